@@ -1,0 +1,43 @@
+/* The hook's one state: which frame this is, and when a capture begins and ends. It knows no API; each is a Backend.
+ * Any thread may call these. Outside `frame2c capture` nothing is wanted, and the hooks only pass calls on. */
+#pragma once
+
+#include "common/model.h"
+
+/* What ends a frame (--frame-end). */
+typedef enum Boundary { BOUNDARY_PRESENT, BOUNDARY_FLUSH, BOUNDARY_SUBMIT, BOUNDARY_EXIT, BOUNDARY_MARKER } Boundary;
+
+typedef struct Backend {
+    const Api *api;
+    /* Null if a snapshot can be taken now; else why not, and the capture waits for the next frame. May be null. */
+    const char *(*obstacle)(void);
+    /* The spool is open: take the snapshot, and record every call from now on. Called on the thread that ended the
+     * previous frame, after the driver's call returned; for frame 1, from session_attach(). */
+    void (*begin)(void);
+    /* Stop recording. The spool is still open. For a frame that ended in anything but a present, record its reference
+     * here: the picture if there is one, and the buffers and images that it wrote. */
+    void (*end)(Boundary boundary);
+} Backend;
+
+/* False outside frame2c, in a process or API that the user left out (--process, --api), and for an API that is being
+ * started from within another one's call (Zink) unless the user chose it. Ask once for each context or instance. */
+bool session_wants(const Api *api);
+/* Put these around the window-system calls in which a driver may start a lower API. They nest. */
+void session_enter_driver(void);
+void session_leave_driver(void);
+
+/* Call before making a context or instance that is wanted; repeats are ignored. The backend lives for ever. */
+void session_attach(const Backend *backend);
+
+/* What the user chose to end frames with. */
+Boundary session_boundary(void);
+/* Whether this present, flush or submit ends the frame being captured, so that its reference is to be read before the
+ * driver's call. `window` is the X11 window, or 0 if there is none or it is unknown. */
+bool session_closes_capture(const Backend *backend, Boundary boundary, uint64_t window);
+/* Call after each such driver call returns, with no lock held. It counts the frame, and may call end() and then
+ * begin(), hold the program (--pause) or end it (--exit). A single-buffered window's flush counts as a present. */
+void session_boundary_passed(const Backend *backend, Boundary boundary, uint64_t window);
+
+/* Something that must be tracked could not be, for want of memory: from now on captures are refused, with this reason.
+ * `what` is a literal. */
+void session_lost_track(const char *what);

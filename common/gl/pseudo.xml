@@ -1,0 +1,85 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Calls that OpenGL has no command for. The hook records them, and playback_harness/gl/ defines them. -->
+<registry>
+    <types>
+        <type category="handle" name="ReplayWindow" class="window"/>
+        <type category="handle" name="ReplayContext" class="context"/>
+        <type category="enum" name="ContextProfile"/>
+        <type category="struct" name="WindowInfo">
+            <member><type>int</type> <name>width</name></member>
+            <member><type>int</type> <name>height</name></member>
+            <member><type>int</type> <name>red_bits</name></member>
+            <member><type>int</type> <name>green_bits</name></member>
+            <member><type>int</type> <name>blue_bits</name></member>
+            <member><type>int</type> <name>alpha_bits</name></member>
+            <member><type>int</type> <name>depth_bits</name></member>
+            <member><type>int</type> <name>stencil_bits</name></member>
+            <member><type>int</type> <name>accum_bits</name></member>
+            <member><type>int</type> <name>samples</name></member>
+            <member><type>bool</type> <name>srgb</name></member>
+            <member><type>bool</type> <name>single_buffered</name></member>
+            <member><type>bool</type> <name>offscreen</name></member>
+        </type>
+        <type category="struct" name="ContextInfo">
+            <member><type>ContextProfile</type> <name>profile</name></member>
+            <member><type>int</type> <name>major</name></member>
+            <member><type>int</type> <name>minor</name></member>
+            <member><type>bool</type> <name>forward_compatible</name></member>
+            <member><type>bool</type> <name>robust</name></member>
+            <member><type>ReplayContext</type> <name>share</name></member>
+        </type>
+    </types>
+    <enums name="ContextProfile" type="enum">
+        <enum value="1" name="PROFILE_COMPATIBILITY"/>
+        <enum value="2" name="PROFILE_CORE"/>
+        <enum value="3" name="PROFILE_ES"/>
+    </enums>
+    <commands>
+        <command>
+            <proto><type>ReplayWindow</type> <name>create_window</name></proto>
+            <param>const <type>WindowInfo</type> *<name>info</name></param>
+        </command>
+        <command>
+            <proto>void <name>resize_window</name></proto>
+            <param><type>ReplayWindow</type> <name>window</name></param>
+            <param><type>int</type> <name>width</name></param>
+            <param><type>int</type> <name>height</name></param>
+        </command>
+        <command>
+            <proto>void <name>destroy_window</name></proto>
+            <param><type>ReplayWindow</type> <name>window</name></param>
+        </command>
+        <command>
+            <proto><type>ReplayContext</type> <name>create_context</name></proto>
+            <param>const <type>ContextInfo</type> *<name>info</name></param>
+        </command>
+        <command>
+            <proto>void <name>destroy_context</name></proto>
+            <param><type>ReplayContext</type> <name>context</name></param>
+        </command>
+        <command comment="The windows are null for a context with no surface.">
+            <proto>void <name>make_current</name></proto>
+            <param><type>ReplayContext</type> <name>context</name></param>
+            <param><type>ReplayWindow</type> <name>draw</name></param>
+            <param><type>ReplayWindow</type> <name>read</name></param>
+        </command>
+        <command>
+            <proto>void <name>present</name></proto>
+            <param><type>ReplayWindow</type> <name>window</name></param>
+        </command>
+        <command comment="Stops with a message unless the current context has one of these, parted by spaces.">
+            <proto>void <name>require</name></proto>
+            <param len="null-terminated">const <type>char</type> *<name>versions_or_extensions</name></param>
+        </command>
+        <command comment="Puts the current context where the set-up's uploads expect it: no pixel buffers bound, pixel store and transfer at their defaults, texture unit 0 active.">
+            <proto>void <name>reset_transfer_state</name></proto>
+        </command>
+        <command comment="The mapping is the pointer that glMapBuffer or one of its kin returned, and the offset counts from it.">
+            <proto>void <name>write_mapped</name></proto>
+            <param class="mapping">void *<name>mapping</name></param>
+            <param><type>size_t</type> <name>offset</name></param>
+            <param><type>size_t</type> <name>size</name></param>
+            <param len="size">const void *<name>data</name></param>
+        </command>
+    </commands>
+</registry>

@@ -1,0 +1,29 @@
+project(
+  'frame2c',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments('-D_GNU_SOURCE', '-DFRAME2C_VERSION="@0@"'.format(meson.project_version()), language: 'c')
+root_include = include_directories('.')
+
+glib = dependency('glib-2.0', version: '>= 2.68', include_type: 'system')
+gio = dependency('gio-2.0', include_type: 'system')
+cjson = dependency('libcjson', include_type: 'system')
+stb = dependency('stb', include_type: 'system')
+zstd = dependency('libzstd')
+xxhash = dependency('libxxhash')
+libm = cc.find_library('m')
+
+subdir('common')
+subdir('capture')
+subdir('playback_harness')
+subdir('templates')
+subdir('serializer')
+subdir('analysis')
+subdir('cli')
+subdir('tests')

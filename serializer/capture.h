@@ -1,0 +1,104 @@
+/* A captured frame on its way from spool to project, and what an API's back end does to it.
+ *
+ *   load -> Lowering.lower -> prune -> Lowering.finish -> plan (steps, reset, passes) -> name -> print
+ *
+ * A Capture belongs to one thread, and owns all that is reached from it. */
+#pragma once
+
+#include "common/value.h"
+
+/* What the frame does to an object. The first two make the reset run that phase of its set-up again. */
+enum Effect {
+    EFFECT_CONTENTS = 1 << PHASE_CONTENTS,
+    EFFECT_STATE = 1 << PHASE_STATE,
+    EFFECT_REMAKE = 1 << PHASE_CREATE, /* changed for good: the reset destroys it and runs all of its set-up */
+    EFFECT_BORN = 1 << 4,              /* made in the frame; set by identity.h */
+    EFFECT_DESTROYED = 1 << 5,         /* ended in the frame; set by identity.h */
+    EFFECT_KEEP = 1 << 6,              /* not to be pruned, though no call names it */
+};
+
+/* What the serializer knows of an object. Every Object of a Capture is the first member of one. */
+typedef struct Tracked {
+    Object object;
+    unsigned effects; /* Effect */
+    bool reached;     /* set by the prune */
+    uint32_t context; /* of the call that first named it */
+    void *state;      /* the back end's own */
+} Tracked;
+
+static inline Tracked *tracked(Object *object)
+{
+    return (Tracked *)object;
+}
+
+typedef struct Warning {
+    const char *code, *message;
+    size_t count;
+} Warning;
+
+/* A buffer or image that is part of the reference of a frame that shows nothing. */
+typedef struct Output {
+    const Object *object; /* its line in checksums.txt takes the object's C name */
+    uint64_t size, checksum;
+} Output;
+
+typedef struct Lowering Lowering;
+
+typedef struct Capture {
+    Arena arena;
+    const Api *api;
+    const Lowering *lowering;
+    void *state; /* the back end's own */
+
+    const char *program;
+    uint64_t frame_number;
+    bool incomplete;
+    SpoolPicture picture;
+    const uint8_t *pixels; /* null if the frame showed nothing */
+
+    GPtrArray *calls;    /* Call, refined, in the spool's order; snapshot and frame may be interleaved */
+    GPtrArray *objects;  /* Object */
+    GPtrArray *warnings; /* Warning */
+    GPtrArray *notes;    /* Attribute */
+    GArray *outputs;     /* Output */
+
+    GHashTable *live; /* identity.c */
+    GMappedFile *spool;
+} Capture;
+
+/* One API's part of the serializer, in serializer/API/. A function that an API has no use for is null. */
+struct Lowering {
+    const Api *api;
+    const char *title; /* "OpenGL" */
+    /* Rewrites capture->calls into what is to be printed: gives handles their objects (identity.h), replaces
+     * spool-only pseudo-calls, marks effects and sections, and makes shaders ASSET_SHADER. Afterwards the calls that
+     * are not PHASE_FRAME are the set-up, in an order in which they can run. */
+    void (*lower)(Capture *capture);
+    /* The same once the set-up holds only what the frame can reach: for requirements and other summaries. */
+    void (*finish)(Capture *capture);
+    /* The next four append calls to `out`, for setup() and reset(). */
+    /* Makes a context current, before calls whose tag.context differs from that of the calls before them. */
+    void (*enter)(Capture *capture, uint32_t context, GPtrArray *out);
+    void (*destroy)(Capture *capture, Object *object, GPtrArray *out);
+    /* Begins the reset. `restores` says whether anything will be destroyed, made or filled again. */
+    void (*begin_reset)(Capture *capture, bool restores, GPtrArray *out);
+    /* Ends the set-up, and the reset too. */
+    void (*end_setup)(Capture *capture, GPtrArray *out);
+    /* Writes what goes beside a shader, whose file is `path`; and may add to the @shaders@ of meson.build. */
+    bool (*write_shader)(Capture *capture, const Asset *shader, const char *path, GString *meson, GError **error);
+    /* Frees capture->state. */
+    void (*release)(Capture *capture);
+};
+
+extern const Lowering gl_lowering, vulkan_lowering;
+
+/* The spool stays mapped until capture_finish(), which accepts a zeroed or half-loaded Capture. */
+bool capture_load(Capture *capture, const char *spool_path, GError **error);
+/* The same from memory, aligned to 8 bytes, that outlives the capture. */
+bool capture_load_bytes(Capture *capture, const uint8_t *bytes, size_t size, GError **error);
+void capture_finish(Capture *capture);
+
+/* Adds a warning, or counts one that is there. docs/warnings.md lists the codes. */
+void capture_warn(Capture *capture, const char *code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* A new call of CMD_name with every argument zero, and the tag and owner of `like`, which may be null. */
+Call *capture_new_call(Capture *capture, uint32_t command, const Call *like);
