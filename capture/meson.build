@@ -1,0 +1,31 @@
+if not is_variable('common_core_dep')
+  subdir_done()
+endif
+
+hook_install_dir = get_option('libdir') / 'frame2c'
+
+# Each API adds to these. A dependency may bring headers only: the hook links libc alone.
+hook_sources = files()
+hook_dependencies = [common_core_dep]
+hook_c_args = []
+
+subdir('gl')
+subdir('vulkan')
+
+hook = shared_library(
+  'frame2c',
+  hook_sources,
+  c_args: hook_c_args,
+  dependencies: hook_dependencies,
+  gnu_symbol_visibility: 'hidden',
+  link_args: [
+    '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+    # The hook's own references stay its own, whatever else is preloaded.
+    '-Wl,-Bsymbolic',
+    # The Vulkan loader closes a layer with its last instance, but the state is the process's.
+    '-Wl,-z,nodelete',
+  ],
+  link_depends: 'exports.map',
+  install: true,
+  install_dir: hook_install_dir,
+)

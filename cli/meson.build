@@ -1,0 +1,48 @@
+if not is_variable('common_dep')
+  subdir_done()
+endif
+
+# In the order of --help. cli/NAME.c defines NAME_subcommand.
+subcommands = [
+  # 'capture',
+
+  # 'trigger',
+
+  # 'diff',
+
+  # 'verify',
+
+  # 'info',
+
+  # 'report',
+
+  # 'profile',
+
+  # 'reduce',
+
+  # 'doctor',
+
+  # 'demo',
+]
+
+cli_sources = files('progress.c', 'subcommands.c')
+cli_dependencies = [common_dep]
+
+subcommand_list = []
+foreach name : subcommands
+  cli_sources += files(name + '.c')
+  subcommand_list += 'SUBCOMMAND(@0@)'.format(name)
+endforeach
+
+# Everything but main(), so that the man page and the completion can be made from the same tables.
+cli_dep = declare_dependency(
+  link_with: static_library(
+    'cli',
+    cli_sources,
+    c_args: '-DSUBCOMMANDS=' + ' '.join(subcommand_list),
+    dependencies: cli_dependencies,
+  ),
+  dependencies: cli_dependencies,
+)
+
+frame2c = executable('frame2c', 'main.c', dependencies: cli_dep, install: true)
