@@ -1,0 +1,28 @@
+# libclang has no pkg-config file. Most distributions put it on the compiler's own paths; Debian keeps each version in
+# a folder of its own.
+libclang = disabler()
+foreach version : ['', '19', '18', '17', '16', '15', '14', '20', '21']
+  llvm_prefix = version == '' ? '/usr' : '/usr/lib/llvm-' + version
+  llvm_args = version == '' ? [] : ['-isystem', llvm_prefix / 'include']
+  if import('fs').is_dir(llvm_prefix) and cc.has_header('clang-c/Index.h', args: llvm_args)
+    libclang = declare_dependency(
+      dependencies: cc.find_library('clang', dirs: version == '' ? [] : llvm_prefix / 'lib'),
+      compile_args: llvm_args,
+    )
+    break
+  endif
+endforeach
+if is_disabler(libclang)
+  error('libclang 14 or later was not found. On Debian, install libclang-dev.')
+endif
+
+analysis_sources = files(
+  'project.c',
+)
+analysis_needs = [glib, gio, cjson, stb, zstd, xxhash, libm, libclang]
+
+if is_variable('common_dep')
+  analysis_needs += common_dep
+  analysis_library = static_library('analysis', analysis_sources, dependencies: analysis_needs)
+  analysis_dep = declare_dependency(link_with: analysis_library, dependencies: analysis_needs)
+endif

@@ -92,7 +92,7 @@ struct Call {
     Place place;
 };
 
-void *arena_alloc(Arena *arena, size_t size) G_GNUC_RETURNS_NONNULL;
+void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull));
 #define ARENA_NEW(arena, type, count) ((type *)arena_alloc(arena, sizeof(type) * (count)))
 char *arena_strndup(Arena *arena, const char *text, size_t length);
 char *arena_printf(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);

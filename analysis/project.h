@@ -1,0 +1,52 @@
+/* A project on disk: its manifest, and the blobs and shaders that its C names. Nothing here runs any of its code.
+ * Every error's message names the thing, the cause and the remedy, and is safe to print. */
+#pragma once
+
+#include "common/value.h"
+
+#include <cJSON.h>
+
+/* Text from the manifest is as it was found: pass it through common/text.h before showing it. */
+typedef struct ProjectWarning {
+    const char *code, *message;
+    size_t count;
+} ProjectWarning;
+
+typedef struct Project {
+    Arena arena;
+    const char *path;  /* as it was given, less any final slash */
+    const char *shown; /* the same, printable */
+    const Api *api;
+    const char *program, *vendor, *renderer, *version; /* never null */
+    uint64_t frame;
+    bool incomplete;
+    uint32_t width, height;
+    GArray *warnings;  /* ProjectWarning */
+    cJSON *manifest;   /* for the keys that have no field here */
+    GPtrArray *assets; /* Asset: those that project_asset() has been asked for */
+
+    GHashTable *asset_files;
+    GPtrArray *loaded;
+} Project;
+
+/* Fails for a folder that is no project, a damaged manifest, an unknown API and a newer format. */
+bool project_open(Project *project, const char *path, GError **error);
+/* Accepts a zeroed Project, and one that failed to open. */
+void project_finish(Project *project);
+
+/* The path of a file in the project. The caller frees it. Any thread. */
+char *project_file(const Project *project, const char *relative);
+
+/* The one Asset of this kind and name, not yet loaded. Its file need not exist. */
+Asset *project_asset(Project *project, AssetKind kind, const char *name);
+/* "blobs/NAME.zst" or "shaders/NAME". The caller frees it. */
+char *project_asset_file(const Asset *asset);
+/* The asset's bytes, decompressed and checked, with a NUL after them; null if it is missing or damaged. Any thread. */
+GBytes *project_read_asset(const Project *project, const Asset *asset, GError **error);
+/* Sets asset->bytes and asset->size, and keeps the bytes until project_finish(). */
+bool project_load_asset(Project *project, Asset *asset, GError **error);
+/* Reads every file in blobs/ and keeps none, to find a damaged one without parsing the C. */
+bool project_check_blobs(const Project *project, GError **error);
+
+/* Decompresses the bytes of a blob's file. The message gives only the cause. */
+GBytes *project_decode_blob(const void *packed, size_t size, GError **error);
