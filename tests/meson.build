@@ -1,0 +1,31 @@
+# docs/development.md says how to add a test.
+cmocka = dependency('cmocka', required: get_option('tests'))
+if not cmocka.found()
+  subdir_done()
+endif
+
+subdir('kit')
+
+test_environment = {'FRAME2C_BUILD': meson.project_build_root()}
+test_needs = [picture, get_variable('frame2c', []), get_variable('hook', [])]
+test_timeout = 600
+
+# Each C file in the folder of that name is a round trip, linked with this.
+roundtrip_suites = {'gl': gl_kit}
+
+subdir('unit')
+subdir('programs')
+
+foreach suite, dependency : roundtrip_suites
+  foreach name : run_command(list, meson.current_source_dir() / suite, '.c', check: true).stdout().split()
+    source = files(suite / name + '.c')
+    program = executable(suite + '-' + name, source, dependencies: dependency)
+    test(suite + '-' + name, roundtrip, args: [source, program], suite: suite,
+         env: test_environment, depends: test_needs, timeout: test_timeout)
+  endforeach
+endforeach
+
+foreach name : run_command(list, meson.current_source_dir() / 'cli', '.sh', check: true).stdout().split()
+  test('cli-' + name, find_program('bash'), args: files('cli' / name + '.sh'), suite: 'cli',
+       env: test_environment, depends: test_needs + test_programs, timeout: test_timeout)
+endforeach

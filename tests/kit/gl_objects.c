@@ -1,0 +1,109 @@
+#include "tests/kit/gl.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char cover_source[] = "out vec2 uv;\n"
+                                   "void main() {\n"
+                                   "    uv = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;\n"
+                                   "    gl_Position = vec4(uv * 2.0 - 1.0, 0.0, 1.0);\n"
+                                   "}\n";
+
+GLuint kit_shader(GLenum stage, const char *source)
+{
+    static const char *const preambles[] = {
+        [KIT_COMPAT] = "#version 430 compatibility\n",
+        [KIT_CORE] = "#version 430\n",
+        [KIT_ES] = "#version 320 es\nprecision highp float;\nprecision highp int;\n",
+        [KIT_ES1] = "",
+    };
+    const char *parts[] = {strstr(source, "#version") ? "" : preambles[kit.options.profile], source};
+    GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, 2, parts, NULL);
+    glCompileShader(shader);
+    GLint compiled = 0;
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (!compiled) {
+        char log[4096] = "";
+        glGetShaderInfoLog(shader, sizeof log, NULL, log);
+        kit_fail("a shader does not compile: %s\n%s", log, source);
+    }
+    return shader;
+}
+
+void kit_link(GLuint program)
+{
+    glLinkProgram(program);
+    GLint linked = 0;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (!linked) {
+        char log[4096] = "";
+        glGetProgramInfoLog(program, sizeof log, NULL, log);
+        kit_fail("a program does not link: %s", log);
+    }
+}
+
+GLuint kit_program(const char *vertex, const char *fragment)
+{
+    GLuint program = glCreateProgram();
+    glAttachShader(program, kit_shader(GL_VERTEX_SHADER, vertex ? vertex : cover_source));
+    glAttachShader(program, kit_shader(GL_FRAGMENT_SHADER, fragment));
+    kit_link(program);
+    return program;
+}
+
+GLuint kit_compute_program(const char *source)
+{
+    GLuint program = glCreateProgram();
+    glAttachShader(program, kit_shader(GL_COMPUTE_SHADER, source));
+    kit_link(program);
+    return program;
+}
+
+void kit_draw_cover(void)
+{
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void kit_pattern(void *bytes, size_t size, unsigned seed)
+{
+    uint32_t state = seed * 2654435761U + 1;
+    for (size_t i = 0; i < size; i++) {
+        state = state * 1664525U + 1013904223U;
+        ((uint8_t *)bytes)[i] = state >> 24;
+    }
+}
+
+GLuint kit_texture(int width, int height, unsigned seed)
+{
+    size_t size = (size_t)width * height * 4;
+    uint8_t *texels = malloc(size);
+    KIT_CHECK(texels);
+    kit_pattern(texels, size, seed);
+    GLuint texture;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    free(texels);
+    return texture;
+}
+
+GLuint kit_buffer(GLenum target, size_t size, const void *data)
+{
+    GLuint buffer;
+    glGenBuffers(1, &buffer);
+    glBindBuffer(target, buffer);
+    glBufferData(target, (GLsizeiptr)size, data, GL_DYNAMIC_DRAW);
+    return buffer;
+}
+
+void kit_require(const char *extension)
+{
+    char reason[256];
+    snprintf(reason, sizeof reason, "the driver lacks %s", extension);
+    if (!epoxy_has_gl_extension(extension))
+        kit_skip(reason);
+}

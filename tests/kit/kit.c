@@ -1,0 +1,137 @@
+#include "tests/kit/kit.h"
+
+#include <limits.h>
+#include <stb_image_write.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { EXIT_SKIP = 77, ROOM_TO_GROW = 128 };
+
+static const char *variant = "";
+
+void kit_fail(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    exit(EXIT_FAILURE);
+}
+
+void kit_skip(const char *reason)
+{
+    fprintf(stderr, "skipped: %s\n", reason);
+    exit(EXIT_SKIP);
+}
+
+void kit_init(int argc, char **argv)
+{
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    if (argc > 1)
+        variant = argv[1];
+}
+
+bool kit_variant(const char *word)
+{
+    for (const char *at = variant; *at; at += *at == '+') {
+        size_t length = strcspn(at, "+");
+        if (length == strlen(word) && strncmp(at, word, length) == 0)
+            return true;
+        at += length;
+    }
+    return false;
+}
+
+static int setting(const char *name, int otherwise)
+{
+    const char *text = getenv(name);
+    return text ? (int)strtol(text, NULL, 10) : otherwise;
+}
+
+static bool told_to_stop(void)
+{
+    const char *folder = getenv("KIT_OUTPUT");
+    char path[PATH_MAX];
+    return folder && snprintf(path, sizeof path, "%s/stop", folder) > 0 && access(path, F_OK) == 0;
+}
+
+bool kit_wants_frame(int frame, int unless_told)
+{
+    int frames = setting("KIT_FRAMES", unless_told);
+    if (frame > 1)
+        usleep(1000 * setting("KIT_SLEEP", frames ? 0 : 20));
+    return frames ? frame <= frames : !told_to_stop();
+}
+
+Display *kit_display(void)
+{
+    static Display *display;
+    if (!display) {
+        XInitThreads();
+        display = XOpenDisplay(NULL);
+    }
+    if (!display)
+        kit_fail("cannot open the X display");
+    return display;
+}
+
+Window kit_x11_window(const XVisualInfo *visual, int width, int height)
+{
+    static int left;
+    Display *display = kit_display();
+    Window root = DefaultRootWindow(display);
+    int screen = DefaultScreen(display);
+    Visual *chosen = visual ? visual->visual : DefaultVisual(display, screen);
+    XSetWindowAttributes attributes = {.colormap = XCreateColormap(display, root, chosen, AllocNone)};
+    if (left + width > DisplayWidth(display, screen))
+        left = 0;
+    Window window = XCreateWindow(display, root, left, 0, width, height, 0, visual ? visual->depth : CopyFromParent,
+                                  InputOutput, chosen, CWColormap | CWBorderPixel | CWBackPixel, &attributes);
+    left += width + ROOM_TO_GROW;
+    XStoreName(display, window, "frame2c test");
+    XMapWindow(display, window);
+    XSync(display, False);
+    return window;
+}
+
+void kit_save_pixels(int frame, int width, int height, const uint8_t *pixels)
+{
+    const char *folder = getenv("KIT_OUTPUT");
+    if (!folder)
+        return;
+    size_t count = (size_t)width * height;
+    uint8_t *colours = malloc(count * 3);
+    KIT_CHECK(colours);
+    for (size_t i = 0; i < count; i++)
+        memcpy(colours + i * 3, pixels + i * 4, 3);
+
+    /* A test may be waiting for the file, so it appears whole. */
+    char hidden[PATH_MAX], path[PATH_MAX];
+    snprintf(hidden, sizeof hidden, "%s/.%d-%d.png", folder, getpid(), frame);
+    snprintf(path, sizeof path, "%s/frame-%d.png", folder, frame);
+    if (!stbi_write_png(hidden, width, height, 3, colours, width * 3) || rename(hidden, path) != 0)
+        kit_fail("cannot write %s", path);
+    free(colours);
+}
+
+void kit_save_window(int frame, Window window)
+{
+    if (!getenv("KIT_OUTPUT"))
+        return;
+    XWindowAttributes size;
+    KIT_CHECK(XGetWindowAttributes(kit_display(), window, &size));
+    XImage *image = XGetImage(kit_display(), window, 0, 0, size.width, size.height, AllPlanes, ZPixmap);
+    KIT_CHECK(image && image->bits_per_pixel == 32 && image->bytes_per_line == size.width * 4);
+    uint8_t *pixels = (uint8_t *)image->data;
+    for (size_t i = 0; i < (size_t)size.width * size.height * 4; i += 4) {
+        uint8_t blue = pixels[i];
+        pixels[i] = pixels[i + 2];
+        pixels[i + 2] = blue;
+    }
+    kit_save_pixels(frame, size.width, size.height, pixels);
+    XDestroyImage(image);
+}

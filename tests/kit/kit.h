@@ -1,0 +1,39 @@
+/* What every test program shares, whatever its API: checks, X11 windows, and the pictures that it showed.
+ *
+ * The environment steers a program:
+ *   KIT_OUTPUT  a folder for frame-N.png, the picture of the Nth present; without it nothing is saved
+ *   KIT_FRAMES  how many frames to draw; 0 draws until the file KIT_OUTPUT/stop exists
+ *   KIT_SLEEP   milliseconds to rest after each frame */
+#pragma once
+
+#include <X11/Xlib.h>
+#include <X11/Xutil.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { KIT_WIDTH = 96, KIT_HEIGHT = 64, KIT_FRAMES = 4 };
+
+#define KIT_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define KIT_CHECK(condition) ((condition) ? (void)0 : kit_fail("%s:%d: failed: %s", __FILE__, __LINE__, #condition))
+
+/* Both end the program; a skip is for what the driver lacks. */
+_Noreturn void kit_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+_Noreturn void kit_skip(const char *reason);
+
+/* Call first. The first argument is the variant: words joined by '+', as in "egl+es". */
+void kit_init(int argc, char **argv);
+bool kit_variant(const char *word);
+
+/* For `for (int frame = 1; kit_wants_frame(frame, KIT_FRAMES); frame++)`. */
+bool kit_wants_frame(int frame, int unless_told);
+
+/* One connection for the whole program, safe for threads. */
+Display *kit_display(void);
+/* Mapped, and beside the earlier ones so that none hides another. A null visual is the screen's own. */
+Window kit_x11_window(const XVisualInfo *visual, int width, int height);
+
+/* Rows of RGBA from the top. */
+void kit_save_pixels(int frame, int width, int height, const uint8_t *pixels);
+/* What the X server holds, so the program makes no graphics call for it. */
+void kit_save_window(int frame, Window window);

@@ -1,0 +1,87 @@
+/* Answers the shell tests' questions about PNG files. Alpha is ignored.
+ *
+ *   picture differing A B [X Y WIDTH HEIGHT]   how many pixels differ, leaving out that rectangle
+ *   picture pixel A X Y                        its red, green and blue, counted from the top left
+ *   picture size A
+ *   picture varied A                           exit 1 if it is all one colour */
+#include <stb_image.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Picture {
+    int width, height;
+    unsigned char *pixels;
+} Picture;
+
+static _Noreturn void refuse(const char *path, const char *why)
+{
+    fprintf(stderr, "%s: %s\n", path, why);
+    exit(2);
+}
+
+static Picture load(const char *path)
+{
+    Picture picture;
+    picture.pixels = stbi_load(path, &picture.width, &picture.height, NULL, 3);
+    if (!picture.pixels)
+        refuse(path, stbi_failure_reason());
+    return picture;
+}
+
+static const unsigned char *pixel(const Picture *picture, int x, int y)
+{
+    return picture->pixels + ((size_t)y * picture->width + x) * 3;
+}
+
+static int number(const char *text)
+{
+    return (int)strtol(text, NULL, 10);
+}
+
+static void print_differing(const Picture *a, const char *path, char **rectangle)
+{
+    Picture b = load(path);
+    if (a->width != b.width || a->height != b.height)
+        refuse(path, "the sizes differ");
+    int box[4] = {0};
+    for (int i = 0; i < 4 && rectangle[i]; i++)
+        box[i] = number(rectangle[i]);
+    size_t count = 0;
+    for (int y = 0; y < b.height; y++)
+        for (int x = 0; x < b.width; x++) {
+            bool left_out = x >= box[0] && y >= box[1] && x < box[0] + box[2] && y < box[1] + box[3];
+            count += !left_out && memcmp(pixel(a, x, y), pixel(&b, x, y), 3) != 0;
+        }
+    printf("%zu\n", count);
+    stbi_image_free(b.pixels);
+}
+
+static void print_pixel(const Picture *picture, int x, int y)
+{
+    if (x < 0 || y < 0 || x >= picture->width || y >= picture->height)
+        refuse("picture", "no such pixel");
+    const unsigned char *colour = pixel(picture, x, y);
+    printf("%d %d %d\n", colour[0], colour[1], colour[2]);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 3)
+        refuse("picture", "too few arguments");
+    Picture picture = load(argv[2]);
+    int status = 0;
+    if (strcmp(argv[1], "differing") == 0 && argc >= 4)
+        print_differing(&picture, argv[3], argv + 4);
+    else if (strcmp(argv[1], "pixel") == 0 && argc == 5)
+        print_pixel(&picture, number(argv[3]), number(argv[4]));
+    else if (strcmp(argv[1], "size") == 0)
+        printf("%dx%d\n", picture.width, picture.height);
+    else if (strcmp(argv[1], "varied") == 0)
+        status = memcmp(picture.pixels, picture.pixels + 3, ((size_t)picture.width * picture.height - 1) * 3) == 0;
+    else
+        refuse(argv[1], "no such question");
+    stbi_image_free(picture.pixels);
+    return status;
+}

@@ -1,0 +1,8 @@
+# NAME.c is a cmocka program, linked with what stands beside its name.
+unit_tests = {
+}
+
+foreach name, dependencies : unit_tests
+  program = executable(name, name + '.c', include_directories: root_include, dependencies: [cmocka, dependencies])
+  test('unit-' + name, program, suite: 'unit', env: test_environment, timeout: test_timeout)
+endforeach
