@@ -85,5 +85,13 @@ void harness_dump_bytes(const char *name, const void *bytes, size_t size);
  * whether that call is to be made. */
 bool harness_event_open(void);
 
+typedef struct {
+    const char *name;
+    const void *value;
+    size_t size;
+} HarnessVariable;
+
+/* The replay's global variables; none if it was stripped. */
+const HarnessVariable *harness_variables(size_t *count);
 /* The variable of src/ whose name has this prefix and that begins with this handle, or null. */
 const char *harness_variable_holding(const char *prefix, const void *handle, size_t size);

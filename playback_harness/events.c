@@ -1,0 +1,169 @@
+/* Numbers the events of a frame, and does at each what the options ask. */
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "shared.h"
+
+bool harness_watching;
+
+static HarnessRun run;
+static bool needs_reset;
+static HarnessEvent *events;
+static int count, room;
+static bool opened;   /* the next event has begun, by harness_event_open() */
+static bool underway; /* an event's call is being made */
+static double cpu_since;
+
+/* Where a back end has no room for every look, they are spread over several runs of the frame. */
+static int first_looked_at, first_put_off;
+
+double harness_now_us(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+}
+
+bool harness_events_wanted(void)
+{
+    const HarnessOptions *o = &harness_options;
+    return o->stop_at || o->skip || o->dump || o->profile || o->changes || o->pixel || o->print_events ||
+           o->print_checksums || o->print_state;
+}
+
+int harness_event_count(void)
+{
+    return count;
+}
+
+const HarnessEvent *harness_event(int number)
+{
+    return &events[number - 1];
+}
+
+static bool is_made(int event)
+{
+    bool stopped = run != HARNESS_PLAIN && harness_options.stop_at && event > harness_options.stop_at;
+    return !stopped && !harness_skips(event);
+}
+
+static void look(int event, bool before)
+{
+    const HarnessOptions *o = &harness_options;
+    bool whole = !before && (o->changes || o->print_checksums || event == o->stop_at);
+    if (event < first_looked_at || first_put_off || !(whole || o->pixel))
+        return;
+    HarnessLook request = {.event = event, .before = before, .one_pixel = !whole, .x = o->x, .y = o->y};
+    if (!harness_api_look(&request))
+        first_put_off = event;
+}
+
+static void start(int event)
+{
+    if (run == HARNESS_INSPECTED)
+        look(event, true);
+    if (run == HARNESS_TIMED) {
+        double paused = harness_now_us();
+        harness_api_start_timer(event);
+        cpu_since += harness_now_us() - paused;
+    }
+}
+
+static void inspect(int event)
+{
+    look(event, false);
+    if (first_looked_at > 1)
+        return;
+    if (harness_options.print_state)
+        harness_api_describe();
+    if (harness_options.dump && event == harness_options.stop_at)
+        harness_api_dump();
+}
+
+bool harness_event_open(void)
+{
+    opened = is_made(count + 1);
+    if (opened)
+        start(count + 1);
+    return opened;
+}
+
+bool harness_event_begin(const char *call, const char *file, int line, void *stream)
+{
+    if (!harness_api_is_event(call, stream))
+        return true;
+    if (count == room) {
+        room = 2 * room + 1024;
+        events = harness_resize(events, (size_t)room * sizeof *events);
+    }
+    /* The compiler was given the path from the build folder. */
+    for (const char *later = file; (later = strstr(later, "/src/"));)
+        file = ++later;
+    events[count++] = (HarnessEvent){.call = call, .file = file, .line = line};
+
+    underway = is_made(count);
+    if (underway && !opened)
+        start(count);
+    opened = false;
+    if (!underway && run == HARNESS_INSPECTED && count == harness_options.stop_at)
+        inspect(count);
+    return underway;
+}
+
+void harness_event_end(void)
+{
+    if (!underway)
+        return;
+    underway = false;
+    if (run == HARNESS_INSPECTED)
+        inspect(count);
+    if (run == HARNESS_TIMED) {
+        /* An event is charged with the calls that lead up to it. */
+        harness_profile_cpu(count, harness_now_us() - cpu_since);
+        harness_api_stop_timer(count);
+        cpu_since = harness_now_us();
+    }
+}
+
+void harness_rewind(void)
+{
+    if (needs_reset)
+        reset();
+    needs_reset = false;
+}
+
+double harness_run_frame(HarnessRun kind)
+{
+    harness_rewind();
+    needs_reset = true;
+    run = kind;
+    bool watched = harness_options.skip || (kind != HARNESS_PLAIN && harness_events_wanted());
+    if (watched)
+        count = 0;
+
+    double started = cpu_since = harness_now_us();
+    harness_watching = watched;
+    frame();
+    harness_watching = false;
+    double took = harness_now_us() - started;
+
+    if (watched)
+        harness_api_deliver();
+    if (watched && harness_options.stop_at > count)
+        harness_fail("--stop-at %d is out of range: the frame has %d events", harness_options.stop_at, count);
+    return took;
+}
+
+void harness_inspect(void)
+{
+    for (first_looked_at = 1; first_looked_at; first_looked_at = first_put_off) {
+        first_put_off = 0;
+        harness_run_frame(HARNESS_INSPECTED);
+        if (first_put_off == first_looked_at)
+            harness_fail("the target of event %d is too large to read back", first_put_off);
+    }
+    if (harness_options.print_events)
+        for (int i = 0; i < count; i++)
+            printf("event\t%d\t%s\t%s\t%d\n", i + 1, events[i].call, events[i].file, events[i].line);
+}

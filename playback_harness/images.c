@@ -1,0 +1,116 @@
+/* Images as files: screenshots and --dump. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "shared.h"
+#include "stb_image_write.h"
+
+size_t harness_texel_size(HarnessTexels kind)
+{
+    return kind == HARNESS_RGBA_FLOAT ? 4 * sizeof(float) : 4;
+}
+
+static uint8_t to_byte(float value)
+{
+    return value > 0 ? (value < 1 ? (uint8_t)lrintf(value * 255) : 255) : 0;
+}
+
+/* Perspective crowds depth near 1. The two values that it is cleared to do not count towards the range. */
+static void show_depth(uint8_t *out, const float *depths, size_t count)
+{
+    float least = 1, most = 0;
+    for (size_t i = 0; i < count; i++)
+        if (depths[i] > 0 && depths[i] < 1) {
+            least = fminf(least, depths[i]);
+            most = fmaxf(most, depths[i]);
+        }
+    for (size_t i = 0; i < count; i++) {
+        bool stretched = least < most && depths[i] > 0 && depths[i] < 1;
+        memset(out + 4 * i, to_byte(stretched ? 0.1f + 0.8f * (depths[i] - least) / (most - least) : depths[i]), 3);
+        out[4 * i + 3] = 255;
+    }
+}
+
+HarnessImage harness_visible(const HarnessImage *image)
+{
+    size_t count = (size_t)image->width * (size_t)image->height;
+    uint8_t *out = harness_allocate(4 * count);
+    const float *floats = image->texels;
+    if (image->kind == HARNESS_RGBA8)
+        memcpy(out, image->texels, 4 * count);
+    else if (image->kind == HARNESS_DEPTH)
+        show_depth(out, floats, count);
+    else
+        for (size_t i = 0; i < 4 * count; i++)
+            out[i] = to_byte(floats[i]);
+    HarnessImage visible = *image;
+    visible.kind = HARNESS_RGBA8;
+    visible.texels = out;
+    return visible;
+}
+
+static void write_piece(void *file, void *bytes, int size)
+{
+    fwrite(bytes, 1, (size_t)size, file);
+}
+
+void harness_write_png(const char *path, const HarnessImage *image, bool alpha)
+{
+    HarnessImage visible = harness_visible(image);
+    uint8_t *texels = visible.texels;
+    if (!alpha)
+        for (size_t i = 0; i < (size_t)image->width * (size_t)image->height; i++)
+            memmove(texels + 3 * i, texels + 4 * i, 3);
+    FILE *file = harness_create(path);
+    if (!stbi_write_png_to_func(write_piece, file, image->width, image->height, alpha ? 4 : 3, texels, 0))
+        harness_fail("out of memory for %s", path);
+    harness_close(file, path);
+    free(texels);
+}
+
+static char *dump_path(const char *name, const char *suffix)
+{
+    const char *folder = harness_options.dump;
+    if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+        harness_fail("cannot make the folder %s: %s; choose another for --dump", folder, strerror(errno));
+    return harness_format("%s/%s%s", folder, name, suffix);
+}
+
+/* A portable float map holds one channel or three, from the bottom row up. */
+static void dump_floats(const HarnessImage *image, const char *suffix, size_t first_channel, size_t channels)
+{
+    char *path = dump_path(image->name, suffix);
+    FILE *file = harness_create(path);
+    fprintf(file, "%s\n%d %d\n-1.0\n", channels == 3 ? "PF" : "Pf", image->width, image->height);
+    size_t stride = harness_texel_size(image->kind) / sizeof(float), width = (size_t)image->width;
+    const float *texels = image->texels;
+    for (size_t y = (size_t)image->height; y-- > 0;)
+        for (size_t x = 0; x < width; x++)
+            fwrite(texels + (y * width + x) * stride + first_channel, sizeof(float), channels, file);
+    harness_close(file, path);
+    free(path);
+}
+
+void harness_dump_image(const HarnessImage *image)
+{
+    char *path = dump_path(image->name, ".png");
+    harness_write_png(path, image, image != harness_picture());
+    free(path);
+    if (image->kind == HARNESS_DEPTH)
+        dump_floats(image, ".pfm", 0, 1);
+    if (image->kind == HARNESS_RGBA_FLOAT) {
+        dump_floats(image, ".pfm", 0, 3);
+        dump_floats(image, ".alpha.pfm", 3, 1);
+    }
+}
+
+void harness_dump_bytes(const char *name, const void *bytes, size_t size)
+{
+    char *path = dump_path(name, ".bin");
+    FILE *file = harness_create(path);
+    fwrite(bytes, 1, size, file);
+    harness_close(file, path);
+    free(path);
+}

@@ -1,0 +1,57 @@
+/* Objects are reported by the names that src/ gives them. The replay reads those from its own symbol table, so there
+ * is no list to keep in step with hand edits. */
+#include <fcntl.h>
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "shared.h"
+
+static HarnessVariable *variables;
+static size_t variable_count;
+
+static void read_symbols(const ElfW(Sym) * symbols, size_t count, const char *names)
+{
+    /* One variable whose address is known tells where the others were loaded. */
+    const char *base = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (!strcmp(names + symbols[i].st_name, "harness_watching"))
+            base = (const char *)&harness_watching - symbols[i].st_value;
+    variables = harness_allocate(count * sizeof *variables);
+    for (const ElfW(Sym) *symbol = symbols; base && symbol < symbols + count; symbol++)
+        if (symbol->st_info == ELF64_ST_INFO(STB_GLOBAL, STT_OBJECT) && symbol->st_shndx != SHN_UNDEF)
+            variables[variable_count++] = (HarnessVariable){
+                .name = names + symbol->st_name, .value = base + symbol->st_value, .size = symbol->st_size};
+}
+
+const HarnessVariable *harness_variables(size_t *count)
+{
+    static bool read;
+    int file = read ? -1 : open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
+    read = true;
+    if (file >= 0) {
+        const char *elf = mmap(NULL, (size_t)lseek(file, 0, SEEK_END), PROT_READ, MAP_PRIVATE, file, 0);
+        close(file);
+        const ElfW(Ehdr) *header = (const void *)elf;
+        for (size_t i = 0; elf != MAP_FAILED && i < header->e_shnum; i++) {
+            const ElfW(Shdr) *sections = (const void *)(elf + header->e_shoff), *table = &sections[i];
+            if (table->sh_type == SHT_SYMTAB)
+                read_symbols((const void *)(elf + table->sh_offset), table->sh_size / sizeof(ElfW(Sym)),
+                             elf + sections[table->sh_link].sh_offset);
+        }
+    }
+    *count = variable_count;
+    return variables;
+}
+
+const char *harness_variable_holding(const char *prefix, const void *handle, size_t size)
+{
+    size_t count, length = strlen(prefix);
+    const HarnessVariable *all = harness_variables(&count);
+    for (size_t i = 0; i < count; i++)
+        if (all[i].size >= size && !memcmp(all[i].value, handle, size) && !strncmp(all[i].name, prefix, length))
+            return all[i].name;
+    return NULL;
+}
