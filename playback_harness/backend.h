@@ -18,6 +18,8 @@ typedef struct {
     void *texels;
 } HarnessImage;
 
+size_t harness_texel_size(HarnessTexels kind);
+
 /* Running a frame */
 
 /* Comes before setup(). The device counts from 0; -1 leaves the choice to the back end, which prints its renderer. */
@@ -74,7 +76,7 @@ void harness_api_dump(void);
 /* Follows frame(): waits for the device, and gives every answer that is still owed. */
 void harness_api_deliver(void);
 
-/* The target is null if the event writes no image, and its texels are if the pixel lies outside it. */
+/* The target is null if the event writes no image. A look at a pixel outside the target needs no answer. */
 void harness_take_target(const HarnessLook *look, const HarnessImage *target);
 void harness_take_cost(int event, const HarnessCost *cost);
 void harness_take_state(const char *key, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -85,13 +87,5 @@ void harness_dump_bytes(const char *name, const void *bytes, size_t size);
  * whether that call is to be made. */
 bool harness_event_open(void);
 
-typedef struct {
-    const char *name;
-    const void *value;
-    size_t size;
-} HarnessVariable;
-
-/* The replay's global variables; none if it was stripped. */
-const HarnessVariable *harness_variables(size_t *count);
-/* The variable of src/ whose name has this prefix and that begins with this handle, or null. */
+/* The variable of src/ whose name has this prefix and that begins with this handle; null unless there is just one. */
 const char *harness_variable_holding(const char *prefix, const void *handle, size_t size);

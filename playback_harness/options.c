@@ -47,7 +47,7 @@ static const struct option OPTIONS[] = {
 
 static struct {
     int first, last;
-} *skipped;
+} * skipped;
 static size_t skipped_count;
 
 /* Reads digits and steps past them; -1 if there are none, or too many. */

@@ -44,7 +44,6 @@ bool harness_check(void);
 
 /* images.c */
 
-size_t harness_texel_size(HarnessTexels kind);
 /* As a screen would show it: floats are clamped, depth is stretched over its range. The caller frees the texels. */
 HarnessImage harness_visible(const HarnessImage *image);
 /* Alpha is left out unless asked for. */

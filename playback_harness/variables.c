@@ -9,7 +9,13 @@
 
 #include "shared.h"
 
-static HarnessVariable *variables;
+typedef struct {
+    const char *name;
+    const void *value;
+    size_t size;
+} Variable;
+
+static Variable *variables;
 static size_t variable_count;
 
 static void read_symbols(const ElfW(Sym) * symbols, size_t count, const char *names)
@@ -22,11 +28,11 @@ static void read_symbols(const ElfW(Sym) * symbols, size_t count, const char *na
     variables = harness_allocate(count * sizeof *variables);
     for (const ElfW(Sym) *symbol = symbols; base && symbol < symbols + count; symbol++)
         if (symbol->st_info == ELF64_ST_INFO(STB_GLOBAL, STT_OBJECT) && symbol->st_shndx != SHN_UNDEF)
-            variables[variable_count++] = (HarnessVariable){
-                .name = names + symbol->st_name, .value = base + symbol->st_value, .size = symbol->st_size};
+            variables[variable_count++] =
+                (Variable){.name = names + symbol->st_name, .value = base + symbol->st_value, .size = symbol->st_size};
 }
 
-const HarnessVariable *harness_variables(size_t *count)
+static const Variable *all_variables(size_t *count)
 {
     static bool read;
     int file = read ? -1 : open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
@@ -49,9 +55,16 @@ const HarnessVariable *harness_variables(size_t *count)
 const char *harness_variable_holding(const char *prefix, const void *handle, size_t size)
 {
     size_t count, length = strlen(prefix);
-    const HarnessVariable *all = harness_variables(&count);
-    for (size_t i = 0; i < count; i++)
-        if (all[i].size >= size && !memcmp(all[i].value, handle, size) && !strncmp(all[i].name, prefix, length))
-            return all[i].name;
-    return NULL;
+    const Variable *all = all_variables(&count);
+    const char *found = NULL;
+    for (const Variable *variable = all; variable < all + count; variable++) {
+        if (variable->size < size || *(const char *)variable->value != *(const char *)handle ||
+            memcmp(variable->value, handle, size) != 0 || strncmp(variable->name, prefix, length) != 0 ||
+            !strncmp(variable->name, "harness_", strlen("harness_")))
+            continue;
+        if (found)
+            return NULL;
+        found = variable->name;
+    }
+    return found;
 }

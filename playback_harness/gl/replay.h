@@ -41,7 +41,7 @@ void reset_transfer_state(void);
 /* What the program wrote through a pointer from glMapBuffer or one of its kin. */
 void write_mapped(void *mapping, size_t offset, size_t size, const void *data);
 
-#ifndef FRAME2C_READER
+#if !defined(FRAME2C_READER) && !defined(HARNESS_ITSELF)
 #define EVENT(call, ...) HARNESS_EVENT(#call, NULL, epoxy_##call(__VA_ARGS__))
 #include "events.h"
 #endif

@@ -1,0 +1,242 @@
+/* Reads any image back, in the reader's context. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "backend_gl.h"
+
+/* An image's storage, and how it is to be read. */
+typedef struct {
+    GLenum target; /* of a texture; a cube map's is that of the face */
+    GLint width, height, layers, samples, internal_format;
+    GLint red_bits, depth_bits, type;
+    GLenum read_format, read_type;
+} Storage;
+
+const char *harness_gl_object_name(const char *prefix, GLuint object)
+{
+    static char numbered[64];
+    const char *variable = object ? harness_variable_holding(prefix, &object, sizeof object) : "none";
+    snprintf(numbered, sizeof numbered, "%sid%u", prefix, object);
+    return variable ? variable : numbered;
+}
+
+void harness_gl_name_surface(const HarnessSurface *surface, char *name, size_t size)
+{
+    const char *object = "";
+    if (surface->window) {
+        object = harness_gl.windows->next ? harness_variable_holding("", &surface->window, sizeof(void *)) : NULL;
+        object = object ? object : "window";
+    } else if (surface->renderbuffer) {
+        object = harness_gl_object_name("rbo_", surface->renderbuffer);
+    } else if (surface->texture) {
+        object = harness_gl_object_name("tex_", surface->texture);
+    }
+    char level[24] = "", layer[24] = "";
+    if (surface->level)
+        snprintf(level, sizeof level, ".level%d", surface->level);
+    if (surface->layer)
+        snprintf(layer, sizeof layer, ".layer%d", surface->layer);
+    snprintf(name, size, "%.60s%s%s%s", object, surface->window_depth ? ".depth" : "", level, layer);
+}
+
+static void clear_errors(void)
+{
+    for (int i = 0; i < 8 && glGetError() != GL_NO_ERROR; i++)
+        continue;
+}
+
+GLenum harness_gl_bind_texture(GLuint texture)
+{
+    static const GLenum TARGETS[] = {
+        GL_TEXTURE_2D,
+        GL_TEXTURE_CUBE_MAP,
+        GL_TEXTURE_2D_ARRAY,
+        GL_TEXTURE_3D,
+        GL_TEXTURE_RECTANGLE,
+        GL_TEXTURE_2D_MULTISAMPLE,
+        GL_TEXTURE_2D_MULTISAMPLE_ARRAY,
+        GL_TEXTURE_CUBE_MAP_ARRAY,
+        GL_TEXTURE_1D,
+        GL_TEXTURE_1D_ARRAY,
+    };
+    clear_errors();
+    for (size_t i = 0; glIsTexture(texture) && i < sizeof TARGETS / sizeof *TARGETS; i++) {
+        glBindTexture(TARGETS[i], texture);
+        if (glGetError() == GL_NO_ERROR)
+            return TARGETS[i];
+    }
+    return 0;
+}
+
+static bool is_face(GLenum target)
+{
+    return target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
+}
+
+static Storage texture_storage(const HarnessSurface *surface)
+{
+    Storage s = {.target = harness_gl_bind_texture(surface->texture)};
+    if (!s.target || (s.target == GL_TEXTURE_CUBE_MAP && surface->layer >= 6))
+        return s;
+    if (s.target == GL_TEXTURE_CUBE_MAP)
+        s.target = GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)surface->layer;
+    const struct {
+        GLenum name;
+        GLint *value;
+    } asked[] = {
+        {GL_TEXTURE_WIDTH, &s.width},
+        {GL_TEXTURE_HEIGHT, &s.height},
+        {GL_TEXTURE_DEPTH, &s.layers},
+        {GL_TEXTURE_SAMPLES, &s.samples},
+        {GL_TEXTURE_INTERNAL_FORMAT, &s.internal_format},
+        {GL_TEXTURE_RED_SIZE, &s.red_bits},
+        {GL_TEXTURE_DEPTH_SIZE, &s.depth_bits},
+        {GL_TEXTURE_RED_TYPE, &s.type},
+    };
+    for (size_t i = 0; i < sizeof asked / sizeof *asked; i++)
+        glGetTexLevelParameteriv(s.target, surface->level, asked[i].name, asked[i].value);
+    if (!is_face(s.target) && surface->layer >= s.layers)
+        s.width = 0;
+    return s;
+}
+
+static Storage renderbuffer_storage(GLuint renderbuffer)
+{
+    Storage s = {0};
+    if (!glIsRenderbuffer(renderbuffer))
+        return s;
+    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    glGetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_WIDTH, &s.width);
+    glGetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_HEIGHT, &s.height);
+    glGetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_SAMPLES, &s.samples);
+    glGetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_INTERNAL_FORMAT, &s.internal_format);
+    glGetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_RED_SIZE, &s.red_bits);
+    glGetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_DEPTH_SIZE, &s.depth_bits);
+    glBindRenderbuffer(GL_RENDERBUFFER, 0);
+    return s;
+}
+
+static GLenum attachment_of(const Storage *s)
+{
+    return s->depth_bits ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0;
+}
+
+static GLuint bind_new_framebuffer(GLenum target)
+{
+    GLuint framebuffer;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(target, framebuffer);
+    return framebuffer;
+}
+
+/* False if the image is of a kind that cannot be rendered to. */
+static bool attach(const HarnessSurface *surface, Storage *s)
+{
+    GLenum point = attachment_of(s);
+    if (surface->renderbuffer)
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, point, GL_RENDERBUFFER, surface->renderbuffer);
+    else if (s->target == GL_TEXTURE_2D || s->target == GL_TEXTURE_RECTANGLE ||
+             s->target == GL_TEXTURE_2D_MULTISAMPLE || is_face(s->target))
+        glFramebufferTexture2D(GL_FRAMEBUFFER, point, s->target, surface->texture, surface->level);
+    else if (s->target != GL_TEXTURE_1D && s->target != GL_TEXTURE_1D_ARRAY)
+        glFramebufferTextureLayer(GL_FRAMEBUFFER, point, surface->texture, surface->level, surface->layer);
+    if (s->depth_bits) {
+        glReadBuffer(GL_NONE);
+        glDrawBuffers(1, &(GLenum){GL_NONE});
+    }
+    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
+        return false;
+    glGetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, point, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE, &s->type);
+    return true;
+}
+
+/* Leaves a single-sampled copy to be read, in a framebuffer and a renderbuffer that are the caller's to delete. */
+static void resolve(const Storage *s, GLuint *framebuffer, GLuint *renderbuffer)
+{
+    glGenRenderbuffers(1, renderbuffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, *renderbuffer);
+    glRenderbufferStorage(GL_RENDERBUFFER, (GLenum)s->internal_format, s->width, s->height);
+    *framebuffer = bind_new_framebuffer(GL_DRAW_FRAMEBUFFER);
+    glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, attachment_of(s), GL_RENDERBUFFER, *renderbuffer);
+    glBlitFramebuffer(0, 0, s->width, s->height, 0, 0, s->width, s->height,
+                      s->depth_bits ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_FRAMEBUFFER, *framebuffer);
+}
+
+static HarnessTexels choose_reading(Storage *s)
+{
+    bool integer = !s->depth_bits && (s->type == GL_INT || s->type == GL_UNSIGNED_INT);
+    bool bytes = !s->depth_bits && s->red_bits <= 8 && (s->type == GL_UNSIGNED_NORMALIZED || s->type == GL_NONE);
+    s->read_format = s->depth_bits ? GL_DEPTH_COMPONENT : integer ? GL_RGBA_INTEGER : GL_RGBA;
+    s->read_type = integer ? (GLenum)s->type : bytes ? GL_UNSIGNED_BYTE : GL_FLOAT;
+    return s->depth_bits ? HARNESS_DEPTH : bytes ? HARNESS_RGBA8 : HARNESS_RGBA_FLOAT;
+}
+
+/* OpenGL's rows run from the bottom, and integers are handed on as floats. */
+static void *top_first(const char *rows, size_t row_size, size_t count, GLenum type)
+{
+    char *texels = harness_allocate(row_size * count);
+    for (size_t y = 0; y < count; y++)
+        memcpy(texels + y * row_size, rows + (count - 1 - y) * row_size, row_size);
+    for (size_t at = 0; (type == GL_INT || type == GL_UNSIGNED_INT) && at < row_size * count; at += 4) {
+        uint32_t word;
+        memcpy(&word, texels + at, 4);
+        memcpy(texels + at, &(float){type == GL_INT ? (float)(int32_t)word : (float)word}, 4);
+    }
+    return texels;
+}
+
+static bool read_texels(const HarnessSurface *surface, Storage *s, bool attached, const HarnessLook *look,
+                        HarnessImage *image)
+{
+    image->kind = choose_reading(s);
+    bool one = look && look->one_pixel;
+    if (one && (look->x >= s->width || look->y >= s->height))
+        return true;
+    if (!attached && (one || !s->target || s->samples || !epoxy_is_desktop_gl()))
+        return false;
+    size_t height = one ? 1 : (size_t)s->height, layers = attached ? 1 : (size_t)s->layers;
+    size_t row_size = (one ? 1 : (size_t)s->width) * harness_texel_size(image->kind);
+    char *rows = harness_allocate(row_size * height * layers);
+    clear_errors();
+    if (one)
+        glReadPixels(look->x, s->height - 1 - look->y, 1, 1, s->read_format, s->read_type, rows);
+    else if (attached)
+        glReadPixels(0, 0, s->width, s->height, s->read_format, s->read_type, rows);
+    else
+        glGetTexImage(s->target, surface->level, s->read_format, s->read_type, rows);
+    size_t layer = layers > 1 ? (size_t)surface->layer : 0;
+    if (glGetError() == GL_NO_ERROR)
+        image->texels = top_first(rows + layer * row_size * height, row_size, height, s->read_type);
+    free(rows);
+    return image->texels;
+}
+
+bool harness_gl_read(const HarnessSurface *surface, const HarnessLook *look, HarnessImage *image)
+{
+    Storage s = {0};
+    if (surface->window)
+        s = (Storage){.width = surface->window->info.width,
+                      .height = surface->window->info.height,
+                      .depth_bits = surface->window_depth};
+    else if (surface->renderbuffer)
+        s = renderbuffer_storage(surface->renderbuffer);
+    else if (surface->texture)
+        s = texture_storage(surface);
+    *image = (HarnessImage){.width = s.width, .height = s.height};
+    if (s.width <= 0 || s.height <= 0)
+        return false;
+    harness_gl_name_surface(surface, image->name, sizeof image->name);
+    if (surface->window)
+        return read_texels(surface, &s, true, look, image);
+
+    GLuint framebuffers[2] = {bind_new_framebuffer(GL_FRAMEBUFFER)}, resolved = 0;
+    bool attached = attach(surface, &s);
+    if (attached && s.samples)
+        resolve(&s, &framebuffers[1], &resolved);
+    bool read = read_texels(surface, &s, attached, look, image);
+    glDeleteFramebuffers(2, framebuffers);
+    glDeleteRenderbuffers(1, &resolved);
+    return read;
+}
