@@ -25,6 +25,7 @@ typedef enum TypeKind {
     KIND_HANDLE,
     KIND_STRUCT,
     KIND_UNION,
+    KIND_OFFSET, /* a pointer, in an array of them, that is an offset into a bound buffer */
     KIND_OPAQUE, /* means something in the program's process only: a callback, a display, a user pointer */
 } TypeKind;
 

@@ -108,6 +108,9 @@ Value value_copy(Arena *arena, const Value *value);
 
 /* Between a flat type's bytes and its value. A union is read as the first of its largest members. */
 Value value_from_native(Arena *arena, const Type *type, const void *memory);
+Value value_list_from_native(Arena *arena, const Type *type, const void *memory, uint32_t count);
+/* A pointer is read as null. */
+Value value_field_from_native(Arena *arena, const Field *field, const void *holder);
 void value_to_native(const Value *value, void *memory);
 /* Reads a flat union's bytes as another member. */
 void value_select(Arena *arena, Value *value, uint32_t member);
@@ -123,12 +126,15 @@ Object *value_object(const Value *value);
 void value_set_bits(Value *value, uint64_t bits);
 void value_set_object(Value *value, Object *object);
 bool value_is_zero(const Value *value);
+/* Whether an initializer may leave the field out: a pointer to zeros is not zero, though a pointer to nothing is. */
+bool value_is_default(const Value *value, const Field *field);
 /* Objects and assets are equal only to themselves; floats are compared by their bits. */
 bool value_equal(const Value *a, const Value *b);
 
 /* A call with every argument zero. */
 Call *call_new(Arena *arena, const Command *command);
 Call *call_copy(Arena *arena, const Call *call);
+bool call_equal(const Call *a, const Call *b);
 /* Null if the command has no such parameter. The return value is "result". */
 Value *call_arg(const Call *call, const char *name);
 
