@@ -224,7 +224,8 @@ static void encode_union(Writer *writer, const Site *outer, Extent extent, const
         return;
     }
     put_tail(writer, TAIL_MEMBER, NULL, extent.count);
-    encode_field(writer, &(Site){outer, outer->command, type, value, 0, &type->fields[extent.count], outer->user}, copy);
+    encode_field(writer, &(Site){outer, outer->command, type, value, 0, &type->fields[extent.count], outer->user},
+                 copy);
 }
 
 static void encode_tails(Writer *writer, Site site, size_t copy)

@@ -69,7 +69,8 @@ Value value_new_string(Arena *arena, const char *text)
 {
     static const Type CHARACTER = {.name = "char", .id = "char", .kind = KIND_CHAR, .size = 1, .flat = true};
     size_t length = strlen(text);
-    return (Value){.kind = VALUE_STRING, .type = &CHARACTER, .text = arena_strndup(arena, text, length), .length = length};
+    return (Value){
+        .kind = VALUE_STRING, .type = &CHARACTER, .text = arena_strndup(arena, text, length), .length = length};
 }
 
 Value value_new_data(Arena *arena, AssetKind kind, const void *bytes, size_t size)
@@ -114,7 +115,8 @@ Value value_field_from_native(Arena *arena, const Field *field, const void *hold
         return value_zero(arena, field);
     if (type->kind == KIND_CHAR) {
         size_t length = strnlen(memory, field->count);
-        return (Value){.kind = VALUE_STRING, .type = type, .text = arena_strndup(arena, memory, length), .length = length};
+        return (Value){
+            .kind = VALUE_STRING, .type = type, .text = arena_strndup(arena, memory, length), .length = length};
     }
     return value_list_from_native(arena, type, memory, field->count);
 }

@@ -9,7 +9,8 @@ static const struct {
     const char *category;
     TypeKind kind;
 } CATEGORIES[] = {
-    {"struct", KIND_STRUCT}, {"union", KIND_UNION}, {"enum", KIND_ENUM}, {"bitmask", KIND_FLAGS}, {"handle", KIND_HANDLE},
+    {"struct", KIND_STRUCT}, {"union", KIND_UNION},   {"enum", KIND_ENUM},
+    {"bitmask", KIND_FLAGS}, {"handle", KIND_HANDLE},
 };
 
 /* Newer registries also describe safety-critical profiles, whose entries repeat names. */
@@ -162,7 +163,8 @@ static Enumerant *read_enumerant(Registry *registry, const Node *node, const cha
         return NULL;
     Enumerant *enumerant = g_memdup2(&read, sizeof read);
     g_tree_insert(registry->enumerants, (char *)read.name, enumerant);
-    for (char **group = g_strsplit(groups ? groups : "", ",", 0); *group && registry_knows(registry, read.name); group++)
+    for (char **group = g_strsplit(groups ? groups : "", ",", 0); *group && registry_knows(registry, read.name);
+         group++)
         g_ptr_array_add(registry_group(registry, *group)->enumerants, enumerant);
     return enumerant;
 }

@@ -5,10 +5,10 @@ static const struct {
     const char *name;
     TypeKind kind;
 } C_TYPES[] = {
-    {"void", KIND_VOID},     {"char", KIND_CHAR},     {"bool", KIND_BOOL},     {"float", KIND_FLOAT},
-    {"double", KIND_FLOAT},  {"int", KIND_INT},       {"int8_t", KIND_INT},    {"int16_t", KIND_INT},
-    {"int32_t", KIND_INT},   {"int64_t", KIND_INT},   {"uint8_t", KIND_UINT},  {"uint16_t", KIND_UINT},
-    {"uint32_t", KIND_UINT}, {"uint64_t", KIND_UINT}, {"size_t", KIND_UINT},   {"void *", KIND_OPAQUE},
+    {"void", KIND_VOID},           {"char", KIND_CHAR},     {"bool", KIND_BOOL},    {"float", KIND_FLOAT},
+    {"double", KIND_FLOAT},        {"int", KIND_INT},       {"int8_t", KIND_INT},   {"int16_t", KIND_INT},
+    {"int32_t", KIND_INT},         {"int64_t", KIND_INT},   {"uint8_t", KIND_UINT}, {"uint16_t", KIND_UINT},
+    {"uint32_t", KIND_UINT},       {"uint64_t", KIND_UINT}, {"size_t", KIND_UINT},  {"void *", KIND_OPAQUE},
     {"const void *", KIND_OFFSET},
 };
 
