@@ -7,7 +7,7 @@ endif
 subdir('kit')
 
 test_environment = {'FRAME2C_BUILD': meson.project_build_root()}
-test_needs = [picture, get_variable('frame2c', []), get_variable('hook', [])]
+test_needs = [picture, browser, get_variable('frame2c', []), get_variable('hook', [])]
 test_timeout = 600
 
 # Each C file in the folder of that name is a round trip, linked with this.

@@ -93,6 +93,11 @@ picture() {
     "$BUILD/tests/kit/picture" "$@"
 }
 
+# See browser.c.
+browser() {
+    timeout 300 "$BUILD/tests/kit/browser" "$@"
+}
+
 assert_same_picture() {
     local count
     count=$(picture differing "$@")
