@@ -17,12 +17,20 @@ if is_disabler(libclang)
 endif
 
 analysis_sources = files(
+  'gl/dialect.c',
+  'html.c',
   'project.c',
+  'reader/evaluate.c',
+  'reader/follow.c',
+  'reader/lower.c',
+  'reader/memory.c',
+  'reader/number.c',
+  'reader/parse.c',
+  'reader/reader.c',
+  'reader/typing.c',
+  'vulkan/dialect.c',
 )
-analysis_needs = [glib, gio, cjson, stb, zstd, xxhash, libm, libclang]
+analysis_needs = [common_dep, glib, gio, cjson, stb, zstd, xxhash, libm, libclang]
 
-if is_variable('common_dep')
-  analysis_needs += common_dep
-  analysis_library = static_library('analysis', analysis_sources, dependencies: analysis_needs)
-  analysis_dep = declare_dependency(link_with: analysis_library, dependencies: analysis_needs)
-endif
+analysis_library = static_library('analysis', analysis_sources, dependencies: analysis_needs)
+analysis_dep = declare_dependency(link_with: analysis_library, dependencies: analysis_needs)

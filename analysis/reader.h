@@ -12,7 +12,8 @@ enum { READER_MOST_CALLS = 10000000 };
 /* A function that the project defines. */
 typedef struct Function {
     const char *name;
-    Place place; /* the whole definition */
+    const char *pass; /* the name, less the ending that marks the continuation of a long pass */
+    Place place;      /* the whole definition */
 } Function;
 
 /* One run of a function, so a function that is called twice has two. */
@@ -29,13 +30,13 @@ typedef struct Statement {
     Call *call;
     Place place;
     const Invocation *within; /* the innermost function */
-    const char *pass;         /* that function's name, less the number that ends a continuation's */
+    const char *pass;         /* that function's */
     uint32_t event;           /* in the frame, an action's number from 1, as if each ran once; else 0 */
     bool conditional;         /* within control flow, so it may run any number of times */
     /* Null if all of it was understood. Else the printable source of what was not: the head of the control flow, or
-     * the first argument whose value is known only at run time, which is zero in `call`. */
+     * the whole statement. An argument whose value is known only at run time is zero in `call`. */
     const char *unread;
-    uint64_t fingerprint; /* of what was not understood; the same whatever the layout, comments and variables' names */
+    uint64_t fingerprint; /* of what was not understood; the same whatever the layout, comments and locals' names */
 } Statement;
 
 typedef enum Part { PART_SETUP, PART_FRAME, PART_RESET, PART_COUNT } Part;

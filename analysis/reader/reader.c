@@ -1,0 +1,254 @@
+/* Finds a project's files, has them parsed on every core, links them, and follows its three functions. */
+#include "analysis/dialect.h"
+#include "analysis/reader/machine.h"
+#include "common/error.h"
+#include "common/text.h"
+
+#include <string.h>
+
+static const char *const ENTRIES[PART_COUNT] = {"setup", "frame", "reset"};
+
+typedef struct Parsing {
+    const Source *source;
+    Unit *units;
+    GAsyncQueue *done;
+    gint failed;
+} Parsing;
+
+static bool refuse_size(const Project *project, GError **error)
+{
+    return error_set(error,
+                     "%s makes more than %d million calls, which is more than frame2c reads. Capture a smaller frame.",
+                     project->shown, READER_MOST_CALLS / 1000000);
+}
+
+static int compare_names(gconstpointer a, gconstpointer b)
+{
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* Each statement ends in ");", and finding those is a thousand times quicker than parsing. */
+static uint64_t count_statements(const char *path)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
+    const char *text = file ? g_mapped_file_get_contents(file) : NULL;
+    size_t size = text ? g_mapped_file_get_length(file) : 0;
+    uint64_t count = 0;
+    for (const char *at = text; size && (at = memchr(at, ';', size - (size_t)(at - text))); at++)
+        count += at > text && at[-1] == ')';
+    return count;
+}
+
+static bool find_files(Source *source, GError **error)
+{
+    const Project *project = source->project;
+    g_autofree char *folder = project_file(project, "src");
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    uint64_t statements = 0;
+    for (const char *name; dir && (name = g_dir_read_name(dir));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (name[0] == '.' || !g_str_has_suffix(name, ".c") || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            continue;
+        g_ptr_array_add(source->files, arena_printf(&source->arena, "src/%s", name));
+        statements += count_statements(path);
+        if (statements > READER_MOST_CALLS)
+            return refuse_size(project, error);
+    }
+    g_ptr_array_sort(source->files, compare_names);
+    return source->files->len > 0 ||
+           error_set(error, "%s has no C files in src/. Restore them, or capture the frame again.", project->shown);
+}
+
+static void parse_one(gpointer item, gpointer user)
+{
+    Parsing *parsing = user;
+    Unit *unit = item;
+    if (!g_atomic_int_get(&parsing->failed))
+        syntax_parse(unit, parsing->source->project, parsing->source->files->pdata[unit - parsing->units]);
+    if (unit->failure)
+        g_atomic_int_set(&parsing->failed, true);
+    g_async_queue_push(parsing->done, unit);
+}
+
+static bool parse_all(Source *source, Unit *units, ReaderProgress *progress, void *user, GError **error)
+{
+    guint count = source->files->len;
+    Parsing parsing = {.source = source, .units = units, .done = g_async_queue_new()};
+    GThreadPool *pool = g_thread_pool_new(parse_one, &parsing, (int)g_get_num_processors(), false, NULL);
+    for (guint i = 0; i < count; i++)
+        g_thread_pool_push(pool, &units[i], NULL);
+    for (guint i = 0; i < count; i++) {
+        if (progress)
+            progress(i, count, user);
+        g_async_queue_pop(parsing.done);
+    }
+    g_thread_pool_free(pool, false, true);
+    g_async_queue_unref(parsing.done);
+
+    for (guint i = 0; i < count; i++) {
+        if (!units[i].failure)
+            continue;
+        g_autofree char *failure = text_printable(units[i].failure);
+        if (strstr(failure, "' file not found"))
+            return error_set(error, "%s\nRestore that header, or install the packages that %s/README.md lists.",
+                             failure, source->project->shown);
+        return error_set(error, "%s\nCorrect the C, and try again.", failure);
+    }
+    return true;
+}
+
+/* Fills `globals` with the one symbol of each external name: its definition, if the project has one. */
+static bool choose_globals(const Source *source, const Unit *unit, GHashTable *globals, GError **error)
+{
+    for (guint i = 0; i < unit->symbols->len; i++) {
+        Symbol *symbol = unit->symbols->pdata[i];
+        const Symbol *other = symbol->external ? g_hash_table_lookup(globals, symbol->name) : NULL;
+        if (other && other->function && symbol->function) {
+            g_autofree char *both = g_strdup_printf("%s() is defined in both %s and %s", symbol->name,
+                                                    other->function->place.file, symbol->function->place.file);
+            g_autofree char *shown = text_printable(both);
+            return error_set(error, "%s: %s. Every .c file in src/ is read: move the spare one out of it.",
+                             source->project->shown, shown);
+        }
+        if (symbol->external && (!other || symbol->definition))
+            g_hash_table_insert(globals, (char *)symbol->name, symbol);
+    }
+    return true;
+}
+
+static void link_unit(Source *source, const Unit *unit, GHashTable *globals)
+{
+    const Api *api = source->project->api;
+    const char *prefix = dialect_of(api)->callee_prefix;
+    for (guint i = 0; i < unit->symbols->len; i++) {
+        Symbol *symbol = unit->symbols->pdata[i];
+        symbol->linked = symbol->external ? g_hash_table_lookup(globals, symbol->name) : symbol;
+        if (symbol->function)
+            g_ptr_array_add(source->functions, symbol->function);
+        else
+            symbol->command =
+                model_command(api, symbol->name + (g_str_has_prefix(symbol->name, prefix) ? strlen(prefix) : 0));
+    }
+}
+
+/* The calls that a run of the node makes, without making them. */
+static uint64_t count_calls(const Node *node, unsigned depth)
+{
+    uint64_t count = 0;
+    if (node->kind == NODE_CALL) {
+        Symbol *callee = node->symbol->linked;
+        if (!callee->cost) {
+            callee->cost = 1;
+            callee->cost += callee->function && depth < 64 ? count_calls(callee->definition, depth + 1) : 0;
+        }
+        count = callee->cost;
+    }
+    for (uint32_t i = 0; !node->settled && i < node->count; i++)
+        count += count_calls(&node->children[i], depth);
+    return MIN(count, READER_MOST_CALLS + 1);
+}
+
+static bool follow_entries(Source *source, GHashTable *globals, GError **error)
+{
+    Symbol *entries[PART_COUNT];
+    uint64_t calls = 0;
+    for (Part part = 0; part < PART_COUNT; part++) {
+        entries[part] = g_hash_table_lookup(globals, ENTRIES[part]);
+        if (!entries[part] || !entries[part]->function)
+            return error_set(error, "%s: no file in src/ defines %s(). Restore it, or capture the frame again.",
+                             source->project->shown, ENTRIES[part]);
+        calls += count_calls(entries[part]->definition, 0);
+    }
+    if (calls > READER_MOST_CALLS)
+        return refuse_size(source->project, error);
+
+    Machine machine = {
+        .source = source,
+        .texts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_bytes_unref),
+    };
+    memory_init(&machine);
+    for (Part part = 0; part < PART_COUNT; part++) {
+        machine.out = source->parts[part];
+        machine.place = &entries[part]->function->place;
+        follow_function(&machine, entries[part], NULL, 0);
+    }
+    g_hash_table_unref(machine.cells);
+    g_hash_table_unref(machine.texts);
+    arena_finish(&machine.arena);
+    return machine.calls <= READER_MOST_CALLS || refuse_size(source->project, error);
+}
+
+static void number_events(Source *source)
+{
+    const Dialect *dialect = dialect_of(source->project->api);
+    GArray *frame = source->parts[PART_FRAME];
+    unsigned state = 0;
+    uint32_t events = 0;
+    for (guint i = 0; i < frame->len; i++) {
+        Statement *statement = &g_array_index(frame, Statement, i);
+        if (!statement->call)
+            continue;
+        bool runs = !dialect->runs_now || dialect->runs_now(statement->call, &state);
+        if (runs && (statement->call->command->traits & TRAIT_action))
+            statement->event = ++events;
+    }
+}
+
+static bool find_assets(const Project *project, GError **error)
+{
+    for (guint i = 0; i < project->assets->len; i++) {
+        const Asset *asset = project->assets->pdata[i];
+        g_autofree char *file = project_asset_file(asset);
+        g_autofree char *path = project_file(project, file);
+        /* Reading one that is not there gives the message. */
+        if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+            g_autoptr(GBytes) bytes = project_read_asset(project, asset, error);
+            if (!bytes)
+                return false;
+        }
+    }
+    return true;
+}
+
+bool reader_read(Source *source, Project *project, ReaderProgress *progress, void *user, GError **error)
+{
+    *source = (Source){
+        .project = project,
+        .objects = g_ptr_array_new(),
+        .functions = g_ptr_array_new(),
+        .files = g_ptr_array_new(),
+    };
+    for (Part part = 0; part < PART_COUNT; part++)
+        source->parts[part] = g_array_new(false, false, sizeof(Statement));
+    if (!find_files(source, error))
+        return false;
+
+    guint count = source->files->len;
+    g_autofree Unit *units = g_new0(Unit, count);
+    g_autoptr(GHashTable) globals = g_hash_table_new(g_str_hash, g_str_equal);
+    bool ok = parse_all(source, units, progress, user, error);
+    for (guint i = 0; ok && i < count; i++)
+        ok = choose_globals(source, &units[i], globals, error);
+    for (guint i = 0; ok && i < count; i++)
+        link_unit(source, &units[i], globals);
+    ok = ok && follow_entries(source, globals, error) && find_assets(project, error);
+    if (ok)
+        number_events(source);
+
+    for (guint i = 0; i < count; i++) {
+        arena_adopt(&source->arena, &units[i].arena);
+        syntax_finish(&units[i]);
+    }
+    return ok;
+}
+
+void reader_finish(Source *source)
+{
+    for (Part part = 0; part < PART_COUNT; part++)
+        g_clear_pointer(&source->parts[part], g_array_unref);
+    g_clear_pointer(&source->objects, g_ptr_array_unref);
+    g_clear_pointer(&source->functions, g_ptr_array_unref);
+    g_clear_pointer(&source->files, g_ptr_array_unref);
+    arena_finish(&source->arena);
+    *source = (Source){0};
+}
