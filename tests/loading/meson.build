@@ -1,0 +1,27 @@
+subdir('private')
+
+linked_frames = declare_dependency(
+  sources: files('frames.c'),
+  compile_args: '-DLINKED',
+  dependencies: [kit, dependency('gl'), dependency('egl')],
+)
+opened_frames = declare_dependency(sources: files('find.c', 'frames.c'), dependencies: kit)
+
+loading_libraries = [
+  shared_library('renderer', dependencies: linked_frames),
+  shared_library('caller', 'caller.c', link_with: next_library),
+  hidden_library,
+]
+
+foreach name, dependency : {
+  'linked': linked_frames,
+  'opened': opened_frames,
+  'plugin': kit,
+  'callers': opened_frames,
+  'probes': opened_frames,
+}
+  source = files(name + '.c')
+  program = executable(name, source, dependencies: dependency, build_rpath: '$ORIGIN')
+  test('loading-' + name, roundtrip, args: [source, program], suite: 'loading',
+       env: test_environment, depends: test_needs + loading_libraries, timeout: test_timeout)
+endforeach
