@@ -22,10 +22,10 @@ subcommands = [
 
   # 'doctor',
 
-  # 'demo',
+  'demo',
 ]
 
-cli_sources = files('progress.c', 'subcommands.c')
+cli_sources = files('installation.c', 'progress.c', 'subcommands.c')
 cli_dependencies = [common_dep]
 
 subcommand_list = []
@@ -39,10 +39,17 @@ cli_dep = declare_dependency(
   link_with: static_library(
     'cli',
     cli_sources,
-    c_args: '-DSUBCOMMANDS=' + ' '.join(subcommand_list),
+    c_args: [
+      '-DSUBCOMMANDS=' + ' '.join(subcommand_list),
+      '-DPREFIX="@0@"'.format(get_option('prefix')),
+      '-DBINDIR="@0@"'.format(get_option('bindir')),
+      '-DDEMO_FOLDER="@0@"'.format(demo_install_dir),
+    ],
     dependencies: cli_dependencies,
   ),
   dependencies: cli_dependencies,
 )
 
 frame2c = executable('frame2c', 'main.c', dependencies: cli_dep, install: true)
+
+subdir('manual')

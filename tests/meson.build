@@ -8,6 +8,7 @@ subdir('kit')
 
 test_environment = {'FRAME2C_BUILD': meson.project_build_root()}
 test_needs = [picture, browser, get_variable('frame2c', []), get_variable('hook', [])]
+cli_test_needs = [demo_scene, manuals]
 test_timeout = 600
 
 # Each C file in the folder of that name is a round trip, linked with this.
@@ -28,5 +29,5 @@ endforeach
 
 foreach name : run_command(list, meson.current_source_dir() / 'cli', '.sh', check: true).stdout().split()
   test('cli-' + name, find_program('bash'), args: files('cli' / name + '.sh'), suite: 'cli',
-       env: test_environment, depends: test_needs + test_programs, timeout: test_timeout)
+       env: test_environment, depends: test_needs + cli_test_needs + test_programs, timeout: test_timeout)
 endforeach

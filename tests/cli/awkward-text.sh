@@ -23,7 +23,7 @@ assert_equal "$(find deep -path 'deep/er/frames/*-[34]' -prune -o -name '*escape
 find deep -printf '%f\n' >names
 assert_no_match '[^A-Za-z0-9._+-]' names
 assert_plain_text "$project"/{README.md,manifest.json,meson.build} "$project"/src/*
-grep -rqF 'say \"hi\" \\' "$project/src" || fail "the label is not in the C"
+assert_match 'say [\]"hi[\]" [\]{2}"' "$project/src"
 LC_ALL=C grep -rqaF $'<script> \xc3\xbc \xff\xfe \\n\r' "$project/shaders" || fail "the shader's bytes have changed"
 assert_replays "$project" frame-3.png
 
