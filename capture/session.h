@@ -15,7 +15,8 @@ typedef struct Backend {
      * previous frame, after the driver's call returned; for frame 1, from session_attach(). */
     void (*begin)(void);
     /* Stop recording. The spool is still open. For a frame that ended in anything but a present, record its reference
-     * here: the picture if there is one, and the buffers and images that it wrote. */
+     * here: the picture if there is one, and the buffers and images that it wrote. A backend whose records are not
+     * wanted is told BOUNDARY_PRESENT. */
     void (*end)(Boundary boundary);
 } Backend;
 
@@ -32,10 +33,12 @@ void session_attach(const Backend *backend);
 /* What the user chose to end frames with. */
 Boundary session_boundary(void);
 /* Whether this present, flush or submit ends the frame being captured, so that its reference is to be read before the
- * driver's call. `window` is the X11 window, or 0 if there is none or it is unknown. */
+ * driver's call. `window` is the X11 window, or 0 if there is none or it is unknown. Ask before every present, captured
+ * or not, and for each window of a present that has several. It takes no lock. */
 bool session_closes_capture(const Backend *backend, Boundary boundary, uint64_t window);
 /* Call after each such driver call returns, with no lock held. It counts the frame, and may call end() and then
- * begin(), hold the program (--pause) or end it (--exit). A single-buffered window's flush counts as a present. */
+ * begin(), hold the program (--pause) or end it (--exit). Pass a single-buffered window's flush as a present.
+ * Pass BOUNDARY_EXIT before the program destroys the context or device that did its work; exit() is seen here. */
 void session_boundary_passed(const Backend *backend, Boundary boundary, uint64_t window);
 
 /* Something that must be tracked could not be, for want of memory: from now on captures are refused, with this reason.

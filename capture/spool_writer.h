@@ -20,7 +20,8 @@ void spool_call(const SpoolCodec *codec, CallTag tag, uint32_t command, const vo
 void spool_payload(const Api *api, CallTag tag, uint32_t command, const void *payload, size_t size);
 
 /* Room in the spool for the driver to read an image or buffer straight into; null after a failure. Data in it that a
- * call points to is not copied again. Give it back once those calls are recorded, which frees its memory. */
+ * call points to is not copied again, so it may not be changed afterwards. It starts as zeros. Give it back once those
+ * calls are recorded, which frees its memory. */
 void *spool_reserve(size_t size);
 void spool_release(void *room);
 

@@ -1,0 +1,10 @@
+/* What this process is called. Any thread may call these. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* The last part of the program's path, be it a Unix or a Windows one. */
+void process_name_get(char *name, size_t size);
+/* Whether that, the executable's file or the name that ps shows is `wanted`. An ending of ".exe" may be left out. */
+bool process_name_matches(const char *wanted);

@@ -1,0 +1,485 @@
+/* The lock covers the turn from one frame to the next, the backends' begin() and end() included. What a backend asks in
+ * mid-frame, perhaps with a lock of its own held, is answered without it. */
+#include "capture/session.h"
+
+#include "capture/hook.h"
+#include "capture/link.h"
+#include "capture/schedule.h"
+#include "capture/spool_lifetime.h"
+#include "capture/spool_writer.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* How many frames of other windows or APIs may end while a capture waits for its own. */
+enum { PATIENCE_FRAMES = 1000 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic(const Backend *) attached[API_COUNT];
+static _Atomic(const Backend *) recording[API_COUNT];
+static _Atomic uint64_t chosen_window;  /* Schedule.window */
+static _Atomic uint64_t closing_window; /* whose present ends the capture; 0 for any */
+static atomic_bool bracketed;           /* frame2c_begin() began the capture */
+static _Atomic(const char *) lost_track;
+
+/* Zeroed in the child of a fork, which counts its own frames. */
+static struct {
+    Slot *slot;
+    Schedule schedule;
+    uint64_t frame_start, frame_start_cpu;
+    uint64_t bracket_count;
+    unsigned frames_passed; /* since the capture began */
+    bool bracket_waits;     /* for the first context or instance */
+    bool deferral_told;
+    bool exit_awaited;
+} session;
+
+/* Backends that were recording when the process forked. */
+static const Backend *orphans[API_COUNT];
+
+static HOOK_THREAD_LOCAL struct {
+    unsigned driver_depth;
+    bool inside;
+    /* What session_closes_capture() saw of the call that session_boundary_passed() will hear of next. */
+    bool asked, closes, shows_chosen;
+    int saved_errno, cancel_state;
+} this_thread;
+
+static const Settings *settings(void)
+{
+    return &link_control()->settings;
+}
+
+static bool is_capturing(void)
+{
+    return session.slot->stage != STAGE_IDLE;
+}
+
+static void start_clock(void)
+{
+    session.frame_start = control_now();
+    session.frame_start_cpu = settings()->timeline ? control_clock(CLOCK_PROCESS_CPUTIME_ID) : 0;
+}
+
+/* False if there is no session, or if this thread is in it already, having called the driver from begin() or end(). */
+static bool enter(void)
+{
+    Slot *slot = this_thread.inside ? NULL : link_slot();
+    if (!slot)
+        return false;
+    this_thread.inside = true;
+    this_thread.saved_errno = errno;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &this_thread.cancel_state);
+    pthread_mutex_lock(&lock);
+    if (!session.slot) {
+        session.slot = slot;
+        schedule_init(&session.schedule, link_control(), slot);
+        start_clock();
+    }
+    return true;
+}
+
+static void leave(void)
+{
+    pthread_mutex_unlock(&lock);
+    pthread_setcancelstate(this_thread.cancel_state, NULL);
+    errno = this_thread.saved_errno;
+    this_thread.inside = false;
+}
+
+static void begin_backend(const Backend *backend)
+{
+    ApiId id = backend->api->id;
+    if (orphans[id]) {
+        orphans[id]->end(BOUNDARY_PRESENT);
+        orphans[id] = NULL;
+    }
+    backend->begin();
+    recording[id] = backend;
+}
+
+/* `closer` gets the boundary, and records the reference. The rest are told of a present, so that they only stop. */
+static void end_backends(const Backend *closer, Boundary boundary)
+{
+    for (int id = 0; id < API_COUNT; id++) {
+        const Backend *backend = atomic_exchange(&recording[id], NULL);
+        if (backend)
+            backend->end(backend == closer ? boundary : BOUNDARY_PRESENT);
+    }
+    bracketed = false;
+}
+
+static void abandon_if_track_lost(void)
+{
+    const char *what = lost_track;
+    if (what)
+        spool_abandon("memory ran out while keeping track of %s; start the program again with more", what);
+}
+
+static void finish_capture(const Backend *closer, Boundary boundary)
+{
+    Slot *slot = session.slot;
+    if (!bracketed)
+        slot->ticket.frame = slot->frames + 1;
+    end_backends(closer, boundary);
+    abandon_if_track_lost();
+    bool whole = spool_close(closer->api, slot->ticket.frame);
+    link_post(whole ? MESSAGE_CAPTURED : MESSAGE_FAILED, &slot->ticket, slot->spool.failure);
+    slot->stage = STAGE_IDLE;
+}
+
+static bool is_deferred(const Backend *backend, const Ticket *ticket)
+{
+    const char *obstacle = backend->obstacle ? backend->obstacle() : NULL;
+    if (obstacle && !session.deferral_told)
+        link_notice("the capture of frame %" PRIu64 " is put off: %s", ticket->frame, obstacle);
+    session.deferral_told = obstacle;
+    return obstacle;
+}
+
+/* Opens the spool, and returns whether backends are to begin. */
+static bool open_capture(Ticket ticket)
+{
+    Slot *slot = session.slot;
+    if (link_is_broken() && access(link_folder(), F_OK) == 0) {
+        schedule_serve(&session.schedule, &ticket);
+        return false;
+    }
+    ticket.spool = ++link_control()->spool_count;
+    slot->ticket = ticket;
+    slot->stage = STAGE_SNAPSHOT;
+    schedule_serve(&session.schedule, &ticket);
+    session.frames_passed = 0;
+    spool_open(link_folder(), &ticket, slot->name, &slot->spool);
+    abandon_if_track_lost();
+    if (!slot->spool.failure[0])
+        return true;
+    link_post(MESSAGE_FAILED, &ticket, slot->spool.failure);
+    slot->stage = STAGE_IDLE;
+    return false;
+}
+
+static void start_if_due(const Backend *backend, bool chosen_shown)
+{
+    Ticket ticket;
+    if (!schedule_is_due(&session.schedule, session.slot->frames + 1, chosen_shown, &ticket) ||
+        is_deferred(backend, &ticket) || !open_capture(ticket))
+        return;
+    closing_window = ticket.listed ? 0 : session.schedule.window;
+    begin_backend(backend);
+    session.slot->stage = STAGE_FRAME;
+}
+
+/* Other threads may end frames meanwhile, so the lock is let go. */
+static void hold(bool until_trigger)
+{
+    Control *control = link_control();
+    unsigned releases = control->releases;
+    if (until_trigger) {
+        schedule_take_trigger(&session.schedule);
+        session.slot->paused = true;
+        link_post(MESSAGE_PAUSED, &session.slot->ticket, "");
+    }
+    session.slot->satisfied = schedule_is_satisfied(&session.schedule);
+    pthread_mutex_unlock(&lock);
+    while (control->releases == releases && !control->ending && !link_is_broken() &&
+           !(until_trigger && schedule_take_trigger(&session.schedule)))
+        link_idle();
+    pthread_mutex_lock(&lock);
+    session.slot->paused = false;
+    start_clock();
+}
+
+static void after_capture(void)
+{
+    Ticket next;
+    bool more = schedule_is_due(&session.schedule, session.slot->frames + 1, true, &next);
+    if (settings()->pause && !more && !session.slot->spool.failure[0])
+        hold(true);
+    start_clock();
+}
+
+/* With --exit the program is held one frame after its last capture, by when that frame is surely shown, so that it
+ * neither runs to an end of its own nor takes the processor from frame2c. */
+static void await_exit(void)
+{
+    if (!settings()->exit || !session.slot->satisfied || session.exit_awaited || is_capturing())
+        return;
+    session.exit_awaited = true;
+    hold(false);
+}
+
+static void note_satisfaction(void)
+{
+    if (!session.slot->satisfied && !is_capturing() && schedule_is_satisfied(&session.schedule))
+        session.slot->satisfied = true;
+}
+
+static FrameTime count_frame(bool captured, uint64_t end)
+{
+    FrameTime time = {.frame = ++session.slot->frames, .start = session.frame_start, .end = end, .captured = captured};
+    session.frame_start = end;
+    if (settings()->timeline) {
+        uint64_t cpu = control_clock(CLOCK_PROCESS_CPUTIME_ID);
+        time.cpu_ns = cpu - session.frame_start_cpu;
+        session.frame_start_cpu = cpu;
+        link_post_time(&time);
+    }
+    return time;
+}
+
+static void pass_boundary(const Backend *backend, Boundary boundary, bool closes, bool shows_chosen)
+{
+    uint64_t now = control_now();
+    await_exit();
+    bool captured = is_capturing();
+    if (captured && !closes && !bracketed && ++session.frames_passed == PATIENCE_FRAMES) {
+        spool_abandon("its window stopped drawing while another went on; try again when it draws");
+        closes = true;
+    }
+    closes = closes && captured;
+    if (closes)
+        finish_capture(backend, boundary);
+    FrameTime time = count_frame(captured, now > session.frame_start ? now : session.frame_start);
+    if (closes)
+        after_capture();
+    if (!is_capturing() && !session.slot->paused && boundary != BOUNDARY_EXIT) {
+        schedule_poll(&session.schedule, &time);
+        chosen_window = session.schedule.window;
+        start_if_due(backend, shows_chosen);
+    }
+    note_satisfaction();
+}
+
+/* Where no API's call ends the frame, it is that of the API which was used most. */
+static const Backend *busiest_backend(void)
+{
+    const Backend *busiest = NULL;
+    for (int id = 0; id < API_COUNT; id++) {
+        const Backend *backend = recording[id];
+        if (backend && (!busiest || spool_frame_calls(backend->api) > spool_frame_calls(busiest->api)))
+            busiest = backend;
+    }
+    return busiest;
+}
+
+static void at_exit(void)
+{
+    if (!session.slot || session.slot->pid != getpid())
+        return;
+    session.slot->exited = true;
+    /* The lock is left alone where it can be, since another thread may have it for good. */
+    if (settings()->boundary != BOUNDARY_EXIT || !enter())
+        return;
+    const Backend *backend = busiest_backend();
+    if (backend && spool_frame_calls(backend->api))
+        pass_boundary(backend, BOUNDARY_EXIT, true, false);
+    leave();
+}
+
+static void at_main_thread_exit(void *unused)
+{
+    (void)unused;
+    at_exit();
+}
+
+static void in_child(void)
+{
+    lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    for (int id = 0; id < API_COUNT; id++)
+        if (recording[id])
+            orphans[id] = atomic_exchange(&recording[id], NULL);
+    session = (__typeof__(session)){0};
+    bracketed = false;
+    chosen_window = 0;
+    spool_forget();
+}
+
+/* glibc's means to C++ thread_local destructors. exit() runs those of its thread before any atexit() function, which
+ * is the only time when the driver, whose own clean-up is registered later than ours, can still be called. */
+int register_thread_destructor(void (*destructor)(void *), void *argument,
+                               void *address_in_library) __asm__("__cxa_thread_atexit_impl");
+
+static void watch_process(void)
+{
+    if (pthread_atfork(NULL, NULL, in_child) != 0 || atexit(at_exit) != 0)
+        session_lost_track("the process");
+    if (settings()->boundary == BOUNDARY_EXIT && gettid() == getpid())
+        register_thread_destructor(at_main_thread_exit, NULL, &lock);
+}
+
+static bool enter_watched(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (link_control())
+        pthread_once(&once, watch_process);
+    return enter();
+}
+
+/* In a program that presents nothing, brackets are the frames: they are numbered as such, and --frame picks from them.
+ */
+static void begin_bracket(void)
+{
+    bool are_frames = session.slot->frames == 0;
+    if (bracketed || (is_capturing() && !are_frames))
+        return;
+    Ticket ticket = {.frame = are_frames ? ++session.bracket_count : session.slot->frames + 1, .triggered = true};
+    if (are_frames && settings()->frame_count) {
+        if (control_next_listed(settings(), ticket.frame) != ticket.frame)
+            return;
+        ticket.listed = ticket.frame;
+    }
+    if (is_capturing()) {
+        spool_discard();
+        end_backends(NULL, BOUNDARY_PRESENT);
+        session.slot->stage = STAGE_IDLE;
+    }
+    await_exit();
+
+    for (int id = 0; id < API_COUNT; id++) {
+        const Backend *backend = attached[id];
+        const char *obstacle = backend && backend->obstacle ? backend->obstacle() : NULL;
+        if (obstacle) {
+            link_post(MESSAGE_FAILED, &ticket, obstacle);
+            return;
+        }
+    }
+    if (link_control()->ending || !open_capture(ticket))
+        return;
+    closing_window = 0;
+    bracketed = true;
+    for (int id = 0; id < API_COUNT; id++)
+        if (attached[id])
+            begin_backend(attached[id]);
+    session.slot->stage = STAGE_FRAME;
+}
+
+static bool any_attached(void)
+{
+    for (int id = 0; id < API_COUNT; id++)
+        if (attached[id])
+            return true;
+    return false;
+}
+
+/* These two are what the installed frame2c.h looks up. */
+HOOK_EXPORT void frame2c_hook_begin(void)
+{
+    if (!enter_watched())
+        return;
+    session.bracket_waits = !any_attached();
+    if (!session.bracket_waits)
+        begin_bracket();
+    leave();
+}
+
+HOOK_EXPORT void frame2c_hook_end(void)
+{
+    if (!enter_watched())
+        return;
+    session.bracket_waits = false;
+    if (bracketed) {
+        finish_capture(busiest_backend(), BOUNDARY_MARKER);
+        after_capture();
+        note_satisfaction();
+    }
+    leave();
+}
+
+bool session_wants(const Api *api)
+{
+    Control *control = link_control();
+    if (!control)
+        return false;
+    if (control->settings.api == API_COUNT)
+        return this_thread.driver_depth == 0;
+    if (control->settings.api != api->id)
+        control->apis_left_out |= 1U << api->id;
+    return control->settings.api == api->id;
+}
+
+void session_enter_driver(void)
+{
+    this_thread.driver_depth++;
+}
+
+void session_leave_driver(void)
+{
+    this_thread.driver_depth--;
+}
+
+void session_attach(const Backend *backend)
+{
+    if (!enter_watched())
+        return;
+    bool is_new = !atomic_exchange(&attached[backend->api->id], backend);
+    if (session.bracket_waits) {
+        session.bracket_waits = false;
+        begin_bracket();
+    } else if (is_capturing()) {
+        if (is_new)
+            begin_backend(backend);
+    } else if (session.slot->frames == 0 && session.bracket_count == 0) {
+        start_if_due(backend, false);
+    }
+    leave();
+}
+
+Boundary session_boundary(void)
+{
+    return link_control() ? settings()->boundary : BOUNDARY_PRESENT;
+}
+
+/* frame2c matches these against the window that has the focus. */
+static void publish_window(Slot *slot, uint64_t window)
+{
+    static atomic_uint next;
+    for (int i = 0; i < CONTROL_WINDOWS; i++)
+        if (slot->windows[i] == window)
+            return;
+    slot->windows[next++ % CONTROL_WINDOWS] = window;
+}
+
+static bool is_counted(const Backend *backend, Boundary boundary)
+{
+    return attached[backend->api->id] && boundary == settings()->boundary && !this_thread.inside && link_slot();
+}
+
+bool session_closes_capture(const Backend *backend, Boundary boundary, uint64_t window)
+{
+    if (!is_counted(backend, boundary))
+        return false;
+    if (window)
+        publish_window(link_slot(), window);
+    uint64_t wanted = closing_window;
+    bool closes = recording[backend->api->id] && (!wanted || wanted == window) &&
+                  (!bracketed || boundary == BOUNDARY_PRESENT || boundary == BOUNDARY_EXIT);
+    this_thread.asked = true;
+    this_thread.closes |= closes;
+    this_thread.shows_chosen |= window && window == chosen_window;
+    return closes;
+}
+
+void session_boundary_passed(const Backend *backend, Boundary boundary, uint64_t window)
+{
+    if (!is_counted(backend, boundary))
+        return;
+    /* An answer given before the call stands: a capture that began meanwhile has no reference from it. */
+    if (!this_thread.asked)
+        session_closes_capture(backend, boundary, window);
+    bool closes = this_thread.closes, shows_chosen = this_thread.shows_chosen;
+    this_thread.asked = this_thread.closes = this_thread.shows_chosen = false;
+    if (!enter())
+        return;
+    pass_boundary(backend, boundary, closes, shows_chosen);
+    leave();
+}
+
+void session_lost_track(const char *what)
+{
+    lost_track = what;
+}
