@@ -9,6 +9,7 @@
 #include "capture/session.h"
 
 #include <stdatomic.h>
+#include <string.h>
 #include <time.h>
 
 #define CONTROL_VARIABLE "FRAME2C_RUN" /* the run folder's absolute path */
@@ -29,7 +30,8 @@ enum {
     CONTROL_TEXT = 256,
 };
 
-enum KeyModifier { KEY_CTRL = 1 << 0, KEY_SHIFT = 1 << 1, KEY_ALT = 1 << 2, KEY_SUPER = 1 << 3 };
+/* As in X11. */
+enum KeyModifier { KEY_SHIFT = 1 << 0, KEY_CTRL = 1 << 2, KEY_ALT = 1 << 3, KEY_SUPER = 1 << 6 };
 
 typedef struct Key {
     uint32_t keysym;    /* in lower case */
@@ -96,6 +98,7 @@ typedef struct Slot {
     int32_t pid;            /* in its own namespace */
     uint64_t pid_namespace; /* the inode of that, or 0 if it has no /proc */
     char name[CONTROL_NAME];
+    uint64_t born;                             /* when it claimed the slot */
     _Atomic uint64_t frames;                   /* that have ended */
     _Atomic uint64_t windows[CONTROL_WINDOWS]; /* the X11 windows of its latest presents */
     atomic_uint owed;                          /* frames that a trigger asked for, and that have not begun */
@@ -117,11 +120,13 @@ typedef struct Slot {
 
 typedef struct Control {
     char magic[32];
-    uint64_t size; /* sizeof(Control), since builds of one version may differ too */
-    int32_t owner; /* frame2c's process */
+    uint64_t size;              /* sizeof(Control), since builds of one version may differ too */
+    int32_t owner;              /* frame2c's process */
+    char program[CONTROL_NAME]; /* as the user named it */
     Settings settings;
 
     _Atomic uint64_t trigger; /* as Slot.trigger, for whichever process ends a frame first */
+    atomic_bool key_armed;    /* by frame2c, on X11 */
     atomic_bool after_taken, slower_taken;
     atomic_uint releases; /* grows when held programs are to run on */
     atomic_bool ending;   /* no more captures are wanted */
@@ -135,6 +140,11 @@ typedef struct Control {
     Slot slots[CONTROL_PROCESSES];
     FrameTime times[][CONTROL_TIMES]; /* a row for each slot, with Settings.timeline only */
 } Control;
+
+static inline bool control_is_of_this_build(const Control *control)
+{
+    return control->size == sizeof *control && strncmp(control->magic, CONTROL_MAGIC, sizeof control->magic) == 0;
+}
 
 static inline uint64_t control_clock(clockid_t clock)
 {

@@ -16,13 +16,14 @@
 #include <unistd.h>
 
 enum { IDLE_NS = 5000000, PATIENCE_IDLES = 2000 };
+#define STATUS_NS UINT64_C(5000000000)
 
 static char folder[PATH_MAX];
 static Control *control;
 static _Atomic(Slot *) own_slot;
 static bool turned_away;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static _Atomic(void (*)(void)) listener;
+static _Atomic(bool (*)(void)) key_pressed;
 
 /* At load, since a program may clear its environment before it draws. */
 __attribute__((constructor)) static void remember_folder(void)
@@ -64,7 +65,7 @@ static Control *map_control(void)
     close(file);
     if (page == MAP_FAILED)
         return NULL;
-    if (page->size == sizeof *page && strncmp(page->magic, CONTROL_MAGIC, sizeof page->magic) == 0)
+    if (control_is_of_this_build(page))
         return page;
     munmap(page, (size_t)status.st_size);
     complain("it is another build's");
@@ -111,6 +112,7 @@ static Slot *claim_slot(void)
             continue;
         struct stat namespace;
         slot->pid = getpid();
+        slot->born = control_now();
         slot->pid_namespace = stat("/proc/self/ns/pid", &namespace) == 0 ? namespace.st_ino : 0;
         process_name_get(slot->name, sizeof slot->name);
         slot->state = SLOT_LIVE;
@@ -205,41 +207,56 @@ void link_notice(const char *format, ...)
     link_post(MESSAGE_NOTICE, NULL, text);
 }
 
-void link_key_pressed(void)
+bool session_key(uint32_t *keysym, uint32_t *modifiers)
 {
-    Slot *slot = link_slot();
-    if (slot)
-        slot->trigger = CONTROL_ANY_WINDOW;
+    if (!link_control())
+        return false;
+    *keysym = control->settings.key.keysym;
+    *modifiers = control->settings.key.modifiers;
+    return true;
 }
 
-void link_set_listener(void (*listen)(void))
+void session_poll_key(bool (*pressed)(void))
 {
-    listener = listen;
+    key_pressed = pressed;
+}
+
+void link_poll_key(void)
+{
+    bool (*pressed)(void) = key_pressed;
+    if (pressed && pressed() && link_slot())
+        own_slot->trigger = CONTROL_ANY_WINDOW;
 }
 
 void link_idle(void)
 {
     sleep_briefly();
-    void (*listen)(void) = listener;
-    if (listen)
-        listen();
+    link_poll_key();
 }
 
-bool link_hud_status(HudStatus *status)
+void session_tell_no_key(const char *cause)
 {
-    Slot *slot = link_control() && control->settings.hud ? link_slot() : NULL;
+    if (link_control())
+        link_notice("the key is not armed: %s; capture with 'frame2c trigger %d'", cause, control->owner);
+}
+
+bool session_hud_wanted(void)
+{
+    return link_control() && control->settings.hud;
+}
+
+bool session_hud_facts(HudFacts *facts)
+{
+    Slot *slot = session_hud_wanted() ? link_slot() : NULL;
     if (!slot)
         return false;
-    *status = (HudStatus){
-        .key = control->settings.key.name,
-        .frame = slot->frames + 1,
-        .capturing = slot->stage != STAGE_IDLE,
-    };
+    *facts = (HudFacts){.frame = slot->frames + 1};
+    if (control->key_armed || key_pressed)
+        snprintf(facts->key, sizeof facts->key, "%s", control->settings.key.name);
     uint64_t written_at = slot->status_at;
-    memcpy(status->message, slot->status, sizeof status->message - 1);
-    if (written_at && written_at == slot->status_at)
-        status->message_age_ns = control_now() - written_at;
-    else
-        status->message[0] = '\0';
+    if (written_at && control_now() - written_at < STATUS_NS)
+        snprintf(facts->status, sizeof facts->status, "%.*s", CONTROL_TEXT - 1, slot->status);
+    if (written_at != slot->status_at)
+        facts->status[0] = '\0';
     return true;
 }

@@ -17,20 +17,7 @@ void link_post_time(const FrameTime *time);
 /* Tells the user, through frame2c. */
 void link_notice(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* For window systems where the hook itself listens for link_control()->settings.key. */
-void link_key_pressed(void);
-/* `listen` is called now and then on the thread that is held by --pause, and must not block. */
-void link_set_listener(void (*listen)(void));
-/* Sleeps for a moment, and lets the listener look for the key. */
+/* Lets the function of session_poll_key() look for the key, which then shows in Slot.trigger. */
+void link_poll_key(void);
+/* The same, after a short sleep. */
 void link_idle(void);
-
-typedef struct HudStatus {
-    const char *key;            /* its name */
-    uint64_t frame;             /* being drawn, from 1 */
-    bool capturing;             /* this frame */
-    char message[CONTROL_TEXT]; /* "saved to ..." or why not; may be empty */
-    uint64_t message_age_ns;
-} HudStatus;
-
-/* False if no HUD is wanted. */
-bool link_hud_status(HudStatus *status);

@@ -235,6 +235,7 @@ static FrameTime count_frame(bool captured, uint64_t end)
 static void pass_boundary(const Backend *backend, Boundary boundary, bool closes, bool shows_chosen)
 {
     uint64_t now = control_now();
+    link_poll_key();
     await_exit();
     bool captured = is_capturing();
     if (captured && !closes && !bracketed && ++session.frames_passed == PATIENCE_FRAMES) {

@@ -2,6 +2,7 @@
  * Any thread may call these. Outside `frame2c capture` nothing is wanted, and the hooks only pass calls on. */
 #pragma once
 
+#include "capture/hud.h"
 #include "common/model.h"
 
 /* What ends a frame (--frame-end). */
@@ -44,3 +45,15 @@ void session_boundary_passed(const Backend *backend, Boundary boundary, uint64_t
 /* Something that must be tracked could not be, for want of memory: from now on captures are refused, with this reason.
  * `what` is a literal. */
 void session_lost_track(const char *what);
+
+/* False outside frame2c and with --no-hud. */
+bool session_hud_wanted(void);
+bool session_hud_facts(HudFacts *facts);
+
+/* For window systems where the hook itself must listen. The keysym is in lower case; the modifiers are an X11 mask of
+ * those that must be down, and others may be. False outside frame2c. */
+bool session_key(uint32_t *keysym, uint32_t *modifiers);
+/* `pressed` is called at the end of each frame and while --pause holds the program, and must not block. */
+void session_poll_key(bool (*pressed)(void));
+/* Tells the user why the key cannot be heard, and how to capture without it. */
+void session_tell_no_key(const char *cause);

@@ -1,0 +1,9 @@
+/* Which of the program's windows a key pressed on X11 is meant for. */
+#pragma once
+
+#include "capture/control.h"
+
+#include <xcb/xcb.h>
+
+/* The process, and its window as Slot.trigger takes it; or null if the focus is in some other program. */
+Slot *focus_find(xcb_connection_t *connection, xcb_window_t root, Control *control, uint64_t *window);

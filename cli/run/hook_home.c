@@ -1,0 +1,146 @@
+#include "cli/run/hook_home.h"
+
+#include "cli/run/folder.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+/* On a disk with less than this free, what is left is for the frames. */
+#define SPARE_BYTES (UINT64_C(256) << 20)
+
+static char *installed_home(const char *executable_folder)
+{
+    if (g_path_is_absolute(INSTALLED_HOOK_DIR))
+        return g_strdup(INSTALLED_HOOK_DIR);
+    g_autoptr(GString) prefix = g_string_new("..");
+    for (const char *at = INSTALLED_BIN_DIR; (at = strchr(at, '/')); at++)
+        g_string_append(prefix, "/..");
+    g_string_append(prefix, "/" INSTALLED_HOOK_DIR);
+    return g_canonicalize_filename(prefix->str, executable_folder);
+}
+
+static bool holds_hook(const char *home)
+{
+    g_autofree char *library = g_build_filename(home, HOOK_LIBRARY, NULL);
+    return access(library, R_OK) == 0;
+}
+
+char *hook_home_find(GError **error)
+{
+    g_autofree char *executable = g_file_read_link("/proc/self/exe", error);
+    if (!executable)
+        return NULL;
+    g_autofree char *folder = g_path_get_dirname(executable);
+    g_autofree char *installed = installed_home(folder);
+    g_autofree char *built = g_canonicalize_filename("../capture", folder);
+    if (holds_hook(built))
+        return g_steal_pointer(&built);
+    if (holds_hook(installed))
+        return g_steal_pointer(&installed);
+    error_set(error, "the hook library %s/" HOOK_LIBRARY " is missing; install frame2c again with 'meson install'",
+              installed);
+    return NULL;
+}
+
+/* The loader splits its lists at these, and expands what follows a dollar sign. */
+static bool can_be_listed(const char *path)
+{
+    return !strpbrk(path, " :$");
+}
+
+static bool mirror_file(const char *home, const char *copy, const char *name)
+{
+    g_autofree char *from = g_build_filename(home, name, NULL);
+    g_autofree char *to = g_build_filename(copy, name, NULL);
+    if (!g_file_test(from, G_FILE_TEST_IS_SYMLINK) && link(from, to) == 0)
+        return true;
+    g_autoptr(GMappedFile) file = g_mapped_file_new(from, FALSE, NULL);
+    return file &&
+           g_file_set_contents_full(to, g_mapped_file_get_contents(file), (gssize)g_mapped_file_get_length(file),
+                                    G_FILE_SET_CONTENTS_NONE, 0700, NULL);
+}
+
+static bool mirror_home(const char *home, const char *copy)
+{
+    g_autofree char *manifests = g_build_filename(home, HOOK_MANIFESTS, NULL);
+    g_autofree char *manifests_copy = g_build_filename(copy, HOOK_MANIFESTS, NULL);
+    bool done = g_mkdir_with_parents(manifests_copy, 0700) == 0 && mirror_file(home, copy, HOOK_LIBRARY);
+    g_autoptr(GDir) entries = g_dir_open(manifests, 0, NULL);
+    for (const char *name; done && entries && (name = g_dir_read_name(entries));)
+        done = mirror_file(manifests, manifests_copy, name);
+    return done;
+}
+
+static bool can_hold_hook(const char *run)
+{
+    struct statvfs volume;
+    return run && can_be_listed(run) && statvfs(run, &volume) == 0 && !(volume.f_flag & ST_NOEXEC) &&
+           (uint64_t)volume.f_bavail * volume.f_frsize > SPARE_BYTES;
+}
+
+static char *link_from_plain_path(const char *home, char **made, GError **error)
+{
+    g_autofree char *folder = g_strdup("/tmp/frame2c-hook-XXXXXX");
+    g_autofree char *link = g_mkdtemp(folder) ? g_build_filename(folder, "hook", NULL) : NULL;
+    if (link && symlink(home, link) == 0) {
+        *made = g_steal_pointer(&folder);
+        return g_steal_pointer(&link);
+    }
+    error_set(error,
+              "the loader cannot be given the path %s, and no link to it can be made in /tmp (%s); install frame2c "
+              "where the path has no space, colon or dollar sign",
+              home, g_strerror(errno));
+    if (link)
+        rmdir(folder);
+    return NULL;
+}
+
+char *hook_home_place(const char *home, const char *run, char **made, GError **error)
+{
+    if (can_hold_hook(run)) {
+        g_autofree char *copy = g_build_filename(run, "hook", NULL);
+        if (mirror_home(home, copy)) {
+            *made = g_strdup(copy);
+            return g_steal_pointer(&copy);
+        }
+        folder_remove(copy);
+    }
+    return can_be_listed(home) ? g_strdup(home) : link_from_plain_path(home, made, error);
+}
+
+static char **extend(char **environment, const char *name, const char *unset, const char *before, const char *after)
+{
+    const char *old = g_environ_getenv(environment, name);
+    if (!old || !old[0])
+        old = unset;
+    g_autofree char *value = NULL;
+    if (before)
+        value = g_strjoin(":", before, old, NULL);
+    else
+        value = old ? g_strjoin(":", old, after, NULL) : g_strdup(after);
+    return g_environ_setenv(environment, name, value, TRUE);
+}
+
+/* Under an outer `frame2c capture`, two hooks would each capture every frame. */
+static char **drop_outer_hook(char **environment)
+{
+    const char *old = g_environ_getenv(environment, "LD_PRELOAD");
+    g_autoptr(GRegex) hook = g_regex_new("[ :]?[^ :]*/libframe2c\\.so(?![^ :])", G_REGEX_RAW, 0, NULL);
+    g_autofree char *rest = g_regex_replace_literal(hook, old ? old : "", -1, 0, "", 0, NULL);
+    return g_environ_setenv(environment, "LD_PRELOAD", rest, TRUE);
+}
+
+char **hook_home_enable(const char *home, char **environment)
+{
+    g_autofree char *library = g_build_filename(home, HOOK_LIBRARY, NULL);
+    g_autofree char *data = g_build_filename(home, "share", NULL);
+    /* Last, and so nearest to the driver: what the user's own overlays draw is in the frame as it is on the screen. */
+    environment = extend(drop_outer_hook(environment), "LD_PRELOAD", NULL, NULL, library);
+    environment = extend(environment, "XDG_DATA_DIRS", "/usr/local/share:/usr/share", NULL, data);
+    /* A program built with AddressSanitizer would refuse to start with anything preloaded. */
+    environment = extend(environment, "ASAN_OPTIONS", NULL, "verify_asan_link_order=0", NULL);
+    return g_environ_setenv(environment, "FRAME2C_VULKAN", "1", TRUE);
+}

@@ -1,0 +1,16 @@
+/* The folder that the hook library and its layer manifest lie in, and how a program is pointed at it. */
+#pragma once
+
+#include "common/error.h"
+
+#define HOOK_LIBRARY "libframe2c.so"
+#define HOOK_MANIFESTS "share/vulkan/implicit_layer.d"
+
+/* Where it was built or installed, beside this executable. The caller frees it. */
+char *hook_home_find(GError **error);
+/* A home with the same files that a program can be pointed at: in the run folder if that can be done, so that a
+ * container needs to share nothing else. `run` may be null. If anything was made, *made is what to remove afterwards.
+ * The caller frees both. */
+char *hook_home_place(const char *home, const char *run, char **made, GError **error);
+/* Adds the hook and the layer to the user's own. Takes and returns an environment, as g_environ_setenv() does. */
+char **hook_home_enable(const char *home, char **environment);

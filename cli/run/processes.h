@@ -1,0 +1,24 @@
+/* Other processes, as /proc shows them. Any of them may end at any moment. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+typedef struct Process {
+    pid_t pid, parent;
+    char name[16];
+} Process;
+
+/* False if it has ended, even if it has not been waited for. */
+bool process_read(pid_t pid, Process *process);
+bool process_descends_from(pid_t pid, pid_t ancestor);
+/* The process that calls itself `pid` in the namespace with this inode (0 for unknown); or 0 if it has ended. */
+pid_t process_find_in_namespace(pid_t pid, uint64_t namespace);
+
+/* Arrays of Process. Descendants come parents first, and leave out `except` and its own. */
+GArray *processes_all(void);
+GArray *processes_descendants(pid_t except);
+/* "game (12), helper (13)". */
+char *processes_describe(const GArray *processes);

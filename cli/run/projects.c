@@ -1,0 +1,164 @@
+#include "cli/run/projects.h"
+
+#include "cli/progress.h"
+#include "cli/run/log.h"
+#include "serializer/serializer.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { STATUS_SIZE = 4096, EXIT_NOT_WRITTEN = 3, MOST_WARNINGS = 10 };
+
+typedef struct Job {
+    char *spool;
+    Ticket ticket;
+    Slot *slot;
+    pid_t pid; /* that had the slot */
+} Job;
+
+static void destroy_job(void *pointer)
+{
+    Job *job = pointer;
+    g_free(job->spool);
+    g_free(job);
+}
+
+void projects_init(Projects *projects, Ledger *ledger, const char *output)
+{
+    char *status = mmap(NULL, STATUS_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (status == MAP_FAILED)
+        g_error("out of memory");
+    *projects = (Projects){.ledger = ledger, .output = output, .status = status};
+}
+
+void projects_finish(Projects *projects)
+{
+    g_queue_clear_full(&projects->jobs, destroy_job);
+    if (projects->status)
+        munmap(projects->status, STATUS_SIZE);
+    *projects = (Projects){0};
+}
+
+void projects_show(Slot *slot, const char *format, ...)
+{
+    if (!slot)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    slot->status_at = 0;
+    g_vsnprintf(slot->status, sizeof slot->status, format, arguments);
+    slot->status_at = control_now();
+    va_end(arguments);
+}
+
+void projects_add_failure(Projects *projects, const Ticket *ticket, Slot *slot, const char *reason)
+{
+    if (ticket->frame)
+        log_say("frame %" PRIu64 " was not captured: %s", ticket->frame, reason);
+    else
+        log_say("a frame left by an earlier run could not be finished, and is cleared: %s", reason);
+    projects_show(slot, "not saved: %s", reason);
+    ledger_add_result(projects->ledger, ticket, false);
+}
+
+static char *shell_word(const char *text)
+{
+    return g_regex_match_simple("^[\\w./+-]+\\z", text, G_REGEX_RAW, 0) ? g_strdup(text) : g_shell_quote(text);
+}
+
+static void announce(const Projects *projects, const Job *job, const SerializerResult *result)
+{
+    const Ticket *ticket = &job->ticket;
+    if (ticket->listed && ticket->listed != ticket->frame)
+        log_say("frame %" PRIu64 " stands in for frame %" PRIu64, ticket->frame, ticket->listed);
+    log_say("saved to %s", result->path);
+    if (result->incomplete)
+        log_say("  it is incomplete: the program crashed or was killed within the frame");
+    guint count = result->warnings ? g_strv_length(result->warnings) : 0;
+    for (guint i = 0; i < MIN(count, MOST_WARNINGS); i++)
+        log_say("  warning: %s", result->warnings[i]);
+    if (count > MOST_WARNINGS)
+        log_say("  and %u more warnings, which its README.md lists", count - MOST_WARNINGS);
+
+    if (projects->ledger->written == 0 && !result->incomplete) {
+        g_autofree char *here = g_get_current_dir();
+        bool is_below = g_str_has_prefix(result->path, here) && result->path[strlen(here)] == '/';
+        g_autofree char *word = shell_word(is_below ? result->path + strlen(here) + 1 : result->path);
+        log_say("  to build it and compare its pixels: frame2c verify %s", word);
+    }
+}
+
+/* In the child. Signals stay blocked, so Ctrl-C loses no frame that has been captured. */
+static int write_project(Projects *projects, const Job *job)
+{
+    g_autoptr(GError) error = NULL;
+    SerializerResult result = {0};
+    bool written = serializer_write_project(job->spool, projects->output, progress_show, NULL, &result, &error);
+    unlink(job->spool);
+    progress_clear();
+    if (!written) {
+        g_strlcpy(projects->status, error->message, STATUS_SIZE);
+        return EXIT_NOT_WRITTEN;
+    }
+    announce(projects, job, &result);
+    g_autofree char *name = g_path_get_basename(result.path);
+    g_autofree char *folder = g_path_get_basename(projects->output);
+    g_snprintf(projects->status, STATUS_SIZE, "saved to %s/%s%s", folder, name,
+               result.warnings && result.warnings[0] ? ", with warnings" : "");
+    serializer_result_finish(&result);
+    return 0;
+}
+
+static void settle_job(Projects *projects, bool written, const char *text)
+{
+    Job *job = g_queue_pop_head(&projects->jobs);
+    Slot *slot = job->slot && job->slot->outer_pid == job->pid ? job->slot : NULL;
+    unlink(job->spool);
+    if (written) {
+        projects_show(slot, "%s", text);
+        ledger_add_result(projects->ledger, &job->ticket, true);
+    } else {
+        projects_add_failure(projects, &job->ticket, slot, text);
+    }
+    destroy_job(job);
+}
+
+static void start_writer(Projects *projects)
+{
+    while (!projects->writer && projects->jobs.length) {
+        pid_t pid = fork();
+        if (pid == 0)
+            _exit(write_project(projects, g_queue_peek_head(&projects->jobs)));
+        if (pid > 0) {
+            projects->writer = pid;
+            return;
+        }
+        g_autofree char *reason = g_strdup_printf("no process could be started to write it (%s)", g_strerror(errno));
+        settle_job(projects, false, reason);
+    }
+}
+
+void projects_add(Projects *projects, const char *spool, const Ticket *ticket, Slot *slot)
+{
+    Job *job = g_new(Job, 1);
+    *job = (Job){g_strdup(spool), *ticket, slot, slot ? slot->outer_pid : 0};
+    g_queue_push_tail(&projects->jobs, job);
+    projects_show(slot, "writing frame %" PRIu64 "...", ticket->frame);
+    start_writer(projects);
+}
+
+void projects_writer_ended(Projects *projects, int status)
+{
+    projects->writer = 0;
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+        g_strlcpy(projects->status, "the process that wrote it was killed, perhaps for want of memory", STATUS_SIZE);
+    else if (WIFSIGNALED(status) || (status != 0 && WEXITSTATUS(status) != EXIT_NOT_WRITTEN))
+        g_snprintf(projects->status, STATUS_SIZE, "frame2c crashed while writing it (%s); please report this",
+                   WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "it exited early");
+    settle_job(projects, status == 0, projects->status);
+    start_writer(projects);
+}

@@ -1,0 +1,81 @@
+#include "cli/run/signals.h"
+
+#include "cli/run/processes.h"
+
+#include <errno.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+bool signals_take_over(Signals *signals, GError **error)
+{
+    sigemptyset(&signals->ignored);
+    for (int number = 1; number < NSIG; number++) {
+        struct sigaction action;
+        if (sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN)
+            sigaddset(&signals->ignored, number);
+    }
+    /* If this were ignored, there would be no status to wait for. */
+    signal(SIGCHLD, SIG_DFL);
+
+    /* Faults are frame2c's own, and the terminal's two must stop it along with its job. */
+    static const int left_alone[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGTTIN, SIGTTOU};
+    sigset_t taken;
+    sigfillset(&taken);
+    for (size_t i = 0; i < G_N_ELEMENTS(left_alone); i++)
+        sigdelset(&taken, left_alone[i]);
+    sigprocmask(SIG_BLOCK, &taken, &signals->mask);
+    signals->descriptor = signalfd(-1, &taken, SFD_NONBLOCK | SFD_CLOEXEC);
+    if (signals->descriptor < 0)
+        return error_set(error, "cannot listen for signals: %s; raise 'ulimit -n'", g_strerror(errno));
+    return true;
+}
+
+void signals_restore_in_child(void *pointer)
+{
+    const Signals *signals = pointer;
+    for (int number = 1; number < NSIG; number++)
+        if (sigismember(&signals->ignored, number) == 1)
+            signal(number, SIG_IGN);
+    sigprocmask(SIG_SETMASK, &signals->mask, NULL);
+}
+
+bool signals_next(Signals *signals, struct signalfd_siginfo *info)
+{
+    return read(signals->descriptor, info, sizeof *info) == sizeof *info;
+}
+
+void signals_pass_on(const struct signalfd_siginfo *info, pid_t pid)
+{
+    int number = (int)info->ssi_signo;
+    pid_t sender = (pid_t)info->ssi_pid;
+    /* The terminal signals the whole job, except that a hang-up goes to the session's leader. */
+    bool went_to_job = info->ssi_code == SI_KERNEL && number != SIGALRM && !(number == SIGHUP && getsid(0) == getpid());
+    bool from_within = sender == getpid() || (sender && process_descends_from(sender, getpid()));
+    if (number == SIGCHLD || from_within || (went_to_job && getpgid(pid) == getpgrp()))
+        return;
+    if (info->ssi_code == SI_QUEUE)
+        sigqueue(pid, number, (union sigval){.sival_ptr = GSIZE_TO_POINTER(info->ssi_ptr)});
+    else
+        kill(pid, number);
+}
+
+bool signals_is_interrupt(const Signals *signals, const struct signalfd_siginfo *info)
+{
+    int number = (int)info->ssi_signo;
+    return number == SIGINT || number == SIGTERM || number == SIGQUIT ||
+           (number == SIGHUP && !sigismember(&signals->ignored, SIGHUP));
+}
+
+void signals_suffer(int number)
+{
+    sigset_t one, mask;
+    sigemptyset(&one);
+    sigaddset(&one, number);
+    if (number != SIGTSTP) {
+        prctl(PR_SET_DUMPABLE, 0);
+        signal(number, SIG_DFL);
+    }
+    raise(number);
+    sigprocmask(SIG_UNBLOCK, &one, &mask);
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+}

@@ -1,0 +1,26 @@
+/* frame2c stands in for its program: it takes nearly every signal, so as to pass it on and outlive it. */
+#pragma once
+
+#include "common/error.h"
+
+#include <signal.h>
+#include <sys/signalfd.h>
+
+typedef struct Signals {
+    int descriptor;         /* readable when there is one */
+    sigset_t mask, ignored; /* as frame2c found them */
+} Signals;
+
+/* Blocks them for the rest of the process's life. */
+bool signals_take_over(Signals *signals, GError **error);
+/* For g_spawn_async(): gives the program the state that frame2c was started with. */
+void signals_restore_in_child(void *signals);
+
+/* False if none is waiting. */
+bool signals_next(Signals *signals, struct signalfd_siginfo *info);
+/* Sends it to a process that it has not reached by itself. */
+void signals_pass_on(const struct signalfd_siginfo *info, pid_t pid);
+/* Whether it asks the run to end. */
+bool signals_is_interrupt(const Signals *signals, const struct signalfd_siginfo *info);
+/* Lets a signal have its usual effect on frame2c, but with no core dump. It returns if that is not death. */
+void signals_suffer(int number);

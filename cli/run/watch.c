@@ -1,0 +1,232 @@
+#include "cli/run/watch.h"
+
+#include "cli/run/log.h"
+#include "cli/run/processes.h"
+#include "cli/run/program.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MOST_STATUSES = 4096, MOST_SUSPECTS = 4 };
+
+void watch_init(Watch *watch, RunFolder *folder, Projects *projects, Timeline *timeline)
+{
+    *watch = (Watch){folder, projects, timeline, .statuses = g_hash_table_new(NULL, NULL)};
+}
+
+void watch_finish(Watch *watch)
+{
+    g_clear_pointer(&watch->statuses, g_hash_table_unref);
+}
+
+void watch_add_status(Watch *watch, pid_t pid, int status)
+{
+    if (g_hash_table_size(watch->statuses) == MOST_STATUSES)
+        g_hash_table_remove_all(watch->statuses);
+    g_hash_table_insert(watch->statuses, GINT_TO_POINTER(pid), GINT_TO_POINTER(status));
+}
+
+/* The page is in the program's memory too, so its text is not trusted to end. */
+#define TEXT_OF(array) g_strndup(array, sizeof(array))
+
+static void hear(Watch *watch, Slot *slot, const Message *message)
+{
+    const Control *control = watch->folder->control;
+    const Ticket *ticket = &message->ticket;
+    g_autofree char *text = TEXT_OF(message->text);
+    g_autofree char *spool = folder_spool_path(watch->folder, ticket->spool, CONTROL_WHOLE_SUFFIX);
+    switch (message->kind) {
+    case MESSAGE_CAPTURED:
+        projects_add(watch->projects, spool, ticket, slot);
+        break;
+    case MESSAGE_FAILED:
+        projects_add_failure(watch->projects, ticket, slot, text);
+        break;
+    case MESSAGE_PAUSED:
+        log_say("paused on frame %" PRIu64 "; to go on, press %s or run 'frame2c trigger %d'", ticket->frame,
+                control->settings.key.name, control->owner);
+        break;
+    case MESSAGE_NOTICE:
+        log_say("%s", text);
+        projects_show(slot, "%s", text);
+        break;
+    }
+}
+
+static void drain(Watch *watch, int index)
+{
+    Control *control = watch->folder->control;
+    Slot *slot = &control->slots[index];
+    /* Read first: whatever made it true is in the queue by then. */
+    watch->projects->ledger->satisfied |= slot->satisfied;
+
+    Queue *queue = &slot->message_queue;
+    for (int i = 0; i < CONTROL_MESSAGES && queue->read != queue->written; i++, queue->read++) {
+        const Message *message = &slot->messages[queue->read % CONTROL_MESSAGES];
+        watch->seen[index].last_spool = MAX(watch->seen[index].last_spool, message->ticket.spool);
+        hear(watch, slot, message);
+    }
+    queue = &slot->time_queue;
+    for (int i = 0; control->settings.timeline && i < CONTROL_TIMES && queue->read != queue->written;
+         i++, queue->read++)
+        timeline_add_frame(watch->timeline, slot->outer_pid, &control->times[index][queue->read % CONTROL_TIMES]);
+}
+
+/* A process that ends in good order before the frame does has no such frame. One that left by _exit() or exec, and is
+ * not frame2c's child, cannot be told from one that crashed; it is taken for that if the frame has anything in it. */
+static bool has_crashed(const Watch *watch, const Slot *slot)
+{
+    void *status = NULL;
+    bool known = g_hash_table_lookup_extended(watch->statuses, GINT_TO_POINTER(slot->outer_pid), NULL, &status);
+    if (slot->exited)
+        return false;
+    if (known && WIFSIGNALED(GPOINTER_TO_INT(status)))
+        return true;
+    /* With --frame-end exit, leaving by _exit() is the end of the frame, though too sudden for a reference. */
+    bool in_order = known && !status && watch->folder->control->settings.boundary != BOUNDARY_EXIT;
+    return !in_order && slot->spool.has_frame_calls;
+}
+
+static void settle_open_capture(Watch *watch, Slot *slot, bool has_ended)
+{
+    Ticket ticket = slot->ticket;
+    g_autofree char *open = folder_spool_path(watch->folder, ticket.spool, CONTROL_OPEN_SUFFIX);
+    g_autofree char *whole = folder_spool_path(watch->folder, ticket.spool, CONTROL_WHOLE_SUFFIX);
+    g_autofree char *failure = TEXT_OF(slot->spool.failure);
+    bool wanted = !watch->folder->control->ending;
+    bool crashed = wanted && has_ended && has_crashed(watch, slot);
+
+    if (access(whole, F_OK) == 0) {
+        projects_add(watch->projects, whole, &ticket, NULL);
+    } else if (crashed && !failure[0] && slot->stage == STAGE_FRAME) {
+        projects_add(watch->projects, open, &ticket, NULL);
+    } else {
+        unlink(open);
+        if (wanted && failure[0])
+            projects_add_failure(watch->projects, &ticket, NULL, failure);
+        else if (crashed)
+            projects_add_failure(watch->projects, &ticket, NULL, "the program died while its state was being read");
+        else
+            watch->projects->ledger->trigger_unserved |= wanted && ticket.triggered;
+    }
+}
+
+static void settle(Watch *watch, int index, bool has_ended)
+{
+    Control *control = watch->folder->control;
+    Slot *slot = &control->slots[index];
+    Ledger *ledger = watch->projects->ledger;
+    drain(watch, index);
+    g_autofree char *name = TEXT_OF(slot->name);
+    ledger_add_process(ledger, name, slot->frames);
+    ledger->trigger_unserved |= !control->ending && (slot->owed || slot->trigger);
+    if (slot->stage != STAGE_IDLE && slot->ticket.spool > watch->seen[index].last_spool)
+        settle_open_capture(watch, slot, has_ended);
+}
+
+static void release(Watch *watch, int index)
+{
+    Slot *slot = &watch->folder->control->slots[index];
+    settle(watch, index, true);
+    g_hash_table_remove(watch->statuses, GINT_TO_POINTER(slot->outer_pid));
+    memset(&watch->seen[index], 0, sizeof watch->seen[index]);
+    memset(&slot->pid, 0, sizeof *slot - offsetof(Slot, pid));
+    slot->state = SLOT_FREE;
+}
+
+static void greet(Watch *watch, int index)
+{
+    Slot *slots = watch->folder->control->slots;
+    Slot *slot = &slots[index];
+    pid_t pid = process_find_in_namespace(slot->pid, slot->pid_namespace);
+    /* The same process a second time has called exec, and the program that it was is over. */
+    for (int other = 0; pid && other < CONTROL_PROCESSES; other++) {
+        if (watch->seen[other].known && slots[other].outer_pid == pid && slots[other].born < slot->born)
+            slots[other].exited = watch->seen[other].gone = true;
+        else if (watch->seen[other].known && slots[other].outer_pid == pid)
+            slot->exited = watch->seen[index].gone = true;
+    }
+    slot->outer_pid = pid ? pid : -slot->pid;
+    watch->seen[index].known = watch->any_hooked = true;
+    g_autofree char *name = TEXT_OF(slot->name);
+    timeline_add_process(watch->timeline, slot->outer_pid, name);
+}
+
+void watch_poll(Watch *watch)
+{
+    for (int index = 0; index < CONTROL_PROCESSES; index++) {
+        Slot *slot = &watch->folder->control->slots[index];
+        if (slot->state != SLOT_LIVE)
+            continue;
+        if (!watch->seen[index].known)
+            greet(watch, index);
+        if (watch->seen[index].gone) {
+            release(watch, index);
+            continue;
+        }
+        watch->seen[index].gone = !process_read(slot->outer_pid, &(Process){0});
+        drain(watch, index);
+    }
+}
+
+bool watch_is_busy(const Watch *watch)
+{
+    for (int index = 0; index < CONTROL_PROCESSES; index++) {
+        const Slot *slot = &watch->folder->control->slots[index];
+        if (watch->seen[index].gone || slot->paused || slot->owed ||
+            (slot->stage != STAGE_IDLE && slot->ticket.triggered) ||
+            slot->message_queue.read != slot->message_queue.written)
+            return true;
+    }
+    return false;
+}
+
+bool watch_is_capturing(const Watch *watch)
+{
+    for (int index = 0; index < CONTROL_PROCESSES; index++)
+        if (watch->folder->control->slots[index].stage != STAGE_IDLE)
+            return true;
+    return false;
+}
+
+void watch_conclude(Watch *watch)
+{
+    Control *control = watch->folder->control;
+    watch_poll(watch);
+    for (int index = 0; index < CONTROL_PROCESSES; index++)
+        if (watch->seen[index].known)
+            settle(watch, index, watch->seen[index].gone);
+    watch->projects->ledger->trigger_unserved |= !control->ending && control->trigger;
+    control->ending = true;
+}
+
+static char *suspicion_of(const Watch *watch, const Process *process)
+{
+    g_autofree char *executable = g_strdup_printf("/proc/%d/exe", process->pid);
+    g_autofree char *obstacle = program_obstacle(executable);
+    if (obstacle)
+        return g_strdup_printf("%s %s", process->name, obstacle);
+
+    g_autofree char *root = g_strdup_printf("/proc/%d/root/usr", process->pid);
+    g_autofree char *page = g_strdup_printf("/proc/%d/root%s/" CONTROL_FILE, process->pid, watch->folder->path);
+    g_autofree char *own_page = g_build_filename(watch->folder->path, CONTROL_FILE, NULL);
+    /* The root is looked at last, so that a process which has ended meanwhile is not blamed. */
+    if (access(own_page, W_OK) == 0 && access(page, W_OK) != 0 && access(root, F_OK) == 0)
+        return g_strdup_printf("%s runs in a container that cannot write to the output folder; share %s with it, at "
+                               "the same path (bwrap --bind, flatpak run --filesystem)",
+                               process->name, watch->folder->output);
+    return NULL;
+}
+
+void watch_find_suspects(Watch *watch)
+{
+    GHashTable *suspects = watch->projects->ledger->suspects;
+    g_autoptr(GArray) processes = processes_descendants(watch->projects->writer);
+    for (guint i = 0; i < processes->len && g_hash_table_size(suspects) < MOST_SUSPECTS; i++) {
+        char *suspicion = suspicion_of(watch, &g_array_index(processes, Process, i));
+        if (suspicion)
+            g_hash_table_add(suspects, suspicion);
+    }
+}
