@@ -1,11 +1,7 @@
-if not is_variable('common_core_dep')
-  subdir_done()
-endif
-
 hook_install_dir = get_option('libdir') / 'frame2c'
 
 # Each API adds to these. A dependency may bring headers only: the hook links libc alone.
-hook_sources = files()
+hook_sources = files('link.c', 'process_name.c', 'schedule.c', 'session.c', 'spool_file.c', 'spool_writer.c')
 hook_dependencies = [common_core_dep]
 hook_c_args = []
 
@@ -28,4 +24,11 @@ hook = shared_library(
   link_depends: 'exports.map',
   install: true,
   install_dir: hook_install_dir,
+)
+
+install_headers('frame2c.h')
+import('pkgconfig').generate(
+  name: 'frame2c',
+  description: 'frame2c_begin() and frame2c_end(), which need no library',
+  install_dir: get_option('libdir') / 'pkgconfig',
 )

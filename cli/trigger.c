@@ -1,6 +1,6 @@
 #include "cli/progress.h"
-#include "cli/run/folder.h"
 #include "cli/run/processes.h"
+#include "cli/run/run_folder.h"
 #include "cli/subcommand.h"
 
 #include <errno.h>
@@ -12,7 +12,7 @@ static Control *run_around(pid_t pid)
 {
     Control *control = NULL;
     for (Process process; !control && process_read(pid, &process); pid = process.parent)
-        control = folder_borrow_control(pid);
+        control = run_folder_borrow_control(pid);
     return control;
 }
 
@@ -40,7 +40,7 @@ static Control *only_run(GError **error)
     g_autoptr(GString) choices = g_string_new(NULL);
     unsigned count = 0;
     for (guint i = 0; i < processes->len; i++) {
-        Control *found = folder_borrow_control(g_array_index(processes, Process, i).pid);
+        Control *found = run_folder_borrow_control(g_array_index(processes, Process, i).pid);
         if (!found)
             continue;
         control = found;

@@ -1,6 +1,7 @@
 #include "cli/run/hook_home.h"
 
-#include "cli/run/folder.h"
+#include "cli/installation.h"
+#include "common/folder.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -11,38 +12,10 @@
 /* On a disk with less than this free, what is left is for the frames. */
 #define SPARE_BYTES (UINT64_C(256) << 20)
 
-static char *installed_home(const char *executable_folder)
-{
-    if (g_path_is_absolute(INSTALLED_HOOK_DIR))
-        return g_strdup(INSTALLED_HOOK_DIR);
-    g_autoptr(GString) prefix = g_string_new("..");
-    for (const char *at = INSTALLED_BIN_DIR; (at = strchr(at, '/')); at++)
-        g_string_append(prefix, "/..");
-    g_string_append(prefix, "/" INSTALLED_HOOK_DIR);
-    return g_canonicalize_filename(prefix->str, executable_folder);
-}
-
-static bool holds_hook(const char *home)
-{
-    g_autofree char *library = g_build_filename(home, HOOK_LIBRARY, NULL);
-    return access(library, R_OK) == 0;
-}
-
 char *hook_home_find(GError **error)
 {
-    g_autofree char *executable = g_file_read_link("/proc/self/exe", error);
-    if (!executable)
-        return NULL;
-    g_autofree char *folder = g_path_get_dirname(executable);
-    g_autofree char *installed = installed_home(folder);
-    g_autofree char *built = g_canonicalize_filename("../capture", folder);
-    if (holds_hook(built))
-        return g_steal_pointer(&built);
-    if (holds_hook(installed))
-        return g_steal_pointer(&installed);
-    error_set(error, "the hook library %s/" HOOK_LIBRARY " is missing; install frame2c again with 'meson install'",
-              installed);
-    return NULL;
+    g_autofree char *library = installation_find("capture/" HOOK_LIBRARY, HOOK_FOLDER "/" HOOK_LIBRARY, error);
+    return library ? g_path_get_dirname(library) : NULL;
 }
 
 /* The loader splits its lists at these, and expands what follows a dollar sign. */

@@ -8,6 +8,7 @@
 #include "cli/run/program.h"
 #include "cli/run/signals.h"
 #include "cli/run/watch.h"
+#include "common/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -98,7 +99,7 @@ static bool prepare(Run *run, GError **error)
     if (!signals_take_over(&run->signals, error))
         return false;
     /* A full disk costs the captures and not the run, unless the run is for nothing else. */
-    if (!folder_create(&run->folder, options->output, &options->settings, &cause) &&
+    if (!run_folder_create(&run->folder, options->output, &options->settings, &cause) &&
         (!run->folder.control || options->settings.exit))
         return error_set(error, "%s", cause->message);
     if (run->folder.output)
@@ -144,7 +145,7 @@ static int start(Run *run, const char *path, char **environment)
 
 static void recover(Run *run)
 {
-    g_autoptr(GPtrArray) spools = folder_recover(&run->folder);
+    g_autoptr(GPtrArray) spools = run_folder_recover(&run->folder);
     if (spools->len)
         log_say("finishing %u frame%s that an earlier run left", spools->len, spools->len == 1 ? "" : "s");
     for (guint i = 0; i < spools->len; i++)
@@ -301,7 +302,7 @@ static void finish(Run *run)
     watch_finish(&run->watch);
     projects_finish(&run->projects);
     ledger_finish(&run->ledger);
-    folder_finish(&run->folder, run->hook_made);
+    run_folder_finish(&run->folder, run->hook_made);
     g_free(run->hook_made);
 }
 

@@ -36,7 +36,7 @@ static void hear(Watch *watch, Slot *slot, const Message *message)
     const Control *control = watch->folder->control;
     const Ticket *ticket = &message->ticket;
     g_autofree char *text = TEXT_OF(message->text);
-    g_autofree char *spool = folder_spool_path(watch->folder, ticket->spool, CONTROL_WHOLE_SUFFIX);
+    g_autofree char *spool = run_folder_spool_path(watch->folder, ticket->spool, CONTROL_WHOLE_SUFFIX);
     switch (message->kind) {
     case MESSAGE_CAPTURED:
         projects_add(watch->projects, spool, ticket, slot);
@@ -92,8 +92,8 @@ static bool has_crashed(const Watch *watch, const Slot *slot)
 static void settle_open_capture(Watch *watch, Slot *slot, bool has_ended)
 {
     Ticket ticket = slot->ticket;
-    g_autofree char *open = folder_spool_path(watch->folder, ticket.spool, CONTROL_OPEN_SUFFIX);
-    g_autofree char *whole = folder_spool_path(watch->folder, ticket.spool, CONTROL_WHOLE_SUFFIX);
+    g_autofree char *open = run_folder_spool_path(watch->folder, ticket.spool, CONTROL_OPEN_SUFFIX);
+    g_autofree char *whole = run_folder_spool_path(watch->folder, ticket.spool, CONTROL_WHOLE_SUFFIX);
     g_autofree char *failure = TEXT_OF(slot->spool.failure);
     bool wanted = !watch->folder->control->ending;
     bool crashed = wanted && has_ended && has_crashed(watch, slot);

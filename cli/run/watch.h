@@ -1,8 +1,8 @@
 /* frame2c's end of the control page: hears what each hooked process has to say, and sees to those that have ended. */
 #pragma once
 
-#include "cli/run/folder.h"
 #include "cli/run/projects.h"
+#include "cli/run/run_folder.h"
 #include "cli/run/timeline.h"
 
 typedef struct Watch {

@@ -1,8 +1,9 @@
-#include "cli/run/folder.h"
+#include "cli/run/run_folder.h"
+
+#include "common/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,19 +15,7 @@
 
 #define RUN_PREFIX ".frame2c-run-"
 
-enum { OPEN_FOLDERS = 16, STARTING_SECONDS = 60 };
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status, (void)kind, (void)place;
-    remove(path);
-    return 0;
-}
-
-void folder_remove(const char *path)
-{
-    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-}
+enum { STARTING_SECONDS = 60 };
 
 /* The page takes its name once it is locked, so that another run never takes it for a dead one's. */
 static int create_control(RunFolder *folder)
@@ -62,7 +51,7 @@ static int create_folders(RunFolder *folder, const char *output)
     return create_control(folder);
 }
 
-bool folder_create(RunFolder *folder, const char *output, const Settings *settings, GError **error)
+bool run_folder_create(RunFolder *folder, const char *output, const Settings *settings, GError **error)
 {
     size_t times_size = settings->timeline ? sizeof(FrameTime) * CONTROL_TIMES * CONTROL_PROCESSES : 0;
     *folder = (RunFolder){.control_size = sizeof(Control) + times_size};
@@ -87,7 +76,7 @@ bool folder_create(RunFolder *folder, const char *output, const Settings *settin
     return error_set(error, "cannot write to the output folder %s: %s; %s", output, g_strerror(failure), remedy);
 }
 
-char *folder_spool_path(const RunFolder *folder, uint64_t number, const char *suffix)
+char *run_folder_spool_path(const RunFolder *folder, uint64_t number, const char *suffix)
 {
     return g_strdup_printf("%s/%" PRIu64 "%s", folder->path, number, suffix);
 }
@@ -100,11 +89,6 @@ static GPtrArray *list_matching(const char *path, const char *pattern)
         if (g_pattern_match_simple(pattern, name))
             g_ptr_array_add(paths, g_build_filename(path, name, NULL));
     return paths;
-}
-
-GPtrArray *folder_whole_spools(const char *path)
-{
-    return list_matching(path, "*" CONTROL_WHOLE_SUFFIX);
 }
 
 static bool is_abandoned(const char *path)
@@ -121,16 +105,16 @@ static bool is_abandoned(const char *path)
     return unheld;
 }
 
-GPtrArray *folder_recover(RunFolder *folder)
+GPtrArray *run_folder_recover(RunFolder *folder)
 {
     GPtrArray *taken = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) runs = list_matching(folder->output, RUN_PREFIX "??????");
     for (guint i = 0; i < runs->len; i++) {
         if (!is_abandoned(runs->pdata[i]))
             continue;
-        g_autoptr(GPtrArray) spools = folder_whole_spools(runs->pdata[i]);
+        g_autoptr(GPtrArray) spools = list_matching(runs->pdata[i], "*" CONTROL_WHOLE_SUFFIX);
         for (guint j = 0; j < spools->len; j++) {
-            g_autofree char *path = folder_spool_path(folder, ++folder->control->spool_count, CONTROL_WHOLE_SUFFIX);
+            g_autofree char *path = run_folder_spool_path(folder, ++folder->control->spool_count, CONTROL_WHOLE_SUFFIX);
             if (rename(spools->pdata[j], path) == 0)
                 g_ptr_array_add(taken, g_steal_pointer(&path));
         }
@@ -139,7 +123,7 @@ GPtrArray *folder_recover(RunFolder *folder)
     return taken;
 }
 
-void folder_finish(RunFolder *folder, const char *keep)
+void run_folder_finish(RunFolder *folder, const char *keep)
 {
     if (folder->path) {
         g_autoptr(GPtrArray) entries = list_matching(folder->path, "*");
@@ -178,7 +162,7 @@ static Control *map_if_control(const char *descriptor, pid_t owner)
     return NULL;
 }
 
-Control *folder_borrow_control(pid_t owner)
+Control *run_folder_borrow_control(pid_t owner)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/fd", owner);
     g_autoptr(GPtrArray) descriptors = list_matching(path, "*");

@@ -13,19 +13,14 @@ typedef struct RunFolder {
 } RunFolder;
 
 /* Makes the output folder too. If that fails for want of room alone, the control page is still there, but private. */
-bool folder_create(RunFolder *folder, const char *output, const Settings *settings, GError **error);
+bool run_folder_create(RunFolder *folder, const char *output, const Settings *settings, GError **error);
 /* Takes over the whole spools that killed runs left in the output folder, and clears the rest of those runs. Returns
  * the spools' new paths. */
-GPtrArray *folder_recover(RunFolder *folder);
-/* The paths of the whole spools in a run folder. */
-GPtrArray *folder_whole_spools(const char *path);
-char *folder_spool_path(const RunFolder *folder, uint64_t number, const char *suffix);
+GPtrArray *run_folder_recover(RunFolder *folder);
+char *run_folder_spool_path(const RunFolder *folder, uint64_t number, const char *suffix);
 /* Removes it, but for the entry `keep`, which may be null. Accepts a zeroed one. */
-void folder_finish(RunFolder *folder, const char *keep);
+void run_folder_finish(RunFolder *folder, const char *keep);
 
 /* Maps the control page of the `frame2c capture` with this process id, for the rest of this process's life. Null if it
  * is not one, or is another user's or another build's. */
-Control *folder_borrow_control(pid_t owner);
-
-/* Deletes a file, or a folder with all in it. It follows no link. */
-void folder_remove(const char *path);
+Control *run_folder_borrow_control(pid_t owner);
