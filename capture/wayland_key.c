@@ -1,0 +1,277 @@
+#include "capture/wayland_key.h"
+
+#include "capture/hook.h"
+#include "capture/session.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <poll.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <wayland-client.h>
+#include <xkbcommon/xkbcommon.h>
+
+#define WAYLAND_SYMBOLS(X)                                                                                             \
+    X(wl_display_cancel_read)                                                                                          \
+    X(wl_display_create_queue)                                                                                         \
+    X(wl_display_dispatch_queue_pending)                                                                               \
+    X(wl_display_flush)                                                                                                \
+    X(wl_display_get_fd)                                                                                               \
+    X(wl_display_prepare_read_queue)                                                                                   \
+    X(wl_display_read_events)                                                                                          \
+    X(wl_event_queue_destroy)                                                                                          \
+    X(wl_keyboard_interface)                                                                                           \
+    X(wl_proxy_add_listener)                                                                                           \
+    X(wl_proxy_create_wrapper)                                                                                         \
+    X(wl_proxy_destroy)                                                                                                \
+    X(wl_proxy_marshal)                                                                                                \
+    X(wl_proxy_marshal_constructor_versioned)                                                                          \
+    X(wl_proxy_set_queue)                                                                                              \
+    X(wl_proxy_wrapper_destroy)                                                                                        \
+    X(wl_registry_interface)                                                                                           \
+    X(wl_seat_interface)
+#define XKB_SYMBOLS(X)                                                                                                 \
+    X(xkb_context_new)                                                                                                 \
+    X(xkb_context_unref)                                                                                               \
+    X(xkb_keymap_key_get_syms_by_level)                                                                                \
+    X(xkb_keymap_new_from_buffer)                                                                                      \
+    X(xkb_keymap_num_layouts_for_key)                                                                                  \
+    X(xkb_keymap_unref)
+
+#define MEMBER(name) __typeof__(name) *(name);
+static struct {
+    WAYLAND_SYMBOLS(MEMBER)
+    XKB_SYMBOLS(MEMBER)
+    bool whole;
+} library;
+
+/* Version 3 is the first in which a keyboard can be released. XKB numbers keys and real modifiers as X11 does. */
+enum { SEAT_VERSION = 3, MOST_SEATS = 4, EVDEV_OFFSET = 8 };
+
+typedef struct Seat {
+    WaylandKey *owner;
+    struct wl_proxy *seat, *keyboard;
+    struct xkb_keymap *keymap;
+    uint32_t modifiers;
+} Seat;
+
+struct WaylandKey {
+    struct wl_display *display;
+    struct wl_event_queue *queue;
+    struct wl_proxy *registry;
+    Seat seats[MOST_SEATS];
+    int seat_count;
+    uint32_t keysym, modifiers;
+    bool pressed;
+};
+
+static HOOK_THREAD_LOCAL WaylandKey *offered;
+
+static void on_keymap(void *user, struct wl_keyboard *keyboard, uint32_t format, int file, uint32_t size)
+{
+    (void)keyboard;
+    Seat *seat = user;
+    char *text = format == WL_KEYBOARD_KEYMAP_FORMAT_XKB_V1 ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0) : NULL;
+    close(file);
+    if (!text || text == MAP_FAILED)
+        return;
+    struct xkb_context *context = library.xkb_context_new(XKB_CONTEXT_NO_DEFAULT_INCLUDES);
+    library.xkb_keymap_unref(seat->keymap);
+    seat->keymap =
+        context ? library.xkb_keymap_new_from_buffer(context, text, strnlen(text, size), XKB_KEYMAP_FORMAT_TEXT_V1, 0)
+                : NULL;
+    library.xkb_context_unref(context);
+    munmap(text, size);
+}
+
+/* In any layout, shifted or not, so that the key stays where it is when the user switches. */
+static bool key_has_symbol(struct xkb_keymap *keymap, xkb_keycode_t code, xkb_keysym_t wanted)
+{
+    for (xkb_layout_index_t layout = 0; layout < library.xkb_keymap_num_layouts_for_key(keymap, code); layout++)
+        for (xkb_level_index_t level = 0; level < 2; level++) {
+            const xkb_keysym_t *symbols;
+            if (library.xkb_keymap_key_get_syms_by_level(keymap, code, layout, level, &symbols) && *symbols == wanted)
+                return true;
+        }
+    return false;
+}
+
+static void on_key(void *user, struct wl_keyboard *keyboard, uint32_t serial, uint32_t time, uint32_t code,
+                   uint32_t state)
+{
+    (void)keyboard, (void)serial;
+    Seat *seat = user;
+    if (state != WL_KEYBOARD_KEY_STATE_PRESSED || !seat->keymap || (seat->owner->modifiers & ~seat->modifiers) ||
+        !key_has_symbol(seat->keymap, code + EVDEV_OFFSET, seat->owner->keysym))
+        return;
+
+    /* Every window's listener is told of each press, and one that has not been asked for a while is told late. */
+    static _Atomic int64_t latest = -1;
+    int64_t before = latest;
+    if ((before < 0 || (int32_t)(time - (uint32_t)before) > 0) &&
+        atomic_compare_exchange_strong(&latest, &before, time))
+        seat->owner->pressed = true;
+}
+
+static void on_modifiers(void *user, struct wl_keyboard *keyboard, uint32_t serial, uint32_t depressed,
+                         uint32_t latched, uint32_t locked, uint32_t group)
+{
+    (void)keyboard, (void)serial, (void)locked, (void)group;
+    ((Seat *)user)->modifiers = depressed | latched;
+}
+
+static void on_enter(void *user, struct wl_keyboard *keyboard, uint32_t serial, struct wl_surface *surface,
+                     struct wl_array *held)
+{
+    (void)user, (void)keyboard, (void)serial, (void)surface, (void)held;
+}
+
+static void on_leave(void *user, struct wl_keyboard *keyboard, uint32_t serial, struct wl_surface *surface)
+{
+    (void)keyboard, (void)serial, (void)surface;
+    ((Seat *)user)->modifiers = 0;
+}
+
+static struct wl_proxy *listen_to(struct wl_proxy *proxy, const void *listener, void *user)
+{
+    if (proxy)
+        library.wl_proxy_add_listener(proxy, (void (**)(void))listener, user);
+    return proxy;
+}
+
+static void release_keyboard(Seat *seat)
+{
+    if (!seat->keyboard)
+        return;
+    library.wl_proxy_marshal(seat->keyboard, WL_KEYBOARD_RELEASE);
+    library.wl_proxy_destroy(seat->keyboard);
+    seat->keyboard = NULL;
+}
+
+static void on_capabilities(void *user, struct wl_seat *proxy, uint32_t capabilities)
+{
+    (void)proxy;
+    static const struct wl_keyboard_listener listener = {
+        .keymap = on_keymap, .enter = on_enter, .leave = on_leave, .key = on_key, .modifiers = on_modifiers};
+    Seat *seat = user;
+    if (!(capabilities & WL_SEAT_CAPABILITY_KEYBOARD))
+        release_keyboard(seat);
+    else if (!seat->keyboard)
+        seat->keyboard =
+            listen_to(library.wl_proxy_marshal_constructor_versioned(seat->seat, WL_SEAT_GET_KEYBOARD,
+                                                                     library.wl_keyboard_interface, SEAT_VERSION, NULL),
+                      &listener, seat);
+}
+
+static void on_name(void *user, struct wl_seat *proxy, const char *name)
+{
+    (void)user, (void)proxy, (void)name;
+}
+
+static void on_global(void *user, struct wl_registry *registry, uint32_t name, const char *interface, uint32_t version)
+{
+    (void)registry;
+    static const struct wl_seat_listener listener = {.capabilities = on_capabilities, .name = on_name};
+    WaylandKey *key = user;
+    if (strcmp(interface, "wl_seat") != 0 || version < SEAT_VERSION || key->seat_count == MOST_SEATS)
+        return;
+    Seat *seat = &key->seats[key->seat_count];
+    struct wl_proxy *proxy = library.wl_proxy_marshal_constructor_versioned(
+        key->registry, WL_REGISTRY_BIND, library.wl_seat_interface, SEAT_VERSION, name, interface, SEAT_VERSION, NULL);
+    *seat = (Seat){.owner = key, .seat = listen_to(proxy, &listener, seat)};
+    key->seat_count += proxy != NULL;
+}
+
+static void on_global_remove(void *user, struct wl_registry *registry, uint32_t name)
+{
+    (void)user, (void)registry, (void)name;
+}
+
+/* Nobody else reads the connection while --pause holds the program. Its own events stay queued for it. */
+static bool offered_key_pressed(void)
+{
+    WaylandKey *key = offered;
+    if (!key)
+        return false;
+    int saved_errno = errno;
+    if (library.wl_display_prepare_read_queue(key->display, key->queue) == 0) {
+        if (poll(&(struct pollfd){.fd = library.wl_display_get_fd(key->display), .events = POLLIN}, 1, 0) > 0)
+            library.wl_display_read_events(key->display);
+        else
+            library.wl_display_cancel_read(key->display);
+    }
+    key->pressed = false;
+    library.wl_display_dispatch_queue_pending(key->display, key->queue);
+    library.wl_display_flush(key->display);
+    errno = saved_errno;
+    return key->pressed;
+}
+
+static void open_libraries(void)
+{
+#define FIND(name) (library.name = dlsym(handle, #name)) &&
+    void *handle = dlopen("libwayland-client.so.0", RTLD_LAZY | RTLD_LOCAL);
+    bool wayland = handle && WAYLAND_SYMBOLS(FIND) true;
+    handle = dlopen("libxkbcommon.so.0", RTLD_LAZY | RTLD_LOCAL);
+    library.whole = wayland && handle && XKB_SYMBOLS(FIND) true;
+    if (library.whole) {
+        session_poll_key(offered_key_pressed);
+    } else {
+        dlerror();
+        session_tell_no_key("libwayland-client or libxkbcommon is not installed");
+    }
+}
+
+WaylandKey *wayland_key_create(struct wl_display *display)
+{
+    static const struct wl_registry_listener listener = {.global = on_global, .global_remove = on_global_remove};
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    uint32_t keysym, modifiers;
+    if (!display || !session_key(&keysym, &modifiers))
+        return NULL;
+    pthread_once(&once, open_libraries);
+    WaylandKey *key = library.whole ? malloc(sizeof *key) : NULL;
+    if (!key)
+        return NULL;
+    *key = (WaylandKey){.display = display, .keysym = keysym, .modifiers = modifiers};
+
+    /* Through a wrapper, so that no event can reach the program's queue before ours is set. */
+    key->queue = library.wl_display_create_queue(display);
+    struct wl_proxy *wrapper = key->queue ? library.wl_proxy_create_wrapper(display) : NULL;
+    if (wrapper) {
+        library.wl_proxy_set_queue(wrapper, key->queue);
+        key->registry = listen_to(library.wl_proxy_marshal_constructor_versioned(
+                                      wrapper, WL_DISPLAY_GET_REGISTRY, library.wl_registry_interface, 1, NULL),
+                                  &listener, key);
+        library.wl_proxy_wrapper_destroy(wrapper);
+    }
+    if (key->registry)
+        return key;
+    wayland_key_destroy(key);
+    return NULL;
+}
+
+void wayland_key_destroy(WaylandKey *key)
+{
+    if (!key)
+        return;
+    for (Seat *seat = key->seats; seat < key->seats + key->seat_count; seat++) {
+        release_keyboard(seat);
+        library.wl_proxy_destroy(seat->seat);
+        library.xkb_keymap_unref(seat->keymap);
+    }
+    if (key->registry)
+        library.wl_proxy_destroy(key->registry);
+    if (key->queue)
+        library.wl_event_queue_destroy(key->queue);
+    free(key);
+}
+
+void wayland_key_offer(WaylandKey *key)
+{
+    offered = key;
+}
