@@ -16,3 +16,19 @@ static inline void json_add_text(cJSON *object, const char *key, const char *tex
 {
     cJSON_AddItemToObject(object, key, json_text(text));
 }
+
+/* These read an object back. A key that is missing, or of another type, gives null, "" or 0. */
+static inline cJSON *json_item(const cJSON *object, const char *key)
+{
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+static inline const char *json_string(const cJSON *object, const char *key)
+{
+    return cJSON_IsString(json_item(object, key)) ? json_item(object, key)->valuestring : "";
+}
+
+static inline double json_number(const cJSON *object, const char *key)
+{
+    return cJSON_IsNumber(json_item(object, key)) ? json_item(object, key)->valuedouble : 0;
+}

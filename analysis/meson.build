@@ -19,7 +19,6 @@ endif
 analysis_sources = files(
   'gl/dialect.c',
   'html.c',
-  'project.c',
   'reader/evaluate.c',
   'reader/follow.c',
   'reader/lower.c',
@@ -29,6 +28,20 @@ analysis_sources = files(
   'reader/reader.c',
   'reader/typing.c',
   'vulkan/dialect.c',
+  'gl/inspector.c',
+  'info.c',
+  'inspector.c',
+  'outline.c',
+  'picture.c',
+  'pixel.c',
+  'profile.c',
+  'profile_output.c',
+  'statistics.c',
+  'vulkan/inspector.c',
+  'process.c',
+  'project.c',
+  'replay.c',
+  'verify.c',
 )
 analysis_needs = [common_dep, glib, gio, cjson, stb, zstd, xxhash, libm, libclang]
 

@@ -10,13 +10,13 @@ subcommands = [
 
   # 'diff',
 
-  # 'verify',
+  'verify',
 
-  # 'info',
+  'info',
 
   # 'report',
 
-  # 'profile',
+  'profile',
 
   # 'reduce',
 
@@ -25,8 +25,8 @@ subcommands = [
   'demo',
 ]
 
-cli_sources = files('installation.c', 'progress.c', 'subcommands.c')
-cli_dependencies = [common_dep]
+cli_sources = files('installation.c', 'progress.c', 'replaying.c', 'subcommands.c')
+cli_dependencies = [common_dep, analysis_dep]
 
 subcommand_list = []
 foreach name : subcommands

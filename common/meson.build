@@ -68,6 +68,7 @@ common = static_library(
   'common',
   files(
     'error.c',
+    'folder.c',
     'text.c',
     'value.c',
   ),

@@ -1,0 +1,67 @@
+#include "cli/replaying.h"
+
+#include "cli/progress.h"
+#include "common/text.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+ReplayOptions replaying_options = {.progress = progress_show};
+
+bool replaying_read_pixel(const char *text, uint32_t *x, uint32_t *y, GError **error)
+{
+    g_auto(GStrv) halves = g_strsplit(text, ",", -1);
+    guint64 column, row;
+    if (g_strv_length(halves) != 2 || !g_ascii_string_to_unsigned(halves[0], 10, 0, INT32_MAX - 1, &column, NULL) ||
+        !g_ascii_string_to_unsigned(halves[1], 10, 0, INT32_MAX - 1, &row, NULL)) {
+        g_autofree char *shown = text_printable(text);
+        return error_set(error, "--pixel takes X,Y, counted from 0,0 at the top left, not \"%s\".", shown);
+    }
+    *x = (uint32_t)column;
+    *y = (uint32_t)row;
+    return true;
+}
+
+void replaying_print_json(cJSON *object)
+{
+    char *text = cJSON_Print(object);
+    progress_clear();
+    puts(text);
+    cJSON_free(text);
+    cJSON_Delete(object);
+}
+
+void replaying_print(cJSON *object, void (*printer)(GString *out, const cJSON *object))
+{
+    if (!printer) {
+        replaying_print_json(object);
+        return;
+    }
+    g_autoptr(GString) text = g_string_new("");
+    printer(text, object);
+    progress_clear();
+    fputs(text->str, stdout);
+    cJSON_Delete(object);
+}
+
+static bool refuse_file(const char *path, const char *cause, GError **error)
+{
+    g_autofree char *shown = text_printable(path);
+    return error_set(error, "cannot write %s: %s. Choose another path.", shown, cause);
+}
+
+bool replaying_check_file(const char *path, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return refuse_file(path, "it is not a file", error);
+    return access(folder, W_OK | X_OK) == 0 || refuse_file(path, g_strerror(errno), error);
+}
+
+bool replaying_write_file(const char *path, const void *bytes, size_t size, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    return replaying_check_file(path, error) &&
+           (g_file_set_contents(path, bytes, (gssize)size, &cause) || refuse_file(path, cause->message, error));
+}

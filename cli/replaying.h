@@ -1,0 +1,27 @@
+/* What the subcommands that build and run a project have in common. */
+#pragma once
+
+#include "analysis/replay.h"
+
+#include <cJSON.h>
+
+/* Set by the entries below; it shows progress on a terminal. */
+extern ReplayOptions replaying_options;
+
+/* clang-format off */
+#define REPLAYING_OPTIONS                                                                                              \
+    {"device", 0, 0, G_OPTION_ARG_FILENAME, &replaying_options.device, "Replay on this GPU, counted from 0", "N"},     \
+    {"timeout", 0, 0, G_OPTION_ARG_INT, &replaying_options.limit_s, "Give up on a run after this long (default 300)",  \
+     "SECONDS"}
+/* clang-format on */
+
+/* Reads the X,Y of --pixel. */
+bool replaying_read_pixel(const char *text, uint32_t *x, uint32_t *y, GError **error);
+/* Prints the object on standard output, and deletes it. */
+void replaying_print_json(cJSON *object);
+/* The same, or as the text that `printer` makes of it if that is not null. */
+void replaying_print(cJSON *object, void (*printer)(GString *out, const cJSON *object));
+/* Writes a file that the user named, whole or not at all. */
+bool replaying_write_file(const char *path, const void *bytes, size_t size, GError **error);
+/* Refuses a path that replaying_write_file() would fail on, before long work is spent on it. */
+bool replaying_check_file(const char *path, GError **error);
