@@ -12,11 +12,11 @@ subcommands = [
 
   'verify',
 
-  'info',
+  # 'info',
 
   # 'report',
 
-  'profile',
+  # 'profile',
 
   # 'reduce',
 
