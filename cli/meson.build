@@ -1,12 +1,6 @@
-if not is_variable('common_dep')
-  subdir_done()
-endif
-
 # In the order of --help. cli/NAME.c defines NAME_subcommand.
 subcommands = [
-  # 'capture',
-
-  # 'trigger',
+  'trigger',
 
   # 'diff',
 
@@ -20,13 +14,39 @@ subcommands = [
 
   # 'reduce',
 
-  # 'doctor',
+  'doctor',
 
   'demo',
 ]
 
 cli_sources = files('installation.c', 'progress.c', 'replaying.c', 'subcommands.c')
 cli_dependencies = [common_dep, analysis_dep]
+
+xcb = dependency('xcb')
+cli_sources += files(
+  'doctor/checks.c',
+  'doctor/probe.c',
+  'run/focus.c',
+  'run/hook_home.c',
+  'run/hotkey.c',
+  'run/key.c',
+  'run/ledger.c',
+  'run/log.c',
+  'run/processes.c',
+  'run/program.c',
+  'run/projects.c',
+  'run/run.c',
+  'run/run_folder.c',
+  'run/signals.c',
+  'run/timeline.c',
+  'run/watch.c',
+)
+cli_dependencies += [xcb, dependency('xcb-res'), dependency('xcb-xinput'), dependency('xkbcommon'), cjson]
+cli_dependencies += dependency('egl').partial_dependency(compile_args: true)
+if is_variable('serializer_dep')
+  subcommands = ['capture'] + subcommands
+  cli_dependencies += serializer_dep
+endif
 
 subcommand_list = []
 foreach name : subcommands
@@ -43,6 +63,7 @@ cli_dep = declare_dependency(
       '-DSUBCOMMANDS=' + ' '.join(subcommand_list),
       '-DPREFIX="@0@"'.format(get_option('prefix')),
       '-DBINDIR="@0@"'.format(get_option('bindir')),
+      '-DHOOK_FOLDER="@0@"'.format(hook_install_dir),
       '-DDEMO_FOLDER="@0@"'.format(demo_install_dir),
     ],
     dependencies: cli_dependencies,

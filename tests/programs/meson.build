@@ -1,5 +1,10 @@
 # What the tests of cli/ run. Each C file here is a program, linked with the OpenGL kit.
 test_programs = []
 foreach name : run_command(list, meson.current_source_dir(), '.c', check: true).stdout().split()
-  test_programs += executable(name, name + '.c', dependencies: gl_kit)
+  test_programs += executable(name, name + '.c', dependencies: [gl_kit, xcb])
+endforeach
+
+# Libraries for LD_PRELOAD. They stand in for other people's, so they are built as those would be.
+foreach name : run_command(list, meson.current_source_dir() / 'preloads', '.c', check: true).stdout().split()
+  test_programs += shared_module(name, 'preloads' / name + '.c', name_prefix: '', override_options: 'b_sanitize=none')
 endforeach

@@ -1,0 +1,27 @@
+#!/bin/bash
+# A crash within the frame gives an incomplete project, through the call that did not return.
+# shellcheck source=tests/kit/capturing.sh
+. "$(dirname "$0")/../kit/capturing.sh"
+
+export ASAN_OPTIONS=${ASAN_OPTIONS:-}:handle_segv=0
+
+expect 139 frame2c capture --frame 2,3 -- "$PROGRAMS/unruly" pbuffer+crash
+assert_projects unruly-2 unruly-3
+assert_match "it is incomplete" err
+assert_json frames/unruly-2/manifest.json '.incomplete | not'
+assert_json frames/unruly-3/manifest.json .incomplete
+assert_equal "$(grep -oE '\bgl[A-Z]\w+' frames/unruly-3/src/frame.c | tail -n 2 | xargs)" "glDrawArrays glReadPixels"
+build_project frames/unruly-3
+
+# Behind a launcher, frame2c never learns the status. The replay draws what the frame had drawn by then.
+afresh
+expect 0 frame2c capture --frame 3 -- sh -c "'$PROGRAMS/unruly' pbuffer+killed; true"
+assert_json frames/unruly-3/manifest.json .incomplete
+"$PROGRAMS/unruly" pbuffer >/dev/null
+assert_replays frames/unruly-3 shown/frame-3.png
+
+afresh
+expect 139 frame2c capture --frame 4 -- "$PROGRAMS/unruly" pbuffer+crash
+assert_match "frame 4 was not captured" err
+assert_projects
+assert_no_leftovers
