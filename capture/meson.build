@@ -1,7 +1,8 @@
 hook_install_dir = get_option('libdir') / 'frame2c'
 
 # Each API adds to these. A dependency may bring headers only: the hook links libc alone.
-hook_sources = files('link.c', 'process_name.c', 'schedule.c', 'session.c', 'spool_file.c', 'spool_writer.c')
+spool_writer_sources = files('spool_file.c', 'spool_writer.c')
+hook_sources = spool_writer_sources + files('link.c', 'process_name.c', 'schedule.c', 'session.c', 'take.c')
 hook_sources += files('hud.c', 'wayland_key.c')
 hook_dependencies = [common_core_dep]
 foreach headers : [stb, dependency('wayland-client'), dependency('xkbcommon')]

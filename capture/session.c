@@ -7,11 +7,11 @@
 #include "capture/schedule.h"
 #include "capture/spool_lifetime.h"
 #include "capture/spool_writer.h"
+#include "capture/take.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -20,11 +20,9 @@ enum { PATIENCE_FRAMES = 1000 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic(const Backend *) attached[API_COUNT];
-static _Atomic(const Backend *) recording[API_COUNT];
 static _Atomic uint64_t chosen_window;  /* Schedule.window */
 static _Atomic uint64_t closing_window; /* whose present ends the capture; 0 for any */
 static atomic_bool bracketed;           /* frame2c_begin() began the capture */
-static _Atomic(const char *) lost_track;
 
 /* Zeroed in the child of a fork, which counts its own frames. */
 static struct {
@@ -37,9 +35,6 @@ static struct {
     bool deferral_told;
     bool exit_awaited;
 } session;
-
-/* Backends that were recording when the process forked. */
-static const Backend *orphans[API_COUNT];
 
 static HOOK_THREAD_LOCAL struct {
     unsigned driver_depth;
@@ -56,7 +51,7 @@ static const Settings *settings(void)
 
 static bool is_capturing(void)
 {
-    return session.slot->stage != STAGE_IDLE;
+    return take_is_open(session.slot);
 }
 
 static void start_clock(void)
@@ -91,45 +86,19 @@ static void leave(void)
     this_thread.inside = false;
 }
 
-static void begin_backend(const Backend *backend)
+static void begin_capture(Ticket ticket, const Backend *const *backends, size_t count)
 {
-    ApiId id = backend->api->id;
-    if (orphans[id]) {
-        orphans[id]->end(BOUNDARY_PRESENT);
-        orphans[id] = NULL;
-    }
-    backend->begin();
-    recording[id] = backend;
-}
-
-/* `closer` gets the boundary, and records the reference. The rest are told of a present, so that they only stop. */
-static void end_backends(const Backend *closer, Boundary boundary)
-{
-    for (int id = 0; id < API_COUNT; id++) {
-        const Backend *backend = atomic_exchange(&recording[id], NULL);
-        if (backend)
-            backend->end(backend == closer ? boundary : BOUNDARY_PRESENT);
-    }
-    bracketed = false;
-}
-
-static void abandon_if_track_lost(void)
-{
-    const char *what = lost_track;
-    if (what)
-        spool_abandon("memory ran out while keeping track of %s; start the program again with more", what);
+    session.frames_passed = 0;
+    take_begin(session.slot, ticket, backends, count);
+    schedule_serve(&session.schedule, &ticket);
 }
 
 static void finish_capture(const Backend *closer, Boundary boundary)
 {
-    Slot *slot = session.slot;
     if (!bracketed)
-        slot->ticket.frame = slot->frames + 1;
-    end_backends(closer, boundary);
-    abandon_if_track_lost();
-    bool whole = spool_close(closer->api, slot->ticket.frame);
-    link_post(whole ? MESSAGE_CAPTURED : MESSAGE_FAILED, &slot->ticket, slot->spool.failure);
-    slot->stage = STAGE_IDLE;
+        session.slot->ticket.frame = session.slot->frames + 1;
+    take_finish(session.slot, closer, boundary);
+    bracketed = false;
 }
 
 static bool is_deferred(const Backend *backend, const Ticket *ticket)
@@ -141,37 +110,14 @@ static bool is_deferred(const Backend *backend, const Ticket *ticket)
     return obstacle;
 }
 
-/* Opens the spool, and returns whether backends are to begin. */
-static bool open_capture(Ticket ticket)
-{
-    Slot *slot = session.slot;
-    if (link_is_broken() && access(link_folder(), F_OK) == 0) {
-        schedule_serve(&session.schedule, &ticket);
-        return false;
-    }
-    ticket.spool = ++link_control()->spool_count;
-    slot->ticket = ticket;
-    slot->stage = STAGE_SNAPSHOT;
-    schedule_serve(&session.schedule, &ticket);
-    session.frames_passed = 0;
-    spool_open(link_folder(), &ticket, slot->name, &slot->spool);
-    abandon_if_track_lost();
-    if (!slot->spool.failure[0])
-        return true;
-    link_post(MESSAGE_FAILED, &ticket, slot->spool.failure);
-    slot->stage = STAGE_IDLE;
-    return false;
-}
-
 static void start_if_due(const Backend *backend, bool chosen_shown)
 {
     Ticket ticket;
     if (!schedule_is_due(&session.schedule, session.slot->frames + 1, chosen_shown, &ticket) ||
-        is_deferred(backend, &ticket) || !open_capture(ticket))
+        is_deferred(backend, &ticket))
         return;
     closing_window = ticket.listed ? 0 : session.schedule.window;
-    begin_backend(backend);
-    session.slot->stage = STAGE_FRAME;
+    begin_capture(ticket, &backend, 1);
 }
 
 /* Other threads may end frames meanwhile, so the lock is let go. */
@@ -256,18 +202,6 @@ static void pass_boundary(const Backend *backend, Boundary boundary, bool closes
     note_satisfaction();
 }
 
-/* Where no API's call ends the frame, it is that of the API which was used most. */
-static const Backend *busiest_backend(void)
-{
-    const Backend *busiest = NULL;
-    for (int id = 0; id < API_COUNT; id++) {
-        const Backend *backend = recording[id];
-        if (backend && (!busiest || spool_frame_calls(backend->api) > spool_frame_calls(busiest->api)))
-            busiest = backend;
-    }
-    return busiest;
-}
-
 static void at_exit(void)
 {
     if (!session.slot || session.slot->pid != getpid())
@@ -276,7 +210,7 @@ static void at_exit(void)
     /* The lock is left alone where it can be, since another thread may have it for good. */
     if (settings()->boundary != BOUNDARY_EXIT || !enter())
         return;
-    const Backend *backend = busiest_backend();
+    const Backend *backend = take_busiest_backend();
     if (backend && spool_frame_calls(backend->api))
         pass_boundary(backend, BOUNDARY_EXIT, true, false);
     leave();
@@ -291,13 +225,10 @@ static void at_main_thread_exit(void *unused)
 static void in_child(void)
 {
     lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    for (int id = 0; id < API_COUNT; id++)
-        if (recording[id])
-            orphans[id] = atomic_exchange(&recording[id], NULL);
     session = (__typeof__(session)){0};
     bracketed = false;
     chosen_window = 0;
-    spool_forget();
+    take_forget();
 }
 
 /* glibc's means to C++ thread_local destructors. exit() runs those of its thread before any atexit() function, which
@@ -334,29 +265,24 @@ static void begin_bracket(void)
             return;
         ticket.listed = ticket.frame;
     }
-    if (is_capturing()) {
-        spool_discard();
-        end_backends(NULL, BOUNDARY_PRESENT);
-        session.slot->stage = STAGE_IDLE;
-    }
+    if (is_capturing())
+        take_discard(session.slot);
     await_exit();
 
+    const Backend *backends[API_COUNT];
     for (int id = 0; id < API_COUNT; id++) {
-        const Backend *backend = attached[id];
-        const char *obstacle = backend && backend->obstacle ? backend->obstacle() : NULL;
+        backends[id] = attached[id];
+        const char *obstacle = backends[id] && backends[id]->obstacle ? backends[id]->obstacle() : NULL;
         if (obstacle) {
             link_post(MESSAGE_FAILED, &ticket, obstacle);
             return;
         }
     }
-    if (link_control()->ending || !open_capture(ticket))
+    if (link_control()->ending)
         return;
     closing_window = 0;
-    bracketed = true;
-    for (int id = 0; id < API_COUNT; id++)
-        if (attached[id])
-            begin_backend(attached[id]);
-    session.slot->stage = STAGE_FRAME;
+    begin_capture(ticket, backends, API_COUNT);
+    bracketed = is_capturing();
 }
 
 static bool any_attached(void)
@@ -384,7 +310,7 @@ HOOK_EXPORT void frame2c_hook_end(void)
         return;
     session.bracket_waits = false;
     if (bracketed) {
-        finish_capture(busiest_backend(), BOUNDARY_MARKER);
+        finish_capture(take_busiest_backend(), BOUNDARY_MARKER);
         after_capture();
         note_satisfaction();
     }
@@ -423,7 +349,7 @@ void session_attach(const Backend *backend)
         begin_bracket();
     } else if (is_capturing()) {
         if (is_new)
-            begin_backend(backend);
+            take_add_backend(backend);
     } else if (session.slot->frames == 0 && session.bracket_count == 0) {
         start_if_due(backend, false);
     }
@@ -457,7 +383,7 @@ bool session_closes_capture(const Backend *backend, Boundary boundary, uint64_t 
     if (window)
         publish_window(link_slot(), window);
     uint64_t wanted = closing_window;
-    bool closes = recording[backend->api->id] && (!wanted || wanted == window) &&
+    bool closes = take_is_recording(backend) && (!wanted || wanted == window) &&
                   (!bracketed || boundary == BOUNDARY_PRESENT || boundary == BOUNDARY_EXIT);
     this_thread.asked = true;
     this_thread.closes |= closes;
@@ -478,9 +404,4 @@ void session_boundary_passed(const Backend *backend, Boundary boundary, uint64_t
         return;
     pass_boundary(backend, boundary, closes, shows_chosen);
     leave();
-}
-
-void session_lost_track(const char *what)
-{
-    lost_track = what;
 }

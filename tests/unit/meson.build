@@ -1,5 +1,6 @@
 # NAME.c is a cmocka program, linked with what stands beside its name.
 unit_tests = {
+  'spool_writer': declare_dependency(sources: spool_writer_sources, dependencies: common_dep),
 }
 
 foreach name, dependencies : unit_tests
