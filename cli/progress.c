@@ -29,7 +29,7 @@ static bool owns_terminal(void)
 void progress_show(const char *stage, size_t done, size_t total, void *user)
 {
     (void)user;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     gint64 now = g_get_monotonic_time();
     if (g_str_hash(stage) == drawn_stage && now - drawn_at < REDRAW_US)
         return;
@@ -47,7 +47,7 @@ void progress_show(const char *stage, size_t done, size_t total, void *user)
 
 void progress_clear(void)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     clear_locked();
 }
 
@@ -65,7 +65,7 @@ void progress_say(const char *format, ...)
         g_string_append_printf(text, "%s\n", printable);
     }
 
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     clear_locked();
     fputs(text->str, stderr);
 }

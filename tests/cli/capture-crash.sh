@@ -23,5 +23,5 @@ assert_replays frames/unruly-3 shown/frame-3.png
 afresh
 expect 139 frame2c capture --frame 4 -- "$PROGRAMS/unruly" pbuffer+crash
 assert_match "frame 4 was not captured" err
-assert_projects
+assert_projects ""
 assert_no_leftovers

@@ -8,7 +8,7 @@ unruly=$PROGRAMS/unruly
 assert_ran_unharmed() {
     assert_equal "$(frames_shown)" 4
     assert_unharmed "$unruly" "$1"
-    assert_projects
+    assert_projects ""
     assert_no_leftovers
 }
 
@@ -74,7 +74,7 @@ touch shown/stop
 read -r _ pid _ <run.out
 wait_until has_ended "$pid"
 assert_unharmed "$unruly" pbuffer
-assert_projects
+assert_projects ""
 expect 0 frame2c capture -- true
 assert_match "finishing 1 frame that an earlier run left" err
 assert_shown "$(projects)"

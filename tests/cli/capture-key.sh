@@ -13,7 +13,7 @@ press() {
 # The last press is in the window and must count, so a press that wrongly counted before it would show.
 assert_only_last_counts() {
     await_frames 10
-    assert_projects
+    assert_projects ""
     press "$@"
     wait_until has_projects 1
     await_frames 5

@@ -16,7 +16,7 @@ for ((from = 1, status = 125; status != 0; from += 1 + from / 8)); do
     if [[ $status != 0 ]]; then
         assert_equal "$status" 125
         assert_match "not captured: .*memory" err
-        assert_projects
+        assert_projects ""
     fi
 done
 ((from > 3)) || fail "no allocation failed"

@@ -32,9 +32,9 @@ KIT_FRAMES=8 expect 0 frame2c capture --slower-than 3500 --timeline times.json -
 assert_projects unruly-4
 assert_json times.json '[.traceEvents[] | select(.ph == "X")] |
     map(.args.frame) == [range(1; 9)] and .[2].dur >= 4000000 and map(select(.args.captured).name) == ["frame 4"] and
-    all(range(1; 8) as $i | .[$i].ts >= .[$i - 1].ts + .[$i - 1].dur; .)'
+    (map(.ts, .ts + .dur) | . == sort)'
 assert_json times.json '.traceEvents[0].args.name == "unruly"'
-KIT_OUTPUT="" KIT_FRAMES=3000 expect 0 env -u KIT_OUTPUT frame2c capture --no-hud --slower-than 100000 \
+KIT_FRAMES=3000 expect 0 env -u KIT_OUTPUT frame2c capture --no-hud --slower-than 100000 \
     --timeline times.json -- "$PROGRAMS/scene" pbuffer
 assert_match "no frame took longer than 100000 ms" err
 assert_json times.json '[.traceEvents[] | select(.ph == "X").args.frame] == [range(1; 3001)]'
