@@ -62,9 +62,11 @@ typedef struct {
 void harness_api_watch(void);
 /* Whether the call that is about to be made is an event. */
 bool harness_api_is_event(const char *call, void *stream);
-/* Answered by harness_take_target(), in the order asked. Returns false, and asks nothing, if there is no more room
- * in this frame; the harness then asks again in another. */
-bool harness_api_look(const HarnessLook *look);
+/* Whether that event can be looked at in this frame, as the first one always can. If not, the harness leaves it and
+ * all later events out, and comes back to it in another frame. */
+bool harness_api_can_look(void);
+/* Answered by harness_take_target(). */
+void harness_api_look(const HarnessLook *look);
 /* Bracket an event; answered by harness_take_cost(). */
 void harness_api_start_timer(int event);
 void harness_api_stop_timer(int event);

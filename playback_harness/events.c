@@ -45,24 +45,32 @@ const HarnessEvent *harness_event(int number)
 static bool is_made(int event)
 {
     bool stopped = run != HARNESS_PLAIN && harness_options.stop_at && event > harness_options.stop_at;
-    return !stopped && !harness_skips(event);
+    return !stopped && !first_put_off && !harness_skips(event);
+}
+
+static bool wants_whole_target(int event)
+{
+    const HarnessOptions *o = &harness_options;
+    return o->changes || (o->stop_at ? event == o->stop_at : o->print_checksums);
+}
+
+static bool is_looked_at(int event)
+{
+    return run == HARNESS_INSPECTED && event >= first_looked_at && !first_put_off &&
+           (harness_options.pixel || wants_whole_target(event));
 }
 
 static void look(int event, bool before)
 {
     const HarnessOptions *o = &harness_options;
-    bool whole = !before && (o->changes || o->print_checksums || event == o->stop_at);
-    if (event < first_looked_at || first_put_off || !(whole || o->pixel))
-        return;
-    HarnessLook request = {.event = event, .before = before, .one_pixel = !whole, .x = o->x, .y = o->y};
-    if (!harness_api_look(&request))
-        first_put_off = event;
+    bool whole = !before && wants_whole_target(event);
+    if (is_looked_at(event) && (whole || o->pixel))
+        harness_api_look(&(HarnessLook){.event = event, .before = before, .one_pixel = !whole, .x = o->x, .y = o->y});
 }
 
 static void start(int event)
 {
-    if (run == HARNESS_INSPECTED)
-        look(event, true);
+    look(event, true);
     if (run == HARNESS_TIMED) {
         double paused = harness_now_us();
         harness_api_start_timer(event);
@@ -73,7 +81,7 @@ static void start(int event)
 static void inspect(int event)
 {
     look(event, false);
-    if (first_looked_at > 1)
+    if (event < first_looked_at || first_put_off)
         return;
     if (harness_options.print_state)
         harness_api_describe();
@@ -102,6 +110,8 @@ bool harness_event_begin(const char *call, const char *file, int line, void *str
         file = ++later;
     events[count++] = (HarnessEvent){.call = call, .file = file, .line = line};
 
+    if (is_made(count) && is_looked_at(count) && !harness_api_can_look())
+        first_put_off = count;
     underway = is_made(count);
     if (underway && !opened)
         start(count);
@@ -160,8 +170,6 @@ void harness_inspect(void)
     for (first_looked_at = 1; first_looked_at; first_looked_at = first_put_off) {
         first_put_off = 0;
         harness_run_frame(HARNESS_INSPECTED);
-        if (first_put_off == first_looked_at)
-            harness_fail("the target of event %d is too large to read back", first_put_off);
     }
     if (harness_options.print_events)
         for (int i = 0; i < count; i++)

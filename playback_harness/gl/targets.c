@@ -240,13 +240,17 @@ HarnessSurface harness_gl_target(void)
     return elsewhere ? (HarnessSurface){0} : drawn_to(0);
 }
 
-bool harness_api_look(const HarnessLook *look)
+bool harness_api_can_look(void)
+{
+    return true;
+}
+
+void harness_api_look(const HarnessLook *look)
 {
     if (look->before && is_spied(event_call))
         waiting_look = *look;
     else if (!look->before || *event_call)
         answer(look);
-    return true;
 }
 
 void harness_api_deliver(void)
