@@ -10,6 +10,8 @@ enum { PRINT_COLUMNS = 120 };
 void print_call(GString *out, const Api *api, const Call *call, unsigned indent);
 /* One expression on one line. `field` says whether a list stands in place or behind a pointer; it may be null. */
 void print_value(GString *out, const Api *api, const Value *value, const Field *field);
+/* A scalar: by name where it has one. `field` may be null. */
+void print_number(GString *out, const Api *api, const Value *value, const Field *field);
 void print_object(GString *out, const Object *object);
 /* The shortest literal that reads back exactly; INFINITY and NAN; float_bits() or double_bits() for other NaNs. */
 void print_float(GString *out, uint32_t bits);

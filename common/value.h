@@ -34,6 +34,7 @@ typedef struct Asset {
     size_t size;
     Object *subject;    /* whom to name it after; else the call's owner, else its field */
     const char *suffix; /* ends the name: "vert", "frag.spv"; may be null */
+    bool retained; /* the driver keeps the pointer, so however small it is, it cannot be a literal in the call */
 } Asset;
 
 typedef enum ValueKind {
@@ -88,6 +89,7 @@ struct Call {
     const char *section; /* a pass begins here, and takes this name (any text) */
     const char *comment; /* printed above the call (any text) */
     const char *problem; /* why it cannot be replayed as recorded: printed, and warned of, unless it is pruned */
+    const char *code;    /* of that warning (docs/warnings.md); null for "inexact-call" */
     bool disabled;       /* printed as a comment */
     Place place;
 };
