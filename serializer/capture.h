@@ -6,6 +6,7 @@
 #pragma once
 
 #include "common/value.h"
+#include "serializer/each.h"
 
 /* What the frame does to an object. The first two make the reset run that phase of its set-up again. */
 enum Effect {
@@ -50,7 +51,8 @@ typedef struct Capture {
     const Lowering *lowering;
     void *state; /* the back end's own */
 
-    const char *program;
+    const char *program; /* any text */
+    const char *name;    /* of the project: PROGRAM-FRAME, safe as a file name */
     uint64_t frame_number;
     bool incomplete;
     SpoolPicture picture;
@@ -62,7 +64,8 @@ typedef struct Capture {
     GPtrArray *notes;    /* Attribute */
     GArray *outputs;     /* Output */
 
-    GHashTable *live; /* identity.c */
+    GHashTable *live;   /* identity.c */
+    GHashTable *warned; /* the Warning of each message */
     GMappedFile *spool;
 } Capture;
 
@@ -70,6 +73,7 @@ typedef struct Capture {
 struct Lowering {
     const Api *api;
     const char *title; /* "OpenGL" */
+    const char *packages; /* those of Debian that its projects need, beyond what all do */
     /* Rewrites capture->calls into what is to be printed: gives handles their objects (identity.h), replaces
      * spool-only pseudo-calls, marks effects and sections, and makes shaders ASSET_SHADER. Afterwards the calls that
      * are not PHASE_FRAME are the set-up, in an order in which they can run. */
@@ -102,3 +106,5 @@ void capture_finish(Capture *capture);
 void capture_warn(Capture *capture, const char *code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* A new call of CMD_name with every argument zero, and the tag and owner of `like`, which may be null. */
 Call *capture_new_call(Capture *capture, uint32_t command, const Call *like);
+/* A copy made by text_printable(). */
+const char *capture_printable(Capture *capture, const char *text);

@@ -1,0 +1,22 @@
+serializer_sources = files(
+  'assets.c',
+  'capture.c',
+  'folder.c',
+  'identity.c',
+  'load.c',
+  'manifest.c',
+  'names.c',
+  'parallel.c',
+  'plan.c',
+  'plan_setup.c',
+  'prune.c',
+  'reference.c',
+  'scaffold.c',
+  'serializer.c',
+  'sources.c',
+)
+serializer_dependencies = [common_dep, cjson, stb, xxhash, zstd]
+subdir('gl')
+
+serializer = static_library('serializer', serializer_sources, embedded_files, dependencies: serializer_dependencies)
+serializer_dep = declare_dependency(link_with: serializer, dependencies: serializer_dependencies)

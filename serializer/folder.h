@@ -1,0 +1,14 @@
+/* Writing a project's files. Any thread. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Opens a new file, making its folder if need be. */
+FILE *folder_open(const char *folder, const char *name, GError **error);
+/* Closes it, and reports any write that failed. */
+bool folder_close(FILE *file, const char *name, GError **error);
+bool folder_write(const char *folder, const char *name, const void *bytes, size_t size, GError **error);
+/* Removes a folder with all that is in it, following no links. */
+void folder_remove(const char *folder);

@@ -1,0 +1,186 @@
+/* Reads a spool into a Capture. The spool was written inside someone else's process, so nothing in it is trusted. */
+#include "common/decode.h"
+#include "common/error.h"
+#include "common/refine.h"
+#include "serializer/capture.h"
+
+static const Lowering *const LOWERINGS[] = {&gl_lowering};
+
+typedef struct Loader {
+    Capture *capture;
+    Span spool;
+    GHashTable *attempts; /* for each thread, 1 + the index of the call that it has not returned from */
+} Loader;
+
+/* The record at this offset; null at the end of the spool. */
+static const RecordHeader *record_at(Span spool, size_t offset)
+{
+    if (spool.size - offset < sizeof(RecordHeader))
+        return NULL;
+    const RecordHeader *record = (const RecordHeader *)(spool.bytes + offset);
+    bool whole = record->size >= sizeof *record && record->size <= spool.size - offset && record->size % 8 == 0;
+    return whole ? record : NULL;
+}
+
+/* The API that ended the frame or, if nothing did, made the last call. Returns the record that says so. */
+static const RecordHeader *deciding_record(Span spool)
+{
+    const RecordHeader *last = NULL, *record;
+    for (size_t at = sizeof(SpoolHeader); (record = record_at(spool, at)); at += record->size) {
+        if (record->kind == RECORD_END)
+            return record;
+        if (record->kind == RECORD_CALL)
+            last = record;
+    }
+    return last;
+}
+
+/* A call that returned takes the place of its attempt, unless other threads have called since: then it goes last. */
+static void add_call(Loader *loader, Call *call)
+{
+    GPtrArray *calls = loader->capture->calls;
+    void *thread = GUINT_TO_POINTER(call->tag.thread);
+    unsigned attempt = GPOINTER_TO_UINT(g_hash_table_lookup(loader->attempts, thread));
+    if (attempt && ((call->tag.flags & CALL_ATTEMPT) || ((Call *)calls->pdata[attempt - 1])->command == call->command)) {
+        calls->pdata[attempt - 1] = NULL;
+        g_hash_table_remove(loader->attempts, thread);
+    }
+    g_ptr_array_add(calls, call);
+    if (call->tag.flags & CALL_ATTEMPT)
+        g_hash_table_insert(loader->attempts, thread, GUINT_TO_POINTER(calls->len));
+}
+
+static bool load_call(Loader *loader, const RecordHeader *record, Span body)
+{
+    Capture *capture = loader->capture;
+    const Api *api = capture->api;
+    if (record->command >= api->command_count || record->tag.phase > PHASE_FRAME ||
+        record->tag.owner_class > api->class_count)
+        return false;
+    const Command *command = &api->commands[record->command];
+    Call *call = decode_call(&capture->arena, api, command, body, loader->spool);
+    if (!call)
+        return false;
+    call->tag = record->tag;
+    if (command->support == SUPPORT_UNSUPPORTED) {
+        call->problem = arena_printf(&capture->arena, "not replayed: %s", command->reason ? command->reason : "unsupported");
+        call->code = "unsupported-call";
+        call->disabled = true;
+    }
+    refine_call(&capture->arena, api, call);
+    add_call(loader, call);
+    return true;
+}
+
+static bool load_texts(Capture *capture, RecordKind kind, Span body)
+{
+    const char *key = (const char *)body.bytes, *value = memchr(key, 0, body.size);
+    if (!value++ || !memchr(value, 0, body.size - (size_t)(value - key)))
+        return false;
+    if (kind == RECORD_WARNING) {
+        capture_warn(capture, key, "%s", value);
+        return true;
+    }
+    EACH (Attribute, earlier, capture->notes)
+        if (g_str_equal(earlier->key, key)) {
+            earlier->value = capture_printable(capture, value);
+            return true;
+        }
+    Attribute *note = ARENA_NEW(&capture->arena, Attribute, 1);
+    *note = (Attribute){capture_printable(capture, key), capture_printable(capture, value)};
+    g_ptr_array_add(capture->notes, note);
+    return true;
+}
+
+static bool load_picture(Capture *capture, Span body)
+{
+    SpoolPicture picture;
+    if (body.size < sizeof picture)
+        return false;
+    memcpy(&picture, body.bytes, sizeof picture);
+    uint64_t pixels = (uint64_t)picture.width * picture.height;
+    if (pixels > (body.size - sizeof picture) / 4)
+        return false;
+    capture->picture = picture;
+    capture->pixels = pixels ? body.bytes + sizeof picture : NULL;
+    return true;
+}
+
+static bool load_record(Loader *loader, const RecordHeader *record)
+{
+    Span body = {(const uint8_t *)(record + 1), record->size - sizeof *record};
+    if (record->kind == RECORD_DATA || record->api != loader->capture->api->id)
+        return true;
+    if (record->kind == RECORD_NOTE || record->kind == RECORD_WARNING)
+        return load_texts(loader->capture, record->kind, body);
+    if (record->kind == RECORD_PICTURE)
+        return load_picture(loader->capture, body);
+    return record->kind == RECORD_CALL && load_call(loader, record, body);
+}
+
+/* In a whole frame, a call that has not returned belongs to the next one. */
+static void settle_attempts(Capture *capture)
+{
+    unsigned kept = 0;
+    for (unsigned i = 0; i < capture->calls->len; i++) {
+        Call *call = capture->calls->pdata[i];
+        if (call && (call->tag.flags & CALL_ATTEMPT))
+            call->comment = "The program did not return from this call.";
+        if (call && (capture->incomplete || !(call->tag.flags & CALL_ATTEMPT)))
+            capture->calls->pdata[kept++] = call;
+    }
+    g_ptr_array_set_size(capture->calls, (int)kept);
+}
+
+static bool load_header(Capture *capture, Span spool, GError **error)
+{
+    const SpoolHeader *header = (const SpoolHeader *)spool.bytes;
+    if (spool.size < sizeof *header || memcmp(header->magic, SPOOL_MAGIC, sizeof header->magic) != 0)
+        return error_set(error, "the spool is not one that frame2c wrote: capture the frame again");
+    uint64_t stamp = 0;
+    for (size_t i = 0; i < API_COUNT; i++)
+        stamp += model_apis[i]->stamp;
+    if (header->stamp != stamp)
+        return error_set(error, "the spool comes from another build of frame2c: capture the frame again");
+    capture->program = arena_strndup(&capture->arena, header->program, strnlen(header->program, sizeof header->program));
+    capture->frame_number = header->frame;
+    return true;
+}
+
+bool capture_load_bytes(Capture *capture, const uint8_t *bytes, size_t size, GError **error)
+{
+    Span spool = {bytes, size};
+    if (!load_header(capture, spool, error))
+        return false;
+    const RecordHeader *deciding = deciding_record(spool), *record;
+    for (size_t i = 0; deciding && i < COUNT_OF(LOWERINGS); i++)
+        if (LOWERINGS[i]->api->id == deciding->api)
+            capture->lowering = LOWERINGS[i];
+    if (!capture->lowering)
+        return error_set(error, "the program ended before it made any call in that frame: capture an earlier one");
+    capture->api = capture->lowering->api;
+    capture->incomplete = deciding->kind != RECORD_END;
+    capture->calls = g_ptr_array_new();
+    capture->objects = g_ptr_array_new();
+    capture->warnings = g_ptr_array_new();
+    capture->notes = g_ptr_array_new();
+    capture->outputs = g_array_new(false, false, sizeof(Output));
+    capture->warned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    g_autoptr(GHashTable) attempts = g_hash_table_new(NULL, NULL);
+    Loader loader = {capture, spool, attempts};
+    for (size_t at = sizeof(SpoolHeader); (record = record_at(spool, at)) && record->kind != RECORD_END; at += record->size)
+        if (!load_record(&loader, record))
+            return error_set(error, "the spool is damaged at byte %zu: capture the frame again", at);
+    settle_attempts(capture);
+    if (capture->incomplete)
+        capture_warn(capture, "incomplete-frame", "the program ended within this frame, which stops where it did");
+    return true;
+}
+
+bool capture_load(Capture *capture, const char *spool_path, GError **error)
+{
+    capture->spool = g_mapped_file_new(spool_path, false, error);
+    return capture->spool && capture_load_bytes(capture, (const uint8_t *)g_mapped_file_get_contents(capture->spool),
+                                                g_mapped_file_get_length(capture->spool), error);
+}

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "serializer/plan.h"
+
+/* Writes the files that come from templates: meson.build, README.md and harness/. `shaders` is Meson text. */
+bool scaffold_write(const Plan *plan, const char *shaders, const char *folder, GError **error);
