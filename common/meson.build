@@ -67,10 +67,16 @@ common_core_dep = declare_dependency(
 common = static_library(
   'common',
   files(
+    'decode.c',
     'error.c',
     'folder.c',
+    'gl/refine.c',
+    'print.c',
+    'print_number.c',
+    'refine.c',
     'text.c',
     'value.c',
+    'vulkan/refine.c',
   ),
   dependencies: [common_core_dep, glib, libm],
 )

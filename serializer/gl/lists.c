@@ -1,0 +1,149 @@
+/* Display lists. A list names others by number and finds them only when it runs, so each number is one object for the
+ * whole capture, generated in the set-up, however often the frame deletes and redefines it. glCallLists adds offsets to
+ * a base, which no variable can express, so it is printed as a glCallList for each. */
+#include "serializer/gl/lowering.h"
+
+enum { DEEPEST_NESTING = 64, RECENT = 4 };
+
+static Object *find_list(Lowerer *lowerer, const Context *context, uint64_t name)
+{
+    return identity_find(lowerer->capture, GL_CLASS(display_list), context->scopes, name);
+}
+
+static size_t size_of_offset(uint64_t type)
+{
+    static const size_t SIZES[] = {1, 1, 2, 2, 4, 4, 4, 2, 3, 4};
+    return type >= GL_BYTE && type <= GL_4_BYTES ? SIZES[type - GL_BYTE] : 0;
+}
+
+static GLuint read_offset(uint64_t type, const uint8_t *bytes)
+{
+    GLuint offset = 0;
+    size_t size = size_of_offset(type);
+    for (size_t i = 0; i < size; i++)
+        offset = offset << 8 | bytes[type >= GL_2_BYTES ? i : size - 1 - i];
+    float real;
+    memcpy(&real, &offset, sizeof real);
+    if (type == GL_FLOAT)
+        return real > -2e9F && real < 2e9F ? (GLuint)(GLint)real : 0;
+    return type == GL_BYTE ? (GLuint)(GLbyte)offset : type == GL_SHORT ? (GLuint)(GLshort)offset : offset;
+}
+
+static void expand_call_lists(Lowerer *lowerer, Context *context, const Call *call)
+{
+    const Value *offsets = call_arg(call, "lists");
+    uint64_t type = value_bits(call_arg(call, "type"));
+    size_t each = size_of_offset(type), size = offsets->kind == VALUE_DATA ? offsets->asset->size : 0;
+    const uint8_t *bytes = size ? offsets->asset->bytes : NULL;
+    if (offsets->kind == VALUE_LIST) {
+        size = (size_t)offsets->count * offsets->type->size;
+        bytes = arena_alloc(&lowerer->capture->arena, size);
+        value_to_native(offsets, (void *)bytes);
+    }
+    GLuint base = context->list && context->list_base >= 0 ? (GLuint)context->list_base : context->bindings.list_base;
+    if (context->list && context->list_base < 0)
+        gl_state(lowerer, context->list)->base = 1 + (int64_t)base;
+    for (size_t at = 0; each && at + each <= size; at += each) {
+        Call *single = capture_new_call(lowerer->capture, CMD_glCallList, call);
+        value_set_bits(single->args, base + read_offset(type, bytes + at));
+        gl_emit(lowerer, context, single);
+    }
+}
+
+static void delete_lists(Lowerer *lowerer, Context *context, const Call *call)
+{
+    uint64_t first = value_bits(call->args), count = (int64_t)value_bits(&call->args[1]) < 0 ? 0 : value_bits(&call->args[1]);
+    EACH (Object, list, lowerer->capture->objects) {
+        if (list->object_class != GL_CLASS(display_list) || list->scope != context->scopes.shared || list->name - first >= count)
+            continue;
+        /* To the frame a deleted list is an empty one, and this keeps its number from going to another. */
+        Call *open = capture_new_call(lowerer->capture, CMD_glNewList, call);
+        value_set_bits(open->args, list->name);
+        value_set_bits(&open->args[1], GL_COMPILE);
+        open->comment = "The program deleted this list.";
+        if (!context->list && gl_state(lowerer, list)->body) {
+            lists_lower(lowerer, context, open);
+            lists_lower(lowerer, context, capture_new_call(lowerer->capture, CMD_glEndList, call));
+            g_clear_pointer(&gl_state(lowerer, list)->body, g_ptr_array_unref);
+        }
+    }
+}
+
+static void open_list(Lowerer *lowerer, Context *context, Call *call)
+{
+    gl_emit(lowerer, context, call);
+    Object *list = value_object(call->args);
+    if (!list || context->list)
+        return;
+    context->list = list;
+    context->list_executes = value_bits(&call->args[1]) == GL_COMPILE_AND_EXECUTE;
+    context->list_program = NULL;
+    context->list_base = -1;
+    ObjectState *state = gl_state(lowerer, list);
+    g_clear_pointer(&state->body, g_ptr_array_unref);
+    state->body = g_ptr_array_new();
+    state->base = 0;
+    if (lowerer->in_frame)
+        effects_mark(lowerer, context, list, EFFECT_REMAKE);
+}
+
+bool lists_lower(Lowerer *lowerer, Context *context, Call *call)
+{
+    switch (gl_command(call)) {
+    case CMD_glGenLists:
+        return lowerer->in_frame || find_list(lowerer, context, value_bits(call_arg(call, "result")));
+    case CMD_glDeleteLists:
+        delete_lists(lowerer, context, call);
+        return true;
+    case CMD_glCallLists:
+        expand_call_lists(lowerer, context, call);
+        return true;
+    case CMD_glNewList:
+        if (value_bits(call->args) && !find_list(lowerer, context, value_bits(call->args)))
+            objects_generate(lowerer, context, GL_CLASS(display_list), value_bits(call->args), false);
+        open_list(lowerer, context, call);
+        return true;
+    case CMD_glEndList:
+        context->list = NULL;
+        return false;
+    case CMD_glListBase:
+        context->list_base = (int64_t)value_bits(call->args);
+        return false;
+    default:
+        return false;
+    }
+}
+
+void lists_remember(Lowerer *lowerer, Context *context, Call *call)
+{
+    const Facts *facts = gl_facts(lowerer, call->command);
+    GPtrArray *body = gl_state(lowerer, context->list)->body;
+    /* A mesh is thousands of calls that all tell the same. */
+    bool repeats = !facts->track && !facts->edits && facts->key < 0 && !(call->command->traits & (TRAIT_pushes | TRAIT_pops)) &&
+                   gl_command(call) != CMD_glCallList;
+    for (unsigned i = body->len; repeats && i > 0 && body->len - i < RECENT; i--) {
+        const Call *earlier = body->pdata[i - 1];
+        if (earlier->command == call->command)
+            return;
+        repeats = !gl_facts(lowerer, earlier->command)->track && gl_command(earlier) != CMD_glCallList;
+    }
+    g_ptr_array_add(body, call);
+}
+
+void lists_execute(Lowerer *lowerer, Context *context, const Call *call, unsigned depth)
+{
+    Object *list = value_object(call->args);
+    ObjectState *state = list ? gl_state(lowerer, list) : NULL;
+    if (!state || !state->body || state->running || depth >= DEEPEST_NESTING)
+        return;
+    if (state->base && state->base - 1 != context->bindings.list_base)
+        capture_warn(lowerer->capture, "list-base", "display list %u calls others from a list base that it does not set", (GLuint)list->name);
+    state->running = true;
+    EACH (Call, listed, state->body) {
+        if (gl_command(listed) == CMD_glCallList)
+            lists_execute(lowerer, context, listed, depth + 1);
+        else
+            gl_execute(lowerer, context, listed);
+    }
+    state->running = false;
+}

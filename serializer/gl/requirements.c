@@ -1,0 +1,113 @@
+/* Makes the replay name what a driver lacks before it draws: each context begins by requiring the versions or
+ * extensions of the commands and shaders that it uses. */
+#include "serializer/gl/lowering.h"
+
+#include <stdlib.h>
+
+typedef struct Needs {
+    const Context *context;
+    unsigned version; /* the highest that has no extension to stand in for it */
+    GPtrArray *choices; /* each a list of versions and extensions, any of which will do */
+    bool seen[CMD_COUNT];
+} Needs;
+
+static const char *version_prefix(const Context *context)
+{
+    return context->profile != PROFILE_ES ? "GL_VERSION_" : context->version < 20 ? "GL_VERSION_ES_CM_" : "GL_ES_VERSION_";
+}
+
+/* What any context of this profile has. */
+static unsigned least_version(const Context *context)
+{
+    return context->profile == PROFILE_CORE ? 31 : context->profile == PROFILE_ES ? 20 : 21;
+}
+
+static unsigned version_in(const Context *context, const char *provider)
+{
+    const char *digits = g_str_has_prefix(provider, version_prefix(context)) ? provider + strlen(version_prefix(context)) : "";
+    return g_ascii_isdigit(*digits) ? (unsigned)(digits[0] - '0') * 10 + (unsigned)(digits[2] - '0') : 0;
+}
+
+/* libepoxy falls back on a command's aliases, so their providers count too. */
+static void need_command(Needs *needs, const Command *command)
+{
+    g_autoptr(GString) extensions = g_string_new(NULL);
+    unsigned version = 0;
+    for (const Command *alias = gl_api.commands; alias < gl_api.commands + CMD_COUNT; alias++) {
+        g_auto(GStrv) providers = alias->canonical == command->canonical ? g_strsplit(alias->provided_by, " ", 0) : NULL;
+        for (char **provider = providers; provider && *provider; provider++) {
+            unsigned provided = version_in(needs->context, *provider);
+            version = provided && (!version || provided < version) ? provided : version;
+            g_autofree char *word = g_strconcat(" ", *provider, NULL);
+            if (!strstr(*provider, "_VERSION_") && !g_str_has_suffix(extensions->str, word))
+                g_string_append(extensions, word);
+        }
+    }
+    if (version && (version <= least_version(needs->context) || !extensions->len)) {
+        needs->version = MAX(needs->version, MIN(version, needs->context->version));
+        return;
+    }
+    char *choice = version ? g_strdup_printf("%s%u_%u%s", version_prefix(needs->context), version / 10, version % 10, extensions->str)
+                           : g_strdup(extensions->str + (extensions->len > 0));
+    if (*choice && !g_ptr_array_find_with_equal_func(needs->choices, choice, g_str_equal, NULL))
+        g_ptr_array_add(needs->choices, choice);
+    else
+        g_free(choice);
+}
+
+static void need_shader(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNUSED unsigned flags, void *user)
+{
+    static const unsigned EARLY_VERSIONS[] = {20, 21, 30, 31, 32}; /* of GLSL 1.10 to 1.50 */
+    Needs *needs = user;
+    if (value->kind != VALUE_DATA || value->asset->kind != ASSET_SHADER)
+        return;
+    g_autofree char *text = g_strndup((const char *)value->asset->bytes, value->asset->size);
+    char *directive = strstr(text, "#version "), *rest = NULL;
+    unsigned version = directive ? (unsigned)strtoul(directive + strlen("#version "), &rest, 10) / 10 : 0;
+    if (version >= 11 && version <= 15)
+        version = EARLY_VERSIONS[version - 11];
+    bool for_es = rest && g_str_has_prefix(rest, " es");
+    if (version <= needs->context->version && for_es == (needs->context->profile == PROFILE_ES))
+        needs->version = MAX(needs->version, version);
+}
+
+static void add_requirement(Capture *capture, const Context *context, const char *text, unsigned *at)
+{
+    Call *call = capture_new_call(capture, CMD_require, NULL);
+    call->tag = (CallTag){.context = context->number, .phase = PHASE_CREATE};
+    call->args[0] = value_new_string(&capture->arena, text);
+    g_ptr_array_insert(capture->calls, (int)(*at)++, call);
+}
+
+static void require_for(Capture *capture, const Context *context, unsigned *at)
+{
+    g_autoptr(GPtrArray) choices = g_ptr_array_new_with_free_func(g_free);
+    Needs needs = {.context = context, .version = least_version(context), .choices = choices};
+    EACH (Call, call, capture->calls) {
+        if (call->tag.context != context->number || call->disabled || (call->command->traits & TRAIT_pseudo))
+            continue;
+        if (!needs.seen[gl_command(call)])
+            need_command(&needs, call->command);
+        needs.seen[gl_command(call)] = true;
+        if (gl_command(call) == CMD_glShaderSource || gl_command(call) == CMD_glCreateShaderProgramv)
+            call_visit(call, need_shader, &needs);
+    }
+    if (needs.version > least_version(context)) {
+        g_autofree char *version = g_strdup_printf("%s%u_%u", version_prefix(context), needs.version / 10, needs.version % 10);
+        add_requirement(capture, context, version, at);
+    }
+    EACH (char, choice, choices)
+        if (!version_in(context, choice) || version_in(context, choice) > needs.version)
+            add_requirement(capture, context, choice, at);
+}
+
+void requirements_add(Capture *capture)
+{
+    const Lowerer *lowerer = capture->state;
+    unsigned at = 0;
+    while (at < capture->calls->len && !((Call *)capture->calls->pdata[at])->tag.context &&
+           ((Call *)capture->calls->pdata[at])->tag.phase != PHASE_FRAME)
+        at++;
+    EACH (Context, context, lowerer->contexts)
+        require_for(capture, context, &at);
+}
