@@ -210,7 +210,8 @@ static void argument(Printer *printer, const Value *value, Slot slot)
         return;
     bool opens = is_aggregate(value) && value->count && !(value->kind == VALUE_LIST && is_object_list(value));
     size_t column = printer->out->len - line_start(printer->out);
-    unsigned deeper = opens && column + strlen(value->type->name) + strlen("(const  *[]){") <= PRINT_COLUMNS ? 0 : INDENT;
+    unsigned deeper =
+        opens && column + strlen(value->type->name) + strlen("(const  *[]){") <= PRINT_COLUMNS ? 0 : INDENT;
     printer->indent += deeper;
     if (deeper)
         new_line(printer);

@@ -144,7 +144,9 @@ void print_number(GString *out, const Api *api, const Value *value, const Field 
 {
     const Type *type = value->type;
     uint64_t bits = value->bits;
-    const char *name = !type->constant_count ? NULL : type->kind == KIND_FLOAT ? name_of_float(value) : name_in(type, bits);
+    const char *name = !type->constant_count      ? NULL
+                       : type->kind == KIND_FLOAT ? name_of_float(value)
+                                                  : name_in(type, bits);
     if (name)
         g_string_append(out, name);
     else if (type->kind == KIND_FLOAT && type->size == sizeof(float))

@@ -34,7 +34,7 @@ typedef struct Asset {
     size_t size;
     Object *subject;    /* whom to name it after; else the call's owner, else its field */
     const char *suffix; /* ends the name: "vert", "frag.spv"; may be null */
-    bool retained; /* the driver keeps the pointer, so however small it is, it cannot be a literal in the call */
+    bool retained;      /* the driver keeps the pointer, so however small it is, it cannot be a literal in the call */
 } Asset;
 
 typedef enum ValueKind {

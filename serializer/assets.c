@@ -3,7 +3,7 @@
 #include "common/error.h"
 #include "common/format.h"
 #include "common/text.h"
-#include "serializer/folder.h"
+#include "serializer/files.h"
 
 #include <math.h>
 #include <sys/mman.h>
@@ -50,7 +50,9 @@ static void make_literal(Capture *capture, Value *value)
     const Asset *asset = value->asset;
     const Type *type = value->type;
     if (type->kind == KIND_VOID)
-        type = model_type(capture->api, asset->size % sizeof(float) ? "uint8_t" : reads_as_floats(asset) ? "float" : "uint32_t");
+        type = model_type(capture->api, asset->size % sizeof(float) ? "uint8_t"
+                                        : reads_as_floats(asset)    ? "float"
+                                                                    : "uint32_t");
     *value = value_list_from_native(&capture->arena, type, asset->bytes, (uint32_t)(asset->size / type->size));
 }
 
@@ -180,15 +182,16 @@ static bool write_use(void *item, void *user, GError **error)
     const Store *store = user;
     g_autofree char *path = path_of(asset);
     if (asset->kind == ASSET_SHADER)
-        return folder_write(store->folder, path, asset->bytes, asset->size, error);
-    FILE *file = folder_open(store->folder, path, error);
+        return files_write(store->folder, path, asset->bytes, asset->size, error);
+    FILE *file = files_open(store->folder, path, error);
     size_t result = file ? compress(store, asset, file) : 0;
-    if (!file || !folder_close(file, path, error))
+    if (!file || !files_close(file, path, error))
         return false;
     return !ZSTD_isError(result) || error_set(error, "cannot compress %s: %s", path, ZSTD_getErrorName(result));
 }
 
-bool assets_write(Plan *plan, const char *folder, Progress progress, GString *meson, AssetTotals *totals, GError **error)
+bool assets_write(Plan *plan, const char *folder, Progress progress, GString *meson, AssetTotals *totals,
+                  GError **error)
 {
     Capture *capture = plan->capture;
     g_autoptr(GPtrArray) uses = g_ptr_array_new();

@@ -10,4 +10,5 @@ typedef struct AssetTotals {
 
 /* Turns small blobs into literals, names the other assets that the plan's calls refer to, and writes each once.
  * Appends to `meson` what the back end needs for its shaders. */
-bool assets_write(Plan *plan, const char *folder, Progress progress, GString *meson, AssetTotals *totals, GError **error);
+bool assets_write(Plan *plan, const char *folder, Progress progress, GString *meson, AssetTotals *totals,
+                  GError **error);

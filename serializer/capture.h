@@ -72,7 +72,7 @@ typedef struct Capture {
 /* One API's part of the serializer, in serializer/API/. A function that an API has no use for is null. */
 struct Lowering {
     const Api *api;
-    const char *title; /* "OpenGL" */
+    const char *title;    /* "OpenGL" */
     const char *packages; /* those of Debian that its projects need, beyond what all do */
     /* Rewrites capture->calls into what is to be printed: gives handles their objects (identity.h), replaces
      * spool-only pseudo-calls, marks effects and sections, and makes shaders ASSET_SHADER. Afterwards the calls that

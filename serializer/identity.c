@@ -13,7 +13,8 @@ typedef struct Resolver {
 static guint hash_name(const void *key)
 {
     const Object *object = key;
-    uint64_t mixed = (object->name + (uintptr_t)object->object_class * 31 + object->scope) * UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t mixed =
+        (object->name + (uintptr_t)object->object_class * 31 + object->scope) * UINT64_C(0x9e3779b97f4a7c15);
     return (guint)(mixed >> 32);
 }
 
@@ -33,7 +34,8 @@ static GHashTable *names(Capture *capture)
 
 static Object key_of(const ObjectClass *object_class, Scopes scopes, uint64_t name)
 {
-    return (Object){.object_class = object_class, .name = name, .scope = object_class->local ? scopes.local : scopes.shared};
+    return (Object){
+        .object_class = object_class, .name = name, .scope = object_class->local ? scopes.local : scopes.shared};
 }
 
 Object *identity_find(Capture *capture, const ObjectClass *object_class, Scopes scopes, uint64_t name)
@@ -85,7 +87,8 @@ static void resolve_input(const Resolver *resolver, Value *handle)
     if (!object && resolver->missing)
         object = resolver->missing(resolver->capture, resolver->call, handle, resolver->scopes);
     else if (!object)
-        resolver->call->problem = arena_printf(&resolver->capture->arena, "it names a %s that does not exist", object_class->name);
+        resolver->call->problem =
+            arena_printf(&resolver->capture->arena, "it names a %s that does not exist", object_class->name);
     if (object || !resolver->missing)
         value_set_object(handle, object);
 }

@@ -41,7 +41,8 @@ static void add_call(Loader *loader, Call *call)
     GPtrArray *calls = loader->capture->calls;
     void *thread = GUINT_TO_POINTER(call->tag.thread);
     unsigned attempt = GPOINTER_TO_UINT(g_hash_table_lookup(loader->attempts, thread));
-    if (attempt && ((call->tag.flags & CALL_ATTEMPT) || ((Call *)calls->pdata[attempt - 1])->command == call->command)) {
+    if (attempt &&
+        ((call->tag.flags & CALL_ATTEMPT) || ((Call *)calls->pdata[attempt - 1])->command == call->command)) {
         calls->pdata[attempt - 1] = NULL;
         g_hash_table_remove(loader->attempts, thread);
     }
@@ -63,7 +64,8 @@ static bool load_call(Loader *loader, const RecordHeader *record, Span body)
         return false;
     call->tag = record->tag;
     if (command->support == SUPPORT_UNSUPPORTED) {
-        call->problem = arena_printf(&capture->arena, "not replayed: %s", command->reason ? command->reason : "unsupported");
+        call->problem =
+            arena_printf(&capture->arena, "not replayed: %s", command->reason ? command->reason : "unsupported");
         call->code = "unsupported-call";
         call->disabled = true;
     }
@@ -142,7 +144,8 @@ static bool load_header(Capture *capture, Span spool, GError **error)
         stamp += model_apis[i]->stamp;
     if (header->stamp != stamp)
         return error_set(error, "the spool comes from another build of frame2c: capture the frame again");
-    capture->program = arena_strndup(&capture->arena, header->program, strnlen(header->program, sizeof header->program));
+    capture->program =
+        arena_strndup(&capture->arena, header->program, strnlen(header->program, sizeof header->program));
     capture->frame_number = header->frame;
     return true;
 }
@@ -169,7 +172,8 @@ bool capture_load_bytes(Capture *capture, const uint8_t *bytes, size_t size, GEr
 
     g_autoptr(GHashTable) attempts = g_hash_table_new(NULL, NULL);
     Loader loader = {capture, spool, attempts};
-    for (size_t at = sizeof(SpoolHeader); (record = record_at(spool, at)) && record->kind != RECORD_END; at += record->size)
+    for (size_t at = sizeof(SpoolHeader); (record = record_at(spool, at)) && record->kind != RECORD_END;
+         at += record->size)
         if (!load_record(&loader, record))
             return error_set(error, "the spool is damaged at byte %zu: capture the frame again", at);
     settle_attempts(capture);

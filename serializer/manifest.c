@@ -2,7 +2,7 @@
 
 #include "common/format.h"
 #include "common/text.h"
-#include "serializer/folder.h"
+#include "serializer/files.h"
 
 #include <cJSON.h>
 
@@ -56,5 +56,5 @@ bool manifest_write(const Capture *capture, AssetTotals assets, const char *fold
     g_autofree char *text = g_strconcat(json, "\n", NULL);
     cJSON_free(json);
     cJSON_Delete(root);
-    return folder_write(folder, FORMAT_MANIFEST, text, strlen(text), error);
+    return files_write(folder, FORMAT_MANIFEST, text, strlen(text), error);
 }

@@ -1,7 +1,7 @@
 serializer_sources = files(
   'assets.c',
   'capture.c',
-  'folder.c',
+  'files.c',
   'identity.c',
   'load.c',
   'manifest.c',

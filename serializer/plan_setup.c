@@ -34,7 +34,8 @@ static GArray *find_steps(const GPtrArray *calls)
         const Call *call = calls->pdata[first];
         for (const Call *next; end < calls->len; end++) {
             next = calls->pdata[end];
-            if (next->owner != call->owner || next->tag.phase != call->tag.phase || next->tag.context != call->tag.context)
+            if (next->owner != call->owner || next->tag.phase != call->tag.phase ||
+                next->tag.context != call->tag.context)
                 break;
         }
         Step step = {call->owner, call->tag.phase, call->tag.context, first, end};

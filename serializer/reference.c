@@ -2,7 +2,7 @@
 
 #include "common/error.h"
 #include "common/format.h"
-#include "serializer/folder.h"
+#include "serializer/files.h"
 
 #include <inttypes.h>
 #include <stb_image_write.h>
@@ -41,7 +41,7 @@ static bool write_picture(const Capture *capture, const char *folder, GString *c
     g_autoptr(GString) png = g_string_new(NULL);
     if (!stbi_write_png_to_func(append_bytes, png, (int)width, (int)height, CHANNELS, rgb, 0))
         return error_set(error, "not enough memory to encode %s: close other programs and try again", FORMAT_REFERENCE);
-    return folder_write(folder, FORMAT_REFERENCE, png->str, png->len, error);
+    return files_write(folder, FORMAT_REFERENCE, png->str, png->len, error);
 }
 
 bool reference_write(const Capture *capture, const char *folder, GError **error)
@@ -54,5 +54,5 @@ bool reference_write(const Capture *capture, const char *folder, GError **error)
         g_string_append_printf(checksums, "%s %" PRIu64 " %016" PRIx64 "\n", output->object->c_name, output->size,
                                output->checksum);
     }
-    return folder_write(folder, FORMAT_CHECKSUMS, checksums->str, checksums->len, error);
+    return files_write(folder, FORMAT_CHECKSUMS, checksums->str, checksums->len, error);
 }

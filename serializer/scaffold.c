@@ -1,7 +1,7 @@
 #include "serializer/scaffold.h"
 
 #include "common/text.h"
-#include "serializer/folder.h"
+#include "serializer/files.h"
 #include "serializer/sources.h"
 #include "templates/embedded.h"
 
@@ -30,7 +30,7 @@ static bool write_template(const char *folder, const char *name, const Attribute
         g_string_append_len(out, word->key ? word->value : at, word->key ? -1 : 1);
         at += word->key ? strlen(word->key) : 1;
     }
-    return folder_write(folder, name, out->str, out->len, error);
+    return files_write(folder, name, out->str, out->len, error);
 }
 
 static void list_file(GString *list, const char *path)
@@ -40,12 +40,12 @@ static void list_file(GString *list, const char *path)
 
 static bool write_events(const Api *api, const char *folder, GError **error)
 {
-    g_autoptr(GString) out =
-        g_string_new("/* Every draw, dispatch, clear and copy is an event: see EVENT in replay.h. */\n#pragma once\n\n");
+    g_autoptr(GString) out = g_string_new(
+        "/* Every draw, dispatch, clear and copy is an event: see EVENT in replay.h. */\n#pragma once\n\n");
     for (const Command *command = api->commands; command < api->commands + api->command_count; command++)
         if ((command->traits & TRAIT_action) && command->support != SUPPORT_UNSUPPORTED)
             g_string_append_printf(out, "#undef %1$s\n#define %1$s(...) EVENT(%1$s, __VA_ARGS__)\n", command->name);
-    return folder_write(folder, HARNESS "events.h", out->str, out->len, error);
+    return files_write(folder, HARNESS "events.h", out->str, out->len, error);
 }
 
 /* The files at the harness's top and in this API's folder. Lists those that are to be compiled. */
@@ -56,7 +56,7 @@ static bool write_harness(const Api *api, const char *folder, GString *sources, 
         bool at_top = g_str_has_prefix(file->name, HARNESS) && !strchr(file->name + strlen(HARNESS), '/');
         if (!at_top && !g_str_has_prefix(file->name, own_folder))
             continue;
-        if (!folder_write(folder, file->name, file->text, strlen(file->text), error))
+        if (!files_write(folder, file->name, file->text, strlen(file->text), error))
             return false;
         if (g_str_has_suffix(file->name, ".c"))
             list_file(sources, file->name);
@@ -71,7 +71,8 @@ static char *readme_facts(const Capture *capture)
     GString *out = g_string_new(NULL);
     g_string_append_printf(out, "    program   %s\n    frame     %" PRIu64, program, capture->frame_number);
     if (capture->pixels)
-        g_string_append_printf(out, "\n    window    %" PRIu32 "x%" PRIu32, capture->picture.width, capture->picture.height);
+        g_string_append_printf(out, "\n    window    %" PRIu32 "x%" PRIu32, capture->picture.width,
+                               capture->picture.height);
     EACH (Attribute, note, capture->notes)
         g_string_append_printf(out, "\n    %-9s %s", note->key, note->value);
     return g_string_free(out, false);

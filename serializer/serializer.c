@@ -1,8 +1,8 @@
 #include "serializer/serializer.h"
 
 #include "common/error.h"
+#include "common/folder.h"
 #include "common/text.h"
-#include "serializer/folder.h"
 #include "serializer/manifest.h"
 #include "serializer/prune.h"
 #include "serializer/reference.h"
@@ -11,6 +11,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
 static void lower(Capture *capture)
@@ -42,8 +43,9 @@ static bool write_files(Capture *capture, const char *folder, Progress progress,
     plan_init(&plan, capture);
     warn_of_problems(&plan);
     bool written = assets_write(&plan, folder, progress, shaders, &totals, error) &&
-                   sources_write(&plan, folder, progress, error) && scaffold_write(&plan, shaders->str, folder, error) &&
-                   reference_write(capture, folder, error) && manifest_write(capture, totals, folder, error);
+                   sources_write(&plan, folder, progress, error) &&
+                   scaffold_write(&plan, shaders->str, folder, error) && reference_write(capture, folder, error) &&
+                   manifest_write(capture, totals, folder, error);
     plan_finish(&plan);
     return written;
 }

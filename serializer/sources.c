@@ -2,7 +2,7 @@
 
 #include "common/print.h"
 #include "common/text.h"
-#include "serializer/folder.h"
+#include "serializer/files.h"
 
 enum { INDENT = 4, LISTED_WARNINGS = 20 };
 
@@ -48,7 +48,8 @@ static void print_objects(GString *out, const Capture *capture, bool declare)
     g_autofree GSList **classes = g_new0(GSList *, capture->api->class_count);
     for (unsigned i = objects->len; i-- > 0;) {
         Object *object = objects->pdata[i];
-        GSList **list = object->parent ? &members[object->parent->index] : &classes[object->object_class - capture->api->classes];
+        GSList **list =
+            object->parent ? &members[object->parent->index] : &classes[object->object_class - capture->api->classes];
         if (tracked(object)->reached)
             *list = g_slist_prepend(*list, object);
     }
@@ -57,7 +58,8 @@ static void print_objects(GString *out, const Capture *capture, bool declare)
         for (const GSList *link = classes[i]; link; link = link->next) {
             const Object *object = link->data;
             if (!object->has_members)
-                print_variable(g_string_append(out, declare ? "extern " : ""), object->object_class->c_type, object->c_name);
+                print_variable(g_string_append(out, declare ? "extern " : ""), object->object_class->c_type,
+                               object->c_name);
             else if (declare)
                 print_structure(out, object, members[object->index]);
             else
@@ -79,7 +81,7 @@ static bool write_header(const Plan *plan, const char *folder, GError **error)
             g_string_append_printf(out, "%svoid %s(void);\n", gap, routine->name);
             gap = "";
         }
-    return folder_write(folder, "src/objects.h", out->str, out->len, error);
+    return files_write(folder, "src/objects.h", out->str, out->len, error);
 }
 
 static void print_warnings(GString *out, const GPtrArray *warnings)
@@ -130,7 +132,7 @@ static bool write_file(void *item, void *folder, GError **error)
         if (routine->stage == file->stage && routine->file == file->number)
             print_routine(out, file->plan, routine);
     g_autofree char *path = sources_path(file->plan, file->stage, file->number);
-    return folder_write(folder, path, out->str, out->len, error);
+    return files_write(folder, path, out->str, out->len, error);
 }
 
 bool sources_write(const Plan *plan, const char *folder, Progress progress, GError **error)
@@ -139,5 +141,6 @@ bool sources_write(const Plan *plan, const char *folder, Progress progress, GErr
     for (Stage stage = 0; stage < STAGE_COUNT; stage++)
         for (unsigned number = 0; number < plan->files[stage]; number++)
             g_ptr_array_add(files, g_memdup2(&(SourceFile){plan, stage, number}, sizeof(SourceFile)));
-    return write_header(plan, folder, error) && parallel_each(files, write_file, (void *)folder, "printing", progress, error);
+    return write_header(plan, folder, error) &&
+           parallel_each(files, write_file, (void *)folder, "printing", progress, error);
 }

@@ -5,7 +5,8 @@
 
 int main(int argc, char **argv)
 {
-    g_autoptr(GString) out = g_string_new("#include \"templates/embedded.h\"\nconst EmbeddedFile embedded_files[] = {\n");
+    g_autoptr(GString) out =
+        g_string_new("#include \"templates/embedded.h\"\nconst EmbeddedFile embedded_files[] = {\n");
     for (int i = 1; i + 1 < argc; i += 2) {
         g_autofree char *text = NULL;
         g_autoptr(GError) error = NULL;

@@ -8,10 +8,12 @@ static void *slot_of(const ObjectClass *object_class, GLenum target, unsigned un
         target = GL_TEXTURE_CUBE_MAP;
     if (object_class == GL_CLASS(framebuffer))
         target = target == GL_READ_FRAMEBUFFER ? GL_READ_FRAMEBUFFER : GL_DRAW_FRAMEBUFFER;
-    else if (object_class != GL_CLASS(texture) && object_class != GL_CLASS(buffer) && object_class != GL_CLASS(assembly_program))
+    else if (object_class != GL_CLASS(texture) && object_class != GL_CLASS(buffer) &&
+             object_class != GL_CLASS(assembly_program))
         target = 0;
     unit = object_class == GL_CLASS(texture) || target == GL_ELEMENT_ARRAY_BUFFER ? unit : 0;
-    return GSIZE_TO_POINTER((uint64_t)unit << 32 | (uint64_t)(object_class - gl_api.classes) << 24 | (target & 0xffffff));
+    return GSIZE_TO_POINTER((uint64_t)unit << 32 | (uint64_t)(object_class - gl_api.classes) << 24 |
+                            (target & 0xffffff));
 }
 
 static const ObjectClass *class_of_slot(const void *slot)
@@ -39,7 +41,8 @@ Object *bindings_get(const Context *context, const ObjectClass *object_class, GL
 
 static void set(Context *context, const ObjectClass *object_class, uint64_t target, uint64_t unit, Object *object)
 {
-    g_hash_table_insert(context->bindings.slots, slot_in(context, object_class, (GLenum)target, (unsigned)unit), object);
+    g_hash_table_insert(context->bindings.slots, slot_in(context, object_class, (GLenum)target, (unsigned)unit),
+                        object);
 }
 
 void bindings_init(Bindings *bindings)
@@ -67,8 +70,8 @@ static bool is_bindable(const Value *value)
 static void track_bind(G_GNUC_UNUSED Lowerer *lowerer, Context *context, Call *call)
 {
     if (is_bindable(last_of(call)))
-        set(context, last_of(call)->type->object_class, call->command->parameter_count > 1 ? value_bits(call->args) : 0, 0,
-            value_object(last_of(call)));
+        set(context, last_of(call)->type->object_class, call->command->parameter_count > 1 ? value_bits(call->args) : 0,
+            0, value_object(last_of(call)));
 }
 
 static void track_framebuffer(Lowerer *lowerer, Context *context, Call *call)
@@ -110,7 +113,8 @@ static void track_textures(Lowerer *lowerer, Context *context, Call *call)
     const Value *textures = last_of(call);
     uint64_t count = call->command->parameter_count == 2 ? 1 : MIN(value_bits(&call->args[1]), UINT16_MAX);
     for (uint64_t i = 0, unit = value_bits(call->args); i < count; i++, unit++) {
-        Object *texture = value_object(textures->kind == VALUE_LIST && i < textures->count ? &textures->items[i] : textures);
+        Object *texture =
+            value_object(textures->kind == VALUE_LIST && i < textures->count ? &textures->items[i] : textures);
         if (texture)
             set(context, GL_CLASS(texture), gl_state(lowerer, texture)->target, unit, texture);
         else
@@ -145,7 +149,8 @@ static void track_buffer(Lowerer *lowerer, Context *context, Call *call)
     bool indexed = call->command->parameter_count > 2;
     if (buffer && is_bindable(buffer))
         set(context, GL_CLASS(buffer), target, 0, value_object(buffer));
-    if (indexed && (target == GL_SHADER_STORAGE_BUFFER || target == GL_ATOMIC_COUNTER_BUFFER || target == GL_TRANSFORM_FEEDBACK_BUFFER))
+    if (indexed && (target == GL_SHADER_STORAGE_BUFFER || target == GL_ATOMIC_COUNTER_BUFFER ||
+                    target == GL_TRANSFORM_FEEDBACK_BUFFER))
         track_writable(lowerer, context, call);
     if (lowerer->in_frame && target == GL_ELEMENT_ARRAY_BUFFER)
         effects_mark(lowerer, context, bindings_get(context, GL_CLASS(vertex_array), 0, 0), EFFECT_STATE);
@@ -156,7 +161,8 @@ static void track_buffer(Lowerer *lowerer, Context *context, Call *call)
 static void track_element_buffer(G_GNUC_UNUSED Lowerer *lowerer, Context *context, Call *call)
 {
     const Object *array = value_object(call->args);
-    g_hash_table_insert(context->bindings.slots, slot_of(GL_CLASS(buffer), GL_ELEMENT_ARRAY_BUFFER, array ? array->index + 1 : 0),
+    g_hash_table_insert(context->bindings.slots,
+                        slot_of(GL_CLASS(buffer), GL_ELEMENT_ARRAY_BUFFER, array ? array->index + 1 : 0),
                         value_object(last_of(call)));
     state_touch_family(context, "bind_buffer");
 }
@@ -171,7 +177,9 @@ static void track_attach(Lowerer *lowerer, Context *context, Call *call)
     GHashTable *attachments = gl_related(lowerer, framebuffer);
     if (point == GL_DEPTH_STENCIL_ATTACHMENT)
         g_hash_table_insert(attachments, GSIZE_TO_POINTER(GL_STENCIL_ATTACHMENT), value_object(image));
-    g_hash_table_insert(attachments, GSIZE_TO_POINTER(point == GL_DEPTH_STENCIL_ATTACHMENT ? GL_DEPTH_ATTACHMENT : point), value_object(image));
+    g_hash_table_insert(attachments,
+                        GSIZE_TO_POINTER(point == GL_DEPTH_STENCIL_ATTACHMENT ? GL_DEPTH_ATTACHMENT : point),
+                        value_object(image));
 }
 
 static void track_storage(Lowerer *lowerer, Context *context, Call *call)
@@ -262,7 +270,6 @@ static void track_push_client(Lowerer *lowerer, Context *context, Call *call)
 {
     push(context, &context->client_stack, call);
     ((Bindings *)context->client_stack->data)->pushed_in_frame = lowerer->in_frame;
-    context->touches_all |= gl_command(call) == CMD_glPushClientAttribDefaultEXT;
 }
 
 static void track_pop(Lowerer *lowerer, Context *context, G_GNUC_UNUSED Call *call)
@@ -303,12 +310,26 @@ Tracker *bindings_tracker(const char *name)
         const char *name;
         Tracker *track;
     } TRACKERS[] = {
-        {"active_program", track_active_program}, {"active_texture", track_active_texture}, {"attach", track_attach},
-        {"bind", track_bind}, {"buffer", track_buffer}, {"created_texture", track_created_texture},
-        {"element_buffer", track_element_buffer}, {"framebuffer", track_framebuffer}, {"limits", limits_track},
-        {"list_base", track_list_base}, {"map", track_map}, {"pop", track_pop}, {"pop_client", track_pop_client},
-        {"push", track_push}, {"push_client", track_push_client}, {"storage", track_storage}, {"texture", track_texture},
-        {"textures", track_textures}, {"writable", track_writable}, {"write_mapped", track_write_mapped},
+        {"active_program", track_active_program},
+        {"active_texture", track_active_texture},
+        {"attach", track_attach},
+        {"bind", track_bind},
+        {"buffer", track_buffer},
+        {"created_texture", track_created_texture},
+        {"element_buffer", track_element_buffer},
+        {"framebuffer", track_framebuffer},
+        {"limits", limits_track},
+        {"list_base", track_list_base},
+        {"map", track_map},
+        {"pop", track_pop},
+        {"pop_client", track_pop_client},
+        {"push", track_push},
+        {"push_client", track_push_client},
+        {"storage", track_storage},
+        {"texture", track_texture},
+        {"textures", track_textures},
+        {"writable", track_writable},
+        {"write_mapped", track_write_mapped},
     };
     for (size_t i = 0; name && i < COUNT_OF(TRACKERS); i++)
         if (g_str_equal(TRACKERS[i].name, name))

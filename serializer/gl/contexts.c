@@ -64,7 +64,8 @@ static void bind_windows(Lowerer *lowerer, const Call *call)
     Context *context = contexts_find(lowerer, (uint32_t)value_bits(call_arg(call, "context")));
     if (!context)
         return;
-    context->now = (struct Windows){find_window(lowerer, call_arg(call, "draw")), find_window(lowerer, call_arg(call, "read"))};
+    context->now =
+        (struct Windows){find_window(lowerer, call_arg(call, "draw")), find_window(lowerer, call_arg(call, "read"))};
     if (!context->bound)
         context->start = context->now;
     context->bound = true;
@@ -101,7 +102,8 @@ static void add_window_call(Lowerer *lowerer, Call *call)
 }
 
 /* Contexts and windows are named in no share group. */
-static void resolve_own_names(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNUSED unsigned flags, void *lowerer)
+static void resolve_own_names(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNUSED unsigned flags,
+                              void *lowerer)
 {
     if (value->kind == VALUE_NUMBER && value->type->object_class == GL_CLASS(window))
         value_set_object(value, find_window(lowerer, value));
@@ -128,7 +130,8 @@ bool contexts_lower(Lowerer *lowerer, Call *call)
         return true;
     default:
         if (call->tag.owner_class == CLASS_context + 1 || call->tag.owner_class == CLASS_window + 1)
-            call->owner = identity_find(lowerer->capture, &gl_api.classes[call->tag.owner_class - 1], (Scopes){0}, call->tag.owner);
+            call->owner = identity_find(lowerer->capture, &gl_api.classes[call->tag.owner_class - 1], (Scopes){0},
+                                        call->tag.owner);
         if (call->command->traits & TRAIT_pseudo)
             call_visit(call, resolve_own_names, lowerer);
         return false;
@@ -157,8 +160,10 @@ static bool is_overwritten(Lowerer *lowerer, const Call *call)
 {
     const ObjectState *window = gl_state(lowerer, call->owner);
     uint64_t buffer = value_bits(call_arg(call, "buffer"));
-    GLbitfield bit = buffer == GL_BACK ? GL_COLOR_BUFFER_BIT : buffer == GL_DEPTH ? GL_DEPTH_BUFFER_BIT
-                     : buffer == GL_STENCIL ? GL_STENCIL_BUFFER_BIT : 0;
+    GLbitfield bit = buffer == GL_BACK      ? GL_COLOR_BUFFER_BIT
+                     : buffer == GL_DEPTH   ? GL_DEPTH_BUFFER_BIT
+                     : buffer == GL_STENCIL ? GL_STENCIL_BUFFER_BIT
+                                            : 0;
     return (window->cleared & bit) != 0;
 }
 
@@ -188,7 +193,8 @@ void contexts_settle(Lowerer *lowerer)
         if (fills_window && is_overwritten(lowerer, call))
             continue;
         if (elsewhere)
-            g_ptr_array_add(lowerer->setup, new_make_current(capture, context, (struct Windows){call->owner, call->owner}, call));
+            g_ptr_array_add(lowerer->setup,
+                            new_make_current(capture, context, (struct Windows){call->owner, call->owner}, call));
         g_ptr_array_add(lowerer->setup, call);
         if (elsewhere)
             g_ptr_array_add(lowerer->setup, new_make_current(capture, context, context->start, call));

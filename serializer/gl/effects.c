@@ -24,7 +24,8 @@ void effects_mark(Lowerer *lowerer, Context *context, Object *object, unsigned e
     }
     tracked(object)->effects |= effect;
     Object *storage = object;
-    for (int i = 0; effect == EFFECT_CONTENTS && i < DEEPEST_VIEW && (storage = gl_state(lowerer, storage)->storage); i++)
+    for (int i = 0; effect == EFFECT_CONTENTS && i < DEEPEST_VIEW && (storage = gl_state(lowerer, storage)->storage);
+         i++)
         tracked(storage)->effects |= effect;
 }
 
@@ -72,7 +73,8 @@ void effects_apply(Lowerer *lowerer, Context *context, Call *call)
 {
     const Facts *facts = gl_facts(lowerer, call->command);
     uint64_t traits = call->command->traits;
-    if ((traits & TRAIT_reads_framebuffer) && context->now.read && !framebuffer_of(context, call, "readFramebuffer", GL_READ_FRAMEBUFFER))
+    if ((traits & TRAIT_reads_framebuffer) && context->now.read &&
+        !framebuffer_of(context, call, "readFramebuffer", GL_READ_FRAMEBUFFER))
         gl_state(lowerer, context->now.read)->looked_at = true;
     if (traits & TRAIT_renders)
         render(lowerer, context, call);

@@ -26,7 +26,9 @@ static void read_edits(Facts *facts, const Command *command)
             facts->edits = &gl_api.classes[i];
     if (!facts->edits)
         return;
-    facts->effect = g_str_equal(effect, "remake") ? EFFECT_REMAKE : g_str_equal(effect, "state") ? EFFECT_STATE : EFFECT_CONTENTS;
+    facts->effect = g_str_equal(effect, "remake")  ? EFFECT_REMAKE
+                    : g_str_equal(effect, "state") ? EFFECT_STATE
+                                                   : EFFECT_CONTENTS;
     facts->subject = parameter_named(command, model_attribute(command, "subject"));
     if (facts->subject < 0)
         facts->subject = parameter_of_class(command, facts->edits);

@@ -72,6 +72,7 @@ GLbitfield limits_cleared(const Context *context, const Call *call)
     if (gl_command(call) != CMD_glClear || (limits & (LIMIT_SCISSOR | LIMIT_DISCARD | LIMIT_CONDITION)))
         return 0;
     GLbitfield reached = (limits & (LIMIT_COLOR | LIMIT_DRAW_BUFFER) ? 0 : GL_COLOR_BUFFER_BIT) |
-                         (limits & LIMIT_DEPTH ? 0 : GL_DEPTH_BUFFER_BIT) | (limits & LIMIT_STENCIL ? 0 : GL_STENCIL_BUFFER_BIT);
+                         (limits & LIMIT_DEPTH ? 0 : GL_DEPTH_BUFFER_BIT) |
+                         (limits & LIMIT_STENCIL ? 0 : GL_STENCIL_BUFFER_BIT);
     return reached & (GLbitfield)value_bits(call->args);
 }

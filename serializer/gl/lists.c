@@ -52,9 +52,11 @@ static void expand_call_lists(Lowerer *lowerer, Context *context, const Call *ca
 
 static void delete_lists(Lowerer *lowerer, Context *context, const Call *call)
 {
-    uint64_t first = value_bits(call->args), count = (int64_t)value_bits(&call->args[1]) < 0 ? 0 : value_bits(&call->args[1]);
+    uint64_t first = value_bits(call->args),
+             count = (int64_t)value_bits(&call->args[1]) < 0 ? 0 : value_bits(&call->args[1]);
     EACH (Object, list, lowerer->capture->objects) {
-        if (list->object_class != GL_CLASS(display_list) || list->scope != context->scopes.shared || list->name - first >= count)
+        if (list->object_class != GL_CLASS(display_list) || list->scope != context->scopes.shared ||
+            list->name - first >= count)
             continue;
         /* To the frame a deleted list is an empty one, and this keeps its number from going to another. */
         Call *open = capture_new_call(lowerer->capture, CMD_glNewList, call);
@@ -119,8 +121,8 @@ void lists_remember(Lowerer *lowerer, Context *context, Call *call)
     const Facts *facts = gl_facts(lowerer, call->command);
     GPtrArray *body = gl_state(lowerer, context->list)->body;
     /* A mesh is thousands of calls that all tell the same. */
-    bool repeats = !facts->track && !facts->edits && facts->key < 0 && !(call->command->traits & (TRAIT_pushes | TRAIT_pops)) &&
-                   gl_command(call) != CMD_glCallList;
+    bool repeats = !facts->track && !facts->edits && facts->key < 0 &&
+                   !(call->command->traits & (TRAIT_pushes | TRAIT_pops)) && gl_command(call) != CMD_glCallList;
     for (unsigned i = body->len; repeats && i > 0 && body->len - i < RECENT; i--) {
         const Call *earlier = body->pdata[i - 1];
         if (earlier->command == call->command)
@@ -137,7 +139,8 @@ void lists_execute(Lowerer *lowerer, Context *context, const Call *call, unsigne
     if (!state || !state->body || state->running || depth >= DEEPEST_NESTING)
         return;
     if (state->base && state->base - 1 != context->bindings.list_base)
-        capture_warn(lowerer->capture, "list-base", "display list %u calls others from a list base that it does not set", (GLuint)list->name);
+        capture_warn(lowerer->capture, "list-base",
+                     "display list %u calls others from a list base that it does not set", (GLuint)list->name);
     state->running = true;
     EACH (Call, listed, state->body) {
         if (gl_command(listed) == CMD_glCallList)

@@ -69,7 +69,8 @@ void gl_emit(Lowerer *lowerer, Context *context, Call *call)
     if (context->list)
         lists_remember(lowerer, context, call);
     const Facts *facts = gl_facts(lowerer, call->command);
-    bool held_back = context->list && !context->list_executes && (!facts->track || (call->command->traits & TRAIT_listed));
+    bool held_back =
+        context->list && !context->list_executes && (!facts->track || (call->command->traits & TRAIT_listed));
     if (lowerer->in_frame && !held_back)
         passes_follow(lowerer, context, call);
     /* Which commands a list holds back is known only of the tracked ones, so the rest are taken to act at once too. */

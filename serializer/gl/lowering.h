@@ -62,12 +62,7 @@ struct Context {
     int64_t list_base;    /* the one that it has set so far, or -1 */
     bool list_executes;
 
-    GHashTable *touched; /* limits.c */
-void limits_track(Lowerer *lowerer, Context *context, Call *call);
-/* The buffers that the call clears entirely. */
-GLbitfield limits_cleared(const Context *context, const Call *call);
-
-/* state.c */
+    GHashTable *touched; /* state.c */
     bool touches_all, needs_unwinding;
     int depth; /* the frame's pushes, less its pops */
 };
@@ -79,10 +74,10 @@ typedef struct ObjectState {
     Object *storage;     /* the object whose memory a view, buffer texture or mapping shares */
     Object *mapping;     /* a buffer's */
     bool mapped, mapped_at_start;
-    bool running; /* a display list that calls itself does nothing new the second time */
-    GLenum target; /* a texture's */
-    const char *stage; /* a shader's, as a file ending */
-    int64_t base;      /* 1 + the list base that a display list's glCallLists was read with, if it sets none itself */
+    bool running;       /* a display list that calls itself does nothing new the second time */
+    GLenum target;      /* a texture's */
+    const char *stage;  /* a shader's, as a file ending */
+    int64_t base;       /* 1 + the list base that a display list's glCallLists was read with, if it sets none itself */
     GLbitfield cleared; /* the window's buffers that the frame clears before it looks at them */
     bool looked_at, resized;
 } ObjectState;
@@ -140,7 +135,8 @@ void contexts_free(void *context);
 bool objects_split(Lowerer *lowerer, Context *context, Call *call);
 void objects_resolve(Lowerer *lowerer, Context *context, Call *call);
 /* Makes an object for a name that no call generated, with a call that does: in the frame, or else in the set-up. */
-Object *objects_generate(Lowerer *lowerer, Context *context, const ObjectClass *object_class, uint64_t name, bool in_frame);
+Object *objects_generate(Lowerer *lowerer, Context *context, const ObjectClass *object_class, uint64_t name,
+                         bool in_frame);
 void objects_destroy(Capture *capture, Object *object, GPtrArray *out);
 
 /* programs.c */

@@ -64,7 +64,8 @@ void objects_destroy(Capture *capture, Object *object, GPtrArray *out)
         g_ptr_array_add(out, new_lifetime_call(capture, command, object, NULL));
 }
 
-Object *objects_generate(Lowerer *lowerer, Context *context, const ObjectClass *object_class, uint64_t name, bool in_frame)
+Object *objects_generate(Lowerer *lowerer, Context *context, const ObjectClass *object_class, uint64_t name,
+                         bool in_frame)
 {
     Capture *capture = lowerer->capture;
     Object *object = identity_create(capture, object_class, context->scopes, name);
@@ -124,7 +125,8 @@ static void resolve_mapping(Lowerer *lowerer, Context *context, Call *call)
         state->mapping = mapping;
     gl_state(lowerer, mapping)->storage = buffer;
     value_set_object(result, state->mapping);
-    state->mapping->label = buffer->label ? buffer->label : arena_printf(&lowerer->capture->arena, "%u", (GLuint)buffer->name);
+    state->mapping->label =
+        buffer->label ? buffer->label : arena_printf(&lowerer->capture->arena, "%u", (GLuint)buffer->name);
 }
 
 static void take_label(const Call *call)
@@ -142,7 +144,8 @@ void objects_resolve(Lowerer *lowerer, Context *context, Call *call)
     const Type *arguments = &call->command->arguments;
     if (call->command->traits & TRAIT_typed_by_identifier)
         take_label(call);
-    else if (arguments->field_count && arguments->fields[arguments->field_count - 1].type->object_class == GL_CLASS(mapping))
+    else if (arguments->field_count &&
+             arguments->fields[arguments->field_count - 1].type->object_class == GL_CLASS(mapping))
         resolve_mapping(lowerer, context, call);
     else if (gl_command(call) == CMD_write_mapped && value_object(call->args)) {
         Object *buffer = gl_state(lowerer, call->args->object)->storage;

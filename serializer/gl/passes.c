@@ -10,7 +10,8 @@ static const char *target_name(Lowerer *lowerer, const Object *framebuffer)
 {
     if (!framebuffer)
         return "window";
-    return framebuffer->label ? framebuffer->label : arena_printf(&lowerer->capture->arena, "fbo %u", (GLuint)framebuffer->name);
+    return framebuffer->label ? framebuffer->label
+                              : arena_printf(&lowerer->capture->arena, "fbo %u", (GLuint)framebuffer->name);
 }
 
 static void act(Lowerer *lowerer, const Context *context)
@@ -32,7 +33,8 @@ void passes_follow(Lowerer *lowerer, const Context *context, Call *call)
 {
     struct Passes *passes = &lowerer->passes;
     bool pushes = is_one_of(call, CMD_glPushDebugGroup, CMD_glPushGroupMarkerEXT);
-    bool binds = gl_command(call) == CMD_make_current || gl_facts(lowerer, call->command)->family == g_quark_from_static_string("bind_framebuffer");
+    bool binds = gl_command(call) == CMD_make_current ||
+                 gl_facts(lowerer, call->command)->family == g_quark_from_static_string("bind_framebuffer");
     /* What comes before the first pass's push or bind is left in frame() itself. */
     if (!passes->boundary || (!passes->marked && (pushes || binds)))
         passes->boundary = call;

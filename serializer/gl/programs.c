@@ -6,8 +6,8 @@ static const struct {
     GLenum type;
     const char *ending;
 } STAGES[] = {
-    {GL_VERTEX_SHADER, "vert"},          {GL_FRAGMENT_SHADER, "frag"},        {GL_GEOMETRY_SHADER, "geom"},
-    {GL_TESS_CONTROL_SHADER, "tesc"},    {GL_TESS_EVALUATION_SHADER, "tese"}, {GL_COMPUTE_SHADER, "comp"},
+    {GL_VERTEX_SHADER, "vert"},          {GL_FRAGMENT_SHADER, "frag"},          {GL_GEOMETRY_SHADER, "geom"},
+    {GL_TESS_CONTROL_SHADER, "tesc"},    {GL_TESS_EVALUATION_SHADER, "tese"},   {GL_COMPUTE_SHADER, "comp"},
     {GL_VERTEX_PROGRAM_ARB, "vert.asm"}, {GL_FRAGMENT_PROGRAM_ARB, "frag.asm"},
 };
 
@@ -63,7 +63,8 @@ static void use_member(Lowerer *lowerer, Object *program, const Call *call, Valu
 {
     for (uint32_t i = 0; value->kind == VALUE_LIST && i < value->count; i++)
         use_member(lowerer, program, call, &value->items[i]);
-    Object *member = value->kind == VALUE_NUMBER ? g_hash_table_lookup(gl_related(lowerer, program), member_key(call, value)) : NULL;
+    Object *member =
+        value->kind == VALUE_NUMBER ? g_hash_table_lookup(gl_related(lowerer, program), member_key(call, value)) : NULL;
     if (member)
         value_set_object(value, member);
 }
@@ -81,7 +82,8 @@ bool programs_resolve(Lowerer *lowerer, Context *context, Call *call)
         if (!programs_is_member(arguments->fields[i].type->object_class))
             continue;
         bool named = arguments->fields[0].type->object_class == GL_CLASS(program);
-        Object *program = named ? programs_find(lowerer, context->scopes, value_bits(call->args)) : programs_current(lowerer, context);
+        Object *program = named ? programs_find(lowerer, context->scopes, value_bits(call->args))
+                                : programs_current(lowerer, context);
         if (!named && context->list && context->list_program)
             program = context->list_program;
         if (arguments->fields[i].flags & FIELD_RESULT)
@@ -95,8 +97,9 @@ bool programs_resolve(Lowerer *lowerer, Context *context, Call *call)
 static Value shader_text(Capture *capture, const Value *text, Object *subject, const char *ending)
 {
     bool is_string = text->kind == VALUE_STRING;
-    Value value = value_new_data(&capture->arena, ASSET_SHADER, is_string ? (const void *)text->text : text->asset->bytes,
-                                 is_string ? text->length : text->asset->size);
+    Value value =
+        value_new_data(&capture->arena, ASSET_SHADER, is_string ? (const void *)text->text : text->asset->bytes,
+                       is_string ? text->length : text->asset->size);
     value.asset->subject = subject;
     value.asset->suffix = ending;
     return value;
@@ -122,14 +125,17 @@ static void lower_assembly(Lowerer *lowerer, const Context *context, Call *call)
     Value *text = call_arg(call, "string"), *length = call_arg(call, "len");
     if (text->kind != VALUE_DATA && text->kind != VALUE_STRING)
         return;
-    *text = shader_text(lowerer->capture, text, effects_subject(lowerer, context, call), ending_of(call_arg(call, "target")));
+    *text = shader_text(lowerer->capture, text, effects_subject(lowerer, context, call),
+                        ending_of(call_arg(call, "target")));
     *length = (Value){.kind = VALUE_SIZE, .type = length->type, .asset = text->asset};
 }
 
 void programs_lower(Lowerer *lowerer, Context *context, Call *call)
 {
     const Command *command = call->command;
-    Object *made = command->arguments.field_count > command->parameter_count ? value_object(&call->args[command->parameter_count]) : NULL;
+    Object *made = command->arguments.field_count > command->parameter_count
+                       ? value_object(&call->args[command->parameter_count])
+                       : NULL;
     if (made && (made->object_class == GL_CLASS(shader) || made->object_class == GL_CLASS(program))) {
         g_hash_table_insert(lowerer->shaders, key_of(context->scopes.shared, made->name), made);
         gl_state(lowerer, made)->stage = command->parameter_count ? ending_of(call->args) : NULL;

@@ -6,14 +6,16 @@
 
 typedef struct Needs {
     const Context *context;
-    unsigned version; /* the highest that has no extension to stand in for it */
+    unsigned version;   /* the highest that has no extension to stand in for it */
     GPtrArray *choices; /* each a list of versions and extensions, any of which will do */
     bool seen[CMD_COUNT];
 } Needs;
 
 static const char *version_prefix(const Context *context)
 {
-    return context->profile != PROFILE_ES ? "GL_VERSION_" : context->version < 20 ? "GL_VERSION_ES_CM_" : "GL_ES_VERSION_";
+    return context->profile != PROFILE_ES ? "GL_VERSION_"
+           : context->version < 20        ? "GL_VERSION_ES_CM_"
+                                          : "GL_ES_VERSION_";
 }
 
 /* What any context of this profile has. */
@@ -24,7 +26,8 @@ static unsigned least_version(const Context *context)
 
 static unsigned version_in(const Context *context, const char *provider)
 {
-    const char *digits = g_str_has_prefix(provider, version_prefix(context)) ? provider + strlen(version_prefix(context)) : "";
+    const char *digits =
+        g_str_has_prefix(provider, version_prefix(context)) ? provider + strlen(version_prefix(context)) : "";
     return g_ascii_isdigit(*digits) ? (unsigned)(digits[0] - '0') * 10 + (unsigned)(digits[2] - '0') : 0;
 }
 
@@ -34,7 +37,8 @@ static void need_command(Needs *needs, const Command *command)
     g_autoptr(GString) extensions = g_string_new(NULL);
     unsigned version = 0;
     for (const Command *alias = gl_api.commands; alias < gl_api.commands + CMD_COUNT; alias++) {
-        g_auto(GStrv) providers = alias->canonical == command->canonical ? g_strsplit(alias->provided_by, " ", 0) : NULL;
+        g_auto(GStrv) providers =
+            alias->canonical == command->canonical ? g_strsplit(alias->provided_by, " ", 0) : NULL;
         for (char **provider = providers; provider && *provider; provider++) {
             unsigned provided = version_in(needs->context, *provider);
             version = provided && (!version || provided < version) ? provided : version;
@@ -47,7 +51,8 @@ static void need_command(Needs *needs, const Command *command)
         needs->version = MAX(needs->version, MIN(version, needs->context->version));
         return;
     }
-    char *choice = version ? g_strdup_printf("%s%u_%u%s", version_prefix(needs->context), version / 10, version % 10, extensions->str)
+    char *choice = version ? g_strdup_printf("%s%u_%u%s", version_prefix(needs->context), version / 10, version % 10,
+                                             extensions->str)
                            : g_strdup(extensions->str + (extensions->len > 0));
     if (*choice && !g_ptr_array_find_with_equal_func(needs->choices, choice, g_str_equal, NULL))
         g_ptr_array_add(needs->choices, choice);
@@ -93,7 +98,8 @@ static void require_for(Capture *capture, const Context *context, unsigned *at)
             call_visit(call, need_shader, &needs);
     }
     if (needs.version > least_version(context)) {
-        g_autofree char *version = g_strdup_printf("%s%u_%u", version_prefix(context), needs.version / 10, needs.version % 10);
+        g_autofree char *version =
+            g_strdup_printf("%s%u_%u", version_prefix(context), needs.version / 10, needs.version % 10);
         add_requirement(capture, context, version, at);
     }
     EACH (char, choice, choices)

@@ -42,9 +42,7 @@ static Piece piece_of(Lowerer *lowerer, const Call *call, unsigned unit)
 {
     const Facts *facts = gl_facts(lowerer, call->command);
     const Value *named_unit = call_arg(call, "texunit");
-    bool on_unit = is_per_unit(call) && !facts->edits && gl_command(call) != CMD_glEnablei && gl_command(call) != CMD_glDisablei &&
-                   (named_unit || !call_arg(call, "mode")) && facts->family != g_quark_from_static_string("raster_position") &&
-                   facts->family != g_quark_from_static_string("matrix");
+    bool on_unit = (call->command->traits & TRAIT_each_unit) && is_per_unit(call);
     unsigned key = facts->key < 0 ? EVERY : (unsigned)(value_bits(&call->args[facts->key]) % SOME);
     if (key == GL_TEXTURE_SWIZZLE_RGBA)
         key = EVERY;
@@ -71,18 +69,18 @@ void state_touch_family(Context *context, const char *family)
 void state_touch(Lowerer *lowerer, Context *context, const Call *call)
 {
     const Facts *facts = gl_facts(lowerer, call->command);
-    /* Within the context's own set-up, only a bind or a matrix is set in passing and then put back. */
-    const char *family = lowerer->in_frame ? NULL : g_quark_to_string(facts->family);
-    bool in_passing = !family || call->owner != context->object || g_str_has_prefix(family, "bind_") || g_str_equal(family, "use_program");
+    /* Within the context's own set-up, only a binding is set in passing and then put back. */
+    bool in_passing = call->owner != context->object || (call->command->traits & TRAIT_binds);
     if (!lowerer->in_frame && ((call->tag.flags & CALL_AT_DEFAULT) || !in_passing || facts->edits))
         return;
     touch(context, piece_of(lowerer, call, context->bindings.unit));
-    context->touches_all |= g_strcmp0(model_attribute(call->command, "state"), "any") == 0;
+    context->touches_all |= (call->command->traits & TRAIT_sets_anything) != 0;
 }
 
 static bool is_touched_in(const Context *context, Piece piece)
 {
-    const unsigned units[] = {EVERY, piece.unit == EVERY ? SOME : piece.unit}, keys[] = {EVERY, piece.key == EVERY ? SOME : piece.key};
+    const unsigned units[] = {EVERY, piece.unit == EVERY ? SOME : piece.unit},
+                   keys[] = {EVERY, piece.key == EVERY ? SOME : piece.key};
     for (int i = 0; i < 4 && context->touched; i++)
         if (g_hash_table_contains(context->touched, key_of(piece.family, units[i / 2], keys[i % 2])))
             return true;
@@ -105,7 +103,8 @@ static bool depends_on(Lowerer *lowerer, const Call *call, int selector)
         return true;
     if (selector == SELECT_UNIT)
         return is_per_unit(call);
-    return selector == SELECT_MATRIX ? facts->family == g_quark_from_static_string("matrix") : facts->edits == GL_CLASS(vertex_array);
+    return selector == SELECT_MATRIX ? facts->family == g_quark_from_static_string("matrix")
+                                     : facts->edits == GL_CLASS(vertex_array);
 }
 
 /* Holds each selector back until something depends on it. */
@@ -158,7 +157,8 @@ static void trim_run(Lowerer *lowerer, Call **run, unsigned count, GPtrArray *ou
         unit = selector == SELECT_UNIT ? (unsigned)(value_bits(call->args) - GL_TEXTURE0) : unit;
         if (selector >= 0)
             selection.pending[selector] = call;
-        else if (!(call->tag.flags & CALL_AT_DEFAULT) || is_touched(lowerer, context, call, piece_of(lowerer, call, unit))) {
+        else if (!(call->tag.flags & CALL_AT_DEFAULT) ||
+                 is_touched(lowerer, context, call, piece_of(lowerer, call, unit))) {
             for (selector = 0; selector < SELECTORS; selector++)
                 if (selection.pending[selector] && depends_on(lowerer, call, selector))
                     flush(&selection, selector, out);

@@ -1,5 +1,8 @@
 # NAME.c is a cmocka program, linked with what stands beside its name.
 unit_tests = {
+  'escaping': common_dep,
+  'map': common_dep,
+  'numbers': common_dep,
   'spool_writer': declare_dependency(sources: spool_writer_sources, dependencies: common_dep),
 }
 
