@@ -1,5 +1,6 @@
 # In the order of --help. cli/NAME.c defines NAME_subcommand.
 subcommands = [
+  'capture',
   'trigger',
 
   # 'diff',
@@ -20,7 +21,7 @@ subcommands = [
 ]
 
 cli_sources = files('installation.c', 'progress.c', 'replaying.c', 'subcommands.c')
-cli_dependencies = [common_dep, analysis_dep]
+cli_dependencies = [common_dep, serializer_dep, analysis_dep]
 
 xcb = dependency('xcb')
 cli_sources += files(
@@ -43,10 +44,6 @@ cli_sources += files(
 )
 cli_dependencies += [xcb, dependency('xcb-res'), dependency('xcb-xinput'), dependency('xkbcommon'), cjson]
 cli_dependencies += dependency('egl').partial_dependency(compile_args: true)
-if is_variable('serializer_dep')
-  subcommands = ['capture'] + subcommands
-  cli_dependencies += serializer_dep
-endif
 
 subcommand_list = []
 foreach name : subcommands
