@@ -91,13 +91,19 @@ static void close_braces(Printer *printer, bool empty)
     put(printer, empty ? "0}" : "}");
 }
 
+/* gcc warns of a plain {0}, within another initializer, where the first member has braces of its own. */
+static bool needs_first_member(const Value *value)
+{
+    return value->type->fields->shape <= SHAPE_FIXED && is_aggregate(value->items) && value_is_zero(value);
+}
+
 static void members(Printer *printer, const Value *value)
 {
     bool first = true;
     open_braces(printer);
     for (uint32_t i = 0; i < value->count && printer->out->len <= printer->limit; i++) {
         const Field *field = &value->type->fields[value->member + i];
-        bool always = value->kind == VALUE_UNION || (value->type->tagged && i == 0);
+        bool always = value->kind == VALUE_UNION || (i == 0 && (value->type->tagged || needs_first_member(value)));
         if (!always && value_is_default(&value->items[i], field))
             continue;
         separate(printer, first);

@@ -159,7 +159,7 @@ bool capture_load_bytes(Capture *capture, const uint8_t *bytes, size_t size, GEr
     for (size_t i = 0; deciding && i < COUNT_OF(LOWERINGS); i++)
         if (LOWERINGS[i]->api->id == deciding->api)
             capture->lowering = LOWERINGS[i];
-    if (!capture->lowering)
+    if (!deciding || !capture->lowering)
         return error_set(error, "the program ended before it made any call in that frame: capture an earlier one");
     capture->api = capture->lowering->api;
     capture->incomplete = deciding->kind != RECORD_END;

@@ -35,7 +35,7 @@ void plan_init(Plan *plan, Capture *capture);
 void plan_finish(Plan *plan);
 
 #define EACH_STATEMENT(item, routine)                                                                                  \
-    for (Statement *item = (Statement *)(routine)->statements->data;                                                   \
+    for (Statement * (item) = (Statement *)(routine)->statements->data;                                                \
          (item) && (item) < (Statement *)(routine)->statements->data + (routine)->statements->len; (item)++)
 
 /* For plan_setup.c. */

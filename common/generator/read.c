@@ -221,8 +221,7 @@ static void read_command(Registry *registry, const Node *node, bool pseudo)
         read_signature(function, node, proto);
     if (pseudo)
         g_hash_table_add(registry->known, (char *)function->name);
-    if (!is_for_other_profile(node))
-        g_tree_insert(registry->functions, (char *)function->name, function);
+    g_tree_insert(registry->functions, (char *)function->name, function);
 }
 
 /* A version or an extension. */
@@ -257,7 +256,8 @@ void registry_read(Registry *registry, const char *xml_path, bool pseudo)
         read_enums(registry, block, pseudo);
     EACH_CHILD (commands, root, "commands")
         EACH_CHILD (node, commands, "command")
-            read_command(registry, node, pseudo);
+            if (!is_for_other_profile(node))
+                read_command(registry, node, pseudo);
     EACH_CHILD (feature, root, "feature")
         read_provider(registry, feature, true);
     EACH_CHILD (extensions, root, "extensions")

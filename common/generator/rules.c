@@ -19,7 +19,7 @@ typedef struct Rule {
 } Rule;
 
 #define EACH_WORD(word, rule)                                                                                          \
-    for (const Word *word = (Word *)(rule)->words->data; (word) < (Word *)(rule)->words->data + (rule)->words->len;    \
+    for (const Word *(word) = (Word *)(rule)->words->data; (word) < (Word *)(rule)->words->data + (rule)->words->len;  \
          (word)++)
 
 static const char *const KIND_WORDS[] = {

@@ -12,7 +12,7 @@ typedef struct Node {
 } Node;
 
 #define EACH_CHILD(child, node, name)                                                                                  \
-    for (const Node *child = xml_seek((node)->first, name); (child); (child) = xml_seek((child)->next, name))
+    for (const Node *(child) = xml_seek((node)->first, name); (child); (child) = xml_seek((child)->next, name))
 
 const Node *xml_read(const char *path);
 /* The first element with this tag among the node and its later siblings, or null. */

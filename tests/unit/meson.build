@@ -3,6 +3,7 @@ unit_tests = {
   'escaping': common_dep,
   'map': common_dep,
   'numbers': common_dep,
+  'records': common_dep,
   'spool_writer': declare_dependency(sources: spool_writer_sources, dependencies: common_dep),
 }
 
