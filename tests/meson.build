@@ -17,6 +17,7 @@ roundtrip_suites = {'gl': gl_kit}
 subdir('unit')
 subdir('programs')
 subdir('loading')
+subdir('fuzz')
 
 foreach suite, dependency : roundtrip_suites
   foreach name : run_command(list, meson.current_source_dir() / suite, '.c', check: true).stdout().split()

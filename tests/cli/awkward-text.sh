@@ -15,7 +15,7 @@ start_x
 KIT_OUTPUT=. expect 0 frame2c capture -o deep/er/frames --no-hud --frame 3,4 -- "./$name"
 assert_plain_text err
 
-projects=(deep/er/frames/*)
+projects=(deep/er/frames/*/)
 assert_equal "${#projects[@]}" 2
 project=${projects[0]}
 assert_warnings "$project"

@@ -1,0 +1,90 @@
+/* Any bytes as a blob: the harness refuses them, or gives what zstd itself makes of them.
+ *
+ * The loader reads a file, keeps what it loads, and ends the process on a failure. So it is compiled in here, where
+ * its file is the input and all that it holds can be freed after each run. */
+#include "tests/fuzz/fuzz.h"
+
+#include <setjmp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <zstd.h>
+
+enum { MOST_HELD = 16, MOST_BYTES = 16 << 20 };
+
+static void *held[MOST_HELD];
+static ZSTD_DStream *decoder;
+static char input_path[32];
+static jmp_buf refused;
+
+static void **place_of(const void *memory)
+{
+    for (int i = 0; i < MOST_HELD; i++)
+        if (held[i] == memory)
+            return &held[i];
+    abort();
+}
+
+static void release(void *memory)
+{
+    if (memory)
+        *place_of(memory) = NULL;
+    free(memory);
+}
+
+#define fopen(path, mode) (strstr(path, ".zst") ? fopen(input_path, mode) : NULL)
+#define free(memory) release(memory)
+#define ZSTD_createDStream() (ZSTD_DCtx_reset(decoder, ZSTD_reset_session_only), decoder)
+#define ZSTD_freeDStream(stream) (void)(stream)
+#include "playback_harness/files.c" // NOLINT(bugprone-suspicious-include)
+
+void harness_fail(const char *format, ...)
+{
+    (void)format;
+    longjmp(refused, 1);
+}
+
+void *harness_resize(void *memory, size_t size)
+{
+    if (size > MOST_BYTES)
+        harness_fail("out of memory");
+    void **place = place_of(memory);
+    return *place = realloc(memory, size ? size : 1);
+}
+
+void *harness_allocate(size_t size)
+{
+    return memset(harness_resize(NULL, size), 0, size);
+}
+
+static void store_input(const uint8_t *data, size_t size)
+{
+    static int file = -1;
+    if (file < 0) {
+        file = memfd_create("blob", 0);
+        snprintf(input_path, sizeof input_path, "/proc/self/fd/%d", file);
+        decoder = ZSTD_createDCtx();
+        /* The loader keeps this for good. */
+        *place_of(project_folder()) = NULL;
+    }
+    if (ftruncate(file, 0) != 0 || pwrite(file, data, size, 0) != (ssize_t)size)
+        abort();
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    store_input(data, size);
+    if (setjmp(refused) == 0) {
+        size_t loaded = 0;
+        const char *bytes = load_blob("input", &loaded);
+        char *expected = harness_allocate(loaded);
+        size_t length = ZSTD_decompressDCtx(decoder, expected, loaded, data, size);
+        if (bytes[loaded] != '\0' || (!ZSTD_isError(length) && (length != loaded || memcmp(bytes, expected, loaded))))
+            abort();
+    }
+    for (int i = 0; i < MOST_HELD; i++)
+        release(held[i]);
+    return 0;
+}
