@@ -2,10 +2,10 @@
 
 #include "analysis/inspector.h"
 #include "analysis/json.h"
+#include "common/folder.h"
 #include "common/print.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 static cJSON *resource_json(const Api *api, const Resource *resource)
 {
@@ -30,13 +30,6 @@ static cJSON *resource_json(const Api *api, const Resource *resource)
     return json;
 }
 
-uint64_t info_file_size(const Project *project, const char *relative)
-{
-    g_autofree char *path = project_file(project, relative);
-    struct stat status;
-    return stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
-}
-
 static void add_assets(cJSON *info, const Project *project)
 {
     cJSON *shaders = cJSON_AddArrayToObject(info, "shaders"), *blobs = cJSON_AddArrayToObject(info, "blobs");
@@ -45,7 +38,7 @@ static void add_assets(cJSON *info, const Project *project)
         g_autofree char *file = project_asset_file(asset);
         cJSON *json = cJSON_CreateObject();
         json_add_text(json, "file", file);
-        cJSON_AddNumberToObject(json, "bytes", (double)info_file_size(project, file));
+        cJSON_AddNumberToObject(json, "bytes", (double)folder_size(project->path, file));
         cJSON_AddItemToArray(asset->kind == ASSET_SHADER ? shaders : blobs, json);
     }
 }

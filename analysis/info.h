@@ -9,6 +9,3 @@ cJSON *info_describe(const Outline *outline);
 void info_add_pixel(cJSON *info, const Outline *outline, const PixelHistory *history);
 /* The same for a terminal. */
 void info_print(GString *out, const cJSON *info);
-
-/* The size of a file of the project, or 0. */
-uint64_t info_file_size(const Project *project, const char *relative);

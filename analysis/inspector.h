@@ -15,8 +15,27 @@ typedef struct Resource {
 /* Resource, one for each of Source.objects; `object` is null for those that are none. */
 typedef GArray Resources;
 
+/* Whether reduce may leave a statement out. What the inspector leaves unsaid keeps the statement for as long as the
+ * object that it makes or destroys, or else its owner, is needed; or for good if it has neither. */
+typedef struct Advice {
+    bool gone;           /* given: it has been cut already */
+    const Object *owner; /* given: see inspector_owners() */
+
+    uint32_t leader;     /* the first of the statements that can only go together; given as its own index */
+    bool optional;       /* a trial without it is still a valid program */
+    bool idle;           /* nothing that is left can see its effect */
+    GPtrArray *subjects; /* Object: it is needed only while one of these is. The advice holds a reference. */
+} Advice;
+
+/* From this statement of the frame on, `key` has this value; an empty one is none. Objects are named by variable. */
+typedef void StateVisitor(const Statement *statement, const char *key, const char *value, void *user);
+
 typedef struct Inspector {
     void (*find_resources)(const Source *source, Resources *resources);
+    /* `advice` has an entry for each statement of the part. */
+    void (*advise)(const Source *source, Part part, Advice *advice);
+    /* Null if the replay asks the driver instead. */
+    void (*follow_state)(const Source *source, StateVisitor *visit, void *user);
 } Inspector;
 
 extern const Inspector gl_inspector, vulkan_inspector;
@@ -29,3 +48,11 @@ Resources *inspector_resources(const Source *source);
 Resource *inspector_resource(Resources *resources, const Object *object, const char *kind);
 /* The variable that holds it: the parent of a member. Null for null. */
 const Object *inspector_variable(const Object *object);
+/* For each statement of the part, the object whose create_, fill_ or set_up_ function it stands in, or null. The caller
+ * frees it. */
+const Object **inspector_owners(const Source *source, Part part);
+
+static inline const Statement *inspector_statement(const Source *source, Part part, size_t index)
+{
+    return &g_array_index(source->parts[part], Statement, index);
+}

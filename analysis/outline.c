@@ -59,6 +59,13 @@ bool outline_open(Outline *outline, const char *path, const ReplayOptions *optio
     return true;
 }
 
+bool outline_check_event(const Outline *outline, uint32_t number, GError **error)
+{
+    return (number >= 1 && number <= outline->events->len) ||
+           error_set(error, "event %u is out of range: %s has %u events. `frame2c info` lists them.", number,
+                     outline->project.shown, outline->events->len);
+}
+
 bool outline_build(Outline *outline, GError **error)
 {
     return outline->replay.folder || replay_build(&outline->replay, &outline->project, &outline->options, error);

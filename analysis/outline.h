@@ -37,6 +37,8 @@ bool outline_run(Outline *outline, const char *const *arguments, GError **error)
 /* Accepts a zeroed Outline, and one that failed to open. */
 void outline_finish(Outline *outline);
 
+/* Fails for an event that the frame does not have. */
+bool outline_check_event(const Outline *outline, uint32_t number, GError **error);
 void outline_progress(const Outline *outline, const char *stage, size_t done, size_t total);
 
 static inline const OutlineEvent *outline_event(const Outline *outline, uint32_t number)

@@ -58,7 +58,7 @@ Picture picture_shrink(const Picture *picture, uint32_t longest)
     return small;
 }
 
-static uint8_t *pixel_at(const Picture *picture, uint32_t x, uint32_t y)
+uint8_t *picture_pixel(const Picture *picture, uint32_t x, uint32_t y)
 {
     return x < picture->width && y < picture->height ? picture->rgb + 3 * ((size_t)y * picture->width + x) : NULL;
 }
@@ -75,7 +75,7 @@ PictureDifference picture_compare(const Picture *a, const Picture *b, unsigned t
     PictureDifference found = {0};
     for (uint32_t y = 0; y < MAX(a->height, b->height); y++)
         for (uint32_t x = 0; x < MAX(a->width, b->width); x++) {
-            unsigned apart = distance(pixel_at(a, x, y), pixel_at(b, x, y));
+            unsigned apart = distance(picture_pixel(a, x, y), picture_pixel(b, x, y));
             found.largest = MAX(found.largest, apart);
             if (apart <= tolerance)
                 continue;
@@ -95,9 +95,9 @@ Picture picture_heat_map(const Picture *a, const Picture *b, unsigned tolerance)
     Picture heat = picture_new(MAX(a->width, b->width), MAX(a->height, b->height));
     for (uint32_t y = 0; y < heat.height; y++)
         for (uint32_t x = 0; x < heat.width; x++) {
-            const uint8_t *from = pixel_at(a, x, y);
-            uint8_t *to = pixel_at(&heat, x, y);
-            unsigned apart = distance(from, pixel_at(b, x, y));
+            const uint8_t *from = picture_pixel(a, x, y);
+            uint8_t *to = picture_pixel(&heat, x, y);
+            unsigned apart = distance(from, picture_pixel(b, x, y));
             if (apart > tolerance) {
                 to[0] = 255;
                 to[1] = (uint8_t)(230 * (1 - sqrt(apart / 255.0)));

@@ -15,6 +15,8 @@ typedef struct Picture {
 bool picture_load(Picture *picture, const char *path, GError **error);
 /* Accepts a zeroed Picture. */
 void picture_finish(Picture *picture);
+/* Null outside the picture. */
+uint8_t *picture_pixel(const Picture *picture, uint32_t x, uint32_t y);
 /* As a PNG. The caller unrefs it. */
 GBytes *picture_encode(const Picture *picture);
 /* A copy with no side longer than this. */

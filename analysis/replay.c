@@ -15,17 +15,16 @@ static char *read_text(const char *path)
     return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
 }
 
-/* The first lines that hold one of these words, parted by '|'; failing that, the last lines. Indented and printable. */
-static char *quote(const char *path, const char *words)
+char *replay_quote(const char *path, const char *pattern)
 {
     g_autofree char *text = read_text(path);
     g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
     guint count = g_strv_length(lines), quoted = 0;
     GString *out = g_string_new("");
-    for (int pass = 0; pass < 2 && !quoted; pass++)
+    for (int pass = !pattern; pass < 2 && !quoted; pass++)
         for (guint i = pass && count > MOST_QUOTED_LINES ? count - MOST_QUOTED_LINES : 0; i < count; i++) {
             g_autofree char *line = text_printable(lines[i]);
-            if (quoted < MOST_QUOTED_LINES && (pass || g_regex_match_simple(words, line, 0, 0))) {
+            if (quoted < MOST_QUOTED_LINES && (pass || g_regex_match_simple(pattern, line, 0, 0))) {
                 g_string_append_printf(out, "\n  %.400s", line);
                 quoted++;
             }
@@ -62,7 +61,7 @@ static bool build_step(Replay *replay, const char *const *argv, const char *reme
         return false;
     if (process_succeeded(&process))
         return true;
-    g_autofree char *said = quote(log, "ERROR|error:|undefined reference");
+    g_autofree char *said = replay_quote(log, "ERROR|error:|undefined reference");
     return error_set(error, "cannot build %s:%s\n%s", replay->shown, said, remedy);
 }
 
@@ -153,7 +152,7 @@ bool replay_run(Replay *replay, const char *const *arguments, GError **error)
     if (process.end == PROCESS_EXITED && process.status <= 1)
         return true;
 
-    g_autofree char *said = quote(err, "^replay: ");
+    g_autofree char *said = replay_quote(err, "^replay: ");
     if (process.end == PROCESS_EXITED && *said)
         return error_set(error, "the replay of %s failed:%s", replay->shown, said);
     g_autofree char *end = process_describe_end(&process);

@@ -43,6 +43,10 @@ char *replay_file(const Replay *replay, const char *name);
  * exits with more than 1; so replay->last.status tells the result of --check. */
 bool replay_run(Replay *replay, const char *const *arguments, GError **error);
 
+/* A few lines of a log, for a message: the first that match the pattern, which may be null, or else the last. Each is
+ * printable, and begins with a newline and an indent. The caller frees it. */
+char *replay_quote(const char *path, const char *pattern);
+
 /* The lines of the last output that begin with this word and have at least this many fields, the word included: each
  * a GStrv of printable text (docs/replay.md). The caller unrefs it. */
 GPtrArray *replay_records(const Replay *replay, const char *word, unsigned fields);

@@ -7,13 +7,13 @@ subcommands = [
 
   'verify',
 
-  # 'info',
+  'info',
 
   # 'report',
 
-  # 'profile',
+  'profile',
 
-  # 'reduce',
+  'reduce',
 
   'doctor',
 

@@ -1,4 +1,4 @@
-#include "analysis/inspector.h"
+#include "analysis/vulkan/inspector.h"
 
 #include <string.h>
 
@@ -47,6 +47,78 @@ static void find_resources(const Source *source, Resources *resources)
         }
 }
 
+typedef struct Gathering {
+    const char *class_name;
+    GPtrArray *objects;
+} Gathering;
+
+static void gather(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNUSED unsigned flags, void *user)
+{
+    const Gathering *gathering = user;
+    const ObjectClass *object_class = value->kind == VALUE_OBJECT ? value->object->object_class : NULL;
+    if (object_class && !strcmp(object_class->name, gathering->class_name))
+        g_ptr_array_add(gathering->objects, value->object);
+}
+
+void vulkan_objects_named(Call *call, const char *class_name, GPtrArray *objects)
+{
+    call_visit(call, gather, &(Gathering){class_name, objects});
+}
+
+Call **vulkan_creations(const Source *source)
+{
+    Call **creations = g_new0(Call *, source->objects->len + 1);
+    for (Part part = PART_SETUP; part <= PART_FRAME; part++)
+        for (guint i = 0; i < source->parts[part]->len; i++) {
+            Call *call = inspector_statement(source, part, i)->call;
+            Creation creation = {0};
+            if (call && call->command->traits & TRAIT_outputs)
+                call_visit(call, find_creation, &creation);
+            if (creation.object)
+                creations[creation.object->index] = call;
+        }
+    return creations;
+}
+
+char *vulkan_state_key(const Call *call)
+{
+    static const char *const SELECTORS[] = {
+        "pipelineBindPoint",
+        "firstSet",
+        "descriptorSetCount",
+        "set",
+        "firstBinding",
+        "bindingCount",
+        "firstViewport",
+        "viewportCount",
+        "firstScissor",
+        "scissorCount",
+        "faceMask",
+        "firstAttachment",
+        "attachmentCount",
+        "stageFlags",
+        "firstDiscardRectangle",
+        "discardRectangleCount",
+    };
+    const char *name = call->command->canonical->name;
+    bool pushes = g_str_has_prefix(name, "vkCmdPush");
+    if (!pushes && !g_str_has_prefix(name, "vkCmdBind") &&
+        (!g_str_has_prefix(name, "vkCmdSet") || strstr(name, "Event")))
+        return NULL;
+    GString *key = g_string_new(name + strlen("vkCmd"));
+    for (uint32_t i = 1; i < call->command->parameter_count; i++) {
+        const char *parameter = call->command->arguments.fields[i].name;
+        bool selects = pushes && (!strcmp(parameter, "offset") || !strcmp(parameter, "size"));
+        for (size_t j = 0; !selects && j < COUNT_OF(SELECTORS); j++)
+            selects = !strcmp(parameter, SELECTORS[j]);
+        if (selects)
+            g_string_append_printf(key, " %" G_GUINT64_FORMAT, value_bits(&call->args[i]));
+    }
+    return g_string_free(key, false);
+}
+
 const Inspector vulkan_inspector = {
+    .advise = vulkan_advise,
+    .follow_state = vulkan_follow_state,
     .find_resources = find_resources,
 };

@@ -1,0 +1,256 @@
+#include "analysis/reduce/copy.h"
+
+#include "analysis/json.h"
+#include "analysis/picture.h"
+#include "common/folder.h"
+#include "common/format.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <zstd.h>
+
+enum { LEAST_PIECE = 1024, FINAL_LEVEL = 12 };
+
+static bool refuse(const char *verb, const char *path, const char *cause, GError **error)
+{
+    g_autofree char *shown = text_printable(path), *why = text_printable(cause);
+    return error_set(error, "cannot %s %s: %s. Check its permissions, and that the disk has room.", verb, shown, why);
+}
+
+static GString *read_file(const Project *project, const char *name, GError **error)
+{
+    g_autofree char *path = project_file(project, name), *bytes = NULL;
+    g_autoptr(GError) cause = NULL;
+    gsize size;
+    if (g_file_get_contents(path, &bytes, &size, &cause))
+        return g_string_new_len(bytes, (gssize)size);
+    refuse("read", path, cause->message, error);
+    return NULL;
+}
+
+Texts *copy_read_sources(const Project *project, GError **error)
+{
+    g_autoptr(GHashTable) texts = edit_new_texts();
+    g_autoptr(GPtrArray) files = folder_list(project->path, "src");
+    for (guint i = 0; i < files->len; i++) {
+        if (!g_str_has_suffix(files->pdata[i], ".c") && !g_str_has_suffix(files->pdata[i], ".h"))
+            continue;
+        GString *text = read_file(project, files->pdata[i], error);
+        if (!text)
+            return NULL;
+        g_hash_table_insert(texts, g_strdup(files->pdata[i]), text);
+    }
+    return g_steal_pointer(&texts);
+}
+
+bool copy_write(const char *folder, const char *name, const void *bytes, size_t size, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL), *parent = g_path_get_dirname(path);
+    g_autoptr(GError) cause = NULL;
+    if (g_mkdir_with_parents(parent, 0777) != 0)
+        return refuse("make", parent, g_strerror(errno), error);
+    return g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0666, &cause) ||
+           refuse("write", path, cause->message, error);
+}
+
+bool copy_write_sources(const char *folder, Texts *texts, GError **error)
+{
+    GHashTableIter walk;
+    g_hash_table_iter_init(&walk, texts);
+    for (void *file, *text; g_hash_table_iter_next(&walk, &file, &text);)
+        if (!copy_write(folder, file, ((GString *)text)->str, ((GString *)text)->len, error))
+            return false;
+    return true;
+}
+
+bool copy_item(const Project *project, const char *name, const char *folder, GError **error)
+{
+    g_autoptr(GPtrArray) files = folder_list(project->path, name);
+    for (guint i = 0; i < files->len; i++) {
+        g_autoptr(GString) bytes = read_file(project, files->pdata[i], error);
+        if (!bytes || !copy_write(folder, files->pdata[i], bytes->str, bytes->len, error))
+            return false;
+    }
+    return true;
+}
+
+size_t copy_piece_size(size_t size)
+{
+    return ((size + BLOB_PIECES - 1) / BLOB_PIECES / LEAST_PIECE + 1) * LEAST_PIECE;
+}
+
+bool copy_blob(const Project *project, const Asset *asset, const Choice *pieces, int level, const char *folder,
+               GError **error)
+{
+    g_autofree char *file = project_asset_file(asset);
+    if (!memchr(pieces, true, BLOB_PIECES))
+        return copy_item(project, file, folder, error);
+    GBytes *original = project_read_asset(project, asset, error);
+    if (!original)
+        return false;
+    gsize size;
+    g_autofree uint8_t *bytes = g_bytes_unref_to_data(original, &size);
+    for (size_t piece = 0, length = copy_piece_size(size); piece * length < size; piece++)
+        if (pieces[piece])
+            memset(bytes + piece * length, 0, MIN(length, size - piece * length));
+
+    g_autofree void *packed = g_malloc(ZSTD_compressBound(size));
+    ZSTD_CCtx *context = ZSTD_createCCtx();
+    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, level);
+    ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
+    size_t packed_size = ZSTD_compress2(context, packed, ZSTD_compressBound(size), bytes, size);
+    ZSTD_freeCCtx(context);
+    return ZSTD_isError(packed_size) ? refuse("compress", file, ZSTD_getErrorName(packed_size), error)
+                                     : copy_write(folder, file, packed, packed_size, error);
+}
+
+/* Assembly stands beside its SPIR-V, under the same name and a longer extension. */
+static bool is_named_shader(const char *file, GHashTable *literals)
+{
+    g_autofree char *name = g_strdup(file + strlen("shaders/"));
+    const char *dot = strrchr(name, '.');
+    for (size_t length = strlen(name); !g_hash_table_contains(literals, name); name[--length] = '\0')
+        if (!dot || name + length <= dot + 2)
+            return false;
+    return true;
+}
+
+/* Those files are listed one a line, by their paths or, for shaders, their names. */
+static bool copy_build_file(const Project *project, GHashTable *dropped, const char *folder, GError **error)
+{
+    g_autoptr(GString) text = read_file(project, "meson.build", error);
+    if (!text)
+        return false;
+    g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
+    g_string_truncate(text, 0);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *entry = g_strstrip(g_strdup(*line));
+        if (!g_hash_table_contains(dropped, entry))
+            g_string_append_printf(text, "%s%s", *line, line[1] ? "\n" : "");
+    }
+    return copy_write(folder, "meson.build", text->str, text->len, error);
+}
+
+static bool copy_shaders(const Project *project, GHashTable *literals, GHashTable *dropped, const char *folder,
+                         GPtrArray *assets, GError **error)
+{
+    g_autoptr(GPtrArray) files = folder_list(project->path, "shaders");
+    for (guint i = 0; i < files->len; i++) {
+        const char *file = files->pdata[i];
+        if (is_named_shader(file, literals)) {
+            g_ptr_array_add(assets, g_strdup(file));
+            if (!copy_item(project, file, folder, error))
+                return false;
+        } else {
+            g_hash_table_add(dropped, g_strdup_printf("'%s',", file));
+            g_hash_table_add(dropped, g_strdup_printf("'%s',", file + strlen("shaders/")));
+        }
+    }
+    return true;
+}
+
+/* A source file that is empty now but is not listed on a line of its own has to stay. */
+static bool drop_empty_sources(const Units *units, Texts *texts, GHashTable *dropped, const char *folder,
+                               GError **error)
+{
+    const Project *project = units->source->project;
+    for (guint i = 0; i < units->source->files->len; i++)
+        if (!g_hash_table_contains(texts, units->source->files->pdata[i]))
+            g_hash_table_add(dropped, g_strdup_printf("'%s',", (char *)units->source->files->pdata[i]));
+    if (!copy_build_file(project, dropped, folder, error))
+        return false;
+    g_autoptr(GString) build = read_file(&(Project){.path = folder}, "meson.build", error);
+    for (guint i = 0; build && i < units->source->files->len; i++) {
+        const char *file = units->source->files->pdata[i];
+        if (!g_hash_table_contains(texts, file) && strstr(build->str, file))
+            g_hash_table_insert(texts, g_strdup(file), g_string_new("#include \"objects.h\"\n"));
+    }
+    return build;
+}
+
+bool copy_reduced(const Units *units, Texts *original, const Choice *choices, const char *folder, GPtrArray *assets,
+                  GError **error)
+{
+    const Project *project = units->source->project;
+    g_autofree bool *gone = units_sweep(units, choices);
+    g_autoptr(GHashTable) texts = edit_cut(original, units, gone);
+    edit_tidy(texts);
+    g_autoptr(GHashTable) literals = edit_literals(texts);
+    g_autoptr(GHashTable) dropped = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (!copy_shaders(project, literals, dropped, folder, assets, error))
+        return false;
+    for (guint i = 0; i < project->assets->len; i++) {
+        const Asset *asset = project->assets->pdata[i];
+        if (asset->kind != ASSET_BLOB || !g_hash_table_contains(literals, asset->name))
+            continue;
+        g_ptr_array_add(assets, project_asset_file(asset));
+        if (!copy_blob(project, asset, choices + choice_of_piece(units, i, 0), FINAL_LEVEL, folder, error))
+            return false;
+    }
+    return drop_empty_sources(units, texts, dropped, folder, error) && copy_write_sources(folder, texts, error) &&
+           copy_item(project, "harness", folder, error);
+}
+
+static bool write_manifest(const Project *project, const ReduceResult *result, const char *kept, const char *folder,
+                           GError **error)
+{
+    cJSON *manifest = cJSON_Duplicate(project->manifest, true);
+    cJSON_DeleteItemFromObjectCaseSensitive(manifest, "counts");
+    cJSON_DeleteItemFromObjectCaseSensitive(manifest, "reduced");
+    size_t blobs = 0, shaders = 0;
+    for (guint i = 0; i < result->assets->len; i++) {
+        blobs += g_str_has_prefix(result->assets->pdata[i], "blobs/");
+        shaders += g_str_has_prefix(result->assets->pdata[i], "shaders/") &&
+                   !g_str_has_suffix(result->assets->pdata[i], "asm");
+    }
+    cJSON *counts = cJSON_AddObjectToObject(manifest, "counts");
+    cJSON_AddNumberToObject(counts, "calls", (double)result->after.calls);
+    cJSON_AddNumberToObject(counts, "actions", (double)result->after.events);
+    cJSON_AddNumberToObject(counts, "objects", (double)result->after.objects);
+    cJSON_AddNumberToObject(counts, "shaders", (double)shaders);
+    cJSON_AddNumberToObject(counts, "blobs", (double)blobs);
+    cJSON_AddStringToObject(manifest, "reduced", kept);
+    char *printed = cJSON_Print(manifest);
+    g_autofree char *text = g_strconcat(printed, "\n", NULL);
+    cJSON_free(printed);
+    cJSON_Delete(manifest);
+    return copy_write(folder, FORMAT_MANIFEST, text, strlen(text), error);
+}
+
+static bool write_readme(const Project *project, const char *kept, const char *folder, GError **error)
+{
+    g_autoptr(GString) readme = read_file(project, "README.md", NULL);
+    g_autofree char *text = g_strdup_printf(
+        "%s\n## Reduced\n\n`frame2c reduce` cut this frame down to what keeps %s. The reference and its checksum, if\n"
+        "there are any, are what the reduced frame drew then, and not what the program showed.\n",
+        readme ? readme->str : "", kept);
+    return copy_write(folder, "README.md", text, strlen(text), error);
+}
+
+/* The original's picture tells of the program, and the reduced frame no longer draws it. */
+static bool write_reference(const char *path, const char *folder, GError **error)
+{
+    Picture picture;
+    if (!path || !picture_load(&picture, path, NULL))
+        return copy_write(folder, FORMAT_CHECKSUMS, "", 0, error);
+    g_autoptr(GBytes) png = picture_encode(&picture);
+    g_autofree char *checksums =
+        g_strdup_printf("picture %ux%u %016" PRIx64 "\n", picture.width, picture.height,
+                        format_checksum(picture.rgb, (size_t)3 * picture.width * picture.height));
+    picture_finish(&picture);
+    return copy_write(folder, FORMAT_REFERENCE, g_bytes_get_data(png, NULL), g_bytes_get_size(png), error) &&
+           copy_write(folder, FORMAT_CHECKSUMS, checksums, strlen(checksums), error);
+}
+
+bool copy_describe(const Project *project, const ReduceResult *result, const char *kept, const char *picture,
+                   const char *folder, GError **error)
+{
+    return write_manifest(project, result, kept, folder, error) && write_readme(project, kept, folder, error) &&
+           write_reference(picture, folder, error);
+}
+
+uint64_t copy_size(const char *folder)
+{
+    return folder_size(folder, "src") + folder_size(folder, "shaders") + folder_size(folder, "blobs");
+}

@@ -1,0 +1,46 @@
+#include "analysis/reduce/tokens.h"
+
+#include <string.h>
+
+static const char *past_blanks(const char *at)
+{
+    for (;;) {
+        if (g_ascii_isspace(*at)) {
+            at++;
+        } else if (at[0] == '/' && at[1] == '/') {
+            at = strchrnul(at, '\n');
+        } else if (at[0] == '/' && at[1] == '*') {
+            const char *end = strstr(at + 2, "*/");
+            at = end ? end + 2 : at + strlen(at);
+        } else {
+            return at;
+        }
+    }
+}
+
+static bool is_word(char c)
+{
+    return g_ascii_isalnum(c) || c == '_';
+}
+
+Token token_at(const GString *text, size_t offset)
+{
+    const char *begin = past_blanks(text->str + MAX(offset, token_start(text))), *end = begin + (*begin != '\0');
+    TokenKind kind = !*begin                 ? TOKEN_END
+                     : is_word(*begin)       ? TOKEN_WORD
+                     : strchr("\"'", *begin) ? TOKEN_LITERAL
+                                             : TOKEN_MARK;
+    while (kind == TOKEN_WORD && is_word(*end))
+        end++;
+    if (kind == TOKEN_LITERAL) {
+        while (*end && *end != *begin && *end != '\n')
+            end += end[0] == '\\' && end[1] ? 2 : 1;
+        end += *end == *begin;
+    }
+    return (Token){kind, (size_t)(begin - text->str), (size_t)(end - text->str)};
+}
+
+char *token_text(const GString *text, Token token)
+{
+    return g_strndup(text->str + token.begin, token.end - token.begin);
+}
