@@ -1,10 +1,12 @@
 # docs/development.md says how to add a test.
 cmocka = dependency('cmocka', required: get_option('tests'))
-if not cmocka.found()
+glslang = find_program('glslangValidator', required: get_option('tests'))
+if not cmocka.found() or not glslang.found()
   subdir_done()
 endif
 
 subdir('kit')
+subdir('vulkan')
 
 test_environment = {'FRAME2C_BUILD': meson.project_build_root()}
 test_needs = [picture, browser, get_variable('frame2c', []), get_variable('hook', [])]

@@ -79,9 +79,7 @@ GLuint kit_compute_program(const char *source);
 void kit_link(GLuint program);
 /* One triangle over the whole viewport, with no attributes. A core context starts with a vertex array bound for it. */
 void kit_draw_cover(void);
-/* Bytes that differ from their neighbours and with the seed. */
-void kit_pattern(void *bytes, size_t size, unsigned seed);
-/* A new RGBA8 texture of such bytes, unfiltered, left bound to GL_TEXTURE_2D. */
+/* A new RGBA8 texture of kit_pattern(), unfiltered, left bound to GL_TEXTURE_2D. */
 GLuint kit_texture(int width, int height, unsigned seed);
 /* A new buffer, left bound. */
 GLuint kit_buffer(GLenum target, size_t size, const void *data);

@@ -66,15 +66,6 @@ void kit_draw_cover(void)
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-void kit_pattern(void *bytes, size_t size, unsigned seed)
-{
-    uint32_t state = seed * 2654435761U + 1;
-    for (size_t i = 0; i < size; i++) {
-        state = state * 1664525U + 1013904223U;
-        ((uint8_t *)bytes)[i] = state >> 24;
-    }
-}
-
 GLuint kit_texture(int width, int height, unsigned seed)
 {
     size_t size = (size_t)width * height * 4;

@@ -67,6 +67,15 @@ bool kit_wants_frame(int frame, int unless_told)
     return frames ? frame <= frames : !told_to_stop();
 }
 
+void kit_pattern(void *bytes, size_t size, unsigned seed)
+{
+    uint32_t state = seed * 2654435761U + 1;
+    for (size_t i = 0; i < size; i++) {
+        state = state * 1664525U + 1013904223U;
+        ((uint8_t *)bytes)[i] = state >> 24;
+    }
+}
+
 Display *kit_display(void)
 {
     static Display *display;

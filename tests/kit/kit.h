@@ -28,6 +28,9 @@ bool kit_variant(const char *word);
 /* For `for (int frame = 1; kit_wants_frame(frame, KIT_FRAMES); frame++)`. */
 bool kit_wants_frame(int frame, int unless_told);
 
+/* Bytes that differ from their neighbours and with the seed. */
+void kit_pattern(void *bytes, size_t size, unsigned seed);
+
 /* One connection for the whole program, safe for threads. */
 Display *kit_display(void);
 /* Mapped, and beside the earlier ones so that none hides another. A null visual is the screen's own. */

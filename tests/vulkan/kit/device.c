@@ -1,0 +1,167 @@
+/* The instance, the device, the lifetime of objects, and main(). */
+#include "tests/vulkan/kit/parts.h"
+
+enum { MOST_EXTENSIONS = 512, MOST_KEPT = 4096 };
+
+KitVulkan kit;
+
+static struct {
+    KitDestroyer destroy;
+    void *handle;
+} kept[MOST_KEPT];
+static size_t kept_count;
+
+void *kit_keep(KitDestroyer destroy, void *handle)
+{
+    KIT_CHECK(kept_count < MOST_KEPT);
+    kept[kept_count].destroy = destroy;
+    return kept[kept_count++].handle = handle;
+}
+
+void *kit_create(KitCreator create, KitDestroyer destroy, const void *info)
+{
+    void *handle;
+    KIT_VK(create(kit.device, info, NULL, &handle));
+    return kit_keep(destroy, handle);
+}
+
+void kit_destroy(void *handle)
+{
+    size_t after = kept_count;
+    while (after > 0 && kept[after - 1].handle != handle)
+        after--;
+    KIT_CHECK(after > 0);
+    kept[after - 1].destroy(kit.device, handle, NULL);
+    memmove(&kept[after - 1], &kept[after], (kept_count-- - after) * sizeof *kept);
+}
+
+PFN_vkVoidFunction kit_command(const char *name)
+{
+    PFN_vkVoidFunction command = vkGetDeviceProcAddr(kit.device, name);
+    if (!command)
+        kit_fail("the device has no %s", name);
+    return command;
+}
+
+void kit_name(VkObjectType type, void *handle, const char *name)
+{
+    VkDebugUtilsObjectNameInfoEXT info = {.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
+                                          .objectType = type,
+                                          .objectHandle = (uintptr_t)handle,
+                                          .pObjectName = name};
+    KIT_VK(KIT_LOAD(vkSetDebugUtilsObjectNameEXT)(kit.device, &info));
+}
+
+VkSemaphore kit_timeline(uint64_t value)
+{
+    VkSemaphoreTypeCreateInfo type = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+                                      .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE,
+                                      .initialValue = value};
+    return KIT_CREATE(Semaphore, .pNext = &type);
+}
+
+static uint32_t count_names(const char *const *names)
+{
+    uint32_t count = 0;
+    while (names && names[count])
+        count++;
+    return count;
+}
+
+static void open_instance(void)
+{
+    const char *extensions[] = {"VK_KHR_surface", "VK_EXT_debug_utils", kit_surface_extension()};
+    VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                     .apiVersion = kit_variant("v1_0") ? VK_API_VERSION_1_0 : VK_API_VERSION_1_3};
+    VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                 .pApplicationInfo = &application,
+                                 .enabledLayerCount = count_names(kit.options.layers),
+                                 .ppEnabledLayerNames = kit.options.layers,
+                                 .enabledExtensionCount = KIT_COUNT(extensions),
+                                 .ppEnabledExtensionNames = extensions};
+    KIT_VK(vkCreateInstance(&info, NULL, &kit.instance));
+    KIT_CHECK(vkEnumeratePhysicalDevices(kit.instance, &(uint32_t){1}, &kit.physical) >= 0 && kit.physical);
+}
+
+static const char *required(const char *extension)
+{
+    static VkExtensionProperties offered[MOST_EXTENSIONS];
+    uint32_t count = MOST_EXTENSIONS;
+    KIT_VK(vkEnumerateDeviceExtensionProperties(kit.physical, NULL, &count, offered));
+    for (uint32_t i = 0; i < count; i++)
+        if (strcmp(offered[i].extensionName, extension) == 0)
+            return extension;
+    kit_skip(extension);
+}
+
+static const void *all_features(void)
+{
+    static VkPhysicalDeviceVulkan13Features v13 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
+    static VkPhysicalDeviceVulkan12Features v12 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                                                   .pNext = &v13};
+    static VkPhysicalDeviceVulkan11Features v11 = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
+                                                   .pNext = &v12};
+    static VkPhysicalDeviceFeatures2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &v11};
+    if (kit_variant("v1_0"))
+        return NULL;
+    v13.pNext = kit.options.features;
+    vkGetPhysicalDeviceFeatures2(kit.physical, &all);
+    return &all;
+}
+
+static void open_device(void)
+{
+    const char *extensions[MOST_EXTENSIONS] = {"VK_KHR_swapchain"};
+    uint32_t extension_count = 1 + count_names(kit.options.extensions);
+    for (uint32_t i = 1; i < extension_count; i++)
+        extensions[i] = required(kit.options.extensions[i - 1]);
+
+    VkQueueFamilyProperties family;
+    vkGetPhysicalDeviceQueueFamilyProperties(kit.physical, &(uint32_t){1}, &family);
+    VkDeviceQueueCreateInfo queues = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                      .queueCount = family.queueCount > 1 ? 2 : 1,
+                                      .pQueuePriorities = (float[]){1, 1}};
+    VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                               .pNext = all_features(),
+                               .queueCreateInfoCount = 1,
+                               .pQueueCreateInfos = &queues,
+                               .enabledExtensionCount = extension_count,
+                               .ppEnabledExtensionNames = extensions};
+    KIT_VK(vkCreateDevice(kit.physical, &info, NULL, &kit.device));
+    vkGetDeviceQueue(kit.device, 0, 0, &kit.queue);
+    vkGetDeviceQueue(kit.device, 0, queues.queueCount - 1, &kit.other_queue);
+    kit.pool = KIT_CREATE(CommandPool, .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT);
+}
+
+/* Nothing is leaked, so that whatever the validation layer finds left over is the hook's. */
+static void close_all(void)
+{
+    kit_window_close(&kit.window);
+    while (kept_count > 0)
+        kit_destroy(kept[kept_count - 1].handle);
+    vkDestroyDevice(kit.device, NULL);
+    vkDestroyInstance(kit.instance, NULL);
+}
+
+int kit_vulkan_main(int argc, char **argv, KitCase options)
+{
+    kit_init(argc, argv);
+    kit.options = options;
+    kit.options.headless |= kit_variant("headless");
+    if (options.probe)
+        options.probe();
+    open_instance();
+    open_device();
+    kit_open_descriptors();
+    kit_open_pipelines();
+    kit_window_open(&kit.window, KIT_WIDTH, KIT_HEIGHT);
+    if (options.setup)
+        options.setup();
+    for (int frame = 1; kit_wants_frame(frame, options.frames ? options.frames : KIT_FRAMES); frame++)
+        (options.frame ? options.frame : kit_frame)(frame);
+    if (options.finish)
+        options.finish();
+    KIT_VK(vkDeviceWaitIdle(kit.device));
+    close_all();
+    return 0;
+}

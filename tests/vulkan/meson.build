@@ -1,0 +1,24 @@
+shaders = files(
+  'shaders/colour.frag',
+  'shaders/cover.vert',
+  'shaders/image.frag',
+  'shaders/points.vert',
+  'shaders/red.frag',
+  'shaders/stir.comp',
+  'shaders/words.frag',
+)
+
+vulkan_kit_dependencies = [kit, dependency('vulkan'), xcb]
+vulkan_kit = declare_dependency(
+  link_with: static_library(
+    'vulkan_kit',
+    files('kit/commands.c', 'kit/device.c', 'kit/pipelines.c', 'kit/resources.c', 'kit/window.c'),
+    custom_target(
+      input: shaders,
+      output: 'shaders.c',
+      command: [find_program('kit/embed.sh'), glslang, '@OUTPUT@', '@INPUT@'],
+    ),
+    dependencies: vulkan_kit_dependencies,
+  ),
+  dependencies: vulkan_kit_dependencies,
+)
