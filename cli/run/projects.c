@@ -76,8 +76,6 @@ static void announce(const Projects *projects, const Job *job, const SerializerR
     if (ticket->listed && ticket->listed != ticket->frame)
         log_say("frame %" PRIu64 " stands in for frame %" PRIu64, ticket->frame, ticket->listed);
     log_say("saved to %s", result->path);
-    if (result->incomplete)
-        log_say("  it is incomplete: the program crashed or was killed within the frame");
     guint count = result->warnings ? g_strv_length(result->warnings) : 0;
     for (guint i = 0; i < MIN(count, MOST_WARNINGS); i++)
         log_say("  warning: %s", result->warnings[i]);

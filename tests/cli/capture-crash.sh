@@ -7,7 +7,7 @@ export ASAN_OPTIONS=${ASAN_OPTIONS:-}:handle_segv=0
 
 expect 139 frame2c capture --frame 2,3 -- "$PROGRAMS/unruly" pbuffer+crash
 assert_projects unruly-2 unruly-3
-assert_match "it is incomplete" err
+assert_match "warning: incomplete-frame" err
 assert_json frames/unruly-2/manifest.json '.incomplete | not'
 assert_json frames/unruly-3/manifest.json .incomplete
 assert_equal "$(grep -oE '\bgl[A-Z]\w+' frames/unruly-3/src/frame.c | tail -n 2 | xargs)" "glDrawArrays glReadPixels"
