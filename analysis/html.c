@@ -2,6 +2,18 @@
 
 #include "common/error.h"
 #include "common/text.h"
+#include "templates/embedded.h"
+
+extern const EmbeddedFile page_files[];
+
+const char *html_file(const char *name)
+{
+    const EmbeddedFile *file = page_files;
+    while (file->name && !g_str_equal(file->name, name))
+        file++;
+    g_assert(file->name);
+    return file->text;
+}
 
 static char *policy_hash(const char *script)
 {

@@ -16,6 +16,8 @@ typedef struct HtmlPage {
     const cJSON *data;  /* its strings must be valid UTF-8: make them with json.h */
 } HtmlPage;
 
+/* A file of analysis/pages/, which is built in. */
+const char *html_file(const char *name);
 /* Replaces the file whole, or leaves it as it was. */
 bool html_write(const char *path, const HtmlPage *page, GError **error);
 /* A string of JSON that a script can give to an <img> as its source. */

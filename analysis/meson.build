@@ -45,6 +45,7 @@ analysis_sources = files(
   'reduce/tokens.c',
   'reduce/trial.c',
   'reduce/units.c',
+  'report.c',
   'statistics.c',
   'vulkan/advice.c',
   'vulkan/bound.c',
@@ -54,6 +55,13 @@ analysis_sources = files(
   'replay.c',
   'verify.c',
 )
+
+page_inputs = []
+foreach name : ['report.css', 'report.html', 'report.js', 'report_targets.js']
+  page_inputs += [name, files('pages' / name)]
+endforeach
+analysis_sources += custom_target('pages', output: 'pages.c', command: [embed, 'page_files', page_inputs], capture: true)
+
 analysis_needs = [common_dep, glib, gio, cjson, stb, zstd, xxhash, libm, libclang]
 
 analysis_library = static_library('analysis', analysis_sources, dependencies: analysis_needs)

@@ -9,7 +9,7 @@ subcommands = [
 
   'info',
 
-  # 'report',
+  'report',
 
   'profile',
 

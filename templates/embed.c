@@ -1,13 +1,13 @@
-/* embed NAME FILE [NAME FILE]...   prints the C that defines embedded_files. */
+/* embed ARRAY NAME FILE [NAME FILE]...   prints the C that defines that array of EmbeddedFile. */
 #include "common/text.h"
 
 #include <stdio.h>
 
 int main(int argc, char **argv)
 {
-    g_autoptr(GString) out =
-        g_string_new("#include \"templates/embedded.h\"\nconst EmbeddedFile embedded_files[] = {\n");
-    for (int i = 1; i + 1 < argc; i += 2) {
+    g_autoptr(GString) out = g_string_new("#include \"templates/embedded.h\"\n");
+    g_string_append_printf(out, "const EmbeddedFile %s[] = {\n", argv[1]);
+    for (int i = 2; i + 1 < argc; i += 2) {
         g_autofree char *text = NULL;
         g_autoptr(GError) error = NULL;
         gsize length;

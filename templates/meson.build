@@ -6,9 +6,10 @@ foreach name : harness_files
   embedded_inputs += ['harness' / name, files('../playback_harness' / name)]
 endforeach
 
+embed = executable('embed', 'embed.c', dependencies: common_dep)
 embedded_files = custom_target(
   'embedded',
   output: 'embedded.c',
-  command: [executable('embed', 'embed.c', dependencies: common_dep), embedded_inputs],
+  command: [embed, 'embedded_files', embedded_inputs],
   capture: true,
 )
