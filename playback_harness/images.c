@@ -12,6 +12,16 @@ size_t harness_texel_size(HarnessTexels kind)
     return kind == HARNESS_RGBA_FLOAT ? 4 * sizeof(float) : 4;
 }
 
+void harness_name_image(char *name, size_t size, const char *object, int level, int layer)
+{
+    char level_part[24] = "", layer_part[24] = "";
+    if (level)
+        snprintf(level_part, sizeof level_part, ".level%d", level);
+    if (layer)
+        snprintf(layer_part, sizeof layer_part, ".layer%d", layer);
+    snprintf(name, size, "%s%s%s", object, level_part, layer_part);
+}
+
 static uint8_t to_byte(float value)
 {
     return value > 0 ? (value < 1 ? (uint8_t)lrintf(value * 255) : 255) : 0;

@@ -70,7 +70,13 @@ static void note_window(Resources *resources, const Call *call)
     window->layers = window->levels = 1;
 }
 
-static void note_storage(Resources *resources, const Bindings *bindings, const Call *call)
+static uint64_t size_in(const Source *source, const Value *size)
+{
+    g_autoptr(GBytes) bytes = size->kind == VALUE_SIZE ? project_read_asset(source->project, size->asset, NULL) : NULL;
+    return bytes ? g_bytes_get_size(bytes) : value_bits(size);
+}
+
+static void note_storage(const Source *source, Resources *resources, const Bindings *bindings, const Call *call)
 {
     const char *name = call->command->name;
     bool is_image = call_arg(call, "internalformat") && call_arg(call, "width") &&
@@ -81,7 +87,7 @@ static void note_storage(Resources *resources, const Bindings *bindings, const C
     const char *kind = is_buffer ? "buffer" : strstr(name, "Renderbuffer") ? "renderbuffer" : "texture";
     const Object *object = subject(bindings, call, kind);
     if (object && is_buffer)
-        inspector_resource(resources, object, kind)->bytes = value_bits(call_arg(call, "size"));
+        inspector_resource(resources, object, kind)->bytes = size_in(source, call_arg(call, "size"));
     else if (object)
         note_image(inspector_resource(resources, object, kind), call);
 }
@@ -96,7 +102,7 @@ static void find_resources(const Source *source, Resources *resources)
             if (!call)
                 continue;
             follow_binding(&bindings, call);
-            note_storage(resources, &bindings, call);
+            note_storage(source, resources, &bindings, call);
             if (call->command == &gl_api.commands[CMD_create_window])
                 note_window(resources, call);
         }

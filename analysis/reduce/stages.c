@@ -206,6 +206,8 @@ bool stages_run(Trial *trial, Search *search, unsigned budget_s, GError **error)
         {"state", 60, PART_FRAME, .takes = prepared_a_cut_event},
         {"state", 70, PART_FRAME, .takes = is_optional_and_near},
         {"set-up", 80, PART_SETUP, .takes = is_optional},
+        /* What undid a call that has since gone can now go too. */
+        {"state", 83, PART_FRAME, .takes = is_optional},
         {"events", 85, PART_FRAME, .takes = is_event},
         {"blobs", 100, .run = zero_blobs},
     };

@@ -32,12 +32,9 @@ void harness_gl_name_surface(const HarnessSurface *surface, char *name, size_t s
     } else if (surface->texture) {
         object = harness_gl_object_name("tex_", surface->texture);
     }
-    char level[24] = "", layer[24] = "";
-    if (surface->level)
-        snprintf(level, sizeof level, ".level%d", surface->level);
-    if (surface->layer)
-        snprintf(layer, sizeof layer, ".layer%d", surface->layer);
-    snprintf(name, size, "%.60s%s%s%s", object, surface->window_depth ? ".depth" : "", level, layer);
+    harness_name_image(name, size, object, surface->level, surface->layer);
+    if (surface->window_depth)
+        strncat(name, ".depth", size - strlen(name) - 1);
 }
 
 static void clear_errors(void)
