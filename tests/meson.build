@@ -20,6 +20,7 @@ subdir('unit')
 subdir('programs')
 subdir('loading')
 subdir('fuzz')
+subdir('benchmark')
 
 foreach suite, dependency : roundtrip_suites
   foreach name : run_command(list, meson.current_source_dir() / suite, '.c', check: true).stdout().split()
