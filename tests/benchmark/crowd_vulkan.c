@@ -21,7 +21,8 @@ static void draw(VkCommandBuffer commands, int frame)
     vkCmdSetViewport(commands, 0, 1, &(VkViewport){0, 0, KIT_WIDTH, KIT_HEIGHT, 0, 1});
     for (int i = 0, count = meter_crowd(); i < count; i++) {
         vkCmdSetScissor(commands, 0, 1, &(VkRect2D){{(i + frame) % KIT_WIDTH, i / KIT_WIDTH % KIT_HEIGHT}, {1, 1}});
-        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, kit.layout, 0, 1, &textures[i % TEXTURES].set, 0, NULL);
+        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, kit.layout, 0, 1,
+                                &textures[i % TEXTURES].set, 0, NULL);
         kit_push(commands, 0, 0, 0, 0);
         vkCmdDraw(commands, 3, 1, 0, 0);
     }
