@@ -1,3 +1,183 @@
 <?xml version="1.0" encoding="UTF-8"?>
+<!-- Calls that Vulkan has no command for. playback_harness/vulkan/replay.h says what each does. -->
 <registry>
+    <types>
+        <type category="handle" name="SharedMemory" class="SharedMemory"/>
+    </types>
+    <commands>
+        <!-- Device and queues -->
+        <command>
+            <proto><type>VkDevice</type> <name>create_device</name></proto>
+            <param><type>uint32_t</type> <name>major</name></param>
+            <param><type>uint32_t</type> <name>minor</name></param>
+            <param>const <type>VkDeviceCreateInfo</type> *<name>info</name></param>
+        </command>
+        <command>
+            <proto>void <name>require_extension</name></proto>
+            <param><type>VkDevice</type> <name>device</name></param>
+            <param len="null-terminated">const <type>char</type> *<name>names</name></param>
+        </command>
+        <command>
+            <proto><type>VkQueue</type> <name>get_queue</name></proto>
+            <param><type>VkDevice</type> <name>device</name></param>
+        </command>
+        <command>
+            <proto><type>VkCommandBuffer</type> <name>allocate_command_buffer</name></proto>
+            <param><type>VkDevice</type> <name>device</name></param>
+        </command>
+        <command>
+            <proto><type>VkDescriptorSet</type> <name>allocate_descriptor_set</name></proto>
+            <param><type>VkDescriptorSetLayout</type> <name>layout</name></param>
+            <param><type>uint32_t</type> <name>variable_count</name></param>
+        </command>
+        <command>
+            <proto>void <name>free_descriptor_set</name></proto>
+            <param><type>VkDescriptorSet</type> <name>set</name></param>
+        </command>
+        <!-- Memory -->
+        <command>
+            <proto>void <name>bind_buffer_memory</name></proto>
+            <param><type>VkBuffer</type> <name>buffer</name></param>
+            <param><type>VkMemoryPropertyFlags</type> <name>properties</name></param>
+        </command>
+        <command>
+            <proto>void <name>bind_image_memory</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+            <param><type>VkMemoryPropertyFlags</type> <name>properties</name></param>
+        </command>
+        <command>
+            <proto><type>SharedMemory</type> <name>create_shared_memory</name></proto>
+            <param><type>VkDeviceSize</type> <name>size</name></param>
+            <param><type>VkMemoryPropertyFlags</type> <name>properties</name></param>
+        </command>
+        <command>
+            <proto>void <name>bind_buffer_at</name></proto>
+            <param><type>VkBuffer</type> <name>buffer</name></param>
+            <param><type>SharedMemory</type> <name>memory</name></param>
+            <param><type>VkDeviceSize</type> <name>offset</name></param>
+        </command>
+        <command>
+            <proto>void <name>bind_image_at</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+            <param><type>SharedMemory</type> <name>memory</name></param>
+            <param><type>VkDeviceSize</type> <name>offset</name></param>
+        </command>
+        <command>
+            <proto>void <name>write_buffer</name></proto>
+            <param><type>VkBuffer</type> <name>buffer</name></param>
+            <param><type>VkDeviceSize</type> <name>offset</name></param>
+            <param><type>size_t</type> <name>size</name></param>
+            <param len="size">const void *<name>data</name></param>
+        </command>
+        <command>
+            <proto>void <name>write_image</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+            <param><type>uint32_t</type> <name>level</name></param>
+            <param><type>uint32_t</type> <name>layer</name></param>
+            <param><type>uint32_t</type> <name>rows</name></param>
+            <param><type>size_t</type> <name>size</name></param>
+            <param len="size">const void *<name>data</name></param>
+        </command>
+        <command>
+            <proto>void <name>map_address</name></proto>
+            <param><type>VkBuffer</type> <name>buffer</name></param>
+            <param><type>VkDeviceAddress</type> <name>captured</name></param>
+        </command>
+        <command>
+            <proto>const void *<name>relocated</name></proto>
+            <param><type>size_t</type> <name>size</name></param>
+            <param len="size">const void *<name>data</name></param>
+        </command>
+        <!-- Contents and state -->
+        <command>
+            <proto>void <name>upload_buffer</name></proto>
+            <param><type>VkBuffer</type> <name>buffer</name></param>
+            <param><type>size_t</type> <name>size</name></param>
+            <param len="size">const void *<name>data</name></param>
+        </command>
+        <command>
+            <proto>void <name>upload_image</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+            <param><type>VkImageAspectFlagBits</type> <name>aspect</name></param>
+            <param><type>uint32_t</type> <name>level</name></param>
+            <param><type>size_t</type> <name>size</name></param>
+            <param len="size">const void *<name>data</name></param>
+        </command>
+        <command>
+            <proto>void <name>set_image_layout</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+            <param><type>VkImageLayout</type> <name>layout</name></param>
+        </command>
+        <command>
+            <proto>void <name>set_range_layout</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+            <param>const <type>VkImageSubresourceRange</type> *<name>range</name></param>
+            <param><type>VkImageLayout</type> <name>layout</name></param>
+        </command>
+        <command>
+            <proto>void <name>reset_queries</name></proto>
+            <param><type>VkDevice</type> <name>device</name></param>
+            <param><type>VkQueryPool</type> <name>pool</name></param>
+            <param><type>uint32_t</type> <name>count</name></param>
+        </command>
+        <command>
+            <proto>void <name>signal_semaphore</name></proto>
+            <param><type>VkDevice</type> <name>device</name></param>
+            <param><type>VkSemaphore</type> <name>semaphore</name></param>
+        </command>
+        <command>
+            <proto>void <name>wait_for_event</name></proto>
+            <param><type>VkDevice</type> <name>device</name></param>
+            <param><type>VkEvent</type> <name>event</name></param>
+        </command>
+        <command>
+            <proto>void <name>wait_for_devices</name></proto>
+        </command>
+        <!-- What a frame shows -->
+        <command>
+            <proto>void <name>acquire_image</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+            <param><type>VkSemaphore</type> <name>semaphore</name></param>
+            <param><type>VkFence</type> <name>fence</name></param>
+        </command>
+        <command>
+            <proto>void <name>present</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+            <param><type>uint32_t</type> <name>wait_count</name></param>
+            <param len="wait_count">const <type>VkSemaphore</type> *<name>waits</name></param>
+        </command>
+        <command>
+            <proto>void <name>check_buffer</name></proto>
+            <param><type>VkBuffer</type> <name>buffer</name></param>
+        </command>
+        <command>
+            <proto>void <name>check_image</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+            <param><type>size_t</type> <name>size</name></param>
+        </command>
+        <!-- In the spool only: facts about the call's owner, which the serializer takes out -->
+        <command>
+            <proto>void <name>note_label</name></proto>
+            <param len="null-terminated">const <type>char</type> *<name>text</name></param>
+        </command>
+        <command>
+            <proto>void <name>note_placement</name></proto>
+            <param><type>uint64_t</type> <name>memory</name></param>
+            <param><type>VkDeviceSize</type> <name>offset</name></param>
+            <param><type>VkDeviceSize</type> <name>size</name></param>
+            <param><type>VkBool32</type> <name>mapped</name></param>
+        </command>
+        <command>
+            <proto>void <name>note_alias</name></proto>
+        </command>
+        <command>
+            <proto>void <name>note_change</name></proto>
+            <param><type>uint32_t</type> <name>phase</name></param>
+        </command>
+        <command>
+            <proto>void <name>note_output</name></proto>
+            <param><type>size_t</type> <name>size</name></param>
+            <param len="size">const void *<name>data</name></param>
+        </command>
+    </commands>
 </registry>

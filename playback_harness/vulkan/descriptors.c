@@ -1,0 +1,92 @@
+/* Descriptor sets. Each has a pool to itself, so none runs out on a driver that counts otherwise than the program's. */
+#include "backend_vulkan.h"
+
+typedef struct {
+    Record record;
+    VkDescriptorPoolCreateFlags flags;
+    uint32_t inline_blocks, count;
+    VkDescriptorPoolSize sizes[];
+} SetLayout;
+
+typedef struct {
+    Record record;
+    VkDescriptorPool pool;
+} Set;
+
+static PFN_vkCreateDescriptorSetLayout next_create_layout;
+static PFN_vkDestroyDescriptorSetLayout next_destroy_layout;
+
+static VkResult create_layout(VkDevice device, const VkDescriptorSetLayoutCreateInfo *info,
+                              const VkAllocationCallbacks *allocator, VkDescriptorSetLayout *handle)
+{
+    must_succeed(next_create_layout(device, info, allocator, handle), "vkCreateDescriptorSetLayout");
+    SetLayout *layout = record_add(VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, (uint64_t)*handle, device,
+                                   sizeof *layout + (info->bindingCount + 1) * sizeof *layout->sizes);
+    if (info->flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT)
+        layout->flags = VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT;
+    for (uint32_t i = 0; i < info->bindingCount; i++) {
+        const VkDescriptorSetLayoutBinding *binding = &info->pBindings[i];
+        if (binding->descriptorCount)
+            layout->sizes[layout->count++] = (VkDescriptorPoolSize){binding->descriptorType, binding->descriptorCount};
+        layout->inline_blocks += binding->descriptorType == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
+    }
+    /* A pool may not be empty. */
+    if (layout->count == 0)
+        layout->sizes[layout->count++] = (VkDescriptorPoolSize){VK_DESCRIPTOR_TYPE_SAMPLER, 1};
+    return VK_SUCCESS;
+}
+
+static void destroy_layout(VkDevice device, VkDescriptorSetLayout handle, const VkAllocationCallbacks *allocator)
+{
+    if (handle)
+        record_remove(record_find(VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, (uint64_t)handle));
+    next_destroy_layout(device, handle, allocator);
+}
+
+void descriptors_track(void)
+{
+    STAND_IN(vkCreateDescriptorSetLayout, create_layout, next_create_layout);
+    STAND_IN(vkDestroyDescriptorSetLayout, destroy_layout, next_destroy_layout);
+}
+
+VkDescriptorSet allocate_descriptor_set(VkDescriptorSetLayout layout, uint32_t variable_count)
+{
+    const SetLayout *record = record_find(VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, (uint64_t)layout);
+    VkDevice device = record->record.device->handle;
+    VkDescriptorPoolInlineUniformBlockCreateInfo blocks = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_INLINE_UNIFORM_BLOCK_CREATE_INFO,
+        .maxInlineUniformBlockBindings = record->inline_blocks,
+    };
+    VkDescriptorPoolCreateInfo pool_info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+        .pNext = record->inline_blocks ? &blocks : NULL,
+        .flags = record->flags,
+        .maxSets = 1,
+        .poolSizeCount = record->count,
+        .pPoolSizes = record->sizes,
+    };
+    VkDescriptorSetVariableDescriptorCountAllocateInfo variable = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_ALLOCATE_INFO,
+        .descriptorSetCount = 1,
+        .pDescriptorCounts = &variable_count,
+    };
+    VkDescriptorSetAllocateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+        .pNext = variable_count ? &variable : NULL,
+        .descriptorSetCount = 1,
+        .pSetLayouts = &layout,
+    };
+    MUST(vkCreateDescriptorPool(device, &pool_info, NULL, &info.descriptorPool));
+    VkDescriptorSet handle;
+    MUST(vkAllocateDescriptorSets(device, &info, &handle));
+    Set *set = record_add(VK_OBJECT_TYPE_DESCRIPTOR_SET, (uint64_t)handle, device, sizeof *set);
+    set->pool = info.descriptorPool;
+    return handle;
+}
+
+void free_descriptor_set(VkDescriptorSet set)
+{
+    Set *record = record_find(VK_OBJECT_TYPE_DESCRIPTOR_SET, (uint64_t)set);
+    vkDestroyDescriptorPool(record->record.device->handle, record->pool, NULL);
+    record_remove(record);
+}

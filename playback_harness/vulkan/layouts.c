@@ -1,0 +1,301 @@
+/* Follows the layouts of images through barriers and render passes, so that a reset can put them back. */
+#include "backend_vulkan.h"
+
+#include <string.h>
+
+typedef struct {
+    VkImageLayout main, stencil;
+} FinalLayout;
+
+typedef struct {
+    Record record;
+    uint32_t count;
+    FinalLayout layouts[];
+} Pass;
+
+typedef struct {
+    Record record;
+    VkImageView views[];
+} Framebuffer;
+
+static struct {
+    PFN_vkCreateImageView create_view;
+    PFN_vkDestroyImageView destroy_view;
+    PFN_vkCreateRenderPass create_pass;
+    PFN_vkCreateRenderPass2 create_pass2, create_pass2_khr;
+    PFN_vkDestroyRenderPass destroy_pass;
+    PFN_vkCreateFramebuffer create_framebuffer;
+    PFN_vkDestroyFramebuffer destroy_framebuffer;
+    PFN_vkCmdBeginRenderPass begin_pass;
+    PFN_vkCmdBeginRenderPass2 begin_pass2, begin_pass2_khr;
+    PFN_vkCmdPipelineBarrier barrier;
+    PFN_vkCmdPipelineBarrier2 barrier2, barrier2_khr;
+    PFN_vkCmdWaitEvents wait;
+    PFN_vkCmdWaitEvents2 wait2, wait2_khr;
+} next;
+
+VkImageLayout *image_layout(Image *image, VkImageAspectFlags aspect, uint32_t level, uint32_t layer)
+{
+    size_t plane = aspect == VK_IMAGE_ASPECT_STENCIL_BIT;
+    return &image->layouts[(plane * image->info.mipLevels + level) * image->info.arrayLayers + layer];
+}
+
+VkImageSubresourceRange image_whole(const Image *image)
+{
+    return (VkImageSubresourceRange){image->aspects, 0, image->info.mipLevels, 0, image->info.arrayLayers};
+}
+
+static VkImageSubresourceRange clamp(const Image *image, VkImageSubresourceRange range)
+{
+    /* The layers of a view of a 3D image are slices, which share one layout. */
+    if (range.baseArrayLayer >= image->info.arrayLayers)
+        range.baseArrayLayer = 0;
+    if (range.levelCount > image->info.mipLevels - range.baseMipLevel)
+        range.levelCount = image->info.mipLevels - range.baseMipLevel;
+    if (range.layerCount > image->info.arrayLayers - range.baseArrayLayer)
+        range.layerCount = image->info.arrayLayers - range.baseArrayLayer;
+    return range;
+}
+
+static void note(VkImage handle, VkImageSubresourceRange range, FinalLayout layout)
+{
+    Image *image = image_find(handle);
+    range = clamp(image, range);
+    for (uint32_t level = range.baseMipLevel; level < range.baseMipLevel + range.levelCount; level++) {
+        for (uint32_t layer = range.baseArrayLayer; layer < range.baseArrayLayer + range.layerCount; layer++) {
+            if (range.aspectMask & ~VK_IMAGE_ASPECT_STENCIL_BIT)
+                *image_layout(image, VK_IMAGE_ASPECT_COLOR_BIT, level, layer) = layout.main;
+            if (range.aspectMask & VK_IMAGE_ASPECT_STENCIL_BIT)
+                *image_layout(image, VK_IMAGE_ASPECT_STENCIL_BIT, level, layer) = layout.stencil;
+        }
+    }
+}
+
+static void transition_one(VkCommandBuffer commands, Image *image, VkImageSubresourceRange one, VkImageLayout layout)
+{
+    VkImageMemoryBarrier barrier = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+        .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+        .oldLayout = *image_layout(image, one.aspectMask, one.baseMipLevel, one.baseArrayLayer),
+        .newLayout = layout,
+        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .image = (VkImage)image->record.handle,
+        .subresourceRange = one,
+    };
+    if (barrier.oldLayout != layout) {
+        vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL,
+                             0, NULL, 1, &barrier);
+    }
+}
+
+void image_transition(VkCommandBuffer commands, Image *image, VkImageSubresourceRange range, VkImageLayout layout)
+{
+    const VkImageAspectFlags both = VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT;
+    range = clamp(image, range);
+    for (uint32_t level = range.baseMipLevel; level < range.baseMipLevel + range.levelCount; level++) {
+        for (uint32_t layer = range.baseArrayLayer; layer < range.baseArrayLayer + range.layerCount; layer++) {
+            VkImageSubresourceRange one = {range.aspectMask, level, 1, layer, 1};
+            if (range.aspectMask == both && *image_layout(image, VK_IMAGE_ASPECT_DEPTH_BIT, level, layer) !=
+                                                *image_layout(image, VK_IMAGE_ASPECT_STENCIL_BIT, level, layer)) {
+                one.aspectMask = VK_IMAGE_ASPECT_DEPTH_BIT;
+                transition_one(commands, image, one, layout);
+                one.aspectMask = VK_IMAGE_ASPECT_STENCIL_BIT;
+            }
+            transition_one(commands, image, one, layout);
+        }
+    }
+}
+
+static VkResult create_view(VkDevice device, const VkImageViewCreateInfo *info, const VkAllocationCallbacks *allocator,
+                            VkImageView *handle)
+{
+    must_succeed(next.create_view(device, info, allocator, handle), "vkCreateImageView");
+    View *view = record_add(VK_OBJECT_TYPE_IMAGE_VIEW, (uint64_t)*handle, device, sizeof *view);
+    view->info = *info;
+    view->info.pNext = NULL;
+    return VK_SUCCESS;
+}
+
+static void forget(VkObjectType type, uint64_t handle)
+{
+    if (handle)
+        record_remove(record_find(type, handle));
+}
+
+static void destroy_view(VkDevice device, VkImageView handle, const VkAllocationCallbacks *allocator)
+{
+    forget(VK_OBJECT_TYPE_IMAGE_VIEW, (uint64_t)handle);
+    next.destroy_view(device, handle, allocator);
+}
+
+static Pass *add_pass(VkDevice device, VkRenderPass handle, uint32_t count)
+{
+    Pass *pass = record_add(VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)handle, device, sizeof *pass + count * sizeof(FinalLayout));
+    pass->count = count;
+    return pass;
+}
+
+static VkResult create_pass(VkDevice device, const VkRenderPassCreateInfo *info, const VkAllocationCallbacks *allocator,
+                            VkRenderPass *handle)
+{
+    must_succeed(next.create_pass(device, info, allocator, handle), "vkCreateRenderPass");
+    Pass *pass = add_pass(device, *handle, info->attachmentCount);
+    for (uint32_t i = 0; i < pass->count; i++)
+        pass->layouts[i] = (FinalLayout){info->pAttachments[i].finalLayout, info->pAttachments[i].finalLayout};
+    return VK_SUCCESS;
+}
+
+static VkResult note_pass2(VkResult result, VkDevice device, const VkRenderPassCreateInfo2 *info, const VkRenderPass *handle)
+{
+    must_succeed(result, "vkCreateRenderPass2");
+    Pass *pass = add_pass(device, *handle, info->attachmentCount);
+    for (uint32_t i = 0; i < pass->count; i++) {
+        const VkAttachmentDescription2 *attachment = &info->pAttachments[i];
+        const VkAttachmentDescriptionStencilLayout *stencil =
+            chain_find(attachment->pNext, VK_STRUCTURE_TYPE_ATTACHMENT_DESCRIPTION_STENCIL_LAYOUT);
+        pass->layouts[i] = (FinalLayout){attachment->finalLayout, stencil ? stencil->stencilFinalLayout : attachment->finalLayout};
+    }
+    return VK_SUCCESS;
+}
+
+static VkResult create_pass2(VkDevice device, const VkRenderPassCreateInfo2 *info, const VkAllocationCallbacks *allocator,
+                             VkRenderPass *handle)
+{
+    return note_pass2(next.create_pass2(device, info, allocator, handle), device, info, handle);
+}
+
+static VkResult create_pass2_khr(VkDevice device, const VkRenderPassCreateInfo2 *info,
+                                 const VkAllocationCallbacks *allocator, VkRenderPass *handle)
+{
+    return note_pass2(next.create_pass2_khr(device, info, allocator, handle), device, info, handle);
+}
+
+static void destroy_pass(VkDevice device, VkRenderPass handle, const VkAllocationCallbacks *allocator)
+{
+    forget(VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)handle);
+    next.destroy_pass(device, handle, allocator);
+}
+
+static VkResult create_framebuffer(VkDevice device, const VkFramebufferCreateInfo *info,
+                                   const VkAllocationCallbacks *allocator, VkFramebuffer *handle)
+{
+    must_succeed(next.create_framebuffer(device, info, allocator, handle), "vkCreateFramebuffer");
+    size_t size = info->flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT ? 0 : info->attachmentCount * sizeof(VkImageView);
+    Framebuffer *framebuffer = record_add(VK_OBJECT_TYPE_FRAMEBUFFER, (uint64_t)*handle, device, sizeof *framebuffer + size);
+    if (size)
+        memcpy(framebuffer->views, info->pAttachments, size);
+    return VK_SUCCESS;
+}
+
+static void destroy_framebuffer(VkDevice device, VkFramebuffer handle, const VkAllocationCallbacks *allocator)
+{
+    forget(VK_OBJECT_TYPE_FRAMEBUFFER, (uint64_t)handle);
+    next.destroy_framebuffer(device, handle, allocator);
+}
+
+static const VkRenderPassBeginInfo *note_begin(const VkRenderPassBeginInfo *info)
+{
+    const Pass *pass = record_find(VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)info->renderPass);
+    const Framebuffer *framebuffer = record_find(VK_OBJECT_TYPE_FRAMEBUFFER, (uint64_t)info->framebuffer);
+    const VkRenderPassAttachmentBeginInfo *given = chain_find(info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
+    const VkImageView *views = given && given->attachmentCount ? given->pAttachments : framebuffer->views;
+    for (uint32_t i = 0; i < pass->count; i++) {
+        const View *view = record_find(VK_OBJECT_TYPE_IMAGE_VIEW, (uint64_t)views[i]);
+        VkImageSubresourceRange range = view->info.subresourceRange;
+        range.aspectMask = image_find(view->info.image)->aspects;
+        note(view->info.image, range, pass->layouts[i]);
+    }
+    return info;
+}
+
+static void begin_pass(VkCommandBuffer commands, const VkRenderPassBeginInfo *info, VkSubpassContents contents)
+{
+    next.begin_pass(commands, note_begin(info), contents);
+}
+
+static void begin_pass2(VkCommandBuffer commands, const VkRenderPassBeginInfo *info, const VkSubpassBeginInfo *subpass)
+{
+    next.begin_pass2(commands, note_begin(info), subpass);
+}
+
+static void begin_pass2_khr(VkCommandBuffer commands, const VkRenderPassBeginInfo *info, const VkSubpassBeginInfo *subpass)
+{
+    next.begin_pass2_khr(commands, note_begin(info), subpass);
+}
+
+static void note_barriers(uint32_t count, const VkImageMemoryBarrier *barriers)
+{
+    for (const VkImageMemoryBarrier *it = barriers; count-- > 0; it++)
+        note(it->image, it->subresourceRange, (FinalLayout){it->newLayout, it->newLayout});
+}
+
+static const VkDependencyInfo *note_dependencies(uint32_t count, const VkDependencyInfo *infos)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t j = 0; j < infos[i].imageMemoryBarrierCount; j++) {
+            const VkImageMemoryBarrier2 *it = &infos[i].pImageMemoryBarriers[j];
+            if (it->oldLayout != it->newLayout)
+                note(it->image, it->subresourceRange, (FinalLayout){it->newLayout, it->newLayout});
+        }
+    }
+    return infos;
+}
+
+static void barrier(VkCommandBuffer commands, VkPipelineStageFlags from, VkPipelineStageFlags to, VkDependencyFlags flags,
+                    uint32_t memory_count, const VkMemoryBarrier *memory, uint32_t buffer_count,
+                    const VkBufferMemoryBarrier *buffers, uint32_t image_count, const VkImageMemoryBarrier *images)
+{
+    note_barriers(image_count, images);
+    next.barrier(commands, from, to, flags, memory_count, memory, buffer_count, buffers, image_count, images);
+}
+
+static void barrier2(VkCommandBuffer commands, const VkDependencyInfo *info)
+{
+    next.barrier2(commands, note_dependencies(1, info));
+}
+
+static void barrier2_khr(VkCommandBuffer commands, const VkDependencyInfo *info)
+{
+    next.barrier2_khr(commands, note_dependencies(1, info));
+}
+
+static void wait_events(VkCommandBuffer commands, uint32_t count, const VkEvent *events, VkPipelineStageFlags from,
+                 VkPipelineStageFlags to, uint32_t memory_count, const VkMemoryBarrier *memory, uint32_t buffer_count,
+                 const VkBufferMemoryBarrier *buffers, uint32_t image_count, const VkImageMemoryBarrier *images)
+{
+    note_barriers(image_count, images);
+    next.wait(commands, count, events, from, to, memory_count, memory, buffer_count, buffers, image_count, images);
+}
+
+static void wait_events2(VkCommandBuffer commands, uint32_t count, const VkEvent *events, const VkDependencyInfo *infos)
+{
+    next.wait2(commands, count, events, note_dependencies(count, infos));
+}
+
+static void wait_events2_khr(VkCommandBuffer commands, uint32_t count, const VkEvent *events, const VkDependencyInfo *infos)
+{
+    next.wait2_khr(commands, count, events, note_dependencies(count, infos));
+}
+
+void layouts_track(void)
+{
+    STAND_IN(vkCreateImageView, create_view, next.create_view);
+    STAND_IN(vkDestroyImageView, destroy_view, next.destroy_view);
+    STAND_IN(vkCreateRenderPass, create_pass, next.create_pass);
+    STAND_IN(vkCreateRenderPass2, create_pass2, next.create_pass2);
+    STAND_IN(vkCreateRenderPass2KHR, create_pass2_khr, next.create_pass2_khr);
+    STAND_IN(vkDestroyRenderPass, destroy_pass, next.destroy_pass);
+    STAND_IN(vkCreateFramebuffer, create_framebuffer, next.create_framebuffer);
+    STAND_IN(vkDestroyFramebuffer, destroy_framebuffer, next.destroy_framebuffer);
+    STAND_IN(vkCmdBeginRenderPass, begin_pass, next.begin_pass);
+    STAND_IN(vkCmdBeginRenderPass2, begin_pass2, next.begin_pass2);
+    STAND_IN(vkCmdBeginRenderPass2KHR, begin_pass2_khr, next.begin_pass2_khr);
+    STAND_IN(vkCmdPipelineBarrier, barrier, next.barrier);
+    STAND_IN(vkCmdPipelineBarrier2, barrier2, next.barrier2);
+    STAND_IN(vkCmdPipelineBarrier2KHR, barrier2_khr, next.barrier2_khr);
+    STAND_IN(vkCmdWaitEvents, wait_events, next.wait);
+    STAND_IN(vkCmdWaitEvents2, wait_events2, next.wait2);
+    STAND_IN(vkCmdWaitEvents2KHR, wait_events2_khr, next.wait2_khr);
+}

@@ -1,0 +1,265 @@
+/* Buffers, images and the memory behind them. */
+#include "backend_vulkan.h"
+
+#include <stdio.h>
+#include <string.h>
+
+struct SharedMemory_T {
+    VkDeviceSize size;
+    VkMemoryPropertyFlags properties;
+    Backing backing; /* allocated at the first bind, when the types that suit are known */
+    uint32_t type;
+};
+
+static PFN_vkCreateBuffer next_create_buffer;
+static PFN_vkDestroyBuffer next_destroy_buffer;
+static PFN_vkCreateImage next_create_image;
+static PFN_vkDestroyImage next_destroy_image;
+
+/* Memory must say so if a buffer in it is to have an address. */
+static bool addresses_used;
+
+Buffer *buffer_find(VkBuffer handle)
+{
+    return record_find(VK_OBJECT_TYPE_BUFFER, (uint64_t)handle);
+}
+
+Image *image_find(VkImage handle)
+{
+    return record_find(VK_OBJECT_TYPE_IMAGE, (uint64_t)handle);
+}
+
+static VkResult create_buffer(VkDevice device, const VkBufferCreateInfo *info, const VkAllocationCallbacks *allocator,
+                              VkBuffer *handle)
+{
+    must_succeed(next_create_buffer(device, info, allocator, handle), "vkCreateBuffer");
+    Buffer *buffer = record_add(VK_OBJECT_TYPE_BUFFER, (uint64_t)*handle, device, sizeof *buffer);
+    buffer->size = info->size;
+    addresses_used |= (info->usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0;
+    return VK_SUCCESS;
+}
+
+static void destroy_buffer(VkDevice device, VkBuffer handle, const VkAllocationCallbacks *allocator)
+{
+    if (!handle)
+        return;
+    Buffer *buffer = buffer_find(handle);
+    next_destroy_buffer(device, handle, allocator);
+    vkFreeMemory(device, buffer->backing.own, NULL);
+    record_remove(buffer);
+}
+
+static VkImageAspectFlags aspects_of(VkFormat format)
+{
+    if (format >= VK_FORMAT_D16_UNORM && format <= VK_FORMAT_D32_SFLOAT)
+        return VK_IMAGE_ASPECT_DEPTH_BIT;
+    if (format >= VK_FORMAT_D16_UNORM_S8_UINT && format <= VK_FORMAT_D32_SFLOAT_S8_UINT)
+        return VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT;
+    return format == VK_FORMAT_S8_UINT ? VK_IMAGE_ASPECT_STENCIL_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+}
+
+static void require_image(VkDevice device, const VkImageCreateInfo *info)
+{
+    /* Such an image may have usages that only the formats of its views allow. */
+    if (info->flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT)
+        return;
+    VkImageFormatProperties most;
+    VkResult result = vkGetPhysicalDeviceImageFormatProperties(device_find(device)->physical, info->format,
+                                                               info->imageType, info->tiling, info->usage, info->flags, &most);
+    if (result == VK_ERROR_FORMAT_NOT_SUPPORTED || (result == VK_SUCCESS && !(most.sampleCounts & info->samples))) {
+        fprintf(stderr, "This device lacks images of VkFormat %d with usage 0x%x and %d samples. The replay may differ or fail.\n",
+                info->format, info->usage, info->samples);
+    }
+}
+
+static VkResult create_image(VkDevice device, const VkImageCreateInfo *info, const VkAllocationCallbacks *allocator,
+                             VkImage *handle)
+{
+    require_image(device, info);
+    must_succeed(next_create_image(device, info, allocator, handle), "vkCreateImage");
+    size_t count = (size_t)2 * info->mipLevels * info->arrayLayers;
+    Image *image = record_add(VK_OBJECT_TYPE_IMAGE, (uint64_t)*handle, device, sizeof *image + count * sizeof(VkImageLayout));
+    image->info = *info;
+    image->info.pNext = image->info.pQueueFamilyIndices = NULL;
+    image->aspects = aspects_of(info->format);
+    for (size_t i = 0; i < count; i++)
+        image->layouts[i] = info->initialLayout;
+    return VK_SUCCESS;
+}
+
+static void destroy_image(VkDevice device, VkImage handle, const VkAllocationCallbacks *allocator)
+{
+    if (!handle)
+        return;
+    Image *image = image_find(handle);
+    next_destroy_image(device, handle, allocator);
+    vkFreeMemory(device, image->backing.own, NULL);
+    record_remove(image);
+}
+
+void memory_track(void)
+{
+    STAND_IN(vkCreateBuffer, create_buffer, next_create_buffer);
+    STAND_IN(vkDestroyBuffer, destroy_buffer, next_destroy_buffer);
+    STAND_IN(vkCreateImage, create_image, next_create_image);
+    STAND_IN(vkDestroyImage, destroy_image, next_destroy_image);
+}
+
+/* Being on the device is a wish; being visible to the host is a need. */
+static uint32_t choose_type(const Device *device, uint32_t allowed, VkMemoryPropertyFlags properties)
+{
+    const VkMemoryPropertyFlags choices[] = {properties, properties & ~VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        for (uint32_t type = 0; type < device->memory.memoryTypeCount; type++) {
+            if (allowed >> type & 1 && (device->memory.memoryTypes[type].propertyFlags & choices[i]) == choices[i])
+                return type;
+        }
+    }
+    harness_fail("this device has no memory with the properties 0x%x for a resource of the frame", properties);
+}
+
+static Backing allocate(const Device *device, VkDeviceSize size, uint32_t type, VkMemoryPropertyFlags properties)
+{
+    VkMemoryAllocateFlagsInfo addressable = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT,
+    };
+    VkMemoryAllocateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+        .pNext = addresses_used ? &addressable : NULL,
+        .allocationSize = size,
+        .memoryTypeIndex = type,
+    };
+    Backing backing = {0};
+    MUST(vkAllocateMemory(device->handle, &info, NULL, &backing.own));
+    if (properties & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT)
+        MUST(vkMapMemory(device->handle, backing.own, 0, VK_WHOLE_SIZE, 0, (void **)&backing.mapped));
+    return backing;
+}
+
+static Backing allocate_own(const Device *device, VkMemoryRequirements needs, VkMemoryPropertyFlags properties)
+{
+    return allocate(device, needs.size, choose_type(device, needs.memoryTypeBits, properties), properties);
+}
+
+void bind_buffer_memory(VkBuffer handle, VkMemoryPropertyFlags properties)
+{
+    Buffer *buffer = buffer_find(handle);
+    const Device *device = buffer->record.device;
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(device->handle, handle, &needs);
+    buffer->backing = allocate_own(device, needs, properties);
+    MUST(vkBindBufferMemory(device->handle, handle, buffer->backing.own, 0));
+}
+
+void bind_image_memory(VkImage handle, VkMemoryPropertyFlags properties)
+{
+    Image *image = image_find(handle);
+    const Device *device = image->record.device;
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(device->handle, handle, &needs);
+    image->backing = allocate_own(device, needs, properties);
+    MUST(vkBindImageMemory(device->handle, handle, image->backing.own, 0));
+}
+
+SharedMemory create_shared_memory(VkDeviceSize size, VkMemoryPropertyFlags properties)
+{
+    SharedMemory memory = harness_allocate(sizeof *memory);
+    memory->size = size;
+    memory->properties = properties;
+    return memory;
+}
+
+static Backing share(const Device *device, SharedMemory memory, VkDeviceSize offset, VkMemoryRequirements needs)
+{
+    if (!memory->backing.own) {
+        if (memory->size < offset + needs.size)
+            memory->size = offset + needs.size;
+        memory->type = choose_type(device, needs.memoryTypeBits, memory->properties);
+        memory->backing = allocate(device, memory->size, memory->type, memory->properties);
+    }
+    if (offset % needs.alignment != 0 || offset + needs.size > memory->size || !(needs.memoryTypeBits >> memory->type & 1))
+        harness_fail("this device cannot overlap resources as the program's did; replay on the captured driver");
+    return (Backing){.mapped = memory->backing.mapped ? memory->backing.mapped + offset : NULL};
+}
+
+void bind_buffer_at(VkBuffer handle, SharedMemory memory, VkDeviceSize offset)
+{
+    Buffer *buffer = buffer_find(handle);
+    const Device *device = buffer->record.device;
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(device->handle, handle, &needs);
+    buffer->backing = share(device, memory, offset, needs);
+    MUST(vkBindBufferMemory(device->handle, handle, memory->backing.own, offset));
+}
+
+void bind_image_at(VkImage handle, SharedMemory memory, VkDeviceSize offset)
+{
+    Image *image = image_find(handle);
+    const Device *device = image->record.device;
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(device->handle, handle, &needs);
+    image->backing = share(device, memory, offset, needs);
+    MUST(vkBindImageMemory(device->handle, handle, memory->backing.own, offset));
+}
+
+Buffer *buffer_create_staging(Device *device, VkDeviceSize size)
+{
+    VkBufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .size = (size + 4) & ~(VkDeviceSize)3,
+        .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
+    };
+    VkBuffer handle;
+    MUST(vkCreateBuffer(device->handle, &info, NULL, &handle));
+    bind_buffer_memory(handle, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+    return buffer_find(handle);
+}
+
+Image *image_create_like(const Image *model, VkFormat format, VkImageUsageFlags usage)
+{
+    VkImageCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .imageType = VK_IMAGE_TYPE_2D,
+        .format = format,
+        .extent = {model->info.extent.width, model->info.extent.height, 1},
+        .mipLevels = 1,
+        .arrayLayers = 1,
+        .samples = model->info.samples,
+        .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+    };
+    VkImage handle;
+    MUST(vkCreateImage(model->record.device->handle, &info, NULL, &handle));
+    bind_image_memory(handle, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    return image_find(handle);
+}
+
+VkExtent3D image_extent(const Image *image, uint32_t level)
+{
+    VkExtent3D whole = image->info.extent;
+    VkExtent3D size = {whole.width >> level, whole.height >> level, whole.depth >> level};
+    return (VkExtent3D){size.width + !size.width, size.height + !size.height, size.depth + !size.depth};
+}
+
+void write_buffer(VkBuffer handle, VkDeviceSize offset, size_t size, const void *data)
+{
+    const Buffer *buffer = buffer_find(handle);
+    if (!buffer->backing.mapped || offset > buffer->size || size > buffer->size - offset)
+        harness_fail("write_buffer() needs a range within a buffer in host-visible memory");
+    memcpy(buffer->backing.mapped + offset, data, size);
+}
+
+void write_image(VkImage handle, uint32_t level, uint32_t layer, uint32_t rows, size_t size, const void *data)
+{
+    const Image *image = image_find(handle);
+    VkSubresourceLayout layout;
+    VkImageSubresource subresource = {image->aspects & -image->aspects, level, layer};
+    vkGetImageSubresourceLayout(image->record.device->handle, handle, &subresource, &layout);
+    size_t slices = image_extent(image, level).depth, row_size = rows ? size / rows / slices : 0;
+    if (!image->backing.mapped || row_size > layout.rowPitch || rows > image_extent(image, level).height)
+        harness_fail("write_image() needs rows that fit a linear image in host-visible memory");
+    for (size_t row = 0; row < rows * slices; row++) {
+        memcpy(image->backing.mapped + layout.offset + row / rows * layout.depthPitch + row % rows * layout.rowPitch,
+               (const uint8_t *)data + row * row_size, row_size);
+    }
+}

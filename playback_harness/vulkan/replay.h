@@ -1,0 +1,76 @@
+/* What the code in src/ may use: every Vulkan command, and the few calls below that keep a frame portable. */
+#pragma once
+
+#include "../harness.h"
+
+#ifdef FRAME2C_READER
+#include <vulkan/vulkan_core.h>
+#else
+#include "commands.h"
+#endif
+
+/* Devices and queues */
+
+/* Picks a physical device, and enables those of the extensions and features that it has. It names any that it lacks. */
+VkDevice create_device(uint32_t major, uint32_t minor, const VkDeviceCreateInfo *info);
+/* Stops with a message unless the device has one of these, parted by spaces. */
+void require_extension(VkDevice device, const char *names);
+/* One queue that can draw, compute and copy stands for all of the program's. */
+VkQueue get_queue(VkDevice device);
+/* A primary command buffer, which vkBeginCommandBuffer resets. */
+VkCommandBuffer allocate_command_buffer(VkDevice device);
+/* A set from a pool that fits it. The count is that of the layout's variable binding, if it has one. */
+VkDescriptorSet allocate_descriptor_set(VkDescriptorSetLayout layout, uint32_t variable_count);
+void free_descriptor_set(VkDescriptorSet set);
+
+/* Memory */
+
+/* Gives the resource memory of its own, of the size and type that this device asks for. It goes with the resource. */
+void bind_buffer_memory(VkBuffer buffer, VkMemoryPropertyFlags properties);
+void bind_image_memory(VkImage image, VkMemoryPropertyFlags properties);
+
+/* One allocation for resources that overlap. It lasts as long as the replay. */
+typedef struct SharedMemory_T *SharedMemory;
+SharedMemory create_shared_memory(VkDeviceSize size, VkMemoryPropertyFlags properties);
+void bind_buffer_at(VkBuffer buffer, SharedMemory memory, VkDeviceSize offset);
+void bind_image_at(VkImage image, SharedMemory memory, VkDeviceSize offset);
+
+/* Writes through a map, at once: the memory must be host-visible. The image is linear, and its rows have no padding. */
+void write_buffer(VkBuffer buffer, VkDeviceSize offset, size_t size, const void *data);
+void write_image(VkImage image, uint32_t level, uint32_t layer, uint32_t rows, size_t size, const void *data);
+
+/* Says where the program had this buffer. relocated() gives a copy of the data, in scratch(), in which every aligned
+ * 64-bit word that pointed into such a buffer points to where the buffer is now. */
+void map_address(VkBuffer buffer, VkDeviceAddress captured);
+const void *relocated(size_t size, const void *data);
+
+/* Contents and state. These wait for the device. */
+
+/* The data, and then zeros to the end of the buffer. */
+void upload_buffer(VkBuffer buffer, size_t size, const void *data);
+/* All layers of one level, with no padding. A multisampled image takes all of sample 0, then all of sample 1. */
+void upload_image(VkImage image, VkImageAspectFlagBits aspect, uint32_t level, size_t size, const void *data);
+/* From whatever layout it is in, keeping the contents. */
+void set_image_layout(VkImage image, VkImageLayout layout);
+void set_range_layout(VkImage image, const VkImageSubresourceRange *range, VkImageLayout layout);
+void reset_queries(VkDevice device, VkQueryPool pool, uint32_t count);
+void wait_for_event(VkDevice device, VkEvent event);
+void wait_for_devices(void);
+
+/* Stands for a signal from before the frame. */
+void signal_semaphore(VkDevice device, VkSemaphore semaphore);
+
+/* What a frame shows. An ordinary image stands in for each of the swapchain's, and is presented from
+ * VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL. */
+
+void acquire_image(VkImage image, VkSemaphore semaphore, VkFence fence);
+void present(VkImage image, uint32_t wait_count, const VkSemaphore *waits);
+/* What --check compares, for a frame that presents nothing: a buffer, or the `size` bytes of an image's first level. */
+void check_buffer(VkBuffer buffer);
+void check_image(VkImage image, size_t size);
+
+#define EVENT(call, buffer, ...) HARNESS_EVENT(#call, buffer, call(buffer, __VA_ARGS__))
+
+#if !defined(FRAME2C_READER) && !defined(HARNESS_ITSELF)
+#include "events.h"
+#endif
