@@ -81,3 +81,5 @@ common = static_library(
   dependencies: [common_core_dep, glib, libm],
 )
 common_dep = declare_dependency(link_with: common, dependencies: [common_core_dep, glib, libm])
+
+list_vulkan_registry = executable('list-vulkan-registry', 'vulkan/list_registry.c', dependencies: common_core_dep)

@@ -26,7 +26,26 @@ harness_files = [
   'gl/state.c',
   'gl/targets.c',
   'gl/timers.c',
+
+  'vulkan/addresses.c',
+  'vulkan/backend_vulkan.h',
+  'vulkan/commands.h',
+  'vulkan/descriptors.c',
+  'vulkan/device.c',
+  'vulkan/features.c',
+  'vulkan/layouts.c',
+  'vulkan/memory.c',
+  'vulkan/present.c',
+  'vulkan/records.c',
+  'vulkan/replay.h',
+  'vulkan/restore.c',
+  'vulkan/samples.c',
+  'vulkan/watch.c',
 ]
+
+subdir('vulkan')
+# Made in the build folder, and given to a project like the files above.
+harness_generated = {'vulkan/registry.h': vulkan_registry_header}
 
 # frame2c links none of this. It is compiled here so that the compiler's warnings and the linter see it.
 harness_sources = []
@@ -38,6 +57,8 @@ endforeach
 static_library(
   'harness',
   harness_sources,
+  vulkan_registry_header,
+  include_directories: 'vulkan',
   c_args: ['-DHARNESS_X11', '-DHARNESS_ITSELF='],
   dependencies: [stb, zstd, dependency('epoxy'), dependency('vulkan'), dependency('x11')],
 )

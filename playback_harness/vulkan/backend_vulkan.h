@@ -35,8 +35,8 @@ void full_barrier(VkCommandBuffer commands);
 
 /* features.c */
 
-/* Fills `info` with what the physical device has of `wanted`, and names the rest. The caller frees what it returns, once
- * the device is made. */
+/* Fills `info` with what the physical device has of `wanted`, and names the rest. The caller frees what it returns,
+ * once the device is made. */
 void *features_negotiate(VkPhysicalDevice physical, const VkDeviceCreateInfo *wanted, VkDeviceCreateInfo *info);
 bool features_have_extension(VkPhysicalDevice physical, const char *name, size_t length);
 

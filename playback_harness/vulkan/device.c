@@ -111,7 +111,7 @@ static void introduce(VkPhysicalDevice physical, uint32_t major, uint32_t minor)
     VkPhysicalDeviceProperties properties;
     vkGetPhysicalDeviceProperties(physical, &properties);
     if (!devices)
-        fprintf(stderr, "Renderer: %s\n", properties.deviceName);
+        printf("renderer: %s\n", properties.deviceName);
     if (properties.apiVersion < VK_MAKE_API_VERSION(0, major, minor, 0)) {
         harness_fail("this frame needs Vulkan %u.%u, and the device has %u.%u; choose another with --device", major,
                      minor, VK_API_VERSION_MAJOR(properties.apiVersion), VK_API_VERSION_MINOR(properties.apiVersion));

@@ -46,7 +46,8 @@ static bool grant(VkPhysicalDevice physical, VkStructureType type, const VkBool3
         vkGetPhysicalDeviceFeatures(physical, (VkPhysicalDeviceFeatures *)offered.features);
     } else {
         VkPhysicalDeviceFeatures2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &offered};
-        (vkGetPhysicalDeviceFeatures2KHR ? vkGetPhysicalDeviceFeatures2KHR : vkGetPhysicalDeviceFeatures2)(physical, &all);
+        (vkGetPhysicalDeviceFeatures2KHR ? vkGetPhysicalDeviceFeatures2KHR : vkGetPhysicalDeviceFeatures2)(physical,
+                                                                                                           &all);
     }
     bool any = false;
     const char *name = names_of(type);
@@ -94,7 +95,8 @@ void *features_negotiate(VkPhysicalDevice physical, const VkDeviceCreateInfo *wa
 
     Features *granted = storage;
     if (wanted->pEnabledFeatures) {
-        grant(physical, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, (const VkBool32 *)wanted->pEnabledFeatures, granted);
+        grant(physical, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, (const VkBool32 *)wanted->pEnabledFeatures,
+              granted);
         info->pEnabledFeatures = (const VkPhysicalDeviceFeatures *)granted++->features;
     }
     for (const VkBaseInStructure *link = wanted->pNext; link; link = link->pNext) {

@@ -85,8 +85,8 @@ static void transition_one(VkCommandBuffer commands, Image *image, VkImageSubres
         .subresourceRange = one,
     };
     if (barrier.oldLayout != layout) {
-        vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL,
-                             0, NULL, 1, &barrier);
+        vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0,
+                             NULL, 0, NULL, 1, &barrier);
     }
 }
 
@@ -132,7 +132,8 @@ static void destroy_view(VkDevice device, VkImageView handle, const VkAllocation
 
 static Pass *add_pass(VkDevice device, VkRenderPass handle, uint32_t count)
 {
-    Pass *pass = record_add(VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)handle, device, sizeof *pass + count * sizeof(FinalLayout));
+    Pass *pass =
+        record_add(VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)handle, device, sizeof *pass + count * sizeof(FinalLayout));
     pass->count = count;
     return pass;
 }
@@ -147,7 +148,8 @@ static VkResult create_pass(VkDevice device, const VkRenderPassCreateInfo *info,
     return VK_SUCCESS;
 }
 
-static VkResult note_pass2(VkResult result, VkDevice device, const VkRenderPassCreateInfo2 *info, const VkRenderPass *handle)
+static VkResult note_pass2(VkResult result, VkDevice device, const VkRenderPassCreateInfo2 *info,
+                           const VkRenderPass *handle)
 {
     must_succeed(result, "vkCreateRenderPass2");
     Pass *pass = add_pass(device, *handle, info->attachmentCount);
@@ -155,13 +157,14 @@ static VkResult note_pass2(VkResult result, VkDevice device, const VkRenderPassC
         const VkAttachmentDescription2 *attachment = &info->pAttachments[i];
         const VkAttachmentDescriptionStencilLayout *stencil =
             chain_find(attachment->pNext, VK_STRUCTURE_TYPE_ATTACHMENT_DESCRIPTION_STENCIL_LAYOUT);
-        pass->layouts[i] = (FinalLayout){attachment->finalLayout, stencil ? stencil->stencilFinalLayout : attachment->finalLayout};
+        pass->layouts[i] =
+            (FinalLayout){attachment->finalLayout, stencil ? stencil->stencilFinalLayout : attachment->finalLayout};
     }
     return VK_SUCCESS;
 }
 
-static VkResult create_pass2(VkDevice device, const VkRenderPassCreateInfo2 *info, const VkAllocationCallbacks *allocator,
-                             VkRenderPass *handle)
+static VkResult create_pass2(VkDevice device, const VkRenderPassCreateInfo2 *info,
+                             const VkAllocationCallbacks *allocator, VkRenderPass *handle)
 {
     return note_pass2(next.create_pass2(device, info, allocator, handle), device, info, handle);
 }
@@ -183,7 +186,8 @@ static VkResult create_framebuffer(VkDevice device, const VkFramebufferCreateInf
 {
     must_succeed(next.create_framebuffer(device, info, allocator, handle), "vkCreateFramebuffer");
     size_t size = info->flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT ? 0 : info->attachmentCount * sizeof(VkImageView);
-    Framebuffer *framebuffer = record_add(VK_OBJECT_TYPE_FRAMEBUFFER, (uint64_t)*handle, device, sizeof *framebuffer + size);
+    Framebuffer *framebuffer =
+        record_add(VK_OBJECT_TYPE_FRAMEBUFFER, (uint64_t)*handle, device, sizeof *framebuffer + size);
     if (size)
         memcpy(framebuffer->views, info->pAttachments, size);
     return VK_SUCCESS;
@@ -199,7 +203,8 @@ static const VkRenderPassBeginInfo *note_begin(const VkRenderPassBeginInfo *info
 {
     const Pass *pass = record_find(VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)info->renderPass);
     const Framebuffer *framebuffer = record_find(VK_OBJECT_TYPE_FRAMEBUFFER, (uint64_t)info->framebuffer);
-    const VkRenderPassAttachmentBeginInfo *given = chain_find(info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
+    const VkRenderPassAttachmentBeginInfo *given =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
     const VkImageView *views = given && given->attachmentCount ? given->pAttachments : framebuffer->views;
     for (uint32_t i = 0; i < pass->count; i++) {
         const View *view = record_find(VK_OBJECT_TYPE_IMAGE_VIEW, (uint64_t)views[i]);
@@ -220,7 +225,8 @@ static void begin_pass2(VkCommandBuffer commands, const VkRenderPassBeginInfo *i
     next.begin_pass2(commands, note_begin(info), subpass);
 }
 
-static void begin_pass2_khr(VkCommandBuffer commands, const VkRenderPassBeginInfo *info, const VkSubpassBeginInfo *subpass)
+static void begin_pass2_khr(VkCommandBuffer commands, const VkRenderPassBeginInfo *info,
+                            const VkSubpassBeginInfo *subpass)
 {
     next.begin_pass2_khr(commands, note_begin(info), subpass);
 }
@@ -243,9 +249,10 @@ static const VkDependencyInfo *note_dependencies(uint32_t count, const VkDepende
     return infos;
 }
 
-static void barrier(VkCommandBuffer commands, VkPipelineStageFlags from, VkPipelineStageFlags to, VkDependencyFlags flags,
-                    uint32_t memory_count, const VkMemoryBarrier *memory, uint32_t buffer_count,
-                    const VkBufferMemoryBarrier *buffers, uint32_t image_count, const VkImageMemoryBarrier *images)
+static void barrier(VkCommandBuffer commands, VkPipelineStageFlags from, VkPipelineStageFlags to,
+                    VkDependencyFlags flags, uint32_t memory_count, const VkMemoryBarrier *memory,
+                    uint32_t buffer_count, const VkBufferMemoryBarrier *buffers, uint32_t image_count,
+                    const VkImageMemoryBarrier *images)
 {
     note_barriers(image_count, images);
     next.barrier(commands, from, to, flags, memory_count, memory, buffer_count, buffers, image_count, images);
@@ -262,8 +269,9 @@ static void barrier2_khr(VkCommandBuffer commands, const VkDependencyInfo *info)
 }
 
 static void wait_events(VkCommandBuffer commands, uint32_t count, const VkEvent *events, VkPipelineStageFlags from,
-                 VkPipelineStageFlags to, uint32_t memory_count, const VkMemoryBarrier *memory, uint32_t buffer_count,
-                 const VkBufferMemoryBarrier *buffers, uint32_t image_count, const VkImageMemoryBarrier *images)
+                        VkPipelineStageFlags to, uint32_t memory_count, const VkMemoryBarrier *memory,
+                        uint32_t buffer_count, const VkBufferMemoryBarrier *buffers, uint32_t image_count,
+                        const VkImageMemoryBarrier *images)
 {
     note_barriers(image_count, images);
     next.wait(commands, count, events, from, to, memory_count, memory, buffer_count, buffers, image_count, images);
@@ -274,7 +282,8 @@ static void wait_events2(VkCommandBuffer commands, uint32_t count, const VkEvent
     next.wait2(commands, count, events, note_dependencies(count, infos));
 }
 
-static void wait_events2_khr(VkCommandBuffer commands, uint32_t count, const VkEvent *events, const VkDependencyInfo *infos)
+static void wait_events2_khr(VkCommandBuffer commands, uint32_t count, const VkEvent *events,
+                             const VkDependencyInfo *infos)
 {
     next.wait2_khr(commands, count, events, note_dependencies(count, infos));
 }

@@ -64,11 +64,13 @@ static void require_image(VkDevice device, const VkImageCreateInfo *info)
     if (info->flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT)
         return;
     VkImageFormatProperties most;
-    VkResult result = vkGetPhysicalDeviceImageFormatProperties(device_find(device)->physical, info->format,
-                                                               info->imageType, info->tiling, info->usage, info->flags, &most);
+    VkResult result = vkGetPhysicalDeviceImageFormatProperties(
+        device_find(device)->physical, info->format, info->imageType, info->tiling, info->usage, info->flags, &most);
     if (result == VK_ERROR_FORMAT_NOT_SUPPORTED || (result == VK_SUCCESS && !(most.sampleCounts & info->samples))) {
-        fprintf(stderr, "This device lacks images of VkFormat %d with usage 0x%x and %d samples. The replay may differ or fail.\n",
-                info->format, info->usage, info->samples);
+        fprintf(
+            stderr,
+            "This device lacks images of VkFormat %d with usage 0x%x and %d samples. The replay may differ or fail.\n",
+            info->format, info->usage, info->samples);
     }
 }
 
@@ -78,7 +80,8 @@ static VkResult create_image(VkDevice device, const VkImageCreateInfo *info, con
     require_image(device, info);
     must_succeed(next_create_image(device, info, allocator, handle), "vkCreateImage");
     size_t count = (size_t)2 * info->mipLevels * info->arrayLayers;
-    Image *image = record_add(VK_OBJECT_TYPE_IMAGE, (uint64_t)*handle, device, sizeof *image + count * sizeof(VkImageLayout));
+    Image *image =
+        record_add(VK_OBJECT_TYPE_IMAGE, (uint64_t)*handle, device, sizeof *image + count * sizeof(VkImageLayout));
     image->info = *info;
     image->info.pNext = image->info.pQueueFamilyIndices = NULL;
     image->aspects = aspects_of(info->format);
@@ -178,7 +181,8 @@ static Backing share(const Device *device, SharedMemory memory, VkDeviceSize off
         memory->type = choose_type(device, needs.memoryTypeBits, memory->properties);
         memory->backing = allocate(device, memory->size, memory->type, memory->properties);
     }
-    if (offset % needs.alignment != 0 || offset + needs.size > memory->size || !(needs.memoryTypeBits >> memory->type & 1))
+    if (offset % needs.alignment != 0 || offset + needs.size > memory->size ||
+        !(needs.memoryTypeBits >> memory->type & 1))
         harness_fail("this device cannot overlap resources as the program's did; replay on the captured driver");
     return (Backing){.mapped = memory->backing.mapped ? memory->backing.mapped + offset : NULL};
 }
@@ -208,7 +212,8 @@ Buffer *buffer_create_staging(Device *device, VkDeviceSize size)
     VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = (size + 4) & ~(VkDeviceSize)3,
-        .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
+        .usage =
+            VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
     };
     VkBuffer handle;
     MUST(vkCreateBuffer(device->handle, &info, NULL, &handle));

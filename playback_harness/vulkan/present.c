@@ -112,7 +112,8 @@ void check_buffer(VkBuffer handle)
     const Buffer *buffer = buffer_find(handle);
     Device *device = buffer->record.device;
     const Buffer *staging = buffer_create_staging(device, buffer->size);
-    vkCmdCopyBuffer(device_begin(device), handle, (VkBuffer)staging->record.handle, 1, &(VkBufferCopy){.size = buffer->size});
+    vkCmdCopyBuffer(device_begin(device), handle, (VkBuffer)staging->record.handle, 1,
+                    &(VkBufferCopy){.size = buffer->size});
     device_end(device);
     take_result("buf", &buffer->record, staging, buffer->size);
 }

@@ -39,7 +39,8 @@ void upload_image(VkImage handle, VkImageAspectFlagBits aspect, uint32_t level, 
         .imageSubresource = {aspect, level, 0, image->info.arrayLayers},
         .imageExtent = image_extent(image, level),
     };
-    vkCmdCopyBufferToImage(commands, (VkBuffer)staging->record.handle, handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &region);
+    vkCmdCopyBufferToImage(commands, (VkBuffer)staging->record.handle, handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1,
+                           &region);
     device_end(device);
     vkDestroyBuffer(device->handle, (VkBuffer)staging->record.handle, NULL);
 }
