@@ -1,9 +1,12 @@
 embedded_inputs = ['harness/stb_image_write.h', files(stb.get_variable('includedir') / 'stb_image_write.h')]
-foreach name : ['README.md.in', 'meson.build.in', 'gl/dependencies.in']
+foreach name : ['README.md.in', 'meson.build.in', 'gl/dependencies.in', 'vulkan/dependencies.in']
   embedded_inputs += [name, files(name)]
 endforeach
 foreach name : harness_files
   embedded_inputs += ['harness' / name, files('../playback_harness' / name)]
+endforeach
+foreach name, file : harness_generated
+  embedded_inputs += ['harness' / name, file]
 endforeach
 
 embed = executable('embed', 'embed.c', dependencies: common_dep)
