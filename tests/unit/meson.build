@@ -4,6 +4,7 @@ unit_tests = {
   'map': common_dep,
   'numbers': common_dep,
   'records': common_dep,
+  'reducing': analysis_dep,
   'spool_writer': declare_dependency(sources: spool_writer_sources, dependencies: common_dep),
 }
 
