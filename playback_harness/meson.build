@@ -35,12 +35,16 @@ harness_files = [
   'vulkan/features.c',
   'vulkan/layouts.c',
   'vulkan/memory.c',
+  'vulkan/passes.c',
   'vulkan/present.c',
+  'vulkan/readback.c',
   'vulkan/records.c',
   'vulkan/replay.h',
   'vulkan/restore.c',
   'vulkan/samples.c',
+  'vulkan/timers.c',
   'vulkan/watch.c',
+  'vulkan/watch.h',
 ]
 
 subdir('vulkan')

@@ -124,7 +124,7 @@ static void say_pipeline(Follower *follower, const Call *bind)
     say(follower, graphics ? "graphics pipeline" : "compute pipeline", pipeline ? pipeline->c_name : "");
     for (size_t i = 0; graphics && i < COUNT_OF(PARTS); i++) {
         const Value *part = creation ? value_member(call_arg(creation, "pCreateInfos"), PARTS[i]) : NULL;
-        const Value *state = count_of(part) ? part->items : NULL;
+        const Value *state = part && count_of(part) ? part->items : NULL;
         g_autoptr(GString) value = g_string_new("");
         for (uint32_t j = 1; state && state->kind == VALUE_STRUCT && j < state->type->field_count; j++) {
             if (value_is_zero(&state->items[j]))
@@ -154,7 +154,7 @@ static void follow(Follower *follower, const Call *call)
         say_set(follower, call, value_bits(call_arg(call, "set")), NULL);
     else if (key && !sets)
         say_arguments(follower, key, call);
-    for (uint32_t i = 0; key && i < count_of(sets); i++)
+    for (uint32_t i = 0; key && sets && i < count_of(sets); i++)
         say_set(follower, call, value_bits(call_arg(call, "firstSet")) + i, value_object(&sets->items[i]));
 }
 

@@ -94,7 +94,9 @@ void harness_api_dump(void)
     for (ReplayContext context = harness_gl.contexts; context; context = context->next) {
         if (!is_oldest_of_its_group(context))
             continue;
-        snprintf(group_suffix, sizeof group_suffix, context->next ? ".group%d" : "", context->share_group);
+        *group_suffix = '\0';
+        if (context->next)
+            snprintf(group_suffix, sizeof group_suffix, ".group%d", context->share_group);
         harness_gl_enter_reader(context, NULL);
         dump_all(dump_texture);
         dump_all(dump_renderbuffer);

@@ -50,7 +50,8 @@ typedef struct Record {
 } Record;
 
 void *record_add(VkObjectType type, uint64_t handle, VkDevice device, size_t size);
-/* Stops with a message if there is no such object. */
+/* If there is no such object, the first gives null and the second stops with a message. */
+void *record_lookup(VkObjectType type, uint64_t handle);
 void *record_find(VkObjectType type, uint64_t handle);
 void record_remove(void *record);
 /* Visits the records of one type in no order, from null to null. */
@@ -95,6 +96,8 @@ typedef struct {
 } View;
 
 void layouts_track(void);
+/* One for each attachment. */
+const VkImageView *pass_views(const VkRenderPassBeginInfo *info);
 VkImageLayout *image_layout(Image *image, VkImageAspectFlags aspect, uint32_t level, uint32_t layer);
 /* Records the barriers that take the range to this layout. */
 void image_transition(VkCommandBuffer commands, Image *image, VkImageSubresourceRange range, VkImageLayout layout);
@@ -107,3 +110,7 @@ void descriptors_track(void);
 /* samples.c */
 
 void samples_upload(Image *image, VkImageAspectFlagBits aspect, size_t size, const void *data);
+
+/* watch.c */
+
+void watch_track(void);

@@ -40,6 +40,7 @@ static void load_commands(void)
     memory_track();
     layouts_track();
     descriptors_track();
+    watch_track();
 }
 
 /* Enables all that a device extension or a label may depend on. */

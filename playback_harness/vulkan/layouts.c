@@ -199,13 +199,18 @@ static void destroy_framebuffer(VkDevice device, VkFramebuffer handle, const VkA
     next.destroy_framebuffer(device, handle, allocator);
 }
 
-static const VkRenderPassBeginInfo *note_begin(const VkRenderPassBeginInfo *info)
+const VkImageView *pass_views(const VkRenderPassBeginInfo *info)
 {
-    const Pass *pass = record_find(VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)info->renderPass);
     const Framebuffer *framebuffer = record_find(VK_OBJECT_TYPE_FRAMEBUFFER, (uint64_t)info->framebuffer);
     const VkRenderPassAttachmentBeginInfo *given =
         chain_find(info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
-    const VkImageView *views = given && given->attachmentCount ? given->pAttachments : framebuffer->views;
+    return given && given->attachmentCount ? given->pAttachments : framebuffer->views;
+}
+
+static const VkRenderPassBeginInfo *note_begin(const VkRenderPassBeginInfo *info)
+{
+    const Pass *pass = record_find(VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)info->renderPass);
+    const VkImageView *views = pass_views(info);
     for (uint32_t i = 0; i < pass->count; i++) {
         const View *view = record_find(VK_OBJECT_TYPE_IMAGE_VIEW, (uint64_t)views[i]);
         VkImageSubresourceRange range = view->info.subresourceRange;

@@ -20,13 +20,21 @@ void *record_add(VkObjectType type, uint64_t handle, VkDevice device, size_t siz
     return record;
 }
 
-void *record_find(VkObjectType type, uint64_t handle)
+void *record_lookup(VkObjectType type, uint64_t handle)
 {
     for (Record *record = buckets[bucket_of(handle)]; record; record = record->next) {
         if (record->handle == handle && record->type == type)
             return record;
     }
-    harness_fail("a call names an object (of VkObjectType %d) that was not made, or was destroyed", type);
+    return NULL;
+}
+
+void *record_find(VkObjectType type, uint64_t handle)
+{
+    void *record = record_lookup(type, handle);
+    if (!record)
+        harness_fail("a call names an object (of VkObjectType %d) that was not made, or was destroyed", type);
+    return record;
 }
 
 void record_remove(void *record)

@@ -76,10 +76,12 @@ static void tidying_takes_what_nothing_names(void **state)
                   "static void inner(void)\n{\n}\n\nstatic void outer(void)\n{\n    inner();\n}\n\n"
                   "void frame(void)\n{\n    outer();\n\n    use(a, \"gone\");\n}\n",
                   "int kept, too;\nint a; // \"}\n\nvoid frame(void)\n{\n    use(a, \"gone\");\n}\n");
-    assert_tidied("extern struct p {\n    int id;\n    int used;\n    int secret;\n} p;\nvoid frame(void) { f(p.used); }\n",
-                  "extern struct p {\n    int id;\n    int used;\n} p;\nvoid frame(void) { f(p.used); }\n");
-    assert_tidied("#define N \\\n  named\nint named;\nvoid e(void) {}\nvoid frame(void) { if (N) e(); else e(); g(); }\n",
-                  "#define N \\\n  named\nint named;\nvoid frame(void) { if (N) {} else {} g(); }\n");
+    assert_tidied(
+        "extern struct p {\n    int id;\n    int used;\n    int secret;\n} p;\nvoid frame(void) { f(p.used); }\n",
+        "extern struct p {\n    int id;\n    int used;\n} p;\nvoid frame(void) { f(p.used); }\n");
+    assert_tidied(
+        "#define N \\\n  named\nint named;\nvoid e(void) {}\nvoid frame(void) { if (N) e(); else e(); g(); }\n",
+        "#define N \\\n  named\nint named;\nvoid frame(void) { if (N) {} else {} g(); }\n");
 }
 
 static unsigned count_differing(double shift, size_t comparisons)

@@ -11,7 +11,8 @@ static VkQueryPool queries;
 static void setup(void)
 {
     secret = kit_texture(1);
-    glow = kit_image((VkImageCreateInfo){.format = VK_FORMAT_R16G16B16A16_SFLOAT, .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+    glow = kit_image(
+        (VkImageCreateInfo){.format = VK_FORMAT_R16G16B16A16_SFLOAT, .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT});
     counts = kit_buffer(KIT_BYTES, 0, 1);
     flat = kit_pipeline("colour.frag", kit.layout);
     queries = KIT_CREATE(QueryPool, .queryType = VK_QUERY_TYPE_OCCLUSION, .queryCount = 1);
