@@ -19,6 +19,7 @@ hook = shared_library(
   c_args: hook_c_args,
   dependencies: hook_dependencies,
   gnu_symbol_visibility: 'hidden',
+  implicit_include_directories: false, # capture/link.h is not <link.h>
   link_args: [
     '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
     # The hook's own references stay its own, whatever else is preloaded.

@@ -81,5 +81,48 @@
             <param><type>size_t</type> <name>size</name></param>
             <param len="size">const void *<name>data</name></param>
         </command>
+        <command comment="The buffer is GL_BACK, GL_DEPTH or GL_STENCIL. playback_harness/gl/restore.h describes the texels.">
+            <proto>void <name>restore_window</name></proto>
+            <param><type>ReplayWindow</type> <name>window</name></param>
+            <param><type>GLenum</type> <name>buffer</name></param>
+            <param><type>GLsizei</type> <name>samples</name></param>
+            <param group="PixelType"><type>GLenum</type> <name>type</name></param>
+            <param>const void *<name>texels</name></param>
+        </command>
+        <command comment="The buffer is GL_COLOR, GL_DEPTH or GL_STENCIL.">
+            <proto>void <name>restore_renderbuffer</name></proto>
+            <param><type>GLuint</type> <name>renderbuffer</name></param>
+            <param><type>GLenum</type> <name>buffer</name></param>
+            <param><type>GLsizei</type> <name>width</name></param>
+            <param><type>GLsizei</type> <name>height</name></param>
+            <param><type>GLsizei</type> <name>samples</name></param>
+            <param group="PixelType"><type>GLenum</type> <name>type</name></param>
+            <param>const void *<name>texels</name></param>
+        </command>
+        <command comment="For a multisample texture. The layer is -1 if it is no array.">
+            <proto>void <name>restore_texture</name></proto>
+            <param><type>GLuint</type> <name>texture</name></param>
+            <param><type>GLint</type> <name>layer</name></param>
+            <param><type>GLenum</type> <name>buffer</name></param>
+            <param><type>GLsizei</type> <name>width</name></param>
+            <param><type>GLsizei</type> <name>height</name></param>
+            <param><type>GLsizei</type> <name>samples</name></param>
+            <param group="PixelType"><type>GLenum</type> <name>type</name></param>
+            <param>const void *<name>texels</name></param>
+        </command>
+        <command comment="Gives a query its result, by drawing that many samples or primitives.">
+            <proto>void <name>restore_query</name></proto>
+            <param class="query"><type>GLuint</type> <name>query</name></param>
+            <param group="QueryTarget"><type>GLenum</type> <name>target</name></param>
+            <param><type>GLuint</type> <name>count</name></param>
+        </command>
+        <command comment="Ends whatever is under way in the current context, and empties its stacks.">
+            <proto>void <name>unwind_context</name></proto>
+        </command>
+        <command comment="In the spool only: a warning that holds if the frame can reach the owner.">
+            <proto>void <name>not_captured</name></proto>
+            <param len="null-terminated">const <type>char</type> *<name>code</name></param>
+            <param len="null-terminated">const <type>char</type> *<name>message</name></param>
+        </command>
     </commands>
 </registry>

@@ -68,3 +68,8 @@ bool harness_gl_read(const HarnessSurface *surface, const HarnessLook *look, Har
 
 /* What the event under way writes. */
 HarnessSurface harness_gl_target(void);
+
+/* restore.c */
+
+/* A program whose one triangle, of three vertices with no attributes, covers the viewport. */
+GLuint harness_gl_cover_program(const char *fragment);

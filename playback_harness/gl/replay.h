@@ -4,6 +4,7 @@
 #include <epoxy/gl.h>
 
 #include "harness.h"
+#include "restore.h"
 
 typedef struct HarnessWindow *ReplayWindow;
 typedef struct HarnessContext *ReplayContext;

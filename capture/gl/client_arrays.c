@@ -1,0 +1,293 @@
+#include "capture/gl/client_arrays.h"
+
+#include "capture/gl/arrays.h"
+#include "capture/gl/buffers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The bytes that a draw reads of one array: addresses, or offsets into the array's buffer. */
+typedef struct Span {
+    uintptr_t begin, end;
+    uint64_t hash;
+} Span;
+
+/* What the replay's pointers are since the last draw. */
+typedef struct GlSentArrays {
+    GLint vertex_array;
+    GlArrays arrays;
+    Span spans[COUNT_OF(((GlArrays *)0)->at)];
+} GlSentArrays;
+
+void gl_client_arrays_forget(GlContext *context)
+{
+    free(context->sent);
+    context->sent = NULL;
+}
+
+static Span span_of(const GlArray *array, const GlReach *reach)
+{
+    int64_t first = reach->first, last = reach->last, step = (int64_t)gl_array_step(array);
+    if (array->divisor) {
+        first = reach->base_instance;
+        last = first + (reach->instances - 1) / array->divisor;
+    }
+    uintptr_t pointer = (uintptr_t)array->pointer;
+    return (Span){pointer + first * step, pointer + last * step + gl_array_element_size(array), 0};
+}
+
+/* Interleaved arrays overlap, and each is given the whole of their bytes, so that they share a blob. */
+static void merge_spans(const GlArrays *arrays, Span *spans)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t i = 0; i < arrays->count * arrays->count; i++) {
+            Span *a = &spans[i / arrays->count], *b = &spans[i % arrays->count];
+            if (arrays->at[a - spans].buffer != arrays->at[b - spans].buffer || a->begin >= b->end ||
+                b->begin >= a->end || (a->begin <= b->begin && a->end >= b->end))
+                continue;
+            a->begin = b->begin < a->begin ? b->begin : a->begin;
+            a->end = b->end > a->end ? b->end : a->end;
+            changed = true;
+        }
+    }
+}
+
+/* Leaves in `arrays` those whose bytes must be recorded. */
+static void find_spans(const GlRecorder *recorder, const GlReach *reach, GlArrays *arrays, Span *spans)
+{
+    gl_arrays_read(recorder->context, arrays, true);
+    size_t kept = 0;
+    for (size_t i = 0; i < arrays->count; i++) {
+        Span span = span_of(&arrays->at[i], reach);
+        if (arrays->at[i].buffer ? !recorder->self_contained
+                                 : !gl_is_readable((void *)span.begin, span.end - span.begin))
+            continue;
+        arrays->at[kept] = arrays->at[i];
+        spans[kept++] = span;
+    }
+    arrays->count = kept;
+    merge_spans(arrays, spans);
+}
+
+static void record_pointer(GlRecorder *recorder, const GlArray *array, Span span)
+{
+    size_t size = span.end - span.begin;
+    void *copy = array->buffer ? gl_buffer_copy(recorder->context, array->buffer, span.begin, size) : NULL;
+    if (array->buffer && !copy) {
+        gl_record_problem(recorder, "contents-not-read", "the driver would not give the vertices of a display list");
+        return;
+    }
+    Extent extent = {.kind = EXTENT_COUNT,
+                     .count = size,
+                     .data = copy ? copy : (const void *)span.begin,
+                     .bias = (int64_t)((uintptr_t)array->pointer - span.begin)};
+    gl_array_record_pointer(recorder, array, extent);
+    free(copy);
+}
+
+static bool was_sent(const GlSentArrays *sent, const GlArray *array, Span span)
+{
+    for (size_t i = 0; sent && i < sent->arrays.count; i++) {
+        const GlArray *old = &sent->arrays.at[i];
+        if (old->kind == array->kind && old->index == array->index)
+            return old->size == array->size && old->type == array->type && old->stride == array->stride &&
+                   old->normalized == array->normalized && old->integer == array->integer &&
+                   old->is_long == array->is_long && old->pointer == array->pointer &&
+                   memcmp(&sent->spans[i], &span, sizeof span) == 0;
+    }
+    return false;
+}
+
+static void send_changed(GlRecorder *recorder, const GlReach *reach)
+{
+    GlContext *context = recorder->context;
+    GlSentArrays *now = gl_capture_alloc(sizeof *now);
+    if (!now)
+        return;
+    now->vertex_array = gl_integer(GL_VERTEX_ARRAY_BINDING);
+    find_spans(recorder, reach, &now->arrays, now->spans);
+    const GlSentArrays *before =
+        context->sent && context->sent->vertex_array == now->vertex_array ? context->sent : NULL;
+    GLuint bound = (GLuint)gl_integer(GL_ARRAY_BUFFER_BINDING);
+    GLuint own_unit = context->flavour & ON_FIXED ? gl_integer(GL_CLIENT_ACTIVE_TEXTURE) - GL_TEXTURE0 : 0,
+           unit = own_unit;
+    bool unbound = false;
+    for (size_t i = 0; i < now->arrays.count; i++) {
+        const GlArray *array = &now->arrays.at[i];
+        Span *span = &now->spans[i];
+        span->hash =
+            i && span[-1].begin == span->begin ? span[-1].hash : gl_hash((void *)span->begin, span->end - span->begin);
+        if (was_sent(before, array, *span))
+            continue;
+        if (bound && !unbound)
+            RECORD(recorder, glBindBuffer, GL_ARRAY_BUFFER, 0);
+        unbound = true;
+        if (gl_array_selects_unit(array) && array->index != unit) {
+            gl_array_record_select(recorder, array);
+            unit = array->index;
+        }
+        record_pointer(recorder, array, *span);
+    }
+    if (unit != own_unit)
+        gl_arrays_record_unit(recorder);
+    if (bound && unbound)
+        RECORD(recorder, glBindBuffer, GL_ARRAY_BUFFER, bound);
+    gl_client_arrays_forget(context);
+    context->sent = now;
+}
+
+/* A list is made again with none of the arrays that it was first made with, so it brings all of them. */
+static void send_all(GlRecorder *recorder, const GlReach *reach)
+{
+    GlArrays arrays;
+    Span spans[COUNT_OF(arrays.at)];
+    find_spans(recorder, reach, &arrays, spans);
+    RECORD(recorder, glPushClientAttrib, GL_CLIENT_VERTEX_ARRAY_BIT);
+    if (gl_context_has(recorder->context, 30, 0))
+        RECORD(recorder, glBindVertexArray, 0);
+    RECORD(recorder, glBindBuffer, GL_ARRAY_BUFFER, 0);
+    RECORD(recorder, glBindBuffer, GL_ELEMENT_ARRAY_BUFFER, 0);
+    for (size_t i = 0; i < arrays.count; i++) {
+        gl_array_record_select(recorder, &arrays.at[i]);
+        record_pointer(recorder, &arrays.at[i], spans[i]);
+        gl_array_record_enable(recorder, &arrays.at[i]);
+    }
+}
+
+static bool needs_arrays(const GlRecorder *recorder)
+{
+    return recorder->self_contained || recorder->context->has_client_arrays;
+}
+
+/* Returns whether finish_draw() has anything to undo. */
+static bool prepare_draw(GlRecorder *recorder, const GlReach *reach)
+{
+    if (reach->last < reach->first || reach->instances <= 0)
+        return false;
+    gl_quiet_begin(recorder->context);
+    if (recorder->self_contained)
+        send_all(recorder, reach);
+    else
+        send_changed(recorder, reach);
+    gl_quiet_end(recorder->context);
+    return recorder->self_contained;
+}
+
+static void finish_draw(GlRecorder *recorder, bool pushed)
+{
+    if (pushed)
+        RECORD(recorder, glPopClientAttrib, 0);
+}
+
+static bool any_client_array(GlContext *context)
+{
+    GlArrays arrays;
+    gl_arrays_read(context, &arrays, true);
+    while (arrays.count && arrays.at[arrays.count - 1].buffer)
+        arrays.count--;
+    return arrays.count > 0;
+}
+
+/* A list of pointers to indices has no form in C, so it becomes a draw for each. */
+static void record_one_by_one(const GlCall *call, GlRecorder *recorder)
+{
+    const GLsizei *counts = gl_call_pointer(call, "count");
+    const GLint *bases = gl_call_pointer(call, "basevertex");
+    const void *const *indices = gl_call_pointer(call, "indices");
+    const char *modes = gl_call_pointer(call, "mode");
+    GLenum mode = (GLenum)gl_call_number(call, "mode"), type = (GLenum)gl_call_number(call, "type");
+    int64_t count = gl_call_number(call, "drawcount") + gl_call_number(call, "primcount");
+    for (int64_t i = 0; counts && indices && i < count; i++) {
+        if (modes)
+            memcpy(&mode, modes + i * gl_call_number(call, "modestride"), sizeof mode);
+        if (bases)
+            RECORD(recorder, glDrawElementsBaseVertex, mode, counts[i], type, indices[i], bases[i]);
+        else
+            RECORD(recorder, glDrawElements, mode, counts[i], type, indices[i]);
+    }
+}
+
+static bool has_index_pointers(const GlCall *call, const GlRecorder *recorder)
+{
+    const Field *count = gl_call_field(call, "count");
+    return count && count->shape != SHAPE_VALUE && gl_call_field(call, "indices") &&
+           (recorder->self_contained || !gl_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING));
+}
+
+void gl_record_draw(GlCall *call, GlRecorder *recorder)
+{
+    GlContext *context = call->context;
+    bool pushed = false;
+    if (needs_arrays(recorder) && !context->in_primitive) {
+        gl_quiet_begin(context);
+        GlReach reach;
+        if (recorder->self_contained || any_client_array(context)) {
+            if (gl_draw_reach(call, &reach))
+                pushed = prepare_draw(recorder, &reach);
+            else
+                gl_record_problem(recorder, "contents-not-read",
+                                  "cannot tell which vertices %s reads from the program's memory", call->command->name);
+        }
+        gl_quiet_end(context);
+    }
+    if (call->command->traits & TRAIT_several && has_index_pointers(call, recorder))
+        record_one_by_one(call, recorder);
+    else
+        gl_call_record(call, recorder);
+    finish_draw(recorder, pushed);
+}
+
+void gl_record_pointer(GlCall *call, GlRecorder *recorder)
+{
+    GlContext *context = call->context;
+    bool in_memory = context->flavour != ON_CORE && gl_call_pointer(call, "pointer") && !context->in_primitive &&
+                     !gl_integer(GL_ARRAY_BUFFER_BINDING);
+    context->has_client_arrays |= in_memory;
+    if (in_memory && call->id != CMD_glInterleavedArrays)
+        return;
+    gl_client_arrays_forget(context);
+    /* glInterleavedArrays also enables and disables. */
+    gl_record_measured(recorder, (Extent){.kind = in_memory ? EXTENT_IGNORED : EXTENT_OFFSET}, call->id, call->args);
+}
+
+void gl_record_begin(GlCall *call, GlRecorder *recorder)
+{
+    if (needs_arrays(recorder) && !recorder->holding) {
+        recorder->holding = true;
+        recorder->lowest_element = 0;
+        recorder->highest_element = -1;
+    }
+    gl_call_record(call, recorder);
+}
+
+void gl_record_element(GlCall *call, GlRecorder *recorder)
+{
+    GLint element = ((const glArrayElement_args *)call->args)->i;
+    bool first = recorder->highest_element < recorder->lowest_element, pushed = false;
+    if (recorder->holding) {
+        recorder->lowest_element = first || element < recorder->lowest_element ? element : recorder->lowest_element;
+        recorder->highest_element = first || element > recorder->highest_element ? element : recorder->highest_element;
+    } else if (needs_arrays(recorder) && !call->context->in_primitive) {
+        pushed = prepare_draw(recorder, &(GlReach){element, element, 1, 0});
+    }
+    gl_call_record(call, recorder);
+    finish_draw(recorder, pushed);
+}
+
+void gl_client_arrays_release(GlRecorder *recorder)
+{
+    if (!recorder->holding)
+        return;
+    recorder->holding = false;
+    bool pushed = prepare_draw(recorder, &(GlReach){recorder->lowest_element, recorder->highest_element, 1, 0});
+    gl_record_log(recorder, &recorder->held);
+    recorder->held.writer.size = 0;
+    finish_draw(recorder, pushed);
+}
+
+void gl_record_end(GlCall *call, GlRecorder *recorder)
+{
+    gl_call_record(call, recorder);
+    gl_client_arrays_release(recorder);
+}

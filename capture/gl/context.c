@@ -1,0 +1,279 @@
+#include "capture/gl/context.h"
+
+#include "capture/gl/dispatch.h"
+#include "capture/gl/frame.h"
+#include "capture/gl/lists.h"
+#include "capture/gl/maps.h"
+#include "capture/gl/objects.h"
+#include "capture/gl/programs.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+HOOK_THREAD_LOCAL GlThread gl_thread;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static GlContext *contexts;
+static GlWindow *windows;
+static uint32_t context_count, window_count;
+
+bool gl_context_wanted(void)
+{
+    if (gl_thread.depth || !session_wants(&gl_api))
+        return false;
+    session_attach(&gl_backend);
+    return true;
+}
+
+void gl_context_keep_attributes(GlContext *context, const int *attributes, int terminator)
+{
+    for (; attributes && attributes[0] != terminator && context->attribute_count < GL_ATTRIBUTE_LIMIT;
+         attributes += 2) {
+        context->attributes[context->attribute_count++] = attributes[0];
+        context->attributes[context->attribute_count++] = attributes[1];
+    }
+    context->has_attributes = true;
+}
+
+int gl_context_attribute(const GlContext *context, int name, int fallback)
+{
+    for (size_t i = 0; i < context->attribute_count; i += 2)
+        if (context->attributes[i] == name)
+            fallback = context->attributes[i + 1];
+    return fallback;
+}
+
+bool gl_context_has(const GlContext *context, int desktop, int embedded)
+{
+    int needed = context->flavour & ON_DESKTOP ? desktop : embedded;
+    return needed && context->version >= needed;
+}
+
+static GlContext *find_context(const GlPlatform *platform, const void *handle)
+{
+    GlContext *context = contexts;
+    while (context && (context->platform != platform || context->handle != handle || context->destroyed))
+        context = context->next;
+    return context;
+}
+
+static GlGroup *group_create(void)
+{
+    GlGroup *group = gl_tracking_alloc(sizeof *group);
+    if (group) {
+        pthread_mutex_init(&group->lock, NULL);
+        pthread_rwlock_init(&group->gate, NULL);
+    }
+    return group;
+}
+
+static void group_destroy(GlGroup *group)
+{
+    gl_objects_finish(&group->objects);
+    map_finish(&group->syncs);
+    gl_binaries_finish(&group->binaries);
+    gl_log_finish(&group->named_strings);
+    gl_maps_finish(group);
+    pthread_mutex_destroy(&group->lock);
+    pthread_rwlock_destroy(&group->gate);
+    free(group);
+}
+
+void gl_context_created(const GlContext *like, void *share)
+{
+    GlContext *context = gl_tracking_alloc(sizeof *context);
+    pthread_mutex_lock(&lock);
+    const GlContext *sibling = share ? find_context(like->platform, share) : NULL;
+    GlGroup *group = !context ? NULL : sibling ? sibling->group : group_create();
+    if (group) {
+        *context = *like;
+        context->group = group;
+        context->number = ++context_count;
+        context->next = contexts;
+        contexts = context;
+        if (group->contexts++)
+            group->shared = true;
+    }
+    pthread_mutex_unlock(&lock);
+    if (!group) {
+        free(context);
+        free(like->owns_config ? like->config : NULL);
+    } else if (sibling) {
+        gl_routes_hook_traits(TRAIT_gated);
+    }
+}
+
+static bool window_is_bound(const GlWindow *window)
+{
+    const GlContext *context = contexts;
+    while (context && context->draw != window && context->read != window)
+        context = context->next;
+    return context != NULL;
+}
+
+/* What is destroyed while current lives on until it is released. Returns the contexts that have now ended. */
+static GlContext *unlink_ended(void)
+{
+    GlContext *ended = NULL;
+    for (GlContext **link = &contexts, *context; (context = *link);) {
+        if (!context->destroyed || context->current) {
+            link = &context->next;
+            continue;
+        }
+        *link = context->next;
+        context->next = ended;
+        ended = context;
+        if (--context->group->contexts)
+            context->group = NULL;
+    }
+    for (GlWindow **link = &windows, *window; (window = *link);) {
+        if (!window->destroyed || window_is_bound(window)) {
+            link = &window->next;
+            continue;
+        }
+        *link = window->next;
+        free(window);
+    }
+    return ended;
+}
+
+static void sweep_and_unlock(void)
+{
+    GlContext *ended = unlink_ended();
+    pthread_mutex_unlock(&lock);
+    for (GlContext *context; (context = ended); free(context)) {
+        ended = context->next;
+        gl_frame_forget(context);
+        gl_list_abandon(context);
+        gl_objects_finish(&context->objects);
+        if (context->group)
+            group_destroy(context->group);
+        if (context->owns_config)
+            free(context->config);
+    }
+}
+
+void gl_context_destroyed(const GlPlatform *platform, void *display, void *handle)
+{
+    pthread_mutex_lock(&lock);
+    for (GlContext *context = contexts; context; context = context->next)
+        if (context->platform == platform && (handle ? context->handle == handle : context->display == display))
+            context->destroyed = true;
+    for (GlWindow *window = windows; window && !handle; window = window->next)
+        window->destroyed |= window->platform == platform && window->display == display;
+    sweep_and_unlock();
+}
+
+static GlWindow *find_window(const GlPlatform *platform, uintptr_t handle)
+{
+    GlWindow *window = windows;
+    while (window && (window->platform != platform || window->handle != handle || window->destroyed))
+        window = window->next;
+    return window;
+}
+
+static GlWindow *add_window(const GlPlatform *platform, void *display, uintptr_t handle)
+{
+    GlWindow *window = handle ? find_window(platform, handle) : NULL;
+    if (handle && !window && (window = gl_tracking_alloc(sizeof *window))) {
+        window->next = windows;
+        window->platform = platform;
+        window->handle = handle;
+        window->x11 = platform == &gl_glx_platform ? handle : 0;
+        window->number = ++window_count;
+        windows = window;
+    }
+    /* A window outlives the X connection on which it was first seen. */
+    if (window)
+        window->display = display;
+    return window;
+}
+
+GlWindow *gl_window_find(const GlPlatform *platform, void *display, uintptr_t handle)
+{
+    pthread_mutex_lock(&lock);
+    GlWindow *window = add_window(platform, display, handle);
+    pthread_mutex_unlock(&lock);
+    return window;
+}
+
+void gl_window_created(const GlPlatform *platform, void *display, uintptr_t handle, uint64_t x11, bool offscreen)
+{
+    pthread_mutex_lock(&lock);
+    GlWindow *window = add_window(platform, display, handle);
+    if (window) {
+        window->x11 = x11;
+        window->offscreen = offscreen;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void gl_window_destroyed(const GlPlatform *platform, uintptr_t handle)
+{
+    pthread_mutex_lock(&lock);
+    GlWindow *window = find_window(platform, handle);
+    if (window)
+        window->destroyed = true;
+    sweep_and_unlock();
+}
+
+static GlFlavour find_flavour(const GlContext *context, const char *version)
+{
+    if (strncmp(version, "OpenGL ES", strlen("OpenGL ES")) == 0)
+        return context->version < 20 ? ON_ES1 : ON_ES;
+    if (context->version >= 32)
+        return gl_integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT ? ON_CORE : ON_COMPAT;
+    return context->version < 31 || gl_supports(GL_MATRIX_MODE) ? ON_COMPAT : ON_CORE;
+}
+
+/* The project asks for the version that the program asked for, so that it runs wherever the program does. */
+static void identify(GlContext *context)
+{
+    const char *text = (const char *)glGetString(GL_VERSION);
+    const char *digits = text ? strpbrk(text, "123456789") : NULL;
+    context->version = digits && digits[1] == '.' ? (digits[0] - '0') * 10 + digits[2] - '0' : 10;
+    context->flavour = find_flavour(context, text ? text : "");
+    glGetError();
+
+    ContextInfo *info = &context->info;
+    info->profile = context->flavour == ON_COMPAT ? PROFILE_COMPATIBILITY
+                    : context->flavour == ON_CORE ? PROFILE_CORE
+                                                  : PROFILE_ES;
+    if (context->flavour == ON_CORE && info->major * 10 + info->minor < 32) {
+        info->major = 3;
+        info->minor = 2;
+    }
+    if (context->flavour != ON_CORE)
+        gl_routes_hook_traits(TRAIT_binds);
+}
+
+void gl_context_bound(const GlPlatform *platform, void *display, void *handle, uintptr_t draw, uintptr_t read)
+{
+    pthread_mutex_lock(&lock);
+    GlContext *previous = gl_thread.context, *context = handle ? find_context(platform, handle) : NULL;
+    if (previous && (context || previous->platform == platform)) {
+        previous->current = false;
+        previous->draw = previous->read = NULL;
+        gl_thread.context = NULL;
+    }
+    if (context) {
+        context->current = true;
+        context->draw = add_window(platform, display, draw);
+        context->read = add_window(platform, display, read);
+        gl_thread.context = context;
+    }
+    sweep_and_unlock();
+    if (!context)
+        return;
+    gl_thread.depth++;
+    if (!context->flavour)
+        identify(context);
+    if (context->draw && !context->draw->offscreen && !context->buffering_known) {
+        context->single_buffered = platform == &gl_glx_platform && (context->flavour & ON_DESKTOP) &&
+                                   !(context->version >= 30 && gl_integer(GL_DRAW_FRAMEBUFFER_BINDING)) &&
+                                   !gl_integer(GL_DOUBLEBUFFER);
+        context->buffering_known = true;
+    }
+    gl_frame_bound(context);
+    gl_thread.depth--;
+}

@@ -1,0 +1,136 @@
+/* Which vertices each kind of draw reads. */
+#include "capture/gl/client_arrays.h"
+
+#include "capture/gl/arrays.h"
+#include "capture/gl/buffers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void include(GlReach *reach, int64_t first, int64_t last)
+{
+    if (last < first)
+        return;
+    bool empty = reach->last < reach->first;
+    reach->first = empty || first < reach->first ? first : reach->first;
+    reach->last = empty || last > reach->last ? last : reach->last;
+}
+
+/* -1 if there is none. */
+static int64_t restart_index(size_t index_size)
+{
+    if (glIsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX))
+        return (INT64_C(1) << (8 * index_size)) - 1;
+    if (glIsEnabled(GL_PRIMITIVE_RESTART) || glIsEnabled(GL_PRIMITIVE_RESTART_NV)) {
+        GLint64 index = (GLuint)gl_integer(GL_PRIMITIVE_RESTART_INDEX_NV);
+        glGetInteger64v(GL_PRIMITIVE_RESTART_INDEX, &index);
+        return (GLuint)index;
+    }
+    return -1;
+}
+
+/* The range that glDrawRangeElements promises is not trusted: drivers do not hold programs to it. */
+static bool include_indices(const GlCall *call, GlReach *reach, const void *indices, int64_t count, int64_t base)
+{
+    size_t size = gl_type_size((GLenum)gl_call_number(call, "type"));
+    if (count <= 0 || size == 0 || size > sizeof(uint32_t))
+        return true;
+    GLuint buffer = (GLuint)gl_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING);
+    void *copy = buffer ? gl_buffer_copy(call->context, buffer, (uintptr_t)indices, (size_t)count * size) : NULL;
+    const char *bytes = buffer ? copy : indices;
+    if (!bytes || (!buffer && !gl_is_readable(bytes, (size_t)count * size)))
+        return false;
+    int64_t restart = restart_index(size), lowest = INT64_MAX, highest = -1;
+    for (int64_t i = 0; i < count; i++) {
+        uint32_t index = 0;
+        memcpy(&index, bytes + i * size, size);
+        if (index == restart)
+            continue;
+        lowest = index < lowest ? index : lowest;
+        highest = index > highest ? index : highest;
+    }
+    if (highest >= 0)
+        include(reach, lowest + base, highest + base);
+    free(copy);
+    return true;
+}
+
+static size_t indirect_command_size(const Command *command)
+{
+    return (model_field(&command->arguments, "type") < 0 ? 4 : 5) * sizeof(GLuint);
+}
+
+size_t gl_draw_indirect_size(const Command *command, int64_t count, int64_t stride)
+{
+    size_t one = indirect_command_size(command);
+    return count <= 0 || stride < 0 ? 0 : (size_t)(count - 1) * (stride ? (size_t)stride : one) + one;
+}
+
+static int64_t draw_count(const GlCall *call)
+{
+    static const char *const names[] = {"maxdrawcount", "drawcount", "primcount"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (gl_call_field(call, names[i]))
+            return gl_call_number(call, names[i]);
+    return 1;
+}
+
+static bool include_indirect(const GlCall *call, GlReach *reach)
+{
+    int64_t count = draw_count(call), stride = gl_call_number(call, "stride");
+    const void *indirect = gl_call_pointer(call, "indirect");
+    GLuint buffer = (GLuint)gl_integer(GL_DRAW_INDIRECT_BUFFER_BINDING);
+    size_t size = gl_draw_indirect_size(call->command, count, stride), one = indirect_command_size(call->command);
+    void *copy = buffer ? gl_buffer_copy(call->context, buffer, (uintptr_t)indirect, size) : NULL;
+    const char *commands = buffer ? copy : indirect;
+    size_t index_size = gl_type_size((GLenum)gl_call_number(call, "type"));
+    bool known = commands != NULL;
+    for (int64_t i = 0; known && size && i < count; i++) {
+        GLint words[5] = {0};
+        memcpy(words, commands + i * (stride ? stride : (int64_t)one), one);
+        if (index_size)
+            known = include_indices(call, reach, (const void *)(words[2] * index_size), words[0], words[3]);
+        else
+            include(reach, words[2], (int64_t)words[2] + words[0] - 1);
+        int64_t instances = (int64_t)words[1] + words[index_size ? 4 : 3];
+        reach->instances = instances > reach->instances ? instances : reach->instances;
+    }
+    free(copy);
+    return known;
+}
+
+static bool include_several(const GlCall *call, GlReach *reach)
+{
+    const GLsizei *counts = gl_call_pointer(call, "count");
+    const GLint *firsts = gl_call_pointer(call, "first"), *bases = gl_call_pointer(call, "basevertex");
+    const void *const *indices = gl_call_pointer(call, "indices");
+    bool known = true;
+    for (int64_t i = 0, count = counts ? draw_count(call) : 0; i < count && known; i++) {
+        if (indices)
+            known = include_indices(call, reach, indices[i], counts[i], bases ? bases[i] : 0);
+        else if (firsts)
+            include(reach, firsts[i], (int64_t)firsts[i] + counts[i] - 1);
+    }
+    return known;
+}
+
+bool gl_draw_reach(const GlCall *call, GlReach *reach)
+{
+    *reach = (GlReach){.last = -1, .instances = 1, .base_instance = gl_call_number(call, "baseinstance")};
+    const Field *count_field = gl_call_field(call, "count");
+    if (gl_call_field(call, "indirect"))
+        return include_indirect(call, reach);
+    if (!count_field)
+        return false;
+    if (count_field->shape != SHAPE_VALUE)
+        return include_several(call, reach);
+    if (gl_call_field(call, "instancecount") || gl_call_field(call, "primcount"))
+        reach->instances = gl_call_number(call, "instancecount") + gl_call_number(call, "primcount");
+    int64_t count = gl_call_number(call, "count");
+    if (gl_call_field(call, "indices"))
+        return include_indices(call, reach, gl_call_pointer(call, "indices"), count,
+                               gl_call_number(call, "basevertex"));
+    int64_t first = gl_call_number(call, gl_call_field(call, "first") ? "first" : "start");
+    include(reach, first, first + count - 1);
+    return true;
+}

@@ -1,0 +1,192 @@
+#include "capture/gl/frame.h"
+
+#include "capture/gl/client_arrays.h"
+#include "capture/gl/dispatch.h"
+#include "capture/gl/lookup.h"
+#include "capture/gl/maps.h"
+#include "capture/gl/snapshot.h"
+
+#include <errno.h>
+#include <string.h>
+
+_Atomic uint32_t gl_frame_capture;
+static _Atomic bool attached;
+
+static bool is_busy(const GlContext *context)
+{
+    return context->in_primitive || context->list || context->fragment_shader;
+}
+
+void gl_frame_forget(GlContext *context)
+{
+    gl_client_arrays_forget(context);
+    gl_log_finish(&context->frame.held);
+    context->frame = (GlRecorder){.context = context, .tag = {.context = context->number, .phase = PHASE_FRAME}};
+}
+
+void gl_frame_join(GlContext *context, uint32_t capture)
+{
+    if (is_busy(context)) {
+        if (context->missed != capture)
+            spool_warn(
+                &gl_api, "context-busy",
+                "another thread was inside glBegin or glNewList as the frame began, and those calls are left out");
+        context->missed = capture;
+        return;
+    }
+    int saved = errno;
+    gl_frame_forget(context);
+    context->capture = capture;
+    gl_snapshot(context);
+    errno = saved;
+}
+
+void gl_frame_bound(GlContext *context)
+{
+    attached = true;
+    uint32_t capture = gl_frame_capture;
+    if (!capture)
+        return;
+    if (context->capture != capture) {
+        gl_frame_join(context, capture);
+        return;
+    }
+    gl_snapshot_windows(context);
+    RECORD(&context->frame, make_current, context->number, gl_window_handle(context->draw),
+           gl_window_handle(context->read));
+}
+
+void gl_frame_uses_foreign_image(const char *function)
+{
+    if (gl_frame_capture && gl_thread.context)
+        spool_warn(&gl_api, "shared-memory", "%s takes pixels from outside OpenGL, which the replay does not have",
+                   function);
+}
+
+static const char *obstacle(void)
+{
+    const GlContext *context = gl_thread.context;
+    return context && is_busy(context) ? "the program is inside glBegin or glNewList" : NULL;
+}
+
+static void begin(void)
+{
+    static uint32_t captures;
+    gl_strangers_report(false);
+    gl_routes_hook_all(true);
+    gl_frame_capture = ++captures;
+    gl_thread.depth++;
+    if (gl_thread.context)
+        gl_frame_join(gl_thread.context, captures);
+    gl_thread.depth--;
+}
+
+/* The current context, if it has joined the capture or can. */
+static GlContext *joined_context(void)
+{
+    GlContext *context = gl_thread.context;
+    uint32_t capture = gl_frame_capture;
+    if (context && capture && context->capture != capture)
+        gl_frame_join(context, capture);
+    return context && capture && context->capture == capture ? context : NULL;
+}
+
+static void end(Boundary boundary)
+{
+    gl_thread.depth++;
+    GlContext *context = joined_context();
+    if (context && boundary != BOUNDARY_PRESENT && !is_busy(context))
+        gl_snapshot_results(context);
+    gl_thread.depth--;
+    gl_frame_capture = 0;
+    gl_routes_hook_all(false);
+    gl_strangers_report(true);
+    if (context) {
+        gl_frame_forget(context);
+        gl_maps_finish(context->group);
+    }
+}
+
+const Backend gl_backend = {.api = &gl_api, .obstacle = obstacle, .begin = begin, .end = end};
+
+static void record_present(GlWindow *window)
+{
+    bool closes = session_closes_capture(&gl_backend, BOUNDARY_PRESENT, window->x11);
+    if (!gl_frame_capture)
+        return;
+    GlContext *context = joined_context();
+    if (!context || context->platform != window->platform || context->in_primitive) {
+        if (closes)
+            spool_abandon("the program presented with no OpenGL context current, so its picture cannot be read");
+        return;
+    }
+    gl_snapshot_window(context, window);
+    gl_snapshot_window_size(context, window);
+    RECORD(&context->frame, present, window->number);
+    if (closes)
+        gl_snapshot_picture(context, window);
+}
+
+GlPresent gl_present_begin(const GlPlatform *platform, void *display, uintptr_t drawable)
+{
+    GlWindow *window = attached && !gl_thread.depth ? gl_window_find(platform, display, drawable) : NULL;
+    if (!window)
+        return (GlPresent){0};
+    if (gl_thread.context)
+        memset(gl_thread.context->fresh_arrays, 0, sizeof gl_thread.context->fresh_arrays);
+    gl_thread.depth++;
+    record_present(window);
+    gl_thread.depth--;
+    return (GlPresent){true, window->x11};
+}
+
+void gl_present_end(GlPresent present)
+{
+    if (present.counts)
+        session_boundary_passed(&gl_backend, BOUNDARY_PRESENT, present.x11);
+}
+
+/* glFlush and glFinish, which are never compiled into a list, and are how a single-buffered window is shown. */
+void gl_flush(GlCall *call)
+{
+    GlContext *context = call->context;
+    GlWindow *window = context->draw;
+    bool shows = context->single_buffered && window && !window->offscreen && !context->in_primitive;
+    if (shows)
+        record_present(window);
+    session_closes_capture(&gl_backend, BOUNDARY_FLUSH, 0);
+    gl_invoke(call);
+    if (shows)
+        session_boundary_passed(&gl_backend, BOUNDARY_PRESENT, window->x11);
+    session_boundary_passed(&gl_backend, BOUNDARY_FLUSH, 0);
+}
+
+/* Programs answer a resize with glViewport, which is also when a driver looks at the window's size. */
+void gl_frame_viewport(GlCall *call)
+{
+    GlContext *context = call->context;
+    const glViewport_args *args = call->args;
+    GlWindow *window = context->draw;
+    gl_execute(call);
+    if (window && !window->offscreen && !context->in_primitive &&
+        (args->width != window->info.width || args->height != window->info.height) &&
+        !(gl_context_has(context, 30, 20) && gl_integer(GL_DRAW_FRAMEBUFFER_BINDING)))
+        gl_snapshot_window_size(context, window);
+    gl_call_record(call, &context->frame);
+}
+
+void gl_record_accumulation(GlCall *call, GlRecorder *recorder)
+{
+    gl_record_problem(recorder, "accumulation-buffer", "glAccum needs an accumulation buffer, which the replay lacks");
+    gl_call_record(call, recorder);
+}
+
+void gl_track_begin(GlCall *call)
+{
+    call->context->in_primitive = ((const glBegin_args *)call->args)->mode <= GL_PATCHES;
+}
+
+void gl_track_end(GlCall *call)
+{
+    call->context->in_primitive = false;
+}

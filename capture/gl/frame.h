@@ -1,0 +1,30 @@
+/* OpenGL's part in a capture: when each context joins it, the presents that bound it, and its reference picture.
+ *
+ * A context joins on its own thread: the presenting one at once, any other at its next call. The first of a share
+ * group to join records the group's objects, while the others wait. */
+#pragma once
+
+#include "capture/gl/context.h"
+#include "capture/session.h"
+
+extern const Backend gl_backend;
+/* The number of the capture under way, or 0. */
+extern _Atomic uint32_t gl_frame_capture;
+
+/* Records the current context's snapshot, unless it is inside glBegin or glNewList. */
+void gl_frame_join(GlContext *context, uint32_t capture);
+/* The context has just been made current. */
+void gl_frame_bound(GlContext *context);
+/* Frees what the context kept for a capture. */
+void gl_frame_forget(GlContext *context);
+/* Warns, in a captured frame, that this function takes pixels from outside OpenGL. */
+void gl_frame_uses_foreign_image(const char *function);
+
+typedef struct GlPresent {
+    bool counts;
+    uint64_t x11;
+} GlPresent;
+
+/* Put these around the driver's swap. */
+GlPresent gl_present_begin(const GlPlatform *platform, void *display, uintptr_t drawable);
+void gl_present_end(GlPresent present);

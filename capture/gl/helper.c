@@ -1,0 +1,37 @@
+#include "capture/gl/snapshot.h"
+
+bool gl_helper_enter(GlReader *reader, GlContext *context, const GlWindow *window)
+{
+    const GlPlatform *platform = context->platform;
+    *reader = (GlReader){.context = context};
+    if (context->destroyed) {
+        spool_abandon("the program has destroyed the OpenGL context that it draws with, so it cannot be read back");
+        return false;
+    }
+    /* The helper sees only what has been carried out. */
+    glFinish();
+    const GlWindow *draw = window ? window : context->draw;
+    for (int desktop = 1; desktop >= (context->flavour & ON_DESKTOP ? 1 : 0); desktop--) {
+        void *helper = platform->create(context, desktop);
+        if (helper && platform->bind(context, helper, draw, draw)) {
+            *reader = (GlReader){.context = context, .helper = helper, .desktop = desktop};
+            if (desktop)
+                glClampColor(GL_CLAMP_READ_COLOR, GL_FALSE);
+            return true;
+        }
+        if (helper)
+            platform->destroy(context, helper);
+    }
+    platform->bind(context, context->handle, context->draw, context->read);
+    spool_abandon("the driver gives no second OpenGL context to read the program's objects with; try another driver");
+    return false;
+}
+
+void gl_helper_leave(GlReader *reader)
+{
+    const GlContext *context = reader->context;
+    gl_surfaces_finish(reader);
+    context->platform->bind(context, context->handle, context->draw, context->read);
+    context->platform->destroy(context, reader->helper);
+    *reader = (GlReader){.context = reader->context, .desktop = context->flavour & ON_DESKTOP};
+}

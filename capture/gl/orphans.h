@@ -1,0 +1,43 @@
+/* Objects that outlive their names: a deleted texture or renderbuffer that is still attached to a framebuffer, a
+ * deleted buffer that a vertex array still reads, the deleted origin of a texture view. The driver goes on reporting
+ * the old name, which may since have gone to another object, so the snapshot gives each a stand-in with a spare name.
+ */
+#pragma once
+
+#include "capture/gl/objects.h"
+
+enum { GL_COLOR_ATTACHMENTS = 8, GL_ATTACHMENTS = GL_COLOR_ATTACHMENTS + 2 };
+
+/* The detail of a texture or renderbuffer. */
+typedef struct GlImage {
+    GlObject *origin; /* of a view: the texture whose storage it shares */
+    GLenum target;    /* as it was last attached; 0 if the call did not say */
+    GLint level;
+    GLint width, height, samples, format; /* set as it is deleted, if it is still attached */
+    uint32_t capture;                     /* in which `stand_in` names a renderbuffer with its contents */
+    GLuint stand_in;
+    bool unread;   /* the stand-in is still in the driver */
+    GLenum kind;   /* its target, as the last snapshot saw it */
+    GLint crop[4]; /* OES_draw_texture's rectangle, as the last snapshot saw it */
+} GlImage;
+
+/* Null for a null object, and if memory runs out. */
+GlImage *gl_image_of(GlObject *object);
+
+/* GL_COLOR_ATTACHMENT0 and so on, then depth, then stencil. */
+GLenum gl_attachment_point(int index);
+/* What is attached there, if it has been deleted. */
+GlObject *gl_orphans_attached(const GlObject *framebuffer, int index);
+/* Call as a texture or renderbuffer is about to be deleted. Accepts null. */
+void gl_orphans_keep_image(GlContext *context, GlObject *image);
+
+/* A deleted buffer cannot be read, and tracking every array's buffers would slow the most frequent calls. So buffers
+ * are copied as they are deleted, if one of the newest few vertex arrays reads them: that is the idiom which makes
+ * orphans. */
+void gl_orphans_note_array(GlContext *context, GLuint name);
+void gl_orphans_keep_buffers(GlContext *context, const GLuint *names, int64_t count);
+/* Records stand-ins for the vertex array's orphans. */
+void gl_orphans_record_buffers(GlContext *context, const GlObject *array);
+/* What to call the buffer that the driver reports as `name` in this vertex array, which may be null. 0 if it is lost.
+ */
+GLuint gl_orphans_buffer_name(GlContext *context, const GlObject *array, GLuint name);

@@ -1,0 +1,122 @@
+/* Queries and conditional rendering. A result cannot be set, only counted: where the frame uses one that was counted,
+ * wholly or in part, before it began, the replay is told to draw that many samples (restore_query). */
+#include "capture/gl/snapshot.h"
+
+#include "capture/gl/dispatch.h"
+#include "capture/gl/frame.h"
+#include "capture/gl/state.h"
+
+#include <stdlib.h>
+
+typedef struct Query {
+    GLenum target;
+    GLuint index;
+    uint32_t begun;   /* the capture within which it was last begun */
+    uint32_t spanned; /* the capture at whose start it was under way */
+    uint32_t restored;
+} Query;
+
+static Query *query_of(GlContext *context, GLuint name)
+{
+    return gl_object_detail(gl_object_find(context, CLASS_query, name), sizeof(Query), NULL);
+}
+
+void gl_track_query(GlCall *call)
+{
+    GlContext *context = call->context;
+    GLuint name = (GLuint)gl_call_number(call, "id");
+    if (name && context->flavour != ON_CORE)
+        gl_object_add(context, CLASS_query, name);
+    Query *query = query_of(context, name);
+    if (query)
+        *query = (Query){(GLenum)gl_call_number(call, "target"), (GLuint)gl_call_number(call, "index"),
+                         .begun = context->capture == gl_frame_capture ? context->capture : 0};
+}
+
+void gl_track_condition(GlCall *call)
+{
+    call->context->condition = (GLuint)gl_call_number(call, "id");
+    call->context->condition_mode = (GLenum)gl_call_number(call, "mode");
+}
+
+static bool is_open(const GlObject *object)
+{
+    const Query *query = object->detail;
+    if (!query || query->target == GL_TIMESTAMP)
+        return false;
+    GLint current = query->index
+                        ? gl_parameter_at(CMD_glGetQueryIndexediv, query->target, query->index, GL_CURRENT_QUERY)
+                        : gl_parameter(CMD_glGetQueryiv, query->target, GL_CURRENT_QUERY);
+    return (GLuint)current == object->name;
+}
+
+void gl_snapshot_queries(GlContext *context)
+{
+    GlObjectList queries = gl_objects_list(context, CLASS_query);
+    for (size_t i = 0; i < queries.count; i++) {
+        GlRecorder recorder = gl_recorder(context, CLASS_query, queries.objects[i]->name, PHASE_CREATE);
+        RECORD(&recorder, glGenQueries, 1, &queries.objects[i]->name);
+    }
+    free(queries.objects);
+}
+
+static void record_result(GlContext *context, GLuint name)
+{
+    const GlObject *object = gl_object_find(context, CLASS_query, name);
+    Query *query = object ? object->detail : NULL;
+    if (!query || query->begun == context->capture || query->restored == context->capture || is_open(object))
+        return;
+    query->restored = context->capture;
+    GLuint buffer = (GLuint)gl_integer(GL_QUERY_BUFFER_BINDING), result = 0;
+    if (buffer)
+        glBindBuffer(GL_QUERY_BUFFER, 0);
+    glGetQueryObjectuiv(name, GL_QUERY_RESULT, &result);
+    if (buffer)
+        glBindBuffer(GL_QUERY_BUFFER, buffer);
+    GlRecorder recorder =
+        query->spanned == context->capture ? context->frame : gl_recorder(context, CLASS_query, name, PHASE_CONTENTS);
+    GLenum target = query->target;
+    bool countable = target == GL_SAMPLES_PASSED || target == GL_ANY_SAMPLES_PASSED ||
+                     target == GL_ANY_SAMPLES_PASSED_CONSERVATIVE || target == GL_PRIMITIVES_GENERATED;
+    if (target != GL_TIMESTAMP)
+        RECORD(&recorder, restore_query, name, target, countable ? result : 0);
+    if (result && !countable)
+        gl_record_problem(&recorder, "state-not-read", "the replay cannot give query %u the result that it had", name);
+}
+
+/* For what takes a result into a buffer, or makes drawing depend on it. */
+void gl_record_query_use(GlCall *call, GlRecorder *recorder)
+{
+    GlContext *context = call->context;
+    if (context->in_primitive)
+        return;
+    gl_quiet_begin(context);
+    bool to_memory = gl_call_field(call, "params") && !gl_integer(GL_QUERY_BUFFER_BINDING);
+    if (!to_memory && !recorder->log)
+        record_result(context, (GLuint)gl_call_number(call, "id"));
+    gl_quiet_end(context);
+    if (!to_memory)
+        gl_call_record(call, recorder);
+}
+
+void gl_record_open_queries(GlRecorder *recorder)
+{
+    GlContext *context = recorder->context;
+    GlObjectList queries = gl_objects_list(context, CLASS_query);
+    for (size_t i = 0; i < queries.count; i++) {
+        Query *query = queries.objects[i]->detail;
+        if (!is_open(queries.objects[i]))
+            continue;
+        query->spanned = context->capture;
+        if (query->index)
+            RECORD(recorder, glBeginQueryIndexed, query->target, query->index, queries.objects[i]->name);
+        else
+            RECORD(recorder, glBeginQuery, query->target, queries.objects[i]->name);
+    }
+    free(queries.objects);
+    if (context->condition) {
+        record_result(context, context->condition);
+        RECORD(recorder, glBeginConditionalRender, gl_live_name(recorder, CLASS_query, (GLint)context->condition),
+               context->condition_mode);
+    }
+}

@@ -1,0 +1,171 @@
+#include "capture/gl/recorder.h"
+
+#include "capture/gl/context.h"
+#include "capture/session.h"
+#include "common/gl_measures.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const SpoolCodec codec = {&gl_api, gl_measures};
+
+void *gl_capture_alloc(size_t size)
+{
+    void *memory = malloc(size ? size : 1);
+    if (!memory)
+        spool_abandon("the program has no memory left for %zu bytes of the snapshot; close other programs", size);
+    return memory;
+}
+
+void *gl_tracking_alloc(size_t size)
+{
+    void *memory = calloc(1, size ? size : 1);
+    if (!memory)
+        session_lost_track("an OpenGL object");
+    return memory;
+}
+
+GlRecorder gl_recorder(GlContext *context, uint32_t object_class, uint64_t name, Phase phase)
+{
+    CallTag tag = {.owner = name, .context = context->number, .owner_class = 1 + object_class, .phase = phase};
+    return (GlRecorder){.context = context, .tag = tag};
+}
+
+static void append_bytes(GlLog *log, const void *bytes, size_t size)
+{
+    void *room = size ? writer_extend(&log->writer, size) : NULL;
+    if (room)
+        memcpy(room, bytes, size);
+    if (log->writer.failed)
+        session_lost_track("a display list or a program");
+}
+
+static void append_call(GlRecorder *recorder, GlLog *log, unsigned flags, uint32_t command, const void *args)
+{
+    Writer *writer = &log->writer;
+    size_t start = writer->size;
+    writer->api = &gl_api;
+    writer->measures = gl_measures;
+    writer->user = recorder;
+    append_bytes(log, &(GlLogEntry){.command = command, .flags = flags}, sizeof(GlLogEntry));
+    record_encode(writer, &gl_api.commands[command], args);
+    if (writer->failed)
+        session_lost_track("a display list or a program");
+    else
+        ((GlLogEntry *)(writer->bytes + start))->size = writer->size - start - sizeof(GlLogEntry);
+}
+
+static CallTag tag_with(const GlRecorder *recorder, unsigned flags)
+{
+    CallTag tag = recorder->tag;
+    tag.flags |= flags & ~(tag.phase == PHASE_FRAME ? CALL_SELECTOR | CALL_AT_DEFAULT : CALL_SELECTOR);
+    return tag;
+}
+
+/* What later versions have in their core, ES 1 has in extensions that the registry does not call aliases. */
+static uint32_t es1_spelling(uint32_t id)
+{
+    const Command *command = &gl_api.commands[id];
+    if (!command->provided_by || strstr(command->provided_by, "GL_VERSION_ES_CM_1_0"))
+        return id;
+    char name[128];
+    snprintf(name, sizeof name, "%sOES", command->name);
+    const Command *extension = model_command(&gl_api, name);
+    return extension ? model_index(&gl_api, extension) : id;
+}
+
+void gl_record_flagged(GlRecorder *recorder, unsigned flags, uint32_t command, const void *args)
+{
+    GlLog *log = recorder->holding ? &recorder->held : recorder->log;
+    if (recorder->context->flavour == ON_ES1)
+        command = es1_spelling(command);
+    if (!log)
+        spool_call(&codec, tag_with(recorder, flags), command, args, recorder);
+    else if (!(flags & CALL_ATTEMPT))
+        append_call(recorder, log, flags, command, args);
+    free(recorder->fetched);
+    recorder->fetched = NULL;
+}
+
+void gl_record(GlRecorder *recorder, uint32_t command, const void *args)
+{
+    gl_record_flagged(recorder, 0, command, args);
+}
+
+void gl_record_measured(GlRecorder *recorder, Extent extent, uint32_t command, const void *args)
+{
+    recorder->extent = &extent;
+    gl_record(recorder, command, args);
+    recorder->extent = NULL;
+}
+
+void gl_record_problem(GlRecorder *recorder, const char *code, const char *format, ...)
+{
+    char message[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    RECORD(recorder, not_captured, code, message);
+}
+
+const GlLogEntry *gl_log_next(const GlLog *log, const GlLogEntry *entry)
+{
+    size_t offset = entry ? (size_t)((const uint8_t *)(entry + 1) - log->writer.bytes) + entry->size : 0;
+    return offset < log->writer.size && !log->writer.failed ? (const GlLogEntry *)(log->writer.bytes + offset) : NULL;
+}
+
+/* A payload holds its pointers and its padding as they were, and those mean nothing. */
+bool gl_log_entries_equal(const GlLogEntry *a, const GlLogEntry *b)
+{
+    if (a->command != b->command || a->size != b->size)
+        return false;
+    const Type *type = &gl_api.commands[a->command].arguments;
+    const char *left = (const char *)(a + 1), *right = (const char *)(b + 1);
+    for (const Field *field = type->fields; field < type->fields + type->field_count; field++)
+        if (field->shape == SHAPE_VALUE && memcmp(left + field->offset, right + field->offset, field->type->size) != 0)
+            return false;
+    size_t tails = (type->size + 7) & ~(size_t)7;
+    return tails >= a->size || memcmp(left + tails, right + tails, a->size - tails) == 0;
+}
+
+void gl_record_entry(GlRecorder *recorder, const GlLogEntry *entry)
+{
+    if (recorder->log)
+        append_bytes(recorder->log, entry, sizeof *entry + entry->size);
+    else
+        spool_payload(&gl_api, tag_with(recorder, entry->flags), entry->command, entry + 1, entry->size);
+}
+
+void gl_record_log(GlRecorder *recorder, const GlLog *log)
+{
+    for (const GlLogEntry *entry = NULL; (entry = gl_log_next(log, entry));)
+        gl_record_entry(recorder, entry);
+}
+
+void gl_log_replace(GlLog *log, GlContext *context, uint32_t command, const void *args)
+{
+    size_t start = log->writer.size;
+    gl_record(&(GlRecorder){.context = context, .log = log}, command, args);
+    for (const GlLogEntry *entry = NULL; (entry = gl_log_next(log, entry));) {
+        size_t offset = (size_t)((const uint8_t *)entry - log->writer.bytes), size = sizeof *entry + entry->size;
+        if (offset < start && gl_log_entries_equal(entry, (const GlLogEntry *)(log->writer.bytes + start))) {
+            log->writer.size -= size;
+            memmove(log->writer.bytes + offset, log->writer.bytes + offset + size, log->writer.size - offset);
+            return;
+        }
+    }
+}
+
+void gl_log_copy(GlLog *log, const GlLog *from)
+{
+    append_bytes(log, from->writer.bytes, from->writer.size);
+}
+
+void gl_log_finish(GlLog *log)
+{
+    writer_finish(&log->writer);
+    *log = (GlLog){0};
+}

@@ -1,0 +1,102 @@
+/* Reads a context back, and records it as ordinary calls. All of this runs on the context's own thread.
+ *
+ * Shared objects and windows are read through a helper: a second context of the same group, with all its state at the
+ * defaults. The program's pixel store, open queries, conditional render and debug callback then cannot spoil a read,
+ * and a read cannot spoil them. For OpenGL ES the helper is a desktop context where the driver allows it, since only
+ * those can read every kind of texture. What belongs to the context alone is read in the context, which is left as it
+ * was. */
+#pragma once
+
+#include "capture/gl/objects.h"
+
+/* The context through which objects are being read. Recorded calls must suit `context`, whichever that is. */
+typedef struct GlReader {
+    GlContext *context;
+    void *helper; /* null while it is `context` itself */
+    bool desktop;
+    GLuint programs[3]; /* surfaces.c */
+} GlReader;
+
+/* Records the context, its windows and, unless another context has, its group's objects. */
+void gl_snapshot(GlContext *context);
+/* These record a window's creation and contents, once a capture. */
+void gl_snapshot_windows(GlContext *context);
+void gl_snapshot_window(GlContext *context, GlWindow *window);
+/* Records resize_window if the size has changed. */
+void gl_snapshot_window_size(GlContext *context, GlWindow *window);
+/* Writes the reference picture. */
+void gl_snapshot_picture(GlContext *context, GlWindow *window);
+/* Writes the reference of a frame that ends in no present. */
+void gl_snapshot_results(GlContext *context);
+
+/* The parts of the snapshot, by the file that holds them. */
+
+/* helper.c. False, with the capture abandoned, if the driver gives no helper. The window may be null. */
+bool gl_helper_enter(GlReader *reader, GlContext *context, const GlWindow *window);
+void gl_helper_leave(GlReader *reader);
+
+/* snapshot_windows.c. The first is called in the context, and says whether the second is due, in the helper. */
+bool gl_window_claim(GlContext *context, GlWindow *window);
+void gl_window_record_contents(GlReader *reader, const GlWindow *window);
+
+/* snapshot_buffers.c */
+void gl_snapshot_buffers(GlReader *reader);
+
+/* snapshot_textures.c */
+typedef struct GlTextureKind {
+    GLenum target, binding;
+    int dimensions; /* of its glTexImage call */
+} GlTextureKind;
+
+/* Ends with a target of 0. */
+extern const GlTextureKind gl_texture_kinds[];
+bool gl_is_multisample(const GlTextureKind *kind);
+void gl_snapshot_textures(GlReader *reader);
+/* Call in an ES 1 context, before the helper reads its textures. */
+void gl_note_crop_rectangles(GlContext *context);
+void gl_snapshot_samplers(GlContext *context);
+/* The images and the parameters of texture 0, in the context itself. */
+void gl_snapshot_default_images(GlReader *reader);
+void gl_record_default_textures(GlRecorder *recorder);
+
+/* texture_images.c: the texture that is bound to the kind's target. */
+void gl_texture_record_storage(GlRecorder *recorder, const GlTextureKind *kind);
+void gl_texture_record_images(GlReader *reader, GlRecorder *recorder, const GlTextureKind *kind, GLuint name);
+
+/* surfaces.c. Records, through the helper, what OpenGL has no upload for: a window, a renderbuffer or a layer of a
+ * texture. */
+typedef struct GlSurface {
+    const GlWindow *window;
+    GLuint renderbuffer, texture;
+    GLint layer; /* -1 if it has none */
+    GLint width, height, samples;
+} GlSurface;
+
+void gl_surface_record(GlReader *reader, GlRecorder *recorder, const GlSurface *surface);
+void gl_surfaces_finish(GlReader *reader);
+
+/* snapshot_framebuffers.c. Stand-ins for orphans (orphans.h) are made in the context, and then read in the helper. */
+bool gl_stand_ins_make(GlContext *context);
+void gl_snapshot_renderbuffers(GlReader *reader, bool shared_too);
+void gl_snapshot_framebuffers(GlContext *context);
+/* The buffers of the default framebuffer, and the bindings. */
+void gl_record_framebuffer_state(GlRecorder *recorder);
+
+/* snapshot_vertex_arrays.c */
+void gl_snapshot_vertex_arrays(GlContext *context);
+/* The layout of the bound vertex array, which is `object` or the default one. */
+void gl_record_vertex_layout(GlRecorder *recorder, const GlObject *object);
+void gl_record_vertex_state(GlRecorder *recorder);
+
+/* snapshot_programs.c */
+void gl_snapshot_programs(GlContext *context);
+void gl_snapshot_pipelines(GlContext *context);
+void gl_record_program_state(GlRecorder *recorder);
+
+/* queries.c and feedback.c */
+void gl_snapshot_queries(GlContext *context);
+void gl_snapshot_feedbacks(GlContext *context);
+/* These begin again what is under way. */
+void gl_record_open_queries(GlRecorder *recorder);
+void gl_record_open_feedback(GlRecorder *recorder);
+void gl_record_feedback_state(GlRecorder *recorder);

@@ -1,0 +1,101 @@
+#include "capture/gl/snapshot.h"
+
+#include "capture/gl/buffers.h"
+#include "capture/gl/maps.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Every version has this target, and a buffer does not remember where it was bound. */
+enum { TARGET = GL_ARRAY_BUFFER };
+
+static GLint parameter(GLenum name)
+{
+    return gl_parameter(CMD_glGetBufferParameteriv, TARGET, name);
+}
+
+static GlMapping find_mapping(const GlObject *object, size_t size)
+{
+    GlMapping mapping = {.buffer = object->name, .size = size};
+    const GlBuffer *detail = object->detail;
+    if (detail && detail->pinned)
+        return (GlMapping){.buffer = object->name,
+                           .pointer = detail->pinned,
+                           .size = size,
+                           .pinned = true,
+                           .access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT};
+    if (!parameter(GL_BUFFER_MAPPED))
+        return mapping;
+    GLint64 offset = 0, length = 0;
+    glGetBufferPointerv(TARGET, GL_BUFFER_MAP_POINTER, (void **)&mapping.pointer);
+    glGetBufferParameteri64v(TARGET, GL_BUFFER_MAP_OFFSET, &offset);
+    glGetBufferParameteri64v(TARGET, GL_BUFFER_MAP_LENGTH, &length);
+    mapping.offset = (size_t)offset;
+    mapping.size = length ? (size_t)length : size;
+    mapping.access = length ? (GLbitfield)parameter(GL_BUFFER_ACCESS_FLAGS) : GL_MAP_WRITE_BIT;
+    mapping.unread = !(mapping.access & GL_MAP_PERSISTENT_BIT);
+    return mapping;
+}
+
+static void record_contents(GlReader *reader, const GlMapping *mapping, size_t size, bool immutable)
+{
+    GlRecorder recorder = gl_recorder(reader->context, CLASS_buffer, mapping->buffer, PHASE_CONTENTS);
+    RECORD_AS(&recorder, CALL_PREAMBLE, glBindBuffer, TARGET, mapping->buffer);
+    const uint8_t *shadow = mapping->pointer ? gl_maps_add(reader->context, *mapping) : NULL;
+    uint8_t *bytes = size && !mapping->unread ? spool_reserve(size) : NULL;
+    if (bytes && !gl_buffer_read(reader->desktop, TARGET, 0, size, bytes) && !(shadow && mapping->size == size))
+        gl_record_problem(&recorder, "contents-not-read", "the driver would not give the contents of buffer %u",
+                          mapping->buffer);
+    /* Later writes are found by comparison with the shadow, so the replay must begin from exactly that. */
+    if (bytes && shadow)
+        memcpy(bytes + mapping->offset, shadow, mapping->size);
+    if (!immutable)
+        RECORD(&recorder, glBufferData, TARGET, (GLsizeiptr)size, bytes, (GLenum)parameter(GL_BUFFER_USAGE));
+    else if (bytes)
+        RECORD(&recorder, glBufferSubData, TARGET, 0, (GLsizeiptr)size, bytes);
+    if (bytes)
+        spool_release(bytes);
+}
+
+static void record_map(GlContext *context, const GlMapping *mapping)
+{
+    GlRecorder recorder = gl_recorder(context, CLASS_buffer, mapping->buffer, PHASE_STATE);
+    RECORD_AS(&recorder, CALL_PREAMBLE, glBindBuffer, TARGET, mapping->buffer);
+    GLbitfield access = mapping->access & ~(GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+    if (gl_context_has(context, 30, 30) || access != GL_MAP_WRITE_BIT)
+        RECORD(&recorder, glMapBufferRange, TARGET, (GLintptr)mapping->offset, (GLsizeiptr)mapping->size, access,
+               (void *)mapping->pointer);
+    else
+        RECORD(&recorder, glMapBuffer, TARGET, GL_WRITE_ONLY, (void *)mapping->pointer);
+}
+
+static void snapshot_buffer(GlReader *reader, const GlObject *object)
+{
+    GlContext *context = reader->context;
+    GlRecorder recorder = gl_recorder(context, CLASS_buffer, object->name, PHASE_CREATE);
+    RECORD(&recorder, glGenBuffers, 1, (GLuint *)&object->name);
+    if (!glIsBuffer(object->name))
+        return;
+    glBindBuffer(TARGET, object->name);
+    RECORD(&recorder, glBindBuffer, TARGET, object->name);
+    size_t size = gl_buffer_bound_size(TARGET);
+    bool immutable = parameter(GL_BUFFER_IMMUTABLE_STORAGE);
+    /* The reset fills it again, whether or not the program could. */
+    if (immutable)
+        RECORD(&recorder, glBufferStorage, TARGET, (GLsizeiptr)size, NULL,
+               (GLbitfield)parameter(GL_BUFFER_STORAGE_FLAGS) | GL_DYNAMIC_STORAGE_BIT);
+    gl_record_label(&recorder, GL_BUFFER, object->name);
+    GlMapping mapping = find_mapping(object, size);
+    record_contents(reader, &mapping, size, immutable);
+    if (mapping.pointer && !mapping.pinned)
+        record_map(context, &mapping);
+}
+
+void gl_snapshot_buffers(GlReader *reader)
+{
+    GlObjectList buffers = gl_objects_list(reader->context, CLASS_buffer);
+    for (size_t i = 0; i < buffers.count; i++)
+        snapshot_buffer(reader, buffers.objects[i]);
+    free(buffers.objects);
+    glBindBuffer(TARGET, 0);
+}

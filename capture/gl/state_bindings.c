@@ -1,0 +1,90 @@
+/* What is bound to the texture units, the image units and the buffer targets. */
+#include "capture/gl/snapshot.h"
+#include "capture/gl/state.h"
+
+GLuint gl_live_name(GlRecorder *recorder, uint32_t object_class, GLint name)
+{
+    if (!name || gl_object_find(recorder->context, object_class, (GLuint)name))
+        return (GLuint)name;
+    gl_record_problem(recorder, "deleted-object", "%s %d was deleted while still in use, and can no longer be read",
+                      gl_api.classes[object_class].name, name);
+    return 0;
+}
+
+static void record_image_unit(GlRecorder *recorder, GLuint unit)
+{
+    GLuint name = gl_live_name(recorder, CLASS_texture, gl_integer_at(GL_IMAGE_BINDING_NAME, unit));
+    GLenum format = (GLenum)gl_integer_at(GL_IMAGE_BINDING_FORMAT, unit);
+    RECORD_STATE(recorder, !name, glBindImageTexture, unit, name, gl_integer_at(GL_IMAGE_BINDING_LEVEL, unit),
+                 (GLboolean)gl_integer_at(GL_IMAGE_BINDING_LAYERED, unit), gl_integer_at(GL_IMAGE_BINDING_LAYER, unit),
+                 (GLenum)gl_integer_at(GL_IMAGE_BINDING_ACCESS, unit), format);
+}
+
+void gl_record_texture_units(GlRecorder *recorder)
+{
+    GLenum active = (GLenum)gl_integer(GL_ACTIVE_TEXTURE);
+    GLint units = gl_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS);
+    bool has_samplers = gl_supports(GL_SAMPLER_BINDING);
+    uint32_t kinds = 0;
+    for (int i = 0; gl_texture_kinds[i].target; i++)
+        kinds |= (uint32_t)gl_supports(gl_texture_kinds[i].binding) << i;
+    for (GLint unit = 0; unit < (units ? units : gl_integer(GL_MAX_TEXTURE_UNITS)); unit++) {
+        glActiveTexture(GL_TEXTURE0 + unit);
+        RECORD_AS(recorder, CALL_SELECTOR, glActiveTexture, GL_TEXTURE0 + unit);
+        for (int i = 0; gl_texture_kinds[i].target; i++) {
+            if (!(kinds >> i & 1))
+                continue;
+            GLuint name = gl_live_name(recorder, CLASS_texture, gl_integer(gl_texture_kinds[i].binding));
+            RECORD_STATE(recorder, !name, glBindTexture, gl_texture_kinds[i].target, name);
+        }
+        GLuint sampler = has_samplers ? gl_live_name(recorder, CLASS_sampler, gl_integer(GL_SAMPLER_BINDING)) : 0;
+        if (has_samplers)
+            RECORD_STATE(recorder, !sampler, glBindSampler, (GLuint)unit, sampler);
+    }
+    glActiveTexture(active);
+    RECORD_AS(recorder, CALL_SELECTOR, glActiveTexture, active);
+    for (GLint unit = 0; unit < gl_integer(GL_MAX_IMAGE_UNITS); unit++)
+        record_image_unit(recorder, (GLuint)unit);
+}
+
+static const struct {
+    GLenum target, start, size, limit;
+} indexed_targets[] = {
+    {GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE, GL_MAX_UNIFORM_BUFFER_BINDINGS},
+    {GL_SHADER_STORAGE_BUFFER, GL_SHADER_STORAGE_BUFFER_START, GL_SHADER_STORAGE_BUFFER_SIZE,
+     GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS},
+    {GL_ATOMIC_COUNTER_BUFFER, GL_ATOMIC_COUNTER_BUFFER_START, GL_ATOMIC_COUNTER_BUFFER_SIZE,
+     GL_MAX_ATOMIC_COUNTER_BUFFER_BINDINGS},
+    /* These belong to a transform feedback object. */
+    {GL_TRANSFORM_FEEDBACK_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER_START, GL_TRANSFORM_FEEDBACK_BUFFER_SIZE, 0},
+};
+
+void gl_record_buffer_range(GlRecorder *recorder, GLenum target, GLuint index)
+{
+    size_t i = 0;
+    while (indexed_targets[i].target != target)
+        i++;
+    GLuint name = gl_live_name(recorder, CLASS_buffer, gl_integer_at(gl_buffer_binding(target), index));
+    GLint64 size = name ? gl_integer64_at(indexed_targets[i].size, index) : 0;
+    if (size > 0)
+        RECORD(recorder, glBindBufferRange, target, index, name, gl_integer64_at(indexed_targets[i].start, index),
+               size);
+    else
+        RECORD_STATE(recorder, !name, glBindBufferBase, target, index, name);
+}
+
+void gl_record_buffer_bindings(GlRecorder *recorder)
+{
+    for (size_t i = 0; indexed_targets[i].limit; i++)
+        for (GLint index = 0, count = gl_integer(indexed_targets[i].limit); index < count; index++)
+            gl_record_buffer_range(recorder, indexed_targets[i].target, (GLuint)index);
+    for (size_t i = 0; gl_buffer_targets[i][0]; i++) {
+        GLenum target = gl_buffer_targets[i][0], binding = gl_buffer_targets[i][1];
+        if (target == GL_ELEMENT_ARRAY_BUFFER || !gl_supports(binding))
+            continue;
+        /* A buffer that another context has deleted may linger in a target that nothing reads. */
+        GLuint name = (GLuint)gl_integer(binding);
+        name = gl_object_find(recorder->context, CLASS_buffer, name) ? name : 0;
+        RECORD_STATE(recorder, !name, glBindBuffer, target, name);
+    }
+}

@@ -1,0 +1,323 @@
+/* The fixed-function state that has many of a kind, or that depends on the matrices. */
+#include "capture/gl/state.h"
+
+#include "capture/gl/pixels.h"
+
+#include <stdlib.h>
+
+static const GLfloat identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+
+static const GlParameterCommands light_commands = {CMD_glGetLightiv, CMD_glGetLightfv, CMD_glLighti, CMD_glLightf,
+                                                   CMD_glLightfv};
+static const GlParameter light_parameters[] = {
+    {GL_AMBIENT, ON_FIXED, 4, {0, 0, 0, 1}},
+    {GL_POSITION, ON_FIXED, 4, {0, 0, 1, 0}},
+    {GL_SPOT_DIRECTION, ON_FIXED, 3, {0, 0, -1}},
+    {GL_SPOT_EXPONENT, ON_FIXED, 1, {0}},
+    {GL_SPOT_CUTOFF, ON_FIXED, 1, {180}},
+    {GL_CONSTANT_ATTENUATION, ON_FIXED, 1, {1}},
+    {GL_LINEAR_ATTENUATION, ON_FIXED, 1, {0}},
+    {GL_QUADRATIC_ATTENUATION, ON_FIXED, 1, {0}},
+    {0},
+};
+
+static const GlParameter material_parameters[] = {
+    {GL_AMBIENT, ON_FIXED, 4, {0.2F, 0.2F, 0.2F, 1}},
+    {GL_DIFFUSE, ON_FIXED, 4, {0.8F, 0.8F, 0.8F, 1}},
+    {GL_SPECULAR, ON_FIXED, 4, {0, 0, 0, 1}},
+    {GL_EMISSION, ON_FIXED, 4, {0, 0, 0, 1}},
+    {GL_SHININESS, ON_FIXED, 1, {0}},
+    {GL_COLOR_INDEXES, ON_COMPAT, 3, {0, 1, 1}},
+};
+
+static const GlParameterCommands environment_commands = {CMD_glGetTexEnviv, CMD_glGetTexEnvfv, CMD_glTexEnvi,
+                                                         CMD_glTexEnvf, CMD_glTexEnvfv};
+static const GlParameter environment_parameters[] = {
+    {GL_TEXTURE_ENV_MODE, ON_FIXED, 0, {GL_MODULATE}},
+    {GL_TEXTURE_ENV_COLOR, ON_FIXED, 4, {0}},
+    {GL_COMBINE_RGB, ON_FIXED, 0, {GL_MODULATE}},
+    {GL_COMBINE_ALPHA, ON_FIXED, 0, {GL_MODULATE}},
+    {GL_SRC0_RGB, ON_FIXED, 0, {GL_TEXTURE}},
+    {GL_SRC1_RGB, ON_FIXED, 0, {GL_PREVIOUS}},
+    {GL_SRC2_RGB, ON_FIXED, 0, {GL_CONSTANT}},
+    {GL_SOURCE3_RGB_NV, ON_COMPAT, 0, {GL_ZERO}},
+    {GL_SRC0_ALPHA, ON_FIXED, 0, {GL_TEXTURE}},
+    {GL_SRC1_ALPHA, ON_FIXED, 0, {GL_PREVIOUS}},
+    {GL_SRC2_ALPHA, ON_FIXED, 0, {GL_CONSTANT}},
+    {GL_SOURCE3_ALPHA_NV, ON_COMPAT, 0, {GL_ZERO}},
+    {GL_OPERAND0_RGB, ON_FIXED, 0, {GL_SRC_COLOR}},
+    {GL_OPERAND1_RGB, ON_FIXED, 0, {GL_SRC_COLOR}},
+    {GL_OPERAND2_RGB, ON_FIXED, 0, {GL_SRC_ALPHA}},
+    {GL_OPERAND3_RGB_NV, ON_COMPAT, 0, {GL_ONE_MINUS_SRC_COLOR}},
+    {GL_OPERAND0_ALPHA, ON_FIXED, 0, {GL_SRC_ALPHA}},
+    {GL_OPERAND1_ALPHA, ON_FIXED, 0, {GL_SRC_ALPHA}},
+    {GL_OPERAND2_ALPHA, ON_FIXED, 0, {GL_SRC_ALPHA}},
+    {GL_OPERAND3_ALPHA_NV, ON_COMPAT, 0, {GL_ONE_MINUS_SRC_ALPHA}},
+    {GL_RGB_SCALE, ON_FIXED, 1, {1}},
+    {GL_ALPHA_SCALE, ON_FIXED, 1, {1}},
+    {0},
+};
+
+static const GlParameterCommands generation_commands = {CMD_glGetTexGeniv, CMD_glGetTexGenfv, CMD_glTexGeni,
+                                                        CMD_glTexGenf, CMD_glTexGenfv};
+
+static GLint coordinate_units(const GlContext *context)
+{
+    return gl_integer(gl_context_has(context, 20, 0) ? GL_MAX_TEXTURE_COORDS : GL_MAX_TEXTURE_UNITS);
+}
+
+static void select_unit(GlRecorder *recorder, GLenum unit)
+{
+    glActiveTexture(unit);
+    RECORD_AS(recorder, CALL_SELECTOR, glActiveTexture, unit);
+}
+
+static void record_lights(GlRecorder *recorder)
+{
+    for (GLint i = 0; i < gl_integer(GL_MAX_LIGHTS); i++) {
+        GLfloat level = i == 0 ? 1 : 0;
+        gl_record_parameter(recorder, &light_commands, GL_LIGHT0 + i,
+                            (GlParameter){GL_DIFFUSE, ON_FIXED, 4, {level, level, level, 1}});
+        gl_record_parameter(recorder, &light_commands, GL_LIGHT0 + i,
+                            (GlParameter){GL_SPECULAR, ON_FIXED, 4, {level, level, level, 1}});
+        gl_record_parameters(recorder, &light_commands, GL_LIGHT0 + i, light_parameters);
+    }
+}
+
+static void record_materials(GlRecorder *recorder)
+{
+    for (const GlParameter *row = material_parameters; row < material_parameters + COUNT_OF(material_parameters);
+         row++) {
+        if (!(row->flavours & recorder->context->flavour))
+            continue;
+        GLfloat front[4] = {0}, back[4] = {0};
+        glGetMaterialfv(GL_FRONT, row->name, front);
+        glGetMaterialfv(GL_BACK, row->name, back);
+        RECORD_STATE(recorder, gl_floats_equal(front, row->initial, row->floats), glMaterialfv, GL_FRONT_AND_BACK,
+                     row->name, front);
+        if (!gl_floats_equal(front, back, row->floats))
+            RECORD(recorder, glMaterialfv, GL_BACK, row->name, back);
+    }
+}
+
+static void record_clip_planes(GlRecorder *recorder)
+{
+    for (GLint i = 0; i < gl_integer(GL_MAX_CLIP_PLANES); i++) {
+        GLdouble d[4] = {0};
+        GLfloat f[4] = {0};
+        if (recorder->context->flavour == ON_ES1) {
+            glGetClipPlanef(GL_CLIP_PLANE0 + i, f);
+            RECORD_STATE(recorder, f[0] == 0 && f[1] == 0 && f[2] == 0 && f[3] == 0, glClipPlanef, GL_CLIP_PLANE0 + i,
+                         f);
+        } else {
+            glGetClipPlane(GL_CLIP_PLANE0 + i, d);
+            RECORD_STATE(recorder, d[0] == 0 && d[1] == 0 && d[2] == 0 && d[3] == 0, glClipPlane, GL_CLIP_PLANE0 + i,
+                         d);
+        }
+    }
+}
+
+static void record_generation(GlRecorder *recorder)
+{
+    if (recorder->context->flavour == ON_ES1) {
+        gl_record_parameter(recorder, &generation_commands, GL_TEXTURE_GEN_STR_OES,
+                            (GlParameter){GL_TEXTURE_GEN_MODE, ON_ES1, 0, {GL_EYE_LINEAR}});
+        gl_record_capability(recorder, GL_TEXTURE_GEN_STR_OES, false);
+        return;
+    }
+    for (GLenum i = 0; i < 4; i++) {
+        const GlParameter rows[] = {{GL_TEXTURE_GEN_MODE, ON_COMPAT, 0, {GL_EYE_LINEAR}},
+                                    {GL_OBJECT_PLANE, ON_COMPAT, 4, {i == 0, i == 1}},
+                                    {GL_EYE_PLANE, ON_COMPAT, 4, {i == 0, i == 1}},
+                                    {0}};
+        gl_record_parameters(recorder, &generation_commands, GL_S + i, rows);
+        gl_record_capability(recorder, GL_TEXTURE_GEN_S + i, false);
+    }
+}
+
+static void record_unit(GlRecorder *recorder, GLenum unit)
+{
+    static const GLenum targets[] = {GL_TEXTURE_1D, GL_TEXTURE_2D, GL_TEXTURE_3D, GL_TEXTURE_CUBE_MAP,
+                                     GL_TEXTURE_RECTANGLE};
+    static const GLfloat origin[4] = {0, 0, 0, 1};
+    select_unit(recorder, unit);
+    for (size_t i = 0; i < COUNT_OF(targets); i++)
+        gl_record_capability(recorder, targets[i], false);
+    gl_record_parameters(recorder, &environment_commands, GL_TEXTURE_ENV, environment_parameters);
+    gl_record_parameter(recorder, &environment_commands, GL_TEXTURE_FILTER_CONTROL,
+                        (GlParameter){GL_TEXTURE_LOD_BIAS, ON_FIXED, 1, {0}});
+    gl_record_parameter(recorder, &environment_commands, GL_POINT_SPRITE,
+                        (GlParameter){GL_COORD_REPLACE, ON_FIXED, 0, {0}});
+    record_generation(recorder);
+    GLfloat v[4] = {0, 0, 0, 1};
+    glGetFloatv(GL_CURRENT_TEXTURE_COORDS, v);
+    RECORD_STATE(recorder, gl_floats_equal(v, origin, 4), glMultiTexCoord4f, unit, v[0], v[1], v[2], v[3]);
+}
+
+/* glWindowPos takes its colour and texture coordinates from the current ones, which are therefore set later. */
+static void record_raster_position(GlRecorder *recorder)
+{
+    static const GLfloat white[4] = {1, 1, 1, 1}, origin[4] = {0, 0, 0, 1};
+    GLfloat position[4] = {0}, color[4] = {0}, coordinates[4] = {0};
+    glGetFloatv(GL_CURRENT_RASTER_POSITION, position);
+    glGetFloatv(GL_CURRENT_RASTER_COLOR, color);
+    glGetFloatv(GL_CURRENT_RASTER_TEXTURE_COORDS, coordinates);
+    bool valid = gl_integer(GL_CURRENT_RASTER_POSITION_VALID);
+    bool initial = valid && gl_floats_equal(position, origin, 3) && gl_floats_equal(color, white, 4);
+    if (!initial) {
+        RECORD(recorder, glDepthRange, 0, 1);
+        RECORD(recorder, glColor4fv, color);
+        RECORD(recorder, glTexCoord4fv, coordinates);
+    }
+    RECORD_STATE(recorder, initial, glWindowPos3fv, position);
+    if (!initial) {
+        RECORD(recorder, glColor4fv, white);
+        RECORD(recorder, glTexCoord4fv, origin);
+    }
+    /* Far outside any view volume. */
+    if (!valid)
+        RECORD(recorder, glRasterPos4f, 1e30F, 1e30F, 1e30F, -1);
+}
+
+int gl_evaluator_components(GLenum target)
+{
+    static const int components[] = {4, 1, 3, 1, 2, 3, 4, 3, 4};
+    GLenum index = target - (target >= GL_MAP2_COLOR_4 ? GL_MAP2_COLOR_4 : GL_MAP1_COLOR_4);
+    return index < COUNT_OF(components) ? components[index] : 0;
+}
+
+static void record_evaluator(GlRecorder *recorder, GLenum target)
+{
+    GLint order[2] = {1, 1};
+    GLfloat domain[4] = {0};
+    glGetMapiv(target, GL_ORDER, order);
+    glGetMapfv(target, GL_DOMAIN, domain);
+    int size = gl_evaluator_components(target);
+    GLfloat *points = gl_capture_alloc(sizeof *points * size * order[0] * order[1]);
+    if (!points)
+        return;
+    glGetMapfv(target, GL_COEFF, points);
+    bool unused = order[0] * order[1] == 1 && !glIsEnabled(target);
+    if (target < GL_MAP2_COLOR_4)
+        RECORD_STATE(recorder, unused, glMap1f, target, domain[0], domain[1], size, order[0], points);
+    else
+        RECORD_STATE(recorder, unused, glMap2f, target, domain[0], domain[1], size * order[1], order[0], domain[2],
+                     domain[3], size, order[1], points);
+    gl_record_capability(recorder, target, false);
+    free(points);
+}
+
+static void record_evaluators(GlRecorder *recorder)
+{
+    static const GLfloat unit[4] = {0, 1, 0, 1};
+    for (GLenum target = GL_MAP1_COLOR_4; target <= GL_MAP1_VERTEX_4; target++) {
+        record_evaluator(recorder, target);
+        record_evaluator(recorder, target - GL_MAP1_COLOR_4 + GL_MAP2_COLOR_4);
+    }
+    GLfloat d[4] = {0};
+    GLint n[2] = {gl_integer(GL_MAP1_GRID_SEGMENTS)};
+    glGetFloatv(GL_MAP1_GRID_DOMAIN, d);
+    RECORD_STATE(recorder, n[0] == 1 && gl_floats_equal(d, unit, 2), glMapGrid1f, n[0], d[0], d[1]);
+    glGetIntegerv(GL_MAP2_GRID_SEGMENTS, n);
+    glGetFloatv(GL_MAP2_GRID_DOMAIN, d);
+    RECORD_STATE(recorder, n[0] == 1 && n[1] == 1 && gl_floats_equal(d, unit, 4), glMapGrid2f, n[0], d[0], d[1], n[1],
+                 d[2], d[3]);
+}
+
+static void record_tables(GlRecorder *recorder)
+{
+    GlPacking packing;
+    gl_packing_reset(recorder->context, &packing);
+    GLubyte stipple[128], all = 0xff;
+    glGetPolygonStipple(stipple);
+    for (size_t i = 0; i < sizeof stipple; i++)
+        all &= stipple[i];
+    Extent extent = gl_extent_count(sizeof stipple);
+    recorder->extent = &extent;
+    RECORD_STATE(recorder, all == 0xff, glPolygonStipple, stipple);
+    for (GLenum map = GL_PIXEL_MAP_I_TO_I; map <= GL_PIXEL_MAP_A_TO_A; map++) {
+        GLint size = gl_integer(map - GL_PIXEL_MAP_I_TO_I + GL_PIXEL_MAP_I_TO_I_SIZE);
+        GLfloat *values = size > 0 ? gl_capture_alloc(size * sizeof *values) : NULL;
+        if (!values)
+            continue;
+        values[0] = 0;
+        glGetPixelMapfv(map, values);
+        extent.count = (uint64_t)size;
+        RECORD_STATE(recorder, size == 1 && values[0] == 0, glPixelMapfv, map, size, values);
+        free(values);
+    }
+    recorder->extent = NULL;
+    gl_packing_restore(recorder->context, &packing);
+}
+
+void gl_record_fixed_function(GlRecorder *recorder)
+{
+    const GlContext *context = recorder->context;
+    if (!(context->flavour & ON_FIXED))
+        return;
+    GLenum active = (GLenum)gl_integer(GL_ACTIVE_TEXTURE);
+    GLfloat modelview[16];
+    glGetFloatv(GL_MODELVIEW_MATRIX, modelview);
+    RECORD_AS(recorder, CALL_SELECTOR, glMatrixMode, GL_MODELVIEW);
+    RECORD_STATE(recorder, gl_floats_equal(modelview, identity, 16) && gl_integer(GL_MODELVIEW_STACK_DEPTH) == 1,
+                 glLoadIdentity, 0);
+    record_lights(recorder);
+    record_clip_planes(recorder);
+    if (context->flavour == ON_COMPAT) {
+        glActiveTexture(GL_TEXTURE0);
+        record_raster_position(recorder);
+        record_evaluators(recorder);
+        record_tables(recorder);
+    }
+    record_materials(recorder);
+    for (GLint unit = 0; unit < coordinate_units(context); unit++)
+        record_unit(recorder, GL_TEXTURE0 + unit);
+    glActiveTexture(active);
+}
+
+/* The lower levels can be seen only by popping. Loading the upper ones again puts back the very same numbers. */
+static void record_stack(GlRecorder *recorder, GLenum mode, GLenum matrix_name, GLenum depth_name, bool is_identity)
+{
+    glMatrixMode(mode);
+    GLint depth = gl_integer(depth_name);
+    GLfloat(*levels)[16] = depth > 0 ? gl_capture_alloc(depth * sizeof *levels) : NULL;
+    if (!levels)
+        return;
+    for (GLint level = depth - 1; level >= 0; level--) {
+        glGetFloatv(matrix_name, levels[level]);
+        if (level > 0)
+            glPopMatrix();
+    }
+    RECORD_AS(recorder, CALL_SELECTOR, glMatrixMode, mode);
+    for (GLint level = 0; level < depth; level++) {
+        if (level > 0) {
+            glPushMatrix();
+            glLoadMatrixf(levels[level]);
+            RECORD(recorder, glPushMatrix, 0);
+        }
+        if (!gl_floats_equal(levels[level], identity, 16))
+            RECORD(recorder, glLoadMatrixf, levels[level]);
+        else if (level > 0 || !is_identity)
+            RECORD_STATE(recorder, depth == 1, glLoadIdentity, 0);
+    }
+    free(levels);
+}
+
+void gl_record_matrices(GlRecorder *recorder)
+{
+    const GlContext *context = recorder->context;
+    if (!(context->flavour & ON_FIXED))
+        return;
+    GLenum mode = (GLenum)gl_integer(GL_MATRIX_MODE), active = (GLenum)gl_integer(GL_ACTIVE_TEXTURE);
+    for (GLint unit = 0; unit < coordinate_units(context); unit++) {
+        select_unit(recorder, GL_TEXTURE0 + unit);
+        record_stack(recorder, GL_TEXTURE, GL_TEXTURE_MATRIX, GL_TEXTURE_STACK_DEPTH, false);
+    }
+    for (GLint i = 0; i < gl_integer(GL_MAX_PROGRAM_MATRICES_ARB); i++)
+        record_stack(recorder, GL_MATRIX0_ARB + i, GL_CURRENT_MATRIX_ARB, GL_CURRENT_MATRIX_STACK_DEPTH_ARB, false);
+    record_stack(recorder, GL_PROJECTION, GL_PROJECTION_MATRIX, GL_PROJECTION_STACK_DEPTH, false);
+    record_stack(recorder, GL_MODELVIEW, GL_MODELVIEW_MATRIX, GL_MODELVIEW_STACK_DEPTH, true);
+    glActiveTexture(active);
+    glMatrixMode(mode);
+    RECORD_AS(recorder, CALL_SELECTOR, glMatrixMode, mode);
+}

@@ -1,0 +1,290 @@
+/* A texture's storage and texels. The format for reading and uploading is chosen from what the driver says it stores,
+ * so that nothing is lost on the way and no table of internal formats has to keep up with the registry. */
+#include "capture/gl/snapshot.h"
+
+#include "capture/gl/buffers.h"
+#include "capture/gl/pixels.h"
+#include "capture/gl/state.h"
+
+#include <string.h>
+
+enum { MOST_LEVELS = 17 };
+
+typedef struct Image {
+    GLenum face;
+    GLint level, width, height, depth;
+    GLenum internal;
+} Image;
+
+typedef struct Format {
+    GLenum format, type;
+} Format;
+
+static GLint ask(const Image *image, GLenum name)
+{
+    return gl_parameter_at(CMD_glGetTexLevelParameteriv, image->face, (GLuint)image->level, name);
+}
+
+static Image find_image(const GlTextureKind *kind, int face, GLint level)
+{
+    Image image = {kind->target == GL_TEXTURE_CUBE_MAP ? (GLenum)(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face) : kind->target,
+                   .level = level};
+    image.width = ask(&image, GL_TEXTURE_WIDTH);
+    if (image.width) {
+        image.height = ask(&image, GL_TEXTURE_HEIGHT);
+        image.depth = kind->dimensions == 3 ? ask(&image, GL_TEXTURE_DEPTH) : 1;
+        image.internal = (GLenum)ask(&image, GL_TEXTURE_INTERNAL_FORMAT);
+    }
+    /* OpenGL 1.0 named a format by its number of components. */
+    static const GLenum by_count[] = {0, GL_LUMINANCE, GL_LUMINANCE_ALPHA, GL_RGB, GL_RGBA};
+    if (image.internal < COUNT_OF(by_count))
+        image.internal = by_count[image.internal];
+    return image;
+}
+
+static Format depth_format(const Image *image, GLint depth, GLint stencil)
+{
+    bool floating = ask(image, GL_TEXTURE_DEPTH_TYPE) == GL_FLOAT;
+    if (depth && stencil)
+        return (Format){GL_DEPTH_STENCIL, floating ? GL_FLOAT_32_UNSIGNED_INT_24_8_REV : GL_UNSIGNED_INT_24_8};
+    if (stencil)
+        return (Format){GL_STENCIL_INDEX, GL_UNSIGNED_BYTE};
+    return (Format){GL_DEPTH_COMPONENT, floating ? GL_FLOAT : depth <= 16 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT};
+}
+
+static GLenum component_type(GLenum kind, GLint bits)
+{
+    if (kind == GL_FLOAT)
+        return bits <= 16 ? GL_HALF_FLOAT : GL_FLOAT;
+    if (kind == GL_INT || kind == GL_SIGNED_NORMALIZED)
+        return bits <= 8 ? GL_BYTE : bits <= 16 ? GL_SHORT : GL_INT;
+    return bits <= 8 ? GL_UNSIGNED_BYTE : bits <= 16 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT;
+}
+
+static Format color_format(const Image *image)
+{
+    enum { R = 1, G = 2, B = 4, A = 8, L = 16, I = 32 };
+    static const GLenum channels[][2] = {
+        {GL_TEXTURE_RED_SIZE, GL_TEXTURE_RED_TYPE},
+        {GL_TEXTURE_GREEN_SIZE, GL_TEXTURE_GREEN_TYPE},
+        {GL_TEXTURE_BLUE_SIZE, GL_TEXTURE_BLUE_TYPE},
+        {GL_TEXTURE_ALPHA_SIZE, GL_TEXTURE_ALPHA_TYPE},
+        {GL_TEXTURE_LUMINANCE_SIZE, GL_TEXTURE_LUMINANCE_TYPE},
+        {GL_TEXTURE_INTENSITY_SIZE, GL_TEXTURE_INTENSITY_TYPE},
+    };
+    static const GLenum layouts[][3] = {
+        {R, GL_RED, GL_RED_INTEGER},
+        {R | G, GL_RG, GL_RG_INTEGER},
+        {R | G | B, GL_RGB, GL_RGB_INTEGER},
+        {A, GL_ALPHA, GL_ALPHA_INTEGER},
+        {L, GL_LUMINANCE, GL_LUMINANCE_INTEGER_EXT},
+        {L | A, GL_LUMINANCE_ALPHA, GL_LUMINANCE_ALPHA_INTEGER_EXT},
+        {I, GL_RED, GL_RED_INTEGER},
+    };
+    static const struct {
+        GLint bits[4];
+        GLenum type;
+    } packings[] = {
+        {{5, 6, 5, 0}, GL_UNSIGNED_SHORT_5_6_5},
+        {{4, 4, 4, 4}, GL_UNSIGNED_SHORT_4_4_4_4},
+        {{5, 5, 5, 1}, GL_UNSIGNED_SHORT_5_5_5_1},
+        {{10, 10, 10, 2}, GL_UNSIGNED_INT_2_10_10_10_REV},
+        {{11, 11, 10, 0}, GL_UNSIGNED_INT_10F_11F_11F_REV},
+        {{9, 9, 9, 0}, GL_UNSIGNED_INT_5_9_9_9_REV},
+    };
+    GLint bits[COUNT_OF(channels)], most = 0;
+    GLenum present = 0, kind = GL_NONE;
+    for (size_t i = 0; i < COUNT_OF(channels); i++) {
+        bits[i] = ask(image, channels[i][0]);
+        present |= bits[i] ? 1U << i : 0;
+        most = bits[i] > most ? bits[i] : most;
+        kind = bits[i] && !kind ? (GLenum)ask(image, channels[i][1]) : kind;
+    }
+    bool integer = kind == GL_INT || kind == GL_UNSIGNED_INT;
+    Format format = {integer ? GL_RGBA_INTEGER : GL_RGBA, component_type(kind, most)};
+    for (size_t i = 0; i < COUNT_OF(layouts); i++)
+        if (layouts[i][0] == present)
+            format.format = layouts[i][1 + integer];
+    for (size_t i = 0; i < COUNT_OF(packings); i++)
+        if (memcmp(packings[i].bits, bits, sizeof packings[i].bits) == 0)
+            format.type = packings[i].type;
+    return format;
+}
+
+static Format format_of(const Image *image)
+{
+    GLint depth = ask(image, GL_TEXTURE_DEPTH_SIZE), stencil = ask(image, GL_TEXTURE_STENCIL_SIZE);
+    if (image->internal == GL_YCBCR_MESA)
+        return (Format){GL_YCBCR_MESA, GL_UNSIGNED_SHORT_8_8_MESA};
+    if (image->internal == GL_BGRA || image->internal == GL_BGRA8_EXT)
+        return (Format){GL_BGRA, GL_UNSIGNED_BYTE};
+    return depth || stencil ? depth_format(image, depth, stencil) : color_format(image);
+}
+
+/* ES converts nothing, and names its older formats by the upload's. */
+static Format upload_format(const GlContext *context, Image *image, Format format)
+{
+    if (!(context->flavour & ON_EMBEDDED))
+        return format;
+    if (image->internal == GL_SRGB || image->internal == GL_SRGB_ALPHA)
+        format.format = image->internal;
+    if (format.format == GL_ALPHA || format.format == GL_LUMINANCE || format.format == GL_LUMINANCE_ALPHA)
+        image->internal = format.format;
+    if (image->internal == format.format && format.type == GL_HALF_FLOAT)
+        format.type = GL_HALF_FLOAT_OES;
+    return format;
+}
+
+/* Where the helper is itself ES, only what can be attached to a framebuffer can be read. */
+static void read_by_framebuffer(const Image *image, GLuint name, Format format, uint8_t *pixels)
+{
+    GLuint framebuffer;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    for (GLint layer = 0; layer < image->depth; layer++) {
+        if (image->face == GL_TEXTURE_2D || image->face - GL_TEXTURE_CUBE_MAP_POSITIVE_X < 6)
+            glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, image->face, name, image->level);
+        else
+            glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, name, image->level, layer);
+        glReadPixels(0, 0, image->width, image->height, format.format, format.type,
+                     pixels + gl_pixels_size(format.format, format.type, image->width, image->height, layer));
+    }
+    glDeleteFramebuffers(1, &framebuffer);
+}
+
+static void record_upload(GlRecorder *r, int dimensions, bool immutable, const Image *i, Format f, Extent extent)
+{
+    GLint border = r->context->flavour == ON_COMPAT ? ask(i, GL_TEXTURE_BORDER) : 0, internal = (GLint)i->internal;
+    const void *data = extent.data;
+    if (dimensions == 1 && immutable)
+        RECORD_DATA(r, extent, glTexSubImage1D, i->face, i->level, 0, i->width, f.format, f.type, data);
+    else if (dimensions == 1)
+        RECORD_DATA(r, extent, glTexImage1D, i->face, i->level, internal, i->width, border, f.format, f.type, data);
+    else if (dimensions == 2 && immutable)
+        RECORD_DATA(r, extent, glTexSubImage2D, i->face, i->level, 0, 0, i->width, i->height, f.format, f.type, data);
+    else if (dimensions == 2)
+        RECORD_DATA(r, extent, glTexImage2D, i->face, i->level, internal, i->width, i->height, border, f.format, f.type,
+                    data);
+    else if (immutable)
+        RECORD_DATA(r, extent, glTexSubImage3D, i->face, i->level, 0, 0, 0, i->width, i->height, i->depth, f.format,
+                    f.type, data);
+    else
+        RECORD_DATA(r, extent, glTexImage3D, i->face, i->level, internal, i->width, i->height, i->depth, border,
+                    f.format, f.type, data);
+}
+
+static void record_compressed_upload(GlRecorder *r, int dimensions, bool immutable, const Image *i, Extent extent)
+{
+    GLsizei size = (GLsizei)extent.count;
+    const void *data = extent.data;
+    if (dimensions == 1)
+        RECORD_DATA(r, extent, glCompressedTexImage1D, i->face, i->level, i->internal, i->width, 0, size, data);
+    else if (dimensions == 2 && immutable)
+        RECORD_DATA(r, extent, glCompressedTexSubImage2D, i->face, i->level, 0, 0, i->width, i->height, i->internal,
+                    size, data);
+    else if (dimensions == 2)
+        RECORD_DATA(r, extent, glCompressedTexImage2D, i->face, i->level, i->internal, i->width, i->height, 0, size,
+                    data);
+    else if (immutable)
+        RECORD_DATA(r, extent, glCompressedTexSubImage3D, i->face, i->level, 0, 0, 0, i->width, i->height, i->depth,
+                    i->internal, size, data);
+    else
+        RECORD_DATA(r, extent, glCompressedTexImage3D, i->face, i->level, i->internal, i->width, i->height, i->depth, 0,
+                    size, data);
+}
+
+static bool record_image(GlReader *reader, GlRecorder *recorder, const GlTextureKind *kind, GLuint name, Image image)
+{
+    bool compressed = ask(&image, GL_TEXTURE_COMPRESSED);
+    bool immutable = gl_parameter(CMD_glGetTexParameteriv, kind->target, GL_TEXTURE_IMMUTABLE_FORMAT);
+    Format format = compressed ? (Format){0} : format_of(&image);
+    size_t size = compressed ? (size_t)ask(&image, GL_TEXTURE_COMPRESSED_IMAGE_SIZE)
+                             : gl_pixels_size(format.format, format.type, image.width, image.height, image.depth);
+    void *pixels = size ? spool_reserve(size) : NULL;
+    if (!pixels)
+        return !compressed && !size;
+    glGetError();
+    if (compressed)
+        glGetCompressedTexImage(image.face, image.level, pixels);
+    else if (reader->desktop)
+        glGetTexImage(image.face, image.level, format.format, format.type, pixels);
+    else
+        read_by_framebuffer(&image, name, format, pixels);
+    bool done = glGetError() == GL_NO_ERROR;
+    Extent extent = {.kind = EXTENT_COUNT, .count = size, .data = pixels};
+    if (compressed) {
+        record_compressed_upload(recorder, kind->dimensions, immutable, &image, extent);
+    } else {
+        format = upload_format(reader->context, &image, format);
+        record_upload(recorder, kind->dimensions, immutable, &image, format, extent);
+    }
+    spool_release(pixels);
+    return done;
+}
+
+void gl_texture_record_images(GlReader *reader, GlRecorder *recorder, const GlTextureKind *kind, GLuint name)
+{
+    Image first = find_image(kind, 0, 0);
+    GLint samples = first.width ? ask(&first, GL_TEXTURE_SAMPLES) : 0;
+    bool multisample = gl_is_multisample(kind);
+    /* ES before 3.1 cannot even be asked what a texture holds. */
+    bool done = multisample ? name != 0 : reader->desktop || gl_context_has(reader->context, 0, 31);
+    for (GLint layer = 0; multisample && name && first.width && layer < first.depth; layer++)
+        gl_surface_record(reader, recorder,
+                          &(GlSurface){.texture = name,
+                                       .layer = kind->dimensions == 3 ? layer : -1,
+                                       .width = first.width,
+                                       .height = first.height,
+                                       .samples = samples ? samples : 1});
+    for (int face = 0; !multisample && face < (kind->target == GL_TEXTURE_CUBE_MAP ? 6 : 1); face++) {
+        for (GLint level = 0; level < MOST_LEVELS; level++) {
+            Image image = find_image(kind, face, level);
+            if (image.width)
+                done &= record_image(reader, recorder, kind, name, image);
+        }
+    }
+    if (!done)
+        gl_record_problem(recorder, "contents-not-read", "the driver would not give the contents of texture %u", name);
+}
+
+static void record_buffer_storage(GlRecorder *recorder, const Image *image)
+{
+    GLuint buffer = gl_live_name(recorder, CLASS_buffer, ask(image, GL_TEXTURE_BUFFER_DATA_STORE_BINDING));
+    GLenum format = (GLenum)ask(image, GL_TEXTURE_INTERNAL_FORMAT);
+    GLint offset = ask(image, GL_TEXTURE_BUFFER_OFFSET), size = ask(image, GL_TEXTURE_BUFFER_SIZE);
+    if (buffer && size > 0 && (offset || (size_t)size != gl_buffer_size(buffer)))
+        RECORD(recorder, glTexBufferRange, GL_TEXTURE_BUFFER, format, buffer, offset, size);
+    else if (buffer)
+        RECORD(recorder, glTexBuffer, GL_TEXTURE_BUFFER, format, buffer);
+}
+
+static void record_multisample_storage(GlRecorder *recorder, int dimensions, bool immutable, const Image *i)
+{
+    GLsizei samples = ask(i, GL_TEXTURE_SAMPLES) ? ask(i, GL_TEXTURE_SAMPLES) : 1;
+    GLboolean fixed = (GLboolean)ask(i, GL_TEXTURE_FIXED_SAMPLE_LOCATIONS);
+    if (dimensions == 2)
+        gl_record(recorder, immutable ? CMD_glTexStorage2DMultisample : CMD_glTexImage2DMultisample,
+                  &(glTexImage2DMultisample_args){i->face, samples, i->internal, i->width, i->height, fixed});
+    else
+        gl_record(recorder, immutable ? CMD_glTexStorage3DMultisample : CMD_glTexImage3DMultisample,
+                  &(glTexImage3DMultisample_args){i->face, samples, i->internal, i->width, i->height, i->depth, fixed});
+}
+
+void gl_texture_record_storage(GlRecorder *recorder, const GlTextureKind *kind)
+{
+    Image image = find_image(kind, 0, 0);
+    bool immutable = gl_parameter(CMD_glGetTexParameteriv, kind->target, GL_TEXTURE_IMMUTABLE_FORMAT);
+    GLint levels = 1;
+    while (immutable && levels < MOST_LEVELS && find_image(kind, 0, levels).width)
+        levels++;
+    if (!kind->dimensions)
+        record_buffer_storage(recorder, &image);
+    else if (image.width && (gl_is_multisample(kind)))
+        record_multisample_storage(recorder, kind->dimensions, immutable, &image);
+    else if (immutable && kind->dimensions == 1)
+        RECORD(recorder, glTexStorage1D, kind->target, levels, image.internal, image.width);
+    else if (immutable && kind->dimensions == 2)
+        RECORD(recorder, glTexStorage2D, kind->target, levels, image.internal, image.width, image.height);
+    else if (immutable)
+        RECORD(recorder, glTexStorage3D, kind->target, levels, image.internal, image.width, image.height, image.depth);
+}

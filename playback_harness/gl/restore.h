@@ -1,0 +1,23 @@
+/* The set-up's calls for what OpenGL has no upload for. They leave the current context's state as it was. */
+#pragma once
+
+#include <epoxy/gl.h>
+
+struct HarnessWindow;
+
+/* Each fills one buffer: GL_COLOR (a window's is GL_BACK), GL_DEPTH or GL_STENCIL. A texel is RGBA, or one depth or
+ * stencil value, of `type`. Rows run upward and are padded to 4 bytes; with `samples`, one whole image follows another.
+ */
+void restore_window(struct HarnessWindow *window, GLenum buffer, GLsizei samples, GLenum type, const void *texels);
+void restore_renderbuffer(GLuint renderbuffer, GLenum buffer, GLsizei width, GLsizei height, GLsizei samples,
+                          GLenum type, const void *texels);
+/* For a multisample texture. The layer is -1 if it is no array. */
+void restore_texture(GLuint texture, GLint layer, GLenum buffer, GLsizei width, GLsizei height, GLsizei samples,
+                     GLenum type, const void *texels);
+
+/* Gives a query its result, by drawing that many samples or primitives where nothing shows. */
+void restore_query(GLuint query, GLenum target, GLuint count);
+
+/* Ends the queries, conditional render and transform feedback that are under way, and empties the matrix, attribute and
+ * debug stacks. Of the rest of the state it changes only what that brings back. */
+void unwind_context(void);
