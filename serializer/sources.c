@@ -101,19 +101,20 @@ static bool is_action(const Statement *statement)
     return statement->call && (statement->call->command->traits & TRAIT_action);
 }
 
-/* A paragraph ends with the actions that it prepares. */
+/* A paragraph ends with the actions that it prepares, and with the calls after them that are `layout=closes`. */
 static void print_routine(GString *out, const Plan *plan, const Routine *routine)
 {
     bool exported = routine->shared || routine == plan->entries[routine->stage], after_action = false;
     g_string_append_printf(out, "\n%svoid %s(void)\n{\n", exported ? "" : "static ", routine->name);
     EACH_STATEMENT (statement, routine) {
-        if (after_action && !is_action(statement))
+        bool closes = statement->call && model_attribute(statement->call->command, "layout");
+        if (after_action && !is_action(statement) && !closes)
             g_string_append_c(out, '\n');
         if (statement->call)
             print_call(out, plan->capture->api, statement->call, INDENT);
         else
             g_string_append_printf(out, "%*s%s();\n", INDENT, "", statement->routine->name);
-        after_action = is_action(statement);
+        after_action = is_action(statement) || (after_action && closes);
     }
     g_string_append(out, "}\n");
 }

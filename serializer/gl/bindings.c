@@ -47,7 +47,7 @@ static void set(Context *context, const ObjectClass *object_class, uint64_t targ
 
 void bindings_init(Bindings *bindings)
 {
-    *bindings = (Bindings){.slots = g_hash_table_new(NULL, NULL)};
+    *bindings = (Bindings){.slots = g_hash_table_new(NULL, NULL), .matrix_mode = GL_MODELVIEW};
 }
 
 void bindings_free(void *bindings)
@@ -221,6 +221,11 @@ static void track_list_base(G_GNUC_UNUSED Lowerer *lowerer, Context *context, Ca
     context->bindings.list_base = (unsigned)value_bits(call->args);
 }
 
+static void track_matrix_mode(G_GNUC_UNUSED Lowerer *lowerer, Context *context, Call *call)
+{
+    context->bindings.matrix_mode = (GLenum)value_bits(call->args);
+}
+
 static void copy_slot(void *slot, void *object, void *slots)
 {
     g_hash_table_insert(slots, slot, object);
@@ -281,6 +286,8 @@ static void track_pop(Lowerer *lowerer, Context *context, G_GNUC_UNUSED Call *ca
         restore_class(context, saved, GL_CLASS(texture), 0);
         context->bindings.unit = saved->unit;
     }
+    if (saved->mask & GL_TRANSFORM_BIT)
+        context->bindings.matrix_mode = saved->matrix_mode;
     if (saved->mask & GL_LIST_BIT)
         context->bindings.list_base = saved->list_base;
     context->bindings.limits |= saved->limits;
@@ -321,6 +328,7 @@ Tracker *bindings_tracker(const char *name)
         {"limits", limits_track},
         {"list_base", track_list_base},
         {"map", track_map},
+        {"matrix_mode", track_matrix_mode},
         {"pop", track_pop},
         {"pop_client", track_pop_client},
         {"push", track_push},

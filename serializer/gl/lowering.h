@@ -39,6 +39,7 @@ typedef struct Bindings {
     GHashTable *slots; /* the object in each slot */
     GLbitfield mask;
     unsigned unit, list_base, limits;
+    GLenum matrix_mode;
     bool pushed_in_frame;
 } Bindings;
 

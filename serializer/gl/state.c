@@ -37,10 +37,26 @@ static bool is_per_unit(const Call *call)
     return name && g_str_has_prefix(name, "GL_TEXTURE_");
 }
 
+/* A matrix command with a mode of its own names a texture's matrix by the unit. */
+static Piece matrix_piece(GQuark family, const Call *call, unsigned unit, GLenum mode)
+{
+    mode = call_arg(call, "mode") ? (GLenum)value_bits(call_arg(call, "mode")) : mode;
+    if (mode >= GL_TEXTURE0 && mode <= GL_TEXTURE31)
+        return (Piece){family, mode - GL_TEXTURE0, GL_TEXTURE};
+    return (Piece){family, mode == GL_TEXTURE ? unit % SOME : EVERY, mode % SOME};
+}
+
+static bool is_matrix(const Facts *facts)
+{
+    return facts->family == g_quark_from_static_string("matrix");
+}
+
 /* Keys that fall together only make more defaults stay. */
-static Piece piece_of(Lowerer *lowerer, const Call *call, unsigned unit)
+static Piece piece_of(Lowerer *lowerer, const Call *call, unsigned unit, GLenum matrix_mode)
 {
     const Facts *facts = gl_facts(lowerer, call->command);
+    if (is_matrix(facts))
+        return matrix_piece(facts->family, call, unit, matrix_mode);
     const Value *named_unit = call_arg(call, "texunit");
     bool on_unit = (call->command->traits & TRAIT_each_unit) && is_per_unit(call);
     unsigned key = facts->key < 0 ? EVERY : (unsigned)(value_bits(&call->args[facts->key]) % SOME);
@@ -73,7 +89,7 @@ void state_touch(Lowerer *lowerer, Context *context, const Call *call)
     bool in_passing = call->owner != context->object || (call->command->traits & TRAIT_binds);
     if (!lowerer->in_frame && ((call->tag.flags & CALL_AT_DEFAULT) || !in_passing || facts->edits))
         return;
-    touch(context, piece_of(lowerer, call, context->bindings.unit));
+    touch(context, piece_of(lowerer, call, context->bindings.unit, context->bindings.matrix_mode));
     context->touches_all |= (call->command->traits & TRAIT_sets_anything) != 0;
 }
 
@@ -96,15 +112,14 @@ static bool is_touched(const Lowerer *lowerer, const Context *own, const Call *c
     return false;
 }
 
-static bool depends_on(Lowerer *lowerer, const Call *call, int selector)
+static bool depends_on(Lowerer *lowerer, const Call *call, int selector, GLenum matrix_mode)
 {
     const Facts *facts = gl_facts(lowerer, call->command);
     if (call->command->traits & (TRAIT_pseudo | TRAIT_pushes))
         return true;
     if (selector == SELECT_UNIT)
-        return is_per_unit(call);
-    return selector == SELECT_MATRIX ? facts->family == g_quark_from_static_string("matrix")
-                                     : facts->edits == GL_CLASS(vertex_array);
+        return is_matrix(facts) ? matrix_mode == GL_TEXTURE : is_per_unit(call);
+    return selector == SELECT_MATRIX ? is_matrix(facts) : facts->edits == GL_CLASS(vertex_array);
 }
 
 /* Holds each selector back until something depends on it. */
@@ -151,16 +166,18 @@ static void trim_run(Lowerer *lowerer, Call **run, unsigned count, GPtrArray *ou
     const Context *context = contexts_find(lowerer, run[0]->tag.context);
     Selection selection = begin_run(lowerer, context, run, count);
     unsigned unit = 0;
+    GLenum mode = GL_MODELVIEW;
     for (unsigned i = 0; i < count; i++) {
         Call *call = run[i];
         int selector = selector_of(call);
         unit = selector == SELECT_UNIT ? (unsigned)(value_bits(call->args) - GL_TEXTURE0) : unit;
+        mode = selector == SELECT_MATRIX ? (GLenum)value_bits(call->args) : mode;
         if (selector >= 0)
             selection.pending[selector] = call;
         else if (!(call->tag.flags & CALL_AT_DEFAULT) ||
-                 is_touched(lowerer, context, call, piece_of(lowerer, call, unit))) {
+                 is_touched(lowerer, context, call, piece_of(lowerer, call, unit, mode))) {
             for (selector = 0; selector < SELECTORS; selector++)
-                if (selection.pending[selector] && depends_on(lowerer, call, selector))
+                if (selection.pending[selector] && depends_on(lowerer, call, selector, mode))
                     flush(&selection, selector, out);
             g_ptr_array_add(out, call);
         }
