@@ -40,23 +40,26 @@ static const GlParameter environment_parameters[] = {
     {GL_SRC0_RGB, ON_FIXED, 0, {GL_TEXTURE}},
     {GL_SRC1_RGB, ON_FIXED, 0, {GL_PREVIOUS}},
     {GL_SRC2_RGB, ON_FIXED, 0, {GL_CONSTANT}},
-    /* The fourth source and operand begin at Mesa's values, which are not those of NV_texture_env_combine4. */
-    {GL_SOURCE3_RGB_NV, ON_COMPAT, 0, {GL_CONSTANT}},
     {GL_SRC0_ALPHA, ON_FIXED, 0, {GL_TEXTURE}},
     {GL_SRC1_ALPHA, ON_FIXED, 0, {GL_PREVIOUS}},
     {GL_SRC2_ALPHA, ON_FIXED, 0, {GL_CONSTANT}},
-    {GL_SOURCE3_ALPHA_NV, ON_COMPAT, 0, {GL_CONSTANT}},
     {GL_OPERAND0_RGB, ON_FIXED, 0, {GL_SRC_COLOR}},
     {GL_OPERAND1_RGB, ON_FIXED, 0, {GL_SRC_COLOR}},
     {GL_OPERAND2_RGB, ON_FIXED, 0, {GL_SRC_ALPHA}},
-    {GL_OPERAND3_RGB_NV, ON_COMPAT, 0, {GL_SRC_ALPHA}},
     {GL_OPERAND0_ALPHA, ON_FIXED, 0, {GL_SRC_ALPHA}},
     {GL_OPERAND1_ALPHA, ON_FIXED, 0, {GL_SRC_ALPHA}},
     {GL_OPERAND2_ALPHA, ON_FIXED, 0, {GL_SRC_ALPHA}},
-    {GL_OPERAND3_ALPHA_NV, ON_COMPAT, 0, {GL_SRC_ALPHA}},
     {GL_RGB_SCALE, ON_FIXED, 1, {1}},
     {GL_ALPHA_SCALE, ON_FIXED, 1, {1}},
     {0},
+};
+
+/* Drivers disagree about the initial values of NV_texture_env_combine4: the specification's, then Mesa's. */
+static const GLenum fourth_operands[][3] = {
+    {GL_SOURCE3_RGB_NV, GL_ZERO, GL_CONSTANT},
+    {GL_SOURCE3_ALPHA_NV, GL_ZERO, GL_CONSTANT},
+    {GL_OPERAND3_RGB_NV, GL_ONE_MINUS_SRC_COLOR, GL_SRC_ALPHA},
+    {GL_OPERAND3_ALPHA_NV, GL_ONE_MINUS_SRC_ALPHA, GL_SRC_ALPHA},
 };
 
 static const GlParameterCommands generation_commands = {CMD_glGetTexGeniv, CMD_glGetTexGenfv, CMD_glTexGeni,
@@ -94,10 +97,12 @@ static void record_materials(GlRecorder *recorder)
         GLfloat front[4] = {0}, back[4] = {0};
         glGetMaterialfv(GL_FRONT, row->name, front);
         glGetMaterialfv(GL_BACK, row->name, back);
-        RECORD_STATE(recorder, gl_floats_equal(front, row->initial, row->floats), glMaterialfv, GL_FRONT_AND_BACK,
-                     row->name, front);
-        if (!gl_floats_equal(front, back, row->floats))
-            RECORD(recorder, glMaterialfv, GL_BACK, row->name, back);
+        bool alike = gl_floats_equal(front, back, row->floats);
+        RECORD_STATE(recorder, gl_floats_equal(front, row->initial, row->floats), glMaterialfv,
+                     alike ? GL_FRONT_AND_BACK : GL_FRONT, row->name, front);
+        if (!alike)
+            RECORD_STATE(recorder, gl_floats_equal(back, row->initial, row->floats), glMaterialfv, GL_BACK, row->name,
+                         back);
     }
 }
 
@@ -136,6 +141,17 @@ static void record_generation(GlRecorder *recorder)
     }
 }
 
+static void record_fourth_operands(GlRecorder *recorder)
+{
+    bool used = gl_parameter(CMD_glGetTexEnviv, GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE) == GL_COMBINE4_NV;
+    for (size_t i = 0; i < COUNT_OF(fourth_operands); i++) {
+        const GLenum *row = fourth_operands[i];
+        GLenum initial = (GLenum)gl_parameter(CMD_glGetTexEnviv, GL_TEXTURE_ENV, row[0]) == row[1] ? row[1] : row[2];
+        gl_record_parameter(recorder, &environment_commands, GL_TEXTURE_ENV,
+                            (GlParameter){row[0], ON_COMPAT, 0, {used ? GL_NO_INITIAL : (GLfloat)initial}});
+    }
+}
+
 static void record_unit(GlRecorder *recorder, GLenum unit)
 {
     static const GLenum targets[] = {GL_TEXTURE_1D, GL_TEXTURE_2D, GL_TEXTURE_3D, GL_TEXTURE_CUBE_MAP,
@@ -149,6 +165,7 @@ static void record_unit(GlRecorder *recorder, GLenum unit)
                         (GlParameter){GL_TEXTURE_LOD_BIAS, ON_FIXED, 1, {0}});
     gl_record_parameter(recorder, &environment_commands, GL_POINT_SPRITE,
                         (GlParameter){GL_COORD_REPLACE, ON_FIXED, 0, {0}});
+    record_fourth_operands(recorder);
     record_generation(recorder);
     GLfloat v[4] = {0, 0, 0, 1};
     glGetFloatv(GL_CURRENT_TEXTURE_COORDS, v);
