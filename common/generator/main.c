@@ -11,7 +11,7 @@ static void write_if_changed(char **argv, const char *ending, const GString *tex
     GError *error = NULL;
     if (g_file_get_contents(path, &old, NULL, NULL) && g_str_equal(old, text->str))
         return;
-    if (!g_file_set_contents_full(path, text->str, -1, G_FILE_SET_CONTENTS_NONE, 0666, &error))
+    if (!g_file_set_contents_full(path, text->str, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666, &error))
         die("%s", error->message);
 }
 

@@ -20,7 +20,11 @@ static GTree *new_tree(void)
 static GHashTable *identifiers_in(const char *path)
 {
     GHashTable *identifiers = g_hash_table_new(g_str_hash, g_str_equal);
-    char *text = g_strcanon(read_file(path), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", ' '), *rest = NULL;
+    /* Projects do not ask for Vulkan's provisional names. */
+    GRegex *provisional =
+        g_regex_new("#ifdef VK_ENABLE_BETA_EXTENSIONS.*?#endif", G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
+    char *text = g_regex_replace_literal(provisional, read_file(path), -1, 0, "", 0, NULL), *rest = NULL;
+    g_strcanon(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", ' ');
     for (char *word = strtok_r(text, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
         g_hash_table_add(identifiers, word);
     return identifiers;
