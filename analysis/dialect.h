@@ -5,12 +5,11 @@
 
 typedef struct Reading Reading;
 
-/* A function that an API has no use for is null. */
 typedef struct Dialect {
     const char *title;         /* "OpenGL" */
     const char *callee_prefix; /* what the API's header puts before the name of a command */
     /* Whether an action is an event here, and not stored for later or part of another. It is given each call of the
-     * frame in turn, and `state` starts at 0. */
+     * frame in turn, and `state` starts at 0. Null if every action is. */
     bool (*runs_now)(const Call *call, unsigned *state);
     /* Goes through the set-up and the frame as the driver would, and says what it finds (diff/reading.h). */
     void (*study)(Reading *reading);

@@ -17,6 +17,29 @@ if is_disabler(libclang)
 endif
 
 analysis_sources = files(
+  'diff/align.c',
+  'diff/blocks.c',
+  'diff/buffers.c',
+  'diff/changes.c',
+  'diff/data.c',
+  'diff/diff.c',
+  'diff/digest.c',
+  'diff/export.c',
+  'diff/glsl_layout.c',
+  'diff/glsl_tokens.c',
+  'diff/liveness.c',
+  'diff/match.c',
+  'diff/moves.c',
+  'diff/pairing.c',
+  'diff/reading.c',
+  'diff/render.c',
+  'diff/shader.c',
+  'diff/spirv_layout.c',
+  'diff/terminal.c',
+  'diff/values.c',
+  'gl/resources.c',
+  'gl/study.c',
+  'vulkan/study.c',
   'gl/dialect.c',
   'html.c',
   'reader/evaluate.c',
@@ -57,12 +80,13 @@ analysis_sources = files(
 )
 
 page_inputs = []
-foreach name : ['report.css', 'report.html', 'report.js', 'report_targets.js']
+foreach name : ['diff.css', 'diff.html', 'diff.js', 'report.css', 'report.html', 'report.js', 'report_targets.js']
   page_inputs += [name, files('pages' / name)]
 endforeach
 analysis_sources += custom_target('pages', output: 'pages.c', command: [embed, 'page_files', page_inputs], capture: true)
 
 analysis_needs = [common_dep, glib, gio, cjson, stb, zstd, xxhash, libm, libclang]
+analysis_needs += dependency('spirv-cross-c-shared', include_type: 'system')
 
 analysis_library = static_library('analysis', analysis_sources, dependencies: analysis_needs)
 analysis_dep = declare_dependency(link_with: analysis_library, dependencies: analysis_needs)

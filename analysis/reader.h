@@ -59,5 +59,7 @@ typedef void ReaderProgress(size_t done, size_t total, void *user);
  * more than READER_MOST_CALLS; and where a blob or shader that is named is missing. The assets are left unloaded, in
  * project->assets. The project must outlive the source. `progress` may be null. */
 bool reader_read(Source *source, Project *project, ReaderProgress *progress, void *user, GError **error);
+/* Refuses, without parsing it, a project whose text alone shows it to be too large. reader_read() does this too. */
+bool reader_check_size(const Project *project, GError **error);
 /* Accepts a zeroed Source, and one that failed to be read. */
 void reader_finish(Source *source);

@@ -3,7 +3,7 @@ subcommands = [
   'capture',
   'trigger',
 
-  # 'diff',
+  'diff',
 
   'verify',
 

@@ -10,6 +10,8 @@ enum { FORMAT_VERSION = 1 };
 #define FORMAT_REFERENCE "reference.png"
 #define FORMAT_CHECKSUMS "checksums.txt"
 #define FORMAT_BLOB_SUFFIX ".zst"
+/* Added to the name of a SPIR-V module, which ends in ".spv", for the assembly beside it. */
+#define FORMAT_ASSEMBLY_ENDING "asm"
 
 /* The checksum of checksums.txt: 64-bit FNV-1a. */
 static inline uint64_t format_checksum(const uint8_t *bytes, size_t size)

@@ -25,13 +25,13 @@ model_inputs = {
     files(epoxy.get_variable('includedir') / 'epoxy/gl_generated.h'),
     '-',
     files(get_option('gl_registry')),
-    files('gl/pseudo.xml', 'gl/types.rules', 'gl/effects.rules', 'gl/capture.rules'),
+    files('gl/pseudo.xml', 'gl/types.rules', 'gl/effects.rules', 'gl/capture.rules', 'gl/analysis.rules'),
   ],
   'vulkan': [
     files(vulkan.get_variable('includedir') / 'vulkan/vulkan_core.h'),
     'vulkan/vulkan_core.h',
     files(get_option('vulkan_registry')),
-    files('vulkan/pseudo.xml', 'vulkan/types.rules', 'vulkan/capture.rules'),
+    files('vulkan/pseudo.xml', 'vulkan/types.rules', 'vulkan/capture.rules', 'vulkan/analysis.rules'),
   ],
 }
 model_headers = []

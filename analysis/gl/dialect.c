@@ -1,6 +1,6 @@
 #include "analysis/dialect.h"
 
-#include "common/gl_model.h"
+#include "analysis/gl/study.h"
 
 enum { IN_LIST = 1 << 0, IN_PRIMITIVE = 1 << 1 };
 
@@ -25,4 +25,4 @@ static bool runs_now(const Call *call, unsigned *state)
     return *state == 0;
 }
 
-const Dialect gl_dialect = {.title = "OpenGL", .callee_prefix = "epoxy_", .runs_now = runs_now};
+const Dialect gl_dialect = {.title = "OpenGL", .callee_prefix = "epoxy_", .runs_now = runs_now, .study = gl_study};

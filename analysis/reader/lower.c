@@ -107,7 +107,7 @@ static Node lower_string(Lowerer *lowerer, CXCursor cursor)
 static unsigned offset_of(CXSourceLocation location, CXFile *file)
 {
     unsigned offset = 0;
-    clang_getExpansionLocation(location, file, NULL, NULL, &offset);
+    clang_getFileLocation(location, file, NULL, NULL, &offset);
     return offset;
 }
 
@@ -130,7 +130,8 @@ static const char *operator_before(Lowerer *lowerer, CXSourceLocation from, CXSo
         last--;
     const char *sign = last ? lower_keep(lowerer, clang_getTokenSpelling(translation, tokens[last - 1])) : "";
     clang_disposeTokens(translation, tokens, count);
-    if (*sign && strchr("+-*/%&|^~!<>=,", *sign))
+    /* A comma may only part a macro's arguments. */
+    if (*sign && strchr("+-*/%&|^~!<>=", *sign))
         return sign;
     if (!lowerer->definition_text)
         lowerer->definition_text = lower_keep(lowerer, clang_getCursorPrettyPrinted(lowerer->definition, NULL));
@@ -220,10 +221,10 @@ static Node lower_reference(Lowerer *lowerer, CXCursor cursor)
     if (declaration.kind == CXCursor_EnumConstantDecl)
         return fold(cursor, (Node){.kind = NODE_OTHER});
     Node node = {.kind = NODE_VARIABLE, .symbol = lower_symbol(lowerer, declaration)};
-    /* Vulkan's 64-bit flags are constant variables of its header. */
-    bool of_system = declaration.kind == CXCursor_VarDecl && !node.symbol->external &&
-                     clang_Location_isInSystemHeader(clang_getCursorLocation(declaration));
-    return of_system ? fold(cursor, node) : node;
+    /* Vulkan's 64-bit flags are such constants. */
+    CXType type = clang_getCanonicalType(clang_getCursorType(declaration));
+    bool constant = declaration.kind == CXCursor_VarDecl && clang_isConstQualifiedType(type);
+    return constant ? fold(cursor, node) : node;
 }
 
 static Node lower_member(Lowerer *lowerer, CXCursor cursor, Children children)

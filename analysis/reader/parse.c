@@ -138,12 +138,19 @@ static enum CXChildVisitResult find_body(CXCursor cursor, CXCursor parent, CXCli
     return CXChildVisit_Continue;
 }
 
+static const char *pass_of(Arena *arena, const char *name)
+{
+    const char *ending = g_strrstr(name, "_part_"), *number = ending ? ending + strlen("_part_") : "";
+    bool continues = *number && !number[strspn(number, "0123456789")];
+    return continues ? arena_strndup(arena, name, (size_t)(ending - name)) : name;
+}
+
 static void define_function(Lowerer *lowerer, CXCursor cursor, Place place)
 {
     Arena *arena = &lowerer->unit->arena;
     Symbol *symbol = lower_symbol(lowerer, cursor);
     symbol->function = ARENA_NEW(arena, Function, 1);
-    *symbol->function = (Function){.name = symbol->name, .pass = symbol->name, .place = place};
+    *symbol->function = (Function){.name = symbol->name, .pass = pass_of(arena, symbol->name), .place = place};
 
     int count = clang_Cursor_getNumArguments(cursor);
     symbol->parameter_count = (uint32_t)MAX(count, 0);

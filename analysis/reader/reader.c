@@ -39,24 +39,30 @@ static uint64_t count_statements(const char *path)
     return count;
 }
 
-static bool find_files(Source *source, GError **error)
+static void list_files(const Project *project, Arena *arena, GPtrArray *files)
 {
-    const Project *project = source->project;
     g_autofree char *folder = project_file(project, "src");
     g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
-    uint64_t statements = 0;
     for (const char *name; dir && (name = g_dir_read_name(dir));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (name[0] == '.' || !g_str_has_suffix(name, ".c") || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            continue;
-        g_ptr_array_add(source->files, arena_printf(&source->arena, "src/%s", name));
-        statements += count_statements(path);
-        if (statements > READER_MOST_CALLS)
-            return refuse_size(project, error);
+        if (name[0] != '.' && g_str_has_suffix(name, ".c") && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            g_ptr_array_add(files, arena_printf(arena, "src/%s", name));
     }
-    g_ptr_array_sort(source->files, compare_names);
-    return source->files->len > 0 ||
-           error_set(error, "%s has no C files in src/. Restore them, or capture the frame again.", project->shown);
+    g_ptr_array_sort(files, compare_names);
+}
+
+bool reader_check_size(const Project *project, GError **error)
+{
+    Arena arena = {0};
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    list_files(project, &arena, files);
+    uint64_t statements = 0;
+    for (guint i = 0; i < files->len && statements <= READER_MOST_CALLS; i++) {
+        g_autofree char *path = project_file(project, files->pdata[i]);
+        statements += count_statements(path);
+    }
+    arena_finish(&arena);
+    return statements <= READER_MOST_CALLS || refuse_size(project, error);
 }
 
 static void parse_one(gpointer item, gpointer user)
@@ -220,7 +226,10 @@ bool reader_read(Source *source, Project *project, ReaderProgress *progress, voi
     };
     for (Part part = 0; part < PART_COUNT; part++)
         source->parts[part] = g_array_new(false, false, sizeof(Statement));
-    if (!find_files(source, error))
+    list_files(project, &source->arena, source->files);
+    if (!source->files->len)
+        return error_set(error, "%s has no C files in src/. Restore them, or capture the frame again.", project->shown);
+    if (!reader_check_size(project, error))
         return false;
 
     guint count = source->files->len;

@@ -101,7 +101,8 @@ static void read_scalar(const Typist *typist, Value *value, const Node *node)
     }
     Node number = number_convert(node, type->kind == KIND_FLOAT ? NODE_FLOAT : NODE_UINT, MAX(type->size, 1));
     /* The low bytes come first on every machine that the hook runs on. */
-    *value = (Value){.kind = VALUE_NUMBER, .type = type, .bits = model_load(type, &number.bits)};
+    *value =
+        (Value){type->kind == KIND_OFFSET ? VALUE_OFFSET : VALUE_NUMBER, type, .bits = model_load(type, &number.bits)};
 }
 
 static const Type *scalar_type(const Api *api, NodeKind scalar, unsigned size)

@@ -1,3 +1,5 @@
 #include "analysis/dialect.h"
 
-const Dialect vulkan_dialect = {.title = "Vulkan", .callee_prefix = ""};
+#include "analysis/vulkan/study.h"
+
+const Dialect vulkan_dialect = {.title = "Vulkan", .callee_prefix = "", .study = vulkan_study};

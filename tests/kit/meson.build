@@ -2,6 +2,7 @@ list = find_program('list.sh')
 roundtrip = find_program('roundtrip.sh')
 picture = executable('picture', 'picture.c', dependencies: stb)
 browser = executable('browser', 'browser.c', dependencies: [gio, cjson])
+edits = executable('edits', 'edits.c', dependencies: analysis_dep)
 
 kit_dependencies = [dependency('x11'), dependency('threads'), stb, libm]
 kit = declare_dependency(

@@ -1,8 +1,16 @@
+sample_project = declare_dependency(
+  sources: 'sample_project.c',
+  compile_args: '-DHARNESS_FOLDER="@0@"'.format(meson.project_source_root() / 'playback_harness'),
+  dependencies: analysis_dep,
+)
+
 # NAME.c is a cmocka program, linked with what stands beside its name.
 unit_tests = {
   'escaping': common_dep,
   'map': common_dep,
   'numbers': common_dep,
+  'read_back': sample_project,
+  'reader': sample_project,
   'records': common_dep,
   'reducing': analysis_dep,
   'spool_writer': declare_dependency(sources: spool_writer_sources, dependencies: common_dep),

@@ -1,4 +1,5 @@
 shaders = files(
+  'shaders/block.frag',
   'shaders/colour.frag',
   'shaders/cover.vert',
   'shaders/image.frag',

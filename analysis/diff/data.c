@@ -1,0 +1,99 @@
+/* How much of a texture or a buffer differs, and where. */
+#include "analysis/diff/comparison.h"
+
+#include <inttypes.h>
+
+enum { BLOCK_SIDE = 4, AXES = 3 };
+
+/* Bytes as a box of texels, of blocks of texels, or of single bytes in one row. */
+typedef struct Grid {
+    uint64_t counts[AXES];
+    uint64_t cell_size, row_size;
+    uint32_t side; /* texels along a cell's edge; 0 for plain bytes */
+} Grid;
+
+static Grid grid_of(const Item *item, uint64_t size)
+{
+    Grid plain = {{size, 1, 1}, 1, size, 0};
+    if (!item || !item->extent[0])
+        return plain;
+    Grid grid = {.side = item->flags & ITEM_COMPRESSED ? BLOCK_SIDE : 1};
+    for (int axis = 0; axis < AXES; axis++) {
+        uint64_t side = axis < 2 ? grid.side : 1;
+        grid.counts[axis] = (MAX(item->extent[axis], 1) + side - 1) / side;
+    }
+    uint64_t rows = grid.counts[1] * grid.counts[2];
+    grid.cell_size = size / rows / grid.counts[0];
+    /* Rows may be padded to as much as 8 bytes, all but the last. */
+    for (uint64_t padding = 1; grid.cell_size && padding <= 8; padding *= 2) {
+        uint64_t tight = grid.cell_size * grid.counts[0];
+        grid.row_size = (tight + padding - 1) / padding * padding;
+        if (size == grid.row_size * rows || size == grid.row_size * (rows - 1) + tight)
+            return grid;
+    }
+    return plain;
+}
+
+typedef struct Spread {
+    uint64_t count, low[AXES], high[AXES];
+} Spread;
+
+static Spread find_spread(const Grid *grid, const Bytes sides[SIDES], const Facts *buffer, uint64_t origin)
+{
+    Spread spread = {.low = {UINT64_MAX, UINT64_MAX, UINT64_MAX}};
+    for (uint64_t row = 0; row < grid->counts[1] * grid->counts[2]; row++) {
+        const uint8_t *a = sides[0].bytes + row * grid->row_size, *b = sides[1].bytes + row * grid->row_size;
+        if (memcmp(a, b, grid->counts[0] * grid->cell_size) == 0)
+            continue;
+        for (uint64_t x = 0; x < grid->counts[0]; x++) {
+            uint64_t at = x * grid->cell_size;
+            if ((a[at] == b[at] && memcmp(a + at, b + at, grid->cell_size) == 0) ||
+                (!grid->side && buffers_is_explained(buffer, origin + at)))
+                continue;
+            const uint64_t position[AXES] = {x, row % grid->counts[1], row / grid->counts[1]};
+            spread.count++;
+            for (int axis = 0; axis < AXES; axis++) {
+                spread.low[axis] = MIN(spread.low[axis], position[axis]);
+                spread.high[axis] = MAX(spread.high[axis], position[axis]);
+            }
+        }
+    }
+    return spread;
+}
+
+static void append_range(GString *out, const char *name, uint64_t low, uint64_t high)
+{
+    g_string_append_printf(out, ", %s %" PRIu64, name, low);
+    if (high != low)
+        g_string_append_printf(out, "..%" PRIu64, high);
+}
+
+void data_compare(Comparison *comparison, Topic topic, const char *name, const Item *item, const Facts *buffer,
+                  const Bytes sides[SIDES])
+{
+    bool resized = sides[0].size != sides[1].size;
+    uint64_t size = MIN(sides[0].size, sides[1].size), origin = item ? item->offset : 0;
+    Grid grid = grid_of(resized ? NULL : item, size);
+    Spread spread = size ? find_spread(&grid, sides, buffer, origin) : (Spread){0};
+    if (!spread.count && !resized)
+        return;
+
+    g_autoptr(GString) summary = g_string_new(NULL);
+    uint64_t cells = grid.counts[0] * grid.counts[1] * grid.counts[2];
+    if (resized)
+        g_string_append_printf(summary, "%" PRIu64 " -> %" PRIu64 " bytes; ", sides[0].size, sides[1].size);
+    g_string_append_printf(summary, "%" PRIu64 " of %s%" PRIu64 " %s differ", spread.count, resized ? "the first " : "",
+                           cells,
+                           grid.side > 1 ? "blocks"
+                           : grid.side   ? "texels"
+                                         : "bytes");
+    if (spread.count && !grid.side)
+        append_range(summary, "at offset", origin + spread.low[0], origin + spread.high[0]);
+    for (int axis = 0; grid.side && axis < AXES && (axis == 0 || item->extent[axis] > 1); axis++) {
+        uint64_t side = axis < 2 ? grid.side : 1, corner = item->corner[axis];
+        append_range(summary, (const char *[]){"at x", "y", "z"}[axis], corner + spread.low[axis] * side,
+                     corner + MIN((spread.high[axis] + 1) * side, item->extent[axis]) - 1);
+    }
+    changes_add_detail(comparison, (Detail){topic, changes_text(comparison, "%s", name), sides[0].name, sides[1].name,
+                                            .summary = changes_text(comparison, "%s", summary->str)});
+}

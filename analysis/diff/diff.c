@@ -1,0 +1,210 @@
+#include "analysis/dialect.h"
+#include "analysis/diff/comparison.h"
+#include "common/error.h"
+#include "common/text.h"
+
+enum { MOST_NAMES = 4 };
+
+const char *const diff_kind_names[CHANGE_KINDS] = {"changed", "added", "removed", "moved"};
+const char *const diff_topic_names[TOPIC_COUNT] = {"call", "argument", "float", "uniform", "data", "shader", "flow"};
+const char *const diff_part_names[PART_COUNT] = {"setup", "frame", "reset"};
+
+/* A word may be given in the plural. */
+static bool is_word(const char *word, const char *name)
+{
+    return g_str_has_prefix(word, name) && (!word[strlen(name)] || g_str_equal(word + strlen(name), "s"));
+}
+
+static unsigned bit_of(const char *word, const char *const *names, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++) {
+        if (is_word(word, names[i]))
+            return 1U << i;
+    }
+    return 0;
+}
+
+bool diff_parse_ignored(Ignored *ignored, const char *list, GError **error)
+{
+    g_auto(GStrv) words = g_strsplit(list, ",", -1);
+    for (char **word = words; *word; word++) {
+        Ignored named = {bit_of(g_strstrip(*word), diff_kind_names, CHANGE_KINDS),
+                         bit_of(*word, diff_topic_names, TOPIC_COUNT), bit_of(*word, diff_part_names, PART_COUNT)};
+        if (is_word(*word, "animation"))
+            named.topics = 1U << TOPIC_FLOAT | 1U << TOPIC_UNIFORM | 1U << TOPIC_DATA;
+        if (!named.kinds && !named.topics && !named.parts) {
+            g_autofree char *shown = text_printable(*word);
+            return error_set(error,
+                             "--ignore does not know \"%s\". Choose among animation, float, uniform, data, argument, "
+                             "shader, call, flow, changed, added, removed, moved, setup, frame and reset.",
+                             shown);
+        }
+        *ignored =
+            (Ignored){ignored->kinds | named.kinds, ignored->topics | named.topics, ignored->parts | named.parts};
+    }
+    return true;
+}
+
+static void compare_runs(Comparison *comparison, Run a, Run b, void (*pair)(const Run runs[SIDES]))
+{
+    const Run runs[SIDES] = {a, b};
+    pair(runs);
+    changes_from_runs(comparison, runs);
+    g_free(a.items);
+    g_free(b.items);
+}
+
+static void compare_part(Comparison *comparison, Part part)
+{
+    compare_runs(comparison, pairing_run_of_part(&comparison->sides[0], part),
+                 pairing_run_of_part(&comparison->sides[1], part), pairing_frames);
+}
+
+static void compare_states(Comparison *comparison, const GPtrArray *a, const GPtrArray *b)
+{
+    compare_runs(comparison, pairing_run_of_list(&comparison->sides[0], a),
+                 pairing_run_of_list(&comparison->sides[1], b), pairing_states);
+}
+
+static void add_note(Comparison *comparison, const char *note)
+{
+    g_ptr_array_add(comparison->diff->notes, (char *)note);
+}
+
+/* A project holds only what its frame reaches, so an object that is used comes and goes with the calls that use it. */
+static void tell_of_lone_objects(Comparison *comparison, int side)
+{
+    const Reading *reading = &comparison->sides[side];
+    g_autoptr(GString) names = g_string_new(NULL);
+    unsigned count = 0;
+    for (const Facts *facts = reading->facts; facts < reading->facts + reading->source->objects->len; facts++) {
+        if (facts->partner || facts->object->parent || !facts->items->len || !facts->live)
+            continue;
+        if (!facts->named)
+            changes_from_object(comparison, side, facts);
+        else if (count++ <= MOST_NAMES)
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "",
+                                   count > MOST_NAMES ? "..." : facts->object->c_name);
+    }
+    if (count)
+        add_note(comparison, changes_text(comparison, "only %s uses %u object%s: %s", reading->source->project->shown,
+                                          count, count == 1 ? "" : "s", names->str));
+}
+
+static bool is_live(const Reading *reading, const Facts *facts)
+{
+    return facts->object->parent ? reading_facts(reading, facts->object->parent)->live : facts->live;
+}
+
+static void compare_setups(Comparison *comparison)
+{
+    const Reading *sides = comparison->sides;
+    for (const Facts *facts = sides[0].facts; facts < sides[0].facts + sides[0].source->objects->len; facts++) {
+        if (facts->partner && (is_live(&sides[0], facts) || is_live(&sides[1], facts->partner)))
+            compare_states(comparison, facts->items, facts->partner->items);
+    }
+    compare_states(comparison, sides[0].ownerless, sides[1].ownerless);
+    for (int side = 0; side < SIDES; side++)
+        tell_of_lone_objects(comparison, side);
+}
+
+/* The reset follows from the rest, so where that differs only what cannot be followed is news. */
+static void compare_resets(Comparison *comparison)
+{
+    bool explained = comparison->diff->changes->len || comparison->diff->ignored || comparison->unseen;
+    for (int side = 0; explained && side < SIDES; side++) {
+        const Reading *reading = &comparison->sides[side];
+        for (uint32_t i = 0; i < reading->counts[PART_RESET]; i++)
+            reading->items[PART_RESET][i].flags |= reading->items[PART_RESET][i].statement->unread ? 0 : ITEM_SKIP;
+    }
+    compare_part(comparison, PART_RESET);
+}
+
+static void tell_of_doubts(Comparison *comparison, const Reading *reading)
+{
+    const Project *project = reading->source->project;
+    if (project->incomplete)
+        add_note(comparison,
+                 changes_text(comparison, "%s is incomplete: its program ended within the frame", project->shown));
+    if (project->warnings->len)
+        add_note(comparison,
+                 changes_text(comparison, "%s was captured with warnings (%s%s): what they name is not compared",
+                              project->shown, g_array_index(project->warnings, ProjectWarning, 0).code,
+                              project->warnings->len > 1 ? ", ..." : ""));
+}
+
+static void add_notes(Comparison *comparison)
+{
+    const Reading *sides = comparison->sides;
+    const Project *a = sides[0].source->project, *b = sides[1].source->project;
+    for (Part part = 0; part < PART_COUNT; part++) {
+        const Item *item = sides[1].items[part], *end = item + sides[1].counts[part];
+        while (item < end && !(item->statement->unread && item->partner && item->exact == item->partner->exact))
+            item++;
+        if (item < end)
+            add_note(comparison,
+                     changes_text(comparison, "both hold the same code that cannot be followed, first at %s:%u: %s",
+                                  item->statement->place.file, item->statement->place.line, item->statement->unread));
+    }
+    if (!g_str_equal(a->renderer, b->renderer) || !g_str_equal(a->version, b->version))
+        add_note(comparison, changes_text(comparison, "captured on different drivers: %s, %s; and %s, %s", a->renderer,
+                                          a->version, b->renderer, b->version));
+    for (int side = 0; side < SIDES; side++)
+        tell_of_doubts(comparison, &sides[side]);
+    if (comparison->unseen)
+        add_note(comparison,
+                 changes_text(comparison, "initial state that the frame replaces unread differs in %zu call%s",
+                              comparison->unseen, comparison->unseen == 1 ? "" : "s"));
+}
+
+bool diff_check_projects(const Project *a, const Project *b, GError **error)
+{
+    return a->api == b->api ||
+           error_set(error,
+                     "%s is for %s and %s is for %s, and calls of different APIs cannot be compared. Capture both at "
+                     "one level (see --api), or look at their reference.png.",
+                     a->shown, dialect_of(a->api)->title, b->shown, dialect_of(b->api)->title);
+}
+
+bool diff_compare(Diff *diff, Source *a, Source *b, Ignored ignored, GError **error)
+{
+    *diff = (Diff){
+        .sources = {a, b},
+        .changes = g_array_new(false, false, sizeof(Change)),
+        .notes = g_ptr_array_new(),
+        .twins = g_hash_table_new(NULL, NULL),
+    };
+    g_autoptr(GArray) details = g_array_new(false, false, sizeof(Detail));
+    g_autoptr(GHashTable) said = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    Comparison comparison = {.diff = diff, .arena = &diff->arena, .ignored = ignored, .details = details, .said = said};
+    bool ok = diff_check_projects(a->project, b->project, error) && reading_init(&comparison.sides[0], a, error) &&
+              reading_init(&comparison.sides[1], b, error);
+    if (ok) {
+        match_objects(&comparison);
+        buffers_absorb(&comparison);
+        compare_part(&comparison, PART_FRAME);
+        buffers_compare(&comparison);
+        compare_setups(&comparison);
+        compare_resets(&comparison);
+        add_notes(&comparison);
+    }
+    for (int side = 0; side < SIDES; side++)
+        reading_finish(&comparison.sides[side]);
+    return ok;
+}
+
+bool diff_is_identical(const Diff *diff)
+{
+    return !diff->changes->len && !(diff->rendering && diff->rendering->difference.pixels);
+}
+
+void diff_finish(Diff *diff)
+{
+    g_clear_pointer(&diff->changes, g_array_unref);
+    g_clear_pointer(&diff->notes, g_ptr_array_unref);
+    g_clear_pointer(&diff->twins, g_hash_table_unref);
+    for (int side = 0; diff->rendering && side < SIDES; side++)
+        picture_finish(&diff->rendering->pictures[side]);
+    arena_finish(&diff->arena);
+    *diff = (Diff){0};
+}

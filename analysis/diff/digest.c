@@ -1,0 +1,95 @@
+/* Calls as hashes of their meaning. A null pointer is offset 0 and an empty array, a list of numbers is its bytes, and
+ * another name of a command is that command. */
+#include "analysis/diff/comparison.h"
+#include "analysis/hash.h"
+
+bool digest_is_numbers(const Value *value)
+{
+    if (value->kind != VALUE_LIST || !value->count)
+        return false;
+    for (uint32_t i = 0; i < value->count; i++) {
+        if (value->items[i].kind != VALUE_NUMBER)
+            return false;
+    }
+    return true;
+}
+
+static Depth depth_of_number(const Item *item, const Type *type)
+{
+    if (type->kind == KIND_FLOAT || (item->flags & ITEM_UNIFORM))
+        return DEPTH_EXACT;
+    return type->kind == KIND_ENUM || type->kind == KIND_FLAGS || type->kind == KIND_HANDLE ? DEPTH_SHAPE : DEPTH_FORM;
+}
+
+static uint64_t digest_numbers(const Value *list)
+{
+    uint8_t room[256];
+    size_t size = (size_t)list->count * list->type->size;
+    g_autofree uint8_t *larger = size > sizeof room ? g_malloc(size) : NULL;
+    value_to_native(list, larger ? larger : room);
+    return hash_bytes(0, larger ? larger : room, size);
+}
+
+static uint64_t digest_arguments(const Reading *reading, const Item *item, const Call *call, Depth depth)
+{
+    uint64_t hash = hash_pointer(0, call->command->canonical);
+    for (uint32_t i = 0; i < call->command->arguments.field_count; i++)
+        hash = hash_mix(hash, digest_value(reading, item, &call->args[i], depth));
+    return hash;
+}
+
+uint64_t digest_value(const Reading *reading, const Item *item, const Value *value, Depth depth)
+{
+    if ((item->flags & ITEM_HAS_MOOT) && g_hash_table_contains(reading->moot, value))
+        return 0;
+    switch (value->kind) {
+    case VALUE_NULL:
+    case VALUE_SCRATCH:
+        return 0;
+    case VALUE_NUMBER:
+        return depth >= depth_of_number(item, value->type) ? value->bits : 0;
+    case VALUE_OFFSET:
+    case VALUE_SIZE:
+        return depth >= DEPTH_FORM && !(value->kind == VALUE_SIZE && value->asset->kind == ASSET_SHADER)
+                   ? reading_number(reading, value)
+                   : 0;
+    case VALUE_OBJECT:
+        return reading_facts(reading, value->object)->key;
+    case VALUE_STRING:
+        return hash_bytes(0, value->text, value->length);
+    case VALUE_DATA:
+        if (depth < (value->asset->kind == ASSET_SHADER ? DEPTH_FORM : DEPTH_EXACT))
+            return 0;
+        return reading_content(reading, value->asset)->hash + (uint64_t)value->offset;
+    case VALUE_CALL:
+        return digest_arguments(reading, item, value->call, depth);
+    default:
+        break;
+    }
+    /* Which of a list's numbers are moot is a matter of each. */
+    if (!(item->flags & ITEM_HAS_MOOT) && digest_is_numbers(value))
+        return depth == DEPTH_EXACT ? digest_numbers(value) : 0;
+    uint64_t hash = value->kind == VALUE_UNION ? value->member : 0;
+    for (uint32_t i = 0; i < value->count; i++)
+        hash = hash_mix(hash, digest_value(reading, item, &value->items[i], depth));
+    return hash;
+}
+
+uint64_t digest_item(const Reading *reading, const Item *item, Depth depth)
+{
+    uint64_t hash = item->call ? digest_arguments(reading, item, item->call, depth) : 0;
+    /* In the set-up the calls that chose a unit or a matrix are left out, so the scope stands for them. */
+    hash = hash_text(hash, item->part == PART_SETUP ? item->scope : NULL);
+    return hash_mix(hash, depth == DEPTH_EXACT ? item->statement->fingerprint : 0);
+}
+
+void digest_run(const Reading *reading, Run run)
+{
+    for (uint32_t i = 0; i < run.count; i++) {
+        Item *item = run.items[i];
+        item->shape = digest_item(reading, item, DEPTH_SHAPE);
+        item->full = item->exact = digest_item(reading, item, DEPTH_EXACT);
+        for (const View *view = item->views; view; view = view->next)
+            item->full = hash_mix(item->full, view->hash);
+    }
+}

@@ -1,0 +1,17 @@
+/* As much of GLSL's preprocessor as the declaration of a block needs: macros with no parameters, and conditions on
+ * those. Where the answer belongs to the driver, as with an extension's macro, the tokens say that they are in doubt.
+ */
+#pragma once
+
+#include "common/value.h"
+
+typedef struct Token {
+    const char *text;
+    bool doubtful; /* the compiler may not see it */
+} Token;
+
+/* Token, ending with one whose text is empty. The caller unrefs it. */
+GArray *glsl_tokenize(Arena *arena, const char *text, size_t size);
+/* Reads an integer expression, and steps past it. `constants` maps a name to its value plus one; with none, as in a
+ * directive, every name is 0. Returns false if the value is not known. */
+bool glsl_evaluate(const Token **at, GHashTable *constants, int64_t *value);

@@ -1,0 +1,34 @@
+/* Where a shader's uniform, storage and push-constant blocks keep their members. */
+#pragma once
+
+#include "common/value.h"
+
+#define LAYOUT_UNSIZED UINT32_MAX
+
+typedef struct Member Member;
+struct Member {
+    const char *name;       /* any bytes; empty for the inner dimensions of an array */
+    uint32_t offset;        /* within what holds it */
+    uint32_t count, stride; /* of an array, which may be LAYOUT_UNSIZED; else 0 */
+    TypeKind kind;          /* KIND_FLOAT, KIND_INT, KIND_UINT or KIND_STRUCT */
+    uint32_t size;          /* of one number */
+    uint32_t rows, columns, row_step, column_step;
+    uint32_t member_count;
+    const Member *members;
+};
+
+typedef enum BlockKind { BLOCK_UNIFORM, BLOCK_STORAGE, BLOCK_PUSH } BlockKind;
+
+typedef struct Block {
+    BlockKind kind;
+    Member root;   /* a structure, with the block's name */
+    uint32_t size; /* LAYOUT_UNSIZED if it ends in such an array */
+    uint32_t set, binding;
+    bool guessed; /* the driver may lay it out otherwise */
+} Block;
+
+/* Each appends the blocks that it finds, as Block *, and returns false if the shader may have others. */
+bool layout_from_spirv(Arena *arena, const void *bytes, size_t size, GPtrArray *blocks);
+bool layout_from_glsl(Arena *arena, const char *text, size_t size, GPtrArray *blocks);
+
+bool layout_is_spirv(const void *bytes, size_t size);

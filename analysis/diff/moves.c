@@ -1,0 +1,170 @@
+/* Calls that are in both frames, but not in the same order. */
+#include "analysis/diff/align.h"
+#include "analysis/diff/comparison.h"
+#include "analysis/hash.h"
+
+/* Stretches of one side that might have moved, and the hash by which each is known. */
+typedef struct Candidates {
+    GArray *runs, *keys;
+} Candidates;
+
+typedef void Gatherer(Run run, Candidates *candidates);
+
+static void add_candidate(Candidates *candidates, Item **items, uint32_t count, uint64_t key)
+{
+    g_array_append_vals(candidates->runs, &(Run){items, count}, 1);
+    g_array_append_val(candidates->keys, key);
+}
+
+static void gather(const Run runs[SIDES], Gatherer *gatherer, Candidates candidates[SIDES])
+{
+    for (int side = 0; side < SIDES; side++) {
+        candidates[side] =
+            (Candidates){g_array_new(false, false, sizeof(Run)), g_array_new(false, false, sizeof(uint64_t))};
+        gatherer(runs[side], &candidates[side]);
+    }
+}
+
+static void release(Candidates candidates[SIDES])
+{
+    for (int side = 0; side < SIDES; side++) {
+        g_array_unref(candidates[side].runs);
+        g_array_unref(candidates[side].keys);
+    }
+}
+
+static uint64_t *keys_of(const Candidates *candidates)
+{
+    return (uint64_t *)(void *)candidates->keys->data;
+}
+
+static void pair_as_moved(const Candidates candidates[SIDES], uint32_t first, uint32_t second)
+{
+    Run a = g_array_index(candidates[0].runs, Run, first), b = g_array_index(candidates[1].runs, Run, second);
+    for (uint32_t i = 0; i < MIN(a.count, b.count); i++) {
+        a.items[i]->partner = b.items[i];
+        b.items[i]->partner = a.items[i];
+        a.items[i]->flags |= ITEM_MOVED;
+        b.items[i]->flags |= ITEM_MOVED;
+    }
+}
+
+/* Each action that has no partner, with the calls before it that have none. */
+static void gather_events(Run run, Candidates *candidates)
+{
+    uint64_t key = 0;
+    for (uint32_t i = 0, first = 0; i < run.count; i++) {
+        const Item *item = run.items[i];
+        key = hash_mix(key, item->full);
+        if (!item->partner && item_is_action(item))
+            add_candidate(candidates, run.items + first, i + 1 - first, key);
+        if (item->partner || item_is_action(item)) {
+            first = i + 1;
+            key = 0;
+        }
+    }
+}
+
+/* Those of them whose action is like no other in its frame, and so tells them apart though their values changed. */
+static void gather_distinct_events(Run run, Candidates *candidates)
+{
+    g_autoptr(GHashTable) repeated = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (uint32_t i = 0; i < run.count; i++) {
+        uint64_t *key = &run.items[i]->exact;
+        if (item_is_action(run.items[i]))
+            g_hash_table_insert(repeated, key, g_hash_table_contains(repeated, key) ? key : NULL);
+    }
+    gather_events(run, candidates);
+    for (guint i = 0; i < candidates->runs->len; i++) {
+        Run event = g_array_index(candidates->runs, Run, i);
+        const Item *action = event.items[event.count - 1];
+        uint64_t key = g_hash_table_lookup(repeated, &action->exact) ? hash_pointer(0, action) : action->exact;
+        for (uint32_t j = 0; j < event.count; j++)
+            key = hash_mix(key, event.items[j]->shape);
+        keys_of(candidates)[i] = key;
+    }
+}
+
+static void gather_calls(Run run, Candidates *candidates)
+{
+    for (uint32_t i = 0; i < run.count; i++) {
+        if (!run.items[i]->partner && run.items[i]->call)
+            add_candidate(candidates, run.items + i, 1, run.items[i]->exact);
+    }
+}
+
+/* Leaves out the calls that go with an action which has no partner. */
+static void gather_lone_calls(Run run, Candidates *candidates)
+{
+    bool taken = false;
+    for (uint32_t i = run.count; i-- > 0;) {
+        const Item *item = run.items[i];
+        bool action = item_is_action(item);
+        taken = !item->partner && (taken || action);
+        if (!item->partner && item->call && !taken)
+            add_candidate(candidates, run.items + i, 1, item->exact);
+    }
+}
+
+static bool mostly_agree(const Run runs[SIDES])
+{
+    g_autoptr(GHashTable) second = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (uint32_t i = 0; i < runs[1].count; i++)
+        g_hash_table_add(second, &runs[1].items[i]->exact);
+    uint64_t strangers = 0;
+    for (uint32_t i = 0; i < runs[0].count; i++)
+        strangers += !g_hash_table_contains(second, &runs[0].items[i]->exact);
+    return strangers * 5 <= runs[0].count;
+}
+
+static void pair_unique(const Run runs[SIDES], Gatherer *gatherer)
+{
+    Candidates candidates[SIDES];
+    gather(runs, gatherer, candidates);
+    g_autoptr(GArray) anchors = align_find_unique(keys_of(&candidates[0]), candidates[0].keys->len,
+                                                  keys_of(&candidates[1]), candidates[1].keys->len);
+    for (guint i = 0; i < anchors->len; i++) {
+        const Anchor *anchor = &g_array_index(anchors, Anchor, i);
+        if (!anchor->in_order)
+            pair_as_moved(candidates, anchor->at[0], anchor->at[1]);
+    }
+    release(candidates);
+}
+
+static void pair_equal(const Run runs[SIDES], Gatherer *gatherer)
+{
+    Candidates candidates[SIDES];
+    gather(runs, gatherer, candidates);
+    /* For each key, a list of the second side's candidates, by their indices plus one. */
+    g_autoptr(GHashTable) heads = g_hash_table_new(g_int64_hash, g_int64_equal);
+    g_autofree gpointer *next = g_new0(gpointer, candidates[1].keys->len + 1);
+    for (guint i = candidates[1].keys->len; i-- > 0;) {
+        next[i] = g_hash_table_lookup(heads, &keys_of(&candidates[1])[i]);
+        g_hash_table_insert(heads, &keys_of(&candidates[1])[i], GUINT_TO_POINTER(i + 1));
+    }
+    for (guint i = 0; i < candidates[0].keys->len; i++) {
+        guint found = GPOINTER_TO_UINT(g_hash_table_lookup(heads, &keys_of(&candidates[0])[i]));
+        if (found) {
+            g_hash_table_insert(heads, &keys_of(&candidates[0])[i], next[found - 1]);
+            pair_as_moved(candidates, i, found - 1);
+        }
+    }
+    release(candidates);
+}
+
+/* An alignment would sooner call two like draws changed than swapped, so these are taken out first. Where most values
+ * differ, the few that do not may be chance. */
+void moves_find_plain(const Run runs[SIDES])
+{
+    if (!mostly_agree(runs))
+        return;
+    pair_unique(runs, gather_events);
+    pair_unique(runs, gather_calls);
+}
+
+void moves_find_remaining(const Run runs[SIDES])
+{
+    pair_equal(runs, gather_events);
+    pair_equal(runs, gather_distinct_events);
+    pair_equal(runs, gather_lone_calls);
+}

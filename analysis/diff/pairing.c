@@ -1,0 +1,235 @@
+/* Which call of one frame is which of the other: by pass, then by event, then by call.
+ *
+ * A level settles only the pairs that are beyond doubt, those of one shape whose neighbours pair too. All between two
+ * such goes to the next level as one stretch, so a pass that was split, or an event that lost its draw and ran into
+ * the next, costs no more than the calls that differ. */
+#include "analysis/diff/align.h"
+#include "analysis/diff/comparison.h"
+#include "analysis/hash.h"
+
+typedef enum Level { LEVEL_PASS, LEVEL_EVENT, LEVEL_CALL } Level;
+
+/* Against ALIGN_GAP: one pair of unlike calls is cheaper than losing both, and two are dearer than one move. */
+enum { COST_NEW_VALUES = 3, COST_NEW_SHAPE = 16, COST_NEW_COMMAND = 22, FEATURE_WORDS = 4 };
+
+/* A pass or an event. */
+typedef struct Chunk {
+    Run run;
+    const void *head;                 /* chunks pair only if they share it */
+    uint64_t shape;                   /* of a pass, only its first call's */
+    uint64_t features[FEATURE_WORDS]; /* a Bloom filter of its calls */
+} Chunk;
+
+static Run fresh_run(Reading *reading, GPtrArray *items)
+{
+    Run run = {.count = items->len};
+    run.items = (Item **)g_ptr_array_free(items, false);
+    for (uint32_t i = 0; i < run.count; i++) {
+        run.items[i]->partner = NULL;
+        run.items[i]->flags &= ~ITEM_MOVED;
+    }
+    digest_run(reading, run);
+    return run;
+}
+
+Run pairing_run_of_part(Reading *reading, Part part)
+{
+    GPtrArray *kept = g_ptr_array_sized_new(reading->counts[part] + 1);
+    for (uint32_t i = 0; i < reading->counts[part]; i++) {
+        if (!(reading->items[part][i].flags & ITEM_SKIP))
+            g_ptr_array_add(kept, &reading->items[part][i]);
+    }
+    return fresh_run(reading, kept);
+}
+
+Run pairing_run_of_list(Reading *reading, const GPtrArray *items)
+{
+    GPtrArray *kept = g_ptr_array_sized_new(items->len + 1);
+    for (guint i = 0; i < items->len; i++) {
+        if (!(((Item *)items->pdata[i])->flags & ITEM_SKIP))
+            g_ptr_array_add(kept, items->pdata[i]);
+    }
+    return fresh_run(reading, kept);
+}
+
+static bool is_same_number(const Value *a, const Value *b)
+{
+    return a->kind == VALUE_NUMBER && b->kind == VALUE_NUMBER && a->bits == b->bits;
+}
+
+static unsigned call_cost(uint32_t first, uint32_t second, const void *user)
+{
+    const Run *runs = user;
+    const Item *a = runs[0].items[first], *b = runs[1].items[second];
+    if (!a->call || !b->call)
+        return a->call || b->call ? ALIGN_NEVER : COST_NEW_SHAPE;
+    if (a->exact == b->exact)
+        return 1;
+    if (a->part == PART_SETUP &&
+        (g_strcmp0(a->scope, b->scope) != 0 || (a->slot != b->slot && ((a->flags | b->flags) & ITEM_DEAD))))
+        return ALIGN_NEVER;
+
+    const Command *command = a->call->command;
+    if (command->canonical != b->call->command->canonical)
+        return a->slot && a->slot == b->slot ? COST_NEW_COMMAND : ALIGN_NEVER;
+    unsigned count = command->arguments.field_count, unlike = 0;
+    for (uint32_t i = 0; i < count; i++)
+        unlike += !is_same_number(&a->call->args[i], &b->call->args[i]);
+    return (a->shape == b->shape ? COST_NEW_VALUES : COST_NEW_SHAPE) + 4 * unlike / MAX(count, 1);
+}
+
+/* A run of calls with no partners is best a whole event, which begins after an action. */
+static bool is_within_event(int side, uint32_t index, const void *user)
+{
+    const Run *runs = user;
+    return index > 0 && !item_is_action(runs[side].items[index - 1]);
+}
+
+static void pair_calls(const Run runs[SIDES])
+{
+    g_autofree uint64_t *keys = g_new(uint64_t, runs[0].count + runs[1].count + 1);
+    Alignment alignment = {
+        {keys, keys + runs[0].count}, {runs[0].count, runs[1].count}, call_cost, is_within_event, runs};
+    for (uint32_t i = 0; i < runs[0].count + runs[1].count; i++)
+        keys[i] = i < runs[0].count ? runs[0].items[i]->full : runs[1].items[i - runs[0].count]->full;
+    g_autofree uint32_t *partners = align_sequences(&alignment);
+    for (uint32_t i = 0; i < runs[0].count; i++) {
+        if (partners[i] != ALIGN_NONE) {
+            runs[0].items[i]->partner = runs[1].items[partners[i]];
+            runs[1].items[partners[i]]->partner = runs[0].items[i];
+        }
+    }
+}
+
+static void add_feature(Chunk *chunk, uint64_t hash)
+{
+    chunk->features[hash / 64 % FEATURE_WORDS] |= UINT64_C(1) << (hash % 64);
+}
+
+static void cut_into_chunks(Run run, Level level, GArray *chunks, GArray *keys)
+{
+    Chunk chunk = {.run.items = run.items};
+    uint64_t key = 0;
+    for (uint32_t i = 0; i < run.count; i++) {
+        const Item *item = run.items[i];
+        key = hash_mix(key, item->full);
+        add_feature(&chunk, item->shape);
+        if (level == LEVEL_EVENT) {
+            add_feature(&chunk, item->exact);
+            add_feature(&chunk, item->full);
+            chunk.head = item_is_action(item) ? item->call->command->canonical : NULL;
+        }
+        if (level == LEVEL_EVENT || !chunk.run.count)
+            chunk.shape = hash_mix(chunk.shape, item->shape);
+        chunk.run.count++;
+        if (i + 1 == run.count || (level == LEVEL_EVENT ? item_is_action(item) : run.items[i + 1]->flags & ITEM_PASS)) {
+            g_array_append_val(chunks, chunk);
+            g_array_append_val(keys, key);
+            chunk = (Chunk){.run.items = run.items + i + 1};
+            key = 0;
+        }
+    }
+}
+
+static unsigned chunk_cost(uint32_t first, uint32_t second, const void *user)
+{
+    GArray *const *chunks = user;
+    const Chunk *a = &g_array_index(chunks[0], Chunk, first), *b = &g_array_index(chunks[1], Chunk, second);
+    if (a->head != b->head)
+        return ALIGN_NEVER;
+    int unshared = 0, all = 0;
+    for (int i = 0; i < FEATURE_WORDS; i++) {
+        unshared += __builtin_popcountll(a->features[i] ^ b->features[i]);
+        all += __builtin_popcountll(a->features[i] | b->features[i]);
+    }
+    return 1 + (a->shape == b->shape ? 0 : 8) + (unsigned)(14 * unshared / MAX(all, 1));
+}
+
+static bool is_beyond_doubt(GArray *const chunks[SIDES], const uint32_t *partners, uint32_t i)
+{
+    uint32_t j = partners[i];
+    if (j == ALIGN_NONE || g_array_index(chunks[0], Chunk, i).shape != g_array_index(chunks[1], Chunk, j).shape)
+        return false;
+    bool before = i > 0 ? j > 0 && partners[i - 1] == j - 1 : j == 0;
+    bool after = i + 1 < chunks[0]->len ? partners[i + 1] == j + 1 : j + 1 == chunks[1]->len;
+    return before && after;
+}
+
+static bool pair_if_same(const Run runs[SIDES])
+{
+    if (runs[0].count != runs[1].count)
+        return false;
+    for (uint32_t i = 0; i < runs[0].count; i++) {
+        if (runs[0].items[i]->full != runs[1].items[i]->full)
+            return false;
+    }
+    for (uint32_t i = 0; i < runs[0].count; i++) {
+        runs[0].items[i]->partner = runs[1].items[i];
+        runs[1].items[i]->partner = runs[0].items[i];
+    }
+    return true;
+}
+
+static void pair_level(const Run runs[SIDES], Level level)
+{
+    if (!runs[0].count || !runs[1].count || pair_if_same(runs))
+        return;
+    if (level == LEVEL_CALL) {
+        pair_calls(runs);
+        return;
+    }
+
+    GArray *chunks[SIDES], *keys[SIDES];
+    Alignment alignment = {.cost = chunk_cost, .user = chunks};
+    for (int side = 0; side < SIDES; side++) {
+        chunks[side] = g_array_new(false, false, sizeof(Chunk));
+        keys[side] = g_array_new(false, false, sizeof(uint64_t));
+        cut_into_chunks(runs[side], level, chunks[side], keys[side]);
+        alignment.keys[side] = (const uint64_t *)(void *)keys[side]->data;
+        alignment.counts[side] = keys[side]->len;
+    }
+    g_autofree uint32_t *partners = align_sequences(&alignment);
+
+    Run rest[SIDES] = {runs[0], runs[1]};
+    for (uint32_t i = 0; i < chunks[0]->len; i++) {
+        if (!is_beyond_doubt(chunks, partners, i))
+            continue;
+        Run settled[SIDES] = {g_array_index(chunks[0], Chunk, i).run, g_array_index(chunks[1], Chunk, partners[i]).run};
+        Run doubtful[SIDES];
+        for (int side = 0; side < SIDES; side++) {
+            doubtful[side] = (Run){rest[side].items, (uint32_t)(settled[side].items - rest[side].items)};
+            rest[side].items += doubtful[side].count + settled[side].count;
+            rest[side].count -= doubtful[side].count + settled[side].count;
+        }
+        pair_level(doubtful, level + 1);
+        pair_level(settled, level + 1);
+    }
+    pair_level(rest, level + 1);
+    for (int side = 0; side < SIDES; side++) {
+        g_array_unref(chunks[side]);
+        g_array_unref(keys[side]);
+    }
+}
+
+void pairing_frames(const Run runs[SIDES])
+{
+    moves_find_plain(runs);
+    Run staying[SIDES];
+    for (int side = 0; side < SIDES; side++) {
+        staying[side] = (Run){g_new(Item *, runs[side].count + 1), 0};
+        for (uint32_t i = 0; i < runs[side].count; i++) {
+            if (!runs[side].items[i]->partner)
+                staying[side].items[staying[side].count++] = runs[side].items[i];
+        }
+    }
+    pair_level(staying, LEVEL_PASS);
+    moves_find_remaining(runs);
+    g_free(staying[0].items);
+    g_free(staying[1].items);
+}
+
+void pairing_states(const Run runs[SIDES])
+{
+    pair_level(runs, LEVEL_CALL);
+    moves_find_remaining(runs);
+}

@@ -1,0 +1,299 @@
+#include "analysis/gl/study.h"
+#include "analysis/hash.h"
+
+/* What is followed of one object. */
+typedef struct State {
+    GPtrArray *parts;  /* a shader's sources, as Value; what is attached to a program or a framebuffer, as Object */
+    GPtrArray *blocks; /* a program's, as of its link */
+    bool sure;         /* that it has no others */
+    Object *buffer;    /* that a mapping is of */
+    uint64_t offset;   /* and where it begins */
+} State;
+
+static State *state_of(Study *study, const Object *object)
+{
+    Facts *facts = reading_facts(study->reading, object);
+    if (!facts->state) {
+        State *state = facts->state = ARENA_NEW(&study->reading->arena, State, 1);
+        g_ptr_array_add(study->lists, state->parts = g_ptr_array_new());
+        g_ptr_array_add(study->lists, state->blocks = g_ptr_array_new());
+    }
+    return facts->state;
+}
+
+void resources_expose(Study *study, const Object *buffer)
+{
+    if (buffer)
+        reading_facts(study->reading, buffer)->exposed = true;
+}
+
+static uint64_t number(const Study *study, const Item *item, const char *name)
+{
+    return reading_number(study->reading, call_arg(item->call, name));
+}
+
+static Object *owned(const Item *item, const ObjectClass *object_class)
+{
+    return item->owner && item->owner->object_class == object_class ? item->owner : NULL;
+}
+
+static void step_write(Study *study, Item *item)
+{
+    Object *buffer = owned(item, GL_CLASS(buffer));
+    Value *offset = call_arg(item->call, "offset");
+    if (!buffer)
+        return;
+    if (!offset)
+        item->flags |= ITEM_REDEFINES;
+    else if (item->part == PART_SETUP)
+        item->flags |= ITEM_HOST_WRITE;
+    item->flags |= ITEM_CONTENTS;
+    item->slot = offset ? hash_mix(hash_mix(0, offset->bits), number(study, item, "size")) : 0;
+    buffers_write(study->reading, item, buffer, value_bits(offset), number(study, item, "size"),
+                  call_arg(item->call, "data"));
+    if (offset)
+        buffers_locate(study->reading, item, buffer, offset);
+}
+
+static void step_copy(Study *study, Item *item)
+{
+    const Value *named = call_arg(item->call, "readBuffer");
+    Object *from =
+        named ? value_object(named) : study_bound(study, GL_CLASS(buffer), number(study, item, "readTarget"));
+    Object *buffer = owned(item, GL_CLASS(buffer));
+    if (buffer && from)
+        buffers_copy(study->reading, item, buffer, number(study, item, "writeOffset"), number(study, item, "size"),
+                     from, number(study, item, "readOffset"));
+    else
+        resources_expose(study, buffer ? buffer : from);
+}
+
+static void step_map(Study *study, Item *item)
+{
+    const Object *mapping = value_object(call_arg(item->call, "result"));
+    Object *buffer = owned(item, GL_CLASS(buffer));
+    if (!mapping || !buffer)
+        return;
+    state_of(study, mapping)->buffer = buffer;
+    state_of(study, mapping)->offset = number(study, item, "offset");
+    if (call_arg(item->call, "offset"))
+        buffers_locate(study->reading, item, buffer, call_arg(item->call, "offset"));
+}
+
+static void step_flush(Study *study, Item *item)
+{
+    const Value *named = call_arg(item->call, "buffer");
+    Object *buffer = named ? value_object(named) : study_bound(study, GL_CLASS(buffer), number(study, item, "target"));
+    if (buffer) {
+        item->owner = buffer;
+        buffers_locate(study->reading, item, buffer, call_arg(item->call, "offset"));
+    }
+}
+
+static void step_write_mapped(Study *study, Item *item)
+{
+    const Object *mapping = value_object(item->call->args);
+    const State *state = mapping ? state_of(study, mapping) : NULL;
+    if (!state || !state->buffer)
+        return;
+    item->owner = state->buffer;
+    item->flags |= ITEM_HOST_WRITE;
+    buffers_write(study->reading, item, state->buffer, state->offset + number(study, item, "offset"),
+                  number(study, item, "size"), call_arg(item->call, "data"));
+}
+
+static void step_uniform(Study *study, Item *item)
+{
+    const Object *location = value_object(call_arg(item->call, "location"));
+    item->flags |= ITEM_UNIFORM;
+    if (location)
+        item->slot = hash_mix(hash_text(0, location->label ? location->label : location->c_name),
+                              MAX(number(study, item, "count"), 1));
+}
+
+/* A lookup is the member's own set-up, so that it comes and goes with the member's uses. */
+static void step_lookup(G_GNUC_UNUSED Study *study, Item *item)
+{
+    const Call *call = item->call;
+    Object *member = value_object(call_arg(call, "result"));
+    const Value *name = &call->args[call->command->parameter_count - 1];
+    if (member && member->parent && name->kind == VALUE_STRING) {
+        member->label = name->text;
+        item->owner = member;
+    }
+}
+
+static void step_source(Study *study, Item *item)
+{
+    const Call *call = item->call;
+    const Object *made = value_object(call_arg(call, "result")), *shader = made ? made : owned(item, GL_CLASS(shader));
+    Value *texts = call_arg(call, made ? "strings" : call_arg(call, "binary") ? "binary" : "string");
+    if (!shader)
+        return;
+    State *state = state_of(study, shader);
+    g_ptr_array_set_size(state->parts, 0);
+    /* A block may be split between several strings. */
+    if (texts->kind != VALUE_LIST || texts->count == 1)
+        g_ptr_array_add(state->parts, texts->kind == VALUE_LIST ? texts->items : texts);
+}
+
+static void step_attach_shader(Study *study, Item *item)
+{
+    Object *shader = value_object(&item->call->args[1]);
+    if (!shader || !owned(item, GL_CLASS(program)))
+        return;
+    GPtrArray *attached = state_of(study, item->owner)->parts;
+    if (model_index(&gl_api, item->call->command->canonical) == CMD_glAttachShader)
+        g_ptr_array_add(attached, shader);
+    else
+        g_ptr_array_remove(attached, shader);
+}
+
+static void step_link(Study *study, Item *item)
+{
+    if (!owned(item, GL_CLASS(program)))
+        return;
+    State *program = state_of(study, item->owner);
+    g_ptr_array_set_size(program->blocks, 0);
+    program->sure = true;
+    for (guint i = 0; i < program->parts->len; i++) {
+        const GPtrArray *sources = state_of(study, program->parts->pdata[i])->parts;
+        if (!sources->len || !reading_blocks(study->reading, sources->pdata[0], program->blocks))
+            program->sure = false;
+    }
+    /* Stages declare the same block. */
+    for (guint i = program->blocks->len; i-- > 0;) {
+        for (guint j = 0; j < i; j++) {
+            const Block *later = program->blocks->pdata[i], *earlier = program->blocks->pdata[j];
+            if (*later->root.name && g_str_equal(later->root.name, earlier->root.name) &&
+                later->size == earlier->size) {
+                g_ptr_array_remove_index(program->blocks, i);
+                break;
+            }
+        }
+    }
+}
+
+static void step_block_binding(Study *study, Item *item)
+{
+    const Object *named = value_object(&item->call->args[1]);
+    if (!owned(item, GL_CLASS(program)))
+        return;
+    State *program = state_of(study, item->owner);
+    bool found = false;
+    for (guint i = 0; i < program->blocks->len; i++) {
+        /* An index that is a bare number is the driver's own, unless there is only one. */
+        if (named ? g_strcmp0(((Block *)program->blocks->pdata[i])->root.name, named->label) != 0
+                  : program->blocks->len > 1)
+            continue;
+        /* Earlier draws keep the block as it was. */
+        Block *block = ARENA_NEW(&study->reading->arena, Block, 1);
+        *block = *(Block *)program->blocks->pdata[i];
+        block->binding = (uint32_t)value_bits(&item->call->args[2]);
+        program->blocks->pdata[i] = block;
+        found = true;
+    }
+    program->sure = program->sure && found;
+}
+
+static void step_attach(Study *study, Item *item)
+{
+    const Value *texture = call_arg(item->call, "texture");
+    Object *image = value_object(texture ? texture : call_arg(item->call, "renderbuffer"));
+    if (image && owned(item, GL_CLASS(framebuffer)))
+        g_ptr_array_add(state_of(study, item->owner)->parts, image);
+}
+
+Step *resources_step(const char *name)
+{
+    static const struct {
+        const char *name;
+        Step *step;
+    } STEPS[] = {
+        {"attach", step_attach}, {"attach_shader", step_attach_shader},
+        {"copy", step_copy},     {"block_binding", step_block_binding},
+        {"flush", step_flush},   {"link", step_link},
+        {"lookup", step_lookup}, {"map", step_map},
+        {"source", step_source}, {"uniform", step_uniform},
+        {"write", step_write},   {"write_mapped", step_write_mapped},
+    };
+    for (size_t i = 0; i < COUNT_OF(STEPS); i++) {
+        if (g_str_equal(STEPS[i].name, name))
+            return STEPS[i].step;
+    }
+    g_assert_not_reached();
+}
+
+static void read_blocks(Study *study, Item *action)
+{
+    const Object *program = study_bound(study, GL_CLASS(program), 0);
+    const State *state = program ? state_of(study, program) : NULL;
+    for (guint i = 0; state && i < state->blocks->len; i++) {
+        const Block *block = state->blocks->pdata[i];
+        GLenum target = block->kind == BLOCK_STORAGE ? GL_SHADER_STORAGE_BUFFER : GL_UNIFORM_BUFFER;
+        const Setting *bound = study_setting(study, "indexed", target, block->binding);
+        uint64_t size = bound->object ? number(study, bound->item, "size") : 0;
+        if (bound->object)
+            buffers_read(study->reading, action, bound->object, number(study, bound->item, "offset"),
+                         size ? size : UINT64_MAX, block);
+    }
+    /* A program pipeline, or a shader that could not be read, may use whatever is bound. */
+    for (guint i = 0; (!state || !state->sure) && i < study->indexed->len; i++)
+        resources_expose(study, ((Setting *)study->indexed->pdata[i])->object);
+}
+
+static void mark_targets(Study *study, const Item *action)
+{
+    const Value *named = call_arg(action->call, "drawFramebuffer");
+    named = named ? named : call_arg(action->call, "framebuffer");
+    const Object *framebuffer = named ? value_object(named) : study_bound(study, GL_CLASS(framebuffer), 0);
+    const GPtrArray *images = framebuffer ? state_of(study, framebuffer)->parts : NULL;
+    for (guint i = 0; images && i < images->len; i++)
+        reading_facts(study->reading, images->pdata[i])->drawn_over = true;
+    if (!framebuffer && study->window)
+        reading_facts(study->reading, study->window)->drawn_over = true;
+}
+
+static void measure_texels(const Study *study, Item *item)
+{
+    static const char *const EXTENTS[] = {"width", "height", "depth"}, *const CORNERS[] = {"xoffset", "yoffset",
+                                                                                           "zoffset"};
+    const Command *command = item->call->command;
+    bool partial = call_arg(item->call, "xoffset");
+    item->slot = hash_mix(hash_mix(0, number(study, item, "target")), number(study, item, "level"));
+    for (size_t i = 0; i < COUNT_OF(EXTENTS); i++) {
+        item->extent[i] = (uint32_t)number(study, item, EXTENTS[i]);
+        item->corner[i] = (uint32_t)number(study, item, CORNERS[i]);
+        item->slot = hash_mix(hash_mix(item->slot, item->extent[i]), item->corner[i]);
+    }
+    /* A call that also gives the level its format is not replaced by one that only fills it. */
+    item->slot = hash_mix(item->slot, !partial && item->part == PART_SETUP);
+    item->flags |= ITEM_CONTENTS | (strstr(command->name, "Compressed") ? ITEM_COMPRESSED : 0) |
+                   (partial && item->part == PART_SETUP ? ITEM_HOST_WRITE : 0);
+}
+
+static void expose_buffer(Object *object, G_GNUC_UNUSED unsigned flags, void *study)
+{
+    if (object->object_class == GL_CLASS(buffer))
+        resources_expose(study, object);
+}
+
+void resources_follow(Study *study, Item *item, bool followed)
+{
+    const Command *command = item->call->command;
+    if (!followed) {
+        item_visit_objects(item, expose_buffer, study);
+        resources_expose(study, owned(item, GL_CLASS(buffer)));
+    }
+    if (item->part == PART_FRAME && (command->traits & (TRAIT_shades | TRAIT_action))) {
+        if (command->traits & TRAIT_renders || model_index(&gl_api, command) == CMD_glCallList)
+            mark_targets(study, item);
+        if (command->traits & TRAIT_shades || model_index(&gl_api, command) == CMD_glCallList)
+            read_blocks(study, item);
+        if (item->flags & ITEM_READS)
+            buffers_consume(study->reading);
+    } else if (command->parameter_count && !(command->traits & TRAIT_outputs) && call_arg(item->call, "width") &&
+               command->arguments.fields[command->parameter_count - 1].type->kind == KIND_VOID) {
+        measure_texels(study, item);
+    }
+}

@@ -1,0 +1,93 @@
+#include "analysis/diff.h"
+#include "cli/progress.h"
+#include "cli/replaying.h"
+#include "cli/subcommand.h"
+
+#include <unistd.h>
+
+static gboolean json, render, all;
+static char *page, **ignore;
+
+static const GOptionEntry options[] = {
+    {"json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON object", NULL},
+    {"all", 0, 0, G_OPTION_ARG_NONE, &all, "Print every change in full, and fold none", NULL},
+    {"ignore", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &ignore, "Leave out these kinds of change, parted by commas",
+     "KINDS"},
+    {"render", 0, 0, G_OPTION_ARG_NONE, &render, "Build and replay both, and compare what they draw", NULL},
+    {"html", 0, 0, G_OPTION_ARG_FILENAME, &page, "Write a page with the changes, their source and the pictures",
+     "FILE"},
+    REPLAYING_OPTIONS,
+    {0},
+};
+
+static void show_parsing(size_t done, size_t total, void *project)
+{
+    g_autofree char *stage = g_strconcat("reading ", ((Project *)project)->shown, NULL);
+    progress_show(stage, done, total, NULL);
+}
+
+static bool wants_colour(void)
+{
+    const char *refused = g_getenv("NO_COLOR");
+    return isatty(STDOUT_FILENO) && !(refused && *refused) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+static bool compare(Diff *diff, Project projects[SIDES], Source sources[SIDES], char **operands, GError **error)
+{
+    Ignored ignored = {0};
+    for (char **list = ignore; list && *list; list++) {
+        if (!diff_parse_ignored(&ignored, *list, error))
+            return false;
+    }
+    if ((page && !replaying_check_file(page, error)) || !project_open(&projects[0], operands[0], error) ||
+        !project_open(&projects[1], operands[1], error) || !diff_check_projects(&projects[0], &projects[1], error) ||
+        !reader_check_size(&projects[1], error))
+        return false;
+    for (int side = 0; side < SIDES; side++) {
+        if (!reader_read(&sources[side], &projects[side], show_parsing, &projects[side], error))
+            return false;
+    }
+    progress_show("comparing", 0, 0, NULL);
+    return diff_compare(diff, &sources[0], &sources[1], ignored, error) &&
+           (!render || diff_render(diff, &replaying_options, error)) && (!page || diff_write_page(diff, page, error));
+}
+
+static int run(char **operands, GError **error)
+{
+    Project projects[SIDES] = {0};
+    Source sources[SIDES] = {0};
+    Diff diff = {0};
+    int status = compare(&diff, projects, sources, operands, error) ? !diff_is_identical(&diff) : EXIT_TROUBLE;
+    progress_clear();
+    if (status != EXIT_TROUBLE && json)
+        replaying_print_json(diff_to_json(&diff));
+    else if (status != EXIT_TROUBLE)
+        diff_print(&diff, stdout, wants_colour(), all);
+    diff_finish(&diff);
+    for (int side = 0; side < SIDES; side++) {
+        reader_finish(&sources[side]);
+        project_finish(&projects[side]);
+    }
+    return status;
+}
+
+const Subcommand diff_subcommand = {
+    .name = "diff",
+    .usage = "A B",
+    .summary = "Say what changed between two projects",
+    .description = "Reads the C, shaders and blobs of both projects, and lists the calls, values,\n"
+                   "shaders and data that differ. Layout, comments, names and object numbers are\n"
+                   "no change. Without --render nothing of either project is run; with it both are\n"
+                   "built, which runs their code.\n\n"
+                   "--ignore takes float, uniform and data, or animation for those three; argument,\n"
+                   "shader, call and flow; changed, added, removed and moved; setup, frame and reset.\n\n"
+                   "Exits 0 if they are the same, 1 if they differ, and 2 on trouble.",
+    .example = "frame2c diff frames/game-100 frames/game-101\n"
+               "frame2c diff good bad --render --html diff.html\n"
+               "frame2c diff expected frames/game-100 --ignore animation",
+    .options = options,
+    .operands = OPERANDS_PROJECTS,
+    .least = 2,
+    .most = 2,
+    .run = run,
+};
