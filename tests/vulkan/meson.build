@@ -1,11 +1,22 @@
 shaders = files(
+  'shaders/address.frag',
   'shaders/block.frag',
   'shaders/colour.frag',
   'shaders/cover.vert',
+  'shaders/feedback.vert',
   'shaders/image.frag',
+  'shaders/indexed.frag',
+  'shaders/input.frag',
+  'shaders/kinds.frag',
+  'shaders/layers.frag',
+  'shaders/per_sample.frag',
   'shaders/points.vert',
+  'shaders/quarters.frag',
   'shaders/red.frag',
+  'shaders/samples.frag',
   'shaders/stir.comp',
+  'shaders/views.frag',
+  'shaders/volume.frag',
   'shaders/words.frag',
 )
 

@@ -3,6 +3,9 @@
 
 enum { MOST_SETS = 256, LARGEST_TEXEL = 16 };
 
+/* lavapipe reads every image descriptor of a set that is bound, used or not. */
+static VkImageView filler;
+
 void kit_open_descriptors(void)
 {
     VkDescriptorPoolSize sizes[VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT + 1];
@@ -16,6 +19,7 @@ void kit_open_descriptors(void)
     };
     kit.set_layout = KIT_CREATE(DescriptorSetLayout, .bindingCount = KIT_COUNT(bindings), .pBindings = bindings);
     kit.sampler = KIT_CREATE(Sampler, .maxLod = VK_LOD_CLAMP_NONE);
+    filler = kit_texture(0).view;
 }
 
 VkDescriptorSet kit_allocate_set(VkDescriptorSetLayout layout)
@@ -56,6 +60,8 @@ VkDescriptorSet kit_buffer_set(VkBuffer buffer)
 {
     VkDescriptorSet set = kit_allocate_set(kit.set_layout);
     kit_write_buffer(set, 1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, (VkDescriptorBufferInfo){buffer, 0, VK_WHOLE_SIZE});
+    if (filler)
+        kit_write_image(set, 0, 0, filler, KIT_READ);
     return set;
 }
 

@@ -74,18 +74,18 @@ void kit_window_resize(KitWindow *window, int width, int height)
     VkSurfaceCapabilitiesKHR capabilities;
     KIT_VK(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(kit.physical, window->surface, &capabilities));
     window->size = (VkExtent2D){width, height};
-    VkSwapchainCreateInfoKHR info = {.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
-                                     .surface = window->surface,
-                                     .minImageCount = capabilities.minImageCount,
-                                     .imageFormat = KIT_SCREEN_FORMAT,
-                                     .imageExtent = window->size,
-                                     .imageArrayLayers = 1,
-                                     .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
-                                                   (window->x11 ? 0 : VK_IMAGE_USAGE_TRANSFER_SRC_BIT),
-                                     .preTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR,
-                                     .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
-                                     .presentMode = VK_PRESENT_MODE_FIFO_KHR,
-                                     .oldSwapchain = window->swapchain};
+    VkSwapchainCreateInfoKHR info = {
+        .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
+        .surface = window->surface,
+        .minImageCount = capabilities.minImageCount + 1, /* so that two can be held at once */
+        .imageFormat = KIT_SCREEN_FORMAT,
+        .imageExtent = window->size,
+        .imageArrayLayers = 1,
+        .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | (window->x11 ? 0 : VK_IMAGE_USAGE_TRANSFER_SRC_BIT),
+        .preTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR,
+        .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
+        .presentMode = VK_PRESENT_MODE_FIFO_KHR,
+        .oldSwapchain = window->swapchain};
     VkSwapchainKHR swapchain;
     KIT_VK(vkCreateSwapchainKHR(kit.device, &info, NULL, &swapchain));
     if (window->swapchain)
