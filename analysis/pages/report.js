@@ -171,13 +171,27 @@ function shaderElement(name) {
   return details;
 }
 
-function drawState() {
-  const state = new Map();
-  for (const [event, key, value] of DATA.state) {
-    if (event > chosen.event) break;
-    if (value != state.get(key)?.[1]) state.set(key, [key, value, event == chosen.event && event > 1 ? "changed" : ""]);
+const changesByKey = new Map();
+for (const [event, key, value] of DATA.state) {
+  if (!changesByKey.has(key)) changesByKey.set(key, []);
+  changesByKey.get(key).push({ event, value });
+}
+
+function valueAt(changes, event) {
+  let low = 0;
+  for (let high = changes.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (changes[middle].event <= event) low = middle + 1;
+    else high = middle;
   }
-  const pairs = [...state.values()].filter(pair => pair[1]);
+  return changes[low - 1]?.value;
+}
+
+function drawState() {
+  const pairs = [...changesByKey].flatMap(([key, changes]) => {
+    const value = valueAt(changes, chosen.event), changed = chosen.event > 1 && value != valueAt(changes, chosen.event - 1);
+    return value ? [[key, value, changed ? "changed" : ""]] : [];
+  });
   drawPairs("state", pairs);
   const words = [...new Set(pairs.flatMap(pair => pair[1].split(/[ ,:;]+/)))];
   const textures = words.map(word => resources.get(word)).filter(resource => resource?.width).map(textureElement);
