@@ -12,6 +12,7 @@ hook_c_args = []
 
 subdir('gl')
 subdir('vulkan')
+subdir('share/vulkan/implicit_layer.d')
 
 hook = shared_library(
   'frame2c',

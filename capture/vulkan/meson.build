@@ -1,0 +1,31 @@
+generate_vulkan_hooks = executable('generate-vulkan-hooks', 'generate_hooks.c', dependencies: common_core_dep)
+hook_sources += custom_target(output: 'vulkan_hooks.c', command: generate_vulkan_hooks, capture: true)
+hook_sources += vulkan_measures
+hook_sources += files(
+  'bound.c',
+  'contents.c',
+  'descriptors.c',
+  'formats.c',
+  'frame.c',
+  'layer.c',
+  'layouts.c',
+  'mapped.c',
+  'measures.c',
+  'memory.c',
+  'objects.c',
+  'passes.c',
+  'payload.c',
+  'pipelines.c',
+  'queries.c',
+  'reach.c',
+  'readback.c',
+  'recording.c',
+  'resources.c',
+  'samples.c',
+  'submit.c',
+  'surfaces.c',
+  'swapchain.c',
+  'sync.c',
+  'transfer.c',
+  'updates.c',
+)

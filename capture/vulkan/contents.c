@@ -1,0 +1,321 @@
+#include "capture/vulkan/contents.h"
+
+#include "capture/vulkan/frame.h"
+#include "capture/vulkan/transfer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static uint64_t submission;
+
+static void for_each_resource(Device *device, void (*action)(Resource *resource))
+{
+    const uint32_t classes[] = {CLASS_VkBuffer, CLASS_VkImage};
+    for (size_t i = 0; i < COUNT_OF(classes); i++) {
+        size_t cursor = 0;
+        for (Resource *resource; (resource = objects_next(device, classes[i], &cursor));)
+            action(resource);
+    }
+}
+
+static void warn_unread(const Resource *resource, const char *why)
+{
+    spool_warn(&vulkan_api, "contents-not-read", "%s%s%s is replayed without its contents: %s",
+               resource->object.class_index == CLASS_VkImage ? "an image" : "a buffer", resource->object.label ? ", " : "",
+               resource->object.label ? resource->object.label : "", why);
+}
+
+static bool is_host_coherent(const Resource *resource)
+{
+    return resource->memory && resource->memory->ever_mapped && resource->memory->properties & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+}
+
+static void record_buffer(Resource *buffer, const uint8_t *bytes, void *phase)
+{
+    size_t size = buffer->size;
+    for (uint64_t word; size >= sizeof word && !*(uint64_t *)memcpy(&word, bytes + size - sizeof word, sizeof word);)
+        size -= sizeof word;
+    upload_buffer_args args = {ID(VkBuffer, buffer), size, size ? bytes : NULL};
+    frame_record_ids(frame_tag(&buffer->object, *(Phase *)phase), CMD_upload_buffer, &args);
+}
+
+static void save_buffer(Resource *buffer, Phase phase)
+{
+    const uint8_t *shadow = buffer->memory->ever_mapped ? mapped_take_shadow(buffer, true) : NULL;
+    const char *failure = NULL;
+    if (shadow && is_host_coherent(buffer))
+        record_buffer(buffer, shadow, &phase);
+    else
+        failure = transfer_read_buffer(buffer, record_buffer, &phase);
+    if (failure)
+        warn_unread(buffer, failure);
+}
+
+static void record_layout(Image *image, VkImageSubresourceRange range)
+{
+    VkImageLayout layout = *image_layout(image, range.aspectMask, range.baseMipLevel, range.baseArrayLayer);
+    if (!image_layout_holds_texels(layout))
+        return;
+    image->resource.usage.blank = false;
+    CallTag tag = frame_tag(&image->resource.object, PHASE_STATE);
+    if (range.aspectMask == image->aspects && range.levelCount == image->info.mipLevels && range.layerCount == image->info.arrayLayers)
+        frame_record_ids(tag, CMD_set_image_layout, &(set_image_layout_args){ID(VkImage, image), layout});
+    else
+        frame_record_ids(tag, CMD_set_range_layout, &(set_range_layout_args){ID(VkImage, image), &range, layout});
+}
+
+static void record_layouts_of(Image *image, VkImageAspectFlags aspects)
+{
+    uint32_t levels = image->info.mipLevels, layers = image->info.arrayLayers;
+    const VkImageLayout *layouts = image_layout(image, aspects, 0, 0);
+    if (memcmp(layouts, layouts + 1, ((size_t)levels * layers - 1) * sizeof *layouts) == 0) {
+        record_layout(image, (VkImageSubresourceRange){aspects, 0, levels, 0, layers});
+        return;
+    }
+    for (uint32_t level = 0; level < levels; level++, layouts += layers) {
+        for (uint32_t first = 0, end = 1; first < layers; first = end++) {
+            while (end < layers && layouts[end] == layouts[first])
+                end++;
+            record_layout(image, (VkImageSubresourceRange){aspects, level, 1, first, end - first});
+        }
+    }
+}
+
+static void describe_layouts(Image *image)
+{
+    Usage *usage = &image->resource.usage;
+    if (usage->described)
+        return;
+    usage->described = usage->blank = true;
+    size_t size = (size_t)image->info.mipLevels * image->info.arrayLayers * sizeof(VkImageLayout);
+    bool both = image->aspects == (VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT);
+    if (both && memcmp(image->layouts, image_layout(image, VK_IMAGE_ASPECT_STENCIL_BIT, 0, 0), size) != 0) {
+        record_layouts_of(image, VK_IMAGE_ASPECT_DEPTH_BIT);
+        record_layouts_of(image, VK_IMAGE_ASPECT_STENCIL_BIT);
+    } else {
+        record_layouts_of(image, image->aspects);
+    }
+}
+
+static void record_level(Image *image, const Level *level)
+{
+    upload_image_args args = {ID(VkImage, image), level->aspect, level->level, level->size, level->texels};
+    frame_record_ids(frame_tag(&image->resource.object, PHASE_CONTENTS), CMD_upload_image, &args);
+}
+
+static void save_image(Image *image, unsigned use)
+{
+    Resource *resource = &image->resource;
+    describe_layouts(image);
+    resource->usage.owed = resource->usage.blank && resource->linear;
+    bool hard = image->info.samples != VK_SAMPLE_COUNT_1_BIT || image->info.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT;
+    if (resource->usage.blank || use & USE_REPLACE || (use & USE_DISCARD && hard))
+        return;
+    const char *failure = transfer_read_image(image, image->info.mipLevels, record_level);
+    if (failure)
+        warn_unread(resource, failure);
+    if (resource->linear && resource->memory->ever_mapped)
+        mapped_take_shadow(resource, false);
+}
+
+static void save(Resource *resource, unsigned use)
+{
+    if (resource->usage.saved || !resource_is_usable(resource))
+        return;
+    resource->usage.saved = true;
+    Image *image = resource_as_image(resource);
+    if (image)
+        save_image(image, use);
+    else if (!frame_has_made(&resource->object))
+        save_buffer(resource, PHASE_CONTENTS);
+    /* All of a result is compared, even what no one has written. */
+    else if (!resource->memory->ever_mapped && !resource->usage.aliased && !resource->object.device->has_swapchain)
+        save_buffer(resource, PHASE_FRAME);
+    else
+        resource->usage.owed = true;
+}
+
+/* Bytes mean the same in two resources only if both are linear, or neither is. */
+static bool overlaps(const Resource *a, const Resource *b)
+{
+    return a != b && a->linear == b->linear && a->offset < b->offset + b->size && b->offset < a->offset + a->size;
+}
+
+static void mark_aliased(Resource *resource)
+{
+    if (!resource->usage.aliased)
+        frame_note(&resource->object, CMD_note_alias, &(note_alias_args){0});
+    resource->usage.aliased = true;
+}
+
+static bool reach(Resource *resource)
+{
+    if (!resource)
+        return false;
+    if (resource->usage.reached)
+        return resource_is_usable(resource);
+    resource->usage.reached = true;
+    if (!resource_is_usable(resource)) {
+        spool_warn(&vulkan_api, "resource-not-bound", "the frame uses a buffer or image that is sparse or has no memory");
+        return false;
+    }
+    if (resource->memory && resource->memory->shared)
+        spool_warn(&vulkan_api, "shared-memory", "the frame uses memory that is shared through VK_KHR_external_memory");
+    /* The others are read now, before they can change through this one. */
+    for (Resource *other = resource->memory ? resource->memory->resources : NULL; other; other = other->next) {
+        if (overlaps(resource, other)) {
+            mark_aliased(resource);
+            mark_aliased(other);
+            save(other, USE_READ);
+        }
+    }
+    return true;
+}
+
+static void mark_written(Resource *resource)
+{
+    if (!resource->usage.written)
+        frame_note_change(&resource->object, PHASE_CONTENTS);
+    resource->usage.written = resource->usage.in_flight = resource->usage.stale = true;
+}
+
+static void compare_once(Resource *resource)
+{
+    if (resource->usage.saved && resource->usage.compared != submission && resource->linear && resource->memory) {
+        resource->usage.compared = submission;
+        mapped_compare(resource);
+    }
+}
+
+void contents_reach(Resource *resource, unsigned use)
+{
+    if (!reach(resource))
+        return;
+    save(resource, use);
+    compare_once(resource);
+    if (!(use & ~(unsigned)USE_READ))
+        return;
+    mark_written(resource);
+    for (Resource *other = resource->usage.aliased ? resource->memory->resources : NULL; other; other = other->next)
+        if (overlaps(resource, other))
+            mark_written(other);
+}
+
+void contents_reach_range(Resource *buffer, VkDeviceSize offset, VkDeviceSize size)
+{
+    if (!reach(buffer) || offset >= buffer->size)
+        return;
+    if (buffer->usage.saved || buffer->usage.aliased || !is_host_coherent(buffer))
+        contents_reach(buffer, USE_READ);
+    else
+        mapped_compare_range(buffer, offset, size < buffer->size - offset ? size : buffer->size - offset);
+}
+
+void contents_note_transition(Image *image)
+{
+    Resource *resource = &image->resource;
+    describe_layouts(image);
+    /* The host's writes must be made before the first transition, and nothing leads back to that layout. */
+    bool preinitialized = image->layouts[0] == VK_IMAGE_LAYOUT_PREINITIALIZED;
+    if (preinitialized)
+        contents_reach(resource, USE_READ);
+    if (!resource->usage.moved)
+        frame_note_change(&resource->object, preinitialized ? PHASE_CREATE : PHASE_STATE);
+    resource->usage.moved = true;
+}
+
+static void save_ahead(Resource *resource)
+{
+    const Image *image = resource_as_image(resource);
+    if (!resource->presentable && !(image && image->info.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT))
+        save(resource, USE_READ);
+}
+
+void contents_save_all(Device *device)
+{
+    for_each_resource(device, save_ahead);
+}
+
+void contents_next_submission(void)
+{
+    submission++;
+}
+
+static void compare_if_reached(Resource *resource)
+{
+    if (resource->usage.reached)
+        compare_once(resource);
+}
+
+void contents_catch_up(Device *device)
+{
+    contents_next_submission();
+    for_each_resource(device, compare_if_reached);
+}
+
+static void refresh(Resource *resource)
+{
+    if (resource->usage.stale && resource->usage.shadow_whole && resource->memory)
+        mapped_take_shadow(resource, false);
+    resource->usage.stale = false;
+}
+
+void contents_refresh(Device *device)
+{
+    for_each_resource(device, refresh);
+}
+
+static void record_output(const Resource *resource, const uint8_t *bytes, size_t size)
+{
+    CallTag tag = frame_tag(&resource->object, PHASE_STATE);
+    tag.phase = PHASE_FRAME;
+    frame_record_ids(tag, CMD_note_output, &(note_output_args){size, bytes});
+}
+
+static void record_buffer_output(Resource *buffer, const uint8_t *bytes, void *unused)
+{
+    (void)unused;
+    record_output(buffer, bytes, buffer->size);
+}
+
+static void record_image_output(Image *image, const Level *level)
+{
+    if (level->aspect == (image->aspects & -image->aspects))
+        record_output(&image->resource, level->texels, level->size);
+}
+
+static void record_result(Resource *resource)
+{
+    if (!resource->usage.written || resource->usage.checked || !resource_is_usable(resource) || resource->presentable ||
+        !transfer_settle(resource->object.device))
+        return;
+    resource->usage.checked = true;
+    /* The host may have written to it too, since the last submission. */
+    contents_next_submission();
+    compare_once(resource);
+    Image *image = resource_as_image(resource);
+    if (!image)
+        transfer_read_buffer(resource, record_buffer_output, NULL);
+    else if (image->info.samples == VK_SAMPLE_COUNT_1_BIT && image->aspects == VK_IMAGE_ASPECT_COLOR_BIT)
+        transfer_read_image(image, 1, record_image_output);
+}
+
+void contents_before_loss(Resource *resource)
+{
+    if (resource && frame_is_open() && !resource->object.device->has_swapchain)
+        record_result(resource);
+}
+
+void contents_forget(Resource *resource)
+{
+    free(resource->usage.shadow);
+    map_finish(&resource->usage.known);
+    resource->usage = (Usage){0};
+}
+
+void contents_end_frame(Device *device, bool record_results)
+{
+    if (record_results)
+        for_each_resource(device, record_result);
+    for_each_resource(device, contents_forget);
+}

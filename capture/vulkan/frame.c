@@ -1,0 +1,127 @@
+/* A capture's snapshot holds only what made each object and the state of its synchronization. Contents, layouts and
+ * descriptors are read when a submission first reaches them (reach.c): nothing in the frame can have changed them by
+ * then, and what the frame never uses is never read. */
+#include "capture/vulkan/frame.h"
+
+#include "capture/vulkan/contents.h"
+#include "capture/vulkan/payload.h"
+#include "capture/vulkan/sync.h"
+#include "capture/vulkan/transfer.h"
+#include "common/vulkan_measures.h"
+
+#include <stdio.h>
+#include <string.h>
+
+_Atomic uint64_t frame_start;
+
+static char unknown_commands[512];
+
+CallTag frame_tag(const Object *owner, Phase phase)
+{
+    if (!owner || phase == PHASE_FRAME)
+        return (CallTag){.phase = phase};
+    return (CallTag){.owner = owner->id, .owner_class = (uint16_t)(owner->class_index + 1), .phase = phase};
+}
+
+void frame_record(Device *device, CallTag tag, uint32_t command, const void *args)
+{
+    Writer writer = objects_writer(device);
+    record_encode(&writer, COMMAND(command), args);
+    if (writer.failed) {
+        spool_abandon("memory ran out; try again with more");
+    } else {
+        payload_link(COMMAND(command), writer.bytes, objects_rename, device);
+        spool_payload(&vulkan_api, tag, command, writer.bytes, writer.size);
+    }
+    writer_finish(&writer);
+}
+
+void frame_record_ids(CallTag tag, uint32_t command, const void *args)
+{
+    spool_call(&(SpoolCodec){&vulkan_api, vulkan_measures}, tag, command, args, NULL);
+}
+
+void frame_note(const Object *object, uint32_t command, const void *args)
+{
+    frame_record_ids(frame_tag(object, PHASE_STATE), command, args);
+}
+
+void frame_note_change(const Object *object, Phase phase)
+{
+    if (!frame_has_made(object))
+        frame_note(object, CMD_note_change, &(note_change_args){phase});
+}
+
+void frame_report_unsupported(uint32_t command)
+{
+    const Command *model = COMMAND(command);
+    if (frame_is_open())
+        spool_warn(&vulkan_api, "unsupported-call", "%s (%s) is left out: %s", model->name, model->provided_by, model->reason);
+}
+
+void frame_note_unknown_command(const char *name)
+{
+    objects_lock();
+    size_t used = strlen(unknown_commands);
+    if (!strstr(unknown_commands, name))
+        snprintf(unknown_commands + used, sizeof unknown_commands - used, "%s%s", used ? ", " : "", name);
+    objects_unlock();
+}
+
+static const char *find_obstacle(void)
+{
+    bool stalled = false;
+    objects_lock();
+    size_t cursor = 0;
+    for (Device *device; (device = layer_next_device(&cursor));)
+        stalled |= sync_is_stalled(device);
+    objects_unlock();
+    return stalled ? "submitted work waits on a timeline semaphore that has yet to be signalled" : NULL;
+}
+
+static void begin(void)
+{
+    objects_lock();
+    size_t cursor = 0;
+    for (Device *device; (device = layer_next_device(&cursor));) {
+        device->busy = true;
+        if (!transfer_settle(device))
+            spool_abandon("the work that was submitted before the frame did not finish; try another frame");
+    }
+    frame_start = objects_tick();
+    objects_snapshot();
+    objects_unlock();
+}
+
+static void describe_driver(const Device *device)
+{
+    const VkPhysicalDeviceProperties *properties = &device->properties;
+    char text[64];
+    snprintf(text, sizeof text, "0x%04x", properties->vendorID);
+    spool_note(&vulkan_api, "vendor", text);
+    spool_note(&vulkan_api, "renderer", properties->deviceName);
+    snprintf(text, sizeof text, "Vulkan %u.%u.%u", VK_API_VERSION_MAJOR(properties->apiVersion),
+             VK_API_VERSION_MINOR(properties->apiVersion), VK_API_VERSION_PATCH(properties->apiVersion));
+    spool_note(&vulkan_api, "version", text);
+}
+
+static void end(Boundary boundary)
+{
+    objects_lock();
+    bool described = false;
+    size_t cursor = 0;
+    for (Device *device; (device = layer_next_device(&cursor));) {
+        if (device->transfer && !described)
+            describe_driver(device);
+        described |= device->transfer != NULL;
+        contents_end_frame(device, boundary != BOUNDARY_PRESENT);
+        device->awaits_event = false;
+        transfer_finish(device);
+    }
+    if (unknown_commands[0])
+        spool_warn(&vulkan_api, "unknown-command", "the program can call %s, which this build of frame2c does not know", unknown_commands);
+    frame_start = 0;
+    objects_unlock();
+}
+
+const Backend vulkan_backend = {.api = &vulkan_api, .obstacle = find_obstacle, .begin = begin, .end = end};

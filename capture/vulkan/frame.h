@@ -1,0 +1,38 @@
+/* The frame being captured: the layer's Backend, and how its calls reach the spool. All need objects_lock(). */
+#pragma once
+
+#include "capture/session.h"
+#include "capture/spool_writer.h"
+#include "capture/vulkan/objects.h"
+
+extern const Backend vulkan_backend;
+
+/* When the capture began, by the objects' clock; 0 if none is under way. It may be read with no lock, as a hint. */
+extern _Atomic uint64_t frame_start;
+
+static inline bool frame_is_open(void)
+{
+    return frame_start != 0;
+}
+
+static inline bool frame_has_made(const Object *object)
+{
+    return frame_is_open() && object->id > frame_start;
+}
+
+/* The frame's own calls have no owner. */
+CallTag frame_tag(const Object *owner, Phase phase);
+/* Records a call whose arguments hold handles. */
+void frame_record(Device *device, CallTag tag, uint32_t command, const void *args);
+/* Records one whose arguments hold ids already. Its data may lie in spool_reserve(). */
+void frame_record_ids(CallTag tag, uint32_t command, const void *args);
+/* Records one of the note_ pseudo-calls about an object. */
+void frame_note(const Object *object, uint32_t command, const void *args);
+/* The frame changes what this phase of the object's set-up gives it. */
+void frame_note_change(const Object *object, Phase phase);
+void frame_report_unsupported(uint32_t command);
+
+/* The program has asked for a command that the model lacks, and whose calls pass unseen. Takes the lock itself. */
+void frame_note_unknown_command(const char *name);
+
+#define ID(type, object) ((type)(uintptr_t)((const Object *)(object))->id)

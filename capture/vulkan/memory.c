@@ -1,0 +1,146 @@
+/* Allocations, maps and binds. None of them is replayed: a replay gives each resource memory of its own. */
+#include "capture/vulkan/contents.h"
+#include "capture/vulkan/frame.h"
+
+uint8_t *memory_open(Memory *memory)
+{
+    if (memory->mapped || memory->imported)
+        return memory->mapped ? memory->mapped : memory->imported;
+    Device *device = memory->object.device;
+    void *bytes = NULL;
+    if (NEXT(device, vkMapMemory)(device->handle, (VkDeviceMemory)memory->object.handle, 0, VK_WHOLE_SIZE, 0, &bytes) == VK_SUCCESS)
+        return bytes;
+    spool_abandon("the program's memory could not be mapped; try again with more free memory");
+    return NULL;
+}
+
+void memory_close(Memory *memory)
+{
+    Device *device = memory->object.device;
+    if (!memory->mapped && !memory->imported)
+        NEXT(device, vkUnmapMemory)(device->handle, (VkDeviceMemory)memory->object.handle);
+}
+
+void memory_detach(Resource *resource)
+{
+    if (!resource->memory)
+        return;
+    *(resource->previous ? &resource->previous->next : &resource->memory->resources) = resource->next;
+    if (resource->next)
+        resource->next->previous = resource->previous;
+    resource->memory = NULL;
+}
+
+static void finish_memory(Object *object)
+{
+    while (((Memory *)object)->resources)
+        memory_detach(((Memory *)object)->resources);
+}
+
+void memory_allocate(const Invocation *call)
+{
+    vkAllocateMemory_args *args = call->args;
+    invocation_forward(call, args);
+    if (args->result != VK_SUCCESS)
+        return;
+    const VkMemoryAllocateInfo *info = args->pAllocateInfo;
+    const VkImportMemoryHostPointerInfoEXT *host = chain_find(info->pNext, VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT);
+    const VkImportMemoryFdInfoKHR *file = chain_find(info->pNext, VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR);
+    const VkExportMemoryAllocateInfo *export = chain_find(info->pNext, VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO);
+    objects_lock();
+    Memory *memory = objects_add(call->device, CLASS_VkDeviceMemory, HANDLE(*args->pMemory), sizeof *memory);
+    if (memory) {
+        memory->object.finish = finish_memory;
+        memory->properties = call->device->memory.memoryTypes[info->memoryTypeIndex].propertyFlags;
+        memory->imported = host && host->handleType ? host->pHostPointer : NULL;
+        memory->ever_mapped = memory->imported != NULL;
+        memory->shared = (file && file->handleType) || (export && export->handleTypes);
+    }
+    objects_unlock();
+}
+
+void memory_free(const Invocation *call)
+{
+    objects_lock();
+    Memory *memory = objects_find(call->device, CLASS_VkDeviceMemory, HANDLE(((vkFreeMemory_args *)call->args)->memory));
+    for (Resource *resource = memory && frame_is_open() ? memory->resources : NULL; resource; resource = resource->next)
+        contents_before_loss(resource);
+    objects_remove((Object *)memory);
+    objects_unlock();
+    invocation_forward(call, call->args);
+}
+
+/* Memory can be mapped only once, and a resource may lie outside the program's range, so all of it is mapped. */
+void memory_map(const Invocation *call)
+{
+    vkMapMemory_args *args = call->args, whole = *args;
+    whole.offset = 0;
+    whole.size = VK_WHOLE_SIZE;
+    objects_lock();
+    invocation_forward(call, &whole);
+    args->result = whole.result;
+    Memory *memory = objects_find(call->device, CLASS_VkDeviceMemory, HANDLE(args->memory));
+    if (args->result == VK_SUCCESS) {
+        if (memory) {
+            memory->mapped = *args->ppData;
+            memory->ever_mapped = true;
+        }
+        *args->ppData = (uint8_t *)*args->ppData + args->offset;
+    }
+    objects_unlock();
+}
+
+void memory_unmap(const Invocation *call)
+{
+    objects_lock();
+    Memory *memory = objects_find(call->device, CLASS_VkDeviceMemory, HANDLE(((vkUnmapMemory_args *)call->args)->memory));
+    if (memory) {
+        memory->mapped = NULL;
+        memory->unmapped_at = objects_now();
+    }
+    invocation_forward(call, call->args);
+    objects_unlock();
+}
+
+static void attach(Device *device, uint32_t class_index, uint64_t handle, VkDeviceMemory memory_handle, VkDeviceSize offset)
+{
+    Resource *resource = objects_find(device, class_index, handle);
+    Memory *memory = objects_find(device, CLASS_VkDeviceMemory, HANDLE(memory_handle));
+    if (!resource || !memory || resource->memory)
+        return;
+    const Image *image = resource_as_image(resource);
+    if (image && !(image->info.flags & VK_IMAGE_CREATE_DISJOINT_BIT)) {
+        VkMemoryRequirements needs;
+        NEXT(device, vkGetImageMemoryRequirements)(device->handle, (VkImage)handle, &needs);
+        resource->size = needs.size;
+    }
+    resource->memory = memory;
+    resource->offset = offset;
+    resource->next = memory->resources;
+    if (resource->next)
+        resource->next->previous = resource;
+    memory->resources = resource;
+    resource_record_placement(&resource->object, frame_has_made(&resource->object) ? PHASE_FRAME : PHASE_CREATE);
+}
+
+void memory_bind(const Invocation *call)
+{
+    invocation_forward(call, call->args);
+    uint32_t command = layer_canonical(call->command);
+    bool is_image = command == CMD_vkBindImageMemory || command == CMD_vkBindImageMemory2;
+    uint32_t class_index = is_image ? CLASS_VkImage : CLASS_VkBuffer;
+    /* The forms for images are laid out as those for buffers. */
+    objects_lock();
+    if (command == CMD_vkBindBufferMemory || command == CMD_vkBindImageMemory) {
+        const vkBindBufferMemory_args *args = call->args;
+        if (args->result == VK_SUCCESS)
+            attach(call->device, class_index, HANDLE(args->buffer), args->memory, args->memoryOffset);
+    } else {
+        const vkBindBufferMemory2_args *args = call->args;
+        for (uint32_t i = 0; args->result == VK_SUCCESS && i < args->bindInfoCount; i++) {
+            const VkBindBufferMemoryInfo *info = &args->pBindInfos[i];
+            attach(call->device, class_index, HANDLE(info->buffer), info->memory, info->memoryOffset);
+        }
+    }
+    objects_unlock();
+}

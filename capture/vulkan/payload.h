@@ -1,0 +1,10 @@
+/* Reads back a payload (common/record.h) inside the hook. */
+#pragma once
+
+#include "common/record.h"
+
+typedef void HandleVisitor(uint64_t *handle, const Field *field, void *user);
+
+/* Points the payload's pointers at its own tails, so that it can be read as the command's NAME_args (but for strings,
+ * which become null), and visits each handle that is not null. The visitor may be null. Nothing may be stashed. */
+void payload_link(const Command *command, void *payload, HandleVisitor *visitor, void *user);

@@ -1,0 +1,192 @@
+#include "capture/vulkan/recording.h"
+
+#include "capture/session.h"
+#include "capture/vulkan/payload.h"
+
+#include <stdlib.h>
+
+_Atomic(Recording *) recording_cache[1 << RECORDING_CACHE_BITS];
+
+static Map recordings;
+static Recording *spares;
+
+/* Takes the commands of a buffer that could not be tracked. It has no room, so they all go to recording_grow(). */
+static Recording nowhere = {.entries.failed = true, .transitions.failed = true};
+
+Recording *recording_find(VkCommandBuffer handle)
+{
+    return map_get(&recordings, HANDLE(handle));
+}
+
+Recording *recording_look_up(VkCommandBuffer handle)
+{
+    objects_lock();
+    Recording *recording = recording_find(handle);
+    objects_unlock();
+    if (!recording)
+        return &nowhere;
+    atomic_store_explicit(recording_slot(handle), recording, memory_order_release);
+    return recording;
+}
+
+bool recording_any_ended(uint64_t from, uint64_t to)
+{
+    size_t cursor = 0;
+    for (const MapEntry *entry; (entry = map_next(&recordings, &cursor));) {
+        uint64_t ended = __atomic_load_n(&((Recording *)entry->value)->ended, __ATOMIC_RELAXED);
+        if (ended >= from && ended < to)
+            return true;
+    }
+    return false;
+}
+
+uint8_t *recording_grow(Recording *recording, uint32_t command, size_t size)
+{
+    Entry *entry = writer_extend(&recording->entries, sizeof *entry + size);
+    if (!entry)
+        return NULL;
+    *entry = (Entry){command, (uint32_t)size};
+    return (uint8_t *)(entry + 1);
+}
+
+void recording_add(Recording *recording, uint32_t command, const void *args)
+{
+    Writer *entries = &recording->entries;
+    size_t start = entries->size;
+    if (!recording_grow(recording, command, 0))
+        return;
+    record_encode(entries, COMMAND(command), args);
+    if (!entries->failed)
+        ((Entry *)(entries->bytes + start))->size = (uint32_t)(entries->size - start - sizeof(Entry));
+}
+
+void recording_add_unsupported(Recording *recording, uint32_t command)
+{
+    recording_grow(recording, command, 0);
+}
+
+/* Closes the gaps that a stride leaves between the draws. */
+void recording_multi_draw(Recording *recording, uint32_t command, const void *args)
+{
+    bool indexed = command == CMD_vkCmdDrawMultiIndexedEXT;
+    vkCmdDrawMultiIndexedEXT_args packed = {0};
+    memcpy(&packed, args, COMMAND(command)->arguments.size);
+    size_t size = indexed ? sizeof(VkMultiDrawIndexedInfoEXT) : sizeof(VkMultiDrawInfoEXT);
+    uint8_t *draws = malloc(packed.drawCount * size + 1);
+    if (!draws) {
+        recording->entries.failed = true;
+        return;
+    }
+    for (size_t i = 0; i < packed.drawCount; i++)
+        memcpy(draws + i * size, (const uint8_t *)packed.pIndexInfo + i * packed.stride, size);
+    packed.pIndexInfo = (const void *)draws;
+    packed.stride = (uint32_t)size;
+    recording_add(recording, command, &packed);
+    free(draws);
+}
+
+void recording_visit(const Recording *recording, EntryVisitor *visitor, void *user)
+{
+    for (size_t at = 0; recording && !recording->entries.failed && at < recording->entries.size;) {
+        Entry *entry = (Entry *)(recording->entries.bytes + at);
+        at += sizeof *entry + entry->size;
+        if (entry->command != CMD_vkCmdExecuteCommands) {
+            visitor(recording, entry, user);
+            continue;
+        }
+        const vkCmdExecuteCommands_args *args = (void *)(entry + 1);
+        payload_link(COMMAND(entry->command), entry + 1, NULL, NULL);
+        for (uint32_t i = 0; i < args->commandBufferCount; i++)
+            recording_visit(recording_find(args->pCommandBuffers[i]), visitor, user);
+    }
+}
+
+static void discard(Recording *recording)
+{
+    if (!recording)
+        return;
+    map_remove(&recordings, HANDLE(recording->handle));
+    recording->handle = NULL;
+    writer_finish(&recording->entries);
+    writer_finish(&recording->transitions);
+    recording->spare = spares;
+    spares = recording;
+}
+
+static void track(Device *device, VkCommandPool pool, VkCommandBuffer handle)
+{
+    discard(recording_find(handle));
+    Recording *recording = spares ? spares : calloc(1, sizeof *recording);
+    if (!recording || !map_put(&recordings, HANDLE(handle), recording)) {
+        if (recording != spares)
+            free(recording);
+        session_lost_track("command buffers");
+        return;
+    }
+    spares = recording->spare;
+    recording->spare = NULL;
+    recording->next = device->next;
+    recording->entries = objects_writer(device);
+    recording->ended = 0;
+    recording->device = device;
+    recording->pool = pool;
+    recording->handle = handle;
+}
+
+void recording_allocate(const Invocation *call)
+{
+    vkAllocateCommandBuffers_args *args = call->args;
+    invocation_forward(call, args);
+    objects_lock();
+    for (uint32_t i = 0; args->result == VK_SUCCESS && i < args->pAllocateInfo->commandBufferCount; i++)
+        track(call->device, args->pAllocateInfo->commandPool, args->pCommandBuffers[i]);
+    objects_unlock();
+}
+
+void recording_free(const Invocation *call)
+{
+    vkFreeCommandBuffers_args *args = call->args;
+    objects_lock();
+    for (uint32_t i = 0; i < args->commandBufferCount; i++)
+        discard(recording_find(args->pCommandBuffers[i]));
+    objects_unlock();
+    invocation_forward(call, args);
+}
+
+void recording_destroy_pool(const Invocation *call)
+{
+    vkDestroyCommandPool_args *args = call->args;
+    objects_lock();
+    Recording *doomed = NULL;
+    size_t cursor = 0;
+    for (const MapEntry *entry; (entry = map_next(&recordings, &cursor));) {
+        Recording *recording = entry->value;
+        if (recording->device == call->device && recording->pool == args->commandPool) {
+            recording->spare = doomed;
+            doomed = recording;
+        }
+    }
+    for (Recording *next; doomed; doomed = next) {
+        next = doomed->spare;
+        discard(doomed);
+    }
+    objects_unlock();
+    invocation_forward(call, args);
+}
+
+void recording_begin(const Invocation *call)
+{
+    Recording *recording = recording_of(((vkBeginCommandBuffer_args *)call->args)->commandBuffer);
+    recording->entries.size = recording->transitions.size = recording->draws = 0;
+    __atomic_store_n(&recording->ended, 0, __ATOMIC_RELAXED);
+    invocation_forward(call, call->args);
+}
+
+void recording_end(const Invocation *call)
+{
+    Recording *recording = recording_of(((vkEndCommandBuffer_args *)call->args)->commandBuffer);
+    __atomic_store_n(&recording->ended, objects_now(), __ATOMIC_RELAXED);
+    if (recording->entries.failed || recording->transitions.failed)
+        session_lost_track("command buffers");
+    invocation_forward(call, call->args);
+}

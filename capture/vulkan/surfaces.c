@@ -1,0 +1,53 @@
+#include "capture/vulkan/objects.h"
+#include "capture/vulkan/swapchain.h"
+
+#include <string.h>
+
+/* VkXlibSurfaceCreateInfoKHR and VkXcbSurfaceCreateInfoKHR, without the window systems' headers. */
+typedef struct SurfaceInfo {
+    VkStructureType sType;
+    const void *pNext;
+    VkFlags flags;
+    void *connection;
+    union {
+        unsigned long xlib;
+        uint32_t xcb;
+    } window;
+} SurfaceInfo;
+
+typedef VkResult CreateSurface(VkInstance instance, const SurfaceInfo *info, const VkAllocationCallbacks *allocator, VkSurfaceKHR *surface);
+
+static Map windows;
+
+static VkResult create_surface(VkInstance instance, const SurfaceInfo *info, const VkAllocationCallbacks *allocator, VkSurfaceKHR *surface)
+{
+    bool xlib = info->sType == VK_STRUCTURE_TYPE_XLIB_SURFACE_CREATE_INFO_KHR;
+    PFN_vkVoidFunction next = layer_instance(instance)->look_up(instance, xlib ? "vkCreateXlibSurfaceKHR" : "vkCreateXcbSurfaceKHR");
+    VkResult result = ((CreateSurface *)next)(instance, info, allocator, surface);
+    uintptr_t window = xlib ? info->window.xlib : info->window.xcb;
+    objects_lock();
+    if (result == VK_SUCCESS && window)
+        map_put(&windows, HANDLE(*surface), (void *)window);
+    objects_unlock();
+    return result;
+}
+
+static void destroy_surface(VkInstance instance, VkSurfaceKHR surface, const VkAllocationCallbacks *allocator)
+{
+    objects_lock();
+    map_remove(&windows, HANDLE(surface));
+    objects_unlock();
+    NEXT(layer_instance(instance), vkDestroySurfaceKHR)(instance, surface, allocator);
+}
+
+PFN_vkVoidFunction surfaces_hook(const char *name)
+{
+    if (strcmp(name, "vkCreateXlibSurfaceKHR") == 0 || strcmp(name, "vkCreateXcbSurfaceKHR") == 0)
+        return (PFN_vkVoidFunction)create_surface;
+    return strcmp(name, "vkDestroySurfaceKHR") == 0 ? (PFN_vkVoidFunction)destroy_surface : NULL;
+}
+
+uint64_t surfaces_window(VkSurfaceKHR surface)
+{
+    return (uintptr_t)map_get(&windows, HANDLE(surface));
+}

@@ -1,0 +1,168 @@
+/* Swapchains and presents. A replay has neither: each image is recorded as an ordinary one. */
+#include "capture/vulkan/swapchain.h"
+
+#include "capture/vulkan/contents.h"
+#include "capture/vulkan/frame.h"
+#include "capture/vulkan/sync.h"
+#include "capture/vulkan/transfer.h"
+
+enum { MOST_IMAGES = 64 };
+
+typedef struct Swapchain {
+    Object object;
+    uint64_t window;
+    uint32_t count;
+    VkImage images[MOST_IMAGES];
+} Swapchain;
+
+static void finish_swapchain(Object *object)
+{
+    const Swapchain *swapchain = (Swapchain *)object;
+    for (uint32_t i = 0; i < swapchain->count; i++)
+        objects_remove(objects_find(object->device, CLASS_VkImage, HANDLE(swapchain->images[i])));
+}
+
+static void add_image(Device *device, VkImage handle, const VkSwapchainCreateInfoKHR *given)
+{
+    const VkImageFormatListCreateInfo *list = chain_find(given->pNext, VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO);
+    VkImageFormatListCreateInfo formats = list ? *list : (VkImageFormatListCreateInfo){0};
+    formats.pNext = NULL;
+    bool mutable_format = given->flags & VK_SWAPCHAIN_CREATE_MUTABLE_FORMAT_BIT_KHR;
+    VkImageCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .pNext = list ? &formats : NULL,
+        .flags = mutable_format ? VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT : 0,
+        .imageType = VK_IMAGE_TYPE_2D,
+        .format = given->imageFormat,
+        .extent = {given->imageExtent.width, given->imageExtent.height, 1},
+        .mipLevels = 1,
+        .arrayLayers = given->imageArrayLayers,
+        .samples = VK_SAMPLE_COUNT_1_BIT,
+        .usage = given->imageUsage,
+    };
+    Image *image = image_add(device, handle, &info);
+    if (!image)
+        return;
+    image->resource.presentable = true;
+    vkCreateImage_args args = {.device = device->handle, .pCreateInfo = &info, .pImage = &handle};
+    objects_describe(&image->resource.object, CMD_vkCreateImage, &args, PHASE_FRAME);
+    resource_record_placement(&image->resource.object, PHASE_FRAME);
+}
+
+static void track(Device *device, VkSwapchainKHR handle, const VkSwapchainCreateInfoKHR *info)
+{
+    Swapchain *swapchain = objects_add(device, CLASS_VkSwapchainKHR, HANDLE(handle), sizeof *swapchain);
+    if (!swapchain)
+        return;
+    device->has_swapchain = true;
+    swapchain->object.finish = finish_swapchain;
+    swapchain->window = surfaces_window(info->surface);
+    uint32_t count = 0;
+    NEXT(device, vkGetSwapchainImagesKHR)(device->handle, handle, &count, NULL);
+    if (count > MOST_IMAGES || NEXT(device, vkGetSwapchainImagesKHR)(device->handle, handle, &count, swapchain->images) != VK_SUCCESS) {
+        session_lost_track("a swapchain's images");
+        return;
+    }
+    for (swapchain->count = 0; swapchain->count < count; swapchain->count++)
+        add_image(device, swapchain->images[swapchain->count], info);
+}
+
+void swapchain_create(const Invocation *call)
+{
+    Device *device = call->device;
+    vkCreateSwapchainKHR_args *args = call->args, changed = *args;
+    VkSwapchainCreateInfoKHR info = *args->pCreateInfo;
+    VkSurfaceCapabilitiesKHR surface;
+    if (NEXT(device->instance, vkGetPhysicalDeviceSurfaceCapabilitiesKHR)(device->physical, info.surface, &surface) == VK_SUCCESS)
+        info.imageUsage |= surface.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
+    changed.pCreateInfo = &info;
+    invocation_forward(call, &changed);
+    args->result = changed.result;
+    objects_lock();
+    if (args->result == VK_SUCCESS)
+        track(device, *args->pSwapchain, &info);
+    objects_unlock();
+}
+
+static VkImage image_of(const Device *device, VkSwapchainKHR handle, uint32_t index)
+{
+    const Swapchain *swapchain = objects_find(device, CLASS_VkSwapchainKHR, HANDLE(handle));
+    return swapchain && index < swapchain->count ? swapchain->images[index] : VK_NULL_HANDLE;
+}
+
+static void note_acquire(Device *device, VkSwapchainKHR swapchain, uint32_t index, VkSemaphore handle, VkFence fence)
+{
+    objects_lock();
+    Semaphore *semaphore = sync_note_signal(device, handle, 0);
+    if (semaphore)
+        semaphore->from_acquire = true;
+    if (frame_is_open())
+        frame_record(device, frame_tag(NULL, PHASE_FRAME), CMD_acquire_image, &(acquire_image_args){image_of(device, swapchain, index), handle, fence});
+    objects_unlock();
+}
+
+static bool has_acquired(VkResult result)
+{
+    return result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR;
+}
+
+void swapchain_acquire(const Invocation *call)
+{
+    const vkAcquireNextImageKHR_args *first = call->args;
+    const vkAcquireNextImage2KHR_args *second = call->args;
+    invocation_forward(call, call->args);
+    if (call->command == CMD_vkAcquireNextImageKHR && has_acquired(first->result))
+        note_acquire(call->device, first->swapchain, *first->pImageIndex, first->semaphore, first->fence);
+    if (call->command == CMD_vkAcquireNextImage2KHR && has_acquired(second->result))
+        note_acquire(call->device, second->pAcquireInfo->swapchain, *second->pImageIndex, second->pAcquireInfo->semaphore, second->pAcquireInfo->fence);
+}
+
+/* The last picture that a replay presents is the one that counts, so the shown image comes last. */
+static void record_presents(Device *device, const VkPresentInfoKHR *info, uint32_t shown)
+{
+    contents_next_submission();
+    for (uint32_t i = 1; i <= info->swapchainCount; i++) {
+        uint32_t which = (shown + i) % info->swapchainCount;
+        present_args args = {image_of(device, info->pSwapchains[which], info->pImageIndices[which]),
+                             i == 1 ? info->waitSemaphoreCount : 0, info->pWaitSemaphores};
+        contents_reach(objects_find(device, CLASS_VkImage, HANDLE(args.image)), USE_READ);
+        frame_record(device, frame_tag(NULL, PHASE_FRAME), CMD_present, &args);
+    }
+}
+
+static void capture(Device *device, const VkPresentInfoKHR *info, uint32_t shown, bool closes)
+{
+    if (transfer_settle(device))
+        transfer_await(device, info->waitSemaphoreCount, info->pWaitSemaphores, true);
+    record_presents(device, info, shown);
+    Image *image = objects_find(device, CLASS_VkImage, HANDLE(image_of(device, info->pSwapchains[shown], info->pImageIndices[shown])));
+    const char *failure = closes && image ? transfer_read_picture(image) : NULL;
+    if (failure)
+        spool_warn(&vulkan_api, "no-reference", "the program's own picture could not be read: %s", failure);
+}
+
+void swapchain_present(const Invocation *call)
+{
+    Device *device = call->device;
+    const vkQueuePresentKHR_args *args = call->args;
+    const VkPresentInfoKHR *info = args->pPresentInfo;
+    objects_lock();
+    uint32_t shown = 0;
+    uint64_t window = 0;
+    bool closes = false;
+    for (uint32_t i = 0; i < info->swapchainCount; i++) {
+        const Swapchain *swapchain = objects_find(device, CLASS_VkSwapchainKHR, HANDLE(info->pSwapchains[i]));
+        bool this_closes = session_closes_capture(&vulkan_backend, BOUNDARY_PRESENT, swapchain ? swapchain->window : 0);
+        if (swapchain && !closes && (this_closes || i == 0)) {
+            shown = i;
+            window = swapchain->window;
+            closes = this_closes;
+        }
+    }
+    if (frame_is_open() && info->swapchainCount > 0)
+        capture(device, info, shown, closes);
+    for (uint32_t i = 0; i < info->waitSemaphoreCount; i++)
+        sync_note_wait(device, info->pWaitSemaphores[i], 0);
+    sync_forward_unlocked(call, args->queue, call->args);
+    session_boundary_passed(&vulkan_backend, BOUNDARY_PRESENT, window);
+}

@@ -1,0 +1,136 @@
+/* Takes out what ties a call to the program's window, queues, caches and neighbours. */
+#include "serializer/vulkan/lowering.h"
+
+typedef struct Rewrite {
+    Capture *capture;
+    Call *call;
+} Rewrite;
+
+/* Parts of the names of extensions that a replay does without, and of the structures that go with them. */
+static const char *const NEEDLESS_EXTENSIONS[] = {
+    "swapchain", "present", "display", "hdr_metadata", "full_screen", "external_",
+    "drm",       "foreign", "debug_marker", "pipeline_executable", "global_priority",
+};
+static const char *const NEEDLESS_STRUCTURES[] = {
+    "Swapchain", "Present",  "External",      "Export",       "Drm",     "CreationFeedback",
+    "OpaqueCapture", "DeviceGroup", "ObjectName", "ProtectedSubmit", "PipelineExecutable", "GlobalPriority",
+    "BufferDeviceAddressCreateInfo",
+};
+
+static bool contains_any(const char *name, const char *const *parts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strstr(name, parts[i]))
+            return true;
+    return false;
+}
+
+static void change_bits(const Value *holder, const char *member, uint64_t add, uint64_t remove)
+{
+    Value *value = value_member(holder, member);
+    if (value)
+        value_set_bits(value, (value_bits(value) | add) & ~remove);
+}
+
+static void trim_chain(const Rewrite *rewrite, Value *link)
+{
+    bool only_features = core_command(rewrite->call) == CMD_create_device;
+    while (list_length(link) && value_member(link, "pNext")) {
+        const char *name = link->items->type->name;
+        if (strstr(name, "ModuleIdentifierCreateInfo"))
+            rewrite->call->problem = "a shader is given by its identifier (VK_EXT_shader_module_identifier), not its code";
+        if (!contains_any(name, NEEDLESS_STRUCTURES, COUNT_OF(NEEDLESS_STRUCTURES)) && (!only_features || strstr(name, "Features")))
+            return;
+        *link = *value_member(link, "pNext");
+    }
+}
+
+static void trim_extensions(const Value *info)
+{
+    Value *names = value_member(info, "ppEnabledExtensionNames");
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < list_length(names); i++) {
+        const Value *name = &names->items[i];
+        if (name->kind == VALUE_STRING && !contains_any(name->text, NEEDLESS_EXTENSIONS, COUNT_OF(NEEDLESS_EXTENSIONS)))
+            names->items[kept++] = *name;
+    }
+    if (list_length(names))
+        names->count = kept;
+    value_set_bits(value_member(info, "enabledExtensionCount"), kept);
+}
+
+/* With one queue nothing changes hands. Both halves of a transfer name its transition, and only the first may make it. */
+static void drop_queue_transfer(const Rewrite *rewrite, const Value *barrier)
+{
+    Value *from = value_member(barrier, "srcQueueFamilyIndex"), *to = value_member(barrier, "dstQueueFamilyIndex");
+    Value *old_layout = value_member(barrier, "oldLayout");
+    bool acquires = from->bits != to->bits && from->bits < VK_QUEUE_FAMILY_FOREIGN_EXT && to->bits + 1 == rewrite->call->tag.context;
+    if (acquires && old_layout)
+        *old_layout = *value_member(barrier, "newLayout");
+    if (from->bits || to->bits)
+        from->bits = to->bits = VK_QUEUE_FAMILY_IGNORED;
+}
+
+static void rewrite_structure(const Rewrite *rewrite, const Value *value)
+{
+    const uint64_t transfer = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    switch (value->type - vulkan_api.types) {
+    case TYPE_VkBufferCreateInfo:
+        change_bits(value, "usage", VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT, 0);
+        change_bits(value, "flags", 0, VK_BUFFER_CREATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT);
+        break;
+    case TYPE_VkImageCreateInfo:
+    case TYPE_VkImageViewUsageCreateInfo:
+    case TYPE_VkFramebufferAttachmentImageInfo:
+    case TYPE_VkImageStencilUsageCreateInfo:
+        change_bits(value, "usage", transfer, VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT);
+        change_bits(value, "stencilUsage", transfer, VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT);
+        if (value_member(value, "tiling") && value_bits(value_member(value, "tiling")) > VK_IMAGE_TILING_LINEAR)
+            value_set_bits(value_member(value, "tiling"), VK_IMAGE_TILING_OPTIMAL);
+        break;
+    case TYPE_VkGraphicsPipelineCreateInfo:
+    case TYPE_VkComputePipelineCreateInfo:
+        change_bits(value, "flags", 0,
+                    VK_PIPELINE_CREATE_DERIVATIVE_BIT | VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT |
+                        VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR | VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR);
+        break;
+    case TYPE_VkRenderingInfo:
+        change_bits(value, "flags", 0, VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT);
+        break;
+    case TYPE_VkDeviceCreateInfo:
+        trim_extensions(value);
+        break;
+    case TYPE_VkBufferMemoryBarrier:
+    case TYPE_VkBufferMemoryBarrier2:
+    case TYPE_VkImageMemoryBarrier:
+    case TYPE_VkImageMemoryBarrier2:
+        drop_queue_transfer(rewrite, value);
+        break;
+    default:
+        break;
+    }
+}
+
+static void rewrite_value(Value *value, const Field *field, G_GNUC_UNUSED unsigned flags, void *user)
+{
+    if (field->shape == SHAPE_CHAIN && value->kind == VALUE_LIST)
+        trim_chain(user, value);
+    else if (value->kind == VALUE_STRUCT)
+        rewrite_structure(user, value);
+    else if (value->kind != VALUE_NUMBER)
+        return;
+    else if (value->type == TYPE(VkSubpassContents))
+        value->bits = VK_SUBPASS_CONTENTS_INLINE;
+    else if (value->type == TYPE(VkImageLayout) && value->bits == VK_IMAGE_LAYOUT_PRESENT_SRC_KHR)
+        value->bits = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+    else if (value->type == TYPE(VkImageLayout) && value->bits == VK_IMAGE_LAYOUT_SHARED_PRESENT_KHR)
+        value->bits = VK_IMAGE_LAYOUT_GENERAL;
+}
+
+void vulkan_make_portable(Capture *capture)
+{
+    EACH (Call, call, capture->calls) {
+        call_visit(call, rewrite_value, &(Rewrite){capture, call});
+        call->tag.context = 0;
+    }
+}
