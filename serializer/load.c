@@ -4,7 +4,7 @@
 #include "common/refine.h"
 #include "serializer/capture.h"
 
-static const Lowering *const LOWERINGS[] = {&gl_lowering};
+static const Lowering *const LOWERINGS[] = {&gl_lowering, &vulkan_lowering};
 
 typedef struct Loader {
     Capture *capture;

@@ -17,6 +17,7 @@ serializer_sources = files(
 )
 serializer_dependencies = [common_dep, cjson, stb, xxhash, zstd]
 subdir('gl')
+subdir('vulkan')
 
 serializer = static_library('serializer', serializer_sources, embedded_files, dependencies: serializer_dependencies)
 serializer_dep = declare_dependency(link_with: serializer, dependencies: serializer_dependencies)

@@ -32,7 +32,8 @@ static Resource *resource_of(const Device *device, const Descriptor *descriptor)
     DescriptorKind kind = descriptor_kind(descriptor->type);
     if (kind == DESCRIPTOR_BUFFER)
         return find_meant(device, CLASS_VkBuffer, handle_of(descriptor), descriptor);
-    const View *view = find_meant(device, kind == DESCRIPTOR_TEXELS ? CLASS_VkBufferView : CLASS_VkImageView, handle_of(descriptor), descriptor);
+    const View *view = find_meant(device, kind == DESCRIPTOR_TEXELS ? CLASS_VkBufferView : CLASS_VkImageView,
+                                  handle_of(descriptor), descriptor);
     return view ? view->resource : NULL;
 }
 
@@ -52,7 +53,8 @@ static void record_write(Set *set, VkWriteDescriptorSet write, const void *data,
     VkWriteDescriptorSetInlineUniformBlock block;
     write.dstSet = (VkDescriptorSet)set->object.handle;
     descriptors_point_write(&write, data, &block);
-    vkUpdateDescriptorSets_args args = {.device = device->handle, .descriptorWriteCount = 1, .pDescriptorWrites = &write};
+    vkUpdateDescriptorSets_args args = {
+        .device = device->handle, .descriptorWriteCount = 1, .pDescriptorWrites = &write};
     frame_record(device, frame_tag(&set->object, phase), CMD_vkUpdateDescriptorSets, &args);
 }
 
@@ -71,14 +73,18 @@ static void record_run(Set *set, const Binding *binding, uint32_t first, uint32_
             descriptor.image.sampler = VK_NULL_HANDLE;
         memcpy(packed + i * size, &descriptor, size);
     }
-    VkWriteDescriptorSet write = {.dstBinding = binding->number, .dstArrayElement = first, .descriptorCount = count, .descriptorType = descriptors->type};
+    VkWriteDescriptorSet write = {.dstBinding = binding->number,
+                                  .dstArrayElement = first,
+                                  .descriptorCount = count,
+                                  .descriptorType = descriptors->type};
     record_write(set, write, packed, phase);
     free(packed);
 }
 
 static bool is_wanted(const Set *set, const Binding *binding, const Descriptor *descriptor, Phase phase)
 {
-    return (phase == PHASE_FRAME || descriptor->stored < frame_start) && is_valid(set->object.device, binding, descriptor);
+    return (phase == PHASE_FRAME || descriptor->stored < frame_start) &&
+           is_valid(set->object.device, binding, descriptor);
 }
 
 void bound_record(Set *set, const Binding *binding, uint32_t first, uint32_t count, Phase phase)
@@ -89,7 +95,10 @@ void bound_record(Set *set, const Binding *binding, uint32_t first, uint32_t cou
     }
     const Descriptor *descriptors = &set->descriptors[binding->first];
     if (binding->type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) {
-        VkWriteDescriptorSet write = {.dstBinding = binding->number, .dstArrayElement = first, .descriptorCount = count, .descriptorType = binding->type};
+        VkWriteDescriptorSet write = {.dstBinding = binding->number,
+                                      .dstArrayElement = first,
+                                      .descriptorCount = count,
+                                      .descriptorType = binding->type};
         record_write(set, write, (const uint8_t *)descriptors + first, phase);
         return;
     }
@@ -97,7 +106,8 @@ void bound_record(Set *set, const Binding *binding, uint32_t first, uint32_t cou
         end = start + 1;
         if (!is_wanted(set, binding, &descriptors[start], phase))
             continue;
-        while (end < first + count && descriptors[end].type == descriptors[start].type && is_wanted(set, binding, &descriptors[end], phase))
+        while (end < first + count && descriptors[end].type == descriptors[start].type &&
+               is_wanted(set, binding, &descriptors[end], phase))
             end++;
         record_run(set, binding, start, end - start, phase);
     }
@@ -108,7 +118,8 @@ void bound_describe(Set *set)
     if (set->described == frame_start || frame_has_made(&set->object))
         return;
     set->described = frame_start;
-    for (const Binding *binding = set->layout->bindings; binding < set->layout->bindings + set->layout->count; binding++)
+    for (const Binding *binding = set->layout->bindings; binding < set->layout->bindings + set->layout->count;
+         binding++)
         if (binding_length(set, binding))
             bound_record(set, binding, 0, binding_length(set, binding), PHASE_STATE);
 }
@@ -145,12 +156,15 @@ const uint32_t *bound_reach(Set *set, uint64_t submission, const uint32_t *dynam
         return dynamic_offsets;
     set->reached = submission;
     bound_describe(set);
-    for (const Binding *binding = set->layout->bindings; binding < set->layout->bindings + set->layout->count; binding++) {
-        bool dynamic = binding->type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC || binding->type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
+    for (const Binding *binding = set->layout->bindings; binding < set->layout->bindings + set->layout->count;
+         binding++) {
+        bool dynamic = binding->type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC ||
+                       binding->type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
         if (binding->type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK || (again && !dynamic))
             continue;
         for (uint32_t i = 0; i < binding_length(set, binding); i++)
-            reach_descriptor(set->object.device, &set->descriptors[binding->first + i], dynamic && dynamic_offsets ? *dynamic_offsets++ : 0);
+            reach_descriptor(set->object.device, &set->descriptors[binding->first + i],
+                             dynamic && dynamic_offsets ? *dynamic_offsets++ : 0);
     }
     return dynamic_offsets;
 }
@@ -159,7 +173,8 @@ void bound_reach_pushed(Device *device, const VkWriteDescriptorSet *write)
 {
     VkDescriptorUpdateTemplateEntry entry;
     const uint8_t *data = descriptors_of_write(write, &entry);
-    for (uint32_t i = 0; data && descriptor_kind(write->descriptorType) != DESCRIPTOR_BYTES && i < entry.descriptorCount; i++) {
+    for (uint32_t i = 0;
+         data && descriptor_kind(write->descriptorType) != DESCRIPTOR_BYTES && i < entry.descriptorCount; i++) {
         Descriptor descriptor = {.meant = UINT64_MAX, .type = write->descriptorType};
         memcpy(&descriptor, data + i * entry.stride, entry.stride);
         reach_descriptor(device, &descriptor, 0);

@@ -21,13 +21,14 @@ static void for_each_resource(Device *device, void (*action)(Resource *resource)
 static void warn_unread(const Resource *resource, const char *why)
 {
     spool_warn(&vulkan_api, "contents-not-read", "%s%s%s is replayed without its contents: %s",
-               resource->object.class_index == CLASS_VkImage ? "an image" : "a buffer", resource->object.label ? ", " : "",
-               resource->object.label ? resource->object.label : "", why);
+               resource->object.class_index == CLASS_VkImage ? "an image" : "a buffer",
+               resource->object.label ? ", " : "", resource->object.label ? resource->object.label : "", why);
 }
 
 static bool is_host_coherent(const Resource *resource)
 {
-    return resource->memory && resource->memory->ever_mapped && resource->memory->properties & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    return resource->memory && resource->memory->ever_mapped &&
+           resource->memory->properties & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
 }
 
 static void record_buffer(Resource *buffer, const uint8_t *bytes, void *phase)
@@ -58,7 +59,8 @@ static void record_layout(Image *image, VkImageSubresourceRange range)
         return;
     image->resource.usage.blank = false;
     CallTag tag = frame_tag(&image->resource.object, PHASE_STATE);
-    if (range.aspectMask == image->aspects && range.levelCount == image->info.mipLevels && range.layerCount == image->info.arrayLayers)
+    if (range.aspectMask == image->aspects && range.levelCount == image->info.mipLevels &&
+        range.layerCount == image->info.arrayLayers)
         frame_record_ids(tag, CMD_set_image_layout, &(set_image_layout_args){ID(VkImage, image), layout});
     else
         frame_record_ids(tag, CMD_set_range_layout, &(set_range_layout_args){ID(VkImage, image), &range, layout});
@@ -108,7 +110,8 @@ static void save_image(Image *image, unsigned use)
     Resource *resource = &image->resource;
     describe_layouts(image);
     resource->usage.owed = resource->usage.blank && resource->linear;
-    bool hard = image->info.samples != VK_SAMPLE_COUNT_1_BIT || image->info.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT;
+    bool hard =
+        image->info.samples != VK_SAMPLE_COUNT_1_BIT || image->info.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT;
     if (resource->usage.blank || use & USE_REPLACE || (use & USE_DISCARD && hard))
         return;
     const char *failure = transfer_read_image(image, image->info.mipLevels, record_level);
@@ -156,7 +159,8 @@ static bool reach(Resource *resource)
         return resource_is_usable(resource);
     resource->usage.reached = true;
     if (!resource_is_usable(resource)) {
-        spool_warn(&vulkan_api, "resource-not-bound", "the frame uses a buffer or image that is sparse or has no memory");
+        spool_warn(&vulkan_api, "resource-not-bound",
+                   "the frame uses a buffer or image that is sparse or has no memory");
         return false;
     }
     if (resource->memory && resource->memory->shared)

@@ -34,7 +34,8 @@ size_t descriptor_size(VkDescriptorType type)
 
 static size_t end_of(const Binding *binding, uint32_t count)
 {
-    return binding->first + (binding->type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK ? count / sizeof(Descriptor) + 1 : count);
+    return binding->first +
+           (binding->type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK ? count / sizeof(Descriptor) + 1 : count);
 }
 
 static int by_number(const void *a, const void *b)
@@ -45,7 +46,8 @@ static int by_number(const void *a, const void *b)
 
 static void read_bindings(SetLayout *layout, const VkDescriptorSetLayoutCreateInfo *info)
 {
-    const VkDescriptorSetLayoutBindingFlagsCreateInfo *flags = chain_find(info->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
+    const VkDescriptorSetLayoutBindingFlagsCreateInfo *flags =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
     for (uint32_t i = 0; i < info->bindingCount; i++) {
         const VkDescriptorSetLayoutBinding *given = &info->pBindings[i];
         layout->bindings[layout->count++] = (Binding){
@@ -53,7 +55,8 @@ static void read_bindings(SetLayout *layout, const VkDescriptorSetLayoutCreateIn
             .count = given->descriptorCount,
             .type = given->descriptorType,
             .immutable = descriptor_has_sampler(given->descriptorType) && given->pImmutableSamplers,
-            .variable = flags && flags->bindingCount && flags->pBindingFlags[i] & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT,
+            .variable = flags && flags->bindingCount &&
+                        flags->pBindingFlags[i] & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT,
         };
         layout->has_dynamic |= given->descriptorType == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC ||
                                given->descriptorType == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
@@ -77,7 +80,8 @@ void descriptors_create_layout(const Invocation *call)
 static void free_set(Set *set)
 {
     if (set && frame_has_made(&set->object))
-        frame_record_ids(frame_tag(NULL, PHASE_FRAME), CMD_free_descriptor_set, &(free_descriptor_set_args){ID(VkDescriptorSet, set)});
+        frame_record_ids(frame_tag(NULL, PHASE_FRAME), CMD_free_descriptor_set,
+                         &(free_descriptor_set_args){ID(VkDescriptorSet, set)});
     objects_remove((Object *)set);
 }
 
@@ -93,7 +97,9 @@ void descriptors_create_pool(const Invocation *call)
     const vkCreateDescriptorPool_args *args = call->args;
     invocation_forward(call, call->args);
     objects_lock();
-    Pool *pool = args->result == VK_SUCCESS ? objects_add(call->device, CLASS_VkDescriptorPool, HANDLE(*args->pDescriptorPool), sizeof *pool) : NULL;
+    Pool *pool = args->result == VK_SUCCESS
+                     ? objects_add(call->device, CLASS_VkDescriptorPool, HANDLE(*args->pDescriptorPool), sizeof *pool)
+                     : NULL;
     if (pool)
         pool->object.finish = empty_pool;
     objects_unlock();
@@ -102,7 +108,8 @@ void descriptors_create_pool(const Invocation *call)
 void descriptors_empty_pool(const Invocation *call)
 {
     objects_lock();
-    Object *pool = objects_find(call->device, CLASS_VkDescriptorPool, HANDLE(((vkDestroyDescriptorPool_args *)call->args)->descriptorPool));
+    Object *pool = objects_find(call->device, CLASS_VkDescriptorPool,
+                                HANDLE(((vkDestroyDescriptorPool_args *)call->args)->descriptorPool));
     if (pool && call->command == CMD_vkResetDescriptorPool)
         empty_pool(pool);
     else
@@ -114,8 +121,10 @@ void descriptors_empty_pool(const Invocation *call)
 static void record_allocation(Object *object)
 {
     const Set *set = (Set *)object;
-    allocate_descriptor_set_args args = {ID(VkDescriptorSetLayout, set->layout), set->variable_count, ID(VkDescriptorSet, set)};
-    frame_record_ids(frame_tag(object, frame_has_made(object) ? PHASE_FRAME : PHASE_CREATE), CMD_allocate_descriptor_set, &args);
+    allocate_descriptor_set_args args = {ID(VkDescriptorSetLayout, set->layout), set->variable_count,
+                                         ID(VkDescriptorSet, set)};
+    frame_record_ids(frame_tag(object, frame_has_made(object) ? PHASE_FRAME : PHASE_CREATE),
+                     CMD_allocate_descriptor_set, &args);
 }
 
 static void finish_set(Object *object)
@@ -132,7 +141,8 @@ static void add_set(Pool *pool, SetLayout *layout, VkDescriptorSet handle, uint3
     const Binding *last = layout->count ? &layout->bindings[layout->count - 1] : &(Binding){0};
     variable_count = last->variable ? variable_count : 0;
     size_t count = end_of(last, last->variable ? variable_count : last->count);
-    Set *set = objects_add(pool->object.device, CLASS_VkDescriptorSet, HANDLE(handle), sizeof *set + count * sizeof(Descriptor));
+    Set *set = objects_add(pool->object.device, CLASS_VkDescriptorSet, HANDLE(handle),
+                           sizeof *set + count * sizeof(Descriptor));
     if (!set)
         return;
     set->object.snapshot = record_allocation;
@@ -161,7 +171,8 @@ void descriptors_allocate(const Invocation *call)
     for (uint32_t i = 0; pool && args->result == VK_SUCCESS && i < info->descriptorSetCount; i++) {
         SetLayout *layout = objects_find(call->device, CLASS_VkDescriptorSetLayout, HANDLE(info->pSetLayouts[i]));
         if (layout)
-            add_set(pool, layout, args->pDescriptorSets[i], counts && counts->descriptorSetCount ? counts->pDescriptorCounts[i] : 0);
+            add_set(pool, layout, args->pDescriptorSets[i],
+                    counts && counts->descriptorSetCount ? counts->pDescriptorCounts[i] : 0);
     }
     objects_unlock();
 }
@@ -187,8 +198,9 @@ static Cursor cursor_at(Set *set, uint32_t number, uint32_t element)
 {
     const SetLayout *layout = set->layout;
     bool dense = number < layout->count && layout->bindings[number].number == number;
-    const Binding *binding = dense ? &layout->bindings[number]
-                                   : bsearch(&(Binding){.number = number}, layout->bindings, layout->count, sizeof(Binding), by_number);
+    const Binding *binding =
+        dense ? &layout->bindings[number]
+              : bsearch(&(Binding){.number = number}, layout->bindings, layout->count, sizeof(Binding), by_number);
     return (Cursor){set, binding, element};
 }
 
@@ -269,8 +281,12 @@ static void copy(Device *device, const VkCopyDescriptorSet *info)
 
 const void *descriptors_of_write(const VkWriteDescriptorSet *write, VkDescriptorUpdateTemplateEntry *entry)
 {
-    *entry = (VkDescriptorUpdateTemplateEntry){write->dstBinding, write->dstArrayElement, write->descriptorCount,
-                                               write->descriptorType, 0, descriptor_size(write->descriptorType)};
+    *entry = (VkDescriptorUpdateTemplateEntry){write->dstBinding,
+                                               write->dstArrayElement,
+                                               write->descriptorCount,
+                                               write->descriptorType,
+                                               0,
+                                               descriptor_size(write->descriptorType)};
     const VkWriteDescriptorSetInlineUniformBlock *block;
     switch (descriptor_kind(write->descriptorType)) {
     case DESCRIPTOR_IMAGE:
@@ -286,9 +302,11 @@ const void *descriptors_of_write(const VkWriteDescriptorSet *write, VkDescriptor
 }
 
 /* The measures pick the one pointer that the type calls for. */
-void descriptors_point_write(VkWriteDescriptorSet *write, const void *data, VkWriteDescriptorSetInlineUniformBlock *block)
+void descriptors_point_write(VkWriteDescriptorSet *write, const void *data,
+                             VkWriteDescriptorSetInlineUniformBlock *block)
 {
-    *block = (VkWriteDescriptorSetInlineUniformBlock){VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK, NULL, write->descriptorCount, data};
+    *block = (VkWriteDescriptorSetInlineUniformBlock){VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK, NULL,
+                                                      write->descriptorCount, data};
     write->sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET;
     write->pNext = write->descriptorType == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK ? block : NULL;
     write->pImageInfo = data;

@@ -3,7 +3,13 @@
 
 #include "capture/vulkan/objects.h"
 
-typedef enum DescriptorKind { DESCRIPTOR_OTHER, DESCRIPTOR_IMAGE, DESCRIPTOR_BUFFER, DESCRIPTOR_TEXELS, DESCRIPTOR_BYTES } DescriptorKind;
+typedef enum DescriptorKind {
+    DESCRIPTOR_OTHER,
+    DESCRIPTOR_IMAGE,
+    DESCRIPTOR_BUFFER,
+    DESCRIPTOR_TEXELS,
+    DESCRIPTOR_BYTES
+} DescriptorKind;
 
 DescriptorKind descriptor_kind(VkDescriptorType type);
 /* Of the structure that a write or a template has for each. */
@@ -20,7 +26,7 @@ typedef struct Descriptor {
         VkDescriptorBufferInfo buffer;
         VkBufferView texels;
     };
-    uint64_t meant; /* when its handles were given, by the objects' clock; 0 if they never were */
+    uint64_t meant;  /* when its handles were given, by the objects' clock; 0 if they never were */
     uint64_t stored; /* when they were put here */
     VkDescriptorType type;
 } Descriptor;
@@ -60,7 +66,8 @@ void descriptors_store(Set *set, const VkDescriptorUpdateTemplateEntry *entry, c
 /* The write's descriptors, as for descriptors_store(). */
 const void *descriptors_of_write(const VkWriteDescriptorSet *write, VkDescriptorUpdateTemplateEntry *entry);
 /* Makes a write point to descriptors with no gaps between them. `block` is used for an inline block. */
-void descriptors_point_write(VkWriteDescriptorSet *write, const void *data, VkWriteDescriptorSetInlineUniformBlock *block);
+void descriptors_point_write(VkWriteDescriptorSet *write, const void *data,
+                             VkWriteDescriptorSetInlineUniformBlock *block);
 
 /* bound.c: sets in a captured frame. */
 

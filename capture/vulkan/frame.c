@@ -56,7 +56,8 @@ void frame_report_unsupported(uint32_t command)
 {
     const Command *model = COMMAND(command);
     if (frame_is_open())
-        spool_warn(&vulkan_api, "unsupported-call", "%s (%s) is left out: %s", model->name, model->provided_by, model->reason);
+        spool_warn(&vulkan_api, "unsupported-call", "%s (%s) is left out: %s", model->name, model->provided_by,
+                   model->reason);
 }
 
 void frame_note_unknown_command(const char *name)
@@ -119,7 +120,8 @@ static void end(Boundary boundary)
         transfer_finish(device);
     }
     if (unknown_commands[0])
-        spool_warn(&vulkan_api, "unknown-command", "the program can call %s, which this build of frame2c does not know", unknown_commands);
+        spool_warn(&vulkan_api, "unknown-command", "the program can call %s, which this build of frame2c does not know",
+                   unknown_commands);
     frame_start = 0;
     objects_unlock();
 }

@@ -27,30 +27,31 @@ static const Field *result_of(const Command *command)
 
 static void print_names(const Command *command, const char *prefix)
 {
-    EACH_PARAMETER (field, command)
-        printf("%s%s%s", field == command->arguments.fields ? "" : ", ", prefix, field->name);
+    EACH_PARAMETER(field, command)
+    printf("%s%s%s", field == command->arguments.fields ? "" : ", ", prefix, field->name);
 }
 
 static void print_head(const Command *command, const char *end)
 {
     printf("static %s hook_%s(", result_of(command) ? result_of(command)->c_type : "void", command->name);
-    EACH_PARAMETER (field, command)
-        printf("%s%s %s", field == command->arguments.fields ? "" : ", ", field->c_type, field->name);
+    EACH_PARAMETER(field, command)
+    printf("%s%s %s", field == command->arguments.fields ? "" : ", ", field->c_type, field->name);
     printf(")%s\n", end);
 }
 
 static void print_arguments(const Command *command, const char *start)
 {
     printf("    %s (%s_args){", start, command->name);
-    EACH_PARAMETER (field, command)
-        printf(".%s = %s, ", field->name, field->name);
+    EACH_PARAMETER(field, command)
+    printf(".%s = %s, ", field->name, field->name);
     printf("};\n");
 }
 
 /* Whether all that the command points to is arrays of flat elements, so that its payload can be written in line. */
 static bool is_simple(const Command *command)
 {
-    EACH_PARAMETER (field, command) {
+    EACH_PARAMETER(field, command)
+    {
         bool array = field->shape == SHAPE_POINTER && field->count && !(field->flags & FIELD_OUTPUT);
         if (field->measure || !field->type->flat || !(array || field->shape == SHAPE_VALUE))
             return false;
@@ -61,23 +62,24 @@ static bool is_simple(const Command *command)
 static void print_inline_encoder(const Command *command)
 {
     const Field *fields = command->arguments.fields;
-    EACH_PARAMETER (field, command)
-        if (field->shape == SHAPE_POINTER)
-            printf("    size_t %s_count = %s ? (size_t)%s * %u : 0;\n", field->name, field->name,
-                   field->length < 0 ? "1" : fields[field->length].name, field->count);
-    printf("    uint8_t *room = recording_extend(recording, CMD_%s, PADDED(sizeof(%s_args))", command->name, command->name);
-    EACH_PARAMETER (field, command)
-        if (field->shape == SHAPE_POINTER)
-            printf(" + sizeof(Tail) + PADDED(%s_count * %u)", field->name, field->type->size);
+    EACH_PARAMETER(field, command)
+    if (field->shape == SHAPE_POINTER)
+        printf("    size_t %s_count = %s ? (size_t)%s * %u : 0;\n", field->name, field->name,
+               field->length < 0 ? "1" : fields[field->length].name, field->count);
+    printf("    uint8_t *room = recording_extend(recording, CMD_%s, PADDED(sizeof(%s_args))", command->name,
+           command->name);
+    EACH_PARAMETER(field, command)
+    if (field->shape == SHAPE_POINTER)
+        printf(" + sizeof(Tail) + PADDED(%s_count * %u)", field->name, field->type->size);
     printf(");\n    if (room) {\n        %s_args *args = (void *)room;\n", command->name);
-    EACH_PARAMETER (field, command)
-        printf("        args->%s = %s;\n", field->name, field->name);
+    EACH_PARAMETER(field, command)
+    printf("        args->%s = %s;\n", field->name, field->name);
     if (!command->arguments.flat)
         printf("        room += PADDED(sizeof *args);\n");
-    EACH_PARAMETER (field, command)
-        if (field->shape == SHAPE_POINTER)
-            printf("        room = recording_put(room, TYPE_%s, %s, %s_count, %u);\n", field->type->id, field->name,
-                   field->name, field->type->size);
+    EACH_PARAMETER(field, command)
+    if (field->shape == SHAPE_POINTER)
+        printf("        room = recording_put(room, TYPE_%s, %s, %s_count, %u);\n", field->type->id, field->name,
+               field->name, field->type->size);
     printf("    }\n");
 }
 
@@ -122,7 +124,8 @@ static void print_invoker(const Command *command)
     const char *name = command->name;
     /* The headers have no PFN_ type for the commands of other platforms. */
     print_head(command, ";");
-    printf("static void forward_%s(PFN_vkVoidFunction next, void *untyped)\n{\n    %s_args *args = untyped;\n", name, name);
+    printf("static void forward_%s(PFN_vkVoidFunction next, void *untyped)\n{\n    %s_args *args = untyped;\n", name,
+           name);
     printf("    %s((__typeof__(&hook_%s))next)(", result_of(command) ? "args->result = " : "", name);
     print_names(command, "args->");
     printf(");\n}\n\nHandler %s;\n", handler_of(command));

@@ -122,7 +122,8 @@ static bool belongs_to_device(const Command *command)
             first == &vulkan_api.types[TYPE_VkCommandBuffer]);
 }
 
-static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator, VkInstance *handle)
+static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator,
+                                VkInstance *handle)
 {
     static const uint32_t NEEDED[] = {
         CMD_vkCreateDevice,
@@ -133,7 +134,8 @@ static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAlloca
         CMD_vkGetPhysicalDeviceQueueFamilyProperties,
         CMD_vkGetPhysicalDeviceSurfaceCapabilitiesKHR,
     };
-    VkLayerInstanceCreateInfo *link = find_loader_info(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO, VK_LAYER_LINK_INFO);
+    VkLayerInstanceCreateInfo *link =
+        find_loader_info(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO, VK_LAYER_LINK_INFO);
     Instance *instance = calloc(1, sizeof *instance + vulkan_api.command_count * sizeof *instance->next);
     if (!link || !instance) {
         free(instance);
@@ -153,6 +155,11 @@ static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAlloca
         instance->version = info->pApplicationInfo->apiVersion;
     for (size_t i = 0; i < COUNT_OF(NEEDED); i++)
         instance->next[NEEDED[i]] = instance->look_up(*handle, COMMAND(NEEDED[i])->name);
+    for (uint32_t i = 0; i < vulkan_api.command_count; i++)
+        if (strstr(COMMAND(i)->name, "DebugUtils"))
+            instance->next[i] = instance->look_up(*handle, COMMAND(i)->name);
+    instance->create_xlib_surface = instance->look_up(*handle, "vkCreateXlibSurfaceKHR");
+    instance->create_xcb_surface = instance->look_up(*handle, "vkCreateXcbSurfaceKHR");
     if (table_add(&instances, key_of(*handle), instance))
         return VK_SUCCESS;
     NEXT(instance, vkDestroyInstance)(*handle, allocator);
@@ -177,8 +184,8 @@ static void load_device(Device *device)
             continue;
         device->next[i] = device->look_up(device->handle, command->name);
         /* The loader asks the instance for the commands of an instance's extension. */
-        if (!device->next[i] && strstr(command->name, "DebugUtils"))
-            device->next[i] = instance->look_up(instance->handle, command->name);
+        if (!device->next[i])
+            device->next[i] = instance->next[i];
     }
     fill_core_names(device->next);
     NEXT(instance, vkGetPhysicalDeviceProperties)(device->physical, &device->properties);
@@ -201,8 +208,8 @@ static void track_device(Device *device, const VkDeviceCreateInfo *given)
     objects_unlock();
 }
 
-static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo *info, const VkAllocationCallbacks *allocator,
-                              VkDevice *handle)
+static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
+                              const VkAllocationCallbacks *allocator, VkDevice *handle)
 {
     const VkStructureType loader = VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO;
     VkLayerDeviceCreateInfo *link = find_loader_info(info->pNext, loader, VK_LAYER_LINK_INFO);

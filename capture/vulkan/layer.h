@@ -11,7 +11,9 @@ typedef struct Instance {
     VkInstance handle;
     uint32_t version;
     bool wanted; /* if not, the layer only passes its calls on */
+    /* Once the instance is made, the loader answers this with the top of the chain: ask only for the loader. */
     PFN_vkGetInstanceProcAddr look_up;
+    PFN_vkVoidFunction create_xlib_surface, create_xcb_surface;
     PFN_vkVoidFunction next[];
 } Instance;
 
@@ -30,7 +32,7 @@ typedef struct Device {
     struct Queue *queue; /* the one that the layer reads back on */
     struct Transfer *transfer;
     bool has_swapchain;
-    bool busy; /* in a capture: work was submitted that the layer has not waited for */
+    bool busy;         /* in a capture: work was submitted that the layer has not waited for */
     bool awaits_event; /* in a capture: and it waits for the host to set an event */
 
     PFN_vkVoidFunction next[];

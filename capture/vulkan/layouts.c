@@ -71,7 +71,8 @@ void layouts_note_pass(Recording *recording, uint32_t command, const void *args)
     (void)command;
     objects_lock();
     if (recording->device)
-        passes_visit(recording->device, ((const vkCmdBeginRenderPass_args *)args)->pRenderPassBegin, add_attachment, recording);
+        passes_visit(recording->device, ((const vkCmdBeginRenderPass_args *)args)->pRenderPassBegin, add_attachment,
+                     recording);
     objects_unlock();
 }
 
@@ -103,8 +104,10 @@ static void apply(Image *image, VkImageSubresourceRange range, VkImageLayout lay
 {
     /* The layers of a view of a 3D image are slices, which share one layout. */
     uint32_t first_layer = image->info.imageType == VK_IMAGE_TYPE_3D ? 0 : range.baseArrayLayer;
-    for (uint32_t level = range.baseMipLevel; level < image->info.mipLevels && level - range.baseMipLevel < range.levelCount; level++) {
-        for (uint32_t layer = first_layer; layer < image->info.arrayLayers && layer - first_layer < range.layerCount; layer++) {
+    for (uint32_t level = range.baseMipLevel;
+         level < image->info.mipLevels && level - range.baseMipLevel < range.levelCount; level++) {
+        for (uint32_t layer = first_layer; layer < image->info.arrayLayers && layer - first_layer < range.layerCount;
+             layer++) {
             if (range.aspectMask & ~(VkImageAspectFlags)VK_IMAGE_ASPECT_STENCIL_BIT)
                 *image_layout(image, VK_IMAGE_ASPECT_COLOR_BIT, level, layer) = layout;
             if (range.aspectMask & VK_IMAGE_ASPECT_STENCIL_BIT)

@@ -51,7 +51,8 @@ static void prepare_write(Resource *resource)
 {
     Device *device = resource->object.device;
     if (resource->usage.in_flight && !sync_is_stalled(device))
-        frame_record(device, frame_tag(NULL, PHASE_FRAME), CMD_vkDeviceWaitIdle, &(vkDeviceWaitIdle_args){.device = device->handle});
+        frame_record(device, frame_tag(NULL, PHASE_FRAME), CMD_vkDeviceWaitIdle,
+                     &(vkDeviceWaitIdle_args){.device = device->handle});
     resource->usage.in_flight = false;
     if (resource->usage.saved && !resource->usage.owed)
         frame_note_change(&resource->object, PHASE_CONTENTS);
@@ -61,7 +62,8 @@ static void prepare_write(Resource *resource)
 static void write_range(Resource *buffer, const uint8_t *bytes, size_t offset, size_t size)
 {
     prepare_write(buffer);
-    write_buffer_args args = {ID(VkBuffer, buffer), offset, size, memcpy(buffer->usage.shadow + offset, bytes + offset, size)};
+    write_buffer_args args = {ID(VkBuffer, buffer), offset, size,
+                              memcpy(buffer->usage.shadow + offset, bytes + offset, size)};
     frame_record_ids(frame_tag(NULL, PHASE_FRAME), CMD_write_buffer, &args);
 }
 
@@ -88,7 +90,8 @@ static void write_subresource(Image *image, VkImageSubresource subresource)
 {
     Device *device = image->resource.object.device;
     VkSubresourceLayout layout;
-    NEXT(device, vkGetImageSubresourceLayout)(device->handle, (VkImage)image->resource.object.handle, &subresource, &layout);
+    NEXT(device, vkGetImageSubresourceLayout)
+    (device->handle, (VkImage)image->resource.object.handle, &subresource, &layout);
     Block block = format_block(image->info.format, subresource.aspectMask);
     VkExtent3D extent = image_extent(image, subresource.mipLevel);
     uint32_t rows = (extent.height + block.height - 1) / block.height;
@@ -110,7 +113,8 @@ static void write_image_whole(Image *image, const uint8_t *bytes)
 {
     VkImageAspectFlags aspect = image->aspects & -image->aspects;
     if (!format_block(image->info.format, aspect).size) {
-        spool_warn(&vulkan_api, "contents-not-read", "the host's writes to an image of VkFormat %d are left out", image->info.format);
+        spool_warn(&vulkan_api, "contents-not-read", "the host's writes to an image of VkFormat %d are left out",
+                   image->info.format);
         return;
     }
     prepare_write(&image->resource);

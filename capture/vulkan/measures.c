@@ -1,5 +1,5 @@
-/* What the registry cannot say of a pointer: mostly that it is ignored, and may hold anything. Those that look an object
- * up serve calls that make objects, which are encoded under objects_lock() with the Device as their user. */
+/* What the registry cannot say of a pointer: mostly that it is ignored, and may hold anything. Those that look an
+ * object up serve calls that make objects, which are encoded under objects_lock() with the Device as their user. */
 #include "capture/vulkan/descriptors.h"
 #include "capture/vulkan/passes.h"
 #include "common/vulkan_measures.h"
@@ -91,8 +91,10 @@ static bool has_stage(const VkGraphicsPipelineCreateInfo *info, unsigned parts, 
 /* The parts of a pipeline that this structure defines. */
 static unsigned parts_of(const VkGraphicsPipelineCreateInfo *info)
 {
-    const VkGraphicsPipelineLibraryCreateInfoEXT *own = chain_find(info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
-    const VkPipelineLibraryCreateInfoKHR *linked = chain_find(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
+    const VkGraphicsPipelineLibraryCreateInfoEXT *own =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
+    const VkPipelineLibraryCreateInfoKHR *linked =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
     if (own)
         return own->flags;
     if (info->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR || (linked && linked->libraryCount))
@@ -102,7 +104,8 @@ static unsigned parts_of(const VkGraphicsPipelineCreateInfo *info)
 
 static bool rasterizes(const Site *site, const VkGraphicsPipelineCreateInfo *info, unsigned parts)
 {
-    return !(parts & PART_VERTEX) || !info->pRasterizationState || !info->pRasterizationState->rasterizerDiscardEnable ||
+    return !(parts & PART_VERTEX) || !info->pRasterizationState ||
+           !info->pRasterizationState->rasterizerDiscardEnable ||
            is_dynamic(site, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE);
 }
 
@@ -114,9 +117,11 @@ static VkImageAspectFlags targets_of(const Site *site, const VkGraphicsPipelineC
     }
     if (!(parts & PART_OUTPUT))
         return VK_IMAGE_ASPECT_DEPTH_BIT;
-    const VkPipelineRenderingCreateInfo *formats = chain_find(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
+    const VkPipelineRenderingCreateInfo *formats =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
     return (formats && formats->colorAttachmentCount ? VK_IMAGE_ASPECT_COLOR_BIT : 0) |
-           (formats && (formats->depthAttachmentFormat || formats->stencilAttachmentFormat) ? VK_IMAGE_ASPECT_DEPTH_BIT : 0);
+           (formats && (formats->depthAttachmentFormat || formats->stencilAttachmentFormat) ? VK_IMAGE_ASPECT_DEPTH_BIT
+                                                                                            : 0);
 }
 
 Extent measure_pipeline_state(const Site *site)
@@ -153,8 +158,10 @@ Extent measure_pipeline_state(const Site *site)
 Extent measure_viewports(const Site *site)
 {
     if (site->field->offset == offsetof(VkPipelineViewportStateCreateInfo, pViewports))
-        return only_if(!is_dynamic(site, VK_DYNAMIC_STATE_VIEWPORT) && !is_dynamic(site, VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT));
-    return only_if(!is_dynamic(site, VK_DYNAMIC_STATE_SCISSOR) && !is_dynamic(site, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT));
+        return only_if(!is_dynamic(site, VK_DYNAMIC_STATE_VIEWPORT) &&
+                       !is_dynamic(site, VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT));
+    return only_if(!is_dynamic(site, VK_DYNAMIC_STATE_SCISSOR) &&
+                   !is_dynamic(site, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT));
 }
 
 Extent measure_blend_attachments(const Site *site)

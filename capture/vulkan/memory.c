@@ -8,7 +8,8 @@ uint8_t *memory_open(Memory *memory)
         return memory->mapped ? memory->mapped : memory->imported;
     Device *device = memory->object.device;
     void *bytes = NULL;
-    if (NEXT(device, vkMapMemory)(device->handle, (VkDeviceMemory)memory->object.handle, 0, VK_WHOLE_SIZE, 0, &bytes) == VK_SUCCESS)
+    if (NEXT(device, vkMapMemory)(device->handle, (VkDeviceMemory)memory->object.handle, 0, VK_WHOLE_SIZE, 0, &bytes) ==
+        VK_SUCCESS)
         return bytes;
     spool_abandon("the program's memory could not be mapped; try again with more free memory");
     return NULL;
@@ -44,7 +45,8 @@ void memory_allocate(const Invocation *call)
     if (args->result != VK_SUCCESS)
         return;
     const VkMemoryAllocateInfo *info = args->pAllocateInfo;
-    const VkImportMemoryHostPointerInfoEXT *host = chain_find(info->pNext, VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT);
+    const VkImportMemoryHostPointerInfoEXT *host =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT);
     const VkImportMemoryFdInfoKHR *file = chain_find(info->pNext, VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR);
     const VkExportMemoryAllocateInfo *export = chain_find(info->pNext, VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO);
     objects_lock();
@@ -62,7 +64,8 @@ void memory_allocate(const Invocation *call)
 void memory_free(const Invocation *call)
 {
     objects_lock();
-    Memory *memory = objects_find(call->device, CLASS_VkDeviceMemory, HANDLE(((vkFreeMemory_args *)call->args)->memory));
+    Memory *memory =
+        objects_find(call->device, CLASS_VkDeviceMemory, HANDLE(((vkFreeMemory_args *)call->args)->memory));
     for (Resource *resource = memory && frame_is_open() ? memory->resources : NULL; resource; resource = resource->next)
         contents_before_loss(resource);
     objects_remove((Object *)memory);
@@ -93,7 +96,8 @@ void memory_map(const Invocation *call)
 void memory_unmap(const Invocation *call)
 {
     objects_lock();
-    Memory *memory = objects_find(call->device, CLASS_VkDeviceMemory, HANDLE(((vkUnmapMemory_args *)call->args)->memory));
+    Memory *memory =
+        objects_find(call->device, CLASS_VkDeviceMemory, HANDLE(((vkUnmapMemory_args *)call->args)->memory));
     if (memory) {
         memory->mapped = NULL;
         memory->unmapped_at = objects_now();
@@ -102,7 +106,8 @@ void memory_unmap(const Invocation *call)
     objects_unlock();
 }
 
-static void attach(Device *device, uint32_t class_index, uint64_t handle, VkDeviceMemory memory_handle, VkDeviceSize offset)
+static void attach(Device *device, uint32_t class_index, uint64_t handle, VkDeviceMemory memory_handle,
+                   VkDeviceSize offset)
 {
     Resource *resource = objects_find(device, class_index, handle);
     Memory *memory = objects_find(device, CLASS_VkDeviceMemory, HANDLE(memory_handle));

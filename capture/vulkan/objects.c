@@ -62,8 +62,12 @@ void *objects_add(Device *device, uint32_t class_index, uint64_t handle, size_t 
         session_lost_track("Vulkan objects");
         return NULL;
     }
-    *object = (Object){.id = objects_tick(), .handle = handle, .device = device, .class_index = class_index,
-                       .references = 1, .older = newest};
+    *object = (Object){.id = objects_tick(),
+                       .handle = handle,
+                       .device = device,
+                       .class_index = class_index,
+                       .references = 1,
+                       .older = newest};
     *(newest ? &newest->newer : &oldest) = object;
     newest = object;
     return object;
@@ -279,7 +283,9 @@ void objects_set_label(const Invocation *call)
     };
     objects_lock();
     for (size_t i = 0; i < COUNT_OF(CLASSES); i++) {
-        Object *object = CLASSES[i].type == info->objectType ? objects_find(call->device, CLASSES[i].class_index, info->objectHandle) : NULL;
+        Object *object = CLASSES[i].type == info->objectType
+                             ? objects_find(call->device, CLASSES[i].class_index, info->objectHandle)
+                             : NULL;
         if (object) {
             free(object->label);
             object->label = info->pObjectName ? strdup(info->pObjectName) : NULL;
@@ -293,7 +299,8 @@ void objects_snapshot(void)
 {
     for (Object *object = oldest; object; object = object->newer) {
         if (object->payload)
-            spool_payload(&vulkan_api, frame_tag(object, PHASE_CREATE), object->command, object->payload, object->payload_size);
+            spool_payload(&vulkan_api, frame_tag(object, PHASE_CREATE), object->command, object->payload,
+                          object->payload_size);
         if (object->snapshot && !object->died)
             object->snapshot(object);
         record_label(object);

@@ -8,7 +8,8 @@ typedef struct Framebuffer {
 
 static Pass *adopt_pass(const Invocation *call, uint32_t attachments, uint32_t subpasses)
 {
-    Pass *pass = objects_adopt(call, sizeof *pass + attachments * sizeof(Attachment) + subpasses * sizeof(VkImageAspectFlags));
+    Pass *pass =
+        objects_adopt(call, sizeof *pass + attachments * sizeof(Attachment) + subpasses * sizeof(VkImageAspectFlags));
     if (pass) {
         pass->attachment_count = attachments;
         pass->subpass_count = subpasses;
@@ -31,7 +32,8 @@ static void note_reference(Pass *pass, uint32_t subpass, uint32_t index, VkImage
     do {                                                                                                               \
         for (uint32_t i = 0; i < (info)->attachmentCount; i++) {                                                       \
             __auto_type it = &(info)->pAttachments[i];                                                                 \
-            (pass)->attachments[i] = (Attachment){it->finalLayout, it->finalLayout, it->loadOp, it->stencilLoadOp, false, false}; \
+            (pass)->attachments[i] =                                                                                   \
+                (Attachment){it->finalLayout, it->finalLayout, it->loadOp, it->stencilLoadOp, false, false};           \
         }                                                                                                              \
         for (uint32_t i = 0; i < (info)->subpassCount; i++) {                                                          \
             __auto_type it = &(info)->pSubpasses[i];                                                                   \
@@ -83,8 +85,10 @@ void passes_create(const Invocation *call)
 /* An imageless framebuffer names its images' usage, to which the layer has added. */
 static void add_transfer_usage(Arena *arena, VkFramebufferCreateInfo *info)
 {
-    VkFramebufferAttachmentsCreateInfo *images = chain_edit(arena, &info->pNext, VK_STRUCTURE_TYPE_FRAMEBUFFER_ATTACHMENTS_CREATE_INFO);
-    VkFramebufferAttachmentImageInfo *copies = images ? arena_try_alloc(arena, images->attachmentImageInfoCount * sizeof *copies) : NULL;
+    VkFramebufferAttachmentsCreateInfo *images =
+        chain_edit(arena, &info->pNext, VK_STRUCTURE_TYPE_FRAMEBUFFER_ATTACHMENTS_CREATE_INFO);
+    VkFramebufferAttachmentImageInfo *copies =
+        images ? arena_try_alloc(arena, images->attachmentImageInfoCount * sizeof *copies) : NULL;
     if (!copies)
         return;
     for (uint32_t i = 0; i < images->attachmentImageInfoCount; i++) {
@@ -117,11 +121,13 @@ void passes_visit(Device *device, const VkRenderPassBeginInfo *info, AttachmentV
 {
     const Pass *pass = objects_find(device, CLASS_VkRenderPass, HANDLE(info->renderPass));
     const Framebuffer *framebuffer = objects_find(device, CLASS_VkFramebuffer, HANDLE(info->framebuffer));
-    const VkRenderPassAttachmentBeginInfo *given = chain_find(info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
+    const VkRenderPassAttachmentBeginInfo *given =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
     if (!pass || !framebuffer)
         return;
     bool imageless = given && given->attachmentCount;
     const VkImageView *views = imageless ? given->pAttachments : framebuffer->views;
-    for (uint32_t i = 0; i < pass->attachment_count && i < (imageless ? given->attachmentCount : framebuffer->count); i++)
+    for (uint32_t i = 0; i < pass->attachment_count && i < (imageless ? given->attachmentCount : framebuffer->count);
+         i++)
         visitor(objects_find(device, CLASS_VkImageView, HANDLE(views[i])), &pass->attachments[i], user);
 }

@@ -57,7 +57,8 @@ static void walk_field(Walk *walk, const Field *field, uint8_t *holder)
     if (field->shape > SHAPE_FIXED) {
         void *pointer = walk_pointer(walk, field, field->shape == SHAPE_POINTERS);
         memcpy(value, (const void *)&pointer, sizeof pointer);
-    } else if (field->type->kind == KIND_UNION && field->shape == SHAPE_VALUE && (field->measure || !field->type->flat)) {
+    } else if (field->type->kind == KIND_UNION && field->shape == SHAPE_VALUE &&
+               (field->measure || !field->type->flat)) {
         const Tail *tail = take(walk, sizeof *tail);
         if (tail->kind == TAIL_MEMBER)
             walk_field(walk, &field->type->fields[tail->count], value);

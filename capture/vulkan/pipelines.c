@@ -25,7 +25,8 @@ void pipelines_create(const Invocation *call)
         one.pPipelines += i;
         one.result = VK_SUCCESS;
         if (*one.pPipelines)
-            objects_describe(objects_add(call->device, CLASS_VkPipeline, HANDLE(*one.pPipelines), sizeof(Object)), call->command, &one, PHASE_FRAME);
+            objects_describe(objects_add(call->device, CLASS_VkPipeline, HANDLE(*one.pPipelines), sizeof(Object)),
+                             call->command, &one, PHASE_FRAME);
     }
     objects_unlock();
 }
@@ -75,7 +76,8 @@ Object *pipelines_find_layout(const Recording *recording, uint64_t handle)
         return layout;
     for (size_t i = 0; i < departed.count; i++) {
         layout = departed.layouts[i];
-        if (layout->handle == handle && layout->device == recording->device && layout->id <= recording->ended && recording->ended < layout->died)
+        if (layout->handle == handle && layout->device == recording->device && layout->id <= recording->ended &&
+            recording->ended < layout->died)
             return layout;
     }
     return NULL;

@@ -85,8 +85,9 @@ static void record_copy_of_one(const QueryPool *pool, vkCmdCopyQueryPoolResults_
     uint64_t results[33] = {0};
     size_t size = (pool->values + !!(copy.flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT)) *
                   (copy.flags & VK_QUERY_RESULT_64_BIT ? sizeof(uint64_t) : sizeof(uint32_t));
-    VkResult result = NEXT(device, vkGetQueryPoolResults)(device->handle, (VkQueryPool)pool->object.handle, copy.firstQuery, 1,
-        size, results, size, copy.flags & ~(VkQueryResultFlags)VK_QUERY_RESULT_WAIT_BIT);
+    VkResult result =
+        NEXT(device, vkGetQueryPoolResults)(device->handle, (VkQueryPool)pool->object.handle, copy.firstQuery, 1, size,
+                                            results, size, copy.flags & ~(VkQueryResultFlags)VK_QUERY_RESULT_WAIT_BIT);
     vkCmdUpdateBuffer_args update = {copy.commandBuffer, copy.dstBuffer, copy.dstOffset, size, results};
     if (result == VK_SUCCESS || copy.flags & (VK_QUERY_RESULT_WITH_AVAILABILITY_BIT | VK_QUERY_RESULT_PARTIAL_BIT))
         frame_record_ids(tag, CMD_vkCmdUpdateBuffer, &update);

@@ -31,8 +31,8 @@ static void reach_handle(uint64_t *handle, const Field *field, void *user)
 static bool is_all_of(const Image *image, VkOffset2D offset, uint32_t width, uint32_t height)
 {
     const VkImageCreateInfo *info = &image->info;
-    return info->mipLevels == 1 && info->arrayLayers == 1 && info->extent.depth == 1 && offset.x == 0 && offset.y == 0 &&
-           width >= info->extent.width && height >= info->extent.height;
+    return info->mipLevels == 1 && info->arrayLayers == 1 && info->extent.depth == 1 && offset.x == 0 &&
+           offset.y == 0 && width >= info->extent.width && height >= info->extent.height;
 }
 
 static void reach_attachment(View *view, const Attachment *attachment, void *user)
@@ -41,7 +41,8 @@ static void reach_attachment(View *view, const Attachment *attachment, void *use
     if (!view || !view->resource)
         return;
     const Image *image = (Image *)view->resource;
-    VkAttachmentLoadOp load = image->aspects == VK_IMAGE_ASPECT_STENCIL_BIT ? attachment->stencil_load : attachment->load;
+    VkAttachmentLoadOp load =
+        image->aspects == VK_IMAGE_ASPECT_STENCIL_BIT ? attachment->stencil_load : attachment->load;
     VkAttachmentLoadOp stencil_load = image->aspects & VK_IMAGE_ASPECT_STENCIL_BIT ? attachment->stencil_load : load;
     bool keeps_stencil = stencil_load != VK_ATTACHMENT_LOAD_OP_CLEAR && stencil_load != VK_ATTACHMENT_LOAD_OP_DONT_CARE;
     unsigned use = USE_READ | USE_WRITE;
@@ -54,12 +55,15 @@ static void reach_attachment(View *view, const Attachment *attachment, void *use
     contents_reach(view->resource, use);
 }
 
-static void reach_target(Reach *reach, const VkRenderingAttachmentInfo *target, const VkRenderingAttachmentInfo *stencil)
+static void reach_target(Reach *reach, const VkRenderingAttachmentInfo *target,
+                         const VkRenderingAttachmentInfo *stencil)
 {
     if (!target || !target->imageView)
         return;
     bool has_stencil = stencil && stencil->imageView;
-    Attachment attachment = {.load = target->loadOp, .stencil_load = has_stencil ? stencil->loadOp : VK_ATTACHMENT_LOAD_OP_LOAD, .used = true};
+    Attachment attachment = {.load = target->loadOp,
+                             .stencil_load = has_stencil ? stencil->loadOp : VK_ATTACHMENT_LOAD_OP_LOAD,
+                             .used = true};
     reach_attachment(objects_find(reach->device, CLASS_VkImageView, HANDLE(target->imageView)), &attachment, reach);
     if (target->resolveMode != VK_RESOLVE_MODE_NONE) {
         View *view = objects_find(reach->device, CLASS_VkImageView, HANDLE(target->resolveImageView));
@@ -102,7 +106,8 @@ static void reach_destination(const Reach *reach, VkImage handle, VkOffset3D off
 static void reach_buffer_copy(const Reach *reach, const vkCmdCopyBuffer_args *args)
 {
     for (uint32_t i = 0; i < args->regionCount; i++)
-        contents_reach_range(objects_find(reach->device, CLASS_VkBuffer, HANDLE(args->srcBuffer)), args->pRegions[i].srcOffset, args->pRegions[i].size);
+        contents_reach_range(objects_find(reach->device, CLASS_VkBuffer, HANDLE(args->srcBuffer)),
+                             args->pRegions[i].srcOffset, args->pRegions[i].size);
     contents_reach(objects_find(reach->device, CLASS_VkBuffer, HANDLE(args->dstBuffer)), USE_READ | USE_WRITE);
 }
 
@@ -110,9 +115,11 @@ static VkDeviceSize size_in_buffer(const Image *image, const VkBufferImageCopy *
 {
     Block block = format_block(image->info.format, region->imageSubresource.aspectMask);
     VkExtent3D extent = region->imageExtent;
-    VkDeviceSize width = (extent.width + block.width - 1) / block.width, height = (extent.height + block.height - 1) / block.height;
+    VkDeviceSize width = (extent.width + block.width - 1) / block.width,
+                 height = (extent.height + block.height - 1) / block.height;
     VkDeviceSize pitch = region->bufferRowLength ? (region->bufferRowLength + block.width - 1) / block.width : width;
-    VkDeviceSize rows = region->bufferImageHeight ? (region->bufferImageHeight + block.height - 1) / block.height : height;
+    VkDeviceSize rows =
+        region->bufferImageHeight ? (region->bufferImageHeight + block.height - 1) / block.height : height;
     VkDeviceSize slices = (VkDeviceSize)extent.depth * region->imageSubresource.layerCount;
     return block.size ? (((slices - 1) * rows + height - 1) * pitch + width) * block.size : VK_WHOLE_SIZE;
 }
@@ -122,7 +129,8 @@ static void reach_upload(const Reach *reach, const vkCmdCopyBufferToImage_args *
     const Image *image = objects_find(reach->device, CLASS_VkImage, HANDLE(args->dstImage));
     for (uint32_t i = 0; image && i < args->regionCount; i++) {
         const VkBufferImageCopy *region = &args->pRegions[i];
-        contents_reach_range(objects_find(reach->device, CLASS_VkBuffer, HANDLE(args->srcBuffer)), region->bufferOffset, size_in_buffer(image, region));
+        contents_reach_range(objects_find(reach->device, CLASS_VkBuffer, HANDLE(args->srcBuffer)), region->bufferOffset,
+                             size_in_buffer(image, region));
         reach_destination(reach, args->dstImage, region->imageOffset, region->imageExtent);
     }
 }
@@ -130,10 +138,12 @@ static void reach_upload(const Reach *reach, const vkCmdCopyBufferToImage_args *
 static void reach_blit(const Reach *reach, const vkCmdBlitImage_args *args)
 {
     const VkOffset3D *corners = args->pRegions->dstOffsets;
-    VkOffset3D low = {corners[0].x < corners[1].x ? corners[0].x : corners[1].x, corners[0].y < corners[1].y ? corners[0].y : corners[1].y, 0};
+    VkOffset3D low = {corners[0].x < corners[1].x ? corners[0].x : corners[1].x,
+                      corners[0].y < corners[1].y ? corners[0].y : corners[1].y, 0};
     contents_reach(objects_find(reach->device, CLASS_VkImage, HANDLE(args->srcImage)), USE_READ);
-    reach_destination(reach, args->dstImage, low,
-                      (VkExtent3D){(uint32_t)(corners[0].x + corners[1].x), (uint32_t)(corners[0].y + corners[1].y), 1});
+    reach_destination(
+        reach, args->dstImage, low,
+        (VkExtent3D){(uint32_t)(corners[0].x + corners[1].x), (uint32_t)(corners[0].y + corners[1].y), 1});
 }
 
 static void note_event_waits(const Reach *reach, uint32_t command, const void *payload)
@@ -142,7 +152,9 @@ static void note_event_waits(const Reach *reach, uint32_t command, const void *p
     const vkCmdWaitEvents2_args *second = payload;
     for (uint32_t i = 0; i < first->eventCount; i++) {
         const VkDependencyInfo *info = command == CMD_vkCmdWaitEvents2 ? &second->pDependencyInfos[i] : NULL;
-        VkPipelineStageFlags2 stages = !info ? first->srcStageMask : info->memoryBarrierCount ? info->pMemoryBarriers->srcStageMask : 0;
+        VkPipelineStageFlags2 stages = !info                      ? first->srcStageMask
+                                       : info->memoryBarrierCount ? info->pMemoryBarriers->srcStageMask
+                                                                  : 0;
         if (stages & VK_PIPELINE_STAGE_HOST_BIT)
             sync_note_host_event(reach->device, first->pEvents[i]);
     }
@@ -171,7 +183,8 @@ static bool reach_known(Reach *reach, uint32_t command, const void *args)
     case CMD_vkCmdBeginRenderPass:
     case CMD_vkCmdBeginRenderPass2:
         reach->area = ((const vkCmdBeginRenderPass_args *)args)->pRenderPassBegin->renderArea;
-        passes_visit(reach->device, ((const vkCmdBeginRenderPass_args *)args)->pRenderPassBegin, reach_attachment, reach);
+        passes_visit(reach->device, ((const vkCmdBeginRenderPass_args *)args)->pRenderPassBegin, reach_attachment,
+                     reach);
         return true;
     case CMD_vkCmdBeginRendering:
         reach_rendering(reach, ((const vkCmdBeginRendering_args *)args)->pRenderingInfo);
@@ -186,7 +199,8 @@ static bool reach_known(Reach *reach, uint32_t command, const void *args)
         reach_blit(reach, args);
         return true;
     case CMD_vkCmdClearColorImage:
-        reach_destination(reach, ((const vkCmdClearColorImage_args *)args)->image, (VkOffset3D){0}, (VkExtent3D){UINT32_MAX, UINT32_MAX, 1});
+        reach_destination(reach, ((const vkCmdClearColorImage_args *)args)->image, (VkOffset3D){0},
+                          (VkExtent3D){UINT32_MAX, UINT32_MAX, 1});
         return true;
     default:
         return false;

@@ -7,7 +7,8 @@
 
 enum { MOST_LEVELS = 32 };
 
-static const VkImageAspectFlagBits ASPECTS[] = {VK_IMAGE_ASPECT_COLOR_BIT, VK_IMAGE_ASPECT_DEPTH_BIT, VK_IMAGE_ASPECT_STENCIL_BIT};
+static const VkImageAspectFlagBits ASPECTS[] = {VK_IMAGE_ASPECT_COLOR_BIT, VK_IMAGE_ASPECT_DEPTH_BIT,
+                                                VK_IMAGE_ASPECT_STENCIL_BIT};
 
 const char *transfer_read_buffer(Resource *buffer, BytesTaker *take, void *user)
 {
@@ -16,7 +17,8 @@ const char *transfer_read_buffer(Resource *buffer, BytesTaker *take, void *user)
     const char *failure = transfer_begin(device, buffer->size, &staging);
     if (failure)
         return failure;
-    NEXT(device, vkCmdCopyBuffer)(staging.commands, (VkBuffer)buffer->object.handle, staging.buffer, 1, &(VkBufferCopy){.size = buffer->size});
+    NEXT(device, vkCmdCopyBuffer)
+    (staging.commands, (VkBuffer)buffer->object.handle, staging.buffer, 1, &(VkBufferCopy){.size = buffer->size});
     failure = transfer_end(device);
     if (!failure)
         take(buffer, staging.bytes, user);
@@ -29,7 +31,8 @@ static void lend_one(Image *image, VkImageSubresourceRange range, bool back)
     const Object *object = &image->resource.object;
     VkImageLayout layout = *image_layout(image, range.aspectMask, range.baseMipLevel, range.baseArrayLayer);
     if (image_layout_holds_texels(layout) && layout != source)
-        transfer_barrier(object->device, (VkImage)object->handle, range, back ? source : layout, back ? layout : source);
+        transfer_barrier(object->device, (VkImage)object->handle, range, back ? source : layout,
+                         back ? layout : source);
 }
 
 void transfer_lend(Image *image, uint32_t levels, bool back)
@@ -50,8 +53,8 @@ static size_t layer_size(const Image *image, VkImageAspectFlags aspect, uint32_t
 {
     Block block = format_block(image->info.format, aspect);
     VkExtent3D extent = image_extent(image, level);
-    return (size_t)((extent.width + block.width - 1) / block.width) * ((extent.height + block.height - 1) / block.height) *
-           extent.depth * block.size;
+    return (size_t)((extent.width + block.width - 1) / block.width) *
+           ((extent.height + block.height - 1) / block.height) * extent.depth * block.size;
 }
 
 /* A copy's offset is a multiple of 4 and of the texel's size, and 96 is one of every such size. */
@@ -75,8 +78,9 @@ static bool copy_level(const Staging *staging, Image *image, const Level *level,
             memset(staging->bytes + offset, 0, layer_stride(image, level));
             continue;
         }
-        NEXT(device, vkCmdCopyImageToBuffer)(staging->commands, (VkImage)image->resource.object.handle,
-            VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, staging->buffer, 1, &region);
+        NEXT(device, vkCmdCopyImageToBuffer)
+        (staging->commands, (VkImage)image->resource.object.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+         staging->buffer, 1, &region);
         any = true;
     }
     return any;
@@ -133,7 +137,8 @@ static bool is_bgra(VkFormat format)
 
 static void record_picture(Image *image, const Level *level)
 {
-    SpoolPicture picture = {image->info.extent.width, image->info.extent.height, is_bgra(image->info.format) ? PIXELS_BGRA : PIXELS_RGBA, false};
+    SpoolPicture picture = {image->info.extent.width, image->info.extent.height,
+                            is_bgra(image->info.format) ? PIXELS_BGRA : PIXELS_RGBA, false};
     spool_picture(&vulkan_api, picture, level->texels);
 }
 
@@ -152,11 +157,13 @@ static const char *read_converted(Image *image, const Scratch *bytes)
     VkOffset3D corner = {(int32_t)extent.width, (int32_t)extent.height, 1};
     transfer_lend(image, 1, false);
     transfer_barrier(device, bytes->image, range, VK_IMAGE_LAYOUT_UNDEFINED, target);
-    NEXT(device, vkCmdBlitImage)(staging.commands, (VkImage)image->resource.object.handle, source, bytes->image, target, 1,
-        &(VkImageBlit){first, {{0}, corner}, first, {{0}, corner}}, VK_FILTER_NEAREST);
+    NEXT(device, vkCmdBlitImage)
+    (staging.commands, (VkImage)image->resource.object.handle, source, bytes->image, target, 1,
+     &(VkImageBlit){first, {{0}, corner}, first, {{0}, corner}}, VK_FILTER_NEAREST);
     transfer_barrier(device, bytes->image, range, target, source);
-    NEXT(device, vkCmdCopyImageToBuffer)(staging.commands, bytes->image, source, staging.buffer, 1,
-        &(VkBufferImageCopy){.imageSubresource = first, .imageExtent = extent});
+    NEXT(device, vkCmdCopyImageToBuffer)
+    (staging.commands, bytes->image, source, staging.buffer, 1,
+     &(VkBufferImageCopy){.imageSubresource = first, .imageExtent = extent});
     transfer_lend(image, 1, true);
     failure = transfer_end(device);
     if (!failure)
@@ -174,7 +181,8 @@ const char *transfer_read_picture(Image *image)
         return transfer_read_image(image, 1, record_picture);
     Scratch bytes;
     const char *failure = scratch_init(&bytes, image, VK_FORMAT_R8G8B8A8_UNORM, VK_IMAGE_USAGE_TRANSFER_SRC_BIT)
-                              ? read_converted(image, &bytes) : "the device has too little free memory";
+                              ? read_converted(image, &bytes)
+                              : "the device has too little free memory";
     scratch_finish(&bytes, image->resource.object.device);
     return failure;
 }

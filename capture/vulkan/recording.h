@@ -72,7 +72,8 @@ static inline uint8_t *recording_extend(Recording *recording, uint32_t command, 
 }
 
 /* Writes the tail of an array of flat elements, and returns where it ends. */
-static inline uint8_t *recording_put(uint8_t *room, uint32_t type, const void *elements, size_t count, size_t element_size)
+static inline uint8_t *recording_put(uint8_t *room, uint32_t type, const void *elements, size_t count,
+                                     size_t element_size)
 {
     *(Tail *)room = (Tail){count ? TAIL_ELEMENTS : TAIL_NULL, type, count};
     room += sizeof(Tail);

@@ -30,7 +30,8 @@ static VkImageCreateInfo image_info_with_transfer(Arena *arena, const VkImageCre
 {
     VkImageCreateInfo info = *given;
     info.usage = image_usage_with_transfer(info.usage);
-    VkImageStencilUsageCreateInfo *stencil = chain_edit(arena, &info.pNext, VK_STRUCTURE_TYPE_IMAGE_STENCIL_USAGE_CREATE_INFO);
+    VkImageStencilUsageCreateInfo *stencil =
+        chain_edit(arena, &info.pNext, VK_STRUCTURE_TYPE_IMAGE_STENCIL_USAGE_CREATE_INFO);
     if (stencil)
         stencil->stencilUsage = image_usage_with_transfer(stencil->stencilUsage);
     return info;
@@ -38,7 +39,8 @@ static VkImageCreateInfo image_info_with_transfer(Arena *arena, const VkImageCre
 
 static void record_address(const Resource *buffer, Phase phase)
 {
-    frame_record_ids(frame_tag(&buffer->object, phase), CMD_map_address, &(map_address_args){ID(VkBuffer, buffer), buffer->address});
+    frame_record_ids(frame_tag(&buffer->object, phase), CMD_map_address,
+                     &(map_address_args){ID(VkBuffer, buffer), buffer->address});
 }
 
 void resource_record_placement(Object *object, Phase phase)

@@ -8,7 +8,7 @@ typedef struct Resource Resource;
 typedef struct Memory {
     Object object;
     VkMemoryPropertyFlags properties;
-    uint8_t *mapped; /* all of it, whatever range the program asked for */
+    uint8_t *mapped;   /* all of it, whatever range the program asked for */
     uint8_t *imported; /* the program's own memory, which it can write with no map */
     bool ever_mapped;
     bool shared;          /* with another process or API */

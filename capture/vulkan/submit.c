@@ -35,15 +35,20 @@ static void visit_commands(Submission *submission, Visitor visitor, VkCommandBuf
 
 static void visit_first_form(Submission *submission, Visitor visitor, const VkSubmitInfo *info)
 {
-    const VkTimelineSemaphoreSubmitInfo *values = chain_find(info->pNext, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
+    const VkTimelineSemaphoreSubmitInfo *values =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
     for (uint32_t i = 0; visitor.wait && i < info->waitSemaphoreCount; i++)
         visitor.wait(submission->device, info->pWaitSemaphores[i],
-                     values && i < values->waitSemaphoreValueCount && values->pWaitSemaphoreValues ? values->pWaitSemaphoreValues[i] : 0);
+                     values && i < values->waitSemaphoreValueCount && values->pWaitSemaphoreValues
+                         ? values->pWaitSemaphoreValues[i]
+                         : 0);
     for (uint32_t i = 0; i < info->commandBufferCount; i++)
         visit_commands(submission, visitor, info->pCommandBuffers[i]);
     for (uint32_t i = 0; visitor.signal && i < info->signalSemaphoreCount; i++)
         visitor.signal(submission->device, info->pSignalSemaphores[i],
-                       values && i < values->signalSemaphoreValueCount && values->pSignalSemaphoreValues ? values->pSignalSemaphoreValues[i] : 0);
+                       values && i < values->signalSemaphoreValueCount && values->pSignalSemaphoreValues
+                           ? values->pSignalSemaphoreValues[i]
+                           : 0);
 }
 
 static void visit_second_form(Submission *submission, Visitor visitor, const VkSubmitInfo2 *info)
@@ -53,7 +58,8 @@ static void visit_second_form(Submission *submission, Visitor visitor, const VkS
     for (uint32_t i = 0; i < info->commandBufferInfoCount; i++)
         visit_commands(submission, visitor, info->pCommandBufferInfos[i].commandBuffer);
     for (uint32_t i = 0; visitor.signal && i < info->signalSemaphoreInfoCount; i++)
-        visitor.signal(submission->device, info->pSignalSemaphoreInfos[i].semaphore, info->pSignalSemaphoreInfos[i].value);
+        visitor.signal(submission->device, info->pSignalSemaphoreInfos[i].semaphore,
+                       info->pSignalSemaphoreInfos[i].value);
 }
 
 static void visit(Submission *submission, Visitor visitor)
@@ -133,10 +139,13 @@ static void record_commands(Submission *submission, const Recording *recording)
     submission->next_id = own.id;
     allocate_command_buffer_args allocate = {ID(VkDevice, submission->device->object), id};
     frame_record_ids(frame_tag(&own, PHASE_CREATE), CMD_allocate_command_buffer, &allocate);
-    VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    frame_record_ids(frame_tag(NULL, PHASE_FRAME), CMD_vkBeginCommandBuffer, &(vkBeginCommandBuffer_args){.commandBuffer = id, &info});
+    VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                     .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    frame_record_ids(frame_tag(NULL, PHASE_FRAME), CMD_vkBeginCommandBuffer,
+                     &(vkBeginCommandBuffer_args){.commandBuffer = id, &info});
     recording_visit(recording, record_entry, submission);
-    frame_record_ids(frame_tag(NULL, PHASE_FRAME), CMD_vkEndCommandBuffer, &(vkEndCommandBuffer_args){.commandBuffer = id});
+    frame_record_ids(frame_tag(NULL, PHASE_FRAME), CMD_vkEndCommandBuffer,
+                     &(vkEndCommandBuffer_args){.commandBuffer = id});
 }
 
 static void rename_in_submit(uint64_t *handle, const Field *field, void *user)

@@ -15,14 +15,17 @@ typedef struct SurfaceInfo {
     } window;
 } SurfaceInfo;
 
-typedef VkResult CreateSurface(VkInstance instance, const SurfaceInfo *info, const VkAllocationCallbacks *allocator, VkSurfaceKHR *surface);
+typedef VkResult CreateSurface(VkInstance instance, const SurfaceInfo *info, const VkAllocationCallbacks *allocator,
+                               VkSurfaceKHR *surface);
 
 static Map windows;
 
-static VkResult create_surface(VkInstance instance, const SurfaceInfo *info, const VkAllocationCallbacks *allocator, VkSurfaceKHR *surface)
+static VkResult create_surface(VkInstance instance, const SurfaceInfo *info, const VkAllocationCallbacks *allocator,
+                               VkSurfaceKHR *surface)
 {
     bool xlib = info->sType == VK_STRUCTURE_TYPE_XLIB_SURFACE_CREATE_INFO_KHR;
-    PFN_vkVoidFunction next = layer_instance(instance)->look_up(instance, xlib ? "vkCreateXlibSurfaceKHR" : "vkCreateXcbSurfaceKHR");
+    PFN_vkVoidFunction next =
+        xlib ? layer_instance(instance)->create_xlib_surface : layer_instance(instance)->create_xcb_surface;
     VkResult result = ((CreateSurface *)next)(instance, info, allocator, surface);
     uintptr_t window = xlib ? info->window.xlib : info->window.xcb;
     objects_lock();

@@ -59,7 +59,8 @@ static void track(Device *device, VkSwapchainKHR handle, const VkSwapchainCreate
     swapchain->window = surfaces_window(info->surface);
     uint32_t count = 0;
     NEXT(device, vkGetSwapchainImagesKHR)(device->handle, handle, &count, NULL);
-    if (count > MOST_IMAGES || NEXT(device, vkGetSwapchainImagesKHR)(device->handle, handle, &count, swapchain->images) != VK_SUCCESS) {
+    if (count > MOST_IMAGES ||
+        NEXT(device, vkGetSwapchainImagesKHR)(device->handle, handle, &count, swapchain->images) != VK_SUCCESS) {
         session_lost_track("a swapchain's images");
         return;
     }
@@ -73,7 +74,8 @@ void swapchain_create(const Invocation *call)
     vkCreateSwapchainKHR_args *args = call->args, changed = *args;
     VkSwapchainCreateInfoKHR info = *args->pCreateInfo;
     VkSurfaceCapabilitiesKHR surface;
-    if (NEXT(device->instance, vkGetPhysicalDeviceSurfaceCapabilitiesKHR)(device->physical, info.surface, &surface) == VK_SUCCESS)
+    if (NEXT(device->instance, vkGetPhysicalDeviceSurfaceCapabilitiesKHR)(device->physical, info.surface, &surface) ==
+        VK_SUCCESS)
         info.imageUsage |= surface.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
     changed.pCreateInfo = &info;
     invocation_forward(call, &changed);
@@ -97,7 +99,8 @@ static void note_acquire(Device *device, VkSwapchainKHR swapchain, uint32_t inde
     if (semaphore)
         semaphore->from_acquire = true;
     if (frame_is_open())
-        frame_record(device, frame_tag(NULL, PHASE_FRAME), CMD_acquire_image, &(acquire_image_args){image_of(device, swapchain, index), handle, fence});
+        frame_record(device, frame_tag(NULL, PHASE_FRAME), CMD_acquire_image,
+                     &(acquire_image_args){image_of(device, swapchain, index), handle, fence});
     objects_unlock();
 }
 
@@ -114,7 +117,8 @@ void swapchain_acquire(const Invocation *call)
     if (call->command == CMD_vkAcquireNextImageKHR && has_acquired(first->result))
         note_acquire(call->device, first->swapchain, *first->pImageIndex, first->semaphore, first->fence);
     if (call->command == CMD_vkAcquireNextImage2KHR && has_acquired(second->result))
-        note_acquire(call->device, second->pAcquireInfo->swapchain, *second->pImageIndex, second->pAcquireInfo->semaphore, second->pAcquireInfo->fence);
+        note_acquire(call->device, second->pAcquireInfo->swapchain, *second->pImageIndex,
+                     second->pAcquireInfo->semaphore, second->pAcquireInfo->fence);
 }
 
 /* The last picture that a replay presents is the one that counts, so the shown image comes last. */
@@ -135,7 +139,8 @@ static void capture(Device *device, const VkPresentInfoKHR *info, uint32_t shown
     if (transfer_settle(device))
         transfer_await(device, info->waitSemaphoreCount, info->pWaitSemaphores, true);
     record_presents(device, info, shown);
-    Image *image = objects_find(device, CLASS_VkImage, HANDLE(image_of(device, info->pSwapchains[shown], info->pImageIndices[shown])));
+    Image *image = objects_find(device, CLASS_VkImage,
+                                HANDLE(image_of(device, info->pSwapchains[shown], info->pImageIndices[shown])));
     const char *failure = closes && image ? transfer_read_picture(image) : NULL;
     if (failure)
         spool_warn(&vulkan_api, "no-reference", "the program's own picture could not be read: %s", failure);

@@ -4,16 +4,19 @@
 #include "capture/vulkan/contents.h"
 #include "capture/vulkan/frame.h"
 
-static void add_queue(Device *device, const VkDeviceQueueCreateInfo *info, uint32_t index, VkQueueFlags abilities, VkQueueFlags *best)
+static void add_queue(Device *device, const VkDeviceQueueCreateInfo *info, uint32_t index, VkQueueFlags abilities,
+                      VkQueueFlags *best)
 {
     VkQueue handle = VK_NULL_HANDLE;
-    VkDeviceQueueInfo2 wanted = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_INFO_2, NULL, info->flags, info->queueFamilyIndex, index};
+    VkDeviceQueueInfo2 wanted = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_INFO_2, NULL, info->flags, info->queueFamilyIndex,
+                                 index};
     if (info->flags)
         NEXT(device, vkGetDeviceQueue2)(device->handle, &wanted, &handle);
     else
         NEXT(device, vkGetDeviceQueue)(device->handle, info->queueFamilyIndex, index, &handle);
     Queue *queue = handle && device->adopt(device->handle, handle) == VK_SUCCESS
-                       ? objects_add(device, CLASS_VkQueue, HANDLE(handle), sizeof *queue) : NULL;
+                       ? objects_add(device, CLASS_VkQueue, HANDLE(handle), sizeof *queue)
+                       : NULL;
     if (!queue)
         return;
     pthread_mutex_init(&queue->lock, NULL);

@@ -73,7 +73,8 @@ bool transfer_await(Device *device, uint32_t count, const VkSemaphore *semaphore
             .pWaitDstStageMask = &(VkPipelineStageFlags){VK_PIPELINE_STAGE_ALL_COMMANDS_BIT},
         };
         done = submit_and_wait(device->queue, info) &&
-               (!restore || submit_and_wait(device->queue, (VkSubmitInfo){.signalSemaphoreCount = 1, .pSignalSemaphores = &semaphores[i]}));
+               (!restore || submit_and_wait(device->queue, (VkSubmitInfo){.signalSemaphoreCount = 1,
+                                                                          .pSignalSemaphores = &semaphores[i]}));
     }
     return done;
 }
@@ -99,11 +100,13 @@ void transfer_finish(Device *device)
     device->transfer = NULL;
 }
 
-static bool allocate(Device *device, VkMemoryRequirements needs, VkMemoryPropertyFlags properties, VkDeviceMemory *memory)
+static bool allocate(Device *device, VkMemoryRequirements needs, VkMemoryPropertyFlags properties,
+                     VkDeviceMemory *memory)
 {
     for (uint32_t type = 0; type < device->memory.memoryTypeCount; type++) {
         VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size, type};
-        if (needs.memoryTypeBits >> type & 1 && (device->memory.memoryTypes[type].propertyFlags & properties) == properties &&
+        if (needs.memoryTypeBits >> type & 1 &&
+            (device->memory.memoryTypes[type].propertyFlags & properties) == properties &&
             NEXT(device, vkAllocateMemory)(device->handle, &info, NULL, memory) == VK_SUCCESS)
             return true;
     }
@@ -130,7 +133,8 @@ static bool grow_staging(Device *device, Transfer *transfer, size_t size)
     if (!(allocate(device, needs, visible | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, &transfer->memory) ||
           allocate(device, needs, visible, &transfer->memory)) ||
         NEXT(device, vkBindBufferMemory)(device->handle, staging->buffer, transfer->memory, 0) != VK_SUCCESS ||
-        NEXT(device, vkMapMemory)(device->handle, transfer->memory, 0, VK_WHOLE_SIZE, 0, (void **)&staging->bytes) != VK_SUCCESS)
+        NEXT(device, vkMapMemory)(device->handle, transfer->memory, 0, VK_WHOLE_SIZE, 0, (void **)&staging->bytes) !=
+            VK_SUCCESS)
         return false;
     transfer->capacity = info.size;
     return true;
@@ -140,7 +144,8 @@ static bool make_commands(Device *device, Transfer *transfer)
 {
     VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, NULL,
                                     VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, device->queue->family};
-    if (!transfer->pool && NEXT(device, vkCreateCommandPool)(device->handle, &pool, NULL, &transfer->pool) != VK_SUCCESS) {
+    if (!transfer->pool &&
+        NEXT(device, vkCreateCommandPool)(device->handle, &pool, NULL, &transfer->pool) != VK_SUCCESS) {
         transfer->pool = VK_NULL_HANDLE;
         return false;
     }
@@ -154,8 +159,9 @@ static void full_barrier(Device *device)
 {
     VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_MEMORY_WRITE_BIT,
                                VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_READ_BIT};
-    NEXT(device, vkCmdPipelineBarrier)(device->transfer->staging.commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-        VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0, NULL, 0, NULL);
+    NEXT(device, vkCmdPipelineBarrier)
+    (device->transfer->staging.commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+     VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0, NULL, 0, NULL);
 }
 
 const char *transfer_begin(Device *device, size_t size, Staging *staging)
@@ -184,7 +190,8 @@ const char *transfer_end(Device *device)
     return done ? NULL : "the device did not answer";
 }
 
-void transfer_barrier(Device *device, VkImage image, VkImageSubresourceRange range, VkImageLayout from, VkImageLayout to)
+void transfer_barrier(Device *device, VkImage image, VkImageSubresourceRange range, VkImageLayout from,
+                      VkImageLayout to)
 {
     VkImageMemoryBarrier barrier = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
@@ -197,8 +204,9 @@ void transfer_barrier(Device *device, VkImage image, VkImageSubresourceRange ran
         .image = image,
         .subresourceRange = range,
     };
-    NEXT(device, vkCmdPipelineBarrier)(device->transfer->staging.commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-        VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
+    NEXT(device, vkCmdPipelineBarrier)
+    (device->transfer->staging.commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0,
+     NULL, 0, NULL, 1, &barrier);
 }
 
 bool scratch_init(Scratch *scratch, const Image *model, VkFormat format, VkImageUsageFlags usage)

@@ -47,7 +47,8 @@ const char *transfer_begin(Device *device, size_t size, Staging *staging);
 const char *transfer_end(Device *device);
 /* Records the barriers that take the first levels of an image to TRANSFER_SRC_OPTIMAL, or back. */
 void transfer_lend(Image *image, uint32_t levels, bool back);
-void transfer_barrier(Device *device, VkImage image, VkImageSubresourceRange range, VkImageLayout from, VkImageLayout to);
+void transfer_barrier(Device *device, VkImage image, VkImageSubresourceRange range, VkImageLayout from,
+                      VkImageLayout to);
 bool scratch_init(Scratch *scratch, const Image *model, VkFormat format, VkImageUsageFlags usage);
 void scratch_finish(Scratch *scratch, Device *device);
 

@@ -118,7 +118,8 @@ static uint64_t rank_of(const Call *call)
         return UINT64_MAX;
     if (!call->owner || is_of(call->owner, CLASS_SharedMemory))
         return 0;
-    return (uint64_t)(call->tag.phase != PHASE_CREATE) << 48 | (uint64_t)(call->owner->index + 1) << 2 | call->tag.phase;
+    return (uint64_t)(call->tag.phase != PHASE_CREATE) << 48 | (uint64_t)(call->owner->index + 1) << 2 |
+           call->tag.phase;
 }
 
 static int by_rank(const void *first, const void *second)
@@ -159,7 +160,8 @@ static void finish(Capture *capture)
             devices++;
             position = i;
         }
-        if (needs_device_extension(call) && !g_ptr_array_find_with_equal_func(needs, call->command->provided_by, g_str_equal, NULL))
+        if (needs_device_extension(call) &&
+            !g_ptr_array_find_with_equal_func(needs, call->command->provided_by, g_str_equal, NULL))
             g_ptr_array_add(needs, (void *)call->command->provided_by);
     }
     for (unsigned i = 0; devices > 0 && i < needs->len; i++) {
@@ -180,7 +182,10 @@ static void destroy(Capture *capture, Object *object, GPtrArray *out)
         g_ptr_array_add(out, call);
         return;
     }
-    const char *ending = creation && is_of(object, CLASS_VkSamplerYcbcrConversion) && g_str_has_suffix(creation->command->name, "KHR") ? "KHR" : "";
+    const char *ending =
+        creation && is_of(object, CLASS_VkSamplerYcbcrConversion) && g_str_has_suffix(creation->command->name, "KHR")
+            ? "KHR"
+            : "";
     g_autofree char *name = g_strconcat("vkDestroy", object->object_class->name + strlen("Vk"), ending, NULL);
     const Command *command = model_command(&vulkan_api, name);
     if (!creation || !command || command->parameter_count != 3)

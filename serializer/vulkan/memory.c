@@ -44,7 +44,8 @@ static Call *bind_shared(Capture *capture, const Call *placement, GHashTable *sh
 
 static Call *bind_own(Capture *capture, const Call *placement)
 {
-    Call *bind = capture_new_call(capture, is_image(placement) ? CMD_bind_image_memory : CMD_bind_buffer_memory, placement);
+    Call *bind =
+        capture_new_call(capture, is_image(placement) ? CMD_bind_image_memory : CMD_bind_buffer_memory, placement);
     value_set_bits(call_arg(bind, "properties"), properties_of(capture, placement));
     return bind;
 }
@@ -103,7 +104,8 @@ typedef struct Search {
 static void find_addresses(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNUSED unsigned flags, void *user)
 {
     const Search *search = user;
-    if (value->kind == VALUE_DATA && value->type->kind == KIND_VOID && holds_address(value->asset, search->ranges, search->all))
+    if (value->kind == VALUE_DATA && value->type->kind == KIND_VOID &&
+        holds_address(value->asset, search->ranges, search->all))
         g_ptr_array_add(search->found, value);
 }
 
@@ -124,7 +126,8 @@ void vulkan_relocate_addresses(Capture *capture)
     }
     if (ranges->len == 0)
         return;
-    capture_warn(capture, "device-addresses", "the program uses buffer device addresses, which are found in its data by their values");
+    capture_warn(capture, "device-addresses",
+                 "the program uses buffer device addresses, which are found in its data by their values");
 
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     EACH (Call, call, capture->calls)

@@ -1,4 +1,5 @@
-/* Render passes and labels: where the frame's functions begin, what they are called, and what their clear values hold. */
+/* Render passes and labels: where the frame's functions begin, what they are called, and what their clear values hold.
+ */
 #include "serializer/vulkan/lowering.h"
 
 typedef struct Walk {
@@ -17,7 +18,8 @@ static void select_member(Capture *capture, Value *value, const char *name)
 static const char *format_name(const Value *info)
 {
     const Value *format = value_member(info, "format");
-    const char *name = format ? model_constant_name(format->type->constants, format->type->constant_count, format->bits) : NULL;
+    const char *name =
+        format ? model_constant_name(format->type->constants, format->type->constant_count, format->bits) : NULL;
     return name ? name : "";
 }
 
@@ -44,7 +46,8 @@ static void type_clear(Capture *capture, Value *clear, const Value *info, bool u
 
 static bool clears(const Value *attachment, const char *operation)
 {
-    return value_member(attachment, operation) && value_bits(value_member(attachment, operation)) == VK_ATTACHMENT_LOAD_OP_CLEAR;
+    return value_member(attachment, operation) &&
+           value_bits(value_member(attachment, operation)) == VK_ATTACHMENT_LOAD_OP_CLEAR;
 }
 
 static const char *name_of_target(Capture *capture, const Value *view)
@@ -64,7 +67,8 @@ static const char *begin_render_pass(Capture *capture, const Value *info)
     const Value *values = value_member(info, "pClearValues");
     for (uint32_t i = 0; i < list_length(values); i++) {
         const Value *attachment = i < list_length(attachments) ? &attachments->items[i] : NULL;
-        type_clear(capture, &values->items[i], attachment, clears(attachment, "loadOp") || clears(attachment, "stencilLoadOp"));
+        type_clear(capture, &values->items[i], attachment,
+                   clears(attachment, "loadOp") || clears(attachment, "stencilLoadOp"));
     }
     const Value *views = value_member(chained(info, TYPE(VkRenderPassAttachmentBeginInfo)), "pAttachments");
     if (!list_length(views))
@@ -83,7 +87,8 @@ static const char *begin_rendering(Capture *capture, const Value *info)
         const Value *targets = value_member(info, MEMBERS[i]);
         for (uint32_t j = 0; j < list_length(targets); j++) {
             const Value *target = &targets->items[j], *view = value_member(target, "imageView");
-            type_clear(capture, value_member(target, "clearValue"), creation_info(capture, view), clears(target, "loadOp"));
+            type_clear(capture, value_member(target, "clearValue"), creation_info(capture, view),
+                       clears(target, "loadOp"));
             name = name ? name : name_of_target(capture, view);
         }
     }
@@ -149,7 +154,8 @@ void vulkan_mark_passes(Capture *capture)
         if (walk.pass_ended && !call->section)
             call->section = "";
         uint32_t command = core_command(call);
-        walk.pass_ended = command == CMD_vkCmdEndRenderPass || command == CMD_vkCmdEndRenderPass2 || command == CMD_vkCmdEndRendering;
+        walk.pass_ended =
+            command == CMD_vkCmdEndRenderPass || command == CMD_vkCmdEndRenderPass2 || command == CMD_vkCmdEndRendering;
     }
     g_ptr_array_set_size(capture->calls, (int)kept);
 }

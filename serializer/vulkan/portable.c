@@ -8,12 +8,22 @@ typedef struct Rewrite {
 
 /* Parts of the names of extensions that a replay does without, and of the structures that go with them. */
 static const char *const NEEDLESS_EXTENSIONS[] = {
-    "swapchain", "present", "display", "hdr_metadata", "full_screen", "external_",
+    "swapchain", "present", "display",      "hdr_metadata",        "full_screen",     "external_",
     "drm",       "foreign", "debug_marker", "pipeline_executable", "global_priority",
 };
 static const char *const NEEDLESS_STRUCTURES[] = {
-    "Swapchain", "Present",  "External",      "Export",       "Drm",     "CreationFeedback",
-    "OpaqueCapture", "DeviceGroup", "ObjectName", "ProtectedSubmit", "PipelineExecutable", "GlobalPriority",
+    "Swapchain",
+    "Present",
+    "External",
+    "Export",
+    "Drm",
+    "CreationFeedback",
+    "OpaqueCapture",
+    "DeviceGroup",
+    "ObjectName",
+    "ProtectedSubmit",
+    "PipelineExecutable",
+    "GlobalPriority",
     "BufferDeviceAddressCreateInfo",
 };
 
@@ -38,8 +48,10 @@ static void trim_chain(const Rewrite *rewrite, Value *link)
     while (list_length(link) && value_member(link, "pNext")) {
         const char *name = link->items->type->name;
         if (strstr(name, "ModuleIdentifierCreateInfo"))
-            rewrite->call->problem = "a shader is given by its identifier (VK_EXT_shader_module_identifier), not its code";
-        if (!contains_any(name, NEEDLESS_STRUCTURES, COUNT_OF(NEEDLESS_STRUCTURES)) && (!only_features || strstr(name, "Features")))
+            rewrite->call->problem =
+                "a shader is given by its identifier (VK_EXT_shader_module_identifier), not its code";
+        if (!contains_any(name, NEEDLESS_STRUCTURES, COUNT_OF(NEEDLESS_STRUCTURES)) &&
+            (!only_features || strstr(name, "Features")))
             return;
         *link = *value_member(link, "pNext");
     }
@@ -59,12 +71,14 @@ static void trim_extensions(const Value *info)
     value_set_bits(value_member(info, "enabledExtensionCount"), kept);
 }
 
-/* With one queue nothing changes hands. Both halves of a transfer name its transition, and only the first may make it. */
+/* With one queue nothing changes hands. Both halves of a transfer name its transition, and only the first may make it.
+ */
 static void drop_queue_transfer(const Rewrite *rewrite, const Value *barrier)
 {
     Value *from = value_member(barrier, "srcQueueFamilyIndex"), *to = value_member(barrier, "dstQueueFamilyIndex");
     Value *old_layout = value_member(barrier, "oldLayout");
-    bool acquires = from->bits != to->bits && from->bits < VK_QUEUE_FAMILY_FOREIGN_EXT && to->bits + 1 == rewrite->call->tag.context;
+    bool acquires = from->bits != to->bits && from->bits < VK_QUEUE_FAMILY_FOREIGN_EXT &&
+                    to->bits + 1 == rewrite->call->tag.context;
     if (acquires && old_layout)
         *old_layout = *value_member(barrier, "newLayout");
     if (from->bits || to->bits)
@@ -92,7 +106,8 @@ static void rewrite_structure(const Rewrite *rewrite, const Value *value)
     case TYPE_VkComputePipelineCreateInfo:
         change_bits(value, "flags", 0,
                     VK_PIPELINE_CREATE_DERIVATIVE_BIT | VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT |
-                        VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR | VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR);
+                        VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
+                        VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR);
         break;
     case TYPE_VkRenderingInfo:
         change_bits(value, "flags", 0, VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT);

@@ -5,8 +5,9 @@
 
 enum { HEADER_WORDS = 5, OP_ENTRY_POINT = 15 };
 
-static const char MESON_HEAD[] = "\n# Each shader, with its SPIR-V version and the SHA-256 of its assembly as captured.\n"
-                                 "shaders = {\n";
+static const char MESON_HEAD[] =
+    "\n# Each shader, with its SPIR-V version and the SHA-256 of its assembly as captured.\n"
+    "shaders = {\n";
 static const char MESON_TAIL[] =
     "}\n"
     "fs = import('fs')\n"
@@ -82,14 +83,17 @@ bool vulkan_write_shader(Capture *capture, const Asset *shader, const char *path
     g_autofree char *beside = g_strconcat(path, "asm", NULL);
     bool written = true;
     if (result != SPV_SUCCESS) {
-        capture_warn(capture, "no-assembly", "%s has no assembly beside it: %s", shader->name, diagnostic ? diagnostic->error : "it is not SPIR-V");
+        capture_warn(capture, "no-assembly", "%s has no assembly beside it: %s", shader->name,
+                     diagnostic ? diagnostic->error : "it is not SPIR-V");
     } else {
-        written = g_file_set_contents_full(beside, assembly->str, (gssize)assembly->length, G_FILE_SET_CONTENTS_NONE, 0666, error);
+        written = g_file_set_contents_full(beside, assembly->str, (gssize)assembly->length, G_FILE_SET_CONTENTS_NONE,
+                                           0666, error);
         /* Meson can read only UTF-8, and a shader's names may be any bytes. */
         if (g_utf8_validate(assembly->str, (gssize)assembly->length, NULL))
             list_in_meson(meson, shader, assembly);
         else
-            capture_warn(capture, "no-assembly", "edits to the assembly of %s are not built: it is not UTF-8", shader->name);
+            capture_warn(capture, "no-assembly", "edits to the assembly of %s are not built: it is not UTF-8",
+                         shader->name);
     }
     spvDiagnosticDestroy(diagnostic);
     spvTextDestroy(assembly);

@@ -1,7 +1,8 @@
 /* Makes sure that a replay, with one thread and one queue, never waits for what comes later or not at all.
  *
  * It follows the state of each fence and semaphore through the frame. A submission that waits for a later signal is
- * held back until after it. Timelines count from where the frame found them, so that two frames have the same values. */
+ * held back until after it. Timelines count from where the frame found them, so that two frames have the same values.
+ */
 #include "serializer/vulkan/lowering.h"
 
 /* One wait or signal of a submission. The value may be null. */
@@ -28,7 +29,8 @@ static void add_operations(GArray *operations, const Value *semaphores, const Va
         const Value *item = &semaphores->items[i];
         Operation operation = {value_object(item), item_at(values, i), signals};
         if (item->kind == VALUE_STRUCT)
-            operation = (Operation){value_object(value_member(item, "semaphore")), value_member(item, "value"), signals};
+            operation =
+                (Operation){value_object(value_member(item, "semaphore")), value_member(item, "value"), signals};
         g_array_append_val(operations, operation);
     }
 }
@@ -39,9 +41,11 @@ static GArray *operations_of(const Call *call)
     const Value *batches = call_arg(call, "pSubmits");
     for (uint32_t i = 0; i < list_length(batches); i++) {
         const Value *batch = &batches->items[i], *values = chained(batch, TYPE(VkTimelineSemaphoreSubmitInfo));
-        add_operations(operations, value_member(batch, "pWaitSemaphores"), value_member(values, "pWaitSemaphoreValues"), false);
+        add_operations(operations, value_member(batch, "pWaitSemaphores"), value_member(values, "pWaitSemaphoreValues"),
+                       false);
         add_operations(operations, value_member(batch, "pWaitSemaphoreInfos"), NULL, false);
-        add_operations(operations, value_member(batch, "pSignalSemaphores"), value_member(values, "pSignalSemaphoreValues"), true);
+        add_operations(operations, value_member(batch, "pSignalSemaphores"),
+                       value_member(values, "pSignalSemaphoreValues"), true);
         add_operations(operations, value_member(batch, "pSignalSemaphoreInfos"), NULL, true);
     }
     add_operations(operations, call_arg(call, "waits"), NULL, false);
@@ -49,7 +53,8 @@ static GArray *operations_of(const Call *call)
 }
 
 #define EACH_OPERATION(operation, operations)                                                                          \
-    for (const Operation *operation = (Operation *)(operations)->data; (operations)->len && (operation) < (Operation *)(operations)->data + (operations)->len; (operation)++)
+    for (const Operation *operation = (Operation *)(operations)->data;                                                 \
+         (operations)->len && (operation) < (Operation *)(operations)->data + (operations)->len; (operation)++)
 
 static Facts *touch(const Order *order, Object *object)
 {
@@ -88,7 +93,8 @@ static void insert_signal(const Order *order, const Call *like, Object *semaphor
 static void emit_submission(const Order *order, Call *call)
 {
     g_autoptr(GArray) operations = operations_of(call);
-    EACH_OPERATION (operation, operations) {
+    EACH_OPERATION(operation, operations)
+    {
         Facts *facts = touch(order, operation->semaphore);
         uint64_t value = operation->value ? operation->value->bits : 0;
         if (!facts->timeline && !operation->signals && !facts->signalled)
@@ -111,7 +117,8 @@ static bool is_ready(const Order *order, unsigned index)
         if (value_equal(&((Call *)order->held->pdata[i])->args[0], &call->args[0]))
             return false;
     g_autoptr(GArray) operations = operations_of(call);
-    EACH_OPERATION (wait, operations) {
+    EACH_OPERATION(wait, operations)
+    {
         uint64_t reached = facts_of(order->capture, wait->semaphore)->promised;
         for (const Operation *earlier = (Operation *)operations->data; earlier < wait; earlier++)
             if (earlier->signals && earlier->semaphore == wait->semaphore && earlier->value)
@@ -135,8 +142,8 @@ static void release_ready(const Order *order)
 static void hold(const Order *order, Call *call)
 {
     g_autoptr(GArray) operations = operations_of(call);
-    EACH_OPERATION (operation, operations)
-        rebase(facts_of(order->capture, operation->semaphore), operation->value);
+    EACH_OPERATION(operation, operations)
+    rebase(facts_of(order->capture, operation->semaphore), operation->value);
     g_ptr_array_add(order->held, call);
     release_ready(order);
 }
