@@ -2,6 +2,7 @@
 
 #include "capture/gl/dispatch.h"
 #include "capture/gl/frame.h"
+#include "capture/gl/hud.h"
 #include "capture/gl/lists.h"
 #include "capture/gl/maps.h"
 #include "capture/gl/objects.h"
@@ -22,6 +23,8 @@ bool gl_context_wanted(void)
     if (gl_thread.depth || !session_wants(&gl_api))
         return false;
     session_attach(&gl_backend);
+    if (session_hud_wanted())
+        gl_routes_hook_traits(TRAIT_draws);
     return true;
 }
 
@@ -143,6 +146,7 @@ static void sweep_and_unlock(void)
     pthread_mutex_unlock(&lock);
     for (GlContext *context; (context = ended); free(context)) {
         ended = context->next;
+        gl_hud_destroy(context);
         gl_frame_forget(context);
         gl_list_abandon(context);
         gl_objects_finish(&context->objects);
@@ -153,6 +157,14 @@ static void sweep_and_unlock(void)
     }
 }
 
+/* At once, even if it is still bound: the program may close its connection next. */
+static void end_window(GlWindow *window)
+{
+    window->destroyed = true;
+    wayland_key_destroy(window->key);
+    window->key = NULL;
+}
+
 void gl_context_destroyed(const GlPlatform *platform, void *display, void *handle)
 {
     pthread_mutex_lock(&lock);
@@ -160,7 +172,8 @@ void gl_context_destroyed(const GlPlatform *platform, void *display, void *handl
         if (context->platform == platform && (handle ? context->handle == handle : context->display == display))
             context->destroyed = true;
     for (GlWindow *window = windows; window && !handle; window = window->next)
-        window->destroyed |= window->platform == platform && window->display == display;
+        if (window->platform == platform && window->display == display)
+            end_window(window);
     sweep_and_unlock();
 }
 
@@ -213,7 +226,7 @@ void gl_window_destroyed(const GlPlatform *platform, uintptr_t handle)
     pthread_mutex_lock(&lock);
     GlWindow *window = find_window(platform, handle);
     if (window)
-        window->destroyed = true;
+        end_window(window);
     sweep_and_unlock();
 }
 

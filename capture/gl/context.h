@@ -7,6 +7,7 @@
 
 #include "capture/gl/recorder.h"
 #include "capture/hook.h"
+#include "capture/wayland_key.h"
 #include "common/map.h"
 
 #include <pthread.h>
@@ -33,7 +34,8 @@ typedef struct GlWindow {
     uintptr_t handle;
     uint64_t x11; /* the X window, or 0 */
     uint32_t number;
-    bool offscreen, destroyed;
+    bool offscreen, destroyed, key_sought;
+    WaylandKey *key;
     _Atomic uint32_t capture; /* the last that recorded it */
     WindowInfo info;          /* as that capture last saw it */
 } GlWindow;
@@ -91,6 +93,7 @@ struct GlContext {
     unsigned quiet;
     bool muted;
     void *callback, *callback_data;
+    struct GlHud *hud;
 
     /* Of the last capture that recorded the context. */
     uint32_t capture, missed;

@@ -125,6 +125,8 @@ void gl_dispatch(uint32_t id, void *args)
     }
     gl_thread.depth++;
     uint64_t traits = call.command->traits;
+    if (traits & TRAIT_draws)
+        hud_count_draws(1);
     bool gated = (traits & TRAIT_gated) && context->group->shared;
     bool in_frame = enter(context, gated) != 0;
     bool compiled = context->list && !(traits & TRAIT_immediate);

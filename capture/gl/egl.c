@@ -1,4 +1,5 @@
 /* The EGL hooks. They are declared here, as the GLX ones are, so that the hook builds from the registry alone. */
+#include "capture/gl/egl_wayland.h"
 #include "capture/gl/frame.h"
 #include "capture/gl/lookup.h"
 
@@ -26,6 +27,21 @@ typedef unsigned EGLBoolean;
 unsigned eglQueryAPI(void);
 EGLBoolean eglBindAPI(unsigned api);
 EGLBoolean eglQuerySurface(void *display, void *surface, int attribute, int *value);
+
+HOOK_EXPORT void *eglGetDisplay(void *native)
+{
+    void *display = GL_ENTER(eglGetDisplay)(native);
+    return gl_lookup_leave() ? gl_wayland_note_display(display, 0, native) : display;
+}
+
+#define GET_PLATFORM_DISPLAY(name)                                                                                     \
+    HOOK_EXPORT void *name(unsigned platform, void *native, const void *list)                                          \
+    {                                                                                                                  \
+        void *display = GL_ENTER(name)(platform, native, list);                                                        \
+        return gl_lookup_leave() ? gl_wayland_note_display(display, platform, native) : display;                       \
+    }
+GET_PLATFORM_DISPLAY(eglGetPlatformDisplay)
+GET_PLATFORM_DISPLAY(eglGetPlatformDisplayEXT)
 
 HOOK_EXPORT EGLBoolean eglInitialize(void *display, int *major, int *minor)
 {
@@ -142,11 +158,13 @@ HOOK_EXPORT EGLBoolean eglSwapBuffers(void *display, void *surface)
     return presented(GL_ENTER(eglSwapBuffers)(display, surface), present);
 }
 
+/* No rectangles means the whole window, which takes in the HUD. */
 #define SWAP_WITH_DAMAGE(name)                                                                                         \
     HOOK_EXPORT EGLBoolean name(void *display, void *surface, const int *rectangles, int count)                        \
     {                                                                                                                  \
         GlPresent present = gl_present_begin(&gl_egl_platform, display, (uintptr_t)surface);                           \
-        return presented(GL_ENTER(name)(display, surface, rectangles, count), present);                                \
+        return presented(GL_ENTER(name)(display, surface, rectangles, present.has_hud && count > 0 ? 0 : count),       \
+                         present);                                                                                     \
     }
 SWAP_WITH_DAMAGE(eglSwapBuffersWithDamageKHR)
 SWAP_WITH_DAMAGE(eglSwapBuffersWithDamageEXT)
@@ -171,6 +189,9 @@ GlEntry gl_egl_entries[] = {
     GL_ENTRY(eglSwapBuffersWithDamageKHR),
     GL_ENTRY(eglSwapBuffersWithDamageEXT),
     GL_ENTRY(eglGetProcAddress),
+    GL_ENTRY(eglGetDisplay),
+    GL_ENTRY(eglGetPlatformDisplay),
+    GL_ENTRY(eglGetPlatformDisplayEXT),
     GL_ENTRY(eglInitialize),
     GL_ENTRY(eglTerminate),
     GL_ENTRY(eglCreateContext),

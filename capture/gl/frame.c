@@ -2,6 +2,8 @@
 
 #include "capture/gl/client_arrays.h"
 #include "capture/gl/dispatch.h"
+#include "capture/gl/egl_wayland.h"
+#include "capture/gl/hud.h"
 #include "capture/gl/lookup.h"
 #include "capture/gl/maps.h"
 #include "capture/gl/snapshot.h"
@@ -136,14 +138,22 @@ GlPresent gl_present_begin(const GlPlatform *platform, void *display, uintptr_t 
         memset(gl_thread.context->fresh_arrays, 0, sizeof gl_thread.context->fresh_arrays);
     gl_thread.depth++;
     record_present(window);
+    bool has_hud = gl_thread.context && gl_thread.context->draw == window && gl_hud_show(gl_thread.context);
     gl_thread.depth--;
-    return (GlPresent){true, window->x11};
+    return (GlPresent){true, window->x11, gl_wayland_key(window), has_hud};
 }
 
 void gl_present_end(GlPresent present)
 {
-    if (present.counts)
-        session_boundary_passed(&gl_backend, BOUNDARY_PRESENT, present.x11);
+    if (!present.counts)
+        return;
+    gl_thread.depth++;
+    if (present.has_hud)
+        gl_hud_hide(gl_thread.context);
+    gl_thread.depth--;
+    wayland_key_offer(present.key);
+    session_boundary_passed(&gl_backend, BOUNDARY_PRESENT, present.x11);
+    wayland_key_offer(NULL);
 }
 
 /* glFlush and glFinish, which are never compiled into a list, and are how a single-buffered window is shown. */

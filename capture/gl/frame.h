@@ -23,6 +23,8 @@ void gl_frame_uses_foreign_image(const char *function);
 typedef struct GlPresent {
     bool counts;
     uint64_t x11;
+    WaylandKey *key;
+    bool has_hud;
 } GlPresent;
 
 /* Put these around the driver's swap. */

@@ -1,0 +1,48 @@
+#include "capture/gl/egl_wayland.h"
+
+#include <dlfcn.h>
+
+enum { EGL_PLATFORM_WAYLAND = 0x31D8, FIRST_ADDRESS = 4096 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Map connections;
+
+/* As the drivers tell: a Wayland object begins with the address of its interface. */
+static bool is_connection(void *native)
+{
+    void *library =
+        (uintptr_t)native >= FIRST_ADDRESS ? dlopen("libwayland-client.so.0", RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    if (!library) {
+        dlerror();
+        return false;
+    }
+    bool matches = *(void **)native == dlsym(library, "wl_display_interface");
+    dlclose(library);
+    return matches;
+}
+
+void *gl_wayland_note_display(void *display, unsigned platform, void *native)
+{
+    if (!display)
+        return NULL;
+    bool wayland = native && (platform ? platform == EGL_PLATFORM_WAYLAND : is_connection(native));
+    pthread_mutex_lock(&lock);
+    if (wayland)
+        map_put(&connections, (uintptr_t)display, native);
+    else
+        map_remove(&connections, (uintptr_t)display);
+    pthread_mutex_unlock(&lock);
+    return display;
+}
+
+WaylandKey *gl_wayland_key(GlWindow *window)
+{
+    if (!window->key_sought && !window->offscreen) {
+        pthread_mutex_lock(&lock);
+        struct wl_display *connection = map_get(&connections, (uintptr_t)window->display);
+        pthread_mutex_unlock(&lock);
+        window->key = wayland_key_create(connection);
+    }
+    window->key_sought = true;
+    return window->key;
+}

@@ -1,0 +1,9 @@
+/* Which EGL displays are Wayland connections, so that the key can be heard on them. Any thread may call these. */
+#pragma once
+
+#include "capture/gl/context.h"
+
+/* A platform of 0 is eglGetDisplay(), which leaves it to be guessed. Returns `display`. */
+void *gl_wayland_note_display(void *display, unsigned platform, void *native);
+/* The window's listener, made at its first present; null if it is not on Wayland. */
+WaylandKey *gl_wayland_key(GlWindow *window);

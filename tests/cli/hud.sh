@@ -1,0 +1,31 @@
+#!/bin/bash
+# The HUD is on the screen and nowhere else: not in the rest of the picture, the next frame or a capture.
+# shellcheck source=tests/kit/lib.sh
+. "$(dirname "$0")/../kit/lib.sh"
+
+panel=(4 4 200 100)
+panel_colour="20 24 31"
+
+# check_hud PROGRAM VARIANT: the program draws over its earlier frames, and prints a checksum of what it finds there.
+check_hud() {
+    local name=${1##*/} frame
+    mkdir -p "$WORK/$name-$2"/{plain,hooked}
+    cd "$WORK/$name-$2"
+    KIT_OUTPUT=plain frame2c capture -o plain --no-hud --frame 5 -- "$1" "$2" >plain/stdout
+    KIT_OUTPUT=hooked expect 0 frame2c capture --frame 5 -- "$1" "$2"
+    diff plain/stdout "$WORK/out"
+    for frame in 1 5 8; do
+        assert_equal "$(picture pixel hooked/frame-$frame.png 5 5)" "$panel_colour"
+        assert_same_picture plain/frame-$frame.png hooked/frame-$frame.png "${panel[@]}"
+    done
+    assert_warnings "frames/$name-5"
+    assert_same_picture "plain/$name-5/reference.png" "frames/$name-5/reference.png"
+    diff -r "plain/$name-5/blobs" "frames/$name-5/blobs"
+    diff -r "plain/$name-5/src" "frames/$name-5/src"
+}
+
+start_x
+for variant in glx+compat glx+core+msaa glx+es+srgb egl+es+msaa egl+core+opaque; do
+    check_hud "$PROGRAMS/trail" $variant
+done
+assert_replays frames/trail-5 plain/frame-5.png
