@@ -5,6 +5,8 @@ gl_hooks = custom_target(
   command: [generate_gl_hooks, '@OUTPUT@'],
 )
 
+print_gl_coverage = executable('print-coverage', 'print_coverage.c', dependencies: [common_core_dep, glib])
+
 hook_dependencies += dependency('x11').partial_dependency(compile_args: true, includes: true)
 hook_sources += [gl_hooks, gl_measures]
 hook_sources += files(
