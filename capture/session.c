@@ -361,6 +361,11 @@ Boundary session_boundary(void)
     return link_control() ? settings()->boundary : BOUNDARY_PRESENT;
 }
 
+bool session_wants_results(void)
+{
+    return bracketed || session_boundary() != BOUNDARY_PRESENT;
+}
+
 /* frame2c matches these against the window that has the focus. */
 static void publish_window(Slot *slot, uint64_t window)
 {

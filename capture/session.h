@@ -33,6 +33,8 @@ void session_attach(const Backend *backend);
 
 /* What the user chose to end frames with. */
 Boundary session_boundary(void);
+/* Whether the frame being captured may end in something other than a present. */
+bool session_wants_results(void);
 /* Whether this present, flush or submit ends the frame being captured, so that its reference is to be read before the
  * driver's call. `window` is the X11 window, or 0 if there is none or it is unknown. Ask before every present, captured
  * or not, and for each window of a present that has several. It takes no lock. */

@@ -26,6 +26,8 @@ harness_files = [
   'gl/restore.c',
   'gl/restore.h',
   'gl/restore_context.c',
+  'gl/results.c',
+  'gl/results.h',
   'gl/state.c',
   'gl/targets.c',
   'gl/timers.c',

@@ -40,7 +40,9 @@ typedef struct Warning {
 /* A buffer or image that is part of the reference of a frame that shows nothing. */
 typedef struct Output {
     const Object *object; /* its line in checksums.txt takes the object's C name */
+    const char *part;     /* follows that name; may be null */
     uint64_t size, checksum;
+    Call *check; /* that makes it at replay, if the back end cares */
 } Output;
 
 typedef struct Lowering Lowering;

@@ -51,8 +51,8 @@ bool reference_write(const Capture *capture, const char *folder, GError **error)
         return false;
     for (unsigned i = 0; i < capture->outputs->len; i++) {
         const Output *output = &g_array_index(capture->outputs, Output, i);
-        g_string_append_printf(checksums, "%s %" PRIu64 " %016" PRIx64 "\n", output->object->c_name, output->size,
-                               output->checksum);
+        g_string_append_printf(checksums, "%s%s %" PRIu64 " %016" PRIx64 "\n", output->object->c_name,
+                               output->part ? output->part : "", output->size, output->checksum);
     }
     return files_write(folder, FORMAT_CHECKSUMS, checksums->str, checksums->len, error);
 }

@@ -7,6 +7,7 @@
 #include "capture/gl/maps.h"
 #include "capture/gl/objects.h"
 #include "capture/gl/programs.h"
+#include "capture/gl/results.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -167,6 +168,7 @@ static void end_window(GlWindow *window)
 
 void gl_context_destroyed(const GlPlatform *platform, void *display, void *handle)
 {
+    gl_results_before_leaving();
     pthread_mutex_lock(&lock);
     for (GlContext *context = contexts; context; context = context->next)
         if (context->platform == platform && (handle ? context->handle == handle : context->display == display))

@@ -97,6 +97,8 @@ struct GlContext {
 
     /* Of the last capture that recorded the context. */
     uint32_t capture, missed;
+    uint32_t worked_in; /* results.h */
+    bool results_are_stale;
     GlRecorder frame;
     bool has_client_arrays, feedback_spans;
     struct GlSentArrays *sent; /* client_arrays.h */

@@ -3,6 +3,7 @@
 #include "capture/gl/frame.h"
 #include "capture/gl/lists.h"
 #include "capture/gl/maps.h"
+#include "capture/gl/results.h"
 
 #include <string.h>
 
@@ -84,6 +85,8 @@ static void execute_in_frame(GlCall *call)
     const GlHook *hook = &gl_hooks[call->id];
     GlRecorder *frame = &call->context->frame;
     uint64_t traits = call->command->traits;
+    if (traits & (TRAIT_action | TRAIT_ends_storage))
+        gl_results_follow(call);
     if (traits & (TRAIT_action | TRAIT_reads_buffers | TRAIT_unpacks))
         gl_maps_record_writes(frame, !(traits & TRAIT_vertices));
     if (hook->frame && call->takes_effect) {

@@ -2,6 +2,7 @@
 #include "capture/gl/egl_wayland.h"
 #include "capture/gl/frame.h"
 #include "capture/gl/lookup.h"
+#include "capture/gl/results.h"
 
 enum {
     EGL_NONE = 0x3038,
@@ -91,6 +92,7 @@ HOOK_EXPORT EGLBoolean eglDestroyContext(void *display, void *handle)
 
 HOOK_EXPORT EGLBoolean eglMakeCurrent(void *display, void *draw, void *read, void *handle)
 {
+    gl_results_before_leaving();
     EGLBoolean done = GL_ENTER(eglMakeCurrent)(display, draw, read, handle);
     if (gl_lookup_leave() && done)
         gl_context_bound(&gl_egl_platform, display, handle, (uintptr_t)draw, (uintptr_t)read);
@@ -99,6 +101,7 @@ HOOK_EXPORT EGLBoolean eglMakeCurrent(void *display, void *draw, void *read, voi
 
 HOOK_EXPORT EGLBoolean eglReleaseThread(void)
 {
+    gl_results_before_leaving();
     EGLBoolean done = GL_ENTER(eglReleaseThread)();
     if (gl_lookup_leave() && done)
         gl_context_bound(&gl_egl_platform, NULL, NULL, 0, 0);
@@ -136,6 +139,7 @@ HOOK_EXPORT void *eglCreatePbufferSurface(void *display, void *config, const int
 
 HOOK_EXPORT EGLBoolean eglDestroySurface(void *display, void *surface)
 {
+    gl_results_before_leaving();
     if (!gl_thread.depth)
         gl_window_destroyed(&gl_egl_platform, (uintptr_t)surface);
     EGLBoolean done = GL_ENTER(eglDestroySurface)(display, surface);

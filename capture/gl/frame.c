@@ -6,6 +6,7 @@
 #include "capture/gl/hud.h"
 #include "capture/gl/lookup.h"
 #include "capture/gl/maps.h"
+#include "capture/gl/results.h"
 #include "capture/gl/snapshot.h"
 
 #include <errno.h>
@@ -97,8 +98,8 @@ static void end(Boundary boundary)
 {
     gl_thread.depth++;
     GlContext *context = joined_context();
-    if (context && boundary != BOUNDARY_PRESENT && !is_busy(context))
-        gl_snapshot_results(context);
+    if (context && boundary != BOUNDARY_PRESENT)
+        gl_results_record(context);
     gl_thread.depth--;
     gl_frame_capture = 0;
     gl_routes_hook_all(false);

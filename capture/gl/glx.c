@@ -1,6 +1,7 @@
 /* The GLX hooks. GL/glx.h would bring its own OpenGL types, so the little that is needed of it is declared here. */
 #include "capture/gl/frame.h"
 #include "capture/gl/lookup.h"
+#include "capture/gl/results.h"
 #include "capture/gl/x_font.h"
 
 #include <X11/Xlib.h>
@@ -79,25 +80,56 @@ HOOK_EXPORT void glXDestroyContext(Display *display, void *handle)
     gl_lookup_leave();
 }
 
+/* From Xlibint.h, which brings much else. */
+typedef int CloseFunction(Display *display, XExtCodes *codes);
+CloseFunction *XESetCloseDisplay(Display *display, int extension, CloseFunction *function);
+
+static Display *_Atomic watched;
+
+static int on_close(Display *display, XExtCodes *codes)
+{
+    (void)codes;
+    watched = NULL;
+    gl_context_destroyed(&gl_glx_platform, display, NULL);
+    return 0;
+}
+
+/* A frame that ends at exit() must know if its context has gone with the display. Xlib calls the latest function
+ * first, so GLX still works in ours. */
+static void watch_closing(Display *display)
+{
+    if (session_boundary() != BOUNDARY_EXIT || atomic_exchange(&watched, display) == display)
+        return;
+    XExtCodes *codes = GL_SYSTEM(XAddExtension)(display);
+    if (codes)
+        GL_SYSTEM(XESetCloseDisplay)(display, codes->extension, on_close);
+}
+
 static Bool bound(Bool done, Display *display, XID draw, XID read, void *handle)
 {
-    if (gl_lookup_leave() && done)
-        gl_context_bound(&gl_glx_platform, display, handle, draw, read);
+    if (!gl_lookup_leave() || !done)
+        return done;
+    gl_context_bound(&gl_glx_platform, display, handle, draw, read);
+    if (handle)
+        watch_closing(display);
     return done;
 }
 
 HOOK_EXPORT Bool glXMakeCurrent(Display *display, XID drawable, void *handle)
 {
+    gl_results_before_leaving();
     return bound(GL_ENTER(glXMakeCurrent)(display, drawable, handle), display, drawable, drawable, handle);
 }
 
 HOOK_EXPORT Bool glXMakeContextCurrent(Display *display, XID draw, XID read, void *handle)
 {
+    gl_results_before_leaving();
     return bound(GL_ENTER(glXMakeContextCurrent)(display, draw, read, handle), display, draw, read, handle);
 }
 
 HOOK_EXPORT Bool glXMakeCurrentReadSGI(Display *display, XID draw, XID read, void *handle)
 {
+    gl_results_before_leaving();
     return bound(GL_ENTER(glXMakeCurrentReadSGI)(display, draw, read, handle), display, draw, read, handle);
 }
 

@@ -36,6 +36,7 @@ hook_sources += files(
   'quiet.c',
   'rebind.c',
   'recorder.c',
+  'results.c',
   'snapshot.c',
   'snapshot_buffers.c',
   'snapshot_framebuffers.c',

@@ -116,11 +116,3 @@ void gl_snapshot(GlContext *context)
     pthread_rwlock_unlock(&context->group->gate);
     gl_quiet_end(context);
 }
-
-void gl_snapshot_results(GlContext *context)
-{
-    if (context->draw && !context->draw->offscreen) {
-        RECORD(&context->frame, present, context->draw->number);
-        gl_snapshot_picture(context, context->draw);
-    }
-}

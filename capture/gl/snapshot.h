@@ -26,8 +26,6 @@ void gl_snapshot_window(GlContext *context, GlWindow *window);
 void gl_snapshot_window_size(GlContext *context, GlWindow *window);
 /* Writes the reference picture. */
 void gl_snapshot_picture(GlContext *context, GlWindow *window);
-/* Writes the reference of a frame that ends in no present. */
-void gl_snapshot_results(GlContext *context);
 
 /* The parts of the snapshot, by the file that holds them. */
 
@@ -51,6 +49,8 @@ typedef struct GlTextureKind {
 /* Ends with a target of 0. */
 extern const GlTextureKind gl_texture_kinds[];
 bool gl_is_multisample(const GlTextureKind *kind);
+/* Binds it to the target that it was made for; null if it has none. */
+const GlTextureKind *gl_texture_bind(GLuint name);
 void gl_snapshot_textures(GlReader *reader);
 /* Call in an ES 1 context, before the helper reads its textures. */
 void gl_note_crop_rectangles(GlContext *context);

@@ -103,7 +103,7 @@ static void record_texture_parameters(GlRecorder *recorder, const GlTextureKind 
         record_border(recorder, false, kind->target);
 }
 
-static const GlTextureKind *bind_texture(GLuint name)
+const GlTextureKind *gl_texture_bind(GLuint name)
 {
     GLenum known = (GLenum)gl_parameter(CMD_glGetTextureParameteriv, name, GL_TEXTURE_TARGET);
     for (const GlTextureKind *kind = gl_texture_kinds; kind->target; kind++) {
@@ -142,7 +142,7 @@ static void snapshot_texture(GlReader *reader, GlObject *object, bool is_view)
     RECORD(&recorder, glGenTextures, 1, &name);
     if (!glIsTexture(name))
         return;
-    const GlTextureKind *kind = bind_texture(name);
+    const GlTextureKind *kind = gl_texture_bind(name);
     if (!kind) {
         gl_record_problem(&recorder, "shared-memory", "texture %u takes its pixels from outside OpenGL", name);
         return;

@@ -124,5 +124,32 @@
             <param len="null-terminated">const <type>char</type> *<name>code</name></param>
             <param len="null-terminated">const <type>char</type> *<name>message</name></param>
         </command>
+        <command comment="These three hand an object's contents to the replay's check, where the frame shows nothing.">
+            <proto>void <name>check_buffer</name></proto>
+            <param class="buffer"><type>GLuint</type> <name>buffer</name></param>
+        </command>
+        <command>
+            <proto>void <name>check_texture</name></proto>
+            <param class="texture"><type>GLuint</type> <name>texture</name></param>
+            <param group="TextureTarget"><type>GLenum</type> <name>target</name></param>
+            <param><type>GLint</type> <name>level</name></param>
+            <param group="PixelFormat"><type>GLenum</type> <name>format</name></param>
+            <param group="PixelType"><type>GLenum</type> <name>type</name></param>
+        </command>
+        <command>
+            <proto>void <name>check_renderbuffer</name></proto>
+            <param class="renderbuffer"><type>GLuint</type> <name>renderbuffer</name></param>
+            <param group="PixelFormat"><type>GLenum</type> <name>format</name></param>
+            <param group="PixelType"><type>GLenum</type> <name>type</name></param>
+        </command>
+        <command comment="In the spool only: what the context's last check found.">
+            <proto>void <name>result_is</name></proto>
+            <param><type>GLuint64</type> <name>size</name></param>
+            <param><type>GLuint64</type> <name>checksum</name></param>
+        </command>
+        <command comment="In the spool only: a present, if the frame has drawn to the window.">
+            <proto>void <name>check_window</name></proto>
+            <param><type>ReplayWindow</type> <name>window</name></param>
+        </command>
     </commands>
 </registry>

@@ -64,6 +64,11 @@ GLenum harness_gl_bind_texture(GLuint texture);
  * texels. */
 bool harness_gl_read(const HarnessSurface *surface, const HarnessLook *look, HarnessImage *image);
 
+/* dump.c */
+
+/* In the reader. False if it cannot be read. */
+bool harness_gl_read_buffer(const char *name, GLuint buffer, void (*take)(const char *, const void *, size_t));
+
 /* targets.c */
 
 /* What the event under way writes. */

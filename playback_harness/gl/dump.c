@@ -41,12 +41,8 @@ static bool dump_renderbuffer(GLuint renderbuffer)
 }
 
 /* Through a copy, since the frame may hold the buffer mapped, or have made it unreadable. */
-static bool dump_buffer(GLuint buffer)
+bool harness_gl_read_buffer(const char *name, GLuint buffer, void (*take)(const char *, const void *, size_t))
 {
-    if (!glIsBuffer(buffer))
-        return false;
-    char name[128];
-    snprintf(name, sizeof name, "%s%s", harness_gl_object_name("buf_", buffer), group_suffix);
     GLint64 size = 0;
     GLuint copy;
     glBindBuffer(GL_COPY_READ_BUFFER, buffer);
@@ -58,11 +54,20 @@ static bool dump_buffer(GLuint buffer)
     glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, size);
     const void *bytes = size && !glGetError() ? glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, size, GL_MAP_READ_BIT) : NULL;
     if (bytes)
-        harness_dump_bytes(name, bytes, (size_t)size);
-    else if (size)
-        fprintf(stderr, "replay: %s is left out of the dump: it is mapped\n", name);
+        take(name, bytes, (size_t)size);
     glBindBuffer(GL_COPY_READ_BUFFER, 0);
     glDeleteBuffers(1, &copy);
+    return bytes || !size;
+}
+
+static bool dump_buffer(GLuint buffer)
+{
+    if (!glIsBuffer(buffer))
+        return false;
+    char name[128];
+    snprintf(name, sizeof name, "%s%s", harness_gl_object_name("buf_", buffer), group_suffix);
+    if (!harness_gl_read_buffer(name, buffer, harness_dump_bytes))
+        fprintf(stderr, "replay: %s is left out of the dump: it is mapped\n", name);
     return true;
 }
 

@@ -5,6 +5,7 @@
 
 #include "harness.h"
 #include "restore.h"
+#include "results.h"
 
 typedef struct HarnessWindow *ReplayWindow;
 typedef struct HarnessContext *ReplayContext;

@@ -113,10 +113,11 @@ static void lower(Capture *capture)
         if (call->command == shortfall)
             lower_shortfall(call);
         /* With no context current, a call does nothing. */
-        if (!contexts_lower(lowerer, call) && context && !lists_lower(lowerer, context, call) &&
-            !objects_split(lowerer, context, call))
+        if (!contexts_lower(lowerer, call) && context && !results_lower(lowerer, context, call) &&
+            !lists_lower(lowerer, context, call) && !objects_split(lowerer, context, call))
             gl_emit(lowerer, context, call);
     }
+    results_settle(lowerer);
     effects_settle(lowerer);
     passes_settle(lowerer);
     contexts_settle(lowerer);

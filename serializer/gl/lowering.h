@@ -62,6 +62,7 @@ struct Context {
     Object *list_program; /* the one that it has chosen so far */
     int64_t list_base;    /* the one that it has set so far, or -1 */
     bool list_executes;
+    Call *check; /* results.c: the one whose checksum comes next */
 
     GHashTable *touched; /* state.c */
     bool touches_all, needs_unwinding;
@@ -186,6 +187,12 @@ void state_trim(Lowerer *lowerer, GPtrArray *calls);
 /* passes.c */
 void passes_follow(Lowerer *lowerer, const Context *context, Call *call);
 void passes_settle(Lowerer *lowerer);
+
+/* results.c */
+/* Returns whether the call was one of those that give the reference of a frame that shows nothing, and is dealt with.
+ */
+bool results_lower(Lowerer *lowerer, Context *context, Call *call);
+void results_settle(Lowerer *lowerer);
 
 /* requirements.c */
 void requirements_add(Capture *capture);

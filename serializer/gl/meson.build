@@ -10,5 +10,6 @@ serializer_sources += files(
   'passes.c',
   'programs.c',
   'requirements.c',
+  'results.c',
   'state.c',
 )

@@ -1,0 +1,95 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "backend_gl.h"
+
+enum { CUBE_FACES = 6 };
+
+static bool enter_reader(void)
+{
+    if (!harness_wants_output() || !harness_gl.current)
+        return false;
+    if (epoxy_gl_version() >= (epoxy_is_desktop_gl() ? 42 : 31))
+        glMemoryBarrier(GL_ALL_BARRIER_BITS);
+    harness_gl_enter_reader(harness_gl.current, NULL);
+    glGetError();
+    return true;
+}
+
+void check_named_buffer(const char *name, GLuint buffer)
+{
+    if (!enter_reader())
+        return;
+    GLint64 mapped_size = 0;
+    GLint access = 0;
+    void *mapped = NULL;
+    glBindBuffer(GL_COPY_READ_BUFFER, buffer);
+    glGetBufferParameteri64v(GL_COPY_READ_BUFFER, GL_BUFFER_MAP_LENGTH, &mapped_size);
+    glGetBufferParameteriv(GL_COPY_READ_BUFFER, GL_BUFFER_ACCESS_FLAGS, &access);
+    glGetBufferPointerv(GL_COPY_READ_BUFFER, GL_BUFFER_MAP_POINTER, &mapped);
+    /* While the frame has it mapped in the usual way, the mapped range is all that can be read. */
+    if (mapped && !(access & GL_MAP_PERSISTENT_BIT))
+        harness_take_result(name, mapped, (size_t)mapped_size);
+    else
+        harness_gl_read_buffer(name, buffer, harness_take_result);
+    glBindBuffer(GL_COPY_READ_BUFFER, 0);
+    harness_gl_leave_reader();
+}
+
+static size_t image_size(const GLint extent[3], GLenum format, GLenum type)
+{
+    size_t texel = (format == GL_DEPTH_COMPONENT ? 1 : 4) * (type == GL_UNSIGNED_BYTE ? 1 : 4);
+    return texel * (size_t)extent[0] * (size_t)extent[1] * (size_t)extent[2];
+}
+
+static void take_image(const char *name, void *texels, size_t size)
+{
+    if (glGetError() == GL_NO_ERROR)
+        harness_take_result(name, texels, size);
+    free(texels);
+}
+
+void check_named_texture(const char *name, GLuint texture, GLenum target, GLint level, GLenum format, GLenum type)
+{
+    if (!enter_reader())
+        return;
+    char part[160];
+    unsigned face = target - GL_TEXTURE_CUBE_MAP_POSITIVE_X;
+    if (face < CUBE_FACES)
+        snprintf(part, sizeof part, "%s.face%u.level%d", name, face, level);
+    else
+        snprintf(part, sizeof part, level ? "%s.level%d" : "%s", name, level);
+
+    if (epoxy_is_desktop_gl() && harness_gl_bind_texture(texture)) {
+        GLint extent[3] = {0};
+        glGetTexLevelParameteriv(target, level, GL_TEXTURE_WIDTH, &extent[0]);
+        glGetTexLevelParameteriv(target, level, GL_TEXTURE_HEIGHT, &extent[1]);
+        glGetTexLevelParameteriv(target, level, GL_TEXTURE_DEPTH, &extent[2]);
+        size_t size = image_size(extent, format, type);
+        void *texels = harness_allocate(size);
+        glGetTexImage(target, level, format, type, texels);
+        take_image(part, texels, size);
+    }
+    harness_gl_leave_reader();
+}
+
+void check_named_renderbuffer(const char *name, GLuint renderbuffer, GLenum format, GLenum type)
+{
+    if (!enter_reader())
+        return;
+    GLint extent[3] = {0, 0, 1};
+    GLuint framebuffer;
+    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    glGetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_WIDTH, &extent[0]);
+    glGetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_HEIGHT, &extent[1]);
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, format == GL_DEPTH_COMPONENT ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
+                              GL_RENDERBUFFER, renderbuffer);
+    size_t size = image_size(extent, format, type);
+    void *texels = harness_allocate(size);
+    glReadPixels(0, 0, extent[0], extent[1], format, type, texels);
+    take_image(name, texels, size);
+    glDeleteFramebuffers(1, &framebuffer);
+    harness_gl_leave_reader();
+}
