@@ -160,6 +160,7 @@ static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAlloca
             instance->next[i] = instance->look_up(*handle, COMMAND(i)->name);
     instance->create_xlib_surface = instance->look_up(*handle, "vkCreateXlibSurfaceKHR");
     instance->create_xcb_surface = instance->look_up(*handle, "vkCreateXcbSurfaceKHR");
+    instance->create_wayland_surface = instance->look_up(*handle, "vkCreateWaylandSurfaceKHR");
     if (table_add(&instances, key_of(*handle), instance))
         return VK_SUCCESS;
     NEXT(instance, vkDestroyInstance)(*handle, allocator);

@@ -13,7 +13,7 @@ typedef struct Instance {
     bool wanted; /* if not, the layer only passes its calls on */
     /* Once the instance is made, the loader answers this with the top of the chain: ask only for the loader. */
     PFN_vkGetInstanceProcAddr look_up;
-    PFN_vkVoidFunction create_xlib_surface, create_xcb_surface;
+    PFN_vkVoidFunction create_xlib_surface, create_xcb_surface, create_wayland_surface;
     PFN_vkVoidFunction next[];
 } Instance;
 

@@ -7,6 +7,7 @@ hook_sources += files(
   'descriptors.c',
   'formats.c',
   'frame.c',
+  'hud.c',
   'layer.c',
   'layouts.c',
   'mapped.c',

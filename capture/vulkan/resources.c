@@ -3,6 +3,7 @@
 #include "capture/vulkan/contents.h"
 #include "capture/vulkan/formats.h"
 #include "capture/vulkan/frame.h"
+#include "capture/vulkan/hud.h"
 
 VkImageLayout *image_layout(Image *image, VkImageAspectFlags aspect, uint32_t level, uint32_t layer)
 {
@@ -23,7 +24,9 @@ VkExtent3D image_extent(const Image *image, uint32_t level)
 
 VkImageUsageFlags image_usage_with_transfer(VkImageUsageFlags usage)
 {
-    return usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT ? usage : usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
+    return usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT
+               ? usage
+               : usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | vulkan_hud_usage(usage);
 }
 
 static VkImageCreateInfo image_info_with_transfer(Arena *arena, const VkImageCreateInfo *given)

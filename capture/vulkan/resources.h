@@ -64,7 +64,8 @@ typedef struct View {
 Image *image_add(Device *device, VkImage handle, const VkImageCreateInfo *info);
 VkImageLayout *image_layout(Image *image, VkImageAspectFlags aspect, uint32_t level, uint32_t layer);
 VkExtent3D image_extent(const Image *image, uint32_t level);
-/* The layer copies out of every image that can be copied. */
+/* The layer copies out of every image that can be copied. Colour targets gain what the HUD adds to a swapchain's
+ * too, since an imageless framebuffer does not say which of the two it is for. */
 VkImageUsageFlags image_usage_with_transfer(VkImageUsageFlags usage);
 
 static inline bool image_layout_holds_texels(VkImageLayout layout)

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-/* VkXlibSurfaceCreateInfoKHR and VkXcbSurfaceCreateInfoKHR, without the window systems' headers. */
+/* The Xlib, XCB and Wayland surfaces' create infos, without the window systems' headers. */
 typedef struct SurfaceInfo {
     VkStructureType sType;
     const void *pNext;
@@ -18,7 +18,7 @@ typedef struct SurfaceInfo {
 typedef VkResult CreateSurface(VkInstance instance, const SurfaceInfo *info, const VkAllocationCallbacks *allocator,
                                VkSurfaceKHR *surface);
 
-static Map windows;
+static Map windows, keys;
 
 static VkResult create_surface(VkInstance instance, const SurfaceInfo *info, const VkAllocationCallbacks *allocator,
                                VkSurfaceKHR *surface)
@@ -35,11 +35,27 @@ static VkResult create_surface(VkInstance instance, const SurfaceInfo *info, con
     return result;
 }
 
+static VkResult create_wayland_surface(VkInstance instance, const SurfaceInfo *info,
+                                       const VkAllocationCallbacks *allocator, VkSurfaceKHR *surface)
+{
+    VkResult result =
+        ((CreateSurface *)layer_instance(instance)->create_wayland_surface)(instance, info, allocator, surface);
+    WaylandKey *key = result == VK_SUCCESS ? wayland_key_create(info->connection) : NULL;
+    objects_lock();
+    if (key && !map_put(&keys, HANDLE(*surface), key))
+        wayland_key_destroy(key);
+    objects_unlock();
+    return result;
+}
+
 static void destroy_surface(VkInstance instance, VkSurfaceKHR surface, const VkAllocationCallbacks *allocator)
 {
     objects_lock();
+    WaylandKey *key = surfaces_key(surface);
+    map_remove(&keys, HANDLE(surface));
     map_remove(&windows, HANDLE(surface));
     objects_unlock();
+    wayland_key_destroy(key);
     NEXT(layer_instance(instance), vkDestroySurfaceKHR)(instance, surface, allocator);
 }
 
@@ -47,10 +63,17 @@ PFN_vkVoidFunction surfaces_hook(const char *name)
 {
     if (strcmp(name, "vkCreateXlibSurfaceKHR") == 0 || strcmp(name, "vkCreateXcbSurfaceKHR") == 0)
         return (PFN_vkVoidFunction)create_surface;
+    if (strcmp(name, "vkCreateWaylandSurfaceKHR") == 0)
+        return (PFN_vkVoidFunction)create_wayland_surface;
     return strcmp(name, "vkDestroySurfaceKHR") == 0 ? (PFN_vkVoidFunction)destroy_surface : NULL;
 }
 
 uint64_t surfaces_window(VkSurfaceKHR surface)
 {
     return (uintptr_t)map_get(&windows, HANDLE(surface));
+}
+
+WaylandKey *surfaces_key(VkSurfaceKHR surface)
+{
+    return map_get(&keys, HANDLE(surface));
 }

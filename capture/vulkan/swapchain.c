@@ -3,6 +3,7 @@
 
 #include "capture/vulkan/contents.h"
 #include "capture/vulkan/frame.h"
+#include "capture/vulkan/hud.h"
 #include "capture/vulkan/sync.h"
 #include "capture/vulkan/transfer.h"
 
@@ -11,6 +12,8 @@ enum { MOST_IMAGES = 64 };
 typedef struct Swapchain {
     Object object;
     uint64_t window;
+    WaylandKey *key;
+    VulkanHud *hud;
     uint32_t count;
     VkImage images[MOST_IMAGES];
 } Swapchain;
@@ -18,6 +21,7 @@ typedef struct Swapchain {
 static void finish_swapchain(Object *object)
 {
     const Swapchain *swapchain = (Swapchain *)object;
+    vulkan_hud_destroy(swapchain->hud);
     for (uint32_t i = 0; i < swapchain->count; i++)
         objects_remove(objects_find(object->device, CLASS_VkImage, HANDLE(swapchain->images[i])));
 }
@@ -49,7 +53,8 @@ static void add_image(Device *device, VkImage handle, const VkSwapchainCreateInf
     resource_record_placement(&image->resource.object, PHASE_FRAME);
 }
 
-static void track(Device *device, VkSwapchainKHR handle, const VkSwapchainCreateInfoKHR *info)
+static void track(Device *device, VkSwapchainKHR handle, const VkSwapchainCreateInfoKHR *info,
+                  const VkSwapchainCreateInfoKHR *with_hud)
 {
     Swapchain *swapchain = objects_add(device, CLASS_VkSwapchainKHR, HANDLE(handle), sizeof *swapchain);
     if (!swapchain)
@@ -57,6 +62,7 @@ static void track(Device *device, VkSwapchainKHR handle, const VkSwapchainCreate
     device->has_swapchain = true;
     swapchain->object.finish = finish_swapchain;
     swapchain->window = surfaces_window(info->surface);
+    swapchain->key = surfaces_key(info->surface);
     uint32_t count = 0;
     NEXT(device, vkGetSwapchainImagesKHR)(device->handle, handle, &count, NULL);
     if (count > MOST_IMAGES ||
@@ -66,6 +72,7 @@ static void track(Device *device, VkSwapchainKHR handle, const VkSwapchainCreate
     }
     for (swapchain->count = 0; swapchain->count < count; swapchain->count++)
         add_image(device, swapchain->images[swapchain->count], info);
+    swapchain->hud = vulkan_hud_create(device, with_hud, swapchain->images, count);
 }
 
 void swapchain_create(const Invocation *call)
@@ -74,15 +81,18 @@ void swapchain_create(const Invocation *call)
     vkCreateSwapchainKHR_args *args = call->args, changed = *args;
     VkSwapchainCreateInfoKHR info = *args->pCreateInfo;
     VkSurfaceCapabilitiesKHR surface;
-    if (NEXT(device->instance, vkGetPhysicalDeviceSurfaceCapabilitiesKHR)(device->physical, info.surface, &surface) ==
+    if (NEXT(device->instance, vkGetPhysicalDeviceSurfaceCapabilitiesKHR)(device->physical, info.surface, &surface) !=
         VK_SUCCESS)
-        info.imageUsage |= surface.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
-    changed.pCreateInfo = &info;
+        surface.supportedUsageFlags = 0;
+    info.imageUsage |= surface.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
+    VkSwapchainCreateInfoKHR with_hud = info;
+    with_hud.imageUsage |= surface.supportedUsageFlags & vulkan_hud_usage(info.imageUsage);
+    changed.pCreateInfo = &with_hud;
     invocation_forward(call, &changed);
     args->result = changed.result;
     objects_lock();
     if (args->result == VK_SUCCESS)
-        track(device, *args->pSwapchain, &info);
+        track(device, *args->pSwapchain, &info, &with_hud);
     objects_unlock();
 }
 
@@ -95,6 +105,8 @@ static VkImage image_of(const Device *device, VkSwapchainKHR handle, uint32_t in
 static void note_acquire(Device *device, VkSwapchainKHR swapchain, uint32_t index, VkSemaphore handle, VkFence fence)
 {
     objects_lock();
+    const Swapchain *owner = objects_find(device, CLASS_VkSwapchainKHR, HANDLE(swapchain));
+    vulkan_hud_hide(owner ? owner->hud : NULL, index, handle, fence);
     Semaphore *semaphore = sync_note_signal(device, handle, 0);
     if (semaphore)
         semaphore->from_acquire = true;
@@ -146,6 +158,25 @@ static void capture(Device *device, const VkPresentInfoKHR *info, uint32_t shown
         spool_warn(&vulkan_api, "no-reference", "the program's own picture could not be read: %s", failure);
 }
 
+/* Gives up objects_lock(). Returns the key's listener. */
+static WaylandKey *present_with_hud(const Invocation *call)
+{
+    vkQueuePresentKHR_args *args = call->args, changed = *args;
+    VkPresentInfoKHR info = *args->pPresentInfo;
+    WaylandKey *key = NULL;
+    for (uint32_t i = 0; i < info.swapchainCount; i++) {
+        const Swapchain *swapchain = objects_find(call->device, CLASS_VkSwapchainKHR, HANDLE(info.pSwapchains[i]));
+        if (swapchain) {
+            vulkan_hud_show(swapchain->hud, args->queue, info.pImageIndices[i], &info);
+            key = swapchain->key;
+        }
+    }
+    changed.pPresentInfo = &info;
+    sync_forward_unlocked(call, args->queue, &changed);
+    args->result = changed.result;
+    return key;
+}
+
 void swapchain_present(const Invocation *call)
 {
     Device *device = call->device;
@@ -168,6 +199,7 @@ void swapchain_present(const Invocation *call)
         capture(device, info, shown, closes);
     for (uint32_t i = 0; i < info->waitSemaphoreCount; i++)
         sync_note_wait(device, info->pWaitSemaphores[i], 0);
-    sync_forward_unlocked(call, args->queue, call->args);
+    wayland_key_offer(present_with_hud(call));
     session_boundary_passed(&vulkan_backend, BOUNDARY_PRESENT, window);
+    wayland_key_offer(NULL);
 }

@@ -100,8 +100,8 @@ void transfer_finish(Device *device)
     device->transfer = NULL;
 }
 
-static bool allocate(Device *device, VkMemoryRequirements needs, VkMemoryPropertyFlags properties,
-                     VkDeviceMemory *memory)
+bool transfer_allocate(Device *device, VkMemoryRequirements needs, VkMemoryPropertyFlags properties,
+                       VkDeviceMemory *memory)
 {
     for (uint32_t type = 0; type < device->memory.memoryTypeCount; type++) {
         VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size, type};
@@ -130,8 +130,8 @@ static bool grow_staging(Device *device, Transfer *transfer, size_t size)
     }
     VkMemoryRequirements needs;
     NEXT(device, vkGetBufferMemoryRequirements)(device->handle, staging->buffer, &needs);
-    if (!(allocate(device, needs, visible | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, &transfer->memory) ||
-          allocate(device, needs, visible, &transfer->memory)) ||
+    if (!(transfer_allocate(device, needs, visible | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, &transfer->memory) ||
+          transfer_allocate(device, needs, visible, &transfer->memory)) ||
         NEXT(device, vkBindBufferMemory)(device->handle, staging->buffer, transfer->memory, 0) != VK_SUCCESS ||
         NEXT(device, vkMapMemory)(device->handle, transfer->memory, 0, VK_WHOLE_SIZE, 0, (void **)&staging->bytes) !=
             VK_SUCCESS)
@@ -190,10 +190,10 @@ const char *transfer_end(Device *device)
     return done ? NULL : "the device did not answer";
 }
 
-void transfer_barrier(Device *device, VkImage image, VkImageSubresourceRange range, VkImageLayout from,
-                      VkImageLayout to)
+VkImageMemoryBarrier transfer_image_barrier(VkImage image, VkImageSubresourceRange range, VkImageLayout from,
+                                            VkImageLayout to)
 {
-    VkImageMemoryBarrier barrier = {
+    return (VkImageMemoryBarrier){
         .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
         .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
         .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
@@ -204,6 +204,12 @@ void transfer_barrier(Device *device, VkImage image, VkImageSubresourceRange ran
         .image = image,
         .subresourceRange = range,
     };
+}
+
+void transfer_barrier(Device *device, VkImage image, VkImageSubresourceRange range, VkImageLayout from,
+                      VkImageLayout to)
+{
+    VkImageMemoryBarrier barrier = transfer_image_barrier(image, range, from, to);
     NEXT(device, vkCmdPipelineBarrier)
     (device->transfer->staging.commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0,
      NULL, 0, NULL, 1, &barrier);
@@ -229,7 +235,7 @@ bool scratch_init(Scratch *scratch, const Image *model, VkFormat format, VkImage
     }
     VkMemoryRequirements needs;
     NEXT(device, vkGetImageMemoryRequirements)(device->handle, scratch->image, &needs);
-    return allocate(device, needs, 0, &scratch->memory) &&
+    return transfer_allocate(device, needs, 0, &scratch->memory) &&
            NEXT(device, vkBindImageMemory)(device->handle, scratch->image, scratch->memory, 0) == VK_SUCCESS;
 }
 

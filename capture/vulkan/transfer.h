@@ -49,6 +49,10 @@ const char *transfer_end(Device *device);
 void transfer_lend(Image *image, uint32_t levels, bool back);
 void transfer_barrier(Device *device, VkImage image, VkImageSubresourceRange range, VkImageLayout from,
                       VkImageLayout to);
+VkImageMemoryBarrier transfer_image_barrier(VkImage image, VkImageSubresourceRange range, VkImageLayout from,
+                                            VkImageLayout to);
+bool transfer_allocate(Device *device, VkMemoryRequirements needs, VkMemoryPropertyFlags properties,
+                       VkDeviceMemory *memory);
 bool scratch_init(Scratch *scratch, const Image *model, VkFormat format, VkImageUsageFlags usage);
 void scratch_finish(Scratch *scratch, Device *device);
 

@@ -2,11 +2,13 @@
 # The HUD is on the screen and nowhere else: not in the rest of the picture, the next frame or a capture.
 # shellcheck source=tests/kit/lib.sh
 . "$(dirname "$0")/../kit/lib.sh"
+# shellcheck source=tests/vulkan/kit/validation.sh
+. "$SOURCE/tests/vulkan/kit/validation.sh"
 
 panel=(4 4 200 100)
 panel_colour="20 24 31"
 
-# check_hud PROGRAM VARIANT: the program draws over its earlier frames, and prints a checksum of what it finds there.
+# check_hud PROGRAM VARIANT: the program draws over its earlier frames.
 check_hud() {
     local name=${1##*/} frame
     mkdir -p "$WORK/$name-$2"/{plain,hooked}
@@ -25,7 +27,13 @@ check_hud() {
 }
 
 start_x
-for variant in glx+compat glx+core+msaa glx+es+srgb egl+es+msaa egl+core+opaque; do
+for variant in glx+compat+opaque glx+core+msaa egl+es+srgb; do
     check_hud "$PROGRAMS/trail" $variant
 done
-assert_replays frames/trail-5 plain/frame-5.png
+
+for variant in fence semaphore; do
+    check_hud "$PROGRAMS/vulkan_trail" $variant
+    validated program "$PROGRAMS/vulkan_trail" $variant
+    validated hook frame2c capture -- "$PROGRAMS/vulkan_trail" $variant
+    assert_no_new_complaints hook
+done

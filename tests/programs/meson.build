@@ -4,6 +4,7 @@ foreach name : run_command(list, meson.current_source_dir(), '.c', check: true).
   test_programs += executable(name, name + '.c', dependencies: [gl_kit, xcb])
 endforeach
 test_programs += executable('vulkan_scene', '../vulkan/scene.c', dependencies: vulkan_kit)
+test_programs += executable('vulkan_trail', 'vulkan/trail.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_crowd', 'vulkan/crowd.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_tiles', 'vulkan/tiles.c', dependencies: vulkan_kit)
 

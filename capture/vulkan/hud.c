@@ -1,0 +1,277 @@
+#include "capture/vulkan/hud.h"
+
+#include "capture/hud.h"
+#include "capture/session.h"
+#include "capture/vulkan/transfer.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+enum { PATIENCE_SECONDS = 10, MOST_WAITS = 16, AREA_PIXELS = HUD_MOST_WIDTH * HUD_MOST_HEIGHT };
+
+static const uint64_t PATIENCE = PATIENCE_SECONDS * UINT64_C(1000000000);
+
+typedef struct Job {
+    VkCommandBuffer commands;
+    VkFence done;
+    bool pending;
+} Job;
+
+/* What an image has of the buffer. */
+typedef struct Room {
+    uint32_t panel[AREA_PIXELS], covered[AREA_PIXELS];
+} Room;
+
+typedef struct Slot {
+    Job show, hide;
+    VkSemaphore shown;
+    HudArea area; /* empty unless the image has the HUD on it */
+} Slot;
+
+struct VulkanHud {
+    Hud shared;
+    HudTarget target;
+    Device *device;
+    const VkImage *images;
+    VkQueue queue; /* of the first present, and the only one that it uses */
+    bool ready;
+    VkCommandPool pool;
+    VkBuffer buffer;
+    VkDeviceMemory memory;
+    Room *rooms;
+    uint32_t count;
+    Slot slots[];
+};
+
+#define CALL(command, ...) NEXT(hud->device, command)(hud->device->handle, __VA_ARGS__)
+
+VkImageUsageFlags vulkan_hud_usage(VkImageUsageFlags usage)
+{
+    bool is_target = usage & (VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_STORAGE_BIT);
+    return is_target && session_hud_wanted() ? VK_IMAGE_USAGE_TRANSFER_DST_BIT : 0;
+}
+
+static bool find_layout(VkFormat format, HudLayout *layout)
+{
+    static const struct {
+        VkFormat format;
+        HudLayout layout;
+    } layouts[] = {
+        {VK_FORMAT_R8G8B8A8_UNORM, HUD_RGBA8},
+        {VK_FORMAT_R8G8B8A8_SRGB, HUD_RGBA8},
+        {VK_FORMAT_B8G8R8A8_UNORM, HUD_BGRA8},
+        {VK_FORMAT_B8G8R8A8_SRGB, HUD_BGRA8},
+        {VK_FORMAT_A2B10G10R10_UNORM_PACK32, HUD_RGB10A2},
+        {VK_FORMAT_A2R10G10B10_UNORM_PACK32, HUD_BGR10A2},
+    };
+    for (size_t i = 0; i < COUNT_OF(layouts); i++)
+        if (layouts[i].format == format) {
+            *layout = layouts[i].layout;
+            return true;
+        }
+    return false;
+}
+
+VulkanHud *vulkan_hud_create(Device *device, const VkSwapchainCreateInfoKHR *info, const VkImage *images,
+                             uint32_t count)
+{
+    const VkImageUsageFlags needed = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    HudTarget target = {.width = info->imageExtent.width, .height = info->imageExtent.height};
+    bool can = session_hud_wanted() && (info->imageUsage & needed) == needed &&
+               info->presentMode <= VK_PRESENT_MODE_FIFO_RELAXED_KHR &&
+               !(info->flags & VK_SWAPCHAIN_CREATE_PROTECTED_BIT_KHR) && find_layout(info->imageFormat, &target.layout);
+    VulkanHud *hud = can ? calloc(1, sizeof *hud + count * sizeof(Slot)) : NULL;
+    if (hud) {
+        hud->target = target;
+        hud->device = device;
+        hud->images = images;
+        hud->count = count;
+    }
+    return hud;
+}
+
+static bool job_init(VulkanHud *hud, Job *job)
+{
+    VkCommandBufferAllocateInfo commands = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, NULL, hud->pool,
+                                            VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
+    VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    return CALL(vkAllocateCommandBuffers, &commands, &job->commands) == VK_SUCCESS &&
+           hud->device->adopt(hud->device->handle, job->commands) == VK_SUCCESS &&
+           CALL(vkCreateFence, &fence, NULL, &job->done) == VK_SUCCESS;
+}
+
+static bool job_wait(VulkanHud *hud, Job *job)
+{
+    if (job->pending && CALL(vkWaitForFences, 1, &job->done, VK_TRUE, PATIENCE) == VK_SUCCESS)
+        job->pending = CALL(vkResetFences, 1, &job->done) != VK_SUCCESS;
+    return !job->pending;
+}
+
+static bool make_buffer(VulkanHud *hud)
+{
+    VkBufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .size = hud->count * sizeof(Room),
+        .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+    };
+    if (CALL(vkCreateBuffer, &info, NULL, &hud->buffer) != VK_SUCCESS)
+        return false;
+    VkMemoryRequirements needs;
+    CALL(vkGetBufferMemoryRequirements, hud->buffer, &needs);
+    VkMemoryPropertyFlags visible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    return transfer_allocate(hud->device, needs, visible, &hud->memory) &&
+           CALL(vkBindBufferMemory, hud->buffer, hud->memory, 0) == VK_SUCCESS &&
+           CALL(vkMapMemory, hud->memory, 0, VK_WHOLE_SIZE, 0, (void **)&hud->rooms) == VK_SUCCESS;
+}
+
+/* A queue that can only present, or only copy whole tiles, will not do. */
+static bool can_copy(const Device *device, uint32_t family)
+{
+    VkQueueFamilyProperties families[16];
+    uint32_t count = COUNT_OF(families);
+    NEXT(device->instance, vkGetPhysicalDeviceQueueFamilyProperties)(device->physical, &count, families);
+    return family < count && families[family].queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT);
+}
+
+static bool make_objects(VulkanHud *hud, uint32_t family)
+{
+    VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, NULL,
+                                    VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, family};
+    VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+    bool made = can_copy(hud->device, family) && CALL(vkCreateCommandPool, &pool, NULL, &hud->pool) == VK_SUCCESS &&
+                make_buffer(hud);
+    for (Slot *slot = hud->slots; made && slot < hud->slots + hud->count; slot++)
+        made = job_init(hud, &slot->show) && job_init(hud, &slot->hide) &&
+               CALL(vkCreateSemaphore, &semaphore, NULL, &slot->shown) == VK_SUCCESS;
+    return made;
+}
+
+void vulkan_hud_destroy(VulkanHud *hud)
+{
+    if (!hud)
+        return;
+    bool idle = true;
+    for (Slot *slot = hud->slots; idle && slot < hud->slots + hud->count; slot++)
+        idle = job_wait(hud, &slot->show) && job_wait(hud, &slot->hide);
+    for (Slot *slot = hud->slots; idle && slot < hud->slots + hud->count; slot++) {
+        CALL(vkDestroyFence, slot->show.done, NULL);
+        CALL(vkDestroyFence, slot->hide.done, NULL);
+        CALL(vkDestroySemaphore, slot->shown, NULL);
+    }
+    if (idle) {
+        CALL(vkDestroyCommandPool, hud->pool, NULL);
+        CALL(vkDestroyBuffer, hud->buffer, NULL);
+        CALL(vkFreeMemory, hud->memory, NULL);
+    }
+    free(hud);
+}
+
+/* Orders all else around it too, and so the buffer's uses. */
+static void change_layout(const VulkanHud *hud, const Job *job, uint32_t index, VkImageLayout from, VkImageLayout to)
+{
+    VkMemoryBarrier memory = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_MEMORY_WRITE_BIT,
+                              VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+    VkImageSubresourceRange range = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+    VkImageMemoryBarrier image = transfer_image_barrier(hud->images[index], range, from, to);
+    PFN_vkCmdPipelineBarrier barrier = NEXT(hud->device, vkCmdPipelineBarrier);
+    barrier(job->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1, &memory, 0,
+            NULL, 1, &image);
+}
+
+static VkBufferImageCopy region_of(const VulkanHud *hud, const uint32_t *pixels, HudArea area)
+{
+    return (VkBufferImageCopy){
+        .bufferOffset = (VkDeviceSize)((const char *)pixels - (const char *)hud->rooms),
+        .imageSubresource = {.aspectMask = VK_IMAGE_ASPECT_COLOR_BIT, .layerCount = 1},
+        .imageOffset = {(int32_t)area.x, (int32_t)area.y, 0},
+        .imageExtent = {area.width, area.height, 1},
+    };
+}
+
+/* Writes the pixels over the area, having first saved what is there if `saved` is not null. */
+static bool record(VulkanHud *hud, const Job *job, uint32_t index, HudArea area, const uint32_t *saved,
+                   const uint32_t *pixels)
+{
+    const VkImageLayout source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, target = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    const Device *device = hud->device;
+    VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                     .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    if (NEXT(device, vkBeginCommandBuffer)(job->commands, &info) != VK_SUCCESS)
+        return false;
+    if (saved) {
+        VkBufferImageCopy region = region_of(hud, saved, area);
+        change_layout(hud, job, index, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR, source);
+        NEXT(device, vkCmdCopyImageToBuffer)(job->commands, hud->images[index], source, hud->buffer, 1, &region);
+    }
+    VkBufferImageCopy region = region_of(hud, pixels, area);
+    change_layout(hud, job, index, saved ? source : VK_IMAGE_LAYOUT_PRESENT_SRC_KHR, target);
+    NEXT(device, vkCmdCopyBufferToImage)(job->commands, hud->buffer, hud->images[index], target, 1, &region);
+    change_layout(hud, job, index, target, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+    return NEXT(device, vkEndCommandBuffer)(job->commands) == VK_SUCCESS;
+}
+
+static bool submit(VulkanHud *hud, Job *job, uint32_t wait_count, const VkSemaphore *waits, VkSemaphore signal)
+{
+    VkPipelineStageFlags stages[MOST_WAITS];
+    for (size_t i = 0; i < MOST_WAITS; i++)
+        stages[i] = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    VkSubmitInfo info = {
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+        .waitSemaphoreCount = wait_count,
+        .pWaitSemaphores = waits,
+        .pWaitDstStageMask = stages,
+        .commandBufferCount = 1,
+        .pCommandBuffers = &job->commands,
+        .signalSemaphoreCount = signal != VK_NULL_HANDLE,
+        .pSignalSemaphores = &signal,
+    };
+    Queue *queue = objects_find(hud->device, CLASS_VkQueue, HANDLE(hud->queue));
+    if (pthread_mutex_timedlock(&queue->lock, &(struct timespec){time(NULL) + PATIENCE_SECONDS, 0}) != 0)
+        return false;
+    job->pending = NEXT(hud->device, vkQueueSubmit)(hud->queue, 1, &info, job->done) == VK_SUCCESS;
+    pthread_mutex_unlock(&queue->lock);
+    queue->used = true;
+    hud->device->busy = true;
+    return job->pending;
+}
+
+void vulkan_hud_show(VulkanHud *hud, VkQueue handle, uint32_t index, VkPresentInfoKHR *present)
+{
+    HudFacts facts;
+    const Queue *queue = hud ? objects_find(hud->device, CLASS_VkQueue, HANDLE(handle)) : NULL;
+    if (!queue || index >= hud->count || present->waitSemaphoreCount > MOST_WAITS || !session_hud_facts(&facts))
+        return;
+    if (!hud->queue) {
+        hud->queue = handle;
+        hud->ready = make_objects(hud, queue->family);
+    }
+    Slot *slot = &hud->slots[index];
+    /* Behind work that waits for the program, ours could hold up the very thread that would let it go on. */
+    if (!hud->ready || hud->queue != handle || sync_is_stalled(hud->device) || !job_wait(hud, &slot->show))
+        return;
+    Room *room = &hud->rooms[index];
+    HudArea area = hud_paint(&hud->shared, &facts, hud->target, room->panel);
+    if (!area.width || !record(hud, &slot->show, index, area, room->covered, room->panel) ||
+        !submit(hud, &slot->show, present->waitSemaphoreCount, present->pWaitSemaphores, slot->shown))
+        return;
+    slot->area = area;
+    present->waitSemaphoreCount = 1;
+    present->pWaitSemaphores = &slot->shown;
+}
+
+void vulkan_hud_hide(VulkanHud *hud, uint32_t index, VkSemaphore semaphore, VkFence fence)
+{
+    if (!hud || index >= hud->count || !hud->slots[index].area.width)
+        return;
+    Slot *slot = &hud->slots[index];
+    HudArea area = slot->area;
+    slot->area = (HudArea){0};
+    if (sync_is_stalled(hud->device) || !job_wait(hud, &slot->hide) ||
+        !record(hud, &slot->hide, index, area, NULL, hud->rooms[index].covered))
+        return;
+    /* A semaphore is waited for and signalled again. A fence cannot be, so then all is done before we return. */
+    if (!semaphore && CALL(vkWaitForFences, 1, &fence, VK_TRUE, PATIENCE) != VK_SUCCESS)
+        return;
+    if (submit(hud, &slot->hide, semaphore != VK_NULL_HANDLE, &semaphore, semaphore) && fence)
+        job_wait(hud, &slot->hide);
+}
