@@ -18,6 +18,8 @@ stb = dependency('stb', include_type: 'system')
 zstd = dependency('libzstd')
 xxhash = dependency('libxxhash')
 libm = cc.find_library('m')
+glslang = find_program('glslangValidator')
+compile_shaders = [find_program('common/vulkan/compile_shaders.sh'), glslang]
 
 subdir('common')
 subdir('capture')

@@ -54,7 +54,7 @@ harness_files = [
 
 subdir('vulkan')
 # Made in the build folder, and given to a project like the files above.
-harness_generated = {'vulkan/registry.h': vulkan_registry_header}
+harness_generated = {'vulkan/registry.h': vulkan_registry_header, 'vulkan/samples_spirv.h': vulkan_shaders_header}
 
 # frame2c links none of this. It is compiled here so that the compiler's warnings and the linter see it.
 harness_sources = []
@@ -67,6 +67,7 @@ static_library(
   'harness',
   harness_sources,
   vulkan_registry_header,
+  vulkan_shaders_header,
   include_directories: 'vulkan',
   c_args: ['-DHARNESS_X11', '-DHARNESS_ITSELF='],
   dependencies: [stb, zstd, dependency('epoxy'), dependency('vulkan'), dependency('x11')],

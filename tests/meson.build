@@ -1,7 +1,6 @@
 # docs/development.md says how to add a test.
 cmocka = dependency('cmocka', required: get_option('tests'))
-glslang = find_program('glslangValidator', required: get_option('tests'))
-if not cmocka.found() or not glslang.found()
+if not cmocka.found()
   subdir_done()
 endif
 
@@ -14,7 +13,7 @@ cli_test_needs = [demo_scene, manuals]
 test_timeout = 600
 
 # Each C file in the folder of that name is a round trip, linked with this.
-roundtrip_suites = {'gl': gl_kit}
+roundtrip_suites = {'gl': gl_kit, 'vulkan': vulkan_kit}
 
 subdir('unit')
 subdir('programs')

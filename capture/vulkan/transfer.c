@@ -79,6 +79,11 @@ bool transfer_await(Device *device, uint32_t count, const VkSemaphore *semaphore
     return done;
 }
 
+bool transfer_is_hung(const Device *device)
+{
+    return device->transfer && device->transfer->hung;
+}
+
 static void free_staging(Device *device, Transfer *transfer)
 {
     NEXT(device, vkDestroyBuffer)(device->handle, transfer->staging.buffer, NULL);
@@ -241,7 +246,7 @@ bool scratch_init(Scratch *scratch, const Image *model, VkFormat format, VkImage
 
 void scratch_finish(Scratch *scratch, Device *device)
 {
-    if (device->transfer && device->transfer->hung)
+    if (transfer_is_hung(device))
         return;
     NEXT(device, vkDestroyImage)(device->handle, scratch->image, NULL);
     NEXT(device, vkFreeMemory)(device->handle, scratch->memory, NULL);

@@ -8,10 +8,13 @@
 bool transfer_settle(Device *device);
 /* Waits for these binary semaphores, and signals them again if `restore`. */
 bool transfer_await(Device *device, uint32_t count, const VkSemaphore *semaphores, bool restore);
+/* Work of the layer's own may still be pending, so nothing that it uses may be freed. */
+bool transfer_is_hung(const Device *device);
 /* Frees all that the layer has made on the device. */
 void transfer_finish(Device *device);
 
-/* All layers of one aspect of one level, with no padding; for a multisampled image, one sample after another. */
+/* All layers of one aspect of one level, with no padding; for a multisampled image, one sample after another, and depth
+ * as floats. */
 typedef struct Level {
     VkImageAspectFlagBits aspect;
     uint32_t level;

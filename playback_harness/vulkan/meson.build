@@ -1,1 +1,9 @@
 vulkan_registry_header = custom_target(output: 'registry.h', command: list_vulkan_registry, capture: true)
+vulkan_shaders_header = custom_target(
+  input: ['samples.vert', 'samples.frag'],
+  output: 'samples_spirv.h',
+  command: [
+    [compile_shaders, '@OUTPUT@', '@INPUT0@', 'cover'],
+    ['@INPUT1@', 'fill_colour', '@INPUT1@', 'fill_depth', '@INPUT1@', 'fill_stencil'],
+  ],
+)

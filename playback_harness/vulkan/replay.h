@@ -48,7 +48,8 @@ const void *relocated(size_t size, const void *data);
 
 /* The data, and then zeros to the end of the buffer. */
 void upload_buffer(VkBuffer buffer, size_t size, const void *data);
-/* All layers of one level, with no padding. A multisampled image takes all of sample 0, then all of sample 1. */
+/* All layers of one level, with no padding. A multisampled image takes all of sample 0, then all of sample 1, and its
+ * depth as floats. */
 void upload_image(VkImage image, VkImageAspectFlagBits aspect, uint32_t level, size_t size, const void *data);
 /* From whatever layout it is in, keeping the contents. */
 void set_image_layout(VkImage image, VkImageLayout layout);
