@@ -57,7 +57,9 @@ static Call *check_output(Capture *capture, const Call *note)
     const Value *data = call_arg(note, "data");
     if (capture->pixels || data->kind != VALUE_DATA)
         return NULL;
-    Output output = {note->owner, data->asset->size, format_checksum(data->asset->bytes, data->asset->size)};
+    Output output = {.object = note->owner,
+                     .size = data->asset->size,
+                     .checksum = format_checksum(data->asset->bytes, data->asset->size)};
     g_array_append_val(capture->outputs, output);
     bool image = is_of(note->owner, CLASS_VkImage);
     Call *check = capture_new_call(capture, image ? CMD_check_image : CMD_check_buffer, NULL);
