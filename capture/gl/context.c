@@ -2,6 +2,7 @@
 
 #include "capture/gl/dispatch.h"
 #include "capture/gl/frame.h"
+#include "capture/gl/front.h"
 #include "capture/gl/hud.h"
 #include "capture/gl/lists.h"
 #include "capture/gl/maps.h"
@@ -136,6 +137,7 @@ static GlContext *unlink_ended(void)
             continue;
         }
         *link = window->next;
+        free(window->front);
         free(window);
     }
     return ended;
@@ -210,6 +212,20 @@ GlWindow *gl_window_find(const GlPlatform *platform, void *display, uintptr_t ha
     GlWindow *window = add_window(platform, display, handle);
     pthread_mutex_unlock(&lock);
     return window;
+}
+
+GlWindow *gl_window_front(GlWindow *window)
+{
+    pthread_mutex_lock(&lock);
+    if (!window->front && (window->front = gl_tracking_alloc(sizeof *window)))
+        *window->front = (GlWindow){.platform = window->platform,
+                                    .display = window->display,
+                                    .handle = window->handle,
+                                    .x11 = window->x11,
+                                    .number = ++window_count,
+                                    .is_front = true};
+    pthread_mutex_unlock(&lock);
+    return window->front;
 }
 
 void gl_window_created(const GlPlatform *platform, void *display, uintptr_t handle, uint64_t x11, bool offscreen)
@@ -288,6 +304,8 @@ void gl_context_bound(const GlPlatform *platform, void *display, void *handle, u
                                    !(context->version >= 30 && gl_integer(GL_DRAW_FRAMEBUFFER_BINDING)) &&
                                    !gl_integer(GL_DOUBLEBUFFER);
         context->buffering_known = true;
+        if (context->single_buffered)
+            gl_front_watch(context);
     }
     gl_frame_bound(context);
     gl_thread.depth--;

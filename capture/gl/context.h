@@ -34,6 +34,9 @@ typedef struct GlWindow {
     uintptr_t handle;
     uint64_t x11; /* the X window, or 0 */
     uint32_t number;
+    bool swapped;
+    bool is_front;          /* it stands for the front buffer of another (front.h) */
+    struct GlWindow *front; /* or has one that does */
     bool offscreen, destroyed, key_sought;
     WaylandKey *key;
     _Atomic uint32_t capture; /* the last that recorded it */
@@ -76,6 +79,7 @@ struct GlContext {
     GlFlavour flavour; /* 0 until then */
     int version;       /* 45 for 4.5 */
     bool single_buffered, buffering_known;
+    bool uses_front, front_drawn; /* front.h */
 
     Map objects;
     uint64_t bound[GL_BOUND_CACHE]; /* keys of objects that are known to be tracked */
@@ -101,7 +105,8 @@ struct GlContext {
     bool results_are_stale;
     GlRecorder frame;
     bool has_client_arrays, feedback_spans;
-    struct GlSentArrays *sent; /* client_arrays.h */
+    bool draws_front, reads_front; /* by the last make_current */
+    struct GlSentArrays *sent;     /* client_arrays.h */
     int pushed_before[2]; /* how many levels of the attribute stacks, server and client, are older than the frame */
 };
 
@@ -138,6 +143,9 @@ int gl_context_attribute(const GlContext *context, int name, int fallback);
 
 /* A GLX window needs no creating, so one is made up on first sight. Null for the handle 0. */
 GlWindow *gl_window_find(const GlPlatform *platform, void *display, uintptr_t handle);
+
+/* Made on first use; null if memory runs out. */
+GlWindow *gl_window_front(GlWindow *window);
 
 /* Whether the context has at least this version of its kind of OpenGL; 0 stands for never. */
 bool gl_context_has(const GlContext *context, int desktop, int embedded);

@@ -1,6 +1,7 @@
 #include "capture/gl/dispatch.h"
 
 #include "capture/gl/frame.h"
+#include "capture/gl/front.h"
 #include "capture/gl/lists.h"
 #include "capture/gl/maps.h"
 #include "capture/gl/results.h"
@@ -134,6 +135,9 @@ void gl_dispatch(uint32_t id, void *args)
     bool in_frame = enter(context, gated) != 0;
     bool compiled = context->list && !(traits & TRAIT_immediate);
     call.takes_effect = !compiled || context->list->executes;
+    if (context->uses_front &&
+        ((traits & (TRAIT_renders | TRAIT_reads_framebuffer | TRAIT_action)) || id == CMD_glBegin))
+        gl_front_follow(&call, in_frame);
     if (in_frame)
         execute_in_frame(&call);
     else

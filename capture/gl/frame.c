@@ -3,6 +3,7 @@
 #include "capture/gl/client_arrays.h"
 #include "capture/gl/dispatch.h"
 #include "capture/gl/egl_wayland.h"
+#include "capture/gl/front.h"
 #include "capture/gl/hud.h"
 #include "capture/gl/lookup.h"
 #include "capture/gl/maps.h"
@@ -23,6 +24,7 @@ static bool is_busy(const GlContext *context)
 void gl_frame_forget(GlContext *context)
 {
     gl_client_arrays_forget(context);
+    context->draws_front = context->reads_front = false;
     gl_log_finish(&context->frame.held);
     context->frame = (GlRecorder){.context = context, .tag = {.context = context->number, .phase = PHASE_FRAME}};
 }
@@ -55,6 +57,7 @@ void gl_frame_bound(GlContext *context)
         return;
     }
     gl_snapshot_windows(context);
+    context->draws_front = context->reads_front = false;
     RECORD(&context->frame, make_current, context->number, gl_window_handle(context->draw),
            gl_window_handle(context->read));
 }
@@ -135,11 +138,16 @@ GlPresent gl_present_begin(const GlPlatform *platform, void *display, uintptr_t 
     GlWindow *window = attached && !gl_thread.depth ? gl_window_find(platform, display, drawable) : NULL;
     if (!window)
         return (GlPresent){0};
-    if (gl_thread.context)
-        memset(gl_thread.context->fresh_arrays, 0, sizeof gl_thread.context->fresh_arrays);
+    GlContext *context = gl_thread.context;
+    /* Swapping a single-buffered window only flushes it. */
+    if (context && context->single_buffered && context->draw == window && !gl_front_take_drawn(context))
+        return (GlPresent){0};
+    window->swapped = true;
+    if (context)
+        memset(context->fresh_arrays, 0, sizeof context->fresh_arrays);
     gl_thread.depth++;
     record_present(window);
-    bool has_hud = gl_thread.context && gl_thread.context->draw == window && gl_hud_show(gl_thread.context);
+    bool has_hud = context && context->draw == window && gl_hud_show(context);
     gl_thread.depth--;
     return (GlPresent){true, window->x11, gl_wayland_key(window), has_hud};
 }
@@ -157,17 +165,15 @@ void gl_present_end(GlPresent present)
     wayland_key_offer(NULL);
 }
 
-/* glFlush and glFinish, which are never compiled into a list, and are how a single-buffered window is shown. */
+/* glFlush and glFinish, which are never compiled into a list, and are how a front buffer is shown. */
 void gl_flush(GlCall *call)
 {
-    GlContext *context = call->context;
-    GlWindow *window = context->draw;
-    bool shows = context->single_buffered && window && !window->offscreen && !context->in_primitive;
-    if (shows)
+    GlWindow *window = gl_front_take_drawn(call->context);
+    if (window)
         record_present(window);
     session_closes_capture(&gl_backend, BOUNDARY_FLUSH, 0);
     gl_invoke(call);
-    if (shows)
+    if (window)
         session_boundary_passed(&gl_backend, BOUNDARY_PRESENT, window->x11);
     session_boundary_passed(&gl_backend, BOUNDARY_FLUSH, 0);
 }

@@ -31,6 +31,10 @@ void gl_helper_leave(GlReader *reader)
 {
     const GlContext *context = reader->context;
     gl_surfaces_finish(reader);
+    /* Releasing a context flushes it, and Mesa would then show a front buffer again merely because it was read. */
+    GLuint framebuffer = 0;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     context->platform->bind(context, context->handle, context->draw, context->read);
     context->platform->destroy(context, reader->helper);
     *reader = (GlReader){.context = reader->context, .desktop = context->flavour & ON_DESKTOP};

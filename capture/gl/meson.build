@@ -21,6 +21,7 @@ hook_sources += files(
   'egl_wayland.c',
   'feedback.c',
   'frame.c',
+  'front.c',
   'glx.c',
   'helper.c',
   'hud.c',

@@ -16,13 +16,16 @@ static const char introduction[] =
     "| passed on | cannot change a picture (queries of state, debug output), so it is left out |\n"
     "| unsupported | passed to the driver, printed as a comment and reported with a warning; listed at the end |\n"
     "\n"
-    "State from before the frame is read back for every version, and for the extensions that Mesa's llvmpipe has. A call\n"
-    "of another extension replays within the frame; [OpenGL](opengl.md#limits) says what happens to its earlier state.\n";
+    "State from before the frame is read back for every version, and for the extensions that Mesa's llvmpipe has. A "
+    "call\n"
+    "of another extension replays within the frame; [OpenGL](opengl.md#limits) says what happens to its earlier "
+    "state.\n";
 
 /* The commands of each version and extension, in order of name. */
 static GTree *group_commands(void)
 {
-    GTree *groups = g_tree_new_full((GCompareDataFunc)(void (*)(void))g_strcmp0, NULL, g_free, (GDestroyNotify)g_ptr_array_unref);
+    GTree *groups =
+        g_tree_new_full((GCompareDataFunc)(void (*)(void))g_strcmp0, NULL, g_free, (GDestroyNotify)g_ptr_array_unref);
     for (const Command *command = gl_api.commands; command < gl_api.commands + gl_api.command_count; command++) {
         g_auto(GStrv) providers = g_strsplit(command->provided_by ? command->provided_by : "", " ", -1);
         for (char **provider = providers; *provider; provider++) {
@@ -48,8 +51,8 @@ static gboolean print_row(void *name, void *value, void *versions)
 
 static void print_table(GTree *groups, bool versions)
 {
-    printf("\n## %s\n\n| %s | replayed | passed on | unsupported |\n|---|--:|--:|--:|\n", versions ? "Versions" : "Extensions",
-           versions ? "new in" : "extension");
+    printf("\n## %s\n\n| %s | replayed | passed on | unsupported |\n|---|--:|--:|--:|\n",
+           versions ? "Versions" : "Extensions", versions ? "new in" : "extension");
     g_tree_foreach(groups, print_row, &versions);
 }
 
@@ -58,7 +61,8 @@ static void print_unsupported(void)
     puts("\n## Unsupported commands\n\n| command | from | reason |\n|---|---|---|");
     for (const Command *command = gl_api.commands; command < gl_api.commands + gl_api.command_count; command++)
         if (command->support == SUPPORT_UNSUPPORTED)
-            printf("| `%s` | %s | %s |\n", command->name, command->provided_by ? command->provided_by : "", command->reason);
+            printf("| `%s` | %s | %s |\n", command->name, command->provided_by ? command->provided_by : "",
+                   command->reason);
 }
 
 int main(void)

@@ -60,6 +60,8 @@ void gl_window_record_contents(GlReader *reader, const GlWindow *window)
 {
     GlRecorder recorder = gl_recorder(reader->context, CLASS_window, window->number, PHASE_CONTENTS);
     const WindowInfo *info = &window->info;
+    if (window->is_front)
+        glReadBuffer(GL_FRONT);
     gl_surface_record(
         reader, &recorder,
         &(GlSurface){.window = window, .width = info->width, .height = info->height, .samples = info->samples});
@@ -98,6 +100,21 @@ void gl_snapshot_window_size(GlContext *context, GlWindow *window)
     RECORD(&context->frame, resize_window, window->number, width, height);
 }
 
+/* A swap averages the samples, and glReadPixels need not. The framebuffer goes with the helper. */
+static void resolve(const WindowInfo *info, GLuint *renderbuffer)
+{
+    GLuint framebuffer;
+    glGenRenderbuffers(1, renderbuffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, *renderbuffer);
+    glRenderbufferStorage(GL_RENDERBUFFER, info->alpha_bits ? GL_RGBA8 : GL_RGB8, info->width, info->height);
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, *renderbuffer);
+    glBlitFramebuffer(0, 0, info->width, info->height, 0, 0, info->width, info->height, GL_COLOR_BUFFER_BIT,
+                      GL_NEAREST);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+}
+
 static void read_picture(const GlWindow *window, bool desktop)
 {
     SpoolPicture picture = {(uint32_t)window->info.width, (uint32_t)window->info.height, PIXELS_RGBA, true};
@@ -109,8 +126,12 @@ static void read_picture(const GlWindow *window, bool desktop)
     if (bound)
         glBindFramebuffer(target, 0);
     GLenum buffer = (GLenum)gl_integer(GL_READ_BUFFER);
-    glReadBuffer(!desktop || gl_integer(GL_DOUBLEBUFFER) ? GL_BACK : GL_FRONT);
+    glReadBuffer(!window->is_front && (!desktop || gl_integer(GL_DOUBLEBUFFER)) ? GL_BACK : GL_FRONT);
+    GLuint resolved = 0;
+    if (window->info.samples && !window->offscreen)
+        resolve(&window->info, &resolved);
     glReadPixels(0, 0, (GLsizei)picture.width, (GLsizei)picture.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    glDeleteRenderbuffers(resolved ? 1 : 0, &resolved);
     glReadBuffer(buffer);
     if (bound)
         glBindFramebuffer(target, bound);
@@ -121,10 +142,9 @@ static void read_picture(const GlWindow *window, bool desktop)
 void gl_snapshot_picture(GlContext *context, GlWindow *window)
 {
     gl_quiet_begin(context);
-    /* Resolving samples is a blit, which a scissor or a conditional render would reach; and GL_DOUBLEBUFFER is the draw
-     * framebuffer's. */
-    bool plain = window == context->read && window == context->draw && !window->info.samples &&
-                 !gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) && !context->list && !context->condition;
+    /* Resolving samples is a blit, which the program's state would reach; GL_DOUBLEBUFFER is the draw framebuffer's. */
+    bool is_current = context->draw && context->draw == context->read && window->handle == context->draw->handle;
+    bool plain = is_current && !window->info.samples && !gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) && !context->list;
     GlReader reader;
     if (plain) {
         GlPacking packing;

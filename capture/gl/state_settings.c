@@ -18,6 +18,7 @@ typedef struct Setting {
 
 /* Stands for a mask of all ones, which drivers report in more than one way. */
 #define ALL_BITS (-1)
+#define STENCIL_BITS 0xff
 #define KEYED(command, flavours, key, ...)                                                                             \
     {                                                                                                                  \
         CMD_##command, flavours, key, {0}, .initial = { __VA_ARGS__ }                                                  \
@@ -73,7 +74,7 @@ static const Setting settings[] = {
 
     {SEVERAL(glAlphaFunc, ON_FIXED, 0, GL_ALPHA_TEST_FUNC, GL_ALPHA_TEST_REF), .initial = {GL_ALWAYS, 0}},
     {SEVERAL(glStencilFunc, ON_ALL, 0, GL_STENCIL_FUNC, GL_STENCIL_REF, GL_STENCIL_VALUE_MASK),
-     .initial = {GL_ALWAYS, 0, ALL_BITS}},
+     .initial = {GL_ALWAYS, 0, STENCIL_BITS}},
     {SEVERAL(glStencilFuncSeparate, ON_SHADERS, GL_BACK, GL_STENCIL_BACK_FUNC, GL_STENCIL_BACK_REF,
              GL_STENCIL_BACK_VALUE_MASK),
      .refines = true},
@@ -82,7 +83,7 @@ static const Setting settings[] = {
     {SEVERAL(glStencilOpSeparate, ON_SHADERS, GL_BACK, GL_STENCIL_BACK_FAIL, GL_STENCIL_BACK_PASS_DEPTH_FAIL,
              GL_STENCIL_BACK_PASS_DEPTH_PASS),
      .refines = true},
-    PLAIN(glStencilMask, ON_ALL, GL_STENCIL_WRITEMASK, ALL_BITS),
+    PLAIN(glStencilMask, ON_ALL, GL_STENCIL_WRITEMASK, STENCIL_BITS),
     {SEVERAL(glStencilMaskSeparate, ON_SHADERS, GL_BACK, GL_STENCIL_BACK_WRITEMASK), .refines = true},
     PLAIN(glDepthFunc, ON_ALL, GL_DEPTH_FUNC, GL_LESS),
     PLAIN(glDepthMask, ON_ALL, GL_DEPTH_WRITEMASK, 1),

@@ -27,6 +27,7 @@ struct HarnessWindow {
 struct HarnessContext {
     ContextInfo info;
     EGLContext egl, reader;
+    bool was_current;
     int share_group; /* from 0 */
     ReplayContext next;
 };

@@ -1,6 +1,7 @@
 /* Windows and contexts. A window is a pbuffer: unlike a framebuffer object, that is rasterized as a window is. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "backend_gl.h"
 
@@ -127,6 +128,32 @@ void destroy_context(ReplayContext context)
     free(context);
 }
 
+/* llvmpipe chooses between two rasterizers, which round differently, by the target of the draw before. For all but a
+ * program's first frame that was its window, so the replay begins with a draw there that covers nothing. */
+static void warm_up(void)
+{
+    if (!strstr((const char *)glGetString(GL_RENDERER), "llvmpipe"))
+        return;
+    if (harness_gl_integer(GL_MATRIX_MODE)) {
+        glVertexPointer(2, GL_FLOAT, 0, (GLfloat[6]){0});
+        glEnableClientState(GL_VERTEX_ARRAY);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+        glDisableClientState(GL_VERTEX_ARRAY);
+        glVertexPointer(4, GL_FLOAT, 0, NULL);
+    } else {
+        GLuint program = harness_gl_cover_program("void main() { discard; }\n"), array;
+        glUseProgram(program);
+        glGenVertexArrays(1, &array);
+        glBindVertexArray(array);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+        glUseProgram(0);
+        glDeleteProgram(program);
+        glDeleteVertexArrays(1, &array);
+    }
+    glFinish();
+    glGetError();
+}
+
 void make_current(ReplayContext context, ReplayWindow draw, ReplayWindow read)
 {
     static bool introduced;
@@ -139,6 +166,10 @@ void make_current(ReplayContext context, ReplayWindow draw, ReplayWindow read)
     harness_gl.draw = draw;
     harness_gl.read = read;
     rebind();
+    if (context && !context->was_current && draw)
+        warm_up();
+    if (context)
+        context->was_current = true;
     if (context && !introduced) {
         introduced = true;
         printf("renderer: %s, %s\n", (const char *)glGetString(GL_RENDERER), (const char *)glGetString(GL_VERSION));

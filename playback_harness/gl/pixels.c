@@ -210,6 +210,22 @@ static bool read_texels(const HarnessSurface *surface, Storage *s, bool attached
     return image->texels;
 }
 
+/* A swap averages the samples, and glReadPixels need not. */
+static bool read_window(const HarnessSurface *surface, Storage *s, const HarnessLook *look, HarnessImage *image)
+{
+    const WindowInfo *info = &surface->window->info;
+    GLuint framebuffer = 0, resolved = 0;
+    s->internal_format = info->alpha_bits ? GL_RGBA8 : GL_RGB8;
+    if (info->samples && !info->offscreen && !s->depth_bits)
+        resolve(s, &framebuffer, &resolved);
+    bool read = read_texels(surface, s, true, look, image);
+    if (framebuffer) {
+        glDeleteFramebuffers(1, &framebuffer);
+        glDeleteRenderbuffers(1, &resolved);
+    }
+    return read;
+}
+
 bool harness_gl_read(const HarnessSurface *surface, const HarnessLook *look, HarnessImage *image)
 {
     Storage s = {0};
@@ -226,7 +242,7 @@ bool harness_gl_read(const HarnessSurface *surface, const HarnessLook *look, Har
         return false;
     harness_gl_name_surface(surface, image->name, sizeof image->name);
     if (surface->window)
-        return read_texels(surface, &s, true, look, image);
+        return read_window(surface, &s, look, image);
 
     GLuint framebuffers[2] = {bind_new_framebuffer(GL_FRAMEBUFFER)}, resolved = 0;
     bool attached = attach(surface, &s);

@@ -1,0 +1,86 @@
+#include "capture/gl/front.h"
+
+#include "capture/gl/snapshot.h"
+
+static bool names_front(GLenum buffer)
+{
+    return buffer == GL_FRONT || buffer == GL_FRONT_LEFT || buffer == GL_FRONT_AND_BACK || buffer == GL_LEFT;
+}
+
+void gl_front_watch(GlContext *context)
+{
+    context->uses_front = true;
+    gl_routes_hook_traits(TRAIT_renders | TRAIT_reads_framebuffer | TRAIT_action);
+}
+
+/* Its last argument is a buffer, or a list of them. */
+void gl_track_buffer_choice(GlCall *call)
+{
+    const Field *last = &call->command->arguments.fields[call->command->parameter_count - 1];
+    const GLenum *list = gl_call_number(call, "n") > 0 ? gl_call_pointer(call, last->name) : NULL;
+    if (names_front(list ? *list : (GLenum)gl_call_number(call, last->name)) && (call->context->flavour & ON_DESKTOP))
+        gl_front_watch(call->context);
+}
+
+static GlWindow *front_of(GlWindow *window)
+{
+    return window ? gl_window_front(window) : NULL;
+}
+
+static bool is_default(const GlContext *context, GLenum binding)
+{
+    return !gl_context_has(context, 30, 0) || !gl_integer(binding);
+}
+
+static void record_sides(GlContext *context, bool draws_front, bool reads_front)
+{
+    if (draws_front == context->draws_front && reads_front == context->reads_front)
+        return;
+    GlWindow *draw = draws_front ? front_of(context->draw) : context->draw;
+    GlWindow *read = reads_front ? front_of(context->read) : context->read;
+    gl_snapshot_window(context, draw);
+    gl_snapshot_window(context, read);
+    RECORD(&context->frame, make_current, context->number, gl_window_handle(draw), gl_window_handle(read));
+    context->draws_front = draws_front;
+    context->reads_front = reads_front;
+}
+
+static void warn_of_sharing(GlContext *context, GLenum buffer)
+{
+    if (buffer == GL_FRONT_AND_BACK || buffer == GL_LEFT || glIsEnabled(GL_DEPTH_TEST) || glIsEnabled(GL_STENCIL_TEST))
+        spool_warn(&gl_api, "front-buffer",
+                   "context %u draws to the front buffer together with the back, depth or stencil buffer, which the "
+                   "replay keeps apart",
+                   context->number);
+}
+
+void gl_front_follow(GlCall *call, bool in_frame)
+{
+    GlContext *context = call->context;
+    uint64_t traits = call->command->traits;
+    bool renders = (traits & TRAIT_renders) || call->id == CMD_glCallList || call->id == CMD_glCallLists ||
+                   call->id == CMD_glBegin;
+    if (!context->draw || context->draw->offscreen || context->in_primitive || context->list)
+        return;
+    renders = renders && is_default(context, GL_DRAW_FRAMEBUFFER_BINDING);
+    GLenum drawn = renders ? (GLenum)gl_integer(GL_DRAW_BUFFER) : GL_NONE;
+    context->front_drawn |= renders && (context->single_buffered || names_front(drawn));
+    if (!in_frame || context->single_buffered)
+        return;
+    bool reads = (traits & TRAIT_reads_framebuffer) && is_default(context, GL_READ_FRAMEBUFFER_BINDING);
+    bool only_front = drawn == GL_FRONT || drawn == GL_FRONT_LEFT;
+    record_sides(context, renders ? only_front : context->draws_front,
+                 reads ? names_front((GLenum)gl_integer(GL_READ_BUFFER)) : context->reads_front);
+    if (names_front(drawn))
+        warn_of_sharing(context, drawn);
+}
+
+/* A window that is swapped has its frames; what is drawn to its front in between is part of them. */
+GlWindow *gl_front_take_drawn(GlContext *context)
+{
+    if (!context->front_drawn || !context->draw || context->in_primitive ||
+        !is_default(context, GL_DRAW_FRAMEBUFFER_BINDING))
+        return NULL;
+    context->front_drawn = false;
+    return context->single_buffered ? context->draw : context->draw->swapped ? NULL : front_of(context->draw);
+}
