@@ -176,3 +176,10 @@ Extent measure_rendering_formats(const Site *site)
     const VkGraphicsPipelineCreateInfo *info = HOLDER(site, VkGraphicsPipelineCreateInfo);
     return only_if(!info || (!info->renderPass && parts_of(info) & PART_OUTPUT));
 }
+
+Extent measure_stipple(const Site *site)
+{
+    return only_if(
+        !is_dynamic(site, VK_DYNAMIC_STATE_LINE_STIPPLE_EXT) &&
+        (site_number(site, "stippledLineEnable") || is_dynamic(site, VK_DYNAMIC_STATE_LINE_STIPPLE_ENABLE_EXT)));
+}

@@ -85,6 +85,17 @@ static void drop_queue_transfer(const Rewrite *rewrite, const Value *barrier)
         from->bits = to->bits = VK_QUEUE_FAMILY_IGNORED;
 }
 
+/* Dynamic state makes them optional, but older layers and drivers read them all the same. */
+static void fill_blend_attachments(const Rewrite *rewrite, const Value *state)
+{
+    enum { MOST_ATTACHMENTS = 64 };
+    Value *attachments = value_member(state, "pAttachments");
+    uint32_t count = (uint32_t)MIN(value_bits(value_member(state, "attachmentCount")), MOST_ATTACHMENTS);
+    static const VkPipelineColorBlendAttachmentState PLAIN[MOST_ATTACHMENTS];
+    if (attachments->kind == VALUE_NULL && count > 0)
+        *attachments = value_list_from_native(&rewrite->capture->arena, attachments->type, PLAIN, count);
+}
+
 static void rewrite_structure(const Rewrite *rewrite, const Value *value)
 {
     const uint64_t transfer = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
@@ -108,6 +119,9 @@ static void rewrite_structure(const Rewrite *rewrite, const Value *value)
                     VK_PIPELINE_CREATE_DERIVATIVE_BIT | VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT |
                         VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
                         VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR);
+        break;
+    case TYPE_VkPipelineColorBlendStateCreateInfo:
+        fill_blend_attachments(rewrite, value);
         break;
     case TYPE_VkRenderingInfo:
         change_bits(value, "flags", 0, VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT);
