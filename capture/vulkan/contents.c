@@ -121,6 +121,15 @@ static void save_image(Image *image, unsigned use)
         mapped_take_shadow(resource, false);
 }
 
+/* A new buffer holds what its memory held. That matters if the frame reads it first, or compares it as a result. */
+static bool inherits_bytes(const Resource *buffer, unsigned use)
+{
+    const Memory *memory = buffer->memory;
+    if (memory->ever_mapped || buffer->usage.aliased)
+        return false;
+    return !buffer->object.device->has_swapchain || (use & USE_READ && memory->bind_count > 1);
+}
+
 static void save(Resource *resource, unsigned use)
 {
     if (resource->usage.saved || !resource_is_usable(resource))
@@ -131,8 +140,7 @@ static void save(Resource *resource, unsigned use)
         save_image(image, use);
     else if (!frame_has_made(&resource->object))
         save_buffer(resource, PHASE_CONTENTS);
-    /* All of a result is compared, even what no one has written. */
-    else if (!resource->memory->ever_mapped && !resource->usage.aliased && !resource->object.device->has_swapchain)
+    else if (inherits_bytes(resource, use))
         save_buffer(resource, PHASE_FRAME);
     else
         resource->usage.owed = true;

@@ -26,6 +26,7 @@ CallTag frame_tag(const Object *owner, Phase phase)
 void frame_record(Device *device, CallTag tag, uint32_t command, const void *args)
 {
     Writer writer = objects_writer(device);
+    writer.skip_outputs = tag.flags & CALL_ATTEMPT;
     record_encode(&writer, COMMAND(command), args);
     if (writer.failed) {
         spool_abandon("memory ran out; try again with more");
@@ -58,6 +59,15 @@ void frame_report_unsupported(uint32_t command)
     if (frame_is_open())
         spool_warn(&vulkan_api, "unsupported-call", "%s (%s) is left out: %s", model->name, model->provided_by,
                    model->reason);
+}
+
+void frame_record_attempt(const Invocation *call)
+{
+    if (!frame_is_open())
+        return;
+    objects_lock();
+    frame_record(call->device, (CallTag){.phase = PHASE_FRAME, .flags = CALL_ATTEMPT}, call->command, call->args);
+    objects_unlock();
 }
 
 void frame_note_unknown_command(const char *name)

@@ -32,7 +32,10 @@ void frame_note(const Object *object, uint32_t command, const void *args);
 void frame_note_change(const Object *object, Phase phase);
 void frame_report_unsupported(uint32_t command);
 
-/* The program has asked for a command that the model lacks, and whose calls pass unseen. Takes the lock itself. */
+/* These two take the lock themselves. */
+/* Before a call that is recorded once it returns, in case it never does. */
+void frame_record_attempt(const Invocation *call);
+/* The program has asked for a command that the model lacks, and whose calls pass unseen. */
 void frame_note_unknown_command(const char *name);
 
 #define ID(type, object) ((type)(uintptr_t)((const Object *)(object))->id)

@@ -125,6 +125,7 @@ static void attach(Device *device, uint32_t class_index, uint64_t handle, VkDevi
     if (resource->next)
         resource->next->previous = resource;
     memory->resources = resource;
+    memory->bind_count++;
     resource_record_placement(&resource->object, frame_has_made(&resource->object) ? PHASE_FRAME : PHASE_CREATE);
 }
 

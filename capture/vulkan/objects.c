@@ -199,6 +199,7 @@ void *objects_adopt(const Invocation *call, size_t size)
 
 void objects_create(const Invocation *call)
 {
+    frame_record_attempt(call);
     invocation_forward(call, call->args);
     objects_lock();
     objects_adopt(call, sizeof(Object));

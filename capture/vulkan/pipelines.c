@@ -1,7 +1,7 @@
 /* Pipelines, and the layouts that command buffers may outlive. */
 #include "capture/vulkan/passes.h"
 
-#include "capture/session.h"
+#include "capture/vulkan/frame.h"
 
 #include <stdlib.h>
 
@@ -15,6 +15,7 @@ static struct {
 void pipelines_create(const Invocation *call)
 {
     const vkCreateGraphicsPipelines_args *args = call->args;
+    frame_record_attempt(call);
     invocation_forward(call, call->args);
     size_t size = COMMAND(call->command)->arguments.fields[3].type->size;
     objects_lock();

@@ -21,7 +21,7 @@ static void reach_handle(uint64_t *handle, const Field *field, void *user)
     uint32_t class_index = (uint32_t)(field->type->object_class - vulkan_api.classes);
     if (class_index == CLASS_VkBuffer || class_index == CLASS_VkImage) {
         bool writes = reach->command->traits & TRAIT_writes_all || strncmp(field->name, "dst", 3) == 0;
-        contents_reach(objects_find(reach->device, class_index, *handle), writes ? USE_READ | USE_WRITE : USE_READ);
+        contents_reach(objects_find(reach->device, class_index, *handle), writes ? USE_WRITE : USE_READ);
     } else if (class_index == CLASS_VkImageView) {
         const View *view = objects_find(reach->device, class_index, *handle);
         contents_reach(view ? view->resource : NULL, USE_READ);
@@ -108,7 +108,7 @@ static void reach_buffer_copy(const Reach *reach, const vkCmdCopyBuffer_args *ar
     for (uint32_t i = 0; i < args->regionCount; i++)
         contents_reach_range(objects_find(reach->device, CLASS_VkBuffer, HANDLE(args->srcBuffer)),
                              args->pRegions[i].srcOffset, args->pRegions[i].size);
-    contents_reach(objects_find(reach->device, CLASS_VkBuffer, HANDLE(args->dstBuffer)), USE_READ | USE_WRITE);
+    contents_reach(objects_find(reach->device, CLASS_VkBuffer, HANDLE(args->dstBuffer)), USE_WRITE);
 }
 
 static VkDeviceSize size_in_buffer(const Image *image, const VkBufferImageCopy *region)

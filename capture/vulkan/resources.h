@@ -14,6 +14,7 @@ typedef struct Memory {
     bool shared;          /* with another process or API */
     uint64_t unmapped_at; /* by the objects' clock */
     Resource *resources;
+    uint64_t bind_count;
 } Memory;
 
 /* What the frame being captured has done with a resource. Zero between captures. */
