@@ -312,16 +312,16 @@ static int run_found(Run *run, const char *path, GError **error)
     g_auto(GStrv) environment = home && prepare(run, error) ? hooked_environment(run, home, error) : NULL;
     if (!environment)
         return EXIT_NOT_CAPTURED;
-    if (run->folder.path)
-        arm_key(run);
     int failure = start(run, path, environment);
     if (failure)
         return failure;
 
     let_go_of_streams();
     timeline_start(&run->timeline, run->started_at);
-    if (run->folder.path)
+    if (run->folder.path) {
+        arm_key(run);
         recover(run);
+    }
     supervise(run);
     bool complete = conclude(run);
     if (WIFSIGNALED(run->status))

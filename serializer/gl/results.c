@@ -66,6 +66,19 @@ bool results_lower(Lowerer *lowerer, Context *context, Call *call)
     return true;
 }
 
+/* What a frame had drawn when the program died is worth seeing. */
+static void show_unfinished(Lowerer *lowerer)
+{
+    const Context *context = lowerer->current;
+    if (!context || !is_written(context->now.draw))
+        return;
+    Call *call = capture_new_call(lowerer->capture, CMD_present, NULL);
+    call->tag = (CallTag){.context = context->number, .phase = PHASE_FRAME};
+    call->comment = "The program did not get this far.";
+    value_set_bits(call->args, context->now.draw->name);
+    contexts_lower(lowerer, call);
+}
+
 void results_settle(Lowerer *lowerer)
 {
     /* A window that a program needs only to have a context holds nothing worth comparing. */
@@ -74,4 +87,6 @@ void results_settle(Lowerer *lowerer)
         presents |= gl_command(call) == CMD_present;
     if (!presents)
         lowerer->capture->pixels = NULL;
+    if (!presents && lowerer->capture->incomplete)
+        show_unfinished(lowerer);
 }

@@ -68,7 +68,7 @@ assert_projects scene-2 scene-3
 begin_capture --frame 3 --pause -- "$PROGRAMS/scene" pbuffer
 wait_until has_projects 1
 assert_match "paused on frame 3" run.err
-assert_equal "$(frames_shown)" 2 # the program saves a picture once the present returns
+assert_equal "$(frames_shown)" 3
 expect 0 frame2c trigger "$capture"
 await_frames 3
 end_capture 0
