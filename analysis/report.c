@@ -8,6 +8,7 @@
 #include "analysis/picture.h"
 #include "analysis/profile.h"
 #include "common/folder.h"
+#include "common/format.h"
 
 #include <gio/gio.h>
 #include <math.h>
@@ -192,7 +193,7 @@ static void add_shader_text(cJSON *texts, const Project *project, const Asset *s
 {
     if (json_item(texts, name))
         return;
-    g_autofree char *file = project_asset_file(shader), *assembly = g_strconcat(file, "asm", NULL);
+    g_autofree char *file = project_asset_file(shader), *assembly = g_strconcat(file, FORMAT_ASSEMBLY_ENDING, NULL);
     cJSON *lines = lines_of(project, assembly, MOST_SHADER_BYTES);
     lines = lines ? lines : lines_of(project, file, MOST_SHADER_BYTES);
     cJSON_AddItemToObject(texts, name, lines ? lines : cJSON_CreateNull());

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 #include <zstd.h>
 
 enum { LEAST_PIECE = 1024, FINAL_LEVEL = 12 };
@@ -50,6 +51,8 @@ bool copy_write(const char *folder, const char *name, const void *bytes, size_t 
     g_autoptr(GError) cause = NULL;
     if (g_mkdir_with_parents(parent, 0777) != 0)
         return refuse("make", parent, g_strerror(errno), error);
+    /* Written in place, which is quick, a file would keep the end of its old contents. */
+    unlink(path);
     return g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0666, &cause) ||
            refuse("write", path, cause->message, error);
 }
@@ -105,15 +108,12 @@ bool copy_blob(const Project *project, const Asset *asset, const Choice *pieces,
                                      : copy_write(folder, file, packed, packed_size, error);
 }
 
-/* Assembly stands beside its SPIR-V, under the same name and a longer extension. */
 static bool is_named_shader(const char *file, GHashTable *literals)
 {
     g_autofree char *name = g_strdup(file + strlen("shaders/"));
-    const char *dot = strrchr(name, '.');
-    for (size_t length = strlen(name); !g_hash_table_contains(literals, name); name[--length] = '\0')
-        if (!dot || name + length <= dot + 2)
-            return false;
-    return true;
+    if (!g_hash_table_contains(literals, name) && g_str_has_suffix(name, FORMAT_ASSEMBLY_ENDING))
+        name[strlen(name) - strlen(FORMAT_ASSEMBLY_ENDING)] = '\0';
+    return g_hash_table_contains(literals, name);
 }
 
 /* Those files are listed one a line, by their paths or, for shaders, their names. */
@@ -202,7 +202,7 @@ static bool write_manifest(const Project *project, const ReduceResult *result, c
     for (guint i = 0; i < result->assets->len; i++) {
         blobs += g_str_has_prefix(result->assets->pdata[i], "blobs/");
         shaders += g_str_has_prefix(result->assets->pdata[i], "shaders/") &&
-                   !g_str_has_suffix(result->assets->pdata[i], "asm");
+                   !g_str_has_suffix(result->assets->pdata[i], FORMAT_ASSEMBLY_ENDING);
     }
     cJSON *counts = cJSON_AddObjectToObject(manifest, "counts");
     cJSON_AddNumberToObject(counts, "calls", (double)result->after.calls);

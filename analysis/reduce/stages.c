@@ -143,13 +143,14 @@ static int largest_first(const void *a, const void *b)
     return (x < y) - (x > y);
 }
 
-static GArray *remaining_blobs(const Stages *stages, GError **error)
+static GArray *remaining_blobs(const Stages *stages, bool reset_only, GError **error)
 {
     const Project *project = stages->units->source->project;
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < stages->units->list->len; i++)
         for (guint j = 0; !stages->gone[i] && j < units_at(stages->units, i)->blobs->len; j++)
-            g_hash_table_add(named, units_at(stages->units, i)->blobs->pdata[j]);
+            if (!reset_only || units_at(stages->units, i)->in_reset)
+                g_hash_table_add(named, units_at(stages->units, i)->blobs->pdata[j]);
     g_autoptr(GArray) blobs = g_array_new(false, false, sizeof(SizedBlob));
     for (guint i = 0; i < project->assets->len; i++) {
         if (!g_hash_table_contains(named, project->assets->pdata[i]))
@@ -170,14 +171,26 @@ static void add_pieces(const Stages *stages, SizedBlob blob, GPtrArray *groups, 
         add_choice(as_one ? group : add_group(groups), choice_of_piece(stages->units, blob.index, piece));
 }
 
+static bool zero_wholes(Stages *stages, const GArray *blobs, GError **error)
+{
+    g_autoptr(GPtrArray) wholes = new_groups();
+    for (guint i = 0; i < blobs->len; i++)
+        add_pieces(stages, g_array_index(blobs, SizedBlob, i), wholes, true);
+    return search_drop(stages->search, wholes, error);
+}
+
+/* For the earlier contents that come with the call that makes their image. */
+static bool zero_earlier_contents(Stages *stages, GError **error)
+{
+    g_autoptr(GArray) blobs = remaining_blobs(stages, true, error);
+    return blobs && zero_wholes(stages, blobs, error);
+}
+
 /* One buffer may hold a whole level's geometry, of which the draws that are left read a little. */
 static bool zero_blobs(Stages *stages, GError **error)
 {
-    g_autoptr(GArray) blobs = remaining_blobs(stages, error);
-    g_autoptr(GPtrArray) wholes = new_groups();
-    for (guint i = 0; blobs && i < blobs->len; i++)
-        add_pieces(stages, g_array_index(blobs, SizedBlob, i), wholes, true);
-    if (!blobs || !search_drop(stages->search, wholes, error))
+    g_autoptr(GArray) blobs = remaining_blobs(stages, false, error);
+    if (!blobs || !zero_wholes(stages, blobs, error))
         return false;
     for (guint i = 0; i < blobs->len && g_get_monotonic_time() < stages->search->deadline; i++) {
         g_autoptr(GPtrArray) pieces = new_groups();
@@ -202,6 +215,7 @@ bool stages_run(Trial *trial, Search *search, unsigned budget_s, GError **error)
         {"objects", 10, .run = release_objects},
         {"events", 15, PART_FRAME, .takes = is_later_event},
         {"earlier contents", 15, PART_SETUP, .takes = is_earlier_contents},
+        {"earlier contents", 20, .run = zero_earlier_contents},
         {"events", 45, PART_FRAME, .takes = is_event},
         {"state", 60, PART_FRAME, .takes = prepared_a_cut_event},
         {"state", 70, PART_FRAME, .takes = is_optional_and_near},
