@@ -16,6 +16,7 @@
 #include <xkbcommon/xkbcommon.h>
 
 #define WAYLAND_SYMBOLS(X)                                                                                             \
+    X(wl_callback_interface)                                                                                           \
     X(wl_display_cancel_read)                                                                                          \
     X(wl_display_create_queue)                                                                                         \
     X(wl_display_dispatch_queue_pending)                                                                               \
@@ -62,11 +63,13 @@ typedef struct Seat {
 struct WaylandKey {
     struct wl_display *display;
     struct wl_event_queue *queue;
+    struct wl_proxy *wrapper; /* the display, making objects on our queue */
     struct wl_proxy *registry;
     Seat seats[MOST_SEATS];
     int seat_count;
     uint32_t keysym, modifiers;
     bool pressed;
+    bool asked, has_read; /* since it was offered */
 };
 
 static HOOK_THREAD_LOCAL WaylandKey *offered;
@@ -191,19 +194,29 @@ static void on_global_remove(void *user, struct wl_registry *registry, uint32_t 
     (void)user, (void)registry, (void)name;
 }
 
-/* Nobody else reads the connection while --pause holds the program. Its own events stay queued for it. */
+static void read_connection(WaylandKey *key)
+{
+    if (library.wl_display_prepare_read_queue(key->display, key->queue) != 0)
+        return;
+    if (poll(&(struct pollfd){.fd = library.wl_display_get_fd(key->display), .events = POLLIN}, 1, 0) > 0) {
+        library.wl_display_read_events(key->display);
+        key->has_read = true;
+    } else {
+        library.wl_display_cancel_read(key->display);
+    }
+}
+
+/* The program's own reads bring our events too. But a second question within one present means that --pause holds it,
+ * and then nobody else reads. */
 static bool offered_key_pressed(void)
 {
     WaylandKey *key = offered;
     if (!key)
         return false;
     int saved_errno = errno;
-    if (library.wl_display_prepare_read_queue(key->display, key->queue) == 0) {
-        if (poll(&(struct pollfd){.fd = library.wl_display_get_fd(key->display), .events = POLLIN}, 1, 0) > 0)
-            library.wl_display_read_events(key->display);
-        else
-            library.wl_display_cancel_read(key->display);
-    }
+    if (key->asked)
+        read_connection(key);
+    key->asked = true;
     key->pressed = false;
     library.wl_display_dispatch_queue_pending(key->display, key->queue);
     library.wl_display_flush(key->display);
@@ -239,15 +252,13 @@ WaylandKey *wayland_key_create(struct wl_display *display)
         return NULL;
     *key = (WaylandKey){.display = display, .keysym = keysym, .modifiers = modifiers};
 
-    /* Through a wrapper, so that no event can reach the program's queue before ours is set. */
     key->queue = library.wl_display_create_queue(display);
-    struct wl_proxy *wrapper = key->queue ? library.wl_proxy_create_wrapper(display) : NULL;
-    if (wrapper) {
-        library.wl_proxy_set_queue(wrapper, key->queue);
+    key->wrapper = key->queue ? library.wl_proxy_create_wrapper(display) : NULL;
+    if (key->wrapper) {
+        library.wl_proxy_set_queue(key->wrapper, key->queue);
         key->registry = listen_to(library.wl_proxy_marshal_constructor_versioned(
-                                      wrapper, WL_DISPLAY_GET_REGISTRY, library.wl_registry_interface, 1, NULL),
+                                      key->wrapper, WL_DISPLAY_GET_REGISTRY, library.wl_registry_interface, 1, NULL),
                                   &listener, key);
-        library.wl_proxy_wrapper_destroy(wrapper);
     }
     if (key->registry)
         return key;
@@ -266,12 +277,29 @@ void wayland_key_destroy(WaylandKey *key)
     }
     if (key->registry)
         library.wl_proxy_destroy(key->registry);
+    if (key->wrapper)
+        library.wl_proxy_wrapper_destroy(key->wrapper);
     if (key->queue)
         library.wl_event_queue_destroy(key->queue);
     free(key);
 }
 
+/* Some programs poll the socket before they look at their queue, and would sleep through events that we have read for
+ * them. The answer to this wakes them. */
+static void wake_program(const WaylandKey *key)
+{
+    struct wl_proxy *callback = library.wl_proxy_marshal_constructor_versioned(key->wrapper, WL_DISPLAY_SYNC,
+                                                                               library.wl_callback_interface, 1, NULL);
+    if (callback)
+        library.wl_proxy_destroy(callback);
+    library.wl_display_flush(key->display);
+}
+
 void wayland_key_offer(WaylandKey *key)
 {
+    if (offered && offered->has_read)
+        wake_program(offered);
+    if (key)
+        key->asked = key->has_read = false;
     offered = key;
 }

@@ -1,6 +1,7 @@
 /* Answers the shell tests' questions about PNG files. Alpha is ignored.
  *
  *   picture differing A B [X Y WIDTH HEIGHT]   how many pixels differ, leaving out that rectangle
+ *   picture distance A B                       the most levels by which a channel differs
  *   picture pixel A X Y                        its red, green and blue, counted from the top left
  *   picture size A
  *   picture varied A                           exit 1 if it is all one colour */
@@ -40,11 +41,28 @@ static int number(const char *text)
     return (int)strtol(text, NULL, 10);
 }
 
+static Picture load_like(const Picture *other, const char *path)
+{
+    Picture picture = load(path);
+    if (other->width != picture.width || other->height != picture.height)
+        refuse(path, "the sizes differ");
+    return picture;
+}
+
+static void print_distance(const Picture *a, const char *path)
+{
+    Picture b = load_like(a, path);
+    int most = 0;
+    for (size_t i = 0; i < (size_t)b.width * b.height * 3; i++)
+        if (abs(a->pixels[i] - b.pixels[i]) > most)
+            most = abs(a->pixels[i] - b.pixels[i]);
+    printf("%d\n", most);
+    stbi_image_free(b.pixels);
+}
+
 static void print_differing(const Picture *a, const char *path, char **rectangle)
 {
-    Picture b = load(path);
-    if (a->width != b.width || a->height != b.height)
-        refuse(path, "the sizes differ");
+    Picture b = load_like(a, path);
     int box[4] = {0};
     for (int i = 0; i < 4 && rectangle[i]; i++)
         box[i] = number(rectangle[i]);
@@ -74,6 +92,8 @@ int main(int argc, char **argv)
     int status = 0;
     if (strcmp(argv[1], "differing") == 0 && argc >= 4)
         print_differing(&picture, argv[3], argv + 4);
+    else if (strcmp(argv[1], "distance") == 0 && argc == 4)
+        print_distance(&picture, argv[3]);
     else if (strcmp(argv[1], "pixel") == 0 && argc == 5)
         print_pixel(&picture, number(argv[3]), number(argv[4]));
     else if (strcmp(argv[1], "size") == 0)
