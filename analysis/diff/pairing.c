@@ -1,7 +1,6 @@
 /* Which call of one frame is which of the other: by pass, then by event, then by call.
  *
- * A level settles only the pairs that are beyond doubt, those of one shape whose neighbours pair too. All between two
- * such goes to the next level as one stretch, so a pass that was split, or an event that lost its draw and ran into
+ * A level settles only the pairs that are beyond doubt: the same, or of one shape with neighbours that pair too. All between two such goes to the next level as one stretch, so a pass that was split, or an event that lost its draw and ran into
  * the next, costs no more than the calls that differ. */
 #include "analysis/diff/align.h"
 #include "analysis/diff/comparison.h"
@@ -9,8 +8,8 @@
 
 typedef enum Level { LEVEL_PASS, LEVEL_EVENT, LEVEL_CALL } Level;
 
-/* Against ALIGN_GAP: one pair of unlike calls is cheaper than losing both, and two are dearer than one move. */
-enum { COST_NEW_VALUES = 3, COST_NEW_SHAPE = 16, COST_NEW_COMMAND = 22, FEATURE_WORDS = 4 };
+/* Against ALIGN_GAP: a pair that differs is cheaper than losing both, and two of another shape are dearer than a move. */
+enum { COST_NEW_VALUES = 3, COST_NEW_CHUNK = 15, COST_NEW_SHAPE = 16, COST_NEW_COMMAND = 22, FEATURE_WORDS = 4 };
 
 /* A pass or an event. */
 typedef struct Chunk {
@@ -142,17 +141,18 @@ static unsigned chunk_cost(uint32_t first, uint32_t second, const void *user)
         unshared += __builtin_popcountll(a->features[i] ^ b->features[i]);
         all += __builtin_popcountll(a->features[i] | b->features[i]);
     }
-    return 1 + (a->shape == b->shape ? 0 : 8) + (unsigned)(14 * unshared / MAX(all, 1));
+    return COST_NEW_CHUNK + (a->shape == b->shape ? 0 : 4) + (unsigned)(8 * unshared / MAX(all, 1));
 }
 
-static bool is_beyond_doubt(GArray *const chunks[SIDES], const uint32_t *partners, uint32_t i)
+static bool is_beyond_doubt(const Alignment *alignment, const uint32_t *partners, uint32_t i)
 {
+    GArray *const *chunks = alignment->user;
     uint32_t j = partners[i];
     if (j == ALIGN_NONE || g_array_index(chunks[0], Chunk, i).shape != g_array_index(chunks[1], Chunk, j).shape)
         return false;
     bool before = i > 0 ? j > 0 && partners[i - 1] == j - 1 : j == 0;
     bool after = i + 1 < chunks[0]->len ? partners[i + 1] == j + 1 : j + 1 == chunks[1]->len;
-    return before && after;
+    return (before && after) || alignment->keys[0][i] == alignment->keys[1][j];
 }
 
 static bool pair_if_same(const Run runs[SIDES])
@@ -192,7 +192,7 @@ static void pair_level(const Run runs[SIDES], Level level)
 
     Run rest[SIDES] = {runs[0], runs[1]};
     for (uint32_t i = 0; i < chunks[0]->len; i++) {
-        if (!is_beyond_doubt(chunks, partners, i))
+        if (!is_beyond_doubt(&alignment, partners, i))
             continue;
         Run settled[SIDES] = {g_array_index(chunks[0], Chunk, i).run, g_array_index(chunks[1], Chunk, partners[i]).run};
         Run doubtful[SIDES];

@@ -5,7 +5,7 @@
 /* A command's rules, looked up once. */
 typedef struct Rules {
     bool known;
-    const char *replaces, *scope, *subject;
+    const char *replaces, *scope, *subject, *initially;
     const ObjectClass *edits;
     unsigned by;
     Step *step;
@@ -87,15 +87,17 @@ static void step_bind(Study *study, Item *item)
     set(study, binding_of(study, object_class, target), value_object(name), 0);
     if (target == GL_FRAMEBUFFER)
         binding_of(study, object_class, GL_READ_FRAMEBUFFER)->object = value_object(name);
-    if (object_class != GL_CLASS(buffer))
-        return;
+    item->flags |= object_class == GL_CLASS(renderbuffer) ? ITEM_IDLE : 0;
+ if (object_class != GL_CLASS(buffer))
+ return;
     if (target == GL_ELEMENT_ARRAY_BUFFER) {
         Object *array = study_bound(study, GL_CLASS(vertex_array), 0);
         item->owner = array ? array : item->owner;
     }
     if (target != GL_ARRAY_BUFFER && target != GL_UNIFORM_BUFFER && target != GL_SHADER_STORAGE_BUFFER &&
-        target != GL_COPY_READ_BUFFER && target != GL_COPY_WRITE_BUFFER)
-        resources_expose(study, value_object(name));
+        target != GL_COPY_READ_BUFFER && target != GL_COPY_WRITE_BUFFER) resources_expose(study, value_object(name));
+ else
+ item->flags |= ITEM_IDLE;
 }
 
 static void step_bind_indexed(Study *study, Item *item)
@@ -199,6 +201,7 @@ static Rules rules_of(const Command *command)
         .known = true,
         .replaces = model_attribute(command, "replaces"),
         .scope = model_attribute(command, "scope"),
+.initially = model_attribute(command, "initially"),
         .subject = model_attribute(command, "subject"),
         .step = find_step(model_attribute(command, "step")),
     };
@@ -282,6 +285,23 @@ static void find_slot(Study *study, Item *item, const Rules *rules)
     setting->item = item;
 }
 
+/* `initially` lists the arguments after those that say which piece it is; the last stands for any more. */
+static bool sets_default(const Call *call, const Rules *rules)
+{
+    uint64_t first = call->command->parameter_count ? value_bits(call->args) : 0;
+    if (g_strcmp0(rules->replaces, "enable") == 0 && (first == GL_DITHER || first == GL_MULTISAMPLE))
+        return !rules->initially;
+    const char *at = rules->initially;
+    for (uint32_t i = rules->by; at && i < call->command->parameter_count; i++) {
+        char *end = NULL;
+        const Value *value = &call->args[i];
+        if (value->kind == VALUE_NUMBER ? value_real(value) != g_ascii_strtod(at, &end) : !value_is_zero(value))
+            return false;
+        at = end && *end == ',' ? end + 1 : at;
+    }
+    return at != NULL;
+}
+
 static void study_call(Study *study, Item *item, const Rules *rules)
 {
     const Call *call = item->call;
@@ -298,8 +318,8 @@ static void study_call(Study *study, Item *item, const Rules *rules)
     bool reads = (traits & TRAIT_action) || !(rules->replaces || rules->edits);
     item->flags |= (reads && !(traits & TRAIT_inert) ? ITEM_READS : 0) | (traits & TRAIT_begins_pass ? ITEM_PASS : 0) |
                    (traits & TRAIT_derived ? ITEM_SKIP : 0);
-    if (rules->step)
-        rules->step(study, item);
+    item->flags |= item->part == PART_SETUP && sets_default(call, rules) ? ITEM_DEFAULT : 0;
+ if (rules->step) rules->step(study, item);
     resources_follow(study, item, traits & TRAIT_names_buffer);
 }
 
