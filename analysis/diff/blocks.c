@@ -163,7 +163,7 @@ static void compare_views(Comparison *comparison, const Item *const actions[SIDE
             comparison,
             (Change){
                 .part = a->writer && b->writer && a->writer->part == b->writer->part ? a->writer->part : PART_FRAME,
-                .subject = changes_text(comparison, "%s in %s", a->block->root.name, a->buffer->object->c_name),
+                .subject = changes_text(comparison, "block %s in %s", a->block->root.name, a->buffer->object->c_name),
                 .sites = {site_of(comparison, actions[0], a->writer), site_of(comparison, actions[1], b->writer)}});
 }
 

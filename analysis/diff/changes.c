@@ -178,8 +178,8 @@ static Topic topic_of_call(const Item *item)
 static void add_group(Comparison *comparison, int side, Run group, const Item *head)
 {
     bool moved = head->flags & ITEM_MOVED;
- if (head->part == PART_SETUP && (head->flags & ITEM_DEFAULT) && !moved)
- return;
+    if (head->part == PART_SETUP && (head->flags & ITEM_DEFAULT) && !moved)
+        return;
     if ((head->flags & ITEM_DEAD) && (!moved || (head->partner->flags & ITEM_DEAD))) {
         comparison->unseen++;
         return;

@@ -75,8 +75,8 @@ static GHashTable *survey_setup(Reading *reading)
                 continue;
             item_visit_objects(item, note_named, (const void *[]){reading, part == PART_SETUP ? item->owner : NULL});
             if (part == PART_SETUP && (item->flags & ITEM_IDLE))
- mark_dead(item);
- if (part == PART_SETUP && item->slot && item->owner)
+                mark_dead(item);
+            if (part == PART_SETUP && item->slot && item->owner)
                 g_hash_table_insert(
                     slots, g_memdup2(&(uint64_t){hash_pointer(item->slot, item->owner)}, sizeof(uint64_t)), item);
         }

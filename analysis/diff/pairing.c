@@ -1,14 +1,16 @@
 /* Which call of one frame is which of the other: by pass, then by event, then by call.
  *
- * A level settles only the pairs that are beyond doubt: the same, or of one shape with neighbours that pair too. All between two such goes to the next level as one stretch, so a pass that was split, or an event that lost its draw and ran into
- * the next, costs no more than the calls that differ. */
+ * A level settles only the pairs that are beyond doubt: the same, or of one shape with neighbours that pair too. All
+ * between two such goes to the next level as one stretch, so a pass that was split, or an event that lost its draw and
+ * ran into the next, costs no more than the calls that differ. */
 #include "analysis/diff/align.h"
 #include "analysis/diff/comparison.h"
 #include "analysis/hash.h"
 
 typedef enum Level { LEVEL_PASS, LEVEL_EVENT, LEVEL_CALL } Level;
 
-/* Against ALIGN_GAP: a pair that differs is cheaper than losing both, and two of another shape are dearer than a move. */
+/* Against ALIGN_GAP: a pair that differs is cheaper than losing both, and two of another shape are dearer than a move.
+ */
 enum { COST_NEW_VALUES = 3, COST_NEW_CHUNK = 15, COST_NEW_SHAPE = 16, COST_NEW_COMMAND = 22, FEATURE_WORDS = 4 };
 
 /* A pass or an event. */

@@ -21,8 +21,8 @@ enum ItemFlag {
     ITEM_NEEDED = 1 << 7,     /* initial state that some other call reads */
     ITEM_CONTENTS = 1 << 8,   /* sets some of its owner's contents */
     ITEM_REDEFINES = 1 << 9,  /* replaces all of them */
-    ITEM_IDLE = 1 << 10, /* initial state that only an ITEM_NEEDED says is read */
-    ITEM_DEFAULT = 1 << 11, /* initial state that is the same as having no call */
+    ITEM_IDLE = 1 << 10,      /* initial state that only an ITEM_NEEDED says is read */
+    ITEM_DEFAULT = 1 << 11,   /* initial state that is the same as having no call */
     /* The rest are not the dialect's to set. */
     ITEM_DEAD = 1 << 12,     /* initial state that the frame replaces before anything reads it */
     ITEM_HAS_MOOT = 1 << 13, /* some of its values are in Reading.moot */

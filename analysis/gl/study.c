@@ -88,16 +88,17 @@ static void step_bind(Study *study, Item *item)
     if (target == GL_FRAMEBUFFER)
         binding_of(study, object_class, GL_READ_FRAMEBUFFER)->object = value_object(name);
     item->flags |= object_class == GL_CLASS(renderbuffer) ? ITEM_IDLE : 0;
- if (object_class != GL_CLASS(buffer))
- return;
+    if (object_class != GL_CLASS(buffer))
+        return;
     if (target == GL_ELEMENT_ARRAY_BUFFER) {
         Object *array = study_bound(study, GL_CLASS(vertex_array), 0);
         item->owner = array ? array : item->owner;
     }
     if (target != GL_ARRAY_BUFFER && target != GL_UNIFORM_BUFFER && target != GL_SHADER_STORAGE_BUFFER &&
-        target != GL_COPY_READ_BUFFER && target != GL_COPY_WRITE_BUFFER) resources_expose(study, value_object(name));
- else
- item->flags |= ITEM_IDLE;
+        target != GL_COPY_READ_BUFFER && target != GL_COPY_WRITE_BUFFER)
+        resources_expose(study, value_object(name));
+    else
+        item->flags |= ITEM_IDLE;
 }
 
 static void step_bind_indexed(Study *study, Item *item)
@@ -201,7 +202,7 @@ static Rules rules_of(const Command *command)
         .known = true,
         .replaces = model_attribute(command, "replaces"),
         .scope = model_attribute(command, "scope"),
-.initially = model_attribute(command, "initially"),
+        .initially = model_attribute(command, "initially"),
         .subject = model_attribute(command, "subject"),
         .step = find_step(model_attribute(command, "step")),
     };
@@ -319,7 +320,8 @@ static void study_call(Study *study, Item *item, const Rules *rules)
     item->flags |= (reads && !(traits & TRAIT_inert) ? ITEM_READS : 0) | (traits & TRAIT_begins_pass ? ITEM_PASS : 0) |
                    (traits & TRAIT_derived ? ITEM_SKIP : 0);
     item->flags |= item->part == PART_SETUP && sets_default(call, rules) ? ITEM_DEFAULT : 0;
- if (rules->step) rules->step(study, item);
+    if (rules->step)
+        rules->step(study, item);
     resources_follow(study, item, traits & TRAIT_names_buffer);
 }
 

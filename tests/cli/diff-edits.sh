@@ -1,0 +1,103 @@
+#!/bin/bash
+# frame2c diff on a project and its copy, edited by hand.
+# shellcheck source=tests/kit/lib.sh
+. "$(dirname "$0")/../kit/lib.sh"
+# shellcheck source=tests/kit/crowd.sh
+. "$SOURCE/tests/kit/crowd.sh"
+
+# overwrite_blob NAME OFFSET BYTES: in b.
+overwrite_blob() {
+    zstd -qdf "b/blobs/$1.zst" -o bytes
+    printf '%b' "$3" | dd of=bytes bs=1 seek="$2" conv=notrunc status=none
+    zstd -qf bytes -o "b/blobs/$1.zst"
+}
+
+check_gl() {
+    copy_a
+    sed -i 's/glClear(GL_DEPTH_BUFFER_BIT |/glClear(GL_STENCIL_BUFFER_BIT |/' b/src/frame.c
+    assert_change '.details[0] | .name == "mask" and .summary == "loses GL_DEPTH_BUFFER_BIT, gains GL_STENCIL_BUFFER_BIT"'
+
+    copy_a
+    sed -i '0,/glBindTexture(GL_TEXTURE_2D, tex_2)/s//glBindTexture(GL_TEXTURE_2D, tex_3)/' b/src/frame.c
+    assert_change '.what == "glBindTexture: texture" and .before == "tex_2" and .after == "tex_3" and .a.pass == "draw_fbo_1"'
+
+    # Initial state is one change, however many draws it bears on; none if the frame replaces it unread.
+    copy_a
+    sed -i '0,/GL_TEXTURE_MAG_FILTER, GL_NEAREST/s//GL_TEXTURE_MAG_FILTER, GL_LINEAR/' b/src/setup.c
+    assert_change '.part == "setup" and .object == "tex_1" and .after == "GL_LINEAR" and .b.file == "src/setup.c"'
+    copy_a
+    sed -i 's/glClearColor(0.0f/glEnable(GL_BLEND); &/' b/src/setup.c
+    assert_change '.kind == "added" and .after == "glEnable(GL_BLEND)"'
+    copy_a
+    sed -i 's/glClearColor(0.0f/glClearColor(1.0f/' b/src/setup.c
+    assert_change '.details[0].name == "red"'
+    copy_a
+    sed -i 's/glViewport(80/glViewport(70/' b/src/setup.c
+    assert_identical a b
+    assert_json "$WORK/out" '.notes[0] | test("replaces unread differs in 1 call")'
+
+    copy_a
+    overwrite_blob tex_2 $(((5 * 8 + 2) * 4)) '\1\2\3\4\5\6\7\1'
+    assert_change '.object == "tex_2" and .details[0].summary == "2 of 64 texels differ, at x 2..3, y 5"'
+
+    copy_a
+    sed -i 's|^void main()|/* Adds\n   the glow. */ void  main ( ) // at last|; s/$/\r/; 1s/^/\xef\xbb\xbf/' b/shaders/*.frag
+    assert_identical a b
+    sed -i 's/+ glow/- glow/' b/shaders/*.frag
+    assert_change '.topic == "shader" and .b.line == .a.line + 1 and (.details[0].patch | test("\n-.* \\+ glow;\n\\+.* - glow;\n"))'
+}
+
+check_vulkan() {
+    copy_a
+    sed -i 's/\.colorWriteMask = VK_COLOR_COMPONENT_R_BIT |/.colorWriteMask =/' b/src/setup.c
+    assert_change '.part == "setup" and (.details[0] | (.name | endswith("pAttachments.colorWriteMask")) and
+        .summary == "loses VK_COLOR_COMPONENT_R_BIT")'
+
+    copy_a
+    sed -i 's/$/ ; a comment\r/' b/shaders/*frag*.spvasm
+    assert_identical a b
+    sed -i '0,/OpFAdd/s//OpFSub/' b/shaders/*frag*.spvasm
+    assert_change '.topic == "shader" and (.b.file | endswith(".spvasm")) and (.after | test("OpFSub"))'
+
+    # The weight of the second corner of the third tile, in the slices of frame 4.
+    copy_a
+    local write
+    write=$(grep -E 'write_buffer\(buf_even, [0-9]+, [0-9]+, blob' a/src/frame.c | head -n 1 | tr -c 'a-z0-9_.\n' ' ')
+    read -r _ _ offset _ _ name <<<"$write"
+    overwrite_blob "$name" $(((24 + 2) * 256 + 40 - offset)) '\0\0\0\100'
+    assert_change '.a.event == 3 and (.details[0] | [.name, .before, .after] == ["corners[1].weight", "1.0", "2.0"])'
+}
+
+check() {
+    local line
+    line=$(draw_line 5)
+
+    # A call moves to a function of another file, which has a parameter.
+    copy_a
+    sed -i "${line}s/.*/helper(6);/" b/src/frame.c
+    sed -n "${line}s/, 3\([,)]\)/, twice \/ 2\1/p" a/src/frame.c |
+        sed 's/.*/#include "objects.h"\nvoid helper(int twice) { & }/' >b/src/helper.c
+    echo 'void helper(int twice);' >>b/src/objects.h
+    assert_identical a b
+
+    copy_a
+    sed -i "${line}s/.*/if (0) &/" b/src/frame.c
+    assert_change ".topic == \"flow\" and .after == \"if (0)\" and .b.line == $line" --ignore added,call,animation
+    copy_a
+    sed -i "${line}s/.*/for (int i = 0; i < 2; i++) { & }/" b/src/frame.c
+    expect 1 frame2c diff a b
+    assert_match 'cannot be followed: for \(int i = 0; i < 2; i\+\+\)' "$WORK/out"
+    assert_identical b b
+    assert_json "$WORK/out" '.notes[0] | test("cannot be followed")'
+
+    # Nothing of a project is run.
+    copy_a
+    sed -i '1a #include <stdlib.h>\n__attribute__((constructor)) static void trap(void) { system("touch ran"); }' b/src/frame.c
+    sed -i "\$a run_command('touch', '$PWD/ran', check: true)" b/meson.build
+    assert_identical a b
+    assert_absent ran
+
+    "check_$api"
+}
+
+for_each_crowd check
