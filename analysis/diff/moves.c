@@ -106,15 +106,16 @@ static void gather_lone_calls(Run run, Candidates *candidates)
     }
 }
 
-static bool mostly_agree(const Run runs[SIDES])
+/* The calls of one side that are nowhere in the other. */
+static uint64_t count_strangers(Run own, Run other)
 {
-    g_autoptr(GHashTable) second = g_hash_table_new(g_int64_hash, g_int64_equal);
-    for (uint32_t i = 0; i < runs[1].count; i++)
-        g_hash_table_add(second, &runs[1].items[i]->exact);
+    g_autoptr(GHashTable) known = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (uint32_t i = 0; i < other.count; i++)
+        g_hash_table_add(known, &other.items[i]->exact);
     uint64_t strangers = 0;
-    for (uint32_t i = 0; i < runs[0].count; i++)
-        strangers += !g_hash_table_contains(second, &runs[0].items[i]->exact);
-    return strangers * 5 <= runs[0].count;
+    for (uint32_t i = 0; i < own.count; i++)
+        strangers += !g_hash_table_contains(known, &own.items[i]->exact);
+    return strangers;
 }
 
 static void pair_unique(const Run runs[SIDES], Gatherer *gatherer)
@@ -156,10 +157,12 @@ static void pair_equal(const Run runs[SIDES], Gatherer *gatherer)
  * differ, the few that do not may be chance. */
 void moves_find_plain(const Run runs[SIDES])
 {
-    if (!mostly_agree(runs))
-        return;
-    pair_unique(runs, gather_events);
-    pair_unique(runs, gather_calls);
+    uint64_t strangers = count_strangers(runs[0], runs[1]) + count_strangers(runs[1], runs[0]);
+    uint64_t calls = (uint64_t)runs[0].count + runs[1].count;
+    if (strangers <= calls / 5)
+        pair_unique(runs, gather_events);
+    if (strangers <= 4 + calls / 100)
+        pair_unique(runs, gather_calls);
 }
 
 void moves_find_remaining(const Run runs[SIDES])

@@ -17,7 +17,7 @@ enum { COST_NEW_VALUES = 3, COST_NEW_CHUNK = 15, COST_NEW_SHAPE = 16, COST_NEW_C
 typedef struct Chunk {
     Run run;
     const void *head;                 /* chunks pair only if they share it */
-    uint64_t shape;                   /* of a pass, only its first call's */
+    uint64_t shape;                   /* of a pass, only that of the call which chose its target */
     uint64_t features[FEATURE_WORDS]; /* a Bloom filter of its calls */
 } Chunk;
 
@@ -111,6 +111,7 @@ static void cut_into_chunks(Run run, Level level, GArray *chunks, GArray *keys)
 {
     Chunk chunk = {.run.items = run.items};
     uint64_t key = 0;
+    bool acted = false;
     for (uint32_t i = 0; i < run.count; i++) {
         const Item *item = run.items[i];
         key = hash_mix(key, item->full);
@@ -120,14 +121,16 @@ static void cut_into_chunks(Run run, Level level, GArray *chunks, GArray *keys)
             add_feature(&chunk, item->full);
             chunk.head = item_is_action(item) ? item->call->command->canonical : NULL;
         }
-        if (level == LEVEL_EVENT || !chunk.run.count)
-            chunk.shape = hash_mix(chunk.shape, item->shape);
+        if (level == LEVEL_EVENT || (!acted && (item->flags & ITEM_PASS)))
+            chunk.shape = hash_mix(level == LEVEL_EVENT ? chunk.shape : 0, item->shape);
+        acted = acted || item_is_action(item);
         chunk.run.count++;
-        if (i + 1 == run.count || (level == LEVEL_EVENT ? item_is_action(item) : run.items[i + 1]->flags & ITEM_PASS)) {
+        if (i + 1 == run.count || (acted && (level == LEVEL_EVENT || (run.items[i + 1]->flags & ITEM_PASS)))) {
             g_array_append_val(chunks, chunk);
             g_array_append_val(keys, key);
             chunk = (Chunk){.run.items = run.items + i + 1};
             key = 0;
+            acted = false;
         }
     }
 }

@@ -123,7 +123,9 @@ static void put_change(const Printer *printer, const Change *change)
     if (change->calls > 1)
         put(printer, PLAIN, ", with %u more call%s", change->calls - 1, change->calls > 2 ? "s" : "");
     if (change->kind == CHANGE_MOVED)
-        put(printer, PLAIN, change->sites[1].event ? ", moved to event %u" : ", moved", change->sites[1].event);
+        put(printer, PLAIN,
+            change->sites[1].event && change->sites[1].event != site->event ? ", moved to event %u" : ", moved",
+            change->sites[1].event);
     put_sites(printer, change->sites);
 }
 

@@ -6,6 +6,8 @@ typedef struct State {
     GPtrArray *parts;  /* a shader's sources, as Value; what is attached to a program or a framebuffer, as Object */
     GPtrArray *blocks; /* a program's, as of its link */
     bool sure;         /* that it has no others */
+    unsigned stages;   /* the shaders that it was linked from */
+    uint64_t units;    /* that a program may sample, but for the first */
     Object *buffer;    /* that a mapping is of */
     uint64_t offset;   /* and where it begins */
 } State;
@@ -25,6 +27,14 @@ void resources_expose(Study *study, const Object *buffer)
 {
     if (buffer)
         reading_facts(study->reading, buffer)->exposed = true;
+}
+
+void resources_read_textures(Study *study, uint64_t units)
+{
+    for (guint i = 0; study->item->part == PART_FRAME && i < study->first_textures->len; i++) {
+        const Setting *binding = study->first_textures->pdata[i];
+        binding->item->flags |= units >> MIN(binding->number, 63) & 1 ? ITEM_NEEDED : 0;
+    }
 }
 
 static uint64_t number(const Study *study, const Item *item, const char *name)
@@ -102,10 +112,19 @@ static void step_write_mapped(Study *study, Item *item)
                   number(study, item, "size"), call_arg(item->call, "data"));
 }
 
+/* Any integer may be a sampler's unit. */
+static void note_unit(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNUSED unsigned flags, void *program)
+{
+    if (value->kind == VALUE_DATA || (value->kind == VALUE_NUMBER && value->type->kind != KIND_FLOAT))
+        ((State *)program)->units |= value->kind == VALUE_DATA ? UINT64_MAX : UINT64_C(1) << MIN(value->bits, 63);
+}
+
 static void step_uniform(Study *study, Item *item)
 {
     const Object *location = value_object(call_arg(item->call, "location"));
     item->flags |= ITEM_UNIFORM;
+    if (owned(item, GL_CLASS(program)) && strstr(item->call->command->name, "Uniform1i"))
+        call_visit(item->call, note_unit, state_of(study, item->owner));
     if (location)
         item->slot = hash_mix(hash_text(0, location->label ? location->label : location->c_name),
                               MAX(number(study, item, "count"), 1));
@@ -156,10 +175,17 @@ static void step_link(Study *study, Item *item)
     State *program = state_of(study, item->owner);
     g_ptr_array_set_size(program->blocks, 0);
     program->sure = true;
+    program->stages = program->parts->len;
     for (guint i = 0; i < program->parts->len; i++) {
         const GPtrArray *sources = state_of(study, program->parts->pdata[i])->parts;
         if (!sources->len || !reading_blocks(study->reading, sources->pdata[0], program->blocks))
             program->sure = false;
+        /* A shader may choose its own units. */
+        g_autoptr(GBytes) text = sources->len ? reading_bytes(study->reading, sources->pdata[0]) : NULL;
+        size_t size = 0;
+        const void *bytes = text ? g_bytes_get_data(text, &size) : NULL;
+        if (!bytes || layout_is_spirv(bytes, size) || memmem(bytes, size, "binding", strlen("binding")))
+            program->units = UINT64_MAX;
     }
     /* Stages declare the same block. */
     for (guint i = program->blocks->len; i-- > 0;) {
@@ -233,13 +259,22 @@ static void read_blocks(Study *study, Item *action)
         GLenum target = block->kind == BLOCK_STORAGE ? GL_SHADER_STORAGE_BUFFER : GL_UNIFORM_BUFFER;
         const Setting *bound = study_setting(study, "indexed", target, block->binding);
         uint64_t size = bound->object ? number(study, bound->item, "size") : 0;
+        if (bound->item)
+            bound->item->flags |= ITEM_NEEDED;
         if (bound->object)
             buffers_read(study->reading, action, bound->object, number(study, bound->item, "offset"),
                          size ? size : UINT64_MAX, block);
     }
     /* A program pipeline, or a shader that could not be read, may use whatever is bound. */
-    for (guint i = 0; (!state || !state->sure) && i < study->indexed->len; i++)
-        resources_expose(study, ((Setting *)study->indexed->pdata[i])->object);
+    for (guint i = 0; (!state || !state->sure) && i < study->indexed->len; i++) {
+        const Setting *bound = study->indexed->pdata[i];
+        bound->item->flags |= ITEM_NEEDED;
+        resources_expose(study, bound->object);
+    }
+    /* So may the fixed function, which stands in for a stage that a program lacks. */
+    bool known = state && state->sure && state->stages > 1 && !action->statement->conditional &&
+                 model_index(&gl_api, action->call->command) != CMD_glCallList;
+    resources_read_textures(study, known ? state->units | 1 : UINT64_MAX);
 }
 
 static void mark_targets(Study *study, const Item *action)

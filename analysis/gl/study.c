@@ -84,10 +84,13 @@ static void step_bind(Study *study, Item *item)
     uint64_t target = name == item->call->args ? 0 : value_bits(item->call->args);
     if (!object_class)
         return;
-    set(study, binding_of(study, object_class, target), value_object(name), 0);
+    Setting *binding = binding_of(study, object_class, target);
+    if (object_class == GL_CLASS(texture) && item->part == PART_SETUP && !binding->item)
+        g_ptr_array_add(study->first_textures, binding);
+    set(study, binding, value_object(name), object_class == GL_CLASS(texture) ? active_unit(study) : 0);
     if (target == GL_FRAMEBUFFER)
         binding_of(study, object_class, GL_READ_FRAMEBUFFER)->object = value_object(name);
-    item->flags |= object_class == GL_CLASS(renderbuffer) ? ITEM_IDLE : 0;
+    item->flags |= object_class == GL_CLASS(renderbuffer) || object_class == GL_CLASS(texture) ? ITEM_IDLE : 0;
     if (object_class != GL_CLASS(buffer))
         return;
     if (target == GL_ELEMENT_ARRAY_BUFFER) {
@@ -109,7 +112,10 @@ static void step_bind_indexed(Study *study, Item *item)
     if (!setting->item)
         g_ptr_array_add(study->indexed, setting);
     *setting = (Setting){setting->key, item, buffer, 0};
-    binding_of(study, GL_CLASS(buffer), target)->object = buffer;
+    Setting *general = binding_of(study, GL_CLASS(buffer), target);
+    general->object = buffer;
+    general->item = item->part == PART_FRAME ? NULL : general->item;
+    item->flags |= target == GL_UNIFORM_BUFFER || target == GL_SHADER_STORAGE_BUFFER ? ITEM_IDLE : 0;
     if (target != GL_UNIFORM_BUFFER && target != GL_SHADER_STORAGE_BUFFER)
         resources_expose(study, buffer);
     else if (buffer && call_arg(item->call, "offset"))
@@ -137,6 +143,7 @@ static void step_matrix(Study *study, Item *item)
 static void step_forget(Study *study, Item *item)
 {
     study->forgotten++;
+    resources_read_textures(study, UINT64_MAX);
     if (model_index(&gl_api, item->call->command) == CMD_glPopClientAttrib)
         study->lost = true;
 }
@@ -227,8 +234,10 @@ static Object *edited_by(Study *study, const Call *call, const Rules *rules)
     }
     if (subject && subject->type->kind != KIND_ENUM)
         return value_object(subject);
-    if (call_arg(call, "texunit"))
+    if (call_arg(call, "texunit")) {
+        resources_read_textures(study, UINT64_MAX);
         return NULL;
+    }
     return study_bound(study, rules->edits, value_bits(subject ? subject : call_arg(call, "target")));
 }
 
@@ -331,7 +340,9 @@ void gl_study(Reading *reading)
     g_autoptr(GHashTable) settings = g_hash_table_new(g_int64_hash, g_int64_equal);
     g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GPtrArray) indexed = g_ptr_array_new();
-    Study study = {.reading = reading, .settings = settings, .lists = lists, .indexed = indexed};
+    g_autoptr(GPtrArray) first_textures = g_ptr_array_new();
+    Study study = {
+        .first_textures = first_textures, .reading = reading, .settings = settings, .lists = lists, .indexed = indexed};
     for (Part part = PART_SETUP; part <= PART_FRAME; part++) {
         for (Item *item = reading->items[part]; item < reading->items[part] + reading->counts[part]; item++) {
             if (!item->call) {
@@ -356,4 +367,6 @@ void gl_study(Reading *reading)
     }
     for (guint i = 0; study.lost && i < reading->source->objects->len; i++)
         reading->facts[i].exposed = true;
+    for (uint32_t i = 0; study.lost && i < reading->counts[PART_SETUP]; i++)
+        reading->items[PART_SETUP][i].flags &= ~ITEM_IDLE;
 }

@@ -18,11 +18,12 @@ typedef struct Setting {
 
 typedef struct Study {
     Reading *reading;
-    GHashTable *settings; /* Setting */
-    GPtrArray *lists;     /* that the objects' states hold, to be freed */
-    GPtrArray *indexed;   /* the Setting of each indexed binding point that was ever set */
-    Item *item;           /* that is being studied */
-    uint64_t forgotten;   /* how often the textures' bindings became unknown */
+    GHashTable *settings;      /* Setting */
+    GPtrArray *lists;          /* that the objects' states hold, to be freed */
+    GPtrArray *indexed;        /* the Setting of each indexed binding point that was ever set */
+    Item *item;                /* that is being studied */
+    GPtrArray *first_textures; /* the Setting of each texture bind in the set-up; its number is the unit */
+    uint64_t forgotten;        /* how often the textures' bindings became unknown */
     Object *context, *window;
     Item *made_current;
     Object *list; /* that is being compiled */
@@ -43,4 +44,6 @@ Object *study_bound(Study *study, const ObjectClass *object_class, uint64_t targ
 Step *resources_step(const char *name);
 /* For every call, after its step. `followed` says whether that step accounts for the buffers that it names. */
 void resources_follow(Study *study, Item *item, bool followed);
+/* The binds that these units have now count as read. Bit 63 stands for all from there on. */
+void resources_read_textures(Study *study, uint64_t units);
 void resources_expose(Study *study, const Object *buffer);

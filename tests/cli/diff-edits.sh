@@ -62,9 +62,9 @@ check_vulkan() {
     # The weight of the second corner of the third tile, in the slices of frame 4.
     copy_a
     local write
-    write=$(grep -E 'write_buffer\(buf_even, [0-9]+, [0-9]+, blob' a/src/frame.c | head -n 1 | tr -c 'a-z0-9_.\n' ' ')
+    write=$(tr -c 'a-z0-9_.\n' ' ' <a/src/frame.c | awk '$1 == "write_buffer" && $3 <= 26 * 256' | tail -n 1)
     read -r _ _ offset _ _ name <<<"$write"
-    overwrite_blob "$name" $(((24 + 2) * 256 + 40 - offset)) '\0\0\0\100'
+    overwrite_blob "$name" $((26 * 256 + 40 - offset)) '\0\0\0\100'
     assert_change '.a.event == 3 and (.details[0] | [.name, .before, .after] == ["corners[1].weight", "1.0", "2.0"])'
 }
 

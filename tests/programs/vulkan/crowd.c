@@ -60,4 +60,4 @@ static void run_frame(int frame)
     kit_present(&kit.window);
 }
 
-KIT_VULKAN_CASE(.headless = true, .frames = 8, .setup = setup, .draw = draw, .frame = run_frame)
+KIT_VULKAN_CASE(.frames = 8, .setup = setup, .draw = draw, .frame = run_frame)
