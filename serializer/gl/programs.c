@@ -46,8 +46,8 @@ static void *member_key(const Call *call, const Value *number)
 
 static bool define_member(Lowerer *lowerer, Object *program, const Call *call, Value *result)
 {
-    const Value *name = call_arg(call, "name");
-    if (!program || (GLint)result->bits == -1 || !name || name->kind != VALUE_STRING)
+    const Value *name = &call->args[call->command->parameter_count - 1];
+    if (!program || (GLint)result->bits == -1 || name->kind != VALUE_STRING)
         return false;
     GHashTable *members = gl_related(lowerer, program);
     Object *member = g_hash_table_lookup(members, member_key(call, result));
