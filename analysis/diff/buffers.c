@@ -64,6 +64,7 @@ static void add_write(Reading *reading, Access access)
     access.buffer->exposed =
         access.buffer->exposed || access.item->statement->conditional || access.item->statement->unread;
     access.item->offset = access.offset;
+    access.item->size = access.size;
     g_array_append_val(reading->accesses, access);
 }
 

@@ -39,6 +39,8 @@ bool digest_is_numbers(const Value *value);
 
 /* liveness.c. Sets ITEM_DEAD, and each object's `named` and `live`. */
 void liveness_find(Reading *reading);
+/* Whether that byte of the buffer's initial contents is replaced unread. `buffer` may be null. */
+bool liveness_is_overwritten(const Facts *buffer, uint64_t offset);
 
 /* match.c. Sets each object's partner and key. */
 void match_objects(Comparison *comparison);

@@ -38,7 +38,15 @@ typedef struct Spread {
     uint64_t count, low[AXES], high[AXES];
 } Spread;
 
-static Spread find_spread(const Grid *grid, const Bytes sides[SIDES], const Facts *buffer, uint64_t origin)
+static bool is_moot(const Item *item, const Facts *buffer, uint64_t offset)
+{
+    offset += item ? item->offset : 0;
+    return buffers_is_explained(buffer, offset) ||
+           (item && item->part == PART_SETUP && liveness_is_overwritten(buffer, offset) &&
+            liveness_is_overwritten(buffer->partner, offset));
+}
+
+static Spread find_spread(const Grid *grid, const Bytes sides[SIDES], const Item *item, const Facts *buffer)
 {
     Spread spread = {.low = {UINT64_MAX, UINT64_MAX, UINT64_MAX}};
     for (uint64_t row = 0; row < grid->counts[1] * grid->counts[2]; row++) {
@@ -48,7 +56,7 @@ static Spread find_spread(const Grid *grid, const Bytes sides[SIDES], const Fact
         for (uint64_t x = 0; x < grid->counts[0]; x++) {
             uint64_t at = x * grid->cell_size;
             if ((a[at] == b[at] && memcmp(a + at, b + at, grid->cell_size) == 0) ||
-                (!grid->side && buffers_is_explained(buffer, origin + at)))
+                (!grid->side && is_moot(item, buffer, at)))
                 continue;
             const uint64_t position[AXES] = {x, row % grid->counts[1], row / grid->counts[1]};
             spread.count++;
@@ -74,7 +82,7 @@ void data_compare(Comparison *comparison, Topic topic, const char *name, const I
     bool resized = sides[0].size != sides[1].size;
     uint64_t size = MIN(sides[0].size, sides[1].size), origin = item ? item->offset : 0;
     Grid grid = grid_of(resized ? NULL : item, size);
-    Spread spread = size ? find_spread(&grid, sides, buffer, origin) : (Spread){0};
+    Spread spread = size ? find_spread(&grid, sides, item, buffer) : (Spread){0};
     if (!spread.count && !resized)
         return;
 

@@ -66,6 +66,24 @@ static void compare_states(Comparison *comparison, const GPtrArray *a, const GPt
                  pairing_run_of_list(&comparison->sides[1], b), pairing_states);
 }
 
+/* These changes are found last, and belong among the frame's by their events. */
+static void compare_buffers(Comparison *comparison)
+{
+    GArray *changes = comparison->diff->changes;
+    guint known = changes->len;
+    buffers_compare(comparison);
+    for (guint i = known; i < changes->len; i++) {
+        Change change = g_array_index(changes, Change, i);
+        if (change.part != PART_FRAME)
+            continue;
+        guint at = 0;
+        while (at < i && g_array_index(changes, Change, at).part == PART_FRAME &&
+               (!change.sites[0].event || g_array_index(changes, Change, at).sites[0].event <= change.sites[0].event))
+            at++;
+        g_array_insert_val(g_array_remove_index(changes, i), at, change);
+    }
+}
+
 static void add_note(Comparison *comparison, const char *note)
 {
     g_ptr_array_add(comparison->diff->notes, (char *)note);
@@ -183,7 +201,7 @@ bool diff_compare(Diff *diff, Source *a, Source *b, Ignored ignored, GError **er
         match_objects(&comparison);
         buffers_absorb(&comparison);
         compare_part(&comparison, PART_FRAME);
-        buffers_compare(&comparison);
+        compare_buffers(&comparison);
         compare_setups(&comparison);
         compare_resets(&comparison);
         add_notes(&comparison);

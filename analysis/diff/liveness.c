@@ -6,6 +6,8 @@
 #include "analysis/diff/comparison.h"
 #include "analysis/hash.h"
 
+enum { MOST_OVERWRITES = 16 };
+
 typedef struct Spread {
     Reading *reading;
     GPtrArray *waiting; /* Facts */
@@ -45,13 +47,20 @@ static void mark_dead(Item *item)
         item->flags |= ITEM_DEAD;
 }
 
-static void replace(Reading *reading, GHashTable *slots, const Item *item)
+static void replace(Reading *reading, GHashTable *slots, Item *item)
 {
-    const Facts *owner = reading_facts(reading, item->owner);
+    Facts *owner = reading_facts(reading, item->owner);
     if (owner->live)
         return;
-    if (item->slot)
-        mark_dead(g_hash_table_lookup(slots, &(uint64_t){hash_pointer(item->slot, item->owner)}));
+    Item *earlier = item->slot ? g_hash_table_lookup(slots, &(uint64_t){hash_pointer(item->slot, item->owner)}) : NULL;
+    if (earlier && (earlier->flags & ~item->flags & ITEM_ALLOCATES)) {
+        earlier->flags |= ITEM_HAS_MOOT;
+        g_hash_table_add(reading->moot, &earlier->call->args[earlier->call->command->parameter_count - 1]);
+    } else {
+        mark_dead(earlier);
+    }
+    if (item->size && (item->flags & ITEM_CONTENTS) && g_slist_length(owner->overwrites) < MOST_OVERWRITES)
+        owner->overwrites = g_slist_prepend(owner->overwrites, item);
     for (guint i = 0; (item->flags & ITEM_REDEFINES) && i < owner->items->len; i++) {
         if (((Item *)owner->items->pdata[i])->flags & ITEM_CONTENTS)
             mark_dead(owner->items->pdata[i]);
@@ -98,7 +107,7 @@ void liveness_find(Reading *reading)
     }
 
     for (uint32_t i = 0; i < reading->counts[PART_FRAME]; i++) {
-        const Item *item = &reading->items[PART_FRAME][i];
+        Item *item = &reading->items[PART_FRAME][i];
         item_visit_objects(item, enqueue, &spread);
         if (item->owner)
             enqueue(item->owner, 0, &spread);
@@ -114,4 +123,14 @@ void liveness_find(Reading *reading)
             enqueue(reading->facts[i].object, 0, &spread);
     }
     make_live(&spread);
+}
+
+bool liveness_is_overwritten(const Facts *buffer, uint64_t offset)
+{
+    for (const GSList *link = buffer ? buffer->overwrites : NULL; link; link = link->next) {
+        const Item *write = link->data;
+        if (offset >= write->offset && offset - write->offset < write->size)
+            return true;
+    }
+    return false;
 }

@@ -93,7 +93,9 @@ static void refine_marks(Reading *reading, Marks *marks, Mark mark)
         Unrest unrest = {marks, marks[i].restless};
         for (guint j = 0; j < items->len; j++) {
             const Item *item = items->pdata[j];
-            if ((item->flags & ITEM_DEAD) || (mark == MARK_FORM && (item->flags & (ITEM_UNIFORM | ITEM_HOST_WRITE))))
+            bool moot = (item->flags & ITEM_DEAD) && !(mark == MARK_FORM && (item->flags & ITEM_CONTENTS));
+            if (moot || (item->flags & ITEM_DEFAULT) ||
+                (mark == MARK_FORM && (item->flags & (ITEM_UNIFORM | ITEM_HOST_WRITE))))
                 continue;
             uint64_t hash = digest_item(reading, item, mark == MARK_WHOLE ? DEPTH_EXACT : DEPTH_FORM);
             marks[i].of[mark] = hash_mix(marks[i].of[mark], hash);

@@ -1,6 +1,6 @@
 /* Which call of one frame is which of the other: by pass, then by event, then by call.
  *
- * A level settles only the pairs that are beyond doubt: the same, or of one shape with neighbours that pair too. All
+ * A level settles only the pairs that are beyond doubt: the same, or of one shape between others that are. All
  * between two such goes to the next level as one stretch, so a pass that was split, or an event that lost its draw and
  * ran into the next, costs no more than the calls that differ. */
 #include "analysis/diff/align.h"
@@ -149,14 +149,20 @@ static unsigned chunk_cost(uint32_t first, uint32_t second, const void *user)
     return COST_NEW_CHUNK + (a->shape == b->shape ? 0 : 4) + (unsigned)(8 * unshared / MAX(all, 1));
 }
 
+static bool is_alike(GArray *const chunks[SIDES], const uint32_t *partners, uint32_t i, uint32_t j)
+{
+    return j != ALIGN_NONE && partners[i] == j &&
+           g_array_index(chunks[0], Chunk, i).shape == g_array_index(chunks[1], Chunk, j).shape;
+}
+
 static bool is_beyond_doubt(const Alignment *alignment, const uint32_t *partners, uint32_t i)
 {
     GArray *const *chunks = alignment->user;
     uint32_t j = partners[i];
-    if (j == ALIGN_NONE || g_array_index(chunks[0], Chunk, i).shape != g_array_index(chunks[1], Chunk, j).shape)
+    if (!is_alike(chunks, partners, i, j))
         return false;
-    bool before = i > 0 ? j > 0 && partners[i - 1] == j - 1 : j == 0;
-    bool after = i + 1 < chunks[0]->len ? partners[i + 1] == j + 1 : j + 1 == chunks[1]->len;
+    bool before = i > 0 ? is_alike(chunks, partners, i - 1, j - 1) : j == 0;
+    bool after = i + 1 < chunks[0]->len ? is_alike(chunks, partners, i + 1, j + 1) : j + 1 == chunks[1]->len;
     return (before && after) || alignment->keys[0][i] == alignment->keys[1][j];
 }
 

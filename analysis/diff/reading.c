@@ -201,8 +201,10 @@ void reading_finish(Reading *reading)
     if (!reading->source)
         return;
     buffers_finish(reading);
-    for (guint i = 0; i < reading->source->objects->len; i++)
+    for (guint i = 0; i < reading->source->objects->len; i++) {
         g_ptr_array_unref(reading->facts[i].items);
+        g_slist_free(reading->facts[i].overwrites);
+    }
     g_ptr_array_unref(reading->ownerless);
     g_hash_table_unref(reading->contents);
     g_hash_table_unref(reading->moot);

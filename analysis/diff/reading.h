@@ -23,10 +23,11 @@ enum ItemFlag {
     ITEM_REDEFINES = 1 << 9,  /* replaces all of them */
     ITEM_IDLE = 1 << 10,      /* initial state that only an ITEM_NEEDED says is read */
     ITEM_DEFAULT = 1 << 11,   /* initial state that is the same as having no call */
+    ITEM_ALLOCATES = 1 << 12, /* gives those contents their form too */
     /* The rest are not the dialect's to set. */
-    ITEM_DEAD = 1 << 12,     /* initial state that the frame replaces before anything reads it */
-    ITEM_HAS_MOOT = 1 << 13, /* some of its values are in Reading.moot */
-    ITEM_MOVED = 1 << 14,    /* its partner is out of order */
+    ITEM_DEAD = 1 << 13,     /* initial state that the frame replaces before anything reads it */
+    ITEM_HAS_MOOT = 1 << 14, /* some of its values are in Reading.moot */
+    ITEM_MOVED = 1 << 15,    /* its partner is out of order */
 };
 
 struct Item {
@@ -38,7 +39,7 @@ struct Item {
     const char *scope; /* the unit or matrix that it means, by a selector that an earlier call set; or null */
     uint64_t slot;     /* the piece of its owner's state that it replaces, in terms that hold in both projects; or 0 */
     uint32_t extent[3], corner[3]; /* of the texels that it carries; else zeros */
-    uint64_t offset;               /* of the bytes that it carries, in their buffer or block */
+    uint64_t offset, size;         /* of the bytes that it carries, in their buffer or block */
     const Block *block;            /* that those bytes fill */
     View *views;                   /* what an action reads through blocks */
 
@@ -62,12 +63,13 @@ struct Facts {
     Object *object;
     GPtrArray *items; /* Item: its set-up */
     Facts *partner;
-    uint64_t key;     /* stands for it in hashes */
-    bool root;        /* in use though no call of the frame names it, as a context is */
-    bool rewritten;   /* the frame changes it */
-    bool drawn_over;  /* the frame draws into it */
-    bool exposed;     /* a buffer that is read otherwise than through the blocks that were reported */
-    bool named, live; /* by a call that is not its own; and the frame may read it */
+    uint64_t key;       /* stands for it in hashes */
+    bool root;          /* in use though no call of the frame names it, as a context is */
+    bool rewritten;     /* the frame changes it */
+    bool drawn_over;    /* the frame draws into it */
+    bool exposed;       /* a buffer that is read otherwise than through the blocks that were reported */
+    bool named, live;   /* by a call that is not its own; and the frame may read it */
+    GSList *overwrites; /* Item: the frame's first writes to a buffer, before anything could read it */
     struct Shadow *shadow;
     void *state; /* the dialect's */
 };

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { UNFOLDED = 3, MOST_GROUPS = 60, MOST_DETAILS = 6, MOST_PATCH_LINES = 24, MOST_VALUE = 110, SHORT_LINE = 70 };
+enum { UNFOLDED = 3, MOST_GROUPS = 60, MOST_DETAILS = 6, MOST_PATCH_LINES = 24, MOST_VALUE = 110, SHORT_LINE = 80 };
 
 typedef enum Colour { PLAIN, BOLD, DIM, RED, GREEN, YELLOW, CYAN } Colour;
 
@@ -87,7 +87,7 @@ static void put_changed(const Printer *printer, const Change *change)
     for (const Detail *detail = change->details; detail < change->details + change->detail_count; detail++)
         width += strlen(detail->name) +
                  (detail->summary ? strlen(detail->summary) : strlen(detail->before) + strlen(detail->after));
-    bool one_line = change->detail_count == 1 || width <= SHORT_LINE;
+    bool one_line = change->detail_count == 1 || width + 8 * change->detail_count <= SHORT_LINE;
     uint32_t shown = printer->all || one_line ? change->detail_count : MIN(change->detail_count, MOST_DETAILS);
     if (!one_line)
         put_sites(printer, change->sites);

@@ -139,8 +139,10 @@ static void compare_bulk(const Walk *walk, const Value *a, const Value *b, const
     g_autoptr(GBytes) before = reading_bytes(&comparison->sides[0], a);
     g_autoptr(GBytes) after = reading_bytes(&comparison->sides[1], b);
     bool lists = a->kind == VALUE_LIST && b->kind == VALUE_LIST;
-    if (!before || !after || g_bytes_equal(before, after) ||
-        (lists && field->type->kind != KIND_VOID && a->count != b->count)) {
+    bool equal = before && after && g_bytes_equal(before, after);
+    if (equal && (a->kind == VALUE_DATA ? MIN(a->offset, 0) : 0) == (b->kind == VALUE_DATA ? MIN(b->offset, 0) : 0))
+        return;
+    if (!before || !after || equal || (lists && field->type->kind != KIND_VOID && a->count != b->count)) {
         add_plain(walk, a, b, field);
         return;
     }
@@ -153,7 +155,8 @@ static void compare_bulk(const Walk *walk, const Value *a, const Value *b, const
         blocks_compare_bytes(comparison, blocks, first->offset, sides))
         return;
     const Facts *buffer = first->owner ? reading_facts(&comparison->sides[0], first->owner) : NULL;
-    if (buffers_has_explained(buffer) || !compare_as_numbers(walk, a, b, field, sides))
+    if (buffers_has_explained(buffer) || (first->part == PART_SETUP && buffer && buffer->overwrites) ||
+        !compare_as_numbers(walk, a, b, field, sides))
         data_compare(comparison, topic_of(walk, a, field), walk->path->str, first,
                      first->offset == second->offset ? buffer : NULL, sides);
 }

@@ -58,7 +58,7 @@ static void step_write(Study *study, Item *item)
     else if (item->part == PART_SETUP)
         item->flags |= ITEM_HOST_WRITE;
     item->flags |= ITEM_CONTENTS;
-    item->slot = offset ? hash_mix(hash_mix(0, offset->bits), number(study, item, "size")) : 0;
+
     buffers_write(study->reading, item, buffer, value_bits(offset), number(study, item, "size"),
                   call_arg(item->call, "data"));
     if (offset)
@@ -208,9 +208,7 @@ static void step_block_binding(Study *study, Item *item)
     State *program = state_of(study, item->owner);
     bool found = false;
     for (guint i = 0; i < program->blocks->len; i++) {
-        /* An index that is a bare number is the driver's own, unless there is only one. */
-        if (named ? g_strcmp0(((Block *)program->blocks->pdata[i])->root.name, named->label) != 0
-                  : program->blocks->len > 1)
+        if (!named || g_strcmp0(((Block *)program->blocks->pdata[i])->root.name, named->label) != 0)
             continue;
         /* Earlier draws keep the block as it was. */
         Block *block = ARENA_NEW(&study->reading->arena, Block, 1);
@@ -220,6 +218,9 @@ static void step_block_binding(Study *study, Item *item)
         found = true;
     }
     program->sure = program->sure && found;
+    /* A bare number may mean any of them. */
+    if (!named)
+        g_ptr_array_set_size(program->blocks, 0);
 }
 
 static void step_attach(Study *study, Item *item)
@@ -230,18 +231,32 @@ static void step_attach(Study *study, Item *item)
         g_ptr_array_add(state_of(study, item->owner)->parts, image);
 }
 
+static void step_bind_image(Study *study, Item *item)
+{
+    const Object *texture = value_object(call_arg(item->call, "texture"));
+    if (texture && number(study, item, "access") != GL_READ_ONLY)
+        reading_facts(study->reading, texture)->drawn_over = true;
+}
+
 Step *resources_step(const char *name)
 {
     static const struct {
         const char *name;
         Step *step;
     } STEPS[] = {
-        {"attach", step_attach}, {"attach_shader", step_attach_shader},
-        {"copy", step_copy},     {"block_binding", step_block_binding},
-        {"flush", step_flush},   {"link", step_link},
-        {"lookup", step_lookup}, {"map", step_map},
-        {"source", step_source}, {"uniform", step_uniform},
-        {"write", step_write},   {"write_mapped", step_write_mapped},
+        {"attach", step_attach},
+        {"bind_image", step_bind_image},
+        {"attach_shader", step_attach_shader},
+        {"copy", step_copy},
+        {"block_binding", step_block_binding},
+        {"flush", step_flush},
+        {"link", step_link},
+        {"lookup", step_lookup},
+        {"map", step_map},
+        {"source", step_source},
+        {"uniform", step_uniform},
+        {"write", step_write},
+        {"write_mapped", step_write_mapped},
     };
     for (size_t i = 0; i < COUNT_OF(STEPS); i++) {
         if (g_str_equal(STEPS[i].name, name))
@@ -301,8 +316,8 @@ static void measure_texels(const Study *study, Item *item)
         item->corner[i] = (uint32_t)number(study, item, CORNERS[i]);
         item->slot = hash_mix(hash_mix(item->slot, item->extent[i]), item->corner[i]);
     }
-    /* A call that also gives the level its format is not replaced by one that only fills it. */
-    item->slot = hash_mix(item->slot, !partial && item->part == PART_SETUP);
+
+    item->flags |= partial ? 0 : ITEM_ALLOCATES;
     item->flags |= ITEM_CONTENTS | (strstr(command->name, "Compressed") ? ITEM_COMPRESSED : 0) |
                    (partial && item->part == PART_SETUP ? ITEM_HOST_WRITE : 0);
 }
