@@ -1,5 +1,6 @@
 #include "capture/gl/dispatch.h"
 
+#include "capture/gl/blind_spots.h"
 #include "capture/gl/frame.h"
 #include "capture/gl/front.h"
 #include "capture/gl/lists.h"
@@ -44,6 +45,7 @@ static bool stays_hooked(const GlCall *call)
 void gl_invoke(GlCall *call)
 {
     GlFunction *function = gl_driver(call->id);
+    gl_blind_spots_note(call->id);
     if (__atomic_load_n(&gl_idle_routes[call->id], __ATOMIC_RELAXED) != function && !stays_hooked(call) &&
         function != (GlFunction *)gl_driver_absent) {
         pthread_mutex_lock(&routes_lock);

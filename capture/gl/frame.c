@@ -1,5 +1,6 @@
 #include "capture/gl/frame.h"
 
+#include "capture/gl/blind_spots.h"
 #include "capture/gl/client_arrays.h"
 #include "capture/gl/dispatch.h"
 #include "capture/gl/egl_wayland.h"
@@ -79,6 +80,7 @@ static void begin(void)
 {
     static uint32_t captures;
     gl_strangers_report(false);
+    gl_blind_spots_report();
     gl_routes_hook_all(true);
     gl_frame_capture = ++captures;
     gl_thread.depth++;

@@ -11,6 +11,7 @@ hook_dependencies += dependency('x11').partial_dependency(compile_args: true, in
 hook_sources += [gl_hooks, gl_measures]
 hook_sources += files(
   'arrays.c',
+  'blind_spots.c',
   'buffers.c',
   'client_arrays.c',
   'context.c',
