@@ -137,6 +137,7 @@ static void lower(Capture *capture)
     vulkan_place_resources(capture);
     vulkan_relocate_addresses(capture);
     vulkan_order_waits(capture);
+    vulkan_number_queries(capture);
     vulkan_mark_passes(capture);
     vulkan_extract_shaders(capture);
     g_ptr_array_sort(capture->calls, by_rank);

@@ -268,6 +268,20 @@ static bool follow(const Order *order, Call *call)
     }
 }
 
+/* A wait for a fence that the frame neither resets nor signals is the program tidying up, whenever it gets to it. */
+static bool waits_for_the_past(const Call *call)
+{
+    if (core_command(call) != CMD_vkWaitForFences)
+        return false;
+    const Value *fences = call_arg(call, "pFences");
+    for (uint32_t i = 0; i < list_length(fences); i++) {
+        Object *fence = value_object(&fences->items[i]);
+        if (fence && tracked(fence)->effects & (EFFECT_REMAKE | EFFECT_BORN))
+            return false;
+    }
+    return true;
+}
+
 void vulkan_order_waits(Capture *capture)
 {
     g_autoptr(GPtrArray) calls = g_steal_pointer(&capture->calls);
@@ -277,5 +291,9 @@ void vulkan_order_waits(Capture *capture)
         if (follow(&order, call))
             g_ptr_array_add(order.out, call);
     release_all(&order);
-    capture->calls = order.out;
+    capture->calls = g_ptr_array_sized_new(order.out->len);
+    EACH (Call, call, order.out)
+        if (!waits_for_the_past(call))
+            g_ptr_array_add(capture->calls, call);
+    g_ptr_array_unref(order.out);
 }
