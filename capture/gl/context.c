@@ -254,7 +254,10 @@ static GlFlavour find_flavour(const GlContext *context, const char *version)
         return context->version < 20 ? ON_ES1 : ON_ES;
     if (context->version >= 32)
         return gl_integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT ? ON_CORE : ON_COMPAT;
-    return context->version < 31 || gl_supports(GL_MATRIX_MODE) ? ON_COMPAT : ON_CORE;
+    for (GLint i = 0; context->version == 31 && i < gl_integer(GL_NUM_EXTENSIONS); i++)
+        if (strcmp((const char *)glGetStringi(GL_EXTENSIONS, (GLuint)i), "GL_ARB_compatibility") == 0)
+            return ON_COMPAT;
+    return context->version < 31 ? ON_COMPAT : ON_CORE;
 }
 
 /* The project asks for the version that the program asked for, so that it runs wherever the program does. */

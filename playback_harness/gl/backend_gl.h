@@ -39,6 +39,9 @@ typedef struct {
 
 extern HarnessBindings harness_gl;
 
+/* Of the current context. */
+bool harness_gl_has_fixed_function(void);
+
 /* The harness reads through a context of its own, which shares the objects of `context` and has `window` as its
  * surface; either may be null. So no state of the frame's can spoil a read, and no read can spoil the frame. */
 void harness_gl_enter_reader(ReplayContext context, ReplayWindow window);

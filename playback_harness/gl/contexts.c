@@ -128,13 +128,19 @@ void destroy_context(ReplayContext context)
     free(context);
 }
 
+bool harness_gl_has_fixed_function(void)
+{
+    const ContextInfo *info = &harness_gl.current->info;
+    return info->profile == PROFILE_ES ? info->major < 2 : info->profile == PROFILE_COMPATIBILITY;
+}
+
 /* llvmpipe chooses between two rasterizers, which round differently, by the target of the draw before. For all but a
  * program's first frame that was its window, so the replay begins with a draw there that covers nothing. */
 static void warm_up(void)
 {
     if (!strstr((const char *)glGetString(GL_RENDERER), "llvmpipe"))
         return;
-    if (harness_gl_integer(GL_MATRIX_MODE)) {
+    if (harness_gl_has_fixed_function()) {
         glVertexPointer(2, GL_FLOAT, 0, (GLfloat[6]){0});
         glEnableClientState(GL_VERTEX_ARRAY);
         glDrawArrays(GL_TRIANGLES, 0, 3);
