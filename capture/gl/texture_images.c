@@ -6,6 +6,7 @@
 #include "capture/gl/pixels.h"
 #include "capture/gl/state.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_LEVELS = 17 };
@@ -135,6 +136,19 @@ static Format upload_format(const GlContext *context, Image *image, Format forma
     return format;
 }
 
+/* ES promises to read only four bytes a pixel. */
+static void read_pixels(const Image *image, Format format, uint8_t *pixels)
+{
+    size_t kept = format.format == GL_RGB ? 3 : format.format == GL_RG ? 2 : 1, width = (size_t)image->width;
+    bool narrows = format.type == GL_UNSIGNED_BYTE && (kept > 1 || format.format == GL_RED);
+    uint8_t *wide = narrows ? gl_capture_alloc(4 * width * image->height) : NULL;
+    glReadPixels(0, 0, image->width, image->height, wide ? GL_RGBA : format.format, format.type, wide ? wide : pixels);
+    size_t row = gl_pixels_size(format.format, format.type, width, 1, 1);
+    for (size_t i = 0; wide && i < width * image->height; i++)
+        memcpy(pixels + i / width * row + i % width * kept, wide + 4 * i, kept);
+    free(wide);
+}
+
 /* Where the helper is itself ES, only what can be attached to a framebuffer can be read. */
 static void read_by_framebuffer(const Image *image, GLuint name, Format format, uint8_t *pixels)
 {
@@ -146,8 +160,8 @@ static void read_by_framebuffer(const Image *image, GLuint name, Format format, 
             glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, image->face, name, image->level);
         else
             glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, name, image->level, layer);
-        glReadPixels(0, 0, image->width, image->height, format.format, format.type,
-                     pixels + gl_pixels_size(format.format, format.type, image->width, image->height, layer));
+        read_pixels(image, format,
+                    pixels + gl_pixels_size(format.format, format.type, image->width, image->height, layer));
     }
     glDeleteFramebuffers(1, &framebuffer);
 }
