@@ -157,8 +157,7 @@ static Groups group(const Profile *profile, Grouping grouping)
         for (uint32_t event = pass->first; event <= pass->last; event++) {
             g_string_printf(key, "%s %u", pass->name, nth);
             if (grouping == BY_EVENT)
-                g_string_append_printf(key, " %u of %u %s", event - pass->first, pass->last - pass->first,
-                                       outline_event(profile->outline, event)->call);
+                g_string_append_printf(key, " %u of %u", event - pass->first, pass->last - pass->first);
             add_to_group(&groups, grouping == BY_TARGET ? cost_of(profile, event)->target : key->str, event);
         }
     }

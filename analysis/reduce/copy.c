@@ -125,8 +125,8 @@ static bool copy_build_file(const Project *project, GHashTable *dropped, const c
     g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
     g_string_truncate(text, 0);
     for (char **line = lines; *line; line++) {
-        g_autofree char *entry = g_strstrip(g_strdup(*line));
-        if (!g_hash_table_contains(dropped, entry))
+        g_auto(GStrv) entry = g_regex_split_simple("^\\s*'([^']*)'(?::.*)?,\\s*$", *line, G_REGEX_RAW, 0);
+        if (g_strv_length(entry) < 2 || !g_hash_table_contains(dropped, entry[1]))
             g_string_append_printf(text, "%s%s", *line, line[1] ? "\n" : "");
     }
     return copy_write(folder, "meson.build", text->str, text->len, error);
@@ -143,8 +143,8 @@ static bool copy_shaders(const Project *project, GHashTable *literals, GHashTabl
             if (!copy_item(project, file, folder, error))
                 return false;
         } else {
-            g_hash_table_add(dropped, g_strdup_printf("'%s',", file));
-            g_hash_table_add(dropped, g_strdup_printf("'%s',", file + strlen("shaders/")));
+            g_hash_table_add(dropped, g_strdup(file));
+            g_hash_table_add(dropped, g_strdup(file + strlen("shaders/")));
         }
     }
     return true;
@@ -157,7 +157,7 @@ static bool drop_empty_sources(const Units *units, Texts *texts, GHashTable *dro
     const Project *project = units->source->project;
     for (guint i = 0; i < units->source->files->len; i++)
         if (!g_hash_table_contains(texts, units->source->files->pdata[i]))
-            g_hash_table_add(dropped, g_strdup_printf("'%s',", (char *)units->source->files->pdata[i]));
+            g_hash_table_add(dropped, g_strdup(units->source->files->pdata[i]));
     if (!copy_build_file(project, dropped, folder, error))
         return false;
     g_autoptr(GString) build = read_file(&(Project){.path = folder}, "meson.build", error);

@@ -97,5 +97,4 @@ check() {
     wait "$replay"
 }
 
-start_x
 for_each_api check

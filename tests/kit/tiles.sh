@@ -13,6 +13,7 @@
 # as frame-3.png. $api names the API. APIS narrows the list.
 for_each_api() {
     local program
+    start_x
     mkdir "$WORK/tmp"
     export TMPDIR=$WORK/tmp
     for api in ${APIS:-gl vulkan}; do

@@ -57,4 +57,4 @@ static void draw(VkCommandBuffer commands, int frame)
     draw_colour(commands, 3, 2, 0);
 }
 
-KIT_VULKAN_CASE(.headless = true, .depth = true, .setup = setup, .prepare = prepare, .draw = draw)
+KIT_VULKAN_CASE(.depth = true, .setup = setup, .prepare = prepare, .draw = draw)
