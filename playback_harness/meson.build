@@ -69,6 +69,6 @@ static_library(
   vulkan_registry_header,
   vulkan_shaders_header,
   include_directories: 'vulkan',
-  c_args: ['-DHARNESS_X11', '-DHARNESS_ITSELF='],
+  c_args: ['-DHARNESS_X11'],
   dependencies: [stb, zstd, dependency('epoxy'), dependency('vulkan'), dependency('x11')],
 )

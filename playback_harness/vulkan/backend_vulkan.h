@@ -1,6 +1,8 @@
 /* What the files of the Vulkan harness share. */
 #pragma once
 
+/* The harness's own copies and draws are not events. */
+#define HARNESS_ITSELF
 #include "../backend.h"
 #include "replay.h"
 
