@@ -31,28 +31,25 @@ typedef struct Store {
     const char *folder;
 } Store;
 
-static bool reads_as_floats(const Asset *asset)
+/* Untyped bytes have no right spelling, so they take the one that is likeliest to mean something to the reader. */
+static const char *likely_type(const Asset *asset)
 {
-    bool any = false;
-    for (size_t at = 0; at < asset->size; at += sizeof(float)) {
+    bool floats = asset->size % sizeof(float) == 0, counts = floats;
+    for (size_t at = 0; at + sizeof(float) <= asset->size; at += sizeof(float)) {
         float number;
+        uint32_t count;
         memcpy(&number, asset->bytes + at, sizeof number);
-        if (number != 0 && !(fabsf(number) > 1e-12F && fabsf(number) < 1e12F))
-            return false;
-        any |= number != 0;
+        memcpy(&count, asset->bytes + at, sizeof count);
+        floats &= number == 0 || (fabsf(number) > 1e-12F && fabsf(number) < 1e12F);
+        counts &= count <= UINT16_MAX;
     }
-    return any;
+    return counts ? "uint32_t" : floats ? "float" : "uint8_t";
 }
 
-/* Untyped bytes have no right spelling, so they take the one that is likeliest to mean something to the reader. */
 static void make_literal(Capture *capture, Value *value)
 {
     const Asset *asset = value->asset;
-    const Type *type = value->type;
-    if (type->kind == KIND_VOID)
-        type = model_type(capture->api, asset->size % sizeof(float) ? "uint8_t"
-                                        : reads_as_floats(asset)    ? "float"
-                                                                    : "uint32_t");
+    const Type *type = value->type->kind == KIND_VOID ? model_type(capture->api, likely_type(asset)) : value->type;
     *value = value_list_from_native(&capture->arena, type, asset->bytes, (uint32_t)(asset->size / type->size));
 }
 

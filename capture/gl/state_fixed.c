@@ -293,6 +293,19 @@ void gl_record_fixed_function(GlRecorder *recorder)
     glActiveTexture(active);
 }
 
+static void record_matrix(GlRecorder *recorder, GLenum mode, const GLfloat *matrix, bool from_identity)
+{
+    if (gl_floats_equal(matrix, identity, 12) && matrix[15] == 1) {
+        if (!from_identity)
+            RECORD(recorder, glLoadIdentity, 0);
+        RECORD(recorder, glTranslatef, matrix[12], matrix[13], matrix[14]);
+        return;
+    }
+    RECORD(recorder, glLoadMatrixf, matrix);
+    if (mode == GL_MODELVIEW)
+        RECORD(recorder, classify_modelview, 0);
+}
+
 /* The lower levels can be seen only by popping. Loading the upper ones again puts back the very same numbers. */
 static void record_stack(GlRecorder *recorder, GLenum mode, GLenum matrix_name, GLenum depth_name, bool is_identity)
 {
@@ -314,7 +327,7 @@ static void record_stack(GlRecorder *recorder, GLenum mode, GLenum matrix_name, 
             RECORD(recorder, glPushMatrix, 0);
         }
         if (!gl_floats_equal(levels[level], identity, 16))
-            RECORD(recorder, glLoadMatrixf, levels[level]);
+            record_matrix(recorder, mode, levels[level], level == 0 && is_identity);
         else if (level > 0 || !is_identity)
             RECORD_STATE(recorder, depth == 1, glLoadIdentity, 0);
     }

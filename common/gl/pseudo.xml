@@ -119,6 +119,9 @@
         <command comment="Ends whatever is under way in the current context, and empties its stacks.">
             <proto>void <name>unwind_context</name></proto>
         </command>
+        <command comment="Has the driver work out what kind of matrix was just loaded as the modelview.">
+            <proto>void <name>classify_modelview</name></proto>
+        </command>
         <command comment="In the spool only: a warning that holds if the frame can reach the owner.">
             <proto>void <name>not_captured</name></proto>
             <param len="null-terminated">const <type>char</type> *<name>code</name></param>

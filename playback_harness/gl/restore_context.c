@@ -138,3 +138,20 @@ void unwind_context(void)
     while (glGetError() != GL_NO_ERROR)
         ;
 }
+
+/* Setting a clip plane needs the inverse, and a plane of zeros is the same under any matrix. */
+void classify_modelview(void)
+{
+    for (GLint i = 0; i < harness_gl_integer(GL_MAX_CLIP_PLANES); i++) {
+        GLdouble wide[4] = {0};
+        GLfloat narrow[4] = {0};
+        bool desktop = epoxy_is_desktop_gl(), zero = true;
+        desktop ? glGetClipPlane(GL_CLIP_PLANE0 + i, wide) : glGetClipPlanef(GL_CLIP_PLANE0 + i, narrow);
+        for (int part = 0; part < 4; part++)
+            zero &= wide[part] == 0 && narrow[part] == 0;
+        if (zero) {
+            desktop ? glClipPlane(GL_CLIP_PLANE0 + i, wide) : glClipPlanef(GL_CLIP_PLANE0 + i, narrow);
+            return;
+        }
+    }
+}

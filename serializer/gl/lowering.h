@@ -16,9 +16,10 @@ typedef struct Facts {
     bool known;
     const ObjectClass *edits;
     unsigned effect;
-    int subject;  /* the parameter that names or targets what it edits, or -1 */
-    int key;      /* the parameter that tells its family's members apart, or -1 */
-    GLenum fills; /* a buffer target */
+    int subject;     /* the parameter that names or targets what it edits, or -1 */
+    int key;         /* the parameter that tells its family's members apart, or -1 */
+    GLenum fills;    /* a buffer target */
+    bool first_unit; /* in place of a key */
     GQuark family;
     Tracker *track;
 } Facts;

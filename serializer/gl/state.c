@@ -60,7 +60,9 @@ static Piece piece_of(Lowerer *lowerer, const Call *call, unsigned unit, GLenum 
     const Value *named_unit = call_arg(call, "texunit");
     bool on_unit = (call->command->traits & TRAIT_each_unit) && is_per_unit(call);
     unsigned key = facts->key < 0 ? EVERY : (unsigned)(value_bits(&call->args[facts->key]) % SOME);
-    if (key == GL_TEXTURE_SWIZZLE_RGBA)
+    if (facts->first_unit)
+        key = GL_TEXTURE0;
+    else if (key == GL_TEXTURE_SWIZZLE_RGBA)
         key = EVERY;
     unit = named_unit ? (unsigned)(value_bits(named_unit) - GL_TEXTURE0) : unit;
     return (Piece){facts->family, on_unit ? unit % SOME : EVERY, key};
