@@ -215,15 +215,17 @@ static GHashTable *sort_by_mark(const Matcher *matcher, int side, Mark mark, boo
     return queues;
 }
 
-/* With `sure`, only an object that the frame leaves alone and that no other resembles; else all, in their order. */
-static void match_by_mark(Matcher *matcher, Mark mark, bool sure)
+/* Beyond objects that the frame leaves alone and that no other resembles. Those that are alike pair in order. */
+enum { ALSO_RESTLESS = 1 << 0, ALSO_ALIKE = 1 << 1 };
+
+static void match_by_mark(Matcher *matcher, Mark mark, unsigned also)
 {
-    g_autoptr(GHashTable) first = sort_by_mark(matcher, 0, mark, !sure);
-    g_autoptr(GHashTable) second = sort_by_mark(matcher, 1, mark, !sure);
+    g_autoptr(GHashTable) first = sort_by_mark(matcher, 0, mark, also & ALSO_RESTLESS);
+    g_autoptr(GHashTable) second = sort_by_mark(matcher, 1, mark, also & ALSO_RESTLESS);
     for (uint32_t i = 0; i < count_of(&matcher->sides[0]); i++) {
         GQueue *a = g_hash_table_lookup(first, &matcher->marks[0][i].of[mark]);
         GQueue *b = g_hash_table_lookup(second, &matcher->marks[0][i].of[mark]);
-        if (a && b && a->length && b->length && (!sure || (a->length == 1 && b->length == 1)))
+        if (a && b && a->length && b->length && ((also & ALSO_ALIKE) || (a->length == 1 && b->length == 1)))
             match(matcher, g_queue_pop_head(a), g_queue_pop_head(b));
     }
 }
@@ -275,8 +277,15 @@ static void match_by_use(Matcher *matcher)
     matcher->ballot = NULL;
 
     g_autoptr(GList) votes = g_list_sort(g_hash_table_get_keys(ballot), compare_votes);
+    bool alike = true;
     for (const GList *link = votes; link; link = link->next) {
         const Vote *vote = link->data;
+        /* Before objects that differ are paired for their use, those that have one twin are paired with it. */
+        if (alike && !vote->rank) {
+            match_by_mark(matcher, MARK_FORM, ALSO_RESTLESS);
+            spread(matcher);
+        }
+        alike = vote->rank;
         if (can_match(vote->objects[0], vote->objects[1]))
             match(matcher, vote->objects[0], vote->objects[1]);
         spread(matcher);
@@ -324,8 +333,8 @@ void match_objects(Comparison *comparison)
     Matcher matcher = {.sides = comparison->sides};
     for (int side = 0; side < SIDES; side++)
         matcher.marks[side] = make_marks(&matcher.sides[side]);
-    match_by_mark(&matcher, MARK_WHOLE, true);
-    match_by_mark(&matcher, MARK_LABEL, true);
+    match_by_mark(&matcher, MARK_WHOLE, 0);
+    match_by_mark(&matcher, MARK_LABEL, 0);
     for (int side = 0; side < SIDES; side++)
         use_provisional_keys(&matcher, side);
     spread(&matcher);
@@ -335,7 +344,7 @@ void match_objects(Comparison *comparison)
     suggest_from_states(&matcher, matcher.sides[0].ownerless, matcher.sides[1].ownerless);
     for (size_t i = 0; i < COUNT_OF(LAST_RESORTS); i++) {
         spread(&matcher);
-        match_by_mark(&matcher, LAST_RESORTS[i], false);
+        match_by_mark(&matcher, LAST_RESORTS[i], ALSO_RESTLESS | ALSO_ALIKE);
     }
     spread(&matcher);
 

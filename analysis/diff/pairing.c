@@ -1,8 +1,8 @@
 /* Which call of one frame is which of the other: by pass, then by event, then by call.
  *
- * A level settles only the pairs that are beyond doubt: the same, or of one shape between others that are. All
- * between two such goes to the next level as one stretch, so a pass that was split, or an event that lost its draw and
- * ran into the next, costs no more than the calls that differ. */
+ * A level settles only the pairs that are beyond doubt: the same, or of one shape that nothing else has, or between
+ * others that pair so. All between two such goes to the next level as one stretch, so a pass that was split, or an
+ * event that lost its draw and ran into the next, costs no more than the calls that differ. */
 #include "analysis/diff/align.h"
 #include "analysis/diff/comparison.h"
 #include "analysis/hash.h"
@@ -16,8 +16,10 @@ enum { COST_NEW_VALUES = 3, COST_NEW_CHUNK = 15, COST_NEW_SHAPE = 16, COST_NEW_C
 /* A pass or an event. */
 typedef struct Chunk {
     Run run;
-    const void *head;                 /* chunks pair only if they share it */
-    uint64_t shape;                   /* of a pass, only that of the call which chose its target */
+    const void *head; /* chunks pair only if they share it */
+    uint64_t shape;   /* of a pass, only that of the call which chose its target */
+    uint32_t actions;
+    bool repeated;                    /* another on its side has its shape */
     uint64_t features[FEATURE_WORDS]; /* a Bloom filter of its calls */
 } Chunk;
 
@@ -111,7 +113,7 @@ static void cut_into_chunks(Run run, Level level, GArray *chunks, GArray *keys)
 {
     Chunk chunk = {.run.items = run.items};
     uint64_t key = 0;
-    bool acted = false;
+
     for (uint32_t i = 0; i < run.count; i++) {
         const Item *item = run.items[i];
         key = hash_mix(key, item->full);
@@ -121,17 +123,28 @@ static void cut_into_chunks(Run run, Level level, GArray *chunks, GArray *keys)
             add_feature(&chunk, item->full);
             chunk.head = item_is_action(item) ? item->call->command->canonical : NULL;
         }
-        if (level == LEVEL_EVENT || (!acted && (item->flags & ITEM_PASS)))
+        if (level == LEVEL_EVENT || (!chunk.actions && (item->flags & ITEM_PASS)))
             chunk.shape = hash_mix(level == LEVEL_EVENT ? chunk.shape : 0, item->shape);
-        acted = acted || item_is_action(item);
+        chunk.actions += item_is_action(item);
         chunk.run.count++;
-        if (i + 1 == run.count || (acted && (level == LEVEL_EVENT || (run.items[i + 1]->flags & ITEM_PASS)))) {
+        if (i + 1 == run.count || (chunk.actions && (level == LEVEL_EVENT || (run.items[i + 1]->flags & ITEM_PASS)))) {
             g_array_append_val(chunks, chunk);
             g_array_append_val(keys, key);
             chunk = (Chunk){.run.items = run.items + i + 1};
             key = 0;
-            acted = false;
         }
+    }
+}
+
+static void find_repeated(GArray *chunks)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (guint i = 0; i < chunks->len; i++) {
+        Chunk *chunk = &g_array_index(chunks, Chunk, i), *earlier = g_hash_table_lookup(seen, &chunk->shape);
+        if (earlier)
+            earlier->repeated = chunk->repeated = true;
+        else
+            g_hash_table_insert(seen, &chunk->shape, chunk);
     }
 }
 
@@ -163,7 +176,9 @@ static bool is_beyond_doubt(const Alignment *alignment, const uint32_t *partners
         return false;
     bool before = i > 0 ? is_alike(chunks, partners, i - 1, j - 1) : j == 0;
     bool after = i + 1 < chunks[0]->len ? is_alike(chunks, partners, i + 1, j + 1) : j + 1 == chunks[1]->len;
-    return (before && after) || alignment->keys[0][i] == alignment->keys[1][j];
+    const Chunk *a = &g_array_index(chunks[0], Chunk, i), *b = &g_array_index(chunks[1], Chunk, j);
+    return (before && after) || (!a->repeated && !b->repeated && a->actions == b->actions) ||
+           alignment->keys[0][i] == alignment->keys[1][j];
 }
 
 static bool pair_if_same(const Run runs[SIDES])
@@ -196,6 +211,7 @@ static void pair_level(const Run runs[SIDES], Level level)
         chunks[side] = g_array_new(false, false, sizeof(Chunk));
         keys[side] = g_array_new(false, false, sizeof(uint64_t));
         cut_into_chunks(runs[side], level, chunks[side], keys[side]);
+        find_repeated(chunks[side]);
         alignment.keys[side] = (const uint64_t *)(void *)keys[side]->data;
         alignment.counts[side] = keys[side]->len;
     }

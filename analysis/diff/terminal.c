@@ -188,7 +188,7 @@ static void put_changes(const Printer *printer, const Diff *diff)
         ((Fold *)g_hash_table_lookup(folds, &room[i]))->count++;
     }
 
-    const char *heading = "";
+    const char *heading = "", *b_heading = NULL;
     for (guint i = 0; i < count; i++) {
         const Change *change = &g_array_index(diff->changes, Change, i);
         Fold *fold = g_hash_table_lookup(folds, &room[i]);
@@ -199,7 +199,13 @@ static void put_changes(const Printer *printer, const Diff *diff)
             beyond += folded ? fold->count : 1;
             continue;
         }
-        if (!g_str_equal(heading, heading_of(change))) {
+        /* The two projects may call one pass by different names. */
+        bool continues =
+            change->part == PART_FRAME && change->kind == CHANGE_ADDED && g_strcmp0(b_heading, heading_of(change)) == 0;
+        b_heading = change->kind == CHANGE_CHANGED || continues ? change->sites[1].pass
+                    : change->kind == CHANGE_ADDED              ? NULL
+                                                                : b_heading;
+        if (!continues && !g_str_equal(heading, heading_of(change))) {
             put(printer, BOLD, "%s", heading = heading_of(change));
             put(printer, PLAIN, "\n");
         }

@@ -225,6 +225,32 @@ static uint32_t dynamic_below(const State *set, uint64_t binding)
     return count;
 }
 
+static Object *first_buffer(const Descriptor *descriptor)
+{
+    return value_object(value_member(item_of(value_member(descriptor->write, "pBufferInfo"), 0), "buffer"));
+}
+
+static const Descriptor *find_descriptor(const State *set, uint64_t binding)
+{
+    const Descriptor *descriptor = set ? set->descriptors : NULL;
+    while (descriptor &&
+           (field_of(descriptor->write, "dstBinding") != binding || field_of(descriptor->write, "dstArrayElement")))
+        descriptor = descriptor->earlier;
+    return descriptor;
+}
+
+static void locate_dynamic(Study *study, Item *item, const State *set, uint32_t first)
+{
+    Value *offsets = call_arg(item->call, "pDynamicOffsets"), *bindings = value_member(set->info, "pBindings");
+    for (uint32_t i = 0; count_of(offsets) && i < count_of(bindings); i++) {
+        uint64_t binding = field_of(item_of(bindings, i), "binding");
+        const Descriptor *descriptor = is_dynamic(item_of(bindings, i)) ? find_descriptor(set, binding) : NULL;
+        uint32_t index = first + dynamic_below(set, binding);
+        if (descriptor && first_buffer(descriptor) && index < count_of(offsets))
+            buffers_locate(study->reading, item, first_buffer(descriptor), item_of(offsets, index));
+    }
+}
+
 static void step_bind_sets(Study *study, Item *item)
 {
     Bindings *bindings = rebind(study, item);
@@ -232,6 +258,7 @@ static void step_bind_sets(Study *study, Item *item)
     for (uint32_t i = 0, offsets = 0; i < count_of(sets); i++) {
         const State *set = state_of(study, value_object(item_of(sets, i)));
         bindings->sets[(number(study, item, "firstSet") + i) % MOST_SETS] = (BoundSet){set, item, offsets};
+        locate_dynamic(study, item, set, offsets);
         offsets += dynamic_below(set, UINT64_MAX);
     }
 }
@@ -266,14 +293,11 @@ static void step_shade(Study *study, Item *item)
 
 static void read_block(Study *study, Item *action, const BoundSet *bound, const Block *block)
 {
-    const Descriptor *descriptor = bound->set ? bound->set->descriptors : NULL;
-    while (descriptor && (field_of(descriptor->write, "dstBinding") != block->binding ||
-                          field_of(descriptor->write, "dstArrayElement")))
-        descriptor = descriptor->earlier;
-    const Value *info = descriptor ? item_of(value_member(descriptor->write, "pBufferInfo"), 0) : NULL;
-    Object *buffer = value_object(value_member(info, "buffer"));
+    const Descriptor *descriptor = find_descriptor(bound->set, block->binding);
+    Object *buffer = descriptor ? first_buffer(descriptor) : NULL;
     if (!buffer)
         return;
+    const Value *info = item_of(value_member(descriptor->write, "pBufferInfo"), 0);
     uint64_t offset = field_of(info, "offset");
     if (is_dynamic(descriptor->write)) {
         Value *offsets = call_arg(bound->item->call, "pDynamicOffsets");
@@ -283,7 +307,6 @@ static void read_block(Study *study, Item *action, const BoundSet *bound, const 
             return;
         }
         offset += value_bits(item_of(offsets, index));
-        buffers_locate(study->reading, bound->item, buffer, item_of(offsets, index));
     }
     buffers_read(study->reading, action, buffer, offset, field_of(info, "range"), block);
 }

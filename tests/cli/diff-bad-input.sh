@@ -58,7 +58,7 @@ check() {
     sed -i "$(draw_line 1)s/.*/f9();/" b/src/frame.c
     refuses 'b makes more than 10 million calls'
     copy_a
-    head -n 11000000 <(yes 'f();') >b/src/frame_2.c
+    awk 'BEGIN { for (i = 0; i < 11000000; i++) print "f();" }' >b/src/frame_2.c
     refuses 'b makes more than 10 million calls'
 }
 
