@@ -77,7 +77,7 @@ static void compare_buffers(Comparison *comparison)
         if (change.part != PART_FRAME)
             continue;
         guint at = 0;
-        while (at < i && g_array_index(changes, Change, at).part == PART_FRAME &&
+        while (at < i &&
                (!change.sites[0].event || g_array_index(changes, Change, at).sites[0].event <= change.sites[0].event))
             at++;
         g_array_insert_val(g_array_remove_index(changes, i), at, change);
@@ -175,6 +175,12 @@ static void add_notes(Comparison *comparison)
                               comparison->unseen, comparison->unseen == 1 ? "" : "s"));
 }
 
+/* GLib's sort is stable. */
+static int frame_first(gconstpointer a, gconstpointer b)
+{
+    return (((const Change *)a)->part != PART_FRAME) - (((const Change *)b)->part != PART_FRAME);
+}
+
 bool diff_check_projects(const Project *a, const Project *b, GError **error)
 {
     return a->api == b->api ||
@@ -204,6 +210,7 @@ bool diff_compare(Diff *diff, Source *a, Source *b, Ignored ignored, GError **er
         compare_buffers(&comparison);
         compare_setups(&comparison);
         compare_resets(&comparison);
+        g_array_sort(diff->changes, frame_first);
         add_notes(&comparison);
     }
     for (int side = 0; side < SIDES; side++)

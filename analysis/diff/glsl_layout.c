@@ -198,6 +198,14 @@ static Extent read_members(Parser *parser, Member *into, const Qualifiers *outer
     return whole;
 }
 
+static bool is_used(const Parser *parser, const char *name)
+{
+    const Token *token = parser->at;
+    while (*token->text && !g_str_equal(token->text, name) && !g_str_equal(token->text, "#"))
+        token++;
+    return *token->text;
+}
+
 static void read_block(Parser *parser, BlockKind kind, const Qualifiers *qualifiers, GPtrArray *blocks)
 {
     Block *block = ARENA_NEW(parser->arena, Block, 1);
@@ -211,10 +219,16 @@ static void read_block(Parser *parser, BlockKind kind, const Qualifiers *qualifi
     if (root->member_count && root->members[root->member_count - 1].count == LAYOUT_UNSIZED)
         block->size = LAYOUT_UNSIZED;
     /* An array of blocks fails here, at its bracket. */
-    if (!accept(parser, ";") && take(parser))
+    const char *instance = accept(parser, ";") ? NULL : take(parser)->text;
+    if (instance)
         expect(parser, ";");
-    if (!parser->failed)
-        g_ptr_array_add(blocks, block);
+    if (parser->failed)
+        return;
+    /* A header that many shaders share declares blocks that some of them never read. */
+    bool used = instance && is_used(parser, instance);
+    for (uint32_t i = 0; !instance && i < root->member_count; i++)
+        used = used || is_used(parser, root->members[i].name);
+    g_ptr_array_add(blocks, used ? block : NULL);
 }
 
 static bool opens_body(const Token *name)
@@ -222,8 +236,8 @@ static bool opens_body(const Token *name)
     return *name->text && g_str_equal(name[1].text, "{");
 }
 
-/* Reads what may bear on a block, if that is what begins here. Returns whether a block was given up on. */
-static bool read_declaration(Parser *parser, Qualifiers defaults[], GPtrArray *blocks)
+/* Reads what may bear on a block, if that is what begins here. A block that is never read is added as null. */
+static void read_declaration(Parser *parser, Qualifiers defaults[], GPtrArray *blocks)
 {
     const Token *start = parser->at;
     Qualifiers qualifiers = {.binding = -1};
@@ -248,7 +262,6 @@ static bool read_declaration(Parser *parser, Qualifiers defaults[], GPtrArray *b
         else if (opens_body(parser->at))
             read_block(parser, kind, &qualifiers, blocks);
     }
-    return parser->failed;
 }
 
 static unsigned count_blocks(const Token *token)
@@ -278,6 +291,8 @@ bool layout_from_glsl(Arena *arena, const char *text, size_t size, GPtrArray *bl
         depth += (*token->text == '{') - (*token->text == '}');
     }
     bool all = blocks->len - known == count_blocks(first);
+    while (g_ptr_array_remove(blocks, NULL))
+        continue;
     arena_finish(&scratch);
     return all;
 }

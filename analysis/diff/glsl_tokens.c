@@ -13,6 +13,7 @@ typedef struct Preprocessor {
     Arena *arena;
     GHashTable *macros; /* a name to its tokens; a doubtful first token makes the macro doubtful */
     GArray *branches;
+    GArray *unexpanded; /* the tokens of the macros that have parameters */
 } Preprocessor;
 
 static bool is(const Token *token, const char *text)
@@ -190,6 +191,8 @@ static void obey(Preprocessor *preprocessor, const Token *word, guint count)
         g_hash_table_remove(preprocessor->macros, word[1].text);
     } else if (state.active && (is(word, "define") || is(word, "undef")) && *word[1].text) {
         Token *body = memcpy(ARENA_NEW(preprocessor->arena, Token, count), word + 2, (count - 2) * sizeof(Token));
+        for (const Token *token = body; strchr(word[1].text, '(') && *token->text; token++)
+            add(preprocessor->unexpanded, token->text, true);
         body->doubtful = state.doubtful;
         g_hash_table_insert(preprocessor->macros, (char *)word[1].text, body);
     }
@@ -200,7 +203,8 @@ GArray *glsl_tokenize(Arena *arena, const char *text, size_t size)
     g_autoptr(GHashTable) macros = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) branches = g_array_new(false, true, sizeof(Branch));
     g_autoptr(GArray) line = g_array_new(false, false, sizeof(Token));
-    Preprocessor preprocessor = {arena, macros, branches};
+    g_autoptr(GArray) unexpanded = g_array_new(false, false, sizeof(Token));
+    Preprocessor preprocessor = {arena, macros, branches, unexpanded};
     GArray *tokens = g_array_new(false, false, sizeof(Token));
     for (const char *at = arena_strndup(arena, text, size); *at;) {
         at = split_line(arena, at, line);
@@ -211,6 +215,7 @@ GArray *glsl_tokenize(Arena *arena, const char *text, size_t size)
         else if (state.active)
             expand(&preprocessor, first, tokens, state.doubtful, 0);
     }
+    g_array_append_vals(tokens, unexpanded->data, unexpanded->len);
     add(tokens, "", false);
     return tokens;
 }

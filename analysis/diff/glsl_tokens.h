@@ -10,7 +10,7 @@ typedef struct Token {
     bool doubtful; /* the compiler may not see it */
 } Token;
 
-/* Token, ending with one whose text is empty. The caller unrefs it. */
+/* Token: the shader's, then those of its macros with parameters, then one whose text is empty. The caller unrefs it. */
 GArray *glsl_tokenize(Arena *arena, const char *text, size_t size);
 /* Reads an integer expression, and steps past it. `constants` maps a name to its value plus one; with none, as in a
  * directive, every name is 0. Returns false if the value is not known. */

@@ -27,7 +27,7 @@ typedef struct Block {
     bool guessed; /* the driver may lay it out otherwise */
 } Block;
 
-/* Each appends the blocks that it finds, as Block *, and returns false if the shader may have others. */
+/* Each appends the blocks that it finds, as Block *, and returns false if the shader may read others. */
 bool layout_from_spirv(Arena *arena, const void *bytes, size_t size, GPtrArray *blocks);
 bool layout_from_glsl(Arena *arena, const char *text, size_t size, GPtrArray *blocks);
 

@@ -93,6 +93,17 @@ static void gather_calls(Run run, Candidates *candidates)
     }
 }
 
+/* Actions with no call between them, which can change places and take nothing along. */
+static void gather_bare_actions(Run run, Candidates *candidates)
+{
+    for (uint32_t i = 0; i < run.count; i++) {
+        bool bare =
+            (i > 0 && item_is_action(run.items[i - 1])) || (i + 1 < run.count && item_is_action(run.items[i + 1]));
+        if (bare && !run.items[i]->partner && item_is_action(run.items[i]))
+            add_candidate(candidates, run.items + i, 1, run.items[i]->exact);
+    }
+}
+
 /* Leaves out the calls that go with an action which has no partner. */
 static void gather_lone_calls(Run run, Candidates *candidates)
 {
@@ -159,8 +170,10 @@ void moves_find_plain(const Run runs[SIDES])
 {
     uint64_t strangers = count_strangers(runs[0], runs[1]) + count_strangers(runs[1], runs[0]);
     uint64_t calls = (uint64_t)runs[0].count + runs[1].count;
-    if (strangers <= calls / 5)
+    if (strangers <= calls / 5) {
         pair_unique(runs, gather_events);
+        pair_unique(runs, gather_bare_actions);
+    }
     if (strangers <= 4 + calls / 100)
         pair_unique(runs, gather_calls);
 }

@@ -6,6 +6,8 @@ sample_project = declare_dependency(
 
 # NAME.c is a cmocka program, linked with what stands beside its name.
 unit_tests = {
+  'alignment': analysis_dep,
+  'block_layout': analysis_dep,
   'escaping': common_dep,
   'map': common_dep,
   'numbers': common_dep,
