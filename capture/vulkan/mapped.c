@@ -50,10 +50,11 @@ const uint8_t *mapped_take_shadow(Resource *resource, bool keep_known)
 static void prepare_write(Resource *resource)
 {
     Device *device = resource->object.device;
-    if (resource->usage.in_flight && !sync_is_stalled(device))
+    if (resource->usage.in_flight && !sync_is_stalled(device)) {
         frame_record(device, frame_tag(NULL, PHASE_FRAME), CMD_vkDeviceWaitIdle,
                      &(vkDeviceWaitIdle_args){.device = device->handle});
-    resource->usage.in_flight = false;
+        resource->usage.in_flight = false;
+    }
     if (resource->usage.saved && !resource->usage.owed)
         frame_note_change(&resource->object, PHASE_CONTENTS);
 }

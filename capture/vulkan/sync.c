@@ -3,6 +3,7 @@
 
 #include "capture/vulkan/contents.h"
 #include "capture/vulkan/frame.h"
+#include "capture/vulkan/transfer.h"
 
 static void add_queue(Device *device, const VkDeviceQueueCreateInfo *info, uint32_t index, VkQueueFlags abilities,
                       VkQueueFlags *best)
@@ -180,8 +181,9 @@ void sync_release(const Invocation *call)
 {
     Device *device = call->device;
     objects_lock();
+    bool releases = frame_is_open() && sync_is_stalled(device);
     if (frame_is_open()) {
-        if (sync_is_stalled(device))
+        if (releases)
             contents_catch_up(device);
         frame_record(device, frame_tag(NULL, PHASE_FRAME), call->command, call->args);
     }
@@ -192,6 +194,9 @@ void sync_release(const Invocation *call)
         sync_note_signal(device, info->semaphore, info->value);
     }
     invocation_forward(call, call->args);
+    /* Nor may what that work writes be taken for the host's writing. */
+    if (releases && transfer_settle(device))
+        contents_refresh(device);
     objects_unlock();
 }
 
