@@ -134,6 +134,9 @@ Extent measure_pipeline_state(const Site *site)
     case offsetof(VkGraphicsPipelineCreateInfo, stageCount):
     case offsetof(VkGraphicsPipelineCreateInfo, pStages):
         return only_if(parts & (PART_VERTEX | PART_FRAGMENT));
+    case offsetof(VkGraphicsPipelineCreateInfo, renderPass):
+    case offsetof(VkGraphicsPipelineCreateInfo, subpass):
+        return only_if(parts & (PART_VERTEX | PART_FRAGMENT | PART_OUTPUT));
     case offsetof(VkGraphicsPipelineCreateInfo, pVertexInputState):
         return only_if(has_input && !is_dynamic(site, VK_DYNAMIC_STATE_VERTEX_INPUT_EXT));
     case offsetof(VkGraphicsPipelineCreateInfo, pInputAssemblyState):
