@@ -136,6 +136,7 @@ static void lower(Capture *capture)
     vulkan_make_portable(capture);
     vulkan_place_resources(capture);
     vulkan_relocate_addresses(capture);
+    vulkan_settle_events(capture);
     vulkan_order_waits(capture);
     vulkan_number_queries(capture);
     vulkan_mark_passes(capture);
@@ -153,8 +154,21 @@ static bool needs_device_extension(const Call *call)
            !strstr(providers, "VK_VERSION") && !strstr(providers, "VK_EXT_debug_utils");
 }
 
+/* A replay's devices share the instance that the first one makes, which must be as new as any of them. */
+static void raise_first_version(Capture *capture)
+{
+    Value *first = NULL;
+    EACH (Call, call, capture->calls) {
+        if (core_command(call) != CMD_create_device)
+            continue;
+        first = first ? first : call_arg(call, "minor");
+        value_set_bits(first, MAX(value_bits(first), value_bits(call_arg(call, "minor"))));
+    }
+}
+
 static void finish(Capture *capture)
 {
+    raise_first_version(capture);
     g_autoptr(GPtrArray) needs = g_ptr_array_new();
     unsigned devices = 0, position = 0;
     for (unsigned i = 0; i < capture->calls->len; i++) {

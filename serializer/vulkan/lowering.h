@@ -7,6 +7,9 @@
 
 #define TYPE(name) (&vulkan_api.types[TYPE_##name])
 
+/* Who has set an event; for one that is not set, only the host can. */
+typedef enum Setter { SETTER_EARLIER_FRAME, SETTER_DEVICE, SETTER_HOST } Setter;
+
 /* What the back end knows of an object: its Tracked.state. */
 typedef struct Facts {
     Call *creation;
@@ -19,6 +22,8 @@ typedef struct Facts {
                              /* Query pools */
     bool queried;
     uint64_t first_query;
+    /* Events, likewise */
+    Setter setter;
 } Facts;
 
 Facts *facts_of(Capture *capture, Object *object);
@@ -35,6 +40,7 @@ uint32_t list_length(const Value *list);
 void vulkan_make_portable(Capture *capture);
 void vulkan_place_resources(Capture *capture);
 void vulkan_relocate_addresses(Capture *capture);
+void vulkan_settle_events(Capture *capture);
 void vulkan_order_waits(Capture *capture);
 void vulkan_number_queries(Capture *capture);
 void vulkan_mark_passes(Capture *capture);
