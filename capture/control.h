@@ -134,7 +134,7 @@ typedef struct Control {
 
     /* Why nothing may have been captured. */
     atomic_uint apis_left_out; /* 1 << ApiId */
-    atomic_bool name_left_out, crowded;
+    atomic_bool name_left_out, crowded, track_lost;
     char left_out_name[CONTROL_NAME];
 
     Slot slots[CONTROL_PROCESSES];

@@ -24,7 +24,7 @@ hook = shared_library(
   link_args: [
     '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
     # The hook's own references stay its own, whatever else is preloaded.
-    '-Wl,-Bsymbolic',
+    '-Wl,-Bsymbolic-functions',
     # The Vulkan loader closes a layer with its last instance, but the state is the process's.
     '-Wl,-z,nodelete',
   ],

@@ -14,6 +14,8 @@ static _Atomic(const char *) lost_track;
 void session_lost_track(const char *what)
 {
     lost_track = what;
+    if (link_control())
+        link_control()->track_lost = true;
 }
 
 static void abandon_if_track_lost(void)

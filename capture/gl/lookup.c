@@ -89,8 +89,18 @@ GlFunction *gl_lookup_hook(const char *name)
     return (GlFunction *)(gl_stubs + GL_STUB_SIZE * model_index(&gl_api, command));
 }
 
+/* Of an overlay that comes before us; set at load. */
+static Dlsym *overlay_dlsym;
+
+static void *stub_in_front(const char *name)
+{
+    return overlay_dlsym && strcmp(name, "dlsym") == 0 ? (void *)gl_dlsym_in_front : NULL;
+}
+
 static void *global_definition(const char *name)
 {
+    if (stub_in_front(name))
+        return stub_in_front(name);
     return strcmp(name, "dlsym") == 0 || gl_lookup_hook(name) ? find(RTLD_DEFAULT, name) : NULL;
 }
 
@@ -238,4 +248,35 @@ GlAnswer gl_lookup_dlsym(void *handle, const char *name, const void *caller)
     GlAnswer result = hook ? look_up_hooked(handle, name, caller, hook) : pass_on();
     errno = saved;
     return result;
+}
+
+GlAnswer gl_lookup_in_front(void *handle, const char *name, const void *caller)
+{
+    (void)caller;
+    GlAnswer result = {.jump = (GlFunction *)overlay_dlsym};
+    /* These two find our exports by themselves. */
+    if (handle == RTLD_NEXT || handle == RTLD_DEFAULT)
+        return result;
+    int saved = errno;
+    gl_rebind(handle, global_definition);
+    void *hook = name ? (void *)gl_lookup_hook(name) : NULL;
+    void *found = hook ? overlay_dlsym(handle, name) : NULL;
+    if (found)
+        result = answer(find_in_libraries(name, found) ? hook : found);
+    errno = saved;
+    return result;
+}
+
+__attribute__((constructor)) static void get_in_front_of_overlay(void)
+{
+    void *first = find(RTLD_DEFAULT, "dlsym");
+    const struct link_map *ours = library_of(gl_stubs), *map = ours;
+    if (!ours || is_ours(first) || first == (void *)libc_dlsym() || !comes_before_us(first))
+        return;
+    overlay_dlsym = (Dlsym *)first;
+    while (map->l_prev)
+        map = map->l_prev;
+    gl_rebind_one(map, stub_in_front);
+    for (map = ours->l_next; map; map = map->l_next)
+        gl_rebind_one(map, stub_in_front);
 }

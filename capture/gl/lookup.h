@@ -26,6 +26,10 @@ typedef struct GlAnswer {
 } GlAnswer;
 
 GlAnswer gl_lookup_dlsym(void *handle, const char *name, const void *caller);
+/* An overlay that is preloaded before us and wraps dlsym may take the real one straight from libc. The program's calls
+ * are then bound to this second stub, which asks the overlay and puts our hooks in for the system's functions. */
+void *gl_dlsym_in_front(void *handle, const char *name);
+GlAnswer gl_lookup_in_front(void *handle, const char *name, const void *caller);
 /* What a GetProcAddress should return, given the driver's answer. */
 GlFunction *gl_lookup_wrap(const char *name, GlFunction *found);
 /* Our function of this name, or null. */
@@ -47,6 +51,9 @@ bool gl_lookup_leave(void);
 typedef void *GlResolver(const char *name);
 /* Binds a library and its dependencies again, once: one opened with RTLD_DEEPBIND has missed the hooks. */
 void gl_rebind(void *handle, GlResolver *resolve);
+/* Binds one loaded library again, or the program itself. */
+struct link_map;
+void gl_rebind_one(const struct link_map *map, GlResolver *resolve);
 
 /* How many libraries the process has opened and closed so far. */
 typedef struct GlLoads {

@@ -139,6 +139,23 @@ static bool is_first_visit(void *handle)
     return first;
 }
 
+static bool rebind_library(const struct link_map *map, Library *library, GlResolver *resolve)
+{
+    *library = (Library){.base = map->l_addr, .dynamic = map->l_ld};
+    if (library->dynamic)
+        read_dynamic(library);
+    if (!library->symbols || !library->strings)
+        return false;
+    rebind_slots(library, library->data, library->relative_count, library->data_count, resolve);
+    rebind_slots(library, library->jumps, 0, library->jump_count, resolve);
+    return true;
+}
+
+void gl_rebind_one(const struct link_map *map, GlResolver *resolve)
+{
+    rebind_library(map, &(Library){0}, resolve);
+}
+
 /* Only what a handle leads to is touched: any other library may be half loaded by another thread. */
 void gl_rebind(void *handle, GlResolver *resolve)
 {
@@ -147,12 +164,9 @@ void gl_rebind(void *handle, GlResolver *resolve)
     if (!is_first_visit(handle) || dlinfo(handle, RTLD_DI_LINKMAP, &map) != 0 ||
         dlinfo(handle, RTLD_DI_LMID, &space) != 0 || space != LM_ID_BASE || !map->l_name[0] || !map->l_ld)
         return;
-    Library library = {.base = map->l_addr, .dynamic = map->l_ld};
-    read_dynamic(&library);
-    if (!library.symbols || !library.strings)
+    Library library;
+    if (!rebind_library(map, &library, resolve))
         return;
-    rebind_slots(&library, library.data, library.relative_count, library.data_count, resolve);
-    rebind_slots(&library, library.jumps, 0, library.jump_count, resolve);
     for (const Elf64_Dyn *entry = library.dynamic; entry->d_tag != DT_NULL; entry++) {
         void *needed = NULL;
         if (entry->d_tag == DT_NEEDED)

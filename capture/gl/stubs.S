@@ -23,7 +23,7 @@
     jmp *gl_strangers_targets + 8 * \index(%rip)
 .endm
 
-.macro ask_then_jump
+.macro ask_then_jump judge
     push %rdi
     .cfi_adjust_cfa_offset 8
     push %rsi
@@ -31,7 +31,7 @@
     mov 16(%rsp), %rdx
     push %rdx
     .cfi_adjust_cfa_offset 8
-    call gl_lookup_dlsym
+    call \judge
     pop %rsi
     .cfi_adjust_cfa_offset -8
     pop %rsi
@@ -63,7 +63,7 @@
     br x16
 .endm
 
-.macro ask_then_jump
+.macro ask_then_jump judge
     stp x29, x30, [sp, -32]!
     .cfi_def_cfa_offset 32
     .cfi_offset 29, -32
@@ -71,7 +71,7 @@
     mov x29, sp
     stp x0, x1, [sp, 16]
     mov x2, x30
-    bl gl_lookup_dlsym
+    bl \judge
     mov x16, x1
     cbz x16, 1f
     ldp x0, x1, [sp, 16]
@@ -113,8 +113,15 @@
 
     function dlsym
     .cfi_startproc
-    ask_then_jump
+    ask_then_jump gl_lookup_dlsym
     .cfi_endproc
     .size dlsym, . - dlsym
+
+    .hidden gl_dlsym_in_front
+    function gl_dlsym_in_front
+    .cfi_startproc
+    ask_then_jump gl_lookup_in_front
+    .cfi_endproc
+    .size gl_dlsym_in_front, . - gl_dlsym_in_front
 
     .section .note.GNU-stack, "", %progbits

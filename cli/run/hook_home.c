@@ -102,7 +102,7 @@ static char **extend(char **environment, const char *name, const char *unset, co
 static char **drop_outer_hook(char **environment)
 {
     const char *old = g_environ_getenv(environment, "LD_PRELOAD");
-    g_autoptr(GRegex) hook = g_regex_new("[ :]?[^ :]*/libframe2c\\.so(?![^ :])", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) hook = g_regex_new("[^ :]*/libframe2c\\.so([ :]|$)", G_REGEX_RAW, 0, NULL);
     g_autofree char *rest = g_regex_replace_literal(hook, old ? old : "", -1, 0, "", 0, NULL);
     return g_environ_setenv(environment, "LD_PRELOAD", rest, TRUE);
 }
@@ -111,8 +111,8 @@ char **hook_home_enable(const char *home, char **environment)
 {
     g_autofree char *library = g_build_filename(home, HOOK_LIBRARY, NULL);
     g_autofree char *data = g_build_filename(home, "share", NULL);
-    /* Last, and so nearest to the driver: what the user's own overlays draw is in the frame as it is on the screen. */
-    environment = extend(drop_outer_hook(environment), "LD_PRELOAD", NULL, NULL, library);
+    /* First, since an overlay may call the driver past whatever follows it. */
+    environment = extend(drop_outer_hook(environment), "LD_PRELOAD", NULL, library, NULL);
     environment = extend(environment, "XDG_DATA_DIRS", "/usr/local/share:/usr/share", NULL, data);
     /* A program built with AddressSanitizer would refuse to start with anything preloaded. */
     environment = extend(environment, "ASAN_OPTIONS", NULL, "verify_asan_link_order=0", NULL);

@@ -88,9 +88,11 @@ static char *why_no_process(const Ledger *ledger, const char *output)
                            output);
 }
 
-/* Null if some process did end a frame. */
+/* Null if frames were there to be captured. */
 static char *why_no_frames(const Ledger *ledger, const char *output)
 {
+    if (ledger->control->track_lost)
+        return g_strdup("memory ran out while the hook kept track of the program; start it again with more");
     if (!ledger->busiest)
         return why_no_process(ledger, output);
     if (ledger->most_frames || ledger->written)

@@ -9,14 +9,16 @@ overlay=$PROGRAMS/overlay.so
 mkdir plain
 KIT_OUTPUT=plain "$PROGRAMS/scene"
 
+# The user's own is nearer to the driver than the hook, and draws after the reference is read.
 LD_PRELOAD=$overlay expect 0 frame2c capture --no-hud --frame 3 -- "$PROGRAMS/scene"
 LD_PRELOAD=$overlay assert_unharmed "$PROGRAMS/scene"
 assert_different_picture plain/frame-3.png shown/frame-3.png
-assert_replays frames/scene-3 shown/frame-3.png
-
-# Nearer to the driver than the hook, the overlay draws after the reference is read.
-afresh
-expect 0 frame2c capture --no-hud --frame 3 -- sh -c "LD_PRELOAD=\$LD_PRELOAD:$overlay exec '$PROGRAMS/scene'"
-LD_PRELOAD=$overlay assert_unharmed "$PROGRAMS/scene"
 assert_same_picture frames/scene-3/reference.png plain/frame-3.png
 assert_replays frames/scene-3 plain/frame-3.png
+
+# One that a launcher puts first is part of the frame, though it takes the real dlsym() from libc.
+afresh
+expect 0 frame2c capture --no-hud --frame 3 -- sh -c "LD_PRELOAD=$overlay:\$LD_PRELOAD exec '$PROGRAMS/scene'"
+LD_PRELOAD=$overlay assert_unharmed "$PROGRAMS/scene"
+assert_shown scene-3
+assert_replays frames/scene-3 shown/frame-3.png

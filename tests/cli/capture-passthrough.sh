@@ -24,7 +24,7 @@ same_inside grep -E '^Sig(Blk|Ign)' /proc/self/status
 
 export XDG_DATA_DIRS=/mine VK_INSTANCE_LAYERS=VK_LAYER_mine
 expect 0 env LD_PRELOAD=libm.so.6 ASAN_OPTIONS=verify_asan_link_order=0 frame2c capture -- env
-assert_match '^LD_PRELOAD=libm\.so\.6:/[^:]*/libframe2c\.so$' out
+assert_match '^LD_PRELOAD=/[^:]*/libframe2c\.so:libm\.so\.6$' out
 assert_match '^XDG_DATA_DIRS=/mine:/' out
 assert_match '^VK_INSTANCE_LAYERS=VK_LAYER_mine$' out
 unset XDG_DATA_DIRS VK_INSTANCE_LAYERS
