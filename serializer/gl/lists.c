@@ -65,7 +65,8 @@ static void delete_lists(Lowerer *lowerer, Context *context, const Call *call)
         open->comment = "The program deleted this list.";
         if (!context->list && gl_state(lowerer, list)->body) {
             lists_lower(lowerer, context, open);
-            lists_lower(lowerer, context, capture_new_call(lowerer->capture, CMD_glEndList, call));
+            context->list = NULL;
+            gl_emit(lowerer, context, capture_new_call(lowerer->capture, CMD_glEndList, call));
             g_clear_pointer(&gl_state(lowerer, list)->body, g_ptr_array_unref);
         }
     }
