@@ -127,7 +127,7 @@ void bound_describe(Set *set)
 static void reach_descriptor(const Device *device, const Descriptor *descriptor, uint32_t dynamic_offset)
 {
     Resource *resource = descriptor->meant ? resource_of(device, descriptor) : NULL;
-    if (!resource_is_usable(resource))
+    if (!resource || !resource_is_usable(resource))
         return;
     VkDeviceSize offset = descriptor->buffer.offset + dynamic_offset;
     switch (descriptor->type) {

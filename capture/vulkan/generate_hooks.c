@@ -5,7 +5,7 @@
 #include <string.h>
 
 #define EACH_PARAMETER(field, command)                                                                                 \
-    for (const Field *field = (command)->arguments.fields;                                                             \
+    for (const Field *(field) = (command)->arguments.fields;                                                           \
          (field) < (command)->arguments.fields + (command)->parameter_count; (field)++)
 
 static bool takes(const Command *command, uint32_t type)

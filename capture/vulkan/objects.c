@@ -210,8 +210,10 @@ void objects_retire(const Invocation *call)
 {
     const Field *field = &COMMAND(call->command)->arguments.fields[1];
     Object *object = objects_find(call->device, class_of(field), *(uint64_t *)argument(call, 1));
-    /* What the frame found is left alive, so that a reset need not make it again. */
-    if (object && object->payload && object->copies == 0 && frame_has_made(object))
+    /* What the frame found is left alive, so that a reset need not make it again. Semaphores and fences are left to the
+     * reset too: a driver's thread may touch them just after a wait returns, and a replay gets there sooner. */
+    bool orders_work = class_of(field) == CLASS_VkSemaphore || class_of(field) == CLASS_VkFence;
+    if (object && object->payload && object->copies == 0 && frame_has_made(object) && !orders_work)
         frame_record(call->device, frame_tag(NULL, PHASE_FRAME), call->command, call->args);
     objects_remove(object);
 }

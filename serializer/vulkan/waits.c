@@ -53,7 +53,7 @@ static GArray *operations_of(const Call *call)
 }
 
 #define EACH_OPERATION(operation, operations)                                                                          \
-    for (const Operation *operation = (Operation *)(operations)->data;                                                 \
+    for (const Operation *(operation) = (Operation *)(operations)->data;                                               \
          (operations)->len && (operation) < (Operation *)(operations)->data + (operations)->len; (operation)++)
 
 static Facts *touch(const Order *order, Object *object)
