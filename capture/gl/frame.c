@@ -144,6 +144,12 @@ GlPresent gl_present_begin(const GlPlatform *platform, void *display, uintptr_t 
     /* Swapping a single-buffered window only flushes it. */
     if (context && context->single_buffered && context->draw == window && !gl_front_take_drawn(context))
         return (GlPresent){0};
+    /* Swapping a pbuffer shows nothing, so it ends a frame only in a program that has nothing else to show. */
+    static atomic_bool shows_a_window;
+    if (!window->offscreen)
+        shows_a_window = true;
+    else if (shows_a_window)
+        return (GlPresent){0};
     window->swapped = true;
     if (context)
         memset(context->fresh_arrays, 0, sizeof context->fresh_arrays);
