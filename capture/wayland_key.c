@@ -106,7 +106,7 @@ static bool key_has_symbol(struct xkb_keymap *keymap, xkb_keycode_t code, xkb_ke
 static void on_key(void *user, struct wl_keyboard *keyboard, uint32_t serial, uint32_t time, uint32_t code,
                    uint32_t state)
 {
-    (void)keyboard, (void)serial;
+    (void)keyboard, (void)time;
     Seat *seat = user;
     if (state != WL_KEYBOARD_KEY_STATE_PRESSED || !seat->keymap || (seat->owner->modifiers & ~seat->modifiers) ||
         !key_has_symbol(seat->keymap, code + EVDEV_OFFSET, seat->owner->keysym))
@@ -115,8 +115,8 @@ static void on_key(void *user, struct wl_keyboard *keyboard, uint32_t serial, ui
     /* Every window's listener is told of each press, and one that has not been asked for a while is told late. */
     static _Atomic int64_t latest = -1;
     int64_t before = latest;
-    if ((before < 0 || (int32_t)(time - (uint32_t)before) > 0) &&
-        atomic_compare_exchange_strong(&latest, &before, time))
+    if ((before < 0 || (int32_t)(serial - (uint32_t)before) > 0) &&
+        atomic_compare_exchange_strong(&latest, &before, serial))
         seat->owner->pressed = true;
 }
 

@@ -24,7 +24,7 @@ static struct {
 };
 
 /* dlsym itself has been in libc since 2.34, and before that in libdl under each architecture's first version. */
-static Dlsym *libc_dlsym(void)
+HOOK_EARLY static Dlsym *libc_dlsym(void)
 {
     static const char *const versions[] = {"GLIBC_2.34", "GLIBC_2.17", "GLIBC_2.2.5"};
     static Dlsym *_Atomic known;
@@ -34,7 +34,7 @@ static Dlsym *libc_dlsym(void)
 }
 
 /* An overlay's, if one was preloaded after us. */
-static GlAnswer pass_on(void)
+HOOK_EARLY static GlAnswer pass_on(void)
 {
     static GlFunction *_Atomic next;
     if (!next)
@@ -238,8 +238,16 @@ static GlAnswer look_up_hooked(void *handle, const char *name, const void *calle
     return answer(find_in_libraries(name, found) ? hook : found);
 }
 
-GlAnswer gl_lookup_dlsym(void *handle, const char *name, const void *caller)
+HOOK_EARLY static bool may_be_hooked(const char *name)
 {
+    name += name[0] == 'e';
+    return name[0] == 'g' && name[1] == 'l' && name[2] >= 'A' && name[2] <= 'Z';
+}
+
+HOOK_EARLY GlAnswer gl_lookup_dlsym(void *handle, const char *name, const void *caller)
+{
+    if ((handle == RTLD_NEXT || handle == RTLD_DEFAULT) && name && !may_be_hooked(name))
+        return pass_on();
     int saved = errno;
     /* A plug-in is entered through dlsym, so this comes before its first call. */
     if (handle != RTLD_NEXT && handle != RTLD_DEFAULT)

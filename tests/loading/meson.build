@@ -20,6 +20,10 @@ foreach name, dependency : {
   'callers': opened_frames,
   'probes': opened_frames,
 }
+  # A sanitizer wraps dlopen() itself, and refuses RTLD_DEEPBIND.
+  if get_option('b_sanitize') != 'none' and name in ['plugin', 'callers']
+    continue
+  endif
   source = files(name + '.c')
   program = executable(name, source, dependencies: dependency, build_rpath: '$ORIGIN')
   test('loading-' + name, roundtrip, args: [source, program], suite: 'loading',
