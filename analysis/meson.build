@@ -39,6 +39,7 @@ analysis_sources = files(
   'diff/values.c',
   'gl/resources.c',
   'gl/study.c',
+  'vulkan/bindings.c',
   'vulkan/study.c',
   'gl/dialect.c',
   'html.c',

@@ -8,7 +8,7 @@ typedef struct Walk {
     Comparison *comparison;
     Bytes sides[SIDES]; /* from the start of the block; zeros lie beyond */
     GString *path;
-    uint8_t *told;    /* for each byte of the first side, whether a member that differs holds it */
+    uint8_t *told;    /* for each byte of the first side, whether a member holds it; may be null */
     uint64_t origin;  /* a member is told of once for each of these, if it is not 0 */
     uint32_t members; /* that differ */
 } Walk;
@@ -34,7 +34,7 @@ static void load_numbers(Walk *walk, int side, const Member *member, uint64_t at
         bool inside = offset + member->size <= walk->sides[side].size;
         numbers[i] = (Value){.kind = VALUE_NUMBER, .type = number_type(member)};
         numbers[i].bits = inside ? model_load(&stored, walk->sides[side].bytes + offset) : 0;
-        if (inside && side == 0)
+        if (inside && side == 0 && walk->told)
             memset(walk->told + offset, 1, member->size);
     }
 }
@@ -120,10 +120,10 @@ bool blocks_compare_bytes(Comparison *comparison, const Block *const blocks[SIDE
     if (sides[0].size != sides[1].size || offset > UINT16_MAX)
         return false;
     uint64_t size = offset + sides[0].size;
-    g_autofree uint8_t *room = g_malloc0(3 * size);
+    g_autofree uint8_t *room = g_malloc0(2 * size);
     memcpy(room + offset, sides[0].bytes, sides[0].size);
     memcpy(room + size + offset, sides[1].bytes, sides[1].size);
-    Walk walk = {comparison, {{room, size, NULL}, {room + size, size, NULL}}, .told = room + 2 * size};
+    Walk walk = {comparison, {{room, size, NULL}, {room + size, size, NULL}}, .told = NULL};
     guint known = comparison->details->len;
     compare_blocks(&walk, blocks[0], blocks[1]);
     return comparison->details->len > known;
@@ -145,19 +145,29 @@ static Site site_of(Comparison *comparison, const Item *action, const Item *writ
     return site;
 }
 
-static void compare_views(Comparison *comparison, const Item *const actions[SIDES], const View *a, const View *b)
+static void explain_view(Comparison *comparison, G_GNUC_UNUSED const Item *const actions[SIDES], const View *a,
+                         const View *b)
 {
-    uint64_t origin = hash_pointer(hash_pointer(hash_mix(hash_pointer(0, a->buffer), a->offset), a->writer), b->writer);
-    if (a->hash == b->hash || is_lone_call(a->writer) || is_lone_call(b->writer) ||
-        !changes_first_time(comparison, hash_pointer(hash_mix(hash_mix(origin, a->hash), b->hash), a->block)))
+    if (a->offset != b->offset || a->buffer->partner != b->buffer || (!a->buffer->exposed && !b->buffer->exposed) ||
+        !changes_first_time(comparison, hash_pointer(hash_pointer(hash_pointer(0, a->bytes), b->bytes), a->block)))
         return;
     g_autofree uint8_t *told = g_malloc0(a->size + 1);
-    Walk walk = {comparison, {{a->bytes, a->size, NULL}, {b->bytes, b->size, NULL}}, .told = told, .origin = origin};
-    compare_blocks(&walk, a->block, b->block);
-    for (uint64_t i = 0; a->offset == b->offset && a->buffer->partner == b->buffer && i < a->size; i++) {
-        if (told[i])
+    compare_blocks(&(Walk){comparison, {{a->bytes, a->size, NULL}, {b->bytes, b->size, NULL}}, .told = told}, a->block,
+                   b->block);
+    g_array_set_size(comparison->details, 0);
+    for (uint64_t i = 0; i < a->size; i++) {
+        if (told[i] && (i >= b->size || a->bytes[i] != b->bytes[i]))
             buffers_explain(a->buffer, a->offset + i);
     }
+}
+
+static void compare_view(Comparison *comparison, const Item *const actions[SIDES], const View *a, const View *b)
+{
+    uint64_t origin = hash_pointer(hash_pointer(hash_mix(hash_pointer(0, a->buffer), a->offset), a->writer), b->writer);
+    if (!changes_first_time(comparison, hash_pointer(hash_mix(hash_mix(origin, a->hash), b->hash), a->block)))
+        return;
+    compare_blocks(&(Walk){comparison, {{a->bytes, a->size, NULL}, {b->bytes, b->size, NULL}}, .origin = origin},
+                   a->block, b->block);
     if (comparison->details->len)
         changes_from_details(
             comparison,
@@ -172,15 +182,30 @@ static bool is_same_binding(const Block *a, const Block *b)
     return a->kind == b->kind && a->set == b->set && a->binding == b->binding;
 }
 
-void blocks_compare_views(Comparison *comparison, const Item *a, const Item *b)
+typedef void ViewVisitor(Comparison *comparison, const Item *const actions[SIDES], const View *a, const View *b);
+
+static void visit_differing_views(Comparison *comparison, const Item *a, const Item *b, ViewVisitor *visit)
 {
     const View *in_step = b->views;
     for (const View *view = a->views; view; view = view->next) {
         const View *other = in_step && is_same_binding(view->block, in_step->block) ? in_step : b->views;
         while (other && !is_same_binding(view->block, other->block))
             other = other->next;
-        if (other)
-            compare_views(comparison, (const Item *[]){a, b}, view, other);
+        if (other && view->hash != other->hash && !is_lone_call(view->writer) && !is_lone_call(other->writer))
+            visit(comparison, (const Item *[]){a, b}, view, other);
         in_step = other ? other->next : NULL;
     }
+}
+
+void blocks_explain_views(Comparison *comparison, Run run)
+{
+    for (uint32_t i = 0; i < run.count; i++) {
+        if (run.items[i]->partner)
+            visit_differing_views(comparison, run.items[i], run.items[i]->partner, explain_view);
+    }
+}
+
+void blocks_compare_views(Comparison *comparison, const Item *a, const Item *b)
+{
+    visit_differing_views(comparison, a, b, compare_view);
 }

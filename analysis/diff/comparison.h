@@ -87,6 +87,9 @@ void data_compare(Comparison *comparison, Topic topic, const char *name, const I
                   const Bytes sides[SIDES]);
 
 /* blocks.c */
+/* Notes the bytes that will be told by member, for the first side's run, before the calls that write them are compared.
+ */
+void blocks_explain_views(Comparison *comparison, Run run);
 /* Makes a change for each block that two actions see differently. */
 void blocks_compare_views(Comparison *comparison, const Item *a, const Item *b);
 /* Adds details for bytes that lie at `offset` in a block. Returns false if no member differs. */

@@ -49,6 +49,7 @@ static void compare_runs(Comparison *comparison, Run a, Run b, void (*pair)(cons
 {
     const Run runs[SIDES] = {a, b};
     pair(runs);
+    blocks_explain_views(comparison, a);
     changes_from_runs(comparison, runs);
     g_free(a.items);
     g_free(b.items);

@@ -178,8 +178,26 @@ void moves_find_plain(const Run runs[SIDES])
         pair_unique(runs, gather_calls);
 }
 
+/* Two draws side by side, each paired with the other's equal. */
+static void uncross(Item *first, Item *second)
+{
+    Item *early = first->partner, *late = second->partner;
+    if (!early || !late || ((first->flags | second->flags) & ITEM_MOVED) || !item_is_action(first) ||
+        !item_is_action(second) || first->exact == early->exact || first->exact != late->exact ||
+        second->exact != early->exact)
+        return;
+    first->partner = late;
+    late->partner = first;
+    second->partner = early;
+    early->partner = second;
+    first->flags |= ITEM_MOVED;
+    late->flags |= ITEM_MOVED;
+}
+
 void moves_find_remaining(const Run runs[SIDES])
 {
+    for (uint32_t i = 1; i < runs[0].count; i++)
+        uncross(runs[0].items[i - 1], runs[0].items[i]);
     pair_equal(runs, gather_events);
     pair_equal(runs, gather_distinct_events);
     pair_equal(runs, gather_lone_calls);

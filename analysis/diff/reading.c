@@ -151,16 +151,29 @@ static gboolean equal_places(gconstpointer left, gconstpointer right)
            g_str_equal(a->statement->place.file, b->statement->place.file);
 }
 
+static uint64_t hash_call(const Reading *reading, const Item *item)
+{
+    return item->call ? digest_value(reading, item, &(Value){.kind = VALUE_CALL, .call = item->call}, DEPTH_EXACT) : 0;
+}
+
 /* The reset runs again the set-up of what the frame changes. That says what those objects are, and nothing new. */
 static void find_repeats(Reading *reading)
 {
     g_autoptr(GHashTable) setup = g_hash_table_new(hash_place, equal_places);
-    for (uint32_t i = 0; i < reading->counts[PART_SETUP]; i++)
-        g_hash_table_add(setup, &reading->items[PART_SETUP][i]);
+    g_autoptr(GHashTable) calls = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (uint32_t i = 0; i < reading->counts[PART_SETUP]; i++) {
+        Item *item = &reading->items[PART_SETUP][i];
+        item->exact = hash_call(reading, item);
+        g_hash_table_add(setup, item);
+        g_hash_table_add(calls, &item->exact);
+    }
     for (uint32_t i = 0; i < reading->counts[PART_RESET]; i++) {
         Item *item = &reading->items[PART_RESET][i];
         const Item *original = g_hash_table_lookup(setup, item);
-        if (original || (item->call && (item->call->command->traits & TRAIT_pseudo)))
+        /* A function that both call may have been written out in each. */
+        bool copied = item->call && !item->statement->unread &&
+                      g_hash_table_contains(calls, &(uint64_t){hash_call(reading, item)});
+        if (original || copied || (item->call && (item->call->command->traits & TRAIT_pseudo)))
             item->flags |= ITEM_SKIP;
         if (original && original->owner)
             reading_facts(reading, original->owner)->rewritten = true;
@@ -178,7 +191,7 @@ bool reading_init(Reading *reading, Source *source, GError **error)
     };
     reading->facts = ARENA_NEW(&reading->arena, Facts, source->objects->len);
     for (guint i = 0; i < source->objects->len; i++)
-        reading->facts[i] = (Facts){.object = source->objects->pdata[i], .items = g_ptr_array_new()};
+        reading->facts[i] = (Facts){.object = source->objects->pdata[i], .items = g_ptr_array_new(), .key = i + 1};
     buffers_init(reading);
     if (!survey_assets(reading, error))
         return false;

@@ -91,7 +91,7 @@ static void scan(Text *text, const char *bytes, size_t size, bool assembly)
 static void text_init(Text *text, const Project *project, const Asset *asset, GBytes *bytes)
 {
     size_t size = 0;
-    const char *data = bytes ? g_bytes_get_data(bytes, &size) : "";
+    const char *data = bytes && g_bytes_get_size(bytes) ? g_bytes_get_data(bytes, &size) : "";
     *text = (Text){project_asset_file(asset), .numbers = g_array_new(false, false, sizeof(guint)),
                    .keys = g_array_new(false, false, sizeof(uint64_t))};
     if (!layout_is_spirv(data, size)) {
@@ -101,7 +101,8 @@ static void text_init(Text *text, const Project *project, const Asset *asset, GB
     g_autofree char *name = g_strconcat(asset->name, FORMAT_ASSEMBLY_ENDING, NULL);
     const Asset assembly = {.kind = ASSET_SHADER, .name = name};
     g_autoptr(GBytes) listing = project_read_asset(project, &assembly, NULL);
-    scan(text, listing ? g_bytes_get_data(listing, NULL) : "", listing ? g_bytes_get_size(listing) : 0, true);
+    size_t length = listing ? g_bytes_get_size(listing) : 0;
+    scan(text, length ? g_bytes_get_data(listing, NULL) : "", length, true);
     text->hash = hash_bytes(text->hash, data, size);
     if (listing) {
         g_free(text->file);

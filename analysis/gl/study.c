@@ -87,6 +87,10 @@ static void step_bind(Study *study, Item *item)
     Setting *binding = binding_of(study, object_class, target);
     if (object_class == GL_CLASS(texture) && item->part == PART_SETUP && !binding->item)
         g_ptr_array_add(study->first_textures, binding);
+    /* A bind of both framebuffers still holds for reading after one for drawing. */
+    if (target == GL_DRAW_FRAMEBUFFER && binding->item && value_bits(binding->item->call->args) == GL_FRAMEBUFFER &&
+        item->part == PART_SETUP)
+        binding->item = NULL;
     set(study, binding, value_object(name), object_class == GL_CLASS(texture) ? active_unit(study) : 0);
     if (target == GL_FRAMEBUFFER)
         binding_of(study, object_class, GL_READ_FRAMEBUFFER)->object = value_object(name);

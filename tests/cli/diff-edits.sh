@@ -36,6 +36,13 @@ check_gl() {
     assert_identical a b
     assert_json "$WORK/out" '.notes[0] | test("replaces unread differs in 1 call")'
 
+    # A function that the reset shares with the set-up is written out again.
+    copy_a
+    sed -n '/^void set_up_prog_1(/,/^}/p' a/src/setup.c | cat <(head -n 2 a/src/reset.c) - <(tail -n +3 a/src/reset.c) |
+        sed 's/set_up_prog_1/written_out/' >b/src/reset.c
+    assert_match '^void written_out' b/src/reset.c
+    assert_identical a b
+
     copy_a
     overwrite_blob tex_2 $(((5 * 8 + 2) * 4)) '\1\2\3\4\5\6\7\1'
     assert_change '.object == "tex_2" and .details[0].summary == "2 of 64 texels differ, at x 2..3, y 5"'

@@ -34,12 +34,12 @@ check() {
 
     # A draw that one side lacks is the first to differ, and a change to nothing visible leaves the pixels alone.
     copy_a
-    sed -i "$(draw_line 20)d" b/src/frame.c
+    sed -i "$(draw_line 19)d" b/src/frame.c
     expect 1 frame2c diff a b --render
     assert_match '^Pictures: 256 of 6144 pixels differ' "$WORK/out"
-    assert_match "first differ after event [0-9]+, which only A has: .* A:src/frame.c:$(draw_line 20)$" "$WORK/out"
+    assert_match "first differ after event [0-9]+, which only A has: .* A:src/frame.c:$(draw_line 19)$" "$WORK/out"
     expect 1 frame2c diff a b --render --ignore removed
-    sed "$(draw_line 20)s/.*/& &/" a/src/frame.c >b/src/frame.c
+    sed "$(draw_line 19)s/.*/& &/" a/src/frame.c >b/src/frame.c
     assert_change '.kind == "added"' --render
     assert_json "$WORK/out" '.render.differing_pixels == 0 and .render.first_event == null'
 
