@@ -15,7 +15,9 @@ check_pixel() {
     expect 0 frame2c reduce p -o red --pixel 56,8
     assert_match 'shaders/' "$WORK/out"
     assert_events red 1
-    assert_no_match 'secret|glow|counts' red/src red/meson.build <(find red)
+    assert_no_match 'secret|counts' red/src red/meson.build <(find red)
+    # On Vulkan a set that holds it is still bound at the last draw.
+    [[ $api == vulkan ]] || assert_no_match glow red/src <(find red)
     assert_replays red red/reference.png
     assert_equal "$(picture pixel red/reference.png 56 8)" "255 0 0"
     expect 0 red/build/replay --check
