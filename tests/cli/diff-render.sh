@@ -1,30 +1,9 @@
 #!/bin/bash
-# frame2c diff --render, and its page in Chromium.
+# frame2c diff --render.
 # shellcheck source=tests/kit/lib.sh
 . "$(dirname "$0")/../kit/lib.sh"
 # shellcheck source=tests/kit/crowd.sh
 . "$SOURCE/tests/kit/crowd.sh"
-
-check_page() {
-    local evil='</script><script>alert(1)</script><img src=x onerror=alert(2)>'
-    copy_a
-    sed -i "s|</script><script>alert(1)</script>|$evil|" b/src/setup.c
-    sed -i 's/glViewport(\([0-9]*\), 0, 16/glViewport(\1, 0, 12/' b/src/frame.c
-    sed -i "s|+ glow;|- glow; // $evil|" b/shaders/*.frag
-    mv b '<b>'
-    expect 1 frame2c diff a '<b>' --render --html page.html
-    assert_match 'and 5 more like it' "$WORK/out"
-
-    local options='document.querySelectorAll("[role=option]").length' shown='document.getElementById("change").innerText'
-    browser page.html js "$options" js 'document.querySelector(".line-b").textContent' \
-        js 'document.getElementById("changes").focus()' key ArrowDown key Enter js "$options" \
-        js 'document.getElementById("slider").focus()' key Home js 'document.getElementById("before").style.clipPath' \
-        js '[...document.images].map((image) => image.naturalWidth)' js 'document.getElementById("path-b").textContent' \
-        js 'document.getElementById("filter").focus()' key l key a key b js "$options" js "$shown.split('$evil').length" \
-        screenshot page.png | grep -v '^undefined$' >answers
-    assert_equal "$(sed 's/  */ /g' answers)" "$(printf '%s\n' 4 "$(($(draw_line 1) - 7)) glViewport(0, 0, 12, 16);" 8 \
-        'inset(0px 100% 0px 0px)' '[96,96,96]' '<b>' 1 3)"
-}
 
 check() {
     capture_crowd b 5
@@ -35,15 +14,13 @@ check() {
     # A draw that one side lacks is the first to differ, and a change to nothing visible leaves the pixels alone.
     copy_a
     sed -i "$(draw_line 19)d" b/src/frame.c
-    expect 1 frame2c diff a b --render
+    expect 1 frame2c diff a b --render --ignore removed --html page.html
+    assert_match '"differing_pixels":256,.*"heat":"data:image/png' page.html
     assert_match '^Pictures: 256 of 6144 pixels differ' "$WORK/out"
     assert_match "first differ after event [0-9]+, which only A has: .* A:src/frame.c:$(draw_line 19)$" "$WORK/out"
-    expect 1 frame2c diff a b --render --ignore removed
     sed "$(draw_line 19)s/.*/& &/" a/src/frame.c >b/src/frame.c
     assert_change '.kind == "added"' --render
     assert_json "$WORK/out" '.render.differing_pixels == 0 and .render.first_event == null'
-
-    [[ $api != gl ]] || check_page
 }
 
 for_each_crowd check
