@@ -42,6 +42,17 @@ static bool is_written(Object *object)
     return object && (tracked(object)->effects & (EFFECT_CONTENTS | EFFECT_REMAKE));
 }
 
+static void present_if_drawn(Lowerer *lowerer, const Context *context, const char *comment)
+{
+    if (!context || !is_written(context->now.draw))
+        return;
+    Call *call = capture_new_call(lowerer->capture, CMD_present, NULL);
+    call->tag = (CallTag){.context = context->number, .phase = PHASE_FRAME};
+    call->comment = comment;
+    value_set_bits(call->args, context->now.draw->name);
+    contexts_lower(lowerer, call);
+}
+
 bool results_lower(Lowerer *lowerer, Context *context, Call *call)
 {
     unsigned command = gl_command(call);
@@ -50,9 +61,7 @@ bool results_lower(Lowerer *lowerer, Context *context, Call *call)
             add_output(lowerer, context->check, call);
         context->check = NULL;
     } else if (command == CMD_check_window) {
-        call->command = &gl_api.commands[CMD_present];
-        if (is_written(context->now.draw))
-            contexts_lower(lowerer, call);
+        present_if_drawn(lowerer, context, NULL);
     } else if (command == CMD_check_buffer || command == CMD_check_texture || command == CMD_check_renderbuffer) {
         const Value *name = call->args;
         bool written =
@@ -66,19 +75,6 @@ bool results_lower(Lowerer *lowerer, Context *context, Call *call)
     return true;
 }
 
-/* What a frame had drawn when the program died is worth seeing. */
-static void show_unfinished(Lowerer *lowerer)
-{
-    const Context *context = lowerer->current;
-    if (!context || !is_written(context->now.draw))
-        return;
-    Call *call = capture_new_call(lowerer->capture, CMD_present, NULL);
-    call->tag = (CallTag){.context = context->number, .phase = PHASE_FRAME};
-    call->comment = "The program did not get this far.";
-    value_set_bits(call->args, context->now.draw->name);
-    contexts_lower(lowerer, call);
-}
-
 void results_settle(Lowerer *lowerer)
 {
     /* A window that a program needs only to have a context holds nothing worth comparing. */
@@ -88,5 +84,5 @@ void results_settle(Lowerer *lowerer)
     if (!presents)
         lowerer->capture->pixels = NULL;
     if (!presents && lowerer->capture->incomplete)
-        show_unfinished(lowerer);
+        present_if_drawn(lowerer, lowerer->current, "The program did not get this far.");
 }
