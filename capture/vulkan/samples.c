@@ -157,6 +157,38 @@ static void pack(const Reader *reader, Grid grid, size_t count, uint8_t *bytes)
             memset(bytes + i * plane, 0, plane);
 }
 
+static bool has_24_bit_depth(const Reader *reader)
+{
+    return reader->aspect == VK_IMAGE_ASPECT_DEPTH_BIT &&
+           (reader->format == VK_FORMAT_X8_D24_UNORM_PACK32 || reader->format == VK_FORMAT_D24_UNORM_S8_UINT);
+}
+
+/* A driver may turn 24 bits into a float by a rounded reciprocal. That makes far depths a step too deep, and they would
+ * not be the same when written back. Reading one known depth tells. */
+static bool reads_too_deep(const Reader *reader)
+{
+    const VkImageLayout target = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    const VkClearDepthStencilValue known = {0.875f, 0};
+    VkImageSubresourceRange all = {reader->image->aspects, 0, 1, 0, VK_REMAINING_ARRAY_LAYERS};
+    Staging staging;
+    size_t size = reader->image->info.samples * sizeof(float);
+    if (transfer_begin(reader->device, size, &staging))
+        return false;
+    transfer_barrier(reader->device, reader->copy.image, all, VK_IMAGE_LAYOUT_UNDEFINED, target);
+    NEXT(reader->device, vkCmdClearDepthStencilImage)(staging.commands, reader->copy.image, target, &known, 1, &all);
+    transfer_barrier(reader->device, reader->copy.image, all, target, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
+    record_dispatch(reader, &staging, (Grid){1, 1, 1, 1}, size);
+    return !transfer_end(reader->device) && *(const float *)staging.bytes > known.depth;
+}
+
+static void correct_depths(float *depths, size_t count)
+{
+    const double deepest = 0xffffff, reciprocal = (float)(1 / deepest);
+    for (size_t i = 0; i < count; i++)
+        if (depths[i] > 0 && depths[i] < 1)
+            depths[i] = (float)((((uint32_t)(2 * depths[i] / reciprocal) + 1) >> 1) / deepest);
+}
+
 static const char *read_aspect(Reader *reader, LevelTaker *take)
 {
     const VkImageCreateInfo *info = &reader->image->info;
@@ -174,6 +206,7 @@ static const char *read_aspect(Reader *reader, LevelTaker *take)
         !make_pipeline(reader))
         return "the device has too little free memory";
 
+    bool too_deep = has_24_bit_depth(reader) && reads_too_deep(reader);
     Staging staging;
     const char *failure = transfer_begin(reader->device, size, &staging);
     if (failure)
@@ -184,6 +217,8 @@ static const char *read_aspect(Reader *reader, LevelTaker *take)
     if (failure)
         return failure;
     pack(reader, grid, count, staging.bytes);
+    if (too_deep)
+        correct_depths((float *)staging.bytes, count);
     take(reader->image,
          &(Level){.aspect = reader->aspect, .size = count * reader->texel_size, .texels = staging.bytes});
     return NULL;

@@ -4,7 +4,7 @@
 
 typedef struct Target {
     VkSampleCountFlagBits samples;
-    VkFormat depth_format;
+    VkFormat colour_format, depth_format;
     KitImage colour, depth;
     VkRenderPass pass;
     VkFramebuffer framebuffer;
@@ -15,8 +15,10 @@ static Target targets[] = {
     {.samples = VK_SAMPLE_COUNT_1_BIT, .depth_format = VK_FORMAT_D24_UNORM_S8_UINT},
     {.samples = VK_SAMPLE_COUNT_1_BIT, .depth_format = VK_FORMAT_D16_UNORM},
     {.samples = VK_SAMPLE_COUNT_4_BIT, .depth_format = VK_FORMAT_D32_SFLOAT_S8_UINT},
-    {.samples = VK_SAMPLE_COUNT_4_BIT, .depth_format = VK_FORMAT_D24_UNORM_S8_UINT},
-    {.samples = VK_SAMPLE_COUNT_4_BIT, .depth_format = VK_FORMAT_D16_UNORM},
+    {.samples = VK_SAMPLE_COUNT_4_BIT,
+     .colour_format = VK_FORMAT_R16G16B16A16_SFLOAT,
+     .depth_format = VK_FORMAT_D24_UNORM_S8_UINT},
+    {.samples = VK_SAMPLE_COUNT_4_BIT, .colour_format = VK_FORMAT_R8_UNORM, .depth_format = VK_FORMAT_D16_UNORM},
 };
 
 static void make_pipelines(Target *target)
@@ -43,8 +45,8 @@ static void make_pipelines(Target *target)
 
 static void make_target(Target *target)
 {
-    target->colour =
-        kit_image((VkImageCreateInfo){.samples = target->samples, .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT});
+    target->colour = kit_image((VkImageCreateInfo){
+        .format = target->colour_format, .samples = target->samples, .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT});
     target->depth = kit_image((VkImageCreateInfo){.format = target->depth_format,
                                                   .samples = target->samples,
                                                   .usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT});
