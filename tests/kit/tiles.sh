@@ -31,7 +31,11 @@ for_each_api() {
 
 # The events' lines in p/src/frame.c, in order.
 event_lines() {
-    grep -nE '^ *(gl(Clear|DrawArrays|DispatchCompute)|vkCmd(Clear[A-Za-z]*|Draw|Dispatch))\(' p/src/frame.c | cut -d: -f1
+    local calls
+    # Vulkan's first two are in frame(), which stands below the function of the pass.
+    for calls in 'vkCmd(ClearColorImage|Dispatch)' 'gl(Clear|DrawArrays|DispatchCompute)|vkCmd(ClearAttachments|Draw)'; do
+        sed -nE "/^ *($calls)\(/=" p/src/frame.c
+    done
 }
 
 # edit_event N SED_COMMAND: on that event's first line.
