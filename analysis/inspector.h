@@ -27,7 +27,8 @@ typedef struct Advice {
     GPtrArray *subjects; /* Object: it is needed only while one of these is. The advice holds a reference. */
 } Advice;
 
-/* From this statement of the frame on, `key` has this value; an empty one is none. Objects are named by variable. */
+/* From this statement of the frame on, `key` has this value; an empty one is none. Objects are named by variable.
+ * A key that begins with "compute " applies to dispatches only, and one with "graphics " to all but those. */
 typedef void StateVisitor(const Statement *statement, const char *key, const char *value, void *user);
 
 typedef struct Inspector {

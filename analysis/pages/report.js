@@ -188,7 +188,8 @@ function valueAt(changes, event) {
 }
 
 function drawState() {
-  const pairs = [...changesByKey].flatMap(([key, changes]) => {
+  const unread = chosen.call.includes("Dispatch") ? "graphics " : "compute ";
+  const pairs = [...changesByKey].filter(([key]) => !key.startsWith(unread)).flatMap(([key, changes]) => {
     const value = valueAt(changes, chosen.event), changed = chosen.event > 1 && value != valueAt(changes, chosen.event - 1);
     return value ? [[key, value, changed ? "changed" : ""]] : [];
   });

@@ -132,7 +132,8 @@ static void say_pipeline(Follower *follower, const Call *bind)
             g_string_append_printf(value, "%s%s = ", value->len ? ", " : "", state->type->fields[j].name);
             print_value(value, follower->source->project->api, &state->items[j], &state->type->fields[j]);
         }
-        say(follower, PARTS[i] + 1, value->str);
+        g_autofree char *key = g_strconcat("graphics ", PARTS[i] + 1, NULL);
+        say(follower, key, value->str);
     }
 }
 
