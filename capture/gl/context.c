@@ -9,6 +9,7 @@
 #include "capture/gl/objects.h"
 #include "capture/gl/programs.h"
 #include "capture/gl/results.h"
+#include "capture/gl/snapshot.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -150,6 +151,7 @@ static void sweep_and_unlock(void)
     for (GlContext *context; (context = ended); free(context)) {
         ended = context->next;
         gl_hud_destroy(context);
+        gl_helper_destroy(context);
         gl_frame_forget(context);
         gl_list_abandon(context);
         gl_objects_finish(&context->objects);

@@ -98,6 +98,7 @@ struct GlContext {
     bool muted;
     void *callback, *callback_data;
     struct GlHud *hud;
+    void *last_helper; /* helper.c */
 
     /* Of the last capture that recorded the context. */
     uint32_t capture, missed;

@@ -206,6 +206,21 @@ void gl_record_accumulation(GlCall *call, GlRecorder *recorder)
     gl_call_record(call, recorder);
 }
 
+/* The mode cannot be entered without its buffer, which the program may have given long before. */
+void gl_record_render_mode(GlCall *call, GlRecorder *recorder)
+{
+    GLenum mode = call->context->in_primitive ? GL_RENDER : ((const glRenderMode_args *)call->args)->mode;
+    void *buffer = NULL;
+    if (mode == GL_SELECT || mode == GL_FEEDBACK)
+        glGetPointerv(mode == GL_SELECT ? GL_SELECTION_BUFFER_POINTER : GL_FEEDBACK_BUFFER_POINTER, &buffer);
+    if (buffer && mode == GL_SELECT)
+        RECORD(recorder, glSelectBuffer, gl_integer(GL_SELECTION_BUFFER_SIZE), buffer);
+    else if (buffer)
+        RECORD(recorder, glFeedbackBuffer, gl_integer(GL_FEEDBACK_BUFFER_SIZE),
+               (GLenum)gl_integer(GL_FEEDBACK_BUFFER_TYPE), buffer);
+    gl_call_record(call, recorder);
+}
+
 void gl_track_begin(GlCall *call)
 {
     call->context->in_primitive = ((const glBegin_args *)call->args)->mode <= GL_PATCHES;

@@ -27,15 +27,29 @@ bool gl_helper_enter(GlReader *reader, GlContext *context, const GlWindow *windo
     return false;
 }
 
+void gl_helper_destroy(GlContext *context)
+{
+    if (context->last_helper)
+        context->platform->destroy(context, context->last_helper);
+    context->last_helper = NULL;
+}
+
 void gl_helper_leave(GlReader *reader)
 {
-    const GlContext *context = reader->context;
+    GlContext *context = reader->context;
     gl_surfaces_finish(reader);
     /* Releasing a context flushes it, and Mesa would then show a front buffer again merely because it was read. */
     GLuint framebuffer = 0;
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     context->platform->bind(context, context->handle, context->draw, context->read);
-    context->platform->destroy(context, reader->helper);
+    /* In Mesa a renderbuffer points to the last context that attached it, and giving it new storage follows that
+     * pointer. So a helper that has read some must live until another has. */
+    if (reader->has_attached) {
+        gl_helper_destroy(context);
+        context->last_helper = reader->helper;
+    } else {
+        context->platform->destroy(context, reader->helper);
+    }
     *reader = (GlReader){.context = reader->context, .desktop = context->flavour & ON_DESKTOP};
 }

@@ -3,7 +3,7 @@
 #include "capture/gl/arrays.h"
 #include "capture/gl/buffers.h"
 #include "capture/gl/dispatch.h"
-#include "capture/gl/objects.h"
+#include "capture/gl/orphans.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -328,6 +328,9 @@ void gl_track_texture_buffer(GlCall *call)
     GlBuffer *buffer = buffer_detail(call->context, name);
     if (buffer)
         buffer->in_texture = true;
+    GLuint texture = (GLuint)gl_call_number(call, "texture");
+    if (!gl_call_field(call, "texunit"))
+        gl_orphans_note_store(call->context, texture ? texture : (GLuint)gl_integer(GL_TEXTURE_BINDING_BUFFER), name);
     GlMapping *mapping = take_mapping(call->context->group, name);
     if (mapping) {
         mapping->always = true;

@@ -3,6 +3,7 @@
 #include "capture/gl/arrays.h"
 #include "capture/gl/buffers.h"
 #include "capture/gl/dispatch.h"
+#include "capture/gl/maps.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,6 +35,7 @@ static void finish_attachments(void *detail)
 static void finish_image(void *detail)
 {
     gl_object_release(((GlImage *)detail)->origin);
+    free(((GlImage *)detail)->copy);
 }
 
 GlImage *gl_image_of(GlObject *object)
@@ -148,25 +150,61 @@ static BufferCopy *find_copy(const GlObject *array, GLuint name)
     return copy;
 }
 
+/* Null if it cannot be read. */
+static BufferCopy *copy_buffer(GlContext *context, GLuint buffer, BufferCopy *next)
+{
+    size_t size = gl_buffer_size(buffer);
+    BufferCopy *copy = malloc(sizeof *copy + size);
+    if (copy)
+        *copy = (BufferCopy){.next = next, .name = buffer, .size = size};
+    if (copy && gl_buffer_fetch(context, buffer, 0, size, copy->bytes))
+        return copy;
+    free(copy);
+    return NULL;
+}
+
+void gl_orphans_note_store(GlContext *context, GLuint texture, GLuint buffer)
+{
+    GlImage *image = gl_image_of(gl_object_find(context, CLASS_texture, texture));
+    if (!image)
+        return;
+    free(image->copy);
+    image->copy = NULL;
+    image->store = buffer;
+}
+
+static void keep_store(GlContext *context, GLuint buffer)
+{
+    const GlObject *object = gl_object_find(context, CLASS_buffer, buffer);
+    if (!object || !object->detail || !((const GlBuffer *)object->detail)->in_texture)
+        return;
+    gl_quiet_begin(context);
+    GlObjectList textures = gl_objects_list(context, CLASS_texture);
+    for (size_t i = 0; i < textures.count; i++) {
+        GlImage *image = textures.objects[i]->detail;
+        if (image && image->store == buffer && !image->copy)
+            image->copy = copy_buffer(context, buffer, NULL);
+    }
+    free(textures.objects);
+    gl_quiet_end(context);
+}
+
 static void keep_if_deleted(GlContext *context, GlObject *array, GLuint buffer, const GLuint *names, int64_t count)
 {
     while (count > 0 && names[count - 1] != buffer)
         count--;
     if (count <= 0 || !buffer || find_copy(array, buffer) || !glIsBuffer(buffer))
         return;
-    size_t size = gl_buffer_size(buffer);
     BufferCopy **copies = gl_object_detail(array, sizeof *copies, finish_copies);
-    BufferCopy *copy = copies ? malloc(sizeof *copy + size) : NULL;
+    BufferCopy *copy = copies ? copy_buffer(context, buffer, *copies) : NULL;
     if (copy)
-        *copy = (BufferCopy){.next = *copies, .name = buffer, .size = size};
-    if (copy && gl_buffer_fetch(context, buffer, 0, size, copy->bytes))
         *copies = copy;
-    else
-        free(copy);
 }
 
 void gl_orphans_keep_buffers(GlContext *context, const GLuint *names, int64_t count)
 {
+    for (int64_t i = 0; i < count && !context->in_primitive; i++)
+        keep_store(context, names[i]);
     if (!context->fresh_arrays[0] || context->in_primitive)
         return;
     gl_quiet_begin(context);
@@ -186,15 +224,27 @@ void gl_orphans_keep_buffers(GlContext *context, const GLuint *names, int64_t co
     gl_quiet_end(context);
 }
 
-void gl_orphans_record_buffers(GlContext *context, const GlObject *array)
+static void record_copies(GlContext *context, BufferCopy *copy)
 {
-    for (BufferCopy *copy = array->detail ? *(BufferCopy **)array->detail : NULL; copy; copy = copy->next) {
+    for (; copy; copy = copy->next) {
         copy->stand_in = gl_spare_name(context);
         GlRecorder recorder = gl_recorder(context, CLASS_buffer, copy->stand_in, PHASE_CREATE);
         RECORD(&recorder, glGenBuffers, 1, &copy->stand_in);
         RECORD(&recorder, glBindBuffer, GL_ARRAY_BUFFER, copy->stand_in);
         RECORD(&recorder, glBufferData, GL_ARRAY_BUFFER, (GLsizeiptr)copy->size, copy->bytes, GL_STATIC_DRAW);
     }
+}
+
+void gl_orphans_record_buffers(GlContext *context, const GlObject *array)
+{
+    record_copies(context, array->detail ? *(BufferCopy **)array->detail : NULL);
+}
+
+GLuint gl_orphans_record_store(GlContext *context, const GlObject *texture)
+{
+    BufferCopy *copy = texture->detail ? ((const GlImage *)texture->detail)->copy : NULL;
+    record_copies(context, copy);
+    return copy ? copy->stand_in : 0;
 }
 
 GLuint gl_orphans_buffer_name(GlContext *context, const GlObject *array, GLuint name)

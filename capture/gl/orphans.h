@@ -16,9 +16,11 @@ typedef struct GlImage {
     GLint width, height, samples, format; /* set as it is deleted, if it is still attached */
     uint32_t capture;                     /* in which `stand_in` names a renderbuffer with its contents */
     GLuint stand_in;
-    bool unread;   /* the stand-in is still in the driver */
-    GLenum kind;   /* its target, as the last snapshot saw it */
-    GLint crop[4]; /* OES_draw_texture's rectangle, as the last snapshot saw it */
+    bool unread;             /* the stand-in is still in the driver */
+    GLuint store;            /* a buffer texture's buffer */
+    struct BufferCopy *copy; /* of that, once it is deleted */
+    GLenum kind;             /* its target, as the last snapshot saw it */
+    GLint crop[4];           /* OES_draw_texture's rectangle, as the last snapshot saw it */
 } GlImage;
 
 /* Null for a null object, and if memory runs out. */
@@ -36,6 +38,10 @@ void gl_orphans_keep_image(GlContext *context, GlObject *image);
  * orphans. */
 void gl_orphans_note_array(GlContext *context, GLuint name);
 void gl_orphans_keep_buffers(GlContext *context, const GLuint *names, int64_t count);
+/* Buffer textures are few, so theirs are all copied. */
+void gl_orphans_note_store(GlContext *context, GLuint texture, GLuint buffer);
+/* Records a stand-in if the texture's buffer is an orphan, and returns its name, or else 0. */
+GLuint gl_orphans_record_store(GlContext *context, const GlObject *texture);
 /* Records stand-ins for the vertex array's orphans. */
 void gl_orphans_record_buffers(GlContext *context, const GlObject *array);
 /* What to call the buffer that the driver reports as `name` in this vertex array, which may be null. 0 if it is lost.

@@ -2,6 +2,7 @@
  * wholly or in part, before it began, the replay is told to draw that many samples (restore_query). */
 #include "capture/gl/snapshot.h"
 
+#include "capture/gl/buffers.h"
 #include "capture/gl/dispatch.h"
 #include "capture/gl/frame.h"
 #include "capture/gl/state.h"
@@ -84,6 +85,19 @@ static void record_result(GlContext *context, GLuint name)
         gl_record_problem(&recorder, "state-not-read", "the replay cannot give query %u the result that it had", name);
 }
 
+/* Where the driver has just put a result from before the frame into a buffer, an upload does as well, for any kind. */
+static bool record_written_result(const GlCall *call, GlRecorder *recorder)
+{
+    GlContext *context = call->context;
+    const Field *params = gl_call_field(call, "params");
+    const Query *query = params ? query_of(context, (GLuint)gl_call_number(call, "id")) : NULL;
+    if (!query || query->begun == context->capture)
+        return false;
+    gl_buffer_record_upload(recorder, (GLuint)gl_integer(GL_QUERY_BUFFER_BINDING),
+                            (size_t)(uintptr_t)gl_call_pointer(call, "params"), params->type->size);
+    return true;
+}
+
 /* For what takes a result into a buffer, or makes drawing depend on it. */
 void gl_record_query_use(GlCall *call, GlRecorder *recorder)
 {
@@ -92,10 +106,11 @@ void gl_record_query_use(GlCall *call, GlRecorder *recorder)
         return;
     gl_quiet_begin(context);
     bool to_memory = gl_call_field(call, "params") && !gl_integer(GL_QUERY_BUFFER_BINDING);
-    if (!to_memory && !recorder->log)
+    bool uploaded = !to_memory && !recorder->log && record_written_result(call, recorder);
+    if (!to_memory && !recorder->log && !uploaded)
         record_result(context, (GLuint)gl_call_number(call, "id"));
     gl_quiet_end(context);
-    if (!to_memory)
+    if (!to_memory && !uploaded)
         gl_call_record(call, recorder);
 }
 

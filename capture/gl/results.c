@@ -125,7 +125,8 @@ static void check_renderbuffer(GlContext *context, GLuint renderbuffer)
     glDeleteFramebuffers(1, &framebuffer);
 }
 
-static void check_objects(GlContext *context, uint32_t object_class, const GLuint *names, size_t count)
+/* `stay` is false for those about to be deleted. */
+static void check_objects(GlContext *context, uint32_t object_class, const GLuint *names, size_t count, bool stay)
 {
     GlReader reader = {0};
     if (object_class != CLASS_buffer && (!count || !gl_helper_enter(&reader, context, NULL)))
@@ -138,6 +139,7 @@ static void check_objects(GlContext *context, uint32_t object_class, const GLuin
         else if (reader.desktop)
             check_texture(context, names[i]);
     }
+    reader.has_attached = stay && object_class == CLASS_renderbuffer;
     if (reader.helper)
         gl_helper_leave(&reader);
 }
@@ -150,7 +152,7 @@ static void check_all(GlContext *context, uint32_t object_class)
         names[i] = list.objects[i]->name;
     free(list.objects);
     if (names)
-        check_objects(context, object_class, names, list.count);
+        check_objects(context, object_class, names, list.count, true);
     free(names);
 }
 
@@ -211,7 +213,7 @@ void gl_results_follow(const GlCall *call)
         (object_class != CLASS_buffer && ((context->draw && context->draw->destroyed) || has_lost_window(context))))
         return;
     begin_checks(context);
-    check_objects(context, object_class, deleted->buffers, (size_t)deleted->n);
+    check_objects(context, object_class, deleted->buffers, (size_t)deleted->n, false);
     gl_quiet_end(context);
 }
 

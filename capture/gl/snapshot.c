@@ -5,6 +5,9 @@
 #include "capture/gl/pixels.h"
 #include "capture/gl/state.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 /* In all, for fences that another thread has set and not yet flushed. */
 #define FENCE_PATIENCE_NS UINT64_C(200000000)
 
@@ -18,6 +21,24 @@ static void note_driver(void)
         const char *value = (const char *)glGetString(notes[i].name);
         spool_note(&gl_api, notes[i].key, value ? value : "");
     }
+}
+
+/* For the serializer, which has the replay require those that the shaders do. */
+static void note_extensions(const GlContext *context)
+{
+    char key[32], *names = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&names, &size);
+    if (!stream)
+        return;
+    for (GLint i = gl_context_has(context, 30, 30) ? gl_integer(GL_NUM_EXTENSIONS) : 0; i-- > 0;) {
+        const char *name = (const char *)glGetStringi(GL_EXTENSIONS, (GLuint)i);
+        fprintf(stream, "%s ", name ? name : "");
+    }
+    snprintf(key, sizeof key, "extensions %u", context->number);
+    if (fclose(stream) == 0)
+        spool_note(&gl_api, key, names);
+    free(names);
 }
 
 /* What a fence stands behind may still be on its way into the objects that are about to be read. */
@@ -98,6 +119,7 @@ void gl_snapshot(GlContext *context)
 {
     gl_quiet_begin(context);
     note_driver();
+    note_extensions(context);
     snapshot_shared(context);
 
     pthread_rwlock_rdlock(&context->group->gate);

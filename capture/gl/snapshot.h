@@ -14,6 +14,7 @@ typedef struct GlReader {
     GlContext *context;
     void *helper; /* null while it is `context` itself */
     bool desktop;
+    bool has_attached;  /* the program's renderbuffers */
     GLuint programs[3]; /* surfaces.c */
 } GlReader;
 
@@ -32,6 +33,8 @@ void gl_snapshot_picture(GlContext *context, GlWindow *window);
 /* helper.c. False, with the capture abandoned, if the driver gives no helper. The window may be null. */
 bool gl_helper_enter(GlReader *reader, GlContext *context, const GlWindow *window);
 void gl_helper_leave(GlReader *reader);
+/* Ends the one that had to outlive its visit, if any did. */
+void gl_helper_destroy(GlContext *context);
 
 /* snapshot_windows.c. The first is called in the context, and says whether the second is due, in the helper. */
 bool gl_window_claim(GlContext *context, GlWindow *window);
@@ -60,7 +63,8 @@ void gl_snapshot_default_images(GlReader *reader);
 void gl_record_default_textures(GlRecorder *recorder);
 
 /* texture_images.c: the texture that is bound to the kind's target. */
-void gl_texture_record_storage(GlRecorder *recorder, const GlTextureKind *kind);
+/* `store` is the stand-in for a buffer texture's deleted buffer, or 0. */
+void gl_texture_record_storage(GlRecorder *recorder, const GlTextureKind *kind, GLuint store);
 void gl_texture_record_images(GlReader *reader, GlRecorder *recorder, const GlTextureKind *kind, GLuint name);
 
 /* surfaces.c. Records, through the helper, what OpenGL has no upload for: a window, a renderbuffer or a layer of a

@@ -93,6 +93,24 @@ static void blit_whole(const GlImage *image, GLbitfield buffers)
             glEnable(capabilities[i]);
 }
 
+/* A texture's format may be unsized, and on ES a renderbuffer's may not. */
+static GLenum sized(GLenum format)
+{
+    static const GLenum pairs[][2] = {
+        {GL_RGBA, GL_RGBA8},
+        {GL_RGB, GL_RGB8},
+        {GL_RG, GL_RG8},
+        {GL_RED, GL_R8},
+        {GL_BGRA, GL_RGBA8},
+        {GL_DEPTH_COMPONENT, GL_DEPTH_COMPONENT24},
+        {GL_DEPTH_STENCIL, GL_DEPTH24_STENCIL8},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        if (pairs[i][0] == format)
+            return pairs[i][1];
+    return format;
+}
+
 static bool make_stand_in(GlReader *reader, GLuint framebuffer, GLenum point, GlImage *image)
 {
     Bound bound = find_bound();
@@ -107,7 +125,7 @@ static bool make_stand_in(GlReader *reader, GLuint framebuffer, GLenum point, Gl
         image->unread = true;
         glGenRenderbuffers(1, &image->stand_in);
         glBindRenderbuffer(GL_RENDERBUFFER, image->stand_in);
-        glRenderbufferStorageMultisample(GL_RENDERBUFFER, image->samples, (GLenum)image->format, image->width,
+        glRenderbufferStorageMultisample(GL_RENDERBUFFER, image->samples, sized((GLenum)image->format), image->width,
                                          image->height);
         glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
     }

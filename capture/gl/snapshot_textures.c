@@ -66,13 +66,19 @@ static void record_border(GlRecorder *recorder, bool sampler, GLuint subject)
         GLint integers[4];
         GLfloat floats[4];
     } color = {0};
+    bool in_range = true;
     if (sampler)
         glGetSamplerParameterIiv(subject, GL_TEXTURE_BORDER_COLOR, color.integers);
     else
         glGetTexParameterIiv(subject, GL_TEXTURE_BORDER_COLOR, color.integers);
+    for (int i = 0; i < 4; i++)
+        in_range &= color.floats[i] >= 0 && color.floats[i] <= 1;
     if (gl_floats_are_integers(color.floats))
         gl_record(recorder, sampler ? CMD_glSamplerParameterIiv : CMD_glTexParameterIiv,
                   &(glTexParameterIiv_args){subject, GL_TEXTURE_BORDER_COLOR, color.integers});
+    else if (!in_range) /* asked for as floats, it may come back clamped */
+        gl_record(recorder, commands->set_floats,
+                  &(glTexParameterfv_args){subject, GL_TEXTURE_BORDER_COLOR, color.floats});
     else
         gl_record_parameter(recorder, commands, subject, (GlParameter){GL_TEXTURE_BORDER_COLOR, ON_SHADERS, 4, {0}});
 }
@@ -137,7 +143,7 @@ static void record_view(GlRecorder *recorder, const GlTextureKind *kind, const G
 static void snapshot_texture(GlReader *reader, GlObject *object, bool is_view)
 {
     GlContext *context = reader->context;
-    GLuint name = object->name;
+    GLuint name = object->name, store = gl_orphans_record_store(context, object);
     GlRecorder recorder = gl_recorder(context, CLASS_texture, name, PHASE_CREATE);
     RECORD(&recorder, glGenTextures, 1, &name);
     if (!glIsTexture(name))
@@ -151,7 +157,7 @@ static void snapshot_texture(GlReader *reader, GlObject *object, bool is_view)
         record_view(&recorder, kind, object);
     RECORD(&recorder, glBindTexture, kind->target, name);
     if (!is_view)
-        gl_texture_record_storage(&recorder, kind);
+        gl_texture_record_storage(&recorder, kind, store);
     gl_record_label(&recorder, GL_TEXTURE, name);
     if (!is_view && origin_of(object) && origin_of(object)->references > 1)
         gl_record_problem(&recorder, "deleted-object",
@@ -242,7 +248,7 @@ void gl_snapshot_default_images(GlReader *reader)
              !gl_parameter_at(CMD_glGetTexLevelParameteriv, face, 0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING)))
             continue;
         RECORD(&recorder, glBindTexture, kind->target, 0);
-        gl_texture_record_storage(&recorder, kind);
+        gl_texture_record_storage(&recorder, kind, 0);
         if (kind->dimensions)
             gl_texture_record_images(reader, &recorder, kind, 0);
     }

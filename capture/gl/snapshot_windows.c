@@ -98,6 +98,9 @@ void gl_snapshot_window_size(GlContext *context, GlWindow *window)
     window->info.width = width;
     window->info.height = height;
     RECORD(&context->frame, resize_window, window->number, width, height);
+    gl_record_problem(&context->frame, "window-resized",
+                      "the window became %dx%d within the frame, which the driver may have drawn at the old size",
+                      width, height);
 }
 
 /* A swap averages the samples, and glReadPixels need not. The framebuffer goes with the helper. */

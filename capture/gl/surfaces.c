@@ -226,6 +226,8 @@ void gl_surface_record(GlReader *reader, GlRecorder *recorder, const GlSurface *
         depth = GL_DEPTH;
         stencil = GL_STENCIL;
     } else {
+        reader->has_attached |=
+            surface->renderbuffer && gl_object_find(reader->context, CLASS_renderbuffer, surface->renderbuffer);
         glGenFramebuffers(1, &framebuffer);
         glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
         if (!attach_anywhere(surface))

@@ -15,6 +15,7 @@ typedef struct Image {
     GLenum face;
     GLint level, width, height, depth;
     GLenum internal;
+    bool ragged; /* its texture has levels that fit no one chain */
 } Image;
 
 typedef struct Format {
@@ -166,6 +167,33 @@ static void read_by_framebuffer(const Image *image, GLuint name, Format format, 
     glDeleteFramebuffers(1, &framebuffer);
 }
 
+/* Mesa keeps such levels apart, and glGetTexImage then looks for them in the wrong place. A framebuffer finds them,
+ * where the format can be attached. */
+static bool read_ragged_level(const GlTextureKind *kind, const Image *image, GLuint name, Format format, void *pixels)
+{
+    GLint base = gl_parameter(CMD_glGetTexParameteriv, kind->target, GL_TEXTURE_BASE_LEVEL),
+          most = gl_parameter(CMD_glGetTexParameteriv, kind->target, GL_TEXTURE_MAX_LEVEL);
+    glTexParameteri(kind->target, GL_TEXTURE_BASE_LEVEL, image->level);
+    glTexParameteri(kind->target, GL_TEXTURE_MAX_LEVEL, image->level);
+    read_by_framebuffer(image, name, format, pixels);
+    glTexParameteri(kind->target, GL_TEXTURE_BASE_LEVEL, base);
+    glTexParameteri(kind->target, GL_TEXTURE_MAX_LEVEL, most);
+    return glGetError() == GL_NO_ERROR;
+}
+
+static bool is_ragged(const GlTextureKind *kind)
+{
+    Image first = {0};
+    for (GLint level = 0; level < MOST_LEVELS; level++) {
+        Image image = find_image(kind, 0, level);
+        first = first.width ? first : image;
+        GLint width = first.width >> (level - first.level);
+        if (image.width && (image.internal != first.internal || image.width != (width ? width : 1)))
+            return true;
+    }
+    return false;
+}
+
 static void record_upload(GlRecorder *r, int dimensions, bool immutable, const Image *i, Format f, Extent extent)
 {
     GLint border = r->context->flavour == ON_COMPAT ? ask(i, GL_TEXTURE_BORDER) : 0, internal = (GLint)i->internal;
@@ -220,10 +248,10 @@ static bool record_image(GlReader *reader, GlRecorder *recorder, const GlTexture
     glGetError();
     if (compressed)
         glGetCompressedTexImage(image.face, image.level, pixels);
-    else if (reader->desktop)
-        glGetTexImage(image.face, image.level, format.format, format.type, pixels);
-    else
+    else if (!reader->desktop)
         read_by_framebuffer(&image, name, format, pixels);
+    else if (!image.ragged || !read_ragged_level(kind, &image, name, format, pixels))
+        glGetTexImage(image.face, image.level, format.format, format.type, pixels);
     bool done = glGetError() == GL_NO_ERROR;
     Extent extent = {.kind = EXTENT_COUNT, .count = size, .data = pixels};
     if (compressed) {
@@ -251,8 +279,10 @@ void gl_texture_record_images(GlReader *reader, GlRecorder *recorder, const GlTe
                                        .height = first.height,
                                        .samples = samples ? samples : 1});
     for (int face = 0; !multisample && face < (kind->target == GL_TEXTURE_CUBE_MAP ? 6 : 1); face++) {
+        bool ragged = name && kind->target == GL_TEXTURE_2D && is_ragged(kind);
         for (GLint level = 0; level < MOST_LEVELS; level++) {
             Image image = find_image(kind, face, level);
+            image.ragged = ragged && level > 0 && !ask(&image, GL_TEXTURE_LUMINANCE_SIZE);
             if (image.width)
                 done &= record_image(reader, recorder, kind, name, image);
         }
@@ -261,12 +291,13 @@ void gl_texture_record_images(GlReader *reader, GlRecorder *recorder, const GlTe
         gl_record_problem(recorder, "contents-not-read", "the driver would not give the contents of texture %u", name);
 }
 
-static void record_buffer_storage(GlRecorder *recorder, const Image *image)
+static void record_buffer_storage(GlRecorder *recorder, const Image *image, GLuint store)
 {
-    GLuint buffer = gl_live_name(recorder, CLASS_buffer, ask(image, GL_TEXTURE_BUFFER_DATA_STORE_BINDING));
+    GLuint buffer =
+        store ? store : gl_live_name(recorder, CLASS_buffer, ask(image, GL_TEXTURE_BUFFER_DATA_STORE_BINDING));
     GLenum format = (GLenum)ask(image, GL_TEXTURE_INTERNAL_FORMAT);
     GLint offset = ask(image, GL_TEXTURE_BUFFER_OFFSET), size = ask(image, GL_TEXTURE_BUFFER_SIZE);
-    if (buffer && size > 0 && (offset || (size_t)size != gl_buffer_size(buffer)))
+    if (buffer && size > 0 && (offset || store || (size_t)size != gl_buffer_size(buffer)))
         RECORD(recorder, glTexBufferRange, GL_TEXTURE_BUFFER, format, buffer, offset, size);
     else if (buffer)
         RECORD(recorder, glTexBuffer, GL_TEXTURE_BUFFER, format, buffer);
@@ -284,7 +315,7 @@ static void record_multisample_storage(GlRecorder *recorder, int dimensions, boo
                   &(glTexImage3DMultisample_args){i->face, samples, i->internal, i->width, i->height, i->depth, fixed});
 }
 
-void gl_texture_record_storage(GlRecorder *recorder, const GlTextureKind *kind)
+void gl_texture_record_storage(GlRecorder *recorder, const GlTextureKind *kind, GLuint store)
 {
     Image image = find_image(kind, 0, 0);
     bool immutable = gl_parameter(CMD_glGetTexParameteriv, kind->target, GL_TEXTURE_IMMUTABLE_FORMAT);
@@ -292,7 +323,7 @@ void gl_texture_record_storage(GlRecorder *recorder, const GlTextureKind *kind)
     while (immutable && levels < MOST_LEVELS && find_image(kind, 0, levels).width)
         levels++;
     if (!kind->dimensions)
-        record_buffer_storage(recorder, &image);
+        record_buffer_storage(recorder, &image, store);
     else if (image.width && (gl_is_multisample(kind)))
         record_multisample_storage(recorder, kind->dimensions, immutable, &image);
     else if (immutable && kind->dimensions == 1)

@@ -61,7 +61,8 @@ static void log_glyph(const Canvas *canvas, unsigned code, GlRecorder *recorder)
     size_t row_size = (size_t)(width + 31) / 32 * 4;
     GLubyte *bits = glyph && width > 0 && height > 0 ? draw_glyph(canvas, code, glyph, row_size) : NULL;
     RECORD_DATA(recorder, gl_extent_count(row_size * height), glBitmap, bits ? width : 0, bits ? height : 0,
-                bits ? (GLfloat)-metrics->lbearing : 0, bits ? (GLfloat)metrics->descent : 0, metrics->width, 0, bits);
+                bits ? (GLfloat)-metrics->lbearing : 0, bits ? (GLfloat)(metrics->descent - 1) : 0, metrics->width, 0,
+                bits);
     free(bits);
 }
 

@@ -125,7 +125,7 @@ static void empty_fixed_function_stacks(void)
 /* Ending what is not under way is an error with no other effect, and some of it cannot be asked about. */
 void unwind_context(void)
 {
-    if (has(30, 0))
+    if (has(30, 0) || epoxy_has_gl_extension("GL_NV_conditional_render"))
         glEndConditionalRender();
     if (has(30, 30))
         glEndTransformFeedback();

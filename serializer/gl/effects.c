@@ -24,9 +24,8 @@ void effects_mark(Lowerer *lowerer, Context *context, Object *object, unsigned e
     }
     tracked(object)->effects |= effect;
     Object *storage = object;
-    for (int i = 0; effect == EFFECT_CONTENTS && i < DEEPEST_VIEW && (storage = gl_state(lowerer, storage)->storage);
-         i++)
-        tracked(storage)->effects |= effect;
+    for (int i = 0; effect != EFFECT_STATE && i < DEEPEST_VIEW && (storage = gl_state(lowerer, storage)->storage); i++)
+        tracked(storage)->effects |= EFFECT_CONTENTS;
 }
 
 static void mark_all(Lowerer *lowerer, Context *context, GHashTable *objects)
@@ -97,11 +96,17 @@ void effects_settle(Lowerer *lowerer)
     EACH (Call, call, lowerer->context_state)
         if (call->command->traits & (TRAIT_scoped | TRAIT_pushes))
             contexts_find(lowerer, call->tag.context)->needs_unwinding = true;
+    EACH (Call, call, lowerer->setup)
+        if (call->owner && call->tag.phase == PHASE_STATE)
+            gl_state(lowerer, call->owner)->has_state = true;
     EACH (Object, object, lowerer->capture->objects) {
         const ObjectState *state = tracked(object)->state;
         unsigned *effects = &tracked(object)->effects;
         /* A mapped buffer cannot be filled again, nor mapped twice. */
         if (state && *effects && (state->mapped || state->mapped_at_start))
+            *effects |= EFFECT_REMAKE;
+        /* A name that was generated and never bound has no state for the reset to put back. */
+        if ((*effects & EFFECT_STATE) && !(state && state->has_state) && object->object_class != GL_CLASS(context))
             *effects |= EFFECT_REMAKE;
     }
 }

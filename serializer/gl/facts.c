@@ -46,6 +46,8 @@ const Facts *gl_facts(Lowerer *lowerer, const Command *command)
         .known = true,
         .key = parameter_named(command, model_attribute(command, "key")),
         .first_unit = g_strcmp0(model_attribute(command, "key"), "GL_TEXTURE0") == 0,
+        .slot = parameter_named(command, model_attribute(command, "slot")),
+        .also = g_quark_from_static_string(model_attribute(command, "also")),
         .family = g_quark_from_static_string(family ? family : command->canonical->name),
         .track = bindings_tracker(model_attribute(command, "tracks")),
     };

@@ -29,7 +29,7 @@ static GLuint read_offset(uint64_t type, const uint8_t *bytes)
     return type == GL_BYTE ? (GLuint)(GLbyte)offset : type == GL_SHORT ? (GLuint)(GLshort)offset : offset;
 }
 
-static void expand_call_lists(Lowerer *lowerer, Context *context, const Call *call)
+static void expand_call_lists(Lowerer *lowerer, Context *context, const Call *call, GLuint base, const Call *like)
 {
     const Value *offsets = call_arg(call, "lists");
     uint64_t type = value_bits(call_arg(call, "type"));
@@ -40,14 +40,47 @@ static void expand_call_lists(Lowerer *lowerer, Context *context, const Call *ca
         bytes = arena_alloc(&lowerer->capture->arena, size);
         value_to_native(offsets, (void *)bytes);
     }
-    GLuint base = context->list && context->list_base >= 0 ? (GLuint)context->list_base : context->bindings.list_base;
-    if (context->list && context->list_base < 0)
-        gl_state(lowerer, context->list)->base = 1 + (int64_t)base;
     for (size_t at = 0; each && at + each <= size; at += each) {
-        Call *single = capture_new_call(lowerer->capture, CMD_glCallList, call);
+        Call *single = capture_new_call(lowerer->capture, CMD_glCallList, like);
         value_set_bits(single->args, base + read_offset(type, bytes + at));
         gl_emit(lowerer, context, single);
     }
+}
+
+/* Within a list that has set no base, the base is that of each later call. So the list calls a stand-in, which the
+ * frame defines as it goes. One that also runs at once cannot wait for that. */
+static void lower_call_lists(Lowerer *lowerer, Context *context, const Call *call)
+{
+    bool base_is_known = !context->list || context->list_base >= 0;
+    if (base_is_known || context->list_executes) {
+        GLuint base = context->list && base_is_known ? (GLuint)context->list_base : context->bindings.list_base;
+        if (!base_is_known)
+            gl_state(lowerer, context->list)->base = 1 + (int64_t)base;
+        expand_call_lists(lowerer, context, call, base, call);
+        return;
+    }
+    Object *stand_in =
+        objects_generate(lowerer, context, GL_CLASS(display_list), UINT32_MAX - lowerer->capture->objects->len, false);
+    stand_in->label = "from list base";
+    gl_state(lowerer, stand_in)->offsets = call;
+    Call *single = capture_new_call(lowerer->capture, CMD_glCallList, call);
+    value_set_bits(single->args, stand_in->name);
+    gl_emit(lowerer, context, single);
+}
+
+static Call *new_opening(Capture *capture, const Object *list, const Call *like, const char *comment)
+{
+    Call *call = capture_new_call(capture, CMD_glNewList, like);
+    value_set_bits(call->args, list->name);
+    value_set_bits(&call->args[1], GL_COMPILE);
+    call->comment = comment;
+    return call;
+}
+
+static void close_list(Lowerer *lowerer, Context *context, const Call *like)
+{
+    context->list = NULL;
+    gl_emit(lowerer, context, capture_new_call(lowerer->capture, CMD_glEndList, like));
 }
 
 static void delete_lists(Lowerer *lowerer, Context *context, const Call *call)
@@ -59,14 +92,9 @@ static void delete_lists(Lowerer *lowerer, Context *context, const Call *call)
             list->name - first >= count)
             continue;
         /* To the frame a deleted list is an empty one, and this keeps its number from going to another. */
-        Call *open = capture_new_call(lowerer->capture, CMD_glNewList, call);
-        value_set_bits(open->args, list->name);
-        value_set_bits(&open->args[1], GL_COMPILE);
-        open->comment = "The program deleted this list.";
         if (!context->list && gl_state(lowerer, list)->body) {
-            lists_lower(lowerer, context, open);
-            context->list = NULL;
-            gl_emit(lowerer, context, capture_new_call(lowerer->capture, CMD_glEndList, call));
+            lists_lower(lowerer, context, new_opening(lowerer->capture, list, call, "The program deleted this list."));
+            close_list(lowerer, context, call);
             g_clear_pointer(&gl_state(lowerer, list)->body, g_ptr_array_unref);
         }
     }
@@ -99,7 +127,7 @@ bool lists_lower(Lowerer *lowerer, Context *context, Call *call)
         delete_lists(lowerer, context, call);
         return true;
     case CMD_glCallLists:
-        expand_call_lists(lowerer, context, call);
+        lower_call_lists(lowerer, context, call);
         return true;
     case CMD_glNewList:
         if (value_bits(call->args) && !find_list(lowerer, context, value_bits(call->args)))
@@ -133,21 +161,66 @@ void lists_remember(Lowerer *lowerer, Context *context, Call *call)
     g_ptr_array_add(body, call);
 }
 
+static bool is_within_primitive(const GPtrArray *frame)
+{
+    for (unsigned i = frame->len; i-- > 0;)
+        if (gl_command(frame->pdata[i]) == CMD_glBegin || gl_command(frame->pdata[i]) == CMD_glEnd)
+            return gl_command(frame->pdata[i]) == CMD_glBegin;
+    return false;
+}
+
+/* Goes ahead of the frame's last call, which is the glCallList that leads here. */
+static void define_stand_in(Lowerer *lowerer, Context *context, Object *stand_in)
+{
+    Capture *capture = lowerer->capture;
+    Call *caller = g_ptr_array_steal_index(lowerer->frame, lowerer->frame->len - 1);
+    lists_lower(lowerer, context, new_opening(capture, stand_in, caller, "A glCallLists within the next list."));
+    expand_call_lists(lowerer, context, gl_state(lowerer, stand_in)->offsets, context->bindings.list_base, caller);
+    close_list(lowerer, context, caller);
+    gl_state(lowerer, stand_in)->base = 1 + (int64_t)context->bindings.list_base;
+    g_ptr_array_add(lowerer->frame, caller);
+}
+
+/* In a list, a draw from arrays is kept as its vertices, and the last one's values stay current. */
+static void touch_current_values(Context *context)
+{
+    static const char *const FAMILIES[] = {"color",          "secondary_color",    "normal",   "index", "edge_flag",
+                                           "fog_coordinate", "texture_coordinate", "attribute"};
+    for (size_t i = 0; i < COUNT_OF(FAMILIES); i++)
+        state_touch_family(context, FAMILIES[i]);
+}
+
+/* A stand-in can have only one base in each of the frame's calls. */
+static void follow_base(Lowerer *lowerer, Context *context, Object *list)
+{
+    ObjectState *state = gl_state(lowerer, list);
+    const Call *caller = lowerer->frame->len ? lowerer->frame->pdata[lowerer->frame->len - 1] : NULL;
+    bool fits = state->base - 1 == context->bindings.list_base || (!state->base && !state->offsets);
+    if (!fits && state->offsets && lowerer->in_frame && state->caller != caller && !context->list &&
+        !is_within_primitive(lowerer->frame))
+        define_stand_in(lowerer, context, list);
+    else if (!fits)
+        capture_warn(lowerer->capture, "list-base",
+                     "a display list calls others from a list base that it does not set");
+    state->caller = caller;
+}
+
 void lists_execute(Lowerer *lowerer, Context *context, const Call *call, unsigned depth)
 {
     Object *list = value_object(call->args);
     ObjectState *state = list ? gl_state(lowerer, list) : NULL;
+    if (state)
+        follow_base(lowerer, context, list);
     if (!state || !state->body || state->running || depth >= DEEPEST_NESTING)
         return;
-    if (state->base && state->base - 1 != context->bindings.list_base)
-        capture_warn(lowerer->capture, "list-base",
-                     "display list %u calls others from a list base that it does not set", (GLuint)list->name);
     state->running = true;
     EACH (Call, listed, state->body) {
         if (gl_command(listed) == CMD_glCallList)
             lists_execute(lowerer, context, listed, depth + 1);
         else
             gl_execute(lowerer, context, listed);
+        if (listed->command->traits & TRAIT_vertices)
+            touch_current_values(context);
     }
     state->running = false;
 }

@@ -66,19 +66,16 @@ void gl_emit(Lowerer *lowerer, Context *context, Call *call)
     append(lowerer, context, call);
     if (call->disabled)
         return;
-    if (context->list)
+    bool compiled = context->list && !(call->command->traits & (TRAIT_immediate | TRAIT_pseudo));
+    if (compiled)
         lists_remember(lowerer, context, call);
-    const Facts *facts = gl_facts(lowerer, call->command);
-    bool held_back =
-        context->list && !context->list_executes && (!facts->track || (call->command->traits & TRAIT_listed));
-    if (lowerer->in_frame && !held_back)
+    if (compiled && !context->list_executes)
+        return;
+    if (lowerer->in_frame)
         passes_follow(lowerer, context, call);
-    /* Which commands a list holds back is known only of the tracked ones, so the rest are taken to act at once too. */
-    if (held_back && lowerer->in_frame && facts->edits)
-        effects_apply(lowerer, context, call);
-    else if (!held_back && gl_command(call) == CMD_glCallList)
+    if (gl_command(call) == CMD_glCallList)
         lists_execute(lowerer, context, call, 0);
-    else if (!held_back)
+    else
         gl_execute(lowerer, context, call);
 }
 

@@ -16,11 +16,12 @@ typedef struct Facts {
     bool known;
     const ObjectClass *edits;
     unsigned effect;
-    int subject;     /* the parameter that names or targets what it edits, or -1 */
-    int key;         /* the parameter that tells its family's members apart, or -1 */
-    GLenum fills;    /* a buffer target */
+    int subject;  /* the parameter that names or targets what it edits, or -1 */
+    int key;      /* the parameter that tells its family's members apart, or -1 */
+    int slot;     /* the parameter that does so as a texture unit does, or -1 */
+    GLenum fills; /* a buffer target */
+    GQuark family, also;
     bool first_unit; /* in place of a key */
-    GQuark family;
     Tracker *track;
 } Facts;
 
@@ -77,11 +78,14 @@ typedef struct ObjectState {
     Object *storage;     /* the object whose memory a view, buffer texture or mapping shares */
     Object *mapping;     /* a buffer's */
     bool mapped, mapped_at_start;
-    bool running;       /* a display list that calls itself does nothing new the second time */
-    GLenum target;      /* a texture's */
-    const char *stage;  /* a shader's, as a file ending */
-    int64_t base;       /* 1 + the list base that a display list's glCallLists was read with, if it sets none itself */
-    GLbitfield cleared; /* the window's buffers that the frame clears before it looks at them */
+    bool running;        /* a display list that calls itself does nothing new the second time */
+    GLenum target;       /* a texture's */
+    const char *stage;   /* a shader's, as a file ending */
+    const Call *offsets; /* the glCallLists that a display list stands in for (lists.c) */
+    int64_t base;        /* 1 + the list base that the list's glCallLists was last read with, if it sets none itself */
+    const Call *caller;  /* the frame's last call that ran the list */
+    bool has_state;      /* the set-up gives it some */
+    GLbitfield cleared;  /* the window's buffers that the frame clears before it looks at them */
     bool looked_at, resized;
 } ObjectState;
 

@@ -2,12 +2,14 @@
  * extensions of the commands and shaders that it uses. */
 #include "serializer/gl/lowering.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct Needs {
     const Context *context;
     unsigned version;   /* the highest that has no extension to stand in for it */
     GPtrArray *choices; /* each a list of versions and extensions, any of which will do */
+    GStrv listed;       /* the extensions that the program's context had */
     bool seen[CMD_COUNT];
 } Needs;
 
@@ -29,6 +31,15 @@ static unsigned version_in(const Context *context, const char *provider)
     const char *digits =
         g_str_has_prefix(provider, version_prefix(context)) ? provider + strlen(version_prefix(context)) : "";
     return g_ascii_isdigit(*digits) ? (unsigned)(digits[0] - '0') * 10 + (unsigned)(digits[2] - '0') : 0;
+}
+
+/* Takes the text. */
+static void need_one_of(Needs *needs, char *choice)
+{
+    if (*choice && !g_ptr_array_find_with_equal_func(needs->choices, choice, g_str_equal, NULL))
+        g_ptr_array_add(needs->choices, choice);
+    else
+        g_free(choice);
 }
 
 /* libepoxy falls back on a command's aliases, so their providers count too. */
@@ -54,10 +65,22 @@ static void need_command(Needs *needs, const Command *command)
     char *choice = version ? g_strdup_printf("%s%u_%u%s", version_prefix(needs->context), version / 10, version % 10,
                                              extensions->str)
                            : g_strdup(extensions->str + (extensions->len > 0));
-    if (*choice && !g_ptr_array_find_with_equal_func(needs->choices, choice, g_str_equal, NULL))
-        g_ptr_array_add(needs->choices, choice);
-    else
-        g_free(choice);
+    need_one_of(needs, choice);
+}
+
+/* Only those that the program's driver listed, lest the replay refuse the very driver that it was captured on. What
+ * follows an #if may be meant for others, so the search stops at the first. */
+static void need_shader_extensions(Needs *needs, const char *text)
+{
+    g_auto(GStrv) lines = g_strsplit(strstr(text, "require") ? text : "", "\n", 0);
+    for (char **line = lines; *line; line++) {
+        char name[128], behaviour[16];
+        if (sscanf(*line, " # %2s", name) == 1 && g_str_equal(name, "if"))
+            return;
+        if (sscanf(*line, " # extension %127[A-Za-z0-9_] : %15[a-z]", name, behaviour) == 2 &&
+            g_str_equal(behaviour, "require") && g_strv_contains((const char *const *)needs->listed, name))
+            need_one_of(needs, g_strdup(name));
+    }
 }
 
 static void need_shader(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNUSED unsigned flags, void *user)
@@ -67,6 +90,7 @@ static void need_shader(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_U
     if (value->kind != VALUE_DATA || value->asset->kind != ASSET_SHADER)
         return;
     g_autofree char *text = g_strndup((const char *)value->asset->bytes, value->asset->size);
+    need_shader_extensions(needs, text);
     char *directive = strstr(text, "#version "), *rest = NULL;
     unsigned version = directive ? (unsigned)strtoul(directive + strlen("#version "), &rest, 10) / 10 : 0;
     if (version >= 11 && version <= 15)
@@ -84,10 +108,21 @@ static void add_requirement(Capture *capture, const Context *context, const char
     g_ptr_array_insert(capture->calls, (int)(*at)++, call);
 }
 
+/* The note is for this file alone, and too long for a manifest. */
+static GStrv take_extensions(Capture *capture, const Context *context)
+{
+    g_autofree char *key = g_strdup_printf("extensions %u", context->number);
+    EACH (Attribute, note, capture->notes)
+        if (g_str_equal(note->key, key) && g_ptr_array_remove(capture->notes, note))
+            return g_strsplit(note->value, " ", 0);
+    return g_new0(char *, 1);
+}
+
 static void require_for(Capture *capture, const Context *context, unsigned *at)
 {
     g_autoptr(GPtrArray) choices = g_ptr_array_new_with_free_func(g_free);
-    Needs needs = {.context = context, .version = least_version(context), .choices = choices};
+    g_auto(GStrv) listed = take_extensions(capture, context);
+    Needs needs = {.context = context, .version = least_version(context), .choices = choices, .listed = listed};
     EACH (Call, call, capture->calls) {
         if (call->tag.context != context->number || call->disabled || (call->command->traits & TRAIT_pseudo))
             continue;

@@ -64,6 +64,8 @@ static Piece piece_of(Lowerer *lowerer, const Call *call, unsigned unit, GLenum 
         key = GL_TEXTURE0;
     else if (key == GL_TEXTURE_SWIZZLE_RGBA)
         key = EVERY;
+    if (facts->slot >= 0)
+        return (Piece){facts->family, (unsigned)(value_bits(&call->args[facts->slot]) % SOME), key};
     unit = named_unit ? (unsigned)(value_bits(named_unit) - GL_TEXTURE0) : unit;
     return (Piece){facts->family, on_unit ? unit % SOME : EVERY, key};
 }
@@ -88,10 +90,13 @@ void state_touch(Lowerer *lowerer, Context *context, const Call *call)
 {
     const Facts *facts = gl_facts(lowerer, call->command);
     /* Within the context's own set-up, only a binding is set in passing and then put back. */
-    bool in_passing = call->owner != context->object || (call->command->traits & TRAIT_binds);
+    bool in_passing = call->owner != context->object || (call->command->traits & TRAIT_selects);
     if (!lowerer->in_frame && ((call->tag.flags & CALL_AT_DEFAULT) || !in_passing || facts->edits))
         return;
-    touch(context, piece_of(lowerer, call, context->bindings.unit, context->bindings.matrix_mode));
+    Piece piece = piece_of(lowerer, call, context->bindings.unit, context->bindings.matrix_mode);
+    touch(context, piece);
+    if (facts->also)
+        touch(context, (Piece){facts->also, EVERY, piece.key});
     context->touches_all |= (call->command->traits & TRAIT_sets_anything) != 0;
 }
 
