@@ -11,8 +11,13 @@ kit = declare_dependency(
   dependencies: kit_dependencies,
 )
 
-gl_kit_dependencies = [kit, dependency('epoxy')]
+# libGL and libEGL are linked only into the programs that name their symbols.
+gl_kit_dependencies = [kit, dependency('epoxy'), dependency('gl'), dependency('egl')]
+gl_kit_sources = [
+  'gl_objects.c', 'gl_scramble.c', 'gl_scramble_objects.c', 'gl_scramble_parameters.c', 'gl_state.c',
+  'gl_state_query.c', 'gl_state_replay.c', 'gl_tiles.c', 'gl_window.c',
+]
 gl_kit = declare_dependency(
-  link_with: static_library('gl_kit', 'gl_objects.c', 'gl_window.c', dependencies: gl_kit_dependencies),
+  link_with: static_library('gl_kit', gl_kit_sources, dependencies: gl_kit_dependencies),
   dependencies: gl_kit_dependencies,
 )
