@@ -87,9 +87,6 @@ static const GLenum NAMES[CLASSES][32] = {
                GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME},
 };
 
-/* Not state: a clock, and the size of a file that holds names. */
-static const GLenum CHANGEFUL[] = {GL_TIMESTAMP, GL_PROGRAM_BINARY_LENGTH};
-
 static FILE *out;
 static bool desktop, fixed_function, shaders;
 static struct {
@@ -170,7 +167,7 @@ static void sweep(const char *place, unsigned number, KitGetter getter, GLenum t
             double aligned;
         } values;
         memset(&values, UNWRITTEN & 0xff, sizeof values);
-        if (is_among(*name, CHANGEFUL, COUNT(CHANGEFUL)) || kit_state_ask(query, *name, &values) != GL_NO_ERROR)
+        if (kit_state_ask(query, *name, &values) != GL_NO_ERROR)
             continue;
         fprintf(out, "%s %u %s 0x%04X 0x%04X =", place, number, GETTERS[getter].name, target, *name);
         Class class = class_of(query, *name);

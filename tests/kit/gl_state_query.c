@@ -111,10 +111,11 @@ static bool is_known(KitQuery query, GLenum error)
     return error == GL_NO_ERROR || (error != GL_INVALID_ENUM && query.getter == KIT_GET_ATTRIBUTE);
 }
 
-/* No state, and Mesa 22 crashes when llvmpipe is asked for them. */
-static bool names_the_device(GLenum name)
+/* These are no state, and Mesa 22 may crash when asked for them. */
+static bool is_no_state(GLenum name)
 {
-    return name >= GL_DEVICE_UUID_EXT && name <= GL_DEVICE_NODE_MASK_EXT;
+    return (name >= GL_DEVICE_UUID_EXT && name <= GL_DEVICE_NODE_MASK_EXT) || name == GL_PROGRAM_BINARY_LENGTH ||
+           name == GL_TIMESTAMP || (name >= GL_RED_BITS && name <= GL_ALPHA_BITS);
 }
 
 const GLenum *kit_state_names(KitQuery query)
@@ -139,7 +140,7 @@ const GLenum *kit_state_names(KitQuery query)
     size_t count = 0;
     double values[KIT_MOST_VALUES];
     for (GLenum name = 1; name && count + 1 < MOST_NAMES; name = kit_next_enumerant(name))
-        if (!names_the_device(name) && is_known(query, kit_state_ask(query, name, values)))
+        if (!is_no_state(name) && is_known(query, kit_state_ask(query, name, values)))
             list->names[count++] = name;
     list->names[count] = 0;
     return list->names;
