@@ -121,13 +121,16 @@ static void save_image(Image *image, unsigned use)
         mapped_take_shadow(resource, false);
 }
 
-/* A new buffer holds what its memory held. That matters if the frame reads it first, or compares it as a result. */
+/* A new buffer holds what its memory held. That matters if the frame reads it first, compares it as a result, or writes
+ * only a part of what another resource has left there. */
 static bool inherits_bytes(const Resource *buffer, unsigned use)
 {
     const Memory *memory = buffer->memory;
     if (memory->ever_mapped || buffer->usage.aliased)
         return false;
-    return !buffer->object.device->has_swapchain || (use & USE_READ && memory->bind_count > 1);
+    bool reused = buffer->offset < memory->vacated_end && memory->vacated_start < buffer->offset + buffer->size;
+    return !buffer->object.device->has_swapchain || (use & USE_READ && memory->bind_count > 1) ||
+           (use & USE_WRITE && reused);
 }
 
 static void save(Resource *resource, unsigned use)
@@ -146,10 +149,15 @@ static void save(Resource *resource, unsigned use)
         resource->usage.owed = true;
 }
 
+static bool intersects(const Resource *a, const Resource *b)
+{
+    return a != b && a->offset < b->offset + b->size && b->offset < a->offset + a->size;
+}
+
 /* Bytes mean the same in two resources only if both are linear, or neither is. */
 static bool overlaps(const Resource *a, const Resource *b)
 {
-    return a != b && a->linear == b->linear && a->offset < b->offset + b->size && b->offset < a->offset + a->size;
+    return a->linear == b->linear && intersects(a, b);
 }
 
 static void mark_aliased(Resource *resource)
@@ -179,6 +187,8 @@ static bool reach(Resource *resource)
             mark_aliased(resource);
             mark_aliased(other);
             save(other, USE_READ);
+        } else if (intersects(resource, other)) {
+            resource->usage.overlaid = other->usage.overlaid = true;
         }
     }
     return true;
@@ -199,12 +209,28 @@ static void compare_once(Resource *resource)
     }
 }
 
+/* Resources that only take turns with their memory, each writing before it reads, replay as they should. */
+static void follow_overlay(Resource *resource, unsigned use)
+{
+    if (resource->usage.overwritten && use & USE_READ)
+        spool_warn(&vulkan_api, "aliased-memory",
+                   "an optimally tiled image overlaps a buffer or linear image, and the frame may read through one "
+                   "what it wrote through the other");
+    if (use == USE_READ)
+        return;
+    resource->usage.overwritten = false;
+    for (Resource *other = resource->memory->resources; other; other = other->next)
+        other->usage.overwritten |= other->linear != resource->linear && intersects(resource, other);
+}
+
 void contents_reach(Resource *resource, unsigned use)
 {
     if (!reach(resource))
         return;
     save(resource, use);
     compare_once(resource);
+    if (resource->usage.overlaid)
+        follow_overlay(resource, use);
     if (!(use & ~(unsigned)USE_READ))
         return;
     mark_written(resource);
@@ -217,7 +243,7 @@ void contents_reach_range(Resource *buffer, VkDeviceSize offset, VkDeviceSize si
 {
     if (!reach(buffer) || offset >= buffer->size)
         return;
-    if (buffer->usage.saved || buffer->usage.aliased || !is_host_coherent(buffer))
+    if (buffer->usage.saved || buffer->usage.aliased || buffer->usage.overlaid || !is_host_coherent(buffer))
         contents_reach(buffer, USE_READ);
     else
         mapped_compare_range(buffer, offset, size < buffer->size - offset ? size : buffer->size - offset);

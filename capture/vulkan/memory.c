@@ -24,9 +24,14 @@ void memory_close(Memory *memory)
 
 void memory_detach(Resource *resource)
 {
-    if (!resource->memory)
+    Memory *memory = resource->memory;
+    if (!memory)
         return;
-    *(resource->previous ? &resource->previous->next : &resource->memory->resources) = resource->next;
+    if (!memory->vacated_end || resource->offset < memory->vacated_start)
+        memory->vacated_start = resource->offset;
+    if (resource->offset + resource->size > memory->vacated_end)
+        memory->vacated_end = resource->offset + resource->size;
+    *(resource->previous ? &resource->previous->next : &memory->resources) = resource->next;
     if (resource->next)
         resource->next->previous = resource->previous;
     resource->memory = NULL;

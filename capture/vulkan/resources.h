@@ -15,12 +15,15 @@ typedef struct Memory {
     uint64_t unmapped_at; /* by the objects' clock */
     Resource *resources;
     uint64_t bind_count;
+    VkDeviceSize vacated_start, vacated_end; /* around all that destroyed resources had */
 } Memory;
 
 /* What the frame being captured has done with a resource. Zero between captures. */
 typedef struct Usage {
     bool reached;
     bool aliased;
+    bool overlaid;     /* by a resource of the other tiling, with which a replay shares no memory */
+    bool overwritten;  /* through that one, since this one was last written */
     bool saved;        /* the replay has all the contents that it needs */
     bool owed;         /* but for what the host wrote, which the set-up cannot supply */
     bool written;      /* by the device */
