@@ -4,6 +4,7 @@
 #include "capture/vulkan/frame.h"
 
 #include "capture/vulkan/contents.h"
+#include "capture/vulkan/events.h"
 #include "capture/vulkan/payload.h"
 #include "capture/vulkan/sync.h"
 #include "capture/vulkan/transfer.h"
@@ -87,7 +88,7 @@ static const char *find_obstacle(void)
     for (Device *device; (device = layer_next_device(&cursor));)
         stalled |= sync_is_stalled(device);
     objects_unlock();
-    return stalled ? "submitted work waits on a timeline semaphore that has yet to be signalled" : NULL;
+    return stalled ? "submitted work waits on an event or timeline semaphore that has yet to be signalled" : NULL;
 }
 
 static void begin(void)
@@ -126,7 +127,9 @@ static void end(Boundary boundary)
             describe_driver(device);
         described |= device->transfer != NULL;
         contents_end_frame(device, boundary != BOUNDARY_PRESENT);
-        device->awaits_event = false;
+        /* A replay would wait for ever. */
+        if (events_any_awaited(device))
+            spool_abandon("the frame's work waits for an event that is set only after the frame; try another frame");
         transfer_finish(device);
     }
     if (unknown_commands[0])

@@ -32,8 +32,7 @@ typedef struct Device {
     struct Queue *queue; /* the one that the layer reads back on */
     struct Transfer *transfer;
     bool has_swapchain;
-    bool busy;         /* in a capture: work was submitted that the layer has not waited for */
-    bool awaits_event; /* in a capture: and it waits for the host to set an event */
+    bool busy; /* in a capture: work was submitted that the layer has not waited for */
 
     PFN_vkVoidFunction next[];
 } Device;

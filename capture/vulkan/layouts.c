@@ -76,16 +76,21 @@ void layouts_note_pass(Recording *recording, uint32_t command, const void *args)
     objects_unlock();
 }
 
+static void append(Writer *list, const Writer *more)
+{
+    void *room = more->size ? writer_extend(list, more->size) : NULL;
+    if (room)
+        memcpy(room, more->bytes, more->size);
+}
+
 void layouts_note_secondaries(Recording *recording, uint32_t command, const void *args)
 {
     (void)command;
     const vkCmdExecuteCommands_args *execute = args;
     for (uint32_t i = 0; i < execute->commandBufferCount; i++) {
         const Recording *secondary = recording_of(execute->pCommandBuffers[i]);
-        size_t size = secondary->transitions.size;
-        void *room = size ? writer_extend(&recording->transitions, size) : NULL;
-        if (room)
-            memcpy(room, secondary->transitions.bytes, size);
+        append(&recording->transitions, &secondary->transitions);
+        append(&recording->events, &secondary->events);
         recording->draws += secondary->draws;
     }
 }

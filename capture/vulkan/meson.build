@@ -10,6 +10,7 @@ hook_sources += files(
   'bound.c',
   'contents.c',
   'descriptors.c',
+  'events.c',
   'formats.c',
   'frame.c',
   'hud.c',

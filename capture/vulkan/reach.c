@@ -6,7 +6,6 @@
 #include "capture/vulkan/passes.h"
 #include "capture/vulkan/payload.h"
 #include "capture/vulkan/submit.h"
-#include "capture/vulkan/sync.h"
 
 typedef struct Reach {
     Device *device;
@@ -108,7 +107,9 @@ static void reach_buffer_copy(const Reach *reach, const vkCmdCopyBuffer_args *ar
     for (uint32_t i = 0; i < args->regionCount; i++)
         contents_reach_range(objects_find(reach->device, CLASS_VkBuffer, HANDLE(args->srcBuffer)),
                              args->pRegions[i].srcOffset, args->pRegions[i].size);
-    contents_reach(objects_find(reach->device, CLASS_VkBuffer, HANDLE(args->dstBuffer)), USE_WRITE);
+    Resource *target = objects_find(reach->device, CLASS_VkBuffer, HANDLE(args->dstBuffer));
+    bool whole = target && args->regionCount == 1 && args->pRegions->size == target->size;
+    contents_reach(target, whole ? USE_REPLACE : USE_WRITE);
 }
 
 static VkDeviceSize size_in_buffer(const Image *image, const VkBufferImageCopy *region)
@@ -146,20 +147,6 @@ static void reach_blit(const Reach *reach, const vkCmdBlitImage_args *args)
         (VkExtent3D){(uint32_t)(corners[0].x + corners[1].x), (uint32_t)(corners[0].y + corners[1].y), 1});
 }
 
-static void note_event_waits(const Reach *reach, uint32_t command, const void *payload)
-{
-    const vkCmdWaitEvents_args *first = payload;
-    const vkCmdWaitEvents2_args *second = payload;
-    for (uint32_t i = 0; i < first->eventCount; i++) {
-        const VkDependencyInfo *info = command == CMD_vkCmdWaitEvents2 ? &second->pDependencyInfos[i] : NULL;
-        VkPipelineStageFlags2 stages = !info                      ? first->srcStageMask
-                                       : info->memoryBarrierCount ? info->pMemoryBarriers->srcStageMask
-                                                                  : 0;
-        if (stages & VK_PIPELINE_STAGE_HOST_BIT)
-            sync_note_host_event(reach->device, first->pEvents[i]);
-    }
-}
-
 /* Returns whether the command names nothing else that matters. */
 static bool reach_known(Reach *reach, uint32_t command, const void *args)
 {
@@ -167,8 +154,6 @@ static bool reach_known(Reach *reach, uint32_t command, const void *args)
     switch (command) {
     case CMD_vkCmdWaitEvents:
     case CMD_vkCmdWaitEvents2:
-        note_event_waits(reach, command, args);
-        return true;
     case CMD_vkCmdPipelineBarrier:
     case CMD_vkCmdPipelineBarrier2:
     case CMD_vkCmdSetEvent2:

@@ -11,7 +11,7 @@ static Map recordings;
 static Recording *spares;
 
 /* Takes the commands of a buffer that could not be tracked. It has no room, so they all go to recording_grow(). */
-static Recording nowhere = {.entries.failed = true, .transitions.failed = true};
+static Recording nowhere = {.entries.failed = true, .transitions.failed = true, .events.failed = true};
 
 Recording *recording_find(VkCommandBuffer handle)
 {
@@ -109,6 +109,7 @@ static void discard(Recording *recording)
     recording->handle = NULL;
     writer_finish(&recording->entries);
     writer_finish(&recording->transitions);
+    writer_finish(&recording->events);
     recording->spare = spares;
     spares = recording;
 }
@@ -177,7 +178,7 @@ void recording_destroy_pool(const Invocation *call)
 void recording_begin(const Invocation *call)
 {
     Recording *recording = recording_of(((vkBeginCommandBuffer_args *)call->args)->commandBuffer);
-    recording->entries.size = recording->transitions.size = recording->draws = 0;
+    recording->entries.size = recording->transitions.size = recording->events.size = recording->draws = 0;
     __atomic_store_n(&recording->ended, 0, __ATOMIC_RELAXED);
     invocation_forward(call, call->args);
 }
@@ -186,7 +187,7 @@ void recording_end(const Invocation *call)
 {
     Recording *recording = recording_of(((vkEndCommandBuffer_args *)call->args)->commandBuffer);
     __atomic_store_n(&recording->ended, objects_now(), __ATOMIC_RELAXED);
-    if (recording->entries.failed || recording->transitions.failed)
+    if (recording->entries.failed || recording->transitions.failed || recording->events.failed)
         session_lost_track("command buffers");
     invocation_forward(call, call->args);
 }

@@ -21,6 +21,7 @@ typedef struct Recording {
     Writer entries;
     uint64_t draws;
     Writer transitions; /* layouts.c */
+    Writer events;      /* events.c */
     uint64_t ended;     /* by the objects' clock */
     Device *device;
     VkCommandPool pool;

@@ -3,6 +3,7 @@
 #include "capture/vulkan/submit.h"
 
 #include "capture/vulkan/contents.h"
+#include "capture/vulkan/events.h"
 #include "capture/vulkan/frame.h"
 #include "capture/vulkan/passes.h"
 #include "capture/vulkan/payload.h"
@@ -76,6 +77,12 @@ static void visit(Submission *submission, Visitor visitor)
 static void note_signal(Device *device, VkSemaphore semaphore, uint64_t value)
 {
     sync_note_signal(device, semaphore, value);
+}
+
+static void note_events(Submission *submission, const Recording *recording)
+{
+    (void)submission;
+    events_note_submission(recording);
 }
 
 static void note_commands(Submission *submission, const Recording *recording)
@@ -183,7 +190,7 @@ static void capture(Submission *submission, Queue *queue)
     contents_next_submission();
     visit(submission, (Visitor){.commands = reach_commands});
     reach_addressed(device);
-    visit(submission, (Visitor){.wait = sync_note_wait, .signal = note_signal});
+    visit(submission, (Visitor){sync_note_wait, note_events, note_signal});
     if (!device->busy && sync_is_stalled(device))
         contents_save_all(device);
 
@@ -214,7 +221,8 @@ void submit_commands(const Invocation *call)
         capture(&submission, queue);
         objects_unlock();
     } else {
-        visit(&submission, (Visitor){sync_note_wait, note_commands, note_signal});
+        visit(&submission, (Visitor){sync_note_wait, note_events, note_signal});
+        visit(&submission, (Visitor){.commands = note_commands});
         sync_forward_unlocked(call, args->queue, call->args);
     }
     session_boundary_passed(&vulkan_backend, BOUNDARY_SUBMIT, 0);

@@ -2,6 +2,7 @@
 #include "capture/vulkan/sync.h"
 
 #include "capture/vulkan/contents.h"
+#include "capture/vulkan/events.h"
 #include "capture/vulkan/frame.h"
 #include "capture/vulkan/transfer.h"
 
@@ -101,7 +102,7 @@ bool sync_is_stalled(Device *device)
         if (semaphore->awaited > semaphore->promised && semaphore->awaited > value_of(semaphore))
             return true;
     }
-    return device->awaits_event;
+    return events_any_awaited(device);
 }
 
 void sync_note_wait(Device *device, VkSemaphore handle, uint64_t value)
@@ -121,11 +122,6 @@ Semaphore *sync_note_signal(Device *device, VkSemaphore handle, uint64_t value)
     if (semaphore)
         semaphore->signalled = !semaphore->timeline;
     return semaphore;
-}
-
-void sync_note_host_event(Device *device, VkEvent event)
-{
-    device->awaits_event |= NEXT(device, vkGetEventStatus)(device->handle, event) == VK_EVENT_RESET;
 }
 
 static void snapshot_semaphore(Object *object)
@@ -162,7 +158,8 @@ void sync_create(const Invocation *call)
 {
     invocation_forward(call, call->args);
     objects_lock();
-    Object *object = objects_adopt(call, call->command == CMD_vkCreateSemaphore ? sizeof(Semaphore) : sizeof(Object));
+    /* An Event is room enough for a fence. */
+    Object *object = objects_adopt(call, call->command == CMD_vkCreateSemaphore ? sizeof(Semaphore) : sizeof(Event));
     if (object && call->command == CMD_vkCreateSemaphore) {
         const VkSemaphoreTypeCreateInfo *type = chain_find(((vkCreateSemaphore_args *)call->args)->pCreateInfo->pNext,
                                                            VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO);
@@ -188,7 +185,7 @@ void sync_release(const Invocation *call)
         frame_record(device, frame_tag(NULL, PHASE_FRAME), call->command, call->args);
     }
     if (call->command == CMD_vkSetEvent) {
-        device->awaits_event = false;
+        events_note_host_set(device, ((vkSetEvent_args *)call->args)->event);
     } else {
         const VkSemaphoreSignalInfo *info = ((vkSignalSemaphore_args *)call->args)->pSignalInfo;
         sync_note_signal(device, info->semaphore, info->value);

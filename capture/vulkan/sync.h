@@ -26,8 +26,6 @@ void sync_add_queues(Device *device, const VkDeviceCreateInfo *info);
 bool sync_is_stalled(Device *device);
 void sync_note_wait(Device *device, VkSemaphore handle, uint64_t value);
 Semaphore *sync_note_signal(Device *device, VkSemaphore handle, uint64_t value);
-/* A captured command waits for the host to set this event. */
-void sync_note_host_event(Device *device, VkEvent event);
 
 /* Makes a call on a queue, giving up objects_lock() meanwhile and for good. */
 void sync_forward_unlocked(const Invocation *call, VkQueue queue, void *args);
