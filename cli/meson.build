@@ -2,21 +2,13 @@
 subcommands = [
   'capture',
   'trigger',
-
   'diff',
-
   'verify',
-
   'info',
-
   'report',
-
   'profile',
-
   'reduce',
-
   'doctor',
-
   'demo',
 ]
 
