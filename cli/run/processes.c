@@ -88,6 +88,13 @@ static pid_t innermost_pid(pid_t pid)
     return (pid_t)strtol(strrchr(line, '\t'), NULL, 10);
 }
 
+/* A process that has made itself undumpable hides its namespace, and must not be taken to have ended. */
+static bool may_be_in(pid_t pid, uint64_t namespace)
+{
+    uint64_t its = namespace_of(pid);
+    return its ? its == namespace : process_descends_from(pid, getpid());
+}
+
 pid_t process_find_in_namespace(pid_t pid, uint64_t namespace)
 {
     if (namespace == namespace_of(getpid()))
@@ -95,7 +102,7 @@ pid_t process_find_in_namespace(pid_t pid, uint64_t namespace)
     g_autoptr(GArray) processes = namespace ? processes_all() : processes_descendants(0);
     for (guint i = 0; i < processes->len; i++) {
         pid_t outer = g_array_index(processes, Process, i).pid;
-        if ((!namespace || namespace_of(outer) == namespace) && innermost_pid(outer) == pid)
+        if ((!namespace || may_be_in(outer, namespace)) && innermost_pid(outer) == pid)
             return outer;
     }
     return 0;
