@@ -2,6 +2,8 @@
  * is the last check of each that the frame wrote. */
 #include "serializer/gl/lowering.h"
 
+#include <inttypes.h>
+
 enum { CUBE_FACES = 6 };
 
 /* As playback_harness/gl/results.c names it. */
@@ -75,6 +77,26 @@ bool results_lower(Lowerer *lowerer, Context *context, Call *call)
     return true;
 }
 
+/* The hook cannot read every kind, and a check that passes must not seem to cover the rest. A view stands or falls with
+ * its storage, and a buffer that is gone unread was deleted before the frame's first action. */
+static void warn_of_unchecked(Lowerer *lowerer)
+{
+    Capture *capture = lowerer->capture;
+    g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < capture->outputs->len; i++)
+        g_hash_table_add(checked, g_array_index(capture->outputs, Output, i).object);
+    EACH (Object, object, capture->objects) {
+        const ObjectClass *kind = object->object_class;
+        bool holds_data = kind == GL_CLASS(texture) || kind == GL_CLASS(renderbuffer) ||
+                          (kind == GL_CLASS(buffer) && !(tracked(object)->effects & EFFECT_DESTROYED));
+        if (holds_data && is_written(object) && !gl_state(lowerer, object)->storage &&
+            !g_hash_table_contains(checked, object))
+            capture_warn(capture, "result-not-checked",
+                         "the frame writes %s %" PRIu64 ", which could not be read back, so --check leaves it out",
+                         kind->name, (uint64_t)object->name);
+    }
+}
+
 void results_settle(Lowerer *lowerer)
 {
     /* A window that a program needs only to have a context holds nothing worth comparing. */
@@ -85,4 +107,6 @@ void results_settle(Lowerer *lowerer)
         lowerer->capture->pixels = NULL;
     if (!presents && lowerer->capture->incomplete)
         present_if_drawn(lowerer, lowerer->current, "The program did not get this far.");
+    else if (!presents)
+        warn_of_unchecked(lowerer);
 }

@@ -43,6 +43,12 @@ for variant in pbuffer pbuffer+es pbuffer+mapped+deleting pbuffer+releasing pbuf
 done
 
 afresh
+expect 0 frame2c capture --frame-end flush --frame 3 -- "$compute" pbuffer+samples
+assert_equal "$(results_of frames/compute-3 | cut -d' ' -f1 | xargs)" "buf_totals tex_image"
+assert_warnings frames/compute-3 result-not-checked
+assert_match "the frame writes renderbuffer 1," err
+
+afresh
 expect 0 "$compute" pbuffer+bracket
 expect 0 frame2c capture -- "$compute" pbuffer+bracket
 assert_projects compute-1 compute-2 compute-3 compute-4
