@@ -260,6 +260,12 @@ static bool is_over(Run *run)
     return false;
 }
 
+static void await_projects(Run *run)
+{
+    while (run->projects.writer)
+        wait_for_news(run);
+}
+
 static void supervise(Run *run)
 {
     do {
@@ -275,8 +281,10 @@ static void supervise(Run *run)
 
     g_clear_pointer(&run->hotkey, hotkey_destroy);
     watch_conclude(&run->watch);
-    while (run->projects.writer)
-        wait_for_news(run);
+    await_projects(run);
+    if (run->folder.path)
+        watch_find_unheard(&run->watch);
+    await_projects(run);
     if (run->has_children && !run->leftovers_named)
         name_leftovers(run, "");
 }

@@ -93,6 +93,11 @@ static GPtrArray *list_matching(const char *path, const char *pattern)
 
 static bool is_abandoned(const char *path)
 {
+GPtrArray *run_folder_spools(const RunFolder *folder)
+{
+    return list_matching(folder->path, "*" CONTROL_WHOLE_SUFFIX);
+}
+
     struct stat status;
     if (lstat(path, &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != geteuid())
         return false;

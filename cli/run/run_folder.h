@@ -17,6 +17,8 @@ bool run_folder_create(RunFolder *folder, const char *output, const Settings *se
 /* Takes over the whole spools that killed runs left in the output folder, and clears the rest of those runs. Returns
  * the spools' new paths. */
 GPtrArray *run_folder_recover(RunFolder *folder);
+/* The paths of the whole spools that are in it. */
+GPtrArray *run_folder_spools(const RunFolder *folder);
 char *run_folder_spool_path(const RunFolder *folder, uint64_t number, const char *suffix);
 /* Removes it, but for the entry `keep`, which may be null. Accepts a zeroed one. */
 void run_folder_finish(RunFolder *folder, const char *keep);

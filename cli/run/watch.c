@@ -3,6 +3,7 @@
 #include "cli/run/log.h"
 #include "cli/run/processes.h"
 #include "cli/run/program.h"
+#include "common/spool.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -200,6 +201,20 @@ void watch_conclude(Watch *watch)
             settle(watch, index, watch->seen[index].gone);
     watch->projects->ledger->trigger_unserved |= !control->ending && control->trigger;
     control->ending = true;
+}
+
+void watch_find_unheard(Watch *watch)
+{
+    g_autoptr(GPtrArray) spools = run_folder_spools(watch->folder);
+    for (guint i = 0; i < spools->len; i++) {
+        g_autoptr(GMappedFile) file = g_mapped_file_new(spools->pdata[i], FALSE, NULL);
+        if (!file || g_mapped_file_get_length(file) < sizeof(SpoolHeader))
+            continue;
+        uint64_t frame = ((const SpoolHeader *)g_mapped_file_get_contents(file))->frame;
+        bool listed = control_next_listed(&watch->folder->control->settings, frame) == frame;
+        Ticket ticket = {.frame = frame, .listed = listed ? frame : 0, .triggered = !listed};
+        projects_add(watch->projects, spools->pdata[i], &ticket, NULL);
+    }
 }
 
 static char *suspicion_of(const Watch *watch, const Process *process)

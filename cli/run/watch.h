@@ -28,6 +28,9 @@ bool watch_is_busy(const Watch *watch);
 bool watch_is_capturing(const Watch *watch);
 /* The last look, when the run ends. What processes that live on have not finished is given up. */
 void watch_conclude(Watch *watch);
+/* Once every project is written, adds those whose spools are still there: a hook that finds its queue full for long,
+ * as when frame2c is stopped, drops the news and runs on. */
+void watch_find_unheard(Watch *watch);
 
 /* Looks for processes that the hook cannot enter, to explain later why nothing was captured. */
 void watch_find_suspects(Watch *watch);

@@ -58,15 +58,27 @@ assert_shown unruly-1 unruly-2
 assert_json frames/unruly-3/manifest.json .incomplete
 assert_no_leftovers
 
+# frame2c is stopped for more captures than the hook can tell it of.
+has_spools() {
+    (($(find frames -name '*.spool' | wc -l) >= $1))
+}
+begin_capture --count 7 -- "$unruly" pbuffer
+kill -STOP "$capture"
+expect 0 frame2c trigger "$capture"
+wait_until has_spools 7
+await_frames 2
+kill -CONT "$capture"
+end_capture 0
+read -ra taken <<<"$(projects)"
+assert_equal "${#taken[@]}" 7
+assert_shown "${taken[@]}"
+
 # frame2c is killed while the program is paused on a frame that it has not heard of yet.
 begin_capture --pause -- "$unruly" pbuffer
 assert_equal "$(stat -c %a frames/.frame2c-run-*)" 700
 kill -STOP "$capture"
 expect 0 frame2c trigger "$capture"
-has_spool() {
-    compgen -G "frames/.frame2c-run-*/*.spool" >/dev/null
-}
-wait_until has_spool
+wait_until has_spools 1
 kill -KILL "$capture"
 await_capture 137
 await_frames 5
