@@ -1,13 +1,13 @@
 #include "capture/spool_file.h"
 
+#include "capture/in_place.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/fs.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -19,10 +19,8 @@ int spool_file_open(SpoolFile *file, const char *path, int flags)
     file->descriptor = open(path, O_RDWR | O_CLOEXEC | flags, 0600);
     if (file->descriptor < 0)
         return errno;
-    /* Where the file system copies on write, allocated blocks are a promise only with that turned off. */
-    int attributes = 0;
-    if ((flags & O_CREAT) && ioctl(file->descriptor, FS_IOC_GETFLAGS, &attributes) == 0)
-        ioctl(file->descriptor, FS_IOC_SETFLAGS, &(int){attributes | FS_NOCOW_FL});
+    if (flags & O_CREAT)
+        in_place_request(file->descriptor);
     return 0;
 }
 

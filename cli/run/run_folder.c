@@ -1,5 +1,6 @@
 #include "cli/run/run_folder.h"
 
+#include "capture/in_place.h"
 #include "common/folder.h"
 
 #include <errno.h>
@@ -25,6 +26,7 @@ static int create_control(RunFolder *folder)
     folder->lock = open(draft, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (folder->lock < 0 || flock(folder->lock, LOCK_EX) != 0)
         return errno;
+    in_place_request(folder->lock);
     int failure = posix_fallocate(folder->lock, 0, (off_t)folder->control_size);
     if (failure)
         return failure;
@@ -91,13 +93,13 @@ static GPtrArray *list_matching(const char *path, const char *pattern)
     return paths;
 }
 
-static bool is_abandoned(const char *path)
-{
 GPtrArray *run_folder_spools(const RunFolder *folder)
 {
     return list_matching(folder->path, "*" CONTROL_WHOLE_SUFFIX);
 }
 
+static bool is_abandoned(const char *path)
+{
     struct stat status;
     if (lstat(path, &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != geteuid())
         return false;
