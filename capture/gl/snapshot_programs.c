@@ -35,7 +35,7 @@ static void record_assembly_parameters(GlRecorder *recorder, GLenum target, bool
     }
 }
 
-static bool record_assembly_string(GlRecorder *recorder, GLenum target)
+static void record_assembly_string(GlRecorder *recorder, GLenum target)
 {
     GLint length = ask_assembly(target, GL_PROGRAM_LENGTH_ARB);
     char *text = length > 0 ? gl_capture_alloc((size_t)length + 1) : NULL;
@@ -44,7 +44,6 @@ static bool record_assembly_string(GlRecorder *recorder, GLenum target)
         RECORD(recorder, glProgramStringARB, target, GL_PROGRAM_FORMAT_ASCII_ARB, length, text);
     }
     free(text);
-    return length > 0;
 }
 
 static void snapshot_assembly_program(GlContext *context, GLuint name)
@@ -139,8 +138,8 @@ static void record_assembly_state(GlRecorder *recorder, GLenum target)
     if (live) {
         glBindProgramARB(target, 0);
         RECORD_STATE(recorder, !bound, glBindProgramARB, target, 0);
-        if (record_assembly_string(recorder, target))
-            record_assembly_parameters(recorder, target, true);
+        record_assembly_string(recorder, target);
+        record_assembly_parameters(recorder, target, true);
         glBindProgramARB(target, bound);
     }
     if (live && bound)

@@ -95,6 +95,9 @@ static void record_texture_parameters(GlRecorder *recorder, const GlTextureKind 
     for (size_t table = gl_is_multisample(kind); kind->dimensions && table < COUNT_OF(tables); table++) {
         for (const GlParameter *row = tables[table]; row->name; row++) {
             GlParameter own = *row;
+            /* It has one level, and Mesa refuses even the initial value. */
+            if (kind->target == GL_TEXTURE_RECTANGLE && row->name == GL_TEXTURE_MAX_LEVEL)
+                continue;
             if (kind->target == GL_TEXTURE_RECTANGLE && row->initial[0] == GL_REPEAT)
                 own.initial[0] = GL_CLAMP_TO_EDGE;
             if (kind->target == GL_TEXTURE_RECTANGLE && row->name == GL_TEXTURE_MIN_FILTER)

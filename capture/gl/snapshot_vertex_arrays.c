@@ -34,6 +34,11 @@ static bool is_plain(const Layout *layout, const GlArray *array)
            (size_t)gl_integer_at(GL_VERTEX_BINDING_STRIDE, i) == gl_array_step(array);
 }
 
+static bool takes_formats(const Layout *layout)
+{
+    return layout->has_bindings && (layout->object || layout->recorder->context->flavour != ON_ES);
+}
+
 static void record_format(GlRecorder *recorder, const GlArray *a, unsigned flags)
 {
     GLuint offset = (GLuint)gl_parameter(CMD_glGetVertexAttribiv, a->index, GL_VERTEX_ATTRIB_RELATIVE_OFFSET);
@@ -56,6 +61,21 @@ static void record_binding(const Layout *layout, GLuint index)
     RECORD_STATE(layout->recorder, !divisor, glVertexBindingDivisor, index, divisor);
 }
 
+/* For the reset, if the frame gives the array a pointer or a format. */
+static void record_unset(Layout *layout, const GlArray *array)
+{
+    GlRecorder *recorder = layout->recorder;
+    if (layout->bound)
+        RECORD_AS(recorder, CALL_AT_DEFAULT, glBindBuffer, GL_ARRAY_BUFFER, layout->bound = 0);
+    recorder->tag.flags |= CALL_AT_DEFAULT;
+    gl_array_record_pointer(recorder, array, (Extent){.kind = EXTENT_OFFSET});
+    recorder->tag.flags &= (uint16_t)~CALL_AT_DEFAULT;
+    if (!array->kind && takes_formats(layout)) {
+        record_format(recorder, array, CALL_AT_DEFAULT);
+        record_binding(layout, array->index);
+    }
+}
+
 static void record_plain(Layout *layout, const GlArray *array)
 {
     GlRecorder *recorder = layout->recorder;
@@ -66,8 +86,8 @@ static void record_plain(Layout *layout, const GlArray *array)
         RECORD(recorder, glBindBuffer, GL_ARRAY_BUFFER, layout->bound = buffer);
     if (buffer)
         gl_array_record_pointer(recorder, array, (Extent){.kind = EXTENT_OFFSET});
-    else if (!array->kind && !array->pointer && layout->has_bindings)
-        record_format(recorder, array, CALL_AT_DEFAULT);
+    else if (!array->pointer && !recorder->log)
+        record_unset(layout, array);
     if (array->divisor || (!array->kind && gl_context_has(context, 33, 30)))
         RECORD_STATE(recorder, !array->divisor, glVertexAttribDivisor, array->index, array->divisor);
 }

@@ -274,6 +274,8 @@ void gl_record_fixed_function(GlRecorder *recorder)
     if (!(context->flavour & ON_FIXED))
         return;
     GLenum active = (GLenum)gl_integer(GL_ACTIVE_TEXTURE);
+    /* For the reset: while this is on, materials cannot be set, and a colour overwrites them. */
+    RECORD_STATE(recorder, true, glDisable, GL_COLOR_MATERIAL);
     GLfloat modelview[16];
     glGetFloatv(GL_MODELVIEW_MATRIX, modelview);
     RECORD_AS(recorder, CALL_SELECTOR, glMatrixMode, GL_MODELVIEW);

@@ -34,7 +34,7 @@ static bool is_per_unit(const Call *call)
         return call->command->traits & TRAIT_per_unit;
     uint64_t capability = value_bits(call->args);
     const char *name = model_constant_name(gl_api.constants, gl_api.constant_count, capability);
-    return name && g_str_has_prefix(name, "GL_TEXTURE_");
+    return name && g_str_has_prefix(name, "GL_TEXTURE_") && capability != GL_TEXTURE_CUBE_MAP_SEAMLESS;
 }
 
 /* A matrix command with a mode of its own names a texture's matrix by the unit. */

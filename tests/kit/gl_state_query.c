@@ -111,11 +111,12 @@ static bool is_known(KitQuery query, GLenum error)
     return error == GL_NO_ERROR || (error != GL_INVALID_ENUM && query.getter == KIT_GET_ATTRIBUTE);
 }
 
-/* These are no state, and Mesa 22 may crash when asked for them. */
+/* These only follow from state, or are none; and Mesa 22 may crash when asked for them. */
 static bool is_no_state(GLenum name)
 {
     return (name >= GL_DEVICE_UUID_EXT && name <= GL_DEVICE_NODE_MASK_EXT) || name == GL_PROGRAM_BINARY_LENGTH ||
-           name == GL_TIMESTAMP || (name >= GL_RED_BITS && name <= GL_ALPHA_BITS);
+           name == GL_TIMESTAMP || (name >= GL_RED_BITS && name <= GL_STENCIL_BITS) ||
+           name == GL_TRANSFORM_FEEDBACK_VARYINGS;
 }
 
 const GLenum *kit_state_names(KitQuery query)
