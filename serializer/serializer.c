@@ -10,6 +10,7 @@
 #include "serializer/sources.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -52,22 +53,34 @@ static bool write_files(Capture *capture, const char *folder, Progress progress,
     return written;
 }
 
-/* Making the folder claims its name on any file system, and the rename then replaces that empty folder at once. */
+/* Fails with EEXIST if the name is taken, even by an empty folder, which a plain rename would replace. */
+static bool rename_to_new(const char *folder, const char *path)
+{
+    if (renameat2(AT_FDCWD, folder, AT_FDCWD, path, RENAME_NOREPLACE) == 0)
+        return true;
+    /* Network file systems lack that flag. There an empty folder holds the name for a moment. */
+    if (errno != EINVAL || mkdir(path, 0777) != 0)
+        return false;
+    if (rename(folder, path) == 0)
+        return true;
+    int cause = errno;
+    remove(path);
+    errno = cause;
+    return false;
+}
+
 static char *publish(const char *folder, const char *output, const char *name, GError **error)
 {
     for (unsigned number = 1;; number++) {
         g_autofree char *leaf = number == 1 ? g_strdup(name) : g_strdup_printf("%s-%u", name, number);
         g_autofree char *path = g_build_filename(output, leaf, NULL);
-        bool claimed = mkdir(path, 0777) == 0;
-        if (claimed && rename(folder, path) == 0)
+        if (rename_to_new(folder, path))
             return g_steal_pointer(&path);
-        if (!claimed && errno == EEXIST)
-            continue;
-        error_set(error, "cannot put the project in the output folder: %s. Choose another with -o", g_strerror(errno));
-        if (claimed)
-            remove(path);
-        return NULL;
+        if (errno != EEXIST)
+            break;
     }
+    error_set(error, "cannot put the project in the output folder: %s. Choose another with -o", g_strerror(errno));
+    return NULL;
 }
 
 static void report(const Capture *capture, SerializerResult *result)
