@@ -74,7 +74,7 @@ static void spread_remakes(const Capture *capture, const GPtrArray *calls, const
     EACH (Object, object, remade)
         for (const GSList *link = steps_naming[object->index]; link; link = link->next) {
             const Step *step = link->data;
-            if (step->phase == PHASE_CREATE && !is_remade(step->owner))
+            if (step->phase == PHASE_CREATE && !(tracked(step->owner)->effects & (EFFECT_REMAKE | EFFECT_DESTROYED)))
                 g_ptr_array_add(remade, step->owner);
             tracked(step->owner)->effects |= 1U << step->phase;
         }
