@@ -1,4 +1,5 @@
 /* Windows and contexts. A window is a pbuffer: unlike a framebuffer object, that is rasterized as a window is. */
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -99,8 +100,18 @@ static EGLContext new_context_or_older(ContextInfo info)
     return context;
 }
 
+/* libepoxy would abort at the first call. */
+static void require_es_library(int major)
+{
+    const char *library = major < 2 ? "libGLESv1_CM.so.1" : "libGLESv2.so.2";
+    if (!dlopen(library, RTLD_LAZY))
+        harness_fail("%s is missing; on Debian, install %s", library, major < 2 ? "libgles1" : "libgles2");
+}
+
 ReplayContext create_context(const ContextInfo *info)
 {
+    if (info->profile == PROFILE_ES)
+        require_es_library(info->major);
     static int share_groups;
     ReplayContext context = harness_allocate(sizeof *context);
     *context = (struct HarnessContext){

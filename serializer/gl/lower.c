@@ -143,7 +143,7 @@ static void release(Capture *capture)
 const Lowering gl_lowering = {
     .api = &gl_api,
     .title = "OpenGL",
-    .packages = "libepoxy-dev libegl-dev",
+    .packages = "libepoxy-dev libegl-dev libgles2",
     .lower = lower,
     .finish = requirements_add,
     .enter = contexts_enter,
