@@ -67,8 +67,9 @@ static bool parse(const Subcommand *command, char **arguments, char ***operands,
         *operands = g_new0(char *, 1);
     unsigned count = g_strv_length(*operands);
     if (count < command->least || count > command->most)
-        return error_set(error, "too %s arguments; the usage is '%s [OPTION...] %s'",
-                         count < command->least ? "few" : "many", name, command->usage ? command->usage : "");
+        return error_set(error, "too %s arguments; the usage is '%s [OPTION...]%s%s'",
+                         count < command->least ? "few" : "many", name, command->usage ? " " : "",
+                         command->usage ? command->usage : "");
     return true;
 }
 
