@@ -215,6 +215,16 @@ static const Capability capabilities[] = {
     OFF(GL_FRAGMENT_SHADER_ATI, ON_COMPAT),
 };
 
+/* Of extensions that few drivers have. They are named only when they are on, so that other projects travel. */
+static const GLenum rare_capabilities[] = {
+    GL_BLACKHOLE_RENDER_INTEL,        GL_CONSERVATIVE_RASTERIZATION_INTEL,
+    GL_CONSERVATIVE_RASTERIZATION_NV, GL_COVERAGE_MODULATION_TABLE_NV,
+    GL_FETCH_PER_SAMPLE_ARM,          GL_FRAGMENT_COVERAGE_TO_COLOR_NV,
+    GL_RASTER_MULTISAMPLE_EXT,        GL_REPRESENTATIVE_FRAGMENT_TEST_NV,
+    GL_SCISSOR_TEST_EXCLUSIVE_NV,     GL_SHADING_RATE_IMAGE_NV,
+    GL_VIEWPORT_POSITION_W_SCALE_NV,
+};
+
 typedef union Raw {
     GLint integers[16];
     GLfloat floats[16];
@@ -371,4 +381,7 @@ void gl_record_settings(GlRecorder *recorder)
     for (const Capability *row = capabilities; row < capabilities + COUNT_OF(capabilities); row++)
         if (row->flavours & flavour)
             record_capability_row(recorder, row);
+    for (size_t i = 0; i < COUNT_OF(rare_capabilities); i++)
+        if (glIsEnabled(rare_capabilities[i]))
+            RECORD(recorder, glEnable, rare_capabilities[i]);
 }
