@@ -123,8 +123,9 @@ static void log_pushable_state(GlContext *context, int side, GlLog logs[SECTIONS
     } else {
         gl_record_vertex_state(&sections[1]);
         gl_record_buffer_bindings(&sections[2]);
-        gl_pixels_record_state(&sections[3]);
     }
+    /* The pixel store is the client's, and pixel transfer the server's. */
+    gl_pixels_record_state(&sections[3]);
     gl_quiet_end(context);
 }
 

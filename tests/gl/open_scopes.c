@@ -29,7 +29,9 @@ static void push_stacks(int frame)
     float level = 0.15F * (float)(frame + 1);
     glColor3f(level, 1, 0.5F);
     glPolygonMode(GL_FRONT_AND_BACK, frame % 2 ? GL_FILL : GL_LINE);
-    glPushAttrib(GL_CURRENT_BIT | GL_POLYGON_BIT);
+    glPixelTransferf(GL_RED_SCALE, level);
+    glPushAttrib(GL_CURRENT_BIT | GL_POLYGON_BIT | GL_PIXEL_MODE_BIT);
+    glPixelTransferf(GL_RED_SCALE, 1);
     glColor3f(1, level, 0);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     glPushAttrib(GL_CURRENT_BIT);
@@ -66,6 +68,11 @@ static void pop_stacks(void)
     glPopAttrib();
     show_rectangle();
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+
+    kit_tile();
+    glRasterPos2f(-0.3F, -0.3F);
+    glDrawPixels(4, 4, GL_RGBA, GL_UNSIGNED_BYTE, kit_bytes(256, 2));
+    glPixelTransferf(GL_RED_SCALE, 1);
 
     glPopClientAttrib();
     kit_tile();
