@@ -61,6 +61,8 @@ void gl_snapshot_samplers(GlContext *context);
 /* The images and the parameters of texture 0, in the context itself. */
 void gl_snapshot_default_images(GlReader *reader);
 void gl_record_default_textures(GlRecorder *recorder);
+/* Changes if a parameter of any texture does. Before OpenGL 4.5 it covers texture 0 alone. */
+uint64_t gl_texture_parameters_hash(GlContext *context);
 
 /* texture_images.c: the texture that is bound to the kind's target. */
 /* `store` is the stand-in for a buffer texture's deleted buffer, or 0. */

@@ -1,5 +1,6 @@
 #include "capture/gl/snapshot.h"
 
+#include "capture/gl/buffers.h"
 #include "capture/gl/orphans.h"
 #include "capture/gl/state.h"
 
@@ -275,4 +276,37 @@ void gl_record_default_textures(GlRecorder *recorder)
             RECORD(recorder, glTexParameteriv, kind->target, GL_TEXTURE_CROP_RECT_OES, crop);
     }
     glActiveTexture(active);
+}
+
+static uint64_t hash_parameters(uint64_t hash, uint32_t getter, GLuint subject)
+{
+    const GlParameter *const tables[] = {sampling, texture_parameters};
+    for (size_t table = 0; table < COUNT_OF(tables); table++) {
+        for (const GlParameter *row = tables[table]; row->name; row++) {
+            GLfloat value[4] = {0};
+            ((void (*)(GLuint, GLenum, GLfloat *))gl_driver(getter))(subject, row->name, value);
+            hash = hash * 31 + gl_hash(value, sizeof value);
+        }
+    }
+    return hash;
+}
+
+uint64_t gl_texture_parameters_hash(GlContext *context)
+{
+    uint64_t hash = 0;
+    gl_quiet_begin(context);
+    /* Keeps other threads from deleting what is listed. */
+    pthread_rwlock_wrlock(&context->group->gate);
+    GlObjectList textures = gl_objects_list(context, CLASS_texture);
+    for (size_t i = 0; i < textures.count && gl_context_has(context, 45, 0); i++)
+        hash = hash_parameters(hash, CMD_glGetTextureParameterfv, textures.objects[i]->name);
+    free(textures.objects);
+    pthread_rwlock_unlock(&context->group->gate);
+    GLenum active = (GLenum)gl_integer(GL_ACTIVE_TEXTURE);
+    for (const GlTextureKind *kind = gl_texture_kinds; kind->target; kind++)
+        if (kind->dimensions && select_default(kind))
+            hash = hash_parameters(hash, CMD_glGetTexParameterfv, kind->target);
+    glActiveTexture(active);
+    gl_quiet_end(context);
+    return hash;
 }
