@@ -110,6 +110,9 @@ static Format color_format(const Image *image)
     for (size_t i = 0; i < COUNT_OF(packings); i++)
         if (memcmp(packings[i].bits, bits, sizeof packings[i].bits) == 0)
             format.type = packings[i].type;
+    /* ES takes these only packed, as if they had alpha. */
+    if (present == (R | G | B) && most == 10)
+        format = (Format){GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV};
     return format;
 }
 
@@ -128,6 +131,8 @@ static Format upload_format(const GlContext *context, Image *image, Format forma
 {
     if (!(context->flavour & ON_EMBEDDED))
         return format;
+    if (format.type == GL_UNSIGNED_INT_2_10_10_10_REV && (image->internal == GL_RGB10 || image->internal == GL_RGB))
+        format.format = GL_RGB;
     if (image->internal == GL_SRGB || image->internal == GL_SRGB_ALPHA)
         format.format = image->internal;
     if (format.format == GL_ALPHA || format.format == GL_LUMINANCE || format.format == GL_LUMINANCE_ALPHA)
