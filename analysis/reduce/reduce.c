@@ -126,14 +126,17 @@ static bool search_and_publish(ReduceResult *result, Trial *trial, const char *o
     Search search = {.count = choice_count(trial->units), .best = best};
     result->before = measure(trial, best, trial->outline->project.path);
     g_autoptr(GError) cause = NULL;
-    if (!stages_run(trial, &search, budget_s, &cause) && !process_interrupted()) {
-        g_propagate_error(error, g_steal_pointer(&cause));
-        return false;
-    }
+    bool broke = !stages_run(trial, &search, budget_s, &cause) && !process_interrupted();
     result->interrupted = process_interrupted();
     result->exhausted = search.exhausted;
     result->trials = trial->count;
-    return publish(result, trial, best, output, error);
+    /* A full temporary folder, say, must not cost what the search has found. */
+    bool published = publish(result, trial, best, output, error);
+    if (broke) {
+        g_free(result->doubt);
+        result->doubt = g_strdup_printf("the search broke off, and this is its best so far: %s", cause->message);
+    }
+    return published;
 }
 
 bool reduce_project(ReduceResult *result, Outline *outline, const ReduceGoal *goal, const char *output,
