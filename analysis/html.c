@@ -1,6 +1,7 @@
 #include "analysis/html.h"
 
 #include "common/error.h"
+#include "common/folder.h"
 #include "common/text.h"
 #include "templates/embedded.h"
 
@@ -59,11 +60,8 @@ bool html_write(const char *path, const HtmlPage *page, GError **error)
     append_data(out, page->data);
     g_string_append_printf(out, "</script>\n<script>%s</script>\n</body>\n</html>\n", script);
 
-    /* A device such as /dev/stdout is written to, and not replaced. */
-    bool special = g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
     g_autoptr(GError) cause = NULL;
-    if (g_file_set_contents_full(path, out->str, (gssize)out->len,
-                                 special ? G_FILE_SET_CONTENTS_NONE : G_FILE_SET_CONTENTS_CONSISTENT, 0666, &cause))
+    if (folder_write_file(path, out->str, out->len, &cause))
         return true;
     g_autofree char *shown = text_printable(cause->message);
     return error_set(error, "the page cannot be written: %s. Name a file in a folder that you can write to.", shown);

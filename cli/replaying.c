@@ -1,6 +1,7 @@
 #include "cli/replaying.h"
 
 #include "cli/progress.h"
+#include "common/folder.h"
 #include "common/text.h"
 
 #include <errno.h>
@@ -63,5 +64,5 @@ bool replaying_write_file(const char *path, const void *bytes, size_t size, GErr
 {
     g_autoptr(GError) cause = NULL;
     return replaying_check_file(path, error) &&
-           (g_file_set_contents(path, bytes, (gssize)size, &cause) || refuse_file(path, cause->message, error));
+           (folder_write_file(path, bytes, size, &cause) || refuse_file(path, cause->message, error));
 }
