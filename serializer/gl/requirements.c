@@ -7,6 +7,7 @@
 
 typedef struct Needs {
     const Context *context;
+    unsigned had;       /* the program's version, which may be higher than it asked for */
     unsigned version;   /* the highest that has no extension to stand in for it */
     GPtrArray *choices; /* each a list of versions and extensions, any of which will do */
     GStrv listed;       /* the extensions that the program's context had */
@@ -59,7 +60,7 @@ static void need_command(Needs *needs, const Command *command)
         }
     }
     if (version && (version <= least_version(needs->context) || !extensions->len)) {
-        needs->version = MAX(needs->version, MIN(version, needs->context->version));
+        needs->version = MAX(needs->version, MIN(version, needs->had));
         return;
     }
     char *choice = version ? g_strdup_printf("%s%u_%u%s", version_prefix(needs->context), version / 10, version % 10,
@@ -96,7 +97,7 @@ static void need_shader(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_U
     if (version >= 11 && version <= 15)
         version = EARLY_VERSIONS[version - 11];
     bool for_es = rest && g_str_has_prefix(rest, " es");
-    if (version <= needs->context->version && for_es == (needs->context->profile == PROFILE_ES))
+    if (version <= needs->had && for_es == (needs->context->profile == PROFILE_ES))
         needs->version = MAX(needs->version, version);
 }
 
@@ -106,6 +107,20 @@ static void add_requirement(Capture *capture, const Context *context, const char
     call->tag = (CallTag){.context = context->number, .phase = PHASE_CREATE};
     call->args[0] = value_new_string(&capture->arena, text);
     g_ptr_array_insert(capture->calls, (int)(*at)++, call);
+}
+
+/* The note is GL_VERSION of one of the contexts, so it serves only for those of its kind. */
+static unsigned version_had(const Capture *capture, const Context *context)
+{
+    EACH (Attribute, note, capture->notes) {
+        const char *digits = note->value + strcspn(note->value, "0123456789");
+        bool alike = g_str_has_prefix(note->value, "OpenGL ES ")
+                         ? context->profile == PROFILE_ES && context->version >= 20
+                         : context->profile != PROFILE_ES && digits == note->value;
+        if (g_str_equal(note->key, "version") && alike && *digits && digits[1] == '.' && g_ascii_isdigit(digits[2]))
+            return MAX(context->version, (unsigned)(digits[0] - '0') * 10 + (unsigned)(digits[2] - '0'));
+    }
+    return context->version;
 }
 
 /* The note is for this file alone, and too long for a manifest. */
@@ -122,7 +137,11 @@ static void require_for(Capture *capture, const Context *context, unsigned *at)
 {
     g_autoptr(GPtrArray) choices = g_ptr_array_new_with_free_func(g_free);
     g_auto(GStrv) listed = take_extensions(capture, context);
-    Needs needs = {.context = context, .version = least_version(context), .choices = choices, .listed = listed};
+    Needs needs = {.context = context,
+                   .version = least_version(context),
+                   .had = version_had(capture, context),
+                   .choices = choices,
+                   .listed = listed};
     EACH (Call, call, capture->calls) {
         if (call->tag.context != context->number || call->disabled || (call->command->traits & TRAIT_pseudo))
             continue;

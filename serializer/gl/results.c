@@ -84,7 +84,7 @@ static void warn_of_unchecked(Lowerer *lowerer)
     Capture *capture = lowerer->capture;
     g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < capture->outputs->len; i++)
-        g_hash_table_add(checked, g_array_index(capture->outputs, Output, i).object);
+        g_hash_table_add(checked, (void *)g_array_index(capture->outputs, Output, i).object);
     EACH (Object, object, capture->objects) {
         const ObjectClass *kind = object->object_class;
         bool holds_data = kind == GL_CLASS(texture) || kind == GL_CLASS(renderbuffer) ||

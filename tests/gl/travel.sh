@@ -1,0 +1,27 @@
+# shellcheck shell=bash disable=SC2154
+
+# replays_as_the_program_does DRIVER
+replays_as_the_program_does() (
+    export GALLIUM_DRIVER=$1 MESA_LOADER_DRIVER_OVERRIDE=$1
+    mkdir "$1"
+    KIT_OUTPUT=$PWD/$1 expect 0 "$program" "$variant"
+    screenshot "$project" "$1.png" --loop 2
+    assert_match "renderer: $1" "$WORK/out"
+    assert_same_picture "$1/frame-$frame.png" "$1.png"
+)
+
+# softpipe_lacks NAME
+softpipe_lacks() {
+    GALLIUM_DRIVER=softpipe expect 2 "$project/build/replay" --headless --screenshot none.png
+    assert_match "needs $1, which softpipe" "$WORK/err"
+    assert_absent none.png
+}
+
+case $variant in
+*newer) softpipe_lacks GL_VERSION_4_4 ;;
+*extension) softpipe_lacks GL_ARB_shader_ballot ;;
+*)
+    replays_as_the_program_does softpipe
+    replays_as_the_program_does zink
+    ;;
+esac
