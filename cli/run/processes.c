@@ -10,9 +10,8 @@ enum { MOST_NAMED = 8 };
 static char *read_proc(pid_t pid, const char *name)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, name);
-    char *text = NULL;
-    g_file_get_contents(path, &text, NULL, NULL);
-    return text;
+    g_autofree char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? g_strdup(text) : NULL;
 }
 
 bool process_read(pid_t pid, Process *process)
