@@ -75,6 +75,16 @@ static void note_named(Object *object, G_GNUC_UNUSED unsigned flags, void *user)
     reading_facts(context[0], object)->named |= !owner || (object != owner && object != owner->parent);
 }
 
+/* To set a default is the same as to make no call, unless it undoes an earlier one or cannot be read. */
+static void fill_slot(GHashTable *slots, Item *item)
+{
+    uint64_t key = hash_pointer(item->slot, item->owner);
+    const Item *earlier = g_hash_table_lookup(slots, &key);
+    if (item->statement->unread || (earlier && !(earlier->flags & ITEM_DEFAULT)))
+        item->flags &= ~ITEM_DEFAULT;
+    g_hash_table_insert(slots, g_memdup2(&key, sizeof key), item);
+}
+
 static GHashTable *survey_setup(Reading *reading)
 {
     GHashTable *slots = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
@@ -86,8 +96,7 @@ static GHashTable *survey_setup(Reading *reading)
             if (part == PART_SETUP && (item->flags & ITEM_IDLE))
                 mark_dead(item);
             if (part == PART_SETUP && item->slot && item->owner)
-                g_hash_table_insert(
-                    slots, g_memdup2(&(uint64_t){hash_pointer(item->slot, item->owner)}, sizeof(uint64_t)), item);
+                fill_slot(slots, item);
         }
     }
     return slots;

@@ -32,6 +32,9 @@ check_gl() {
     sed -i 's/glClearColor(0.0f/glClearColor(1.0f/' b/src/setup.c
     assert_change '.details[0].name == "red"'
     copy_a
+    sed -i '/glClearColor(0.0f/a glClearColor(0, 0, 0, 0);' b/src/setup.c
+    assert_change '.kind == "added" and .call == "glClearColor"'
+    copy_a
     sed -i 's/glViewport(80/glViewport(70/' b/src/setup.c
     assert_identical a b
     assert_json "$WORK/out" '.notes[0] | test("replaces unread differs in 1 call")'
