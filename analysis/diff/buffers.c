@@ -85,7 +85,9 @@ void buffers_read(Reading *reading, Item *action, Object *buffer, uint64_t offse
 {
     Access access = {ACCESS_READ, action, shadowed(reading, buffer), .offset = offset, .size = size, .block = block};
     access.buffer->shadow->read = true;
-    access.buffer->exposed = access.buffer->exposed || block->guessed || !item_is_action(action);
+    /* Storage that the frame did not upload may hold what a shader wrote, so there the offset has meaning. */
+    bool computed = block->kind == BLOCK_STORAGE && !access.buffer->rewritten;
+    access.buffer->exposed = access.buffer->exposed || computed || block->guessed || !item_is_action(action);
     g_array_append_val(reading->accesses, access);
 }
 

@@ -322,6 +322,18 @@ static void measure_texels(const Study *study, Item *item)
                    (partial && item->part == PART_SETUP ? ITEM_HOST_WRITE : 0);
 }
 
+/* An upload reads its pixel buffer at once, whatever is written there before the next draw. */
+static void read_unpack_buffer(Study *study, const Item *upload)
+{
+    const Object *buffer =
+        upload->part == PART_FRAME ? study_bound(study, GL_CLASS(buffer), GL_PIXEL_UNPACK_BUFFER) : NULL;
+    if (!buffer)
+        return;
+    Facts *facts = reading_facts(study->reading, buffer);
+    facts->live = facts->live || !facts->rewritten;
+    buffers_consume(study->reading);
+}
+
 static void expose_buffer(Object *object, G_GNUC_UNUSED unsigned flags, void *study)
 {
     if (object->object_class == GL_CLASS(buffer))
@@ -345,5 +357,6 @@ void resources_follow(Study *study, Item *item, bool followed)
     } else if (command->parameter_count && !(command->traits & TRAIT_outputs) && call_arg(item->call, "width") &&
                command->arguments.fields[command->parameter_count - 1].type->kind == KIND_VOID) {
         measure_texels(study, item);
+        read_unpack_buffer(study, item);
     }
 }
