@@ -16,9 +16,11 @@ static void draw(int frame)
 {
     glClear(GL_COLOR_BUFFER_BIT);
     glRectf(-1, -1, 0, 0);
+    glFlush();
     glEndConditionalRender();
     glColor3f(0.2F * (float)frame, 0.5F, 1);
     glRectf(0.2F * (float)frame - 1, 0.2F, 0.2F * (float)frame - 0.9F, 0.8F);
+    glFlush(); /* or Mesa holds the rectangle back until the condition is in force */
     glBeginConditionalRender(nothing, GL_QUERY_WAIT);
 }
 
