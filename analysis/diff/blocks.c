@@ -67,8 +67,11 @@ static void compare_element(Walk *walk, const Member *a, const Member *b, const 
     }
     for (uint32_t i = 0; i < a->member_count; i++) {
         const Member *member = &a->members[i], *other = i < b->member_count ? &b->members[i] : NULL;
-        for (uint32_t j = 0; j < b->member_count && !(other && g_str_equal(member->name, other->name)); j++)
+        for (uint32_t j = 0; b->members && j < b->member_count; j++) {
+            if (other && g_str_equal(member->name, other->name))
+                break;
             other = g_str_equal(member->name, b->members[j].name) ? &b->members[j] : other;
+        }
         if (other)
             compare_member(walk, member, other, at);
     }
@@ -106,7 +109,8 @@ static void compare_member(Walk *walk, const Member *a, const Member *b, const u
 
 static void compare_blocks(Walk *walk, const Block *a, const Block *b)
 {
-    g_autoptr(GString) path = walk->path = g_string_new(NULL);
+    g_autoptr(GString) path = g_string_new(NULL);
+    walk->path = path;
     compare_element(walk, &a->root, &b->root, (const uint64_t[]){0, 0});
     if (walk->members > MOST_DETAILS) {
         const char *summary = changes_text(walk->comparison, "%u more members differ", walk->members - MOST_DETAILS);

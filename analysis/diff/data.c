@@ -97,7 +97,7 @@ void data_compare(Comparison *comparison, Topic topic, const char *name, const I
                                          : "bytes");
     if (spread.count && !grid.side)
         append_range(summary, "at offset", origin + spread.low[0], origin + spread.high[0]);
-    for (int axis = 0; grid.side && axis < AXES && (axis == 0 || item->extent[axis] > 1); axis++) {
+    for (int axis = 0; item && grid.side && axis < AXES && (axis == 0 || item->extent[axis] > 1); axis++) {
         uint64_t side = axis < 2 ? grid.side : 1, corner = item->corner[axis];
         append_range(summary, (const char *[]){"at x", "y", "z"}[axis], corner + spread.low[axis] * side,
                      corner + MIN((spread.high[axis] + 1) * side, item->extent[axis]) - 1);

@@ -217,7 +217,8 @@ void shader_compare(Comparison *comparison, const Item *item, const Asset *a, co
     }
     /* The shader is a change of its own, apart from any to the call that names it. */
     GArray *of_call = comparison->details;
-    g_autoptr(GArray) own = comparison->details = g_array_new(false, false, sizeof(Detail));
+    g_autoptr(GArray) own = g_array_new(false, false, sizeof(Detail));
+    comparison->details = own;
     add_change(comparison, item, texts);
     comparison->details = of_call;
     text_finish(&texts[0]);

@@ -235,7 +235,7 @@ Object *memory_object(Machine *machine, Cell *cell)
         cell->listed = true;
         object->parent = parent;
         object->c_name = cell->name;
-        if (is_element(cell))
+        if (cell->parent && is_element(cell))
             object->c_name = arena_printf(&source->arena, "%s[%" G_GUINT64_FORMAT "]",
                                           cell->parent->name ? cell->parent->name : "", cell->index);
         object->index = source->objects->len;

@@ -197,7 +197,7 @@ static void check_api(const Api *api)
 {
     Maker maker = {.random = g_rand_new_with_seed(SEED),
                    .api = api,
-                   .assets = {{ASSET_BLOB, "some.1"}, {ASSET_SHADER, "some.vert"}}};
+                   .assets = {{.kind = ASSET_BLOB, .name = "some.1"}, {.kind = ASSET_SHADER, .name = "some.vert"}}};
     g_autofree char *declarations = declare_objects(&maker);
     g_autoptr(GPtrArray) calls = g_ptr_array_new();
     g_autoptr(GString) body = g_string_new(NULL);

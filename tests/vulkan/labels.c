@@ -6,13 +6,7 @@
 // reject: first_name
 #include "tests/vulkan/kit/vulkan.h"
 
-static const char *const AWKWARD[] = {"while",
-                                      "vkCmdDraw",
-                                      "twin",
-                                      "twin",
-                                      "*/ \"\\\n??"
-                                      "/ ../<script>",
-                                      "caf\xc3\xa9"};
+static const char *const AWKWARD[] = {"while", "vkCmdDraw", "twin", "twin", "*/ \"\\\n?\?/ ../<script>", "caf\xc3\xa9"};
 static KitImage wall, others[KIT_COUNT(AWKWARD)];
 
 static VkDebugUtilsLabelEXT *label(const char *name)
