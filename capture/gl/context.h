@@ -90,7 +90,6 @@ struct GlContext {
     GLuint bound_fragment_shader;
     GLfloat shader_constants[GL_SHADER_CONSTANTS][4];
     bool in_primitive;
-    bool has_drawn; /* in the frame being captured */
     GLuint pinning;   /* the buffer bound for AMD_pinned_memory, which cannot be asked for */
     GLuint condition; /* the query of a conditional render */
     GLenum condition_mode;

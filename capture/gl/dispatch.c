@@ -88,7 +88,6 @@ static void execute_in_frame(GlCall *call)
     const GlHook *hook = &gl_hooks[call->id];
     GlRecorder *frame = &call->context->frame;
     uint64_t traits = call->command->traits;
-    call->context->has_drawn |= (traits & TRAIT_action) != 0;
     if (traits & (TRAIT_action | TRAIT_ends_storage))
         gl_results_follow(call);
     if (traits & (TRAIT_action | TRAIT_reads_buffers | TRAIT_unpacks))

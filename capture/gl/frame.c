@@ -43,7 +43,6 @@ void gl_frame_join(GlContext *context, uint32_t capture)
     int saved = errno;
     gl_frame_forget(context);
     context->capture = capture;
-    context->has_drawn = false;
     gl_snapshot(context);
     errno = saved;
 }

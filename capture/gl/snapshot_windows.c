@@ -98,19 +98,9 @@ void gl_snapshot_window_size(GlContext *context, GlWindow *window)
     window->info.width = width;
     window->info.height = height;
     RECORD(&context->frame, resize_window, window->number, width, height);
-    if (context->has_drawn || context->draw != window) {
-        gl_record_problem(&context->frame, "window-resized",
-                          "the window became %dx%d within the frame, which the driver may have drawn at the old size",
-                          width, height);
-        return;
-    }
-    /* Mesa's software drivers look at the size when a frame first uses the window, and the snapshot was that use.
-     * Binding the window anew has them look again, as they would have now. */
-    GlReader reader;
-    gl_quiet_begin(context);
-    if (gl_helper_enter(&reader, context, window))
-        gl_helper_leave(&reader);
-    gl_quiet_end(context);
+    gl_record_problem(&context->frame, "window-resized",
+                      "the window became %dx%d within the frame, which the driver may have drawn at the old size",
+                      width, height);
 }
 
 /* A swap averages the samples, and glReadPixels need not. The framebuffer goes with the helper. */

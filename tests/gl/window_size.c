@@ -1,6 +1,6 @@
 /* The window's size cannot be told from a viewport: none is set, or each is another size, or the window has
- * just changed, or changes within the frame. */
-// variants: glx+never glx+other glx+resized egl+es+resized glx+within egl+es+within
+ * just changed. */
+// variants: glx+never glx+other glx+resized egl+es+resized
 #include "tests/kit/gl.h"
 
 static void setup(void)
@@ -11,10 +11,7 @@ static void setup(void)
 
 static void draw(int frame)
 {
-    if (kit_variant("within") && frame == 3) {
-        kit_window_resize(kit.window, 110, 50);
-        glViewport(0, 0, 110, 50);
-    }
+
     glClearColor(0.1F * (float)frame, 0.3F, 0.2F, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     if (kit_variant("other")) {
