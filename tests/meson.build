@@ -25,6 +25,7 @@ foreach suite, dependency : roundtrip_suites
   foreach name : run_command(list, meson.current_source_dir() / suite, '.c', check: true).stdout().split()
     source = files(suite / name + '.c')
     program = executable(suite + '-' + name, source, dependencies: dependency)
+    cli_test_needs += program
     test(suite + '-' + name, roundtrip, args: [source, program], suite: suite,
          env: test_environment, depends: test_needs, timeout: test_timeout)
   endforeach

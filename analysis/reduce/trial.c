@@ -226,7 +226,9 @@ static bool find_outputs(Trial *trial, const char *stop, GError **error)
     g_autoptr(GPtrArray) files = folder_list(with, "");
     for (guint i = 0; i < files->len; i++) {
         g_autofree char *a = checksum_of(with, files->pdata[i]), *b = checksum_of(without, files->pdata[i]);
-        if (strcmp(a, b) != 0)
+        /* Such an event writes no window, and one that is yet to be cleared holds anything. */
+        bool is_window = g_str_has_prefix(files->pdata[i], "window") || g_str_has_prefix(files->pdata[i], "picture");
+        if (!is_window && strcmp(a, b) != 0)
             g_ptr_array_add(trial->outputs, g_strdup(files->pdata[i]));
     }
     return trial->outputs->len || error_set(error,

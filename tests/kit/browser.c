@@ -138,7 +138,7 @@ static void evaluate(const char *expression)
         complain(at(result, "exceptionDetails"));
     const cJSON *value = at(at(result, "result"), "value");
     g_autofree char *json = value ? cJSON_PrintUnformatted(value) : g_strdup("undefined");
-    puts(cJSON_IsString(value) ? value->valuestring : json);
+    puts(value && cJSON_IsString(value) ? value->valuestring : json);
 }
 
 static void press(const char *name)

@@ -114,7 +114,7 @@ static void make_edit(Round *round, Event event, const Event *elsewhere)
         expect(round, CHANGE_ADDED, event.action);
     } else {
         splice(round, (edit == REMOVE_ACTION ? event.action : event.first)->place.begin, end, "");
-        if (edit == MOVE_EVENT)
+        if (edit == MOVE_EVENT && elsewhere)
             splice(round, elsewhere->action->place.end, elsewhere->action->place.end, spell_event(round, event, false));
         expect(round, edit == MOVE_EVENT ? CHANGE_MOVED : CHANGE_REMOVED, event.action);
     }
