@@ -24,9 +24,15 @@ struct HarnessWindow {
     ReplayWindow next;
 };
 
+typedef struct {
+    EGLContext egl;
+    GLuint fill_programs[8]; /* restore.c keeps them, since every reset needs them again */
+} HarnessReader;
+
 struct HarnessContext {
     ContextInfo info;
-    EGLContext egl, reader;
+    EGLContext egl;
+    HarnessReader reader;
     bool was_current;
     int share_group; /* from 0 */
     ReplayContext next;
@@ -44,7 +50,7 @@ bool harness_gl_has_fixed_function(void);
 
 /* The harness reads through a context of its own, which shares the objects of `context` and has `window` as its
  * surface; either may be null. So no state of the frame's can spoil a read, and no read can spoil the frame. */
-void harness_gl_enter_reader(ReplayContext context, ReplayWindow window);
+HarnessReader *harness_gl_enter_reader(ReplayContext context, ReplayWindow window);
 void harness_gl_leave_reader(void);
 
 /* pixels.c */

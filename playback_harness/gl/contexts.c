@@ -8,7 +8,7 @@
 
 HarnessBindings harness_gl;
 
-static EGLContext lone_reader;
+static HarnessReader lone_reader;
 
 static EGLSurface surface_of(ReplayWindow window)
 {
@@ -133,8 +133,8 @@ void destroy_context(ReplayContext context)
     while (*place != context)
         place = &(*place)->next;
     *place = context->next;
-    if (context->reader)
-        eglDestroyContext(harness_display, context->reader);
+    if (context->reader.egl)
+        eglDestroyContext(harness_display, context->reader.egl);
     eglDestroyContext(harness_display, context->egl);
     free(context);
 }
@@ -217,13 +217,14 @@ static EGLContext new_reader(EGLContext share)
     harness_fail("the driver gives no second context to read pixels with; try another with --device");
 }
 
-void harness_gl_enter_reader(ReplayContext context, ReplayWindow window)
+HarnessReader *harness_gl_enter_reader(ReplayContext context, ReplayWindow window)
 {
     harness_api_wait();
-    EGLContext *reader = context ? &context->reader : &lone_reader;
-    if (!*reader)
-        *reader = new_reader(context ? context->egl : EGL_NO_CONTEXT);
-    bind(*reader, window, window);
+    HarnessReader *reader = context ? &context->reader : &lone_reader;
+    if (!reader->egl)
+        reader->egl = new_reader(context ? context->egl : EGL_NO_CONTEXT);
+    bind(reader->egl, window, window);
+    return reader;
 }
 
 void harness_gl_leave_reader(void)

@@ -1,5 +1,6 @@
 /* Fills windows, renderbuffers and multisample textures by drawing into them, from the harness's own context. */
 #include <stdio.h>
+#include <string.h>
 
 #include "backend_gl.h"
 
@@ -101,10 +102,36 @@ static void set_up_writing(const Plane *plane, bool on)
     glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
 }
 
-static void draw_plane(const Plane *plane)
+static size_t image_size(const Plane *plane, const Carrier *carrier)
 {
-    const Carrier *carrier = find_carrier(plane);
-    GLuint program = make_program(carrier), texture, array;
+    return ((size_t)plane->width * carrier->size + 3) / 4 * 4 * plane->height;
+}
+
+/* Most depth and stencil buffers hold what a clear left. Depths other than 0 and 1 might round differently in one. */
+static bool clear_plane(const Plane *plane, const Carrier *carrier)
+{
+    size_t size = image_size(plane, carrier) * (plane->samples ? plane->samples : 1);
+    if (plane->buffer == GL_COLOR || !size ||
+        memcmp(plane->texels, plane->texels + carrier->size, size - carrier->size) != 0)
+        return false;
+    if (plane->buffer == GL_STENCIL) {
+        glClearBufferiv(GL_STENCIL, 0, &(GLint){(unsigned char)*plane->texels});
+        return true;
+    }
+    GLfloat depth;
+    memcpy(&depth, plane->texels, sizeof depth);
+    if (depth != 0 && depth != 1)
+        return false;
+    glClearBufferfv(GL_DEPTH, 0, &depth);
+    return true;
+}
+
+static void draw_plane(HarnessReader *reader, const Plane *plane, const Carrier *carrier)
+{
+    GLuint *kept = &reader->fill_programs[carrier - CARRIERS];
+    if (!*kept)
+        *kept = make_program(carrier);
+    GLuint program = *kept, texture, array;
     glUseProgram(program);
     glGenVertexArrays(1, &array);
     glBindVertexArray(array);
@@ -115,7 +142,7 @@ static void draw_plane(const Plane *plane)
     if (plane->buffer == GL_STENCIL)
         glClear(GL_STENCIL_BUFFER_BIT);
     set_up_writing(plane, true);
-    size_t size = ((size_t)plane->width * carrier->size + 3) / 4 * 4 * plane->height;
+    size_t size = image_size(plane, carrier);
     for (GLsizei sample = 0; sample == 0 || sample < plane->samples; sample++) {
         const char *texels = plane->texels + sample * size;
         glTexImage2D(GL_TEXTURE_2D, 0, (GLint)carrier->internal, plane->width, plane->height, 0, carrier->format,
@@ -130,15 +157,21 @@ static void draw_plane(const Plane *plane)
     }
     set_up_writing(plane, false);
     glUseProgram(0);
-    glDeleteProgram(program);
     glDeleteTextures(1, &texture);
     glDeleteVertexArrays(1, &array);
+}
+
+static void fill_plane(HarnessReader *reader, const Plane *plane)
+{
+    const Carrier *carrier = find_carrier(plane);
+    if (!clear_plane(plane, carrier))
+        draw_plane(reader, plane, carrier);
     glFinish();
 }
 
 void restore_window(ReplayWindow window, GLenum buffer, GLsizei samples, GLenum type, const void *texels)
 {
-    harness_gl_enter_reader(NULL, window);
+    HarnessReader *reader = harness_gl_enter_reader(NULL, window);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     /* The reader's first surface may have been none, which leaves it drawing nowhere. */
     GLenum back = GL_BACK;
@@ -146,8 +179,8 @@ void restore_window(ReplayWindow window, GLenum buffer, GLsizei samples, GLenum 
         glDrawBuffer(harness_gl_integer(GL_DOUBLEBUFFER) ? GL_BACK : GL_FRONT);
     else
         glDrawBuffers(1, &back);
-    draw_plane(&(Plane){buffer == GL_BACK ? GL_COLOR : buffer, window->info.width, window->info.height,
-                        window->info.samples ? samples : 0, type, texels});
+    fill_plane(reader, &(Plane){buffer == GL_BACK ? GL_COLOR : buffer, window->info.width, window->info.height,
+                                window->info.samples ? samples : 0, type, texels});
     harness_gl_leave_reader();
 }
 
@@ -158,7 +191,7 @@ static void restore_image(GLuint renderbuffer, GLuint texture, GLint layer, cons
                                                : GL_STENCIL_ATTACHMENT;
     GLenum color = plane->buffer == GL_COLOR ? point : GL_NONE;
     GLuint framebuffer;
-    harness_gl_enter_reader(harness_gl.current, NULL);
+    HarnessReader *reader = harness_gl_enter_reader(harness_gl.current, NULL);
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glDrawBuffers(1, &color);
@@ -172,7 +205,7 @@ static void restore_image(GLuint renderbuffer, GLuint texture, GLint layer, cons
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE)
         harness_fail("the driver cannot draw to %s %u, to give it its contents; try another with --device",
                      renderbuffer ? "renderbuffer" : "texture", renderbuffer ? renderbuffer : texture);
-    draw_plane(plane);
+    fill_plane(reader, plane);
     glDeleteFramebuffers(1, &framebuffer);
     harness_gl_leave_reader();
 }
