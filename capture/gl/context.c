@@ -27,7 +27,7 @@ bool gl_context_wanted(void)
         return false;
     session_attach(&gl_backend);
     if (session_hud_wanted())
-        gl_routes_hook_traits(TRAIT_draws);
+        gl_routes_hook_traits(TRAIT_draws | TRAIT_renders | TRAIT_reads_framebuffer);
     return true;
 }
 
@@ -283,10 +283,48 @@ static void identify(GlContext *context)
         gl_routes_hook_traits(TRAIT_binds);
 }
 
+void gl_context_rebind(const GlContext *context)
+{
+    context->platform->bind(context, context->handle, context->draw, context->read);
+    /* If the window has a new size and a clear comes next, Mesa would keep the old height for gl_FragCoord. */
+    gl_integer(GL_SAMPLES);
+}
+
+static bool is_bound_so(const GlContext *context, const void *handle, uintptr_t draw, uintptr_t read)
+{
+    return context->handle == handle && (context->draw ? context->draw->handle : 0) == draw &&
+           (context->read ? context->read->handle : 0) == read;
+}
+
+void gl_context_leaving(const GlPlatform *platform, void *handle, uintptr_t draw, uintptr_t read)
+{
+    gl_results_before_leaving();
+    GlContext *context = gl_thread.context;
+    if (!context || !context->hud_is_shown || gl_thread.depth || context->platform != platform ||
+        is_bound_so(context, handle, draw, read))
+        return;
+    gl_thread.depth++;
+    gl_thread.on_loan = gl_hud_hide_and_stay(context);
+    gl_thread.depth--;
+}
+
+void gl_context_not_left(void)
+{
+    const GlContext *context = gl_thread.context;
+    if (!gl_thread.on_loan)
+        return;
+    gl_thread.on_loan = false;
+    gl_thread.depth++;
+    gl_context_rebind(context);
+    gl_thread.depth--;
+}
+
 void gl_context_bound(const GlPlatform *platform, void *display, void *handle, uintptr_t draw, uintptr_t read)
 {
+    gl_thread.on_loan = false;
     pthread_mutex_lock(&lock);
     GlContext *previous = gl_thread.context, *context = handle ? find_context(platform, handle) : NULL;
+    bool is_same = previous && is_bound_so(previous, handle, draw, read);
     if (previous && (context || previous->platform == platform)) {
         previous->current = false;
         previous->draw = previous->read = NULL;
@@ -294,6 +332,7 @@ void gl_context_bound(const GlPlatform *platform, void *display, void *handle, u
     }
     if (context) {
         context->current = true;
+        context->window_use = is_same ? context->window_use : WINDOW_UNUSED;
         context->draw = add_window(platform, display, draw);
         context->read = add_window(platform, display, read);
         gl_thread.context = context;

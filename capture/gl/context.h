@@ -39,6 +39,7 @@ typedef struct GlWindow {
     struct GlWindow *front; /* or has one that does */
     bool offscreen, destroyed, key_sought;
     WaylandKey *key;
+    int hud_size[2];          /* as the HUD last saw it */
     _Atomic uint32_t capture; /* the last that recorded it */
     WindowInfo info;          /* as that capture last saw it */
 } GlWindow;
@@ -60,6 +61,9 @@ typedef struct GlGroup {
     Map mappings; /* maps.h */
 } GlGroup;
 
+/* Since the context's window was last swapped or bound (resize.h). */
+typedef enum GlWindowUse { WINDOW_UNUSED, WINDOW_SEEN_BY_SNAPSHOT, WINDOW_USED } GlWindowUse;
+
 enum { GL_ATTRIBUTE_LIMIT = 64, GL_BOUND_CACHE = 256, GL_FRESH_ARRAYS = 4, GL_SHADER_CONSTANTS = 8 };
 
 struct GlContext {
@@ -80,6 +84,7 @@ struct GlContext {
     int version;       /* 45 for 4.5 */
     bool single_buffered, buffering_known;
     bool uses_front, front_drawn; /* front.h */
+    GlWindowUse window_use;
 
     Map objects;
     uint64_t bound[GL_BOUND_CACHE]; /* keys of objects that are known to be tracked */
@@ -98,6 +103,7 @@ struct GlContext {
     bool muted;
     void *callback, *callback_data;
     struct GlHud *hud;
+    bool hud_is_shown;
     void *last_helper; /* helper.c */
 
     /* Of the last capture that recorded the context. */
@@ -123,6 +129,7 @@ extern const GlPlatform gl_glx_platform, gl_egl_platform;
 
 typedef struct GlThread {
     GlContext *context; /* null too for a context that is not wanted */
+    bool on_loan;       /* the HUD's context is current in its place, until the driver's call that leaves it */
     unsigned depth;     /* calls made within one of ours are not the program's */
 } GlThread;
 
@@ -133,6 +140,9 @@ extern HOOK_THREAD_LOCAL GlThread gl_thread;
 void gl_context_created(const GlContext *like, void *share);
 /* A null handle means all of the display's. */
 void gl_context_destroyed(const GlPlatform *platform, void *display, void *handle);
+/* Before the driver's call that makes a context current, or none; and after it, if it failed. */
+void gl_context_leaving(const GlPlatform *platform, void *handle, uintptr_t draw, uintptr_t read);
+void gl_context_not_left(void);
 void gl_context_bound(const GlPlatform *platform, void *display, void *handle, uintptr_t draw, uintptr_t read);
 void gl_window_created(const GlPlatform *platform, void *display, uintptr_t handle, uint64_t x11, bool offscreen);
 void gl_window_destroyed(const GlPlatform *platform, uintptr_t handle);
@@ -147,6 +157,9 @@ GlWindow *gl_window_find(const GlPlatform *platform, void *display, uintptr_t ha
 
 /* Made on first use; null if memory runs out. */
 GlWindow *gl_window_front(GlWindow *window);
+
+/* Makes the context current again, after one of the hook's own. */
+void gl_context_rebind(const GlContext *context);
 
 /* Whether the context has at least this version of its kind of OpenGL; 0 stands for never. */
 bool gl_context_has(const GlContext *context, int desktop, int embedded);

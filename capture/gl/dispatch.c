@@ -3,8 +3,10 @@
 #include "capture/gl/blind_spots.h"
 #include "capture/gl/frame.h"
 #include "capture/gl/front.h"
+#include "capture/gl/hud.h"
 #include "capture/gl/lists.h"
 #include "capture/gl/maps.h"
+#include "capture/gl/resize.h"
 #include "capture/gl/results.h"
 
 #include <string.h>
@@ -121,6 +123,19 @@ static uint32_t enter(GlContext *context, bool gated)
     }
 }
 
+static void before_pixels(GlCall *call, bool in_frame)
+{
+    GlContext *context = call->context;
+    bool is_first_use = in_frame && context->window_use != WINDOW_USED;
+    if ((is_first_use || context->hud_is_shown) && gl_call_uses_window(call)) {
+        gl_hud_hide(context);
+        if (is_first_use)
+            gl_resize_before_use(context);
+    }
+    if (context->uses_front)
+        gl_front_follow(call, in_frame);
+}
+
 void gl_dispatch(uint32_t id, void *args)
 {
     GlContext *context = gl_thread.context;
@@ -134,12 +149,11 @@ void gl_dispatch(uint32_t id, void *args)
     if (traits & TRAIT_draws)
         hud_count_draws(1);
     bool gated = (traits & TRAIT_gated) && context->group->shared;
-    bool in_frame = enter(context, gated) != 0;
+    bool in_frame = id != CMD_glGetError && enter(context, gated);
     bool compiled = context->list && !(traits & TRAIT_immediate);
     call.takes_effect = !compiled || context->list->executes;
-    if (context->uses_front &&
-        ((traits & (TRAIT_renders | TRAIT_reads_framebuffer | TRAIT_action)) || id == CMD_glBegin))
-        gl_front_follow(&call, in_frame);
+    if ((traits & (TRAIT_renders | TRAIT_reads_framebuffer | TRAIT_action)) || id == CMD_glBegin)
+        before_pixels(&call, in_frame);
     if (in_frame)
         execute_in_frame(&call);
     else

@@ -90,22 +90,27 @@ HOOK_EXPORT EGLBoolean eglDestroyContext(void *display, void *handle)
     return done;
 }
 
+static EGLBoolean bound(EGLBoolean done, void *display, void *draw, void *read, void *handle)
+{
+    if (!gl_lookup_leave())
+        return done;
+    if (done)
+        gl_context_bound(&gl_egl_platform, display, handle, (uintptr_t)draw, (uintptr_t)read);
+    else
+        gl_context_not_left();
+    return done;
+}
+
 HOOK_EXPORT EGLBoolean eglMakeCurrent(void *display, void *draw, void *read, void *handle)
 {
-    gl_results_before_leaving();
-    EGLBoolean done = GL_ENTER(eglMakeCurrent)(display, draw, read, handle);
-    if (gl_lookup_leave() && done)
-        gl_context_bound(&gl_egl_platform, display, handle, (uintptr_t)draw, (uintptr_t)read);
-    return done;
+    gl_context_leaving(&gl_egl_platform, handle, (uintptr_t)draw, (uintptr_t)read);
+    return bound(GL_ENTER(eglMakeCurrent)(display, draw, read, handle), display, draw, read, handle);
 }
 
 HOOK_EXPORT EGLBoolean eglReleaseThread(void)
 {
-    gl_results_before_leaving();
-    EGLBoolean done = GL_ENTER(eglReleaseThread)();
-    if (gl_lookup_leave() && done)
-        gl_context_bound(&gl_egl_platform, NULL, NULL, 0, 0);
-    return done;
+    gl_context_leaving(&gl_egl_platform, NULL, 0, 0);
+    return bound(GL_ENTER(eglReleaseThread)(), NULL, NULL, NULL, NULL);
 }
 
 /* Other window systems pass addresses, or structures that begin with a small number; an X resource has 29 bits, and a

@@ -8,6 +8,7 @@
 #include "capture/gl/hud.h"
 #include "capture/gl/lookup.h"
 #include "capture/gl/maps.h"
+#include "capture/gl/resize.h"
 #include "capture/gl/results.h"
 #include "capture/gl/snapshot.h"
 
@@ -16,6 +17,7 @@
 
 _Atomic uint32_t gl_frame_capture;
 static _Atomic bool attached;
+static HOOK_THREAD_LOCAL bool is_presenting;
 
 static bool is_busy(const GlContext *context)
 {
@@ -43,6 +45,9 @@ void gl_frame_join(GlContext *context, uint32_t capture)
     int saved = errno;
     gl_frame_forget(context);
     context->capture = capture;
+    if (context->window_use == WINDOW_USED)
+        context->window_use = WINDOW_UNUSED;
+    gl_hud_hide(context);
     gl_snapshot(context);
     errno = saved;
 }
@@ -84,7 +89,9 @@ static void begin(void)
     gl_routes_hook_all(true);
     gl_frame_capture = ++captures;
     gl_thread.depth++;
-    if (gl_thread.context)
+    if (gl_thread.context && is_presenting)
+        gl_thread.context->window_use = WINDOW_SEEN_BY_SNAPSHOT;
+    else if (gl_thread.context)
         gl_frame_join(gl_thread.context, captures);
     gl_thread.depth--;
 }
@@ -129,10 +136,17 @@ static void record_present(GlWindow *window)
         return;
     }
     gl_snapshot_window(context, window);
-    gl_snapshot_window_size(context, window);
+    bool is_stale = gl_resize_before_present(context, window);
     RECORD(&context->frame, present, window->number);
     if (closes)
-        gl_snapshot_picture(context, window);
+        gl_snapshot_picture(context, window, is_stale);
+}
+
+static void pass_present(uint64_t x11)
+{
+    is_presenting = true;
+    session_boundary_passed(&gl_backend, BOUNDARY_PRESENT, x11);
+    is_presenting = false;
 }
 
 GlPresent gl_present_begin(const GlPlatform *platform, void *display, uintptr_t drawable)
@@ -156,6 +170,8 @@ GlPresent gl_present_begin(const GlPlatform *platform, void *display, uintptr_t 
     gl_thread.depth++;
     record_present(window);
     bool has_hud = context && context->draw == window && gl_hud_show(context);
+    if (context && context->draw == window)
+        context->window_use = WINDOW_UNUSED;
     gl_thread.depth--;
     return (GlPresent){true, window->x11, gl_wayland_key(window), has_hud};
 }
@@ -164,12 +180,8 @@ void gl_present_end(GlPresent present)
 {
     if (!present.counts)
         return;
-    gl_thread.depth++;
-    if (present.has_hud)
-        gl_hud_hide(gl_thread.context);
-    gl_thread.depth--;
     wayland_key_offer(present.key);
-    session_boundary_passed(&gl_backend, BOUNDARY_PRESENT, present.x11);
+    pass_present(present.x11);
     wayland_key_offer(NULL);
 }
 
@@ -181,23 +193,11 @@ void gl_flush(GlCall *call)
         record_present(window);
     session_closes_capture(&gl_backend, BOUNDARY_FLUSH, 0);
     gl_invoke(call);
-    if (window)
-        session_boundary_passed(&gl_backend, BOUNDARY_PRESENT, window->x11);
+    if (window) {
+        call->context->window_use = WINDOW_UNUSED;
+        pass_present(window->x11);
+    }
     session_boundary_passed(&gl_backend, BOUNDARY_FLUSH, 0);
-}
-
-/* Programs answer a resize with glViewport, which is also when a driver looks at the window's size. */
-void gl_frame_viewport(GlCall *call)
-{
-    GlContext *context = call->context;
-    const glViewport_args *args = call->args;
-    GlWindow *window = context->draw;
-    gl_execute(call);
-    if (window && !window->offscreen && !context->in_primitive &&
-        (args->width != window->info.width || args->height != window->info.height) &&
-        !(gl_context_has(context, 30, 20) && gl_integer(GL_DRAW_FRAMEBUFFER_BINDING)))
-        gl_snapshot_window_size(context, window);
-    gl_call_record(call, &context->frame);
 }
 
 void gl_record_accumulation(GlCall *call, GlRecorder *recorder)

@@ -1,7 +1,8 @@
 /* OpenGL's part in a capture: when each context joins it, the presents that bound it, and its reference picture.
  *
- * A context joins on its own thread: the presenting one at once, any other at its next call. The first of a share
- * group to join records the group's objects, while the others wait. */
+ * A context joins on its own thread, at its next call, since the program may resize its window first (resize.h). Only
+ * where no present ended the last frame does it join at once. The first of a share group to join records the group's
+ * objects, while the others wait. */
 #pragma once
 
 #include "capture/gl/context.h"

@@ -1,7 +1,6 @@
 /* The GLX hooks. GL/glx.h would bring its own OpenGL types, so the little that is needed of it is declared here. */
 #include "capture/gl/frame.h"
 #include "capture/gl/lookup.h"
-#include "capture/gl/results.h"
 #include "capture/gl/x_font.h"
 
 #include <X11/Xlib.h>
@@ -107,29 +106,32 @@ static void watch_closing(Display *display)
 
 static Bool bound(Bool done, Display *display, XID draw, XID read, void *handle)
 {
-    if (!gl_lookup_leave() || !done)
+    if (!gl_lookup_leave())
         return done;
-    gl_context_bound(&gl_glx_platform, display, handle, draw, read);
-    if (handle)
+    if (done)
+        gl_context_bound(&gl_glx_platform, display, handle, draw, read);
+    else
+        gl_context_not_left();
+    if (done && handle)
         watch_closing(display);
     return done;
 }
 
 HOOK_EXPORT Bool glXMakeCurrent(Display *display, XID drawable, void *handle)
 {
-    gl_results_before_leaving();
+    gl_context_leaving(&gl_glx_platform, handle, drawable, drawable);
     return bound(GL_ENTER(glXMakeCurrent)(display, drawable, handle), display, drawable, drawable, handle);
 }
 
 HOOK_EXPORT Bool glXMakeContextCurrent(Display *display, XID draw, XID read, void *handle)
 {
-    gl_results_before_leaving();
+    gl_context_leaving(&gl_glx_platform, handle, draw, read);
     return bound(GL_ENTER(glXMakeContextCurrent)(display, draw, read, handle), display, draw, read, handle);
 }
 
 HOOK_EXPORT Bool glXMakeCurrentReadSGI(Display *display, XID draw, XID read, void *handle)
 {
-    gl_results_before_leaving();
+    gl_context_leaving(&gl_glx_platform, handle, draw, read);
     return bound(GL_ENTER(glXMakeCurrentReadSGI)(display, draw, read, handle), display, draw, read, handle);
 }
 

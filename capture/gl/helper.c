@@ -22,7 +22,7 @@ bool gl_helper_enter(GlReader *reader, GlContext *context, const GlWindow *windo
         if (helper)
             platform->destroy(context, helper);
     }
-    platform->bind(context, context->handle, context->draw, context->read);
+    gl_context_rebind(context);
     spool_abandon("the driver gives no second OpenGL context to read the program's objects with; try another driver");
     return false;
 }
@@ -42,7 +42,7 @@ void gl_helper_leave(GlReader *reader)
     GLuint framebuffer = 0;
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    context->platform->bind(context, context->handle, context->draw, context->read);
+    gl_context_rebind(context);
     /* In Mesa a renderbuffer points to the last context that attached it, and giving it new storage follows that
      * pointer. So a helper that has read some must live until another has. */
     if (reader->has_attached) {

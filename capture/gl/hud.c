@@ -105,16 +105,23 @@ static bool can_show(const GlContext *context)
     return !doomed && !context->draw->offscreen && !context->single_buffered && !context->in_primitive;
 }
 
+static bool measure(GlWindow *window)
+{
+    return window->platform->measure(window, &window->hud_size[0], &window->hud_size[1]);
+}
+
 bool gl_hud_show(GlContext *context)
 {
+    gl_hud_hide(context);
     HudFacts facts;
     if (!session_hud_facts(&facts) || !can_show(context))
         return false;
     GlHud *hud = context->hud = context->hud ? context->hud : create(context);
-    int width, height;
-    if (!hud || !hud->handle || !context->platform->measure(context->draw, &width, &height))
+    const int *size = context->draw->hud_size, width = size[0], height = size[1];
+    /* If the window was resized while the frame was drawn, binding to it would replace the picture with a blank. */
+    if (!hud || !hud->handle || !measure(context->draw) || (width && (width != size[0] || height != size[1])))
         return false;
-    HudTarget target = {.width = width, .height = height, .layout = HUD_RGBA8, .bottom_up = true};
+    HudTarget target = {.width = size[0], .height = size[1], .layout = HUD_RGBA8, .bottom_up = true};
     hud->area = hud_paint(&hud->shared, &facts, target, hud->pixels);
     if (!hud->area.width)
         return false;
@@ -131,15 +138,27 @@ bool gl_hud_show(GlContext *context)
         context->platform->destroy(context, hud->handle);
         hud->handle = NULL;
     }
+    context->hud_is_shown = shown;
     return shown;
+}
+
+bool gl_hud_hide_and_stay(GlContext *context)
+{
+    GlHud *hud = context->hud;
+    bool shown = context->hud_is_shown;
+    context->hud_is_shown = false;
+    if (!shown || !context->draw || !can_show(context) || !measure(context->draw))
+        return false;
+    if (switch_to(context, hud->handle, context->draw))
+        copy(hud->covered, 0, hud->area);
+    glFlush();
+    return true;
 }
 
 void gl_hud_hide(GlContext *context)
 {
-    GlHud *hud = context->hud;
-    if (switch_to(context, hud->handle, context->draw))
-        copy(hud->covered, 0, hud->area);
-    switch_to(context, context->handle, context->read);
+    if (gl_hud_hide_and_stay(context))
+        gl_context_rebind(context);
 }
 
 void gl_hud_destroy(GlContext *context)

@@ -38,6 +38,7 @@ hook_sources += files(
   'quiet.c',
   'rebind.c',
   'recorder.c',
+  'resize.c',
   'results.c',
   'snapshot.c',
   'snapshot_buffers.c',

@@ -4,6 +4,7 @@
 #include "capture/gl/frame.h"
 #include "capture/gl/maps.h"
 #include "capture/gl/pixels.h"
+#include "capture/gl/resize.h"
 #include "capture/gl/snapshot.h"
 #include "common/format.h"
 
@@ -192,7 +193,7 @@ void gl_results_record(GlContext *context)
     gl_quiet_end(context);
     if (can_bind && context->draw) {
         RECORD(&context->frame, check_window, context->draw->number);
-        gl_snapshot_picture(context, context->draw);
+        gl_snapshot_picture(context, context->draw, gl_resize_before_present(context, context->draw));
     }
 }
 

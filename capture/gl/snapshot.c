@@ -84,7 +84,7 @@ static void snapshot_through_helper(GlContext *context, bool first, bool window_
     if (!(first || window_is_new || has_stand_ins || embedded) || !gl_helper_enter(&reader, context, NULL))
         return;
     if (window_is_new)
-        gl_window_record_contents(&reader, context->draw);
+        gl_window_record_contents(&reader, NULL, context->draw);
     if (first)
         snapshot_group(&reader);
     else if (has_stand_ins)

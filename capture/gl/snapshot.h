@@ -8,6 +8,7 @@
 #pragma once
 
 #include "capture/gl/objects.h"
+#include "capture/gl/pixels.h"
 
 /* The context through which objects are being read. Recorded calls must suit `context`, whichever that is. */
 typedef struct GlReader {
@@ -23,10 +24,8 @@ void gl_snapshot(GlContext *context);
 /* These record a window's creation and contents, once a capture. */
 void gl_snapshot_windows(GlContext *context);
 void gl_snapshot_window(GlContext *context, GlWindow *window);
-/* Records resize_window if the size has changed. */
-void gl_snapshot_window_size(GlContext *context, GlWindow *window);
-/* Writes the reference picture. */
-void gl_snapshot_picture(GlContext *context, GlWindow *window);
+/* Writes the reference picture. `is_stale` says that the window's buffers are out of date (resize.h). */
+void gl_snapshot_picture(GlContext *context, GlWindow *window, bool is_stale);
 
 /* The parts of the snapshot, by the file that holds them. */
 
@@ -38,7 +37,18 @@ void gl_helper_destroy(GlContext *context);
 
 /* snapshot_windows.c. The first is called in the context, and says whether the second is due, in the helper. */
 bool gl_window_claim(GlContext *context, GlWindow *window);
-void gl_window_record_contents(GlReader *reader, const GlWindow *window);
+/* The recorder is null for the set-up. */
+void gl_window_record_contents(GlReader *reader, GlRecorder *recorder, const GlWindow *window);
+
+typedef struct GlWindowReading {
+    GlPacking packing;
+    GLenum target, buffer;
+    GLuint framebuffer;
+} GlWindowReading;
+
+/* Between these, glReadPixels in the context itself gives the window's picture. */
+void gl_window_reading_begin(GlContext *context, const GlWindow *window, GlWindowReading *saved);
+void gl_window_reading_end(GlContext *context, const GlWindowReading *saved);
 
 /* snapshot_buffers.c */
 void gl_snapshot_buffers(GlReader *reader);

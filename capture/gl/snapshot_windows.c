@@ -1,7 +1,5 @@
 #include "capture/gl/snapshot.h"
 
-#include "capture/gl/pixels.h"
-
 static GLint attachment(GLenum point, GLenum name)
 {
     if (gl_parameter_at(CMD_glGetFramebufferAttachmentParameteriv, GL_DRAW_FRAMEBUFFER, point,
@@ -56,14 +54,14 @@ bool gl_window_claim(GlContext *context, GlWindow *window)
     return claim(context, window, context->flavour & ON_DESKTOP);
 }
 
-void gl_window_record_contents(GlReader *reader, const GlWindow *window)
+void gl_window_record_contents(GlReader *reader, GlRecorder *recorder, const GlWindow *window)
 {
-    GlRecorder recorder = gl_recorder(reader->context, CLASS_window, window->number, PHASE_CONTENTS);
+    GlRecorder set_up = gl_recorder(reader->context, CLASS_window, window->number, PHASE_CONTENTS);
     const WindowInfo *info = &window->info;
     if (window->is_front)
         glReadBuffer(GL_FRONT);
     gl_surface_record(
-        reader, &recorder,
+        reader, recorder ? recorder : &set_up,
         &(GlSurface){.window = window, .width = info->width, .height = info->height, .samples = info->samples});
 }
 
@@ -77,7 +75,7 @@ void gl_snapshot_window(GlContext *context, GlWindow *window)
     GlReader reader;
     if (gl_helper_enter(&reader, context, window)) {
         if (claimed || claim(context, window, reader.desktop))
-            gl_window_record_contents(&reader, window);
+            gl_window_record_contents(&reader, NULL, window);
         gl_helper_leave(&reader);
     }
     gl_quiet_end(context);
@@ -89,73 +87,100 @@ void gl_snapshot_windows(GlContext *context)
     gl_snapshot_window(context, context->read);
 }
 
-void gl_snapshot_window_size(GlContext *context, GlWindow *window)
+static GLenum shown_buffer(const GlContext *context, const GlWindow *window, bool desktop)
 {
-    int width, height;
-    if (!window->platform->measure(window, &width, &height) ||
-        (width == window->info.width && height == window->info.height))
-        return;
-    window->info.width = width;
-    window->info.height = height;
-    RECORD(&context->frame, resize_window, window->number, width, height);
-    gl_record_problem(&context->frame, "window-resized",
-                      "the window became %dx%d within the frame, which the driver may have drawn at the old size",
-                      width, height);
+    /* GL_DOUBLEBUFFER is the draw framebuffer's. */
+    bool has_back = !desktop || (gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) ? !context->single_buffered
+                                                                         : gl_integer(GL_DOUBLEBUFFER) != 0);
+    return has_back && !window->is_front ? GL_BACK : GL_FRONT;
 }
 
-/* A swap averages the samples, and glReadPixels need not. The framebuffer goes with the helper. */
-static void resolve(const WindowInfo *info, GLuint *renderbuffer)
+void gl_window_reading_begin(GlContext *context, const GlWindow *window, GlWindowReading *saved)
 {
-    GLuint framebuffer;
-    glGenRenderbuffers(1, renderbuffer);
-    glBindRenderbuffer(GL_RENDERBUFFER, *renderbuffer);
+    gl_quiet_begin(context);
+    gl_packing_reset(context, &saved->packing);
+    bool apart = gl_supports(GL_READ_FRAMEBUFFER_BINDING);
+    saved->target = apart ? GL_READ_FRAMEBUFFER : GL_FRAMEBUFFER;
+    saved->framebuffer = (GLuint)gl_integer(apart ? GL_READ_FRAMEBUFFER_BINDING : GL_FRAMEBUFFER_BINDING);
+    if (saved->framebuffer)
+        glBindFramebuffer(saved->target, 0);
+    saved->buffer = (GLenum)gl_integer(GL_READ_BUFFER);
+    glReadBuffer(shown_buffer(context, window, context->flavour & ON_DESKTOP));
+}
+
+void gl_window_reading_end(GlContext *context, const GlWindowReading *saved)
+{
+    glReadBuffer(saved->buffer);
+    if (saved->framebuffer)
+        glBindFramebuffer(saved->target, saved->framebuffer);
+    gl_packing_restore(context, &saved->packing);
+    gl_quiet_end(context);
+}
+
+static void resolve(const WindowInfo *info)
+{
+    static const GLenum hindrances[] = {GL_SCISSOR_TEST, GL_FRAMEBUFFER_SRGB, GL_RASTERIZER_DISCARD};
+    /* Of the scissor tests, the first alone applies to a blit. */
+    bool enabled[COUNT_OF(hindrances)], indexed = gl_integer(GL_MAX_VIEWPORTS) > 1;
+    for (size_t i = 0; i < COUNT_OF(hindrances); i++)
+        if ((enabled[i] = glIsEnabled(hindrances[i])))
+            i == 0 && indexed ? glDisablei(hindrances[i], 0) : glDisable(hindrances[i]);
+    glBlitFramebuffer(0, 0, info->width, info->height, 0, 0, info->width, info->height, GL_COLOR_BUFFER_BIT,
+                      GL_NEAREST);
+    for (size_t i = 0; i < COUNT_OF(hindrances); i++)
+        if (enabled[i])
+            i == 0 && indexed ? glEnablei(hindrances[i], 0) : glEnable(hindrances[i]);
+}
+
+/* A swap averages the samples, and glReadPixels need not. */
+static void read_resolved(const WindowInfo *info, void *pixels)
+{
+    GLuint their_framebuffer = (GLuint)gl_integer(GL_DRAW_FRAMEBUFFER_BINDING),
+           their_renderbuffer = (GLuint)gl_integer(GL_RENDERBUFFER_BINDING), framebuffer, renderbuffer;
+    glGenRenderbuffers(1, &renderbuffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
     glRenderbufferStorage(GL_RENDERBUFFER, info->alpha_bits ? GL_RGBA8 : GL_RGB8, info->width, info->height);
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
-    glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, *renderbuffer);
-    glBlitFramebuffer(0, 0, info->width, info->height, 0, 0, info->width, info->height, GL_COLOR_BUFFER_BIT,
-                      GL_NEAREST);
+    glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, renderbuffer);
+    resolve(info);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    glReadPixels(0, 0, info->width, info->height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    glDeleteFramebuffers(1, &framebuffer);
+    glDeleteRenderbuffers(1, &renderbuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, their_framebuffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, their_renderbuffer);
 }
 
-static void read_picture(const GlWindow *window, bool desktop)
+static void read_picture(const GlWindow *window)
 {
     SpoolPicture picture = {(uint32_t)window->info.width, (uint32_t)window->info.height, PIXELS_RGBA, true};
     void *pixels = spool_reserve((size_t)picture.width * picture.height * 4);
     if (!pixels)
         return;
-    GLenum target = gl_supports(GL_READ_FRAMEBUFFER_BINDING) ? GL_READ_FRAMEBUFFER : GL_FRAMEBUFFER;
-    GLuint bound = (GLuint)gl_integer(target == GL_FRAMEBUFFER ? GL_FRAMEBUFFER_BINDING : GL_READ_FRAMEBUFFER_BINDING);
-    if (bound)
-        glBindFramebuffer(target, 0);
-    GLenum buffer = (GLenum)gl_integer(GL_READ_BUFFER);
-    glReadBuffer(!window->is_front && (!desktop || gl_integer(GL_DOUBLEBUFFER)) ? GL_BACK : GL_FRONT);
-    GLuint resolved = 0;
     if (window->info.samples && !window->offscreen)
-        resolve(&window->info, &resolved);
-    glReadPixels(0, 0, (GLsizei)picture.width, (GLsizei)picture.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-    glDeleteRenderbuffers(resolved ? 1 : 0, &resolved);
-    glReadBuffer(buffer);
-    if (bound)
-        glBindFramebuffer(target, bound);
+        read_resolved(&window->info, pixels);
+    else
+        glReadPixels(0, 0, (GLsizei)picture.width, (GLsizei)picture.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     spool_picture(&gl_api, picture, pixels);
     spool_release(pixels);
 }
 
-void gl_snapshot_picture(GlContext *context, GlWindow *window)
+void gl_snapshot_picture(GlContext *context, GlWindow *window, bool is_stale)
 {
     gl_quiet_begin(context);
-    /* Resolving samples is a blit, which the program's state would reach; GL_DOUBLEBUFFER is the draw framebuffer's. */
+    /* The helper is the safer place for a blit, and for a window that the program has turned away from. */
     bool is_current = context->draw && context->draw == context->read && window->handle == context->draw->handle;
     bool plain = is_current && !window->info.samples && !gl_integer(GL_DRAW_FRAMEBUFFER_BINDING) && !context->list;
     GlReader reader;
-    if (plain) {
-        GlPacking packing;
-        gl_packing_reset(context, &packing);
-        read_picture(window, context->flavour & ON_DESKTOP);
-        gl_packing_restore(context, &packing);
+    if (plain || is_stale) {
+        GlWindowReading reading;
+        gl_window_reading_begin(context, window, &reading);
+        read_picture(window);
+        gl_window_reading_end(context, &reading);
     } else if (gl_helper_enter(&reader, context, window)) {
-        read_picture(window, reader.desktop);
+        glReadBuffer(shown_buffer(context, window, reader.desktop));
+        read_picture(window);
         gl_helper_leave(&reader);
     }
     gl_quiet_end(context);

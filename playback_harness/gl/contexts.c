@@ -63,6 +63,9 @@ void resize_window(ReplayWindow window, int width, int height)
     make_surface(window);
     rebind();
     eglDestroySurface(harness_display, old);
+    /* Without a query, Mesa keeps the old height for gl_FragCoord if a clear comes next. */
+    if (harness_gl.current)
+        harness_gl_integer(GL_SAMPLES);
 }
 
 void destroy_window(ReplayWindow window)

@@ -216,12 +216,9 @@ void contexts_enter(Capture *capture, uint32_t number, GPtrArray *out)
         g_ptr_array_add(out, new_make_current(capture, context, context->start, NULL));
 }
 
-static void add_plain_call(Capture *capture, const Context *context, const char *name, GPtrArray *out)
+static void add_plain_call(Capture *capture, const Context *context, unsigned command, GPtrArray *out)
 {
-    const Command *command = model_command(&gl_api, name);
-    if (!command)
-        return;
-    Call *call = call_new(&capture->arena, command);
+    Call *call = call_new(&capture->arena, &gl_api.commands[command]);
     call->tag.context = context->number;
     g_ptr_array_add(out, call);
 }
@@ -236,8 +233,8 @@ void contexts_begin_reset(Capture *capture, bool restores, GPtrArray *out)
         if (lowerer->switches)
             contexts_enter(capture, context->number, out);
         if (context->needs_unwinding || context->depth)
-            add_plain_call(capture, context, "unwind_context", out);
+            add_plain_call(capture, context, CMD_unwind_context, out);
         if (restores)
-            add_plain_call(capture, context, "reset_transfer_state", out);
+            add_plain_call(capture, context, CMD_reset_transfer_state, out);
     }
 }

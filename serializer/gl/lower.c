@@ -103,11 +103,10 @@ static void lower(Capture *capture)
         .facts = ARENA_NEW(&capture->arena, Facts, CMD_COUNT),
         .passes = {.groups = g_ptr_array_new()},
     };
-    const Command *shortfall = model_command(&gl_api, "not_captured");
     EACH (Call, call, recorded) {
         Context *context = contexts_find(lowerer, call->tag.context);
         lowerer->in_frame = call->tag.phase == PHASE_FRAME;
-        if (call->command == shortfall)
+        if (gl_command(call) == CMD_not_captured)
             lower_shortfall(call);
         /* With no context current, a call does nothing. */
         if (!contexts_lower(lowerer, call) && context && !results_lower(lowerer, context, call) &&

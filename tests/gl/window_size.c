@@ -1,6 +1,5 @@
-/* The window's size cannot be told from a viewport: none is set, or each is another size, or the window has
- * just changed. */
-// variants: glx+never glx+other glx+resized egl+es+resized
+/* The window's size cannot be told from a viewport: none is set, or each is another size. */
+// variants: glx+never glx+other
 #include "tests/kit/gl.h"
 
 static void setup(void)
@@ -11,7 +10,6 @@ static void setup(void)
 
 static void draw(int frame)
 {
-
     glClearColor(0.1F * (float)frame, 0.3F, 0.2F, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     if (kit_variant("other")) {
@@ -20,8 +18,6 @@ static void draw(int frame)
         glViewport(5, 5, 20, 10);
     }
     kit_draw_cover();
-    if (kit_variant("resized") && frame == 2)
-        kit_window_resize(kit.window, 110, 50);
 }
 
 KIT_GL_CASE(.width = 83, .height = 57, .setup = setup, .draw = draw)

@@ -1,0 +1,148 @@
+#include "capture/gl/resize.h"
+
+#include "capture/gl/pixels.h"
+#include "capture/gl/snapshot.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Size {
+    int width, height;
+} Size;
+
+static bool same_size(Size a, Size b)
+{
+    return a.width == b.width && a.height == b.height;
+}
+
+static Size recorded_size(const GlWindow *window)
+{
+    return (Size){window->info.width, window->info.height};
+}
+
+static Size measured_size(const GlWindow *window)
+{
+    Size size;
+    return window->platform->measure(window, &size.width, &size.height) ? size : recorded_size(window);
+}
+
+static bool draws_to_window(const GlContext *context)
+{
+    return !gl_context_has(context, 30, 20) || !gl_integer(GL_DRAW_FRAMEBUFFER_BINDING);
+}
+
+bool gl_call_uses_window(const GlCall *call)
+{
+    const GlContext *context = call->context;
+    uint64_t traits = call->command->traits;
+    if (!context->draw || context->in_primitive || !call->takes_effect)
+        return false;
+    if ((traits & TRAIT_reads_framebuffer) &&
+        (gl_context_has(context, 30, 30) ? !gl_integer(GL_READ_FRAMEBUFFER_BINDING) : draws_to_window(context)))
+        return true;
+    return ((traits & (TRAIT_renders | TRAIT_draws)) || call->id == CMD_glBegin) && draws_to_window(context);
+}
+
+/* How many pixels of a row or column are in the buffer: a read leaves the others as they were. */
+static int count_pixels(int width, int height)
+{
+    size_t size = (size_t)width * height * 4, end = 0;
+    uint8_t *pixels = gl_capture_alloc(size);
+    for (int fill = 0; pixels && fill <= UINT8_MAX; fill += UINT8_MAX) {
+        memset(pixels, fill, size);
+        glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+        for (size_t i = end; i < size; i++)
+            end = pixels[i] == fill ? end : i + 1;
+    }
+    free(pixels);
+    return (int)((end + 3) / 4);
+}
+
+/* Whether the buffers still have the recorded size. OpenGL has no query for that. */
+static bool buffers_are_unchanged(GlContext *context, const GlWindow *window)
+{
+    if (!context->read || context->read->handle != window->handle || context->list)
+        return false;
+    GlWindowReading reading;
+    gl_window_reading_begin(context, window, &reading);
+    Size found = {count_pixels(window->info.width + 1, 1), count_pixels(1, window->info.height + 1)};
+    gl_window_reading_end(context, &reading);
+    return same_size(found, recorded_size(window));
+}
+
+static void record_size(GlContext *context, GlWindow *window, Size size)
+{
+    window->info.width = size.width;
+    window->info.height = size.height;
+    RECORD(&context->frame, resize_window, window->number, size.width, size.height);
+}
+
+/* The new buffers hold whatever the driver left in them, and the frame may show it. */
+static void follow(GlContext *context)
+{
+    GlWindow *window = context->draw;
+    Size size = measured_size(window);
+    if (same_size(size, recorded_size(window)) || buffers_are_unchanged(context, window))
+        return;
+    record_size(context, window, size);
+    gl_quiet_begin(context);
+    GlReader reader;
+    if (gl_helper_enter(&reader, context, window)) {
+        gl_window_record_contents(&reader, &context->frame, window);
+        gl_helper_leave(&reader);
+    }
+    gl_quiet_end(context);
+}
+
+/* The snapshot has taken Mesa's one look at the window. It looks again when a context is bound and then names the
+ * front buffer for the first time. */
+static void look_again(GlContext *context)
+{
+    if (!(context->flavour & ON_DESKTOP) || context->list ||
+        same_size(measured_size(context->draw), recorded_size(context->draw)))
+        return;
+    glFlush();
+    context->platform->bind(context, NULL, NULL, NULL);
+    gl_context_rebind(context);
+    GlWindowReading reading;
+    gl_window_reading_begin(context, context->draw, &reading);
+    glReadBuffer(GL_FRONT);
+    gl_window_reading_end(context, &reading);
+}
+
+void gl_resize_before_use(GlContext *context)
+{
+    if (context->window_use == WINDOW_SEEN_BY_SNAPSHOT && !context->draw->offscreen)
+        look_again(context);
+    context->window_use = WINDOW_USED;
+    if (!context->draw->offscreen)
+        follow(context);
+}
+
+/* Programs answer a resize with glViewport, which is when some drivers look at the window. */
+void gl_frame_viewport(GlCall *call)
+{
+    GlContext *context = call->context;
+    const glViewport_args *args = call->args;
+    gl_execute(call);
+    if (context->window_use == WINDOW_USED && context->draw && !context->draw->offscreen && !context->in_primitive &&
+        !same_size((Size){args->width, args->height}, recorded_size(context->draw)) && draws_to_window(context))
+        follow(context);
+    gl_call_record(call, &context->frame);
+}
+
+bool gl_resize_before_present(GlContext *context, GlWindow *window)
+{
+    if (context->draw == window && context->window_use != WINDOW_USED)
+        gl_resize_before_use(context);
+    Size size = measured_size(window);
+    if (same_size(size, recorded_size(window)))
+        return false;
+    if (buffers_are_unchanged(context, window))
+        return true;
+    record_size(context, window, size);
+    gl_record_problem(&context->frame, "window-resized",
+                      "the window became %dx%d between two draws of the frame, and the driver does not say which",
+                      size.width, size.height);
+    return false;
+}
