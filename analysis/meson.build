@@ -1,19 +1,25 @@
 # libclang has no pkg-config file. Most distributions put it on the compiler's own paths; Debian keeps each version in
-# a folder of its own.
+# a folder of its own. The oldest is taken, so that to install a newer one changes no build.
+llvm_prefixes = [get_option('llvm_prefix')]
+if get_option('llvm_prefix') == ''
+  llvm_prefixes = ['/usr']
+  foreach version : range(14, 40)
+    llvm_prefixes += '/usr/lib/llvm-@0@'.format(version)
+  endforeach
+endif
 libclang = disabler()
-foreach version : ['', '19', '18', '17', '16', '15', '14', '20', '21']
-  llvm_prefix = version == '' ? '/usr' : '/usr/lib/llvm-' + version
-  llvm_args = version == '' ? [] : ['-isystem', llvm_prefix / 'include']
-  if import('fs').is_dir(llvm_prefix) and cc.has_header('clang-c/Index.h', args: llvm_args)
+foreach llvm_prefix : llvm_prefixes
+  if import('fs').is_file(llvm_prefix / 'include/clang-c/Index.h')
     libclang = declare_dependency(
-      dependencies: cc.find_library('clang', dirs: version == '' ? [] : llvm_prefix / 'lib'),
-      compile_args: llvm_args,
+      dependencies: cc.find_library('clang', dirs: llvm_prefix == '/usr' ? [] : llvm_prefix / 'lib'),
+      compile_args: llvm_prefix == '/usr' ? [] : ['-isystem', llvm_prefix / 'include'],
     )
+    summary('libclang', llvm_prefix)
     break
   endif
 endforeach
 if is_disabler(libclang)
-  error('libclang 14 or later was not found. On Debian, install libclang-dev.')
+  error('libclang 14 or later was not found. On Debian, install libclang-dev; or name its folder with -Dllvm_prefix.')
 endif
 
 analysis_sources = files(
