@@ -74,23 +74,23 @@ void queries_get_results(const Invocation *call)
     objects_unlock();
 }
 
+/* One with no result yet was reset before the frame, as all are in a replay, so there too it is copied. The frame may
+ * still run it without naming it: in a pass with several views, a query takes a place for each. */
 static void record_copy_of_one(const QueryPool *pool, vkCmdCopyQueryPoolResults_args copy)
 {
     Device *device = pool->object.device;
     CallTag tag = frame_tag(NULL, PHASE_FRAME);
-    if (is_of_frame(pool, copy.firstQuery, 1)) {
-        frame_record_ids(tag, CMD_vkCmdCopyQueryPoolResults, &copy);
-        return;
-    }
     uint64_t results[33] = {0};
     size_t size = (pool->values + !!(copy.flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT)) *
                   (copy.flags & VK_QUERY_RESULT_64_BIT ? sizeof(uint64_t) : sizeof(uint32_t));
-    VkResult result =
-        NEXT(device, vkGetQueryPoolResults)(device->handle, (VkQueryPool)pool->object.handle, copy.firstQuery, 1, size,
-                                            results, size, copy.flags & ~(VkQueryResultFlags)VK_QUERY_RESULT_WAIT_BIT);
+    VkQueryResultFlags form = copy.flags & (VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WITH_AVAILABILITY_BIT);
     vkCmdUpdateBuffer_args update = {copy.commandBuffer, copy.dstBuffer, copy.dstOffset, size, results};
-    if (result == VK_SUCCESS || copy.flags & (VK_QUERY_RESULT_WITH_AVAILABILITY_BIT | VK_QUERY_RESULT_PARTIAL_BIT))
+    if (!is_of_frame(pool, copy.firstQuery, 1) &&
+        NEXT(device, vkGetQueryPoolResults)(device->handle, (VkQueryPool)pool->object.handle, copy.firstQuery, 1, size,
+                                            results, size, form) == VK_SUCCESS)
         frame_record_ids(tag, CMD_vkCmdUpdateBuffer, &update);
+    else
+        frame_record_ids(tag, CMD_vkCmdCopyQueryPoolResults, &copy);
 }
 
 static bool replace_copy(Device *device, vkCmdCopyQueryPoolResults_args copy, uint64_t command_buffer)

@@ -1,5 +1,6 @@
-/* A wait for an event must match the command that set it, and a replay lacks those of earlier frames. All of their work
- * is done, though, so such a wait becomes the barrier that it also is. */
+/* A wait for an event must match the command that set it, and a replay lacks those of earlier frames; nor can the host
+ * set a device-only event in their place. All of their work is done, though, so such a wait becomes the barrier that it
+ * also is. Within a render pass, where it can change no layout and a barrier may not stand, it just goes. */
 #include "serializer/vulkan/lowering.h"
 
 static void note_setter(Capture *capture, const Call *call, Setter setter)
@@ -7,17 +8,18 @@ static void note_setter(Capture *capture, const Call *call, Setter setter)
     facts_of(capture, value_object(call_arg(call, "event")))->setter = setter;
 }
 
-static bool needs_only_barrier(Capture *capture, const Call *wait)
+static Setter setter_of(Capture *capture, const Value *event)
+{
+    return facts_of(capture, value_object(event))->setter;
+}
+
+static bool any_set_by(Capture *capture, const Call *wait, Setter setter)
 {
     const Value *events = call_arg(wait, "pEvents");
-    bool earlier = false;
-    for (uint32_t i = 0; i < list_length(events); i++) {
-        Setter setter = facts_of(capture, value_object(&events->items[i]))->setter;
-        if (setter == SETTER_HOST)
-            return false;
-        earlier |= setter == SETTER_EARLIER_FRAME;
-    }
-    return earlier;
+    for (uint32_t i = 0; i < list_length(events); i++)
+        if (setter_of(capture, &events->items[i]) == setter)
+            return true;
+    return false;
 }
 
 static void add_barrier(Capture *capture, const Call *wait)
@@ -31,20 +33,39 @@ static void add_barrier(Capture *capture, const Call *wait)
     g_ptr_array_add(capture->calls, barrier);
 }
 
-static void add_barriers2(Capture *capture, const Call *wait)
+static void add_barrier2(Capture *capture, const Call *wait, const Value *dependency)
 {
-    const Value *infos = call_arg(wait, "pDependencyInfos");
     uint32_t command =
         wait->command == wait->command->canonical ? CMD_vkCmdPipelineBarrier2 : CMD_vkCmdPipelineBarrier2KHR;
-    for (uint32_t i = 0; i < list_length(infos); i++) {
-        Call *barrier = capture_new_call(capture, command, wait);
-        barrier->args[0] = wait->args[0];
-        Value *info = call_arg(barrier, "pDependencyInfo");
-        *info = *infos;
-        info->items += i;
-        info->count = 1;
-        g_ptr_array_add(capture->calls, barrier);
+    Call *barrier = capture_new_call(capture, command, wait);
+    barrier->args[0] = wait->args[0];
+    Value *info = call_arg(barrier, "pDependencyInfo");
+    *info = value_new_list(&capture->arena, dependency->type, 1);
+    *info->items = *dependency;
+    g_ptr_array_add(capture->calls, barrier);
+}
+
+/* Keeps the wait for the events that this frame sets, if there are any. */
+static void trim_wait(Capture *capture, Call *wait, bool in_pass)
+{
+    Value *events = call_arg(wait, "pEvents"), *dependencies = call_arg(wait, "pDependencyInfos");
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < events->count; i++) {
+        bool has_dependency = i < list_length(dependencies);
+        if (setter_of(capture, &events->items[i]) != SETTER_EARLIER_FRAME) {
+            if (has_dependency)
+                dependencies->items[kept] = dependencies->items[i];
+            events->items[kept++] = events->items[i];
+        } else if (has_dependency && !in_pass) {
+            add_barrier2(capture, wait, &dependencies->items[i]);
+        }
     }
+    events->count = kept;
+    if (list_length(dependencies) > kept)
+        dependencies->count = kept;
+    value_set_bits(call_arg(wait, "eventCount"), kept);
+    if (kept)
+        g_ptr_array_add(capture->calls, wait);
 }
 
 static void follow(Capture *capture, const Call *call, bool *in_pass)
@@ -90,11 +111,11 @@ void vulkan_settle_events(Capture *capture)
         follow(capture, call, &in_pass);
         uint32_t command = core_command(call);
         bool waits = command == CMD_vkCmdWaitEvents || command == CMD_vkCmdWaitEvents2;
-        if (!waits || in_pass || !needs_only_barrier(capture, call))
+        if (!waits || !any_set_by(capture, call, SETTER_EARLIER_FRAME))
             g_ptr_array_add(capture->calls, call);
-        else if (command == CMD_vkCmdWaitEvents)
+        else if (command == CMD_vkCmdWaitEvents && !in_pass && !any_set_by(capture, call, SETTER_HOST))
             add_barrier(capture, call);
         else
-            add_barriers2(capture, call);
+            trim_wait(capture, call, in_pass);
     }
 }
