@@ -9,6 +9,7 @@ enum { FORMAT_VERSION = 1 };
 #define FORMAT_MANIFEST "manifest.json"
 #define FORMAT_REFERENCE "reference.png"
 #define FORMAT_CHECKSUMS "checksums.txt"
+#define FORMAT_BLOB_SIZES "blob-sizes.txt"
 #define FORMAT_BLOB_SUFFIX ".zst"
 /* Added to the name of a SPIR-V module, which ends in ".spv", for the assembly beside it. */
 #define FORMAT_ASSEMBLY_ENDING "asm"

@@ -16,8 +16,9 @@ enum { MOST_EXPANSION = 1 << 16 };
 
 typedef struct Asset {
     struct Asset *next;
-    char *name, *bytes;
+    char *name, *bytes; /* null until it is loaded */
     size_t size;
+    size_t least; /* what the calls may read of it */
 } Asset;
 
 typedef struct {
@@ -157,6 +158,15 @@ static char *load_blob(const char *name, size_t *size)
     return bytes;
 }
 
+/* Editors add one; shader compilers refuse it. */
+static void drop_byte_order_mark(char *text, size_t *size)
+{
+    if (!strncmp(text, "\xef\xbb\xbf", 3)) {
+        *size -= 3;
+        memmove(text, text + 3, *size + 1);
+    }
+}
+
 static char *load_shader(const char *name, size_t *size)
 {
     char *bytes = read_in(build_folder(), name, size);
@@ -165,17 +175,13 @@ static char *load_shader(const char *name, size_t *size)
         bytes = harness_read(path, size);
         free(path);
     }
-    /* Editors add a byte-order mark; shader compilers refuse one. */
-    if (!strncmp(bytes, "\xef\xbb\xbf", 3)) {
-        *size -= 3;
-        memmove(bytes, bytes + 3, *size + 1);
-    }
+    drop_byte_order_mark(bytes, size);
     return bytes;
 }
 
 static Shelf blobs = {.load = load_blob}, shaders = {.load = load_shader};
 
-static const Asset *fetch(Shelf *shelf, const char *name)
+static Asset *entry_for(Shelf *shelf, const char *name)
 {
     uint32_t hash = 0;
     for (const char *c = name; *c; c++)
@@ -186,9 +192,49 @@ static const Asset *fetch(Shelf *shelf, const char *name)
     if (!*place) {
         *place = harness_allocate(sizeof **place);
         (*place)->name = harness_format("%s", name);
-        (*place)->bytes = shelf->load(name, &(*place)->size);
     }
     return *place;
+}
+
+/* A call is given a bare pointer, so only this list can keep the driver from reading past a blob's end. */
+static void read_blob_sizes(void)
+{
+    size_t size = 0;
+    char *text = read_in(project_folder(), "blob-sizes.txt", &size), *rest;
+    if (!text)
+        return;
+    drop_byte_order_mark(text, &size);
+    for (char *line = strtok_r(text, "\r\n", &rest); line; line = strtok_r(NULL, "\r\n", &rest)) {
+        char name[256], digits[20], more;
+        int fields = sscanf(line, "%255s %19[0-9] %c", name, digits, &more);
+        if (fields == 2)
+            entry_for(&blobs, name)->least = strtoull(digits, NULL, 10);
+        else if (fields > 0)
+            harness_fail("blob-sizes.txt is damaged: each line is NAME BYTES; restore it from a copy");
+    }
+    free(text);
+}
+
+static void load(Shelf *shelf, Asset *asset)
+{
+    static bool sizes_known;
+    if (!sizes_known)
+        read_blob_sizes();
+    sizes_known = true;
+    asset->bytes = shelf->load(asset->name, &asset->size);
+    if (asset->size < asset->least)
+        harness_fail(
+            "blobs/%s.zst holds %zu bytes, and the calls in src/ may read %zu; restore it or pad it, or if you "
+            "have changed those calls, put its new size in blob-sizes.txt",
+            asset->name, asset->size, asset->least);
+}
+
+static const Asset *fetch(Shelf *shelf, const char *name)
+{
+    Asset *asset = entry_for(shelf, name);
+    if (!asset->bytes)
+        load(shelf, asset);
+    return asset;
 }
 
 const void *blob(const char *name)

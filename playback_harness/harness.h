@@ -11,7 +11,7 @@ void setup(void);
 void frame(void);
 void reset(void);
 
-/* The contents of blobs/NAME.zst, loaded once and kept. */
+/* The contents of blobs/NAME.zst, loaded once and kept. It may be no shorter than blob-sizes.txt says. */
 const void *blob(const char *name);
 const void *blob_at(const char *name, ptrdiff_t offset);
 size_t blob_size(const char *name);

@@ -1,5 +1,6 @@
 serializer_sources = files(
   'assets.c',
+  'blob_sizes.c',
   'capture.c',
   'files.c',
   'identity.c',

@@ -3,6 +3,7 @@
 #include "common/error.h"
 #include "common/folder.h"
 #include "common/text.h"
+#include "serializer/blob_sizes.h"
 #include "serializer/manifest.h"
 #include "serializer/prune.h"
 #include "serializer/reference.h"
@@ -46,7 +47,7 @@ static bool write_files(Capture *capture, const char *folder, Progress progress,
     plan_init(&plan, capture);
     warn_of_problems(&plan);
     bool written = assets_write(&plan, folder, progress, shaders, &totals, error) &&
-                   sources_write(&plan, folder, progress, error) &&
+                   blob_sizes_write(&plan, folder, error) && sources_write(&plan, folder, progress, error) &&
                    scaffold_write(&plan, shaders->str, folder, error) && reference_write(capture, folder, error) &&
                    manifest_write(capture, totals, folder, error);
     plan_finish(&plan);

@@ -2,6 +2,7 @@
 
 #include "analysis/json.h"
 #include "analysis/picture.h"
+#include "analysis/reduce/tokens.h"
 #include "common/folder.h"
 #include "common/format.h"
 
@@ -150,6 +151,22 @@ static bool copy_shaders(const Project *project, GHashTable *literals, GHashTabl
     return true;
 }
 
+/* Without the names of the blobs that are gone. */
+static bool copy_blob_sizes(const Project *project, GHashTable *literals, const char *folder, GError **error)
+{
+    g_autoptr(GString) text = read_file(project, FORMAT_BLOB_SIZES, NULL);
+    if (!text)
+        return true;
+    g_auto(GStrv) lines = g_strsplit_set(text->str + token_start(text), "\r\n", -1);
+    g_string_truncate(text, 0);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *name = g_strndup(*line, strcspn(g_strstrip(*line), " \t"));
+        if (g_hash_table_contains(literals, name))
+            g_string_append_printf(text, "%s\n", *line);
+    }
+    return copy_write(folder, FORMAT_BLOB_SIZES, text->str, text->len, error);
+}
+
 /* A source file that is empty now but is not listed on a line of its own has to stay. */
 static bool drop_empty_sources(const Units *units, Texts *texts, GHashTable *dropped, const char *folder,
                                GError **error)
@@ -178,7 +195,8 @@ bool copy_reduced(const Units *units, Texts *original, const Choice *choices, co
     edit_tidy(texts);
     g_autoptr(GHashTable) literals = edit_literals(texts);
     g_autoptr(GHashTable) dropped = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (!copy_shaders(project, literals, dropped, folder, assets, error))
+    if (!copy_shaders(project, literals, dropped, folder, assets, error) ||
+        !copy_blob_sizes(project, literals, folder, error))
         return false;
     for (guint i = 0; i < project->assets->len; i++) {
         const Asset *asset = project->assets->pdata[i];

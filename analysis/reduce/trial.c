@@ -153,7 +153,7 @@ static bool build_copy(Trial *trial, GError **error)
     g_autofree char *switches = replay_file(&outline->replay, "switches");
     g_autoptr(GHashTable) switched = edit_add_switches(trial->texts, trial->units, switches);
     for (const char *const *item =
-             (const char *[]){"meson.build", "harness", "shaders", "blobs", FORMAT_CHECKSUMS, NULL};
+             (const char *[]){"meson.build", "harness", "shaders", "blobs", FORMAT_BLOB_SIZES, FORMAT_CHECKSUMS, NULL};
          *item; item++)
         if (!copy_item(&outline->project, *item, trial->project, error))
             return false;
@@ -166,7 +166,7 @@ static bool set_stage(Trial *trial, GError **error)
 {
     trial->stage = replay_file(&trial->outline->replay, "candidate");
     for (const char *const *item = (const char *[]){"meson.build", "harness", "shaders", FORMAT_MANIFEST,
-                                                    FORMAT_REFERENCE, FORMAT_CHECKSUMS, NULL};
+                                                    FORMAT_REFERENCE, FORMAT_BLOB_SIZES, FORMAT_CHECKSUMS, NULL};
          *item; item++)
         if (!copy_item(&trial->outline->project, *item, trial->stage, error))
             return false;

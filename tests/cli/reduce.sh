@@ -15,7 +15,7 @@ check_pixel() {
     expect 0 frame2c reduce p -o red --pixel 56,8
     assert_match 'shaders/' "$WORK/out"
     assert_events red 1
-    assert_no_match 'secret|counts' red/src red/meson.build <(find red)
+    assert_no_match 'secret|counts' red/src red/meson.build red/blob-sizes.txt <(find red)
     # On Vulkan a set that holds it is still bound at the last draw.
     [[ $api == vulkan ]] || assert_no_match glow red/src <(find red)
     assert_replays red red/reference.png
@@ -33,6 +33,7 @@ check_pixel() {
 check_event() {
     expect 0 frame2c reduce p -o fourth --event 4
     assert_events fourth 2
+    assert_match 'secret.* [0-9]+$' fourth/blob-sizes.txt
     assert_equal "$(picture pixel fourth/reference.png 8 8)" "$(picture pixel frame-3.png 8 8)"
     assert_equal "$(picture pixel fourth/reference.png 56 8)" "0 0 255"
     expect 0 frame2c reduce p -o dispatch --event 2

@@ -63,6 +63,31 @@ check_bad_input() {
     mv kept "$blob"
 }
 
+check_edited_blob() {
+    local blob size
+    blob=$(echo p/blobs/*secret*)
+    cp "$blob" p/blob-sizes.txt .
+    zstd -qd "$blob" -o texels
+    size=$(stat -c %s texels)
+    head -c -1 texels | zstd -qf -o "$blob"
+    expect 2 p/build/replay --headless
+    assert_match "${blob#p/} holds $((size - 1)) bytes, .* $size; .*blob-sizes.txt" "$WORK/err"
+    sed -i "/secret/s/ $size\$/ $((size - 1))/; 1s/^/\xef\xbb\xbf/; s/\$/\r/" p/blob-sizes.txt
+    expect 0 p/build/replay --headless
+    head -c -2 texels | zstd -qf -o "$blob"
+    expect 2 p/build/replay --headless
+    assert_match "holds $((size - 2)) bytes" "$WORK/err"
+    echo 'no size' >p/blob-sizes.txt
+    expect 2 p/build/replay --headless
+    assert_match 'blob-sizes.txt is damaged' "$WORK/err"
+    mv blob-sizes.txt p
+
+    head -c "$((size + 1))" /dev/zero | zstd -qf -o "$blob"
+    screenshot p black.png
+    assert_different_picture black.png frame-3.png
+    mv "${blob##*/}" "$blob"
+}
+
 check_folders() {
     cp -a p "a copy"
     meson setup outside "a copy" >log
@@ -81,6 +106,7 @@ check() {
     check_stops
     check_dumps
     check_bad_input
+    check_edited_blob
     check_folders
 
     # Watching changes nothing, and takes no call that is not valid.
