@@ -22,3 +22,10 @@ static inline const Dialect *dialect_of(const Api *api)
     static const Dialect *const dialects[API_COUNT] = {[API_GL] = &gl_dialect, [API_VULKAN] = &vulkan_dialect};
     return dialects[api->id];
 }
+
+/* Whether the call is an action that runs where it stands. `state` is that of runs_now(). */
+static inline bool dialect_is_event(const Api *api, const Call *call, unsigned *state)
+{
+    bool runs = !dialect_of(api)->runs_now || dialect_of(api)->runs_now(call, state);
+    return runs && (call->command->traits & TRAIT_action);
+}

@@ -36,6 +36,7 @@ analysis_sources = files(
   'diff/liveness.c',
   'diff/match.c',
   'diff/moves.c',
+  'diff/order.c',
   'diff/pairing.c',
   'diff/reading.c',
   'diff/render.c',

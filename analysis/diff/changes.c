@@ -274,6 +274,11 @@ void changes_from_runs(Comparison *comparison, const Run runs[SIDES])
     }
 }
 
+void changes_from_move(Comparison *comparison, Item *item)
+{
+    add_group(comparison, 0, (Run){&item, 1}, item);
+}
+
 void changes_from_object(Comparison *comparison, int side, const Facts *facts)
 {
     const Item *first = facts->items->pdata[0];

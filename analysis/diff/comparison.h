@@ -1,8 +1,8 @@
 /* The stages of a diff, and what they share.
  *
  *   read each side (reading.c, liveness.c) -> match objects (match.c) -> play the buffers (buffers.c)
- *   -> pair calls (pairing.c, moves.c) -> say what differs (changes.c): in arguments (values.c), bytes (data.c),
- *   blocks (blocks.c) and shaders (shader.c) */
+ *   -> pair calls (pairing.c, moves.c, order.c) -> say what differs (changes.c): in arguments (values.c), bytes
+ * (data.c), blocks (blocks.c) and shaders (shader.c) */
 #pragma once
 
 #include "analysis/diff.h"
@@ -39,6 +39,8 @@ bool digest_is_numbers(const Value *value);
 
 /* liveness.c. Sets ITEM_DEAD, and each object's `named` and `live`. */
 void liveness_find(Reading *reading);
+/* A member is as live as its parent. */
+bool liveness_is_live(const Reading *reading, const Facts *facts);
 /* Whether that byte of the buffer's initial contents is replaced unread. `buffer` may be null. */
 bool liveness_is_overwritten(const Facts *buffer, uint64_t offset);
 
@@ -56,8 +58,17 @@ void pairing_states(const Run runs[SIDES]);
 void moves_find_plain(const Run runs[SIDES]);
 void moves_find_remaining(const Run runs[SIDES]);
 
+/* order.c */
+void order_init(Reading *reading);
+/* Adds what the set-up's calls rely on in any API. */
+void order_find(Reading *reading);
+/* Once the set-ups are paired: makes a change for each call that has passed one which relies on it. */
+void order_compare(Comparison *comparison);
+
 /* changes.c */
 void changes_from_runs(Comparison *comparison, const Run runs[SIDES]);
+/* For an ITEM_MOVED of the first side. */
+void changes_from_move(Comparison *comparison, Item *item);
 void changes_from_object(Comparison *comparison, int side, const Facts *facts);
 /* Completes the change with comparison->details, if there are any, and adds it. */
 void changes_from_details(Comparison *comparison, Change change);

@@ -67,21 +67,32 @@ static void compare_states(Comparison *comparison, const GPtrArray *a, const GPt
                  pairing_run_of_list(&comparison->sides[1], b), pairing_states);
 }
 
+/* 0 is after the last event. */
+static uint32_t position_of(const Change *change)
+{
+    return change->part == PART_FRAME && change->sites[0].event ? change->sites[0].event : UINT32_MAX;
+}
+
+static int by_position(gconstpointer a, gconstpointer b)
+{
+    return (position_of(a) > position_of(b)) - (position_of(a) < position_of(b));
+}
+
 /* These changes are found last, and belong among the frame's by their events. */
 static void compare_buffers(Comparison *comparison)
 {
-    GArray *changes = comparison->diff->changes;
-    guint known = changes->len;
+    Diff *diff = comparison->diff;
+    g_autoptr(GArray) known = diff->changes;
+    g_autoptr(GArray) found = diff->changes = g_array_new(false, false, sizeof(Change));
     buffers_compare(comparison);
-    for (guint i = known; i < changes->len; i++) {
-        Change change = g_array_index(changes, Change, i);
-        if (change.part != PART_FRAME)
-            continue;
-        guint at = 0;
-        while (at < i &&
-               (!change.sites[0].event || g_array_index(changes, Change, at).sites[0].event <= change.sites[0].event))
-            at++;
-        g_array_insert_val(g_array_remove_index(changes, i), at, change);
+    g_array_sort(found, by_position);
+
+    diff->changes = g_array_sized_new(false, false, sizeof(Change), known->len + found->len);
+    for (guint i = 0, j = 0; i < known->len || j < found->len;) {
+        bool is_due = i == known->len || (j < found->len && position_of(&g_array_index(found, Change, j)) <
+                                                                g_array_index(known, Change, i).sites[0].event);
+        g_array_append_vals(diff->changes,
+                            is_due ? &g_array_index(found, Change, j++) : &g_array_index(known, Change, i++), 1);
     }
 }
 
@@ -110,19 +121,15 @@ static void tell_of_lone_objects(Comparison *comparison, int side)
                                           count, count == 1 ? "" : "s", names->str));
 }
 
-static bool is_live(const Reading *reading, const Facts *facts)
-{
-    return facts->object->parent ? reading_facts(reading, facts->object->parent)->live : facts->live;
-}
-
 static void compare_setups(Comparison *comparison)
 {
     const Reading *sides = comparison->sides;
     for (const Facts *facts = sides[0].facts; facts < sides[0].facts + sides[0].source->objects->len; facts++) {
-        if (facts->partner && (is_live(&sides[0], facts) || is_live(&sides[1], facts->partner)))
+        if (facts->partner && (liveness_is_live(&sides[0], facts) || liveness_is_live(&sides[1], facts->partner)))
             compare_states(comparison, facts->items, facts->partner->items);
     }
     compare_states(comparison, sides[0].ownerless, sides[1].ownerless);
+    order_compare(comparison);
     for (int side = 0; side < SIDES; side++)
         tell_of_lone_objects(comparison, side);
 }

@@ -134,6 +134,11 @@ void liveness_find(Reading *reading)
     make_live(&spread);
 }
 
+bool liveness_is_live(const Reading *reading, const Facts *facts)
+{
+    return facts->object->parent ? reading_facts(reading, facts->object->parent)->live : facts->live;
+}
+
 bool liveness_is_overwritten(const Facts *buffer, uint64_t offset)
 {
     for (const GSList *link = buffer ? buffer->overwrites : NULL; link; link = link->next) {

@@ -193,12 +193,14 @@ bool reading_init(Reading *reading, Source *source, GError **error)
     for (guint i = 0; i < source->objects->len; i++)
         reading->facts[i] = (Facts){.object = source->objects->pdata[i], .items = g_ptr_array_new(), .key = i + 1};
     buffers_init(reading);
+    order_init(reading);
     if (!survey_assets(reading, error))
         return false;
 
     for (Part part = 0; part < PART_COUNT; part++)
         make_items(reading, part);
     dialect_of(reading->api)->study(reading);
+    order_find(reading);
     for (uint32_t i = 0; i < reading->counts[PART_SETUP]; i++) {
         Item *item = &reading->items[PART_SETUP][i];
         if (!(item->flags & ITEM_SKIP))
@@ -218,6 +220,7 @@ void reading_finish(Reading *reading)
         g_ptr_array_unref(reading->facts[i].items);
         g_slist_free(reading->facts[i].overwrites);
     }
+    g_array_unref(reading->reliances);
     g_ptr_array_unref(reading->ownerless);
     g_hash_table_unref(reading->contents);
     g_hash_table_unref(reading->moot);

@@ -24,10 +24,11 @@ enum ItemFlag {
     ITEM_IDLE = 1 << 10,      /* initial state that only an ITEM_NEEDED says is read */
     ITEM_DEFAULT = 1 << 11,   /* initial state that is the same as having no call */
     ITEM_ALLOCATES = 1 << 12, /* gives those contents their form too */
+    ITEM_DEFINES = 1 << 13,   /* the calls that name its owner rely on it, as they do on its creation */
     /* The rest are not the dialect's to set. */
-    ITEM_DEAD = 1 << 13,     /* initial state that the frame replaces before anything reads it */
-    ITEM_HAS_MOOT = 1 << 14, /* some of its values are in Reading.moot */
-    ITEM_MOVED = 1 << 15,    /* its partner is out of order */
+    ITEM_DEAD = 1 << 14,     /* initial state that the frame replaces before anything reads it */
+    ITEM_HAS_MOOT = 1 << 15, /* some of its values are in Reading.moot */
+    ITEM_MOVED = 1 << 16,    /* its partner is out of order */
 };
 
 struct Item {
@@ -85,6 +86,7 @@ typedef struct Reading {
     GHashTable *contents; /* Asset to Content */
     GHashTable *moot;     /* the Value whose effect is compared instead */
     GArray *accesses;     /* buffers.c */
+    GArray *reliances;    /* order.c */
     uint32_t epoch;
 } Reading;
 
@@ -123,6 +125,9 @@ GBytes *reading_bytes(const Reading *reading, const Value *value);
 uint64_t reading_number(const Reading *reading, const Value *value);
 /* Appends the blocks that a shader declares. Returns false if it may have others. */
 bool reading_blocks(Reading *reading, const Value *shader, GPtrArray *blocks);
+
+/* In the set-up, the item would do something else if it came before `earlier`, which may be null. */
+void order_rely(Reading *reading, Item *item, Item *earlier);
 
 /* The dialect reports what happens to buffers in the order in which it takes effect. */
 void buffers_write(Reading *reading, Item *item, Object *buffer, uint64_t offset, uint64_t size, Value *data);

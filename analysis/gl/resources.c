@@ -4,6 +4,7 @@
 /* What is followed of one object. */
 typedef struct State {
     GPtrArray *parts;  /* a shader's sources, as Value; what is attached to a program or a framebuffer, as Object */
+    Item *latest;      /* the last call to edit a shader */
     GPtrArray *blocks; /* a program's, as of its link */
     bool sure;         /* that it has no others */
     unsigned stages;   /* the shaders that it was linked from */
@@ -176,7 +177,9 @@ static void step_link(Study *study, Item *item)
     g_ptr_array_set_size(program->blocks, 0);
     program->sure = true;
     program->stages = program->parts->len;
+    item->flags |= ITEM_DEFINES;
     for (guint i = 0; i < program->parts->len; i++) {
+        order_rely(study->reading, item, state_of(study, program->parts->pdata[i])->latest);
         const GPtrArray *sources = state_of(study, program->parts->pdata[i])->parts;
         if (!sources->len || !reading_blocks(study->reading, sources->pdata[0], program->blocks))
             program->sure = false;
@@ -238,6 +241,16 @@ static void step_bind_image(Study *study, Item *item)
         reading_facts(study->reading, texture)->drawn_over = true;
 }
 
+static void step_define(G_GNUC_UNUSED Study *study, Item *item)
+{
+    item->flags |= ITEM_DEFINES;
+}
+
+static void step_pixel_store(Study *study, Item *item)
+{
+    study_setting(study, "pixel_store", 0, 0)->item = item;
+}
+
 Step *resources_step(const char *name)
 {
     static const struct {
@@ -249,10 +262,12 @@ Step *resources_step(const char *name)
         {"attach_shader", step_attach_shader},
         {"copy", step_copy},
         {"block_binding", step_block_binding},
+        {"define", step_define},
         {"flush", step_flush},
         {"link", step_link},
         {"lookup", step_lookup},
         {"map", step_map},
+        {"pixel_store", step_pixel_store},
         {"source", step_source},
         {"uniform", step_uniform},
         {"write", step_write},
@@ -297,9 +312,10 @@ static void mark_targets(Study *study, const Item *action)
     const Value *named = call_arg(action->call, "drawFramebuffer");
     named = named ? named : call_arg(action->call, "framebuffer");
     const Object *framebuffer = named ? value_object(named) : study_bound(study, GL_CLASS(framebuffer), 0);
-    const GPtrArray *images = framebuffer ? state_of(study, framebuffer)->parts : NULL;
-    for (guint i = 0; images && i < images->len; i++)
-        reading_facts(study->reading, images->pdata[i])->drawn_over = true;
+    /* Each is taken off the list, which would otherwise grow with every attachment that the frame makes. */
+    GPtrArray *images = framebuffer ? state_of(study, framebuffer)->parts : NULL;
+    while (images && images->len)
+        reading_facts(study->reading, g_ptr_array_remove_index(images, images->len - 1))->drawn_over = true;
     if (!framebuffer && study->window)
         reading_facts(study->reading, study->window)->drawn_over = true;
 }
@@ -334,6 +350,16 @@ static void read_unpack_buffer(Study *study, const Item *upload)
     buffers_consume(study->reading);
 }
 
+static void rely_on_unpacking(Study *study, Item *upload)
+{
+    order_rely(study->reading, upload, study_setting(study, "pixel_store", 0, 0)->item);
+    const Setting *source = study_setting(study, GL_CLASS(buffer)->name, GL_PIXEL_UNPACK_BUFFER, 0);
+    if (source->object && source->item) {
+        source->item->flags |= ITEM_NEEDED;
+        order_rely(study->reading, upload, source->item);
+    }
+}
+
 static void expose_buffer(Object *object, G_GNUC_UNUSED unsigned flags, void *study)
 {
     if (object->object_class == GL_CLASS(buffer))
@@ -343,6 +369,8 @@ static void expose_buffer(Object *object, G_GNUC_UNUSED unsigned flags, void *st
 void resources_follow(Study *study, Item *item, bool followed)
 {
     const Command *command = item->call->command;
+    if (owned(item, GL_CLASS(shader)))
+        state_of(study, item->owner)->latest = item;
     if (!followed) {
         item_visit_objects(item, expose_buffer, study);
         resources_expose(study, owned(item, GL_CLASS(buffer)));
@@ -358,5 +386,6 @@ void resources_follow(Study *study, Item *item, bool followed)
                command->arguments.fields[command->parameter_count - 1].type->kind == KIND_VOID) {
         measure_texels(study, item);
         read_unpack_buffer(study, item);
+        rely_on_unpacking(study, item);
     }
 }

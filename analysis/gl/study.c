@@ -333,6 +333,8 @@ static void study_call(Study *study, Item *item, const Rules *rules)
     item->flags |= (reads && !(traits & TRAIT_inert) ? ITEM_READS : 0) | (traits & TRAIT_begins_pass ? ITEM_PASS : 0) |
                    (traits & TRAIT_derived ? ITEM_SKIP : 0);
     item->flags |= item->part == PART_SETUP && sets_default(call, rules) ? ITEM_DEFAULT : 0;
+    if (!(traits & TRAIT_pseudo))
+        order_rely(study->reading, item, study->made_current);
     if (rules->step)
         rules->step(study, item);
     resources_follow(study, item, traits & TRAIT_names_buffer);

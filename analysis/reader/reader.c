@@ -186,16 +186,12 @@ static bool follow_entries(Source *source, GHashTable *globals, GError **error)
 
 static void number_events(Source *source)
 {
-    const Dialect *dialect = dialect_of(source->project->api);
     GArray *frame = source->parts[PART_FRAME];
     unsigned state = 0;
     uint32_t events = 0;
     for (guint i = 0; i < frame->len; i++) {
         Statement *statement = &g_array_index(frame, Statement, i);
-        if (!statement->call)
-            continue;
-        bool runs = !dialect->runs_now || dialect->runs_now(statement->call, &state);
-        if (runs && (statement->call->command->traits & TRAIT_action))
+        if (statement->call && dialect_is_event(source->project->api, statement->call, &state))
             statement->event = ++events;
     }
 }

@@ -9,13 +9,36 @@ void vulkan_bindings_allocate_set(Study *study, Item *item)
     set->descriptors = NULL;
 }
 
+static const Descriptor *find_descriptor(const State *set, uint64_t binding)
+{
+    const Descriptor *descriptor = set ? set->descriptors : NULL;
+    while (descriptor && descriptor->binding != binding)
+        descriptor = descriptor->next;
+    return descriptor;
+}
+
+/* The list is copied as far as the one that is replaced. */
+static void replace_descriptor(Study *study, State *set, const Value *write)
+{
+    Descriptor *last = ARENA_NEW(&study->reading->arena, Descriptor, 1);
+    *last = (Descriptor){set->descriptors, field_of(write, "dstBinding"), write};
+    const Descriptor *replaced = find_descriptor(set, last->binding);
+    set->descriptors = last;
+    while (replaced && last->next != replaced) {
+        Descriptor *copy = ARENA_NEW(&study->reading->arena, Descriptor, 1);
+        *copy = *last->next;
+        last->next = copy;
+        last = copy;
+    }
+    if (replaced)
+        last->next = replaced->next;
+}
+
 static void write_descriptors(Study *study, Item *item, State *set, const Value *write)
 {
-    if (!count_of(value_member(write, "pBufferInfo")))
-        return;
-    Descriptor *descriptor = ARENA_NEW(&study->reading->arena, Descriptor, 1);
-    *descriptor = (Descriptor){set->descriptors, item, write};
-    set->descriptors = descriptor;
+    if (count_of(value_member(write, "pBufferInfo")) && field_of(write, "dstArrayElement") == 0)
+        replace_descriptor(study, set, write);
+
     /* Only the first descriptor of a binding is followed. */
     Value *infos = value_member(write, "pBufferInfo");
     for (uint32_t i = 0; i < count_of(infos); i++) {
@@ -39,8 +62,7 @@ void vulkan_bindings_update_sets(Study *study, Item *item)
             hash_mix(item->slot, value_object(value_member(write, "dstSet")) == item->owner ? 0 : (uintptr_t)item);
     }
     bool copies = number(study, item, "descriptorCopyCount");
-    for (guint i = 0; copies && i < study->reading->source->objects->len; i++)
-        vulkan_study_expose(study->reading->facts[i].object, 0, study->reading);
+    study->lost = study->lost || copies;
     item->flags |= copies ? ITEM_READS : 0;
 }
 
@@ -94,15 +116,6 @@ static uint32_t dynamic_below(const State *set, uint64_t binding)
 static Object *first_buffer(const Descriptor *descriptor)
 {
     return value_object(value_member(item_of(value_member(descriptor->write, "pBufferInfo"), 0), "buffer"));
-}
-
-static const Descriptor *find_descriptor(const State *set, uint64_t binding)
-{
-    const Descriptor *descriptor = set ? set->descriptors : NULL;
-    while (descriptor &&
-           (field_of(descriptor->write, "dstBinding") != binding || field_of(descriptor->write, "dstArrayElement")))
-        descriptor = descriptor->earlier;
-    return descriptor;
 }
 
 static void locate_dynamic(Study *study, Item *item, const State *set, uint32_t first)
@@ -159,7 +172,7 @@ void vulkan_bindings_read(Study *study, const Deferred *deferred)
     }
     for (int i = 0; !(pipeline && pipeline->sure) && i < MOST_SETS; i++) {
         const State *set = deferred->bindings->sets[i].set;
-        for (const Descriptor *descriptor = set ? set->descriptors : NULL; descriptor; descriptor = descriptor->earlier)
-            item_visit_objects(descriptor->item, vulkan_study_expose, study->reading);
+        for (const Descriptor *descriptor = set ? set->descriptors : NULL; descriptor; descriptor = descriptor->next)
+            vulkan_study_expose(first_buffer(descriptor), 0, study->reading);
     }
 }

@@ -37,6 +37,11 @@ static void step_device(Study *study, Item *item)
         reading_facts(study->reading, item->owner)->root = true;
 }
 
+static void step_define(G_GNUC_UNUSED Study *study, Item *item)
+{
+    item->flags |= ITEM_DEFINES;
+}
+
 static void step_keep_info(Study *study, Item *item)
 {
     State *state = vulkan_study_state(study, item->owner);
@@ -172,6 +177,7 @@ static void take_step(Study *study, Item *item, const char *name)
         {"bind_pipeline", vulkan_bindings_bind_pipeline},
         {"bind_sets", vulkan_bindings_bind_sets},
         {"defer", step_defer},
+        {"define", step_define},
         {"device", step_device},
         {"keep_info", step_keep_info},
         {"pipeline", step_pipeline},
@@ -207,11 +213,13 @@ static void study_call(Study *study, Item *item)
 void vulkan_study(Reading *reading)
 {
     g_autoptr(GPtrArray) states = g_ptr_array_new_with_free_func(free_state);
-    Study study = {reading, states};
+    Study study = {.reading = reading, .states = states};
     for (Part part = PART_SETUP; part <= PART_FRAME; part++) {
         for (Item *item = reading->items[part]; item < reading->items[part] + reading->counts[part]; item++) {
             if (item->call)
                 study_call(&study, item);
         }
     }
+    for (guint i = 0; study.lost && i < reading->source->objects->len; i++)
+        vulkan_study_expose(reading->facts[i].object, 0, reading);
 }

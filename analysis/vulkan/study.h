@@ -11,10 +11,11 @@ enum { BIND_POINTS = 2, MOST_SETS = 32 };
 
 typedef struct State State;
 
-/* One write of buffers to a set. The latest comes first. */
+/* The latest write to the first descriptor of a binding of buffers. A set's list has one for each such binding, and
+ * is shared and never changed. */
 typedef struct Descriptor {
-    const struct Descriptor *earlier;
-    Item *item;
+    const struct Descriptor *next;
+    uint64_t binding;
     const Value *write;
 } Descriptor;
 
@@ -49,6 +50,7 @@ struct State {
 typedef struct Study {
     Reading *reading;
     GPtrArray *states;
+    bool lost; /* descriptors were copied, which is not followed */
 } Study;
 
 void vulkan_study(Reading *reading);

@@ -12,7 +12,38 @@ overwrite_blob() {
     zstd -qf bytes -o "b/blobs/$1.zst"
 }
 
+# move_in_setup FUNCTION OTHER: makes b a copy of a whose setup() calls the first just after the second.
+move_in_setup() {
+    copy_a
+    sed -i "/^    $1();/d; /^    $2();/a $1();" b/src/setup.c
+    assert_match "^$1" b/src/setup.c
+}
+
+check_gl_order() {
+    move_in_setup create_tex_2 create_tex_3
+    assert_identical a b
+    move_in_setup create_fbo_1 create_tex_1
+    assert_change '.kind == "moved" and .part == "setup" and .call == "glGenTextures"'
+
+    copy_a
+    sed -i '0,/glCompileShader/{/glCompileShader/{h;d}}; 0,/glLinkProgram/{/glLinkProgram/G}' b/src/setup.c
+    assert_change '.kind == "moved" and .call == "glCompileShader"'
+    copy_a
+    sed -i '/glGenTextures(1, &tex_2)/{h;d}; 0,/glBindTexture(GL_TEXTURE_2D, tex_2)/{/glBindTexture(GL_TEXTURE_2D, tex_2)/G}' b/src/setup.c
+    assert_change '.call == "glBindTexture"'
+
+    copy_a
+    sed -i '/^    create_tex_2();/i glPixelStorei(GL_UNPACK_SWAP_BYTES, 1);' b/src/setup.c
+    cp -r b c
+    assert_identical b c
+    sed -i '/GL_UNPACK_SWAP_BYTES/{h;d}; /^    create_tex_2();/G' c/src/setup.c
+    expect 1 frame2c diff b c --json
+    assert_json "$WORK/out" '[.changes[] | .kind, .call] == ["moved", "glPixelStorei"]'
+}
+
 check_gl() {
+    check_gl_order
+
     copy_a
     sed -i 's/glClear(GL_DEPTH_BUFFER_BIT |/glClear(GL_STENCIL_BUFFER_BIT |/' b/src/frame.c
     assert_change '.details[0] | .name == "mask" and .summary == "loses GL_DEPTH_BUFFER_BIT, gains GL_STENCIL_BUFFER_BIT"'
@@ -58,6 +89,9 @@ check_gl() {
 }
 
 check_vulkan() {
+    move_in_setup create_img_1 create_view_1
+    assert_change '.kind == "moved" and .call == "bind_image_memory"'
+
     copy_a
     sed -i 's/\.colorWriteMask = VK_COLOR_COMPONENT_R_BIT |/.colorWriteMask =/' b/src/setup.c
     assert_change '.part == "setup" and (.details[0] | (.name | endswith("pAttachments.colorWriteMask")) and
