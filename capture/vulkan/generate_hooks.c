@@ -1,5 +1,5 @@
 /* A build-time program. Prints the layer's hooks from the model, as common/vulkan/capture.rules asks. */
-#include "common/vulkan_model.h"
+#include "capture/vulkan/packed.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -31,9 +31,9 @@ static void print_names(const Command *command, const char *prefix)
     printf("%s%s%s", field == command->arguments.fields ? "" : ", ", prefix, field->name);
 }
 
-static void print_head(const Command *command, const char *end)
+static void print_head(const Command *command, const char *prefix, const char *end)
 {
-    printf("static %s hook_%s(", result_of(command) ? result_of(command)->c_type : "void", command->name);
+    printf("static %s %s_%s(", result_of(command) ? result_of(command)->c_type : "void", prefix, command->name);
     EACH_PARAMETER(field, command)
     printf("%s%s %s", field == command->arguments.fields ? "" : ", ", field->c_type, field->name);
     printf(")%s\n", end);
@@ -47,8 +47,7 @@ static void print_arguments(const Command *command, const char *start)
     printf("};\n");
 }
 
-/* Whether all that the command points to is arrays of flat elements, so that its payload can be written in line. */
-static bool is_simple(const Command *command)
+static bool can_be_packed(const Command *command)
 {
     EACH_PARAMETER(field, command)
     {
@@ -56,56 +55,70 @@ static bool is_simple(const Command *command)
         if (field->measure || !field->type->flat || !(array || field->shape == SHAPE_VALUE))
             return false;
     }
-    return true;
+    return command->support != SUPPORT_UNSUPPORTED && !model_attribute(command, "record") &&
+           !model_attribute(command, "note") && !result_of(command);
 }
 
-static void print_inline_encoder(const Command *command)
+static void print_forwarding(const Command *command, const char *table)
 {
-    const Field *fields = command->arguments.fields;
-    EACH_PARAMETER(field, command)
-    if (field->shape == SHAPE_POINTER)
-        printf("    size_t %s_count = %s ? (size_t)%s * %u : 0;\n", field->name, field->name,
-               field->length < 0 ? "1" : fields[field->length].name, field->count);
-    printf("    uint8_t *room = recording_extend(recording, CMD_%s, PADDED(sizeof(%s_args))", command->name,
-           command->name);
-    EACH_PARAMETER(field, command)
-    if (field->shape == SHAPE_POINTER)
-        printf(" + sizeof(Tail) + PADDED(%s_count * %u)", field->name, field->type->size);
-    printf(");\n    if (room) {\n        %s_args *args = (void *)room;\n", command->name);
-    EACH_PARAMETER(field, command)
-    printf("        args->%s = %s;\n", field->name, field->name);
-    if (!command->arguments.flat)
-        printf("        room += PADDED(sizeof *args);\n");
-    EACH_PARAMETER(field, command)
-    if (field->shape == SHAPE_POINTER)
-        printf("        room = recording_put(room, TYPE_%s, %s, %s_count, %u);\n", field->type->id, field->name,
-               field->name, field->type->size);
-    printf("    }\n");
+    if (command->traits & TRAIT_draws)
+        printf("    recording->draws++;\n");
+    printf("    %s((PFN_%s)%s[CMD_%s])(", result_of(command) ? "return " : "", command->name, table, command->name);
+    print_names(command, "");
+    printf(");\n}\n\n");
 }
 
-static void print_recorder(const Command *command)
+static void print_general_recorder(const Command *command, const char *prefix)
 {
     const char *record = model_attribute(command, "record"), *note = model_attribute(command, "note");
-    print_head(command, "\n{");
+    printf("__attribute__((noinline)) ");
+    print_head(command, prefix, "\n{");
     printf("    Recording *recording = recording_of(commandBuffer);\n");
     if (command->support == SUPPORT_UNSUPPORTED) {
         printf("    recording_add_unsupported(recording, CMD_%s);\n", command->name);
-    } else if (record || note || !is_simple(command)) {
+    } else {
         printf("    %s_args args;\n", command->name);
         print_arguments(command, "args =");
         printf("    Recorder %s;\n", record ? record : "recording_add");
         printf("    %s(recording, CMD_%s, &args);\n", record ? record : "recording_add", command->name);
         if (note)
             printf("    Recorder %s;\n    %s(recording, CMD_%s, &args);\n", note, note, command->name);
-    } else {
-        print_inline_encoder(command);
     }
-    if (command->traits & TRAIT_draws)
-        printf("    recording->draws++;\n");
-    printf("    %s((PFN_%s)recording_next(recording, commandBuffer)[CMD_%s])(", result_of(command) ? "return " : "",
-           command->name, command->name);
+    print_forwarding(command, "recording_next(recording, commandBuffer)");
+}
+
+/* The layout is that of packed.h. */
+static void print_packing_recorder(const Command *command)
+{
+    const Field *fields = command->arguments.fields;
+    size_t values = 0;
+    print_general_recorder(command, "general");
+    print_head(command, "hook", "\n{");
+    printf("    Recording *recording = recording_cached(commandBuffer);\n");
+    printf("    bool usual = recording != NULL;\n    size_t arrays = 0;\n");
+    for (const Field *field = fields + 1; field < fields + command->parameter_count; field++) {
+        const char *name = field->name;
+        if (field->shape == SHAPE_VALUE) {
+            values += PACKED_SIZE((size_t)field->type->size);
+            continue;
+        }
+        printf("    uint64_t %s_size = (uint64_t)%s * %u;\n", name,
+               field->length < 0 ? "1" : fields[field->length].name, field->count * field->type->size);
+        printf("    usual = usual && packed_takes(%s, %s_size);\n    arrays += %s_size;\n", name, name, name);
+    }
+    printf("    uint8_t *room = usual ? packed_extend(recording, CMD_%s, %zu + arrays) : NULL;\n", command->name,
+           values);
+    printf("    if (__builtin_expect(!room, 0)) {\n        general_%s(", command->name);
     print_names(command, "");
-    printf(");\n}\n\n");
+    printf(");\n        return;\n    }\n");
+    for (const Field *field = fields + 1; field < fields + command->parameter_count; field++)
+        if (field->shape == SHAPE_VALUE)
+            printf("    memcpy(room, &%s, %u);\n    room += %zu;\n", field->name, field->type->size,
+                   PACKED_SIZE((size_t)field->type->size));
+    EACH_PARAMETER(field, command)
+    if (field->shape == SHAPE_POINTER)
+        printf("    room = packed_put(room, %s, %s_size);\n", field->name, field->name);
+    print_forwarding(command, "recording->next");
 }
 
 static const char *handler_of(const Command *command)
@@ -123,13 +136,13 @@ static void print_invoker(const Command *command)
 {
     const char *name = command->name;
     /* The headers have no PFN_ type for the commands of other platforms. */
-    print_head(command, ";");
+    print_head(command, "hook", ";");
     printf("static void forward_%s(PFN_vkVoidFunction next, void *untyped)\n{\n    %s_args *args = untyped;\n", name,
            name);
     printf("    %s((__typeof__(&hook_%s))next)(", result_of(command) ? "args->result = " : "", name);
     print_names(command, "args->");
     printf(");\n}\n\nHandler %s;\n", handler_of(command));
-    print_head(command, "\n{");
+    print_head(command, "hook", "\n{");
     printf("    %s_args args;\n", name);
     print_arguments(command, "args =");
     printf("    %s(&(Invocation){CMD_%s, layer_device(%s), &args, forward_%s});\n", handler_of(command), name,
@@ -140,12 +153,16 @@ static void print_invoker(const Command *command)
 int main(void)
 {
     const Command *end = vulkan_api.commands + vulkan_api.command_count;
-    puts("/* Generated by capture/vulkan/generate_hooks.c. */\n#include \"capture/vulkan/recording.h\"\n");
+    puts("/* Generated by capture/vulkan/generate_hooks.c. */\n#include \"capture/vulkan/packed.h\"\n");
     for (const Command *command = vulkan_api.commands; command < end; command++) {
-        if (is_hooked(command) && strncmp(command->name, "vkCmd", strlen("vkCmd")) == 0)
-            print_recorder(command);
-        else if (is_hooked(command))
+        if (!is_hooked(command))
+            continue;
+        if (strncmp(command->name, "vkCmd", strlen("vkCmd")) != 0)
             print_invoker(command);
+        else if (can_be_packed(command))
+            print_packing_recorder(command);
+        else
+            print_general_recorder(command, "hook");
     }
     printf("const PFN_vkVoidFunction vulkan_hooks[%u] = {\n", vulkan_api.command_count);
     for (const Command *command = vulkan_api.commands; command < end; command++)

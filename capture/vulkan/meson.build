@@ -20,6 +20,7 @@ hook_sources += files(
   'measures.c',
   'memory.c',
   'objects.c',
+  'packed.c',
   'passes.c',
   'payload.c',
   'pipelines.c',

@@ -205,7 +205,7 @@ static void reach_entry(const Recording *recording, Entry *entry, void *user)
         payload_link(reach->command, entry + 1, reach_handle, reach);
 }
 
-void reach_recording(const Recording *recording, uint64_t submission)
+void reach_recording(Recording *recording, uint64_t submission)
 {
     layouts_visit(recording, contents_note_transition);
     recording_visit(recording, reach_entry, &(Reach){.device = recording->device, .submission = submission});

@@ -1,6 +1,8 @@
 #include "capture/vulkan/recording.h"
 
 #include "capture/session.h"
+#include "capture/spool_writer.h"
+#include "capture/vulkan/packed.h"
 #include "capture/vulkan/payload.h"
 
 #include <stdlib.h>
@@ -10,7 +12,7 @@ _Atomic(Recording *) recording_cache[1 << RECORDING_CACHE_BITS];
 static Map recordings;
 static Recording *spares;
 
-/* Takes the commands of a buffer that could not be tracked. It has no room, so they all go to recording_grow(). */
+/* Takes the commands of a buffer that could not be tracked. It has no room, so it keeps none. */
 static Recording nowhere = {.entries.failed = true, .transitions.failed = true, .events.failed = true};
 
 Recording *recording_find(VkCommandBuffer handle)
@@ -40,20 +42,19 @@ bool recording_any_ended(uint64_t from, uint64_t to)
     return false;
 }
 
-uint8_t *recording_grow(Recording *recording, uint32_t command, size_t size)
+static bool begin_entry(Recording *recording, uint32_t command)
 {
-    Entry *entry = writer_extend(&recording->entries, sizeof *entry + size);
-    if (!entry)
-        return NULL;
-    *entry = (Entry){command, (uint32_t)size};
-    return (uint8_t *)(entry + 1);
+    Entry *entry = writer_extend(&recording->entries, sizeof *entry);
+    if (entry)
+        *entry = (Entry){.command = (uint16_t)command};
+    return entry != NULL;
 }
 
 void recording_add(Recording *recording, uint32_t command, const void *args)
 {
     Writer *entries = &recording->entries;
     size_t start = entries->size;
-    if (!recording_grow(recording, command, 0))
+    if (!begin_entry(recording, command))
         return;
     record_encode(entries, COMMAND(command), args);
     if (!entries->failed)
@@ -62,7 +63,7 @@ void recording_add(Recording *recording, uint32_t command, const void *args)
 
 void recording_add_unsupported(Recording *recording, uint32_t command)
 {
-    recording_grow(recording, command, 0);
+    begin_entry(recording, command);
 }
 
 /* Closes the gaps that a stride leaves between the draws. */
@@ -85,9 +86,35 @@ void recording_multi_draw(Recording *recording, uint32_t command, const void *ar
     free(draws);
 }
 
-void recording_visit(const Recording *recording, EntryVisitor *visitor, void *user)
+static void unpack(Recording *recording)
 {
-    for (size_t at = 0; recording && !recording->entries.failed && at < recording->entries.size;) {
+    Writer before = recording->entries;
+    recording->entries = objects_writer(recording->device);
+    for (size_t at = 0; at < before.size;) {
+        const Entry *entry = (const Entry *)(before.bytes + at);
+        size_t size = sizeof *entry + entry->size;
+        void *copy = entry->packed ? NULL : writer_extend(&recording->entries, size);
+        if (copy)
+            memcpy(copy, entry, size);
+        if (entry->packed)
+            packed_expand(recording, entry);
+        at += size;
+    }
+    if (recording->entries.failed) {
+        writer_finish(&recording->entries);
+        recording->entries = before;
+        spool_abandon("memory ran out; try again with more");
+        return;
+    }
+    writer_finish(&before);
+    recording->unpacked = recording->entries.size;
+}
+
+void recording_visit(Recording *recording, EntryVisitor *visitor, void *user)
+{
+    if (recording && !recording->entries.failed && recording->unpacked < recording->entries.size)
+        unpack(recording);
+    for (size_t at = 0; recording && !recording->entries.failed && at < recording->unpacked;) {
         Entry *entry = (Entry *)(recording->entries.bytes + at);
         at += sizeof *entry + entry->size;
         if (entry->command != CMD_vkCmdExecuteCommands) {
@@ -128,7 +155,7 @@ static void track(Device *device, VkCommandPool pool, VkCommandBuffer handle)
     recording->spare = NULL;
     recording->next = device->next;
     recording->entries = objects_writer(device);
-    recording->ended = 0;
+    recording->ended = recording->unpacked = 0;
     recording->device = device;
     recording->pool = pool;
     recording->handle = handle;
@@ -178,7 +205,8 @@ void recording_destroy_pool(const Invocation *call)
 void recording_begin(const Invocation *call)
 {
     Recording *recording = recording_of(((vkBeginCommandBuffer_args *)call->args)->commandBuffer);
-    recording->entries.size = recording->transitions.size = recording->events.size = recording->draws = 0;
+    recording->entries.size = recording->transitions.size = recording->events.size = 0;
+    recording->draws = recording->unpacked = 0;
     __atomic_store_n(&recording->ended, 0, __ATOMIC_RELAXED);
     invocation_forward(call, call->args);
 }

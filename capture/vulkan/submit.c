@@ -23,13 +23,13 @@ typedef struct Submission {
 
 typedef struct Visitor {
     void (*wait)(Device *device, VkSemaphore semaphore, uint64_t value);
-    void (*commands)(Submission *submission, const Recording *recording);
+    void (*commands)(Submission *submission, Recording *recording);
     void (*signal)(Device *device, VkSemaphore semaphore, uint64_t value);
 } Visitor;
 
 static void visit_commands(Submission *submission, Visitor visitor, VkCommandBuffer handle)
 {
-    const Recording *recording = visitor.commands ? recording_find(handle) : NULL;
+    Recording *recording = visitor.commands ? recording_find(handle) : NULL;
     if (recording)
         visitor.commands(submission, recording);
 }
@@ -79,13 +79,13 @@ static void note_signal(Device *device, VkSemaphore semaphore, uint64_t value)
     sync_note_signal(device, semaphore, value);
 }
 
-static void note_events(Submission *submission, const Recording *recording)
+static void note_events(Submission *submission, Recording *recording)
 {
     (void)submission;
     events_note_submission(recording);
 }
 
-static void note_commands(Submission *submission, const Recording *recording)
+static void note_commands(Submission *submission, Recording *recording)
 {
     (void)submission;
     layouts_apply(recording);
@@ -101,7 +101,7 @@ static void await_acquire(Device *device, VkSemaphore handle, uint64_t value)
         transfer_await(device, 1, &handle, true);
 }
 
-static void reach_commands(Submission *submission, const Recording *recording)
+static void reach_commands(Submission *submission, Recording *recording)
 {
     reach_recording(recording, submission->number);
 }
@@ -138,7 +138,7 @@ static void record_entry(const Recording *recording, Entry *entry, void *user)
     spool_payload(&vulkan_api, tag, entry->command, copy, entry->size);
 }
 
-static void record_commands(Submission *submission, const Recording *recording)
+static void record_commands(Submission *submission, Recording *recording)
 {
     Object own = {.id = objects_tick(), .class_index = CLASS_VkCommandBuffer};
     VkCommandBuffer id = ID(VkCommandBuffer, &own);

@@ -4,7 +4,7 @@
 #include "capture/vulkan/recording.h"
 
 /* reach.c: gives the replay the contents and descriptors that the commands can use. */
-void reach_recording(const Recording *recording, uint64_t submission);
+void reach_recording(Recording *recording, uint64_t submission);
 /* Buffers that a shader can reach by their addresses. */
 void reach_addressed(Device *device);
 
