@@ -19,6 +19,7 @@ xcb = dependency('xcb')
 cli_sources += files(
   'doctor/checks.c',
   'doctor/probe.c',
+  'run/bystander.c',
   'run/focus.c',
   'run/hook_home.c',
   'run/hotkey.c',

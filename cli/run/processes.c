@@ -17,18 +17,19 @@ static char *read_proc(pid_t pid, const char *name)
 bool process_read(pid_t pid, Process *process)
 {
     /* "PID (NAME) STATE PARENT ...", where the name may hold anything. */
-    enum { STATE, PARENT, THREADS = 17 };
+    enum { STATE, PARENT, THREADS = 17, EXIT_SIGNAL = 35 };
     g_autofree char *text = read_proc(pid, "stat");
     char *open = text ? strchr(text, '(') : NULL;
     char *close = open ? strrchr(open, ')') : NULL;
     if (!close || !close[1])
         return false;
-    g_auto(GStrv) fields = g_strsplit(close + 2, " ", THREADS + 2);
-    if (g_strv_length(fields) <= THREADS)
+    g_auto(GStrv) fields = g_strsplit(close + 2, " ", EXIT_SIGNAL + 2);
+    if (g_strv_length(fields) <= EXIT_SIGNAL)
         return false;
 
     *close = '\0';
     *process = (Process){.pid = pid, .parent = (pid_t)strtol(fields[PARENT], NULL, 10)};
+    process->silent = strtol(fields[EXIT_SIGNAL], NULL, 10) == 0;
     g_strlcpy(process->name, open + 1, sizeof process->name);
     /* A process whose first thread has left shows as a zombie while the others run. */
     return !strchr("ZX", fields[STATE][0]) || strtol(fields[THREADS], NULL, 10) > 1;
@@ -62,7 +63,8 @@ GArray *processes_descendants(pid_t except)
         pid_t parent = next ? g_array_index(found, Process, next - 1).pid : getpid();
         for (guint i = 0; i < all->len; i++) {
             const Process *process = &g_array_index(all, Process, i);
-            if (process->parent == parent && process->pid != except)
+            bool is_bystander = next == 0 && process->silent;
+            if (process->parent == parent && process->pid != except && !is_bystander)
                 g_array_append_vals(found, process, 1);
         }
     }

@@ -8,6 +8,7 @@
 
 typedef struct Process {
     pid_t pid, parent;
+    bool silent; /* its end raises no signal in its parent */
     char name[16];
 } Process;
 
@@ -17,7 +18,7 @@ bool process_descends_from(pid_t pid, pid_t ancestor);
 /* The process that calls itself `pid` in the namespace with this inode (0 for unknown); or 0 if it has ended. */
 pid_t process_find_in_namespace(pid_t pid, uint64_t namespace);
 
-/* Arrays of Process. Descendants come parents first, and leave out `except` and its own. */
+/* Arrays of Process. Descendants come parents first, and leave out `except`, its own, and the bystander. */
 GArray *processes_all(void);
 GArray *processes_descendants(pid_t except);
 /* "game (12), helper (13)". */

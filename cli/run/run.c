@@ -23,6 +23,7 @@ enum {
     SUSPECT_UNTIL_MS = 60000,
     NAME_LEFTOVERS_MS = 250, /* most that outlive the program are about to follow it */
     INTERRUPT_GRACE_MS = 2000,
+    OWED_GRACE_MS = 10000,
     TERMINATE_GRACE_MS = 3000,
     KILL_GRACE_MS = 6000,
 };
@@ -42,7 +43,7 @@ typedef struct Run {
     int status;    /* its wait status */
     bool has_children, leftovers_named;
     /* Times, or 0. */
-    uint64_t started_at, ended_at, interrupted_at, terminated_at, suspected_at;
+    uint64_t started_at, ended_at, interrupted_at, terminated_at, suspected_at, busy_at;
 } Run;
 
 static bool has_passed(uint64_t since, unsigned milliseconds)
@@ -126,7 +127,7 @@ static int start(Run *run, const char *path, char **environment)
         g_hash_table_add(run->ledger.suspects, g_strdup_printf("%s %s", command[0], obstacle));
     }
 
-    run->started_at = run->suspected_at = control_now();
+    run->started_at = run->suspected_at = run->busy_at = control_now();
     if (run->options->settings.after)
         run->folder.control->settings.after += run->started_at;
     prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -160,26 +161,27 @@ static void signal_all(const Run *run, int number)
 }
 
 /* Once the program has ended, frame2c stands in for the processes that it left. */
-static void pass_on(const Run *run, const struct signalfd_siginfo *info)
+static void pass_on(const Run *run, const Signal *received)
 {
     if (run->program) {
-        signals_pass_on(info, run->program);
+        signals_pass_on(received, run->program);
         return;
     }
     g_autoptr(GArray) processes = processes_descendants(run->projects.writer);
     for (guint i = 0; i < processes->len; i++)
         if (g_array_index(processes, Process, i).parent == getpid())
-            signals_pass_on(info, g_array_index(processes, Process, i).pid);
+            signals_pass_on(received, g_array_index(processes, Process, i).pid);
 }
 
 static void take_signals(Run *run)
 {
-    for (struct signalfd_siginfo info; signals_next(&run->signals, &info);) {
-        if (info.ssi_signo != SIGCHLD)
-            pass_on(run, &info);
-        if (info.ssi_signo == SIGTSTP)
+    for (Signal next; signals_next(&run->signals, &next);) {
+        int number = (int)next.info.ssi_signo;
+        if (number != SIGCHLD)
+            pass_on(run, &next);
+        if (number == SIGTSTP)
             signals_suffer(SIGTSTP);
-        if (!signals_is_interrupt(&run->signals, &info))
+        if (!signals_is_interrupt(&run->signals, number))
             continue;
         run->interrupted_at = control_now();
         /* A held program could not act on it. */
@@ -229,9 +231,26 @@ static void name_leftovers(Run *run, const char *consequence)
     run->leftovers_named = true;
 }
 
+/* A process that was triggered too gets a while to draw its frame, but it may never draw again. */
+static bool is_time_to_exit(Run *run, bool quiet)
+{
+    if (!quiet || !ledger_is_settled(&run->ledger)) {
+        run->busy_at = control_now();
+        return false;
+    }
+    g_autofree char *debtor = watch_find_debtor(&run->watch);
+    if (!debtor || !has_passed(run->busy_at, OWED_GRACE_MS))
+        return !debtor;
+    log_say("a frame that was asked for was not captured: %s did not draw it in the %d seconds that --exit waits; "
+            "leave out --exit, or pick one process with --process",
+            debtor, OWED_GRACE_MS / 1000);
+    run->ledger.failed = true;
+    return true;
+}
+
 static void end_program_if_asked(Run *run, bool quiet)
 {
-    if (!run->terminated_at && quiet && run->options->settings.exit && ledger_is_settled(&run->ledger)) {
+    if (run->options->settings.exit && !run->terminated_at && is_time_to_exit(run, quiet)) {
         run->terminated_at = control_now();
         signal_all(run, SIGTERM);
         run->folder.control->ending = true;
@@ -253,7 +272,8 @@ static bool is_over(Run *run)
     /* The same Ctrl-C may be ending a process in mid-frame, which is still to be written. */
     if (run->interrupted_at)
         return !watch_is_capturing(&run->watch) || has_passed(run->interrupted_at, INTERRUPT_GRACE_MS);
-    if (quiet && ledger_is_complete(&run->ledger))
+    g_autofree char *debtor = watch_find_debtor(&run->watch);
+    if (quiet && !debtor && ledger_is_complete(&run->ledger))
         return true;
     if (!run->leftovers_named && has_passed(run->ended_at, NAME_LEFTOVERS_MS))
         name_leftovers(run, "; waiting (Ctrl-C stops that)");
@@ -305,6 +325,7 @@ static void finish(Run *run)
      */
     if (run->hook_made && !run->has_children)
         folder_remove(run->hook_made);
+    signals_finish(&run->signals);
     timeline_close(&run->timeline, NULL);
     hotkey_destroy(run->hotkey);
     watch_finish(&run->watch);
@@ -325,6 +346,7 @@ static int run_found(Run *run, const char *path, GError **error)
         return failure;
 
     let_go_of_streams();
+    signals_watch_group(&run->signals);
     timeline_start(&run->timeline, run->started_at);
     if (run->folder.path) {
         arm_key(run);

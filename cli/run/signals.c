@@ -39,19 +39,40 @@ void signals_restore_in_child(void *pointer)
     sigprocmask(SIG_SETMASK, &signals->mask, NULL);
 }
 
-bool signals_next(Signals *signals, struct signalfd_siginfo *info)
+void signals_watch_group(Signals *signals)
 {
-    return read(signals->descriptor, info, sizeof *info) == sizeof *info;
+    bystander_init(&signals->bystander);
 }
 
-void signals_pass_on(const struct signalfd_siginfo *info, pid_t pid)
+void signals_finish(Signals *signals)
 {
+    bystander_finish(&signals->bystander);
+}
+
+/* The terminal signals the whole job, except that a hang-up goes to the session's leader. */
+static bool is_from_terminal(const struct signalfd_siginfo *info)
+{
+    return info->ssi_code == SI_KERNEL && info->ssi_signo != SIGALRM &&
+           !(info->ssi_signo == SIGHUP && getsid(0) == getpid());
+}
+
+bool signals_next(Signals *signals, Signal *next)
+{
+    const struct signalfd_siginfo *info = &next->info;
+    if (read(signals->descriptor, &next->info, sizeof *info) != sizeof *info)
+        return false;
+    next->went_to_group =
+        info->ssi_signo != SIGCHLD && (bystander_had(&signals->bystander, info) || is_from_terminal(info));
+    return true;
+}
+
+void signals_pass_on(const Signal *received, pid_t pid)
+{
+    const struct signalfd_siginfo *info = &received->info;
     int number = (int)info->ssi_signo;
     pid_t sender = (pid_t)info->ssi_pid;
-    /* The terminal signals the whole job, except that a hang-up goes to the session's leader. */
-    bool went_to_job = info->ssi_code == SI_KERNEL && number != SIGALRM && !(number == SIGHUP && getsid(0) == getpid());
     bool from_within = sender == getpid() || (sender && process_descends_from(sender, getpid()));
-    if (number == SIGCHLD || from_within || (went_to_job && getpgid(pid) == getpgrp()))
+    if (number == SIGCHLD || from_within || (received->went_to_group && getpgid(pid) == getpgrp()))
         return;
     if (info->ssi_code == SI_QUEUE)
         sigqueue(pid, number, (union sigval){.sival_ptr = GSIZE_TO_POINTER(info->ssi_ptr)});
@@ -59,9 +80,8 @@ void signals_pass_on(const struct signalfd_siginfo *info, pid_t pid)
         kill(pid, number);
 }
 
-bool signals_is_interrupt(const Signals *signals, const struct signalfd_siginfo *info)
+bool signals_is_interrupt(const Signals *signals, int number)
 {
-    int number = (int)info->ssi_signo;
     return number == SIGINT || number == SIGTERM || number == SIGQUIT ||
            (number == SIGHUP && !sigismember(&signals->ignored, SIGHUP));
 }

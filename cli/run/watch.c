@@ -176,12 +176,22 @@ bool watch_is_busy(const Watch *watch)
 {
     for (int index = 0; index < CONTROL_PROCESSES; index++) {
         const Slot *slot = &watch->folder->control->slots[index];
-        if (watch->seen[index].gone || slot->paused || slot->owed ||
-            (slot->stage != STAGE_IDLE && slot->ticket.triggered) ||
-            slot->message_queue.read != slot->message_queue.written)
+        if (watch->seen[index].gone || slot->paused || slot->message_queue.read != slot->message_queue.written)
             return true;
     }
     return false;
+}
+
+char *watch_find_debtor(const Watch *watch)
+{
+    for (int index = 0; index < CONTROL_PROCESSES; index++) {
+        const Slot *slot = &watch->folder->control->slots[index];
+        /* In the order in which the hook goes through them, so that a frame is never between two looks. */
+        if (slot->owed || (slot->stage != STAGE_IDLE && slot->ticket.triggered) ||
+            slot->message_queue.read != slot->message_queue.written)
+            return TEXT_OF(slot->name);
+    }
+    return NULL;
 }
 
 bool watch_is_capturing(const Watch *watch)

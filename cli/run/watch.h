@@ -23,8 +23,10 @@ void watch_finish(Watch *watch);
 void watch_add_status(Watch *watch, pid_t pid, int status);
 /* A process that has ended is dealt with by the next call but one, by when its status is known if it ever will be. */
 void watch_poll(Watch *watch);
-/* Whether a process is paused, has just ended, or is on the way to a frame that a trigger asked for. */
+/* Whether a process is paused, has just ended, or has news that has not been heard. */
 bool watch_is_busy(const Watch *watch);
+/* The name of a process that is on the way to a frame that a trigger asked for, or null. The caller frees it. */
+char *watch_find_debtor(const Watch *watch);
 bool watch_is_capturing(const Watch *watch);
 /* The last look, when the run ends. What processes that live on have not finished is given up. */
 void watch_conclude(Watch *watch);

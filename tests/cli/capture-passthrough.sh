@@ -42,6 +42,38 @@ done
 await_capture 7
 assert_equal "$(xargs <run.out)" "ready HUP INT QUIT USR1 USR2 WINCH TERM"
 
+# What goes to the whole group, or to each process named frame2c, arrives once. Real-time signals queue, so a second
+# would show by the time that a later SIGWINCH has been passed on.
+signals_are() {
+    [[ $(grep -c "$1" run.out) == "$2" ]]
+}
+has_no_signals() {
+    grep -qE '^ShdPnd:\s0+$' "/proc/$1/status"
+}
+sync_with_frame2c() {
+    wait_until has_no_signals "$capture"
+    kill -WINCH "$capture"
+    wait_until signals_are WINCH "$1"
+    wait_until has_no_signals "$program"
+}
+start frame2c capture -- "$PROGRAMS/signalled" >run.out 2>run.err
+capture=$!
+wait_until grep -q ready run.out
+wait_until grep -q "not armed" run.err
+program=$(pgrep -P "$capture" -x signalled)
+kill -s RTMIN -- "-$capture"
+sync_with_frame2c 1
+pgrep -g "$capture" -f frame2c | grep -vx "$program" | xargs kill -s "$(kill -l RTMIN)"
+sync_with_frame2c 2
+kill -STOP -- "-$capture"
+kill -CONT "$capture"
+kill -s RTMIN "$capture"
+sync_with_frame2c 3
+kill -TERM -- "-$capture"
+await_capture 7
+assert_equal "$(grep -c RTMIN run.out)" 3
+! pgrep -g "$capture" || fail "a process of the group is left"
+
 # Ctrl-C at a terminal reaches the whole job, so it must not be passed on as well.
 typist() {
     wait_until grep -qs ready typescript

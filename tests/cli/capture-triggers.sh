@@ -49,6 +49,19 @@ read -r _ pid _ <out
 has_ended "$pid"
 assert_no_leftovers
 
+# It gives up on a second process that was triggered and never finishes its frame.
+afresh
+KIT_FRAMES=0 expect 125 frame2c capture --no-hud --exit --count 3 -- sh -c "
+    frame2c trigger
+    '$PROGRAMS/unruly' pbuffer+stuck >stuck.out &
+    until grep -qs stuck stuck.out; do sleep 0.1; done
+    '$PROGRAMS/scene' pbuffer &
+    frame2c trigger \$!
+    wait"
+assert_match "was not captured: unruly did not draw it in the 10 seconds that --exit waits" err
+assert_match "^(scene-[0-9]+ ){3}unruly-2$" - <<<"$(projects)"
+assert_no_leftovers
+
 begin_capture -- sh -c "'$PROGRAMS/unruly' pbuffer; exit 0"
 read -r _ pid _ <run.out
 expect 0 frame2c trigger "$capture"

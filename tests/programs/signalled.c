@@ -10,10 +10,11 @@ int main(void)
     sigemptyset(&taken);
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         sigaddset(&taken, numbers[i]);
+    sigaddset(&taken, SIGRTMIN);
     sigprocmask(SIG_BLOCK, &taken, NULL);
     setvbuf(stdout, NULL, _IOLBF, 0);
     puts("ready");
     for (int number = 0; number != SIGTERM && sigwait(&taken, &number) == 0;)
-        puts(sigabbrev_np(number));
+        puts(number == SIGRTMIN ? "RTMIN" : sigabbrev_np(number));
     return 7;
 }
