@@ -50,3 +50,12 @@ cp "$BUILD/capture/libframe2c.so" "odd: home/capture"
 expect 0 "odd: home/cli/frame2c" capture -o "odd: frames" --frame 2 -- sh -c "echo \$LD_PRELOAD; exec ./scene pbuffer"
 assert_exists "odd: frames/scene-2/manifest.json"
 assert_absent "$(<out)"
+
+# Under Wine the project is named for the .exe, which --process finds with or without its ending, however long it is.
+exe='C:\users\somebody\My Games\Spinning-Triangle.exe'
+for process in Spinning-Triangle Spinning-Triangle.exe; do
+    afresh
+    expect 0 frame2c capture --frame 2 --process $process -- "$PROGRAMS/loader" "$exe" 'D:\saves\one'
+    assert_projects Spinning-Triangle.exe-2
+    assert_no_match 'somebody|My Games|saves' frames/Spinning-Triangle.exe-2/{README.md,manifest.json,meson.build,src}
+done
