@@ -23,7 +23,7 @@ static Control *control;
 static _Atomic(Slot *) own_slot;
 static bool turned_away;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static _Atomic(bool (*)(void)) key_pressed;
+static _Atomic(KeyPoll *) key_pressed;
 
 /* At load, since a program may clear its environment before it draws. */
 __attribute__((constructor)) static void remember_folder(void)
@@ -207,6 +207,11 @@ void link_notice(const char *format, ...)
     link_post(MESSAGE_NOTICE, NULL, text);
 }
 
+void session_tell(const char *text)
+{
+    link_post(MESSAGE_NOTICE, NULL, text);
+}
+
 bool session_key(uint32_t *keysym, uint32_t *modifiers)
 {
     if (!link_control())
@@ -216,16 +221,17 @@ bool session_key(uint32_t *keysym, uint32_t *modifiers)
     return true;
 }
 
-void session_poll_key(bool (*pressed)(void))
+void session_poll_key(KeyPoll *pressed)
 {
     key_pressed = pressed;
 }
 
 void link_poll_key(void)
 {
-    bool (*pressed)(void) = key_pressed;
-    if (pressed && pressed() && link_slot())
-        own_slot->trigger = CONTROL_ANY_WINDOW;
+    KeyPoll *pressed = key_pressed;
+    uint64_t window = 0;
+    if (pressed && pressed(&window) && link_slot())
+        own_slot->trigger = window ? window : CONTROL_ANY_WINDOW;
 }
 
 void link_idle(void)

@@ -366,7 +366,7 @@ bool session_wants_results(void)
     return bracketed || session_boundary() != BOUNDARY_PRESENT;
 }
 
-/* frame2c matches these against the window that has the focus. */
+/* frame2c matches X11 windows against the window that has the focus. */
 static void publish_window(Slot *slot, uint64_t window)
 {
     static atomic_uint next;
@@ -385,7 +385,7 @@ bool session_closes_capture(const Backend *backend, Boundary boundary, uint64_t 
 {
     if (!is_counted(backend, boundary))
         return false;
-    if (window)
+    if (window && window <= UINT32_MAX)
         publish_window(link_slot(), window);
     uint64_t wanted = closing_window;
     bool closes = take_is_recording(backend) && (!wanted || wanted == window) &&

@@ -36,8 +36,8 @@ Boundary session_boundary(void);
 /* Whether the frame being captured may end in something other than a present. */
 bool session_wants_results(void);
 /* Whether this present, flush or submit ends the frame being captured, so that its reference is to be read before the
- * driver's call. `window` is the X11 window, or 0 if there is none or it is unknown. Ask before every present, captured
- * or not, and for each window of a present that has several. It takes no lock. */
+ * driver's call. `window` is the X11 window or a wayland_window(), or 0 if there is none or it is unknown. Ask before
+ * every present, captured or not, and for each window of a present that has several. It takes no lock. */
 bool session_closes_capture(const Backend *backend, Boundary boundary, uint64_t window);
 /* Call after each such driver call returns, with no lock held. It counts the frame, and may call end() and then
  * begin(), hold the program (--pause) or end it (--exit). Pass a single-buffered window's flush as a present.
@@ -48,6 +48,9 @@ void session_boundary_passed(const Backend *backend, Boundary boundary, uint64_t
  * `what` is a literal. */
 void session_lost_track(const char *what);
 
+/* Tells the user, through frame2c. */
+void session_tell(const char *text);
+
 /* False outside frame2c and with --no-hud. */
 bool session_hud_wanted(void);
 bool session_hud_facts(HudFacts *facts);
@@ -55,7 +58,9 @@ bool session_hud_facts(HudFacts *facts);
 /* For window systems where the hook itself must listen. The keysym is in lower case; the modifiers are an X11 mask of
  * those that must be down, and others may be. False outside frame2c. */
 bool session_key(uint32_t *keysym, uint32_t *modifiers);
-/* `pressed` is called at the end of each frame and while --pause holds the program, and must not block. */
-void session_poll_key(bool (*pressed)(void));
+/* Called at the end of each frame and while --pause holds the program, and must not block. If the key has been pressed
+ * it may set `window`, which starts as 0, to the one that is meant. */
+typedef bool KeyPoll(uint64_t *window);
+void session_poll_key(KeyPoll *pressed);
 /* Tells the user why the key cannot be heard, and how to capture without it. */
 void session_tell_no_key(const char *cause);

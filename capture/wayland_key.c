@@ -51,16 +51,18 @@ static struct {
 } library;
 
 /* Version 3 is the first in which a keyboard can be released. XKB numbers keys and real modifiers as X11 does. */
-enum { SEAT_VERSION = 3, MOST_SEATS = 4, EVDEV_OFFSET = 8 };
+enum { SEAT_VERSION = 3, MOST_SEATS = 4, MOST_WINDOWS = 64, EVDEV_OFFSET = 8 };
 
 typedef struct Seat {
     WaylandKey *owner;
     struct wl_proxy *seat, *keyboard;
     struct xkb_keymap *keymap;
     uint32_t modifiers;
+    uint64_t focus;
 } Seat;
 
 struct WaylandKey {
+    uint64_t window;
     struct wl_display *display;
     struct wl_event_queue *queue;
     struct wl_proxy *wrapper; /* the display, making objects on our queue */
@@ -68,11 +70,14 @@ struct WaylandKey {
     Seat seats[MOST_SEATS];
     int seat_count;
     uint32_t keysym, modifiers;
-    bool pressed;
+    uint64_t pressed_in;
+    bool pressed, listed;
     bool asked, has_read; /* since it was offered */
 };
 
 static HOOK_THREAD_LOCAL WaylandKey *offered;
+/* The windows that have presented. */
+static _Atomic uint64_t drawing[MOST_WINDOWS];
 
 static void on_keymap(void *user, struct wl_keyboard *keyboard, uint32_t format, int file, uint32_t size)
 {
@@ -116,8 +121,10 @@ static void on_key(void *user, struct wl_keyboard *keyboard, uint32_t serial, ui
     static _Atomic int64_t latest = -1;
     int64_t before = latest;
     if ((before < 0 || (int32_t)(serial - (uint32_t)before) > 0) &&
-        atomic_compare_exchange_strong(&latest, &before, serial))
+        atomic_compare_exchange_strong(&latest, &before, serial)) {
         seat->owner->pressed = true;
+        seat->owner->pressed_in = seat->focus;
+    }
 }
 
 static void on_modifiers(void *user, struct wl_keyboard *keyboard, uint32_t serial, uint32_t depressed,
@@ -130,7 +137,8 @@ static void on_modifiers(void *user, struct wl_keyboard *keyboard, uint32_t seri
 static void on_enter(void *user, struct wl_keyboard *keyboard, uint32_t serial, struct wl_surface *surface,
                      struct wl_array *held)
 {
-    (void)user, (void)keyboard, (void)serial, (void)surface, (void)held;
+    (void)keyboard, (void)serial, (void)held;
+    ((Seat *)user)->focus = wayland_window(surface);
 }
 
 static void on_leave(void *user, struct wl_keyboard *keyboard, uint32_t serial, struct wl_surface *surface)
@@ -206,9 +214,29 @@ static void read_connection(WaylandKey *key)
     }
 }
 
+static bool replace_drawing(uint64_t old, uint64_t new)
+{
+    for (int i = 0; i < MOST_WINDOWS; i++)
+        if (atomic_compare_exchange_strong(&drawing[i], &(uint64_t){old}, new))
+            return true;
+    return false;
+}
+
+/* A toolkit may draw in a subsurface of the one that has the focus, and then any window will have to do. */
+static uint64_t choose_window(uint64_t focus)
+{
+    bool draws = false, others_draw = false;
+    for (int i = 0; i < MOST_WINDOWS; i++) {
+        uint64_t window = drawing[i];
+        draws |= window == focus;
+        others_draw |= window && window != focus;
+    }
+    return draws && others_draw ? focus : 0;
+}
+
 /* The program's own reads bring our events too. But a second question within one present means that --pause holds it,
  * and then nobody else reads. */
-static bool offered_key_pressed(void)
+static bool offered_key_pressed(uint64_t *window)
 {
     WaylandKey *key = offered;
     if (!key)
@@ -221,6 +249,8 @@ static bool offered_key_pressed(void)
     library.wl_display_dispatch_queue_pending(key->display, key->queue);
     library.wl_display_flush(key->display);
     errno = saved_errno;
+    if (key->pressed)
+        *window = choose_window(key->pressed_in);
     return key->pressed;
 }
 
@@ -239,7 +269,7 @@ static void open_libraries(void)
     }
 }
 
-WaylandKey *wayland_key_create(struct wl_display *display)
+WaylandKey *wayland_key_create(struct wl_display *display, uint64_t window)
 {
     static const struct wl_registry_listener listener = {.global = on_global, .global_remove = on_global_remove};
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -250,7 +280,7 @@ WaylandKey *wayland_key_create(struct wl_display *display)
     WaylandKey *key = library.whole ? malloc(sizeof *key) : NULL;
     if (!key)
         return NULL;
-    *key = (WaylandKey){.display = display, .keysym = keysym, .modifiers = modifiers};
+    *key = (WaylandKey){.window = window, .display = display, .keysym = keysym, .modifiers = modifiers};
 
     key->queue = library.wl_display_create_queue(display);
     key->wrapper = key->queue ? library.wl_proxy_create_wrapper(display) : NULL;
@@ -270,6 +300,8 @@ void wayland_key_destroy(WaylandKey *key)
 {
     if (!key)
         return;
+    if (key->listed)
+        replace_drawing(key->window, 0);
     for (Seat *seat = key->seats; seat < key->seats + key->seat_count; seat++) {
         release_keyboard(seat);
         library.wl_proxy_destroy(seat->seat);
@@ -299,7 +331,9 @@ void wayland_key_offer(WaylandKey *key)
 {
     if (offered && offered->has_read)
         wake_program(offered);
-    if (key)
+    if (key) {
         key->asked = key->has_read = false;
+        key->listed = key->listed || replace_drawing(0, key->window);
+    }
     offered = key;
 }

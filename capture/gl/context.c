@@ -198,7 +198,7 @@ static GlWindow *add_window(const GlPlatform *platform, void *display, uintptr_t
         window->next = windows;
         window->platform = platform;
         window->handle = handle;
-        window->x11 = platform == &gl_glx_platform ? handle : 0;
+        window->native = platform == &gl_glx_platform ? handle : 0;
         window->number = ++window_count;
         windows = window;
     }
@@ -223,19 +223,19 @@ GlWindow *gl_window_front(GlWindow *window)
         *window->front = (GlWindow){.platform = window->platform,
                                     .display = window->display,
                                     .handle = window->handle,
-                                    .x11 = window->x11,
+                                    .native = window->native,
                                     .number = ++window_count,
                                     .is_front = true};
     pthread_mutex_unlock(&lock);
     return window->front;
 }
 
-void gl_window_created(const GlPlatform *platform, void *display, uintptr_t handle, uint64_t x11, bool offscreen)
+void gl_window_created(const GlPlatform *platform, void *display, uintptr_t handle, uint64_t native, bool offscreen)
 {
     pthread_mutex_lock(&lock);
     GlWindow *window = add_window(platform, display, handle);
     if (window) {
-        window->x11 = x11;
+        window->native = native;
         window->offscreen = offscreen;
     }
     pthread_mutex_unlock(&lock);

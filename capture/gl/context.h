@@ -32,7 +32,7 @@ typedef struct GlWindow {
     const GlPlatform *platform;
     void *display;
     uintptr_t handle;
-    uint64_t x11; /* the X window, or 0 */
+    uint64_t native; /* the X window or the wayland_window(), or 0 */
     uint32_t number;
     bool swapped;
     bool is_front;          /* it stands for the front buffer of another (front.h) */
@@ -144,7 +144,7 @@ void gl_context_destroyed(const GlPlatform *platform, void *display, void *handl
 void gl_context_leaving(const GlPlatform *platform, void *handle, uintptr_t draw, uintptr_t read);
 void gl_context_not_left(void);
 void gl_context_bound(const GlPlatform *platform, void *display, void *handle, uintptr_t draw, uintptr_t read);
-void gl_window_created(const GlPlatform *platform, void *display, uintptr_t handle, uint64_t x11, bool offscreen);
+void gl_window_created(const GlPlatform *platform, void *display, uintptr_t handle, uint64_t native, bool offscreen);
 void gl_window_destroyed(const GlPlatform *platform, uintptr_t handle);
 /* Call before the driver makes a context. False if the context is to be left alone. */
 bool gl_context_wanted(void);

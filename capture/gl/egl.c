@@ -115,24 +115,38 @@ HOOK_EXPORT EGLBoolean eglReleaseThread(void)
 
 /* Other window systems pass addresses, or structures that begin with a small number; an X resource has 29 bits, and a
  * client's number in the upper ones. */
-static void *created(void *surface, void *display, uintptr_t native, bool offscreen)
+static uint64_t x11_window(uintptr_t native)
 {
-    uint64_t x11 = native >= 1U << 18 && native < 1U << 29 ? native : 0;
+    return native >= 1U << 18 && native < 1U << 29 ? native : 0;
+}
+
+/* `given` is the program's argument, which for X11 may be the address of the window's number. */
+static uint64_t native_window(void *display, const void *given, bool indirect)
+{
+    uint64_t wayland = given ? gl_wayland_window(display, given) : 0;
+    if (wayland || !given)
+        return wayland;
+    return x11_window(indirect ? *(const uint32_t *)given : (uintptr_t)given);
+}
+
+static void *created(void *surface, void *display, uint64_t native, bool offscreen)
+{
     if (gl_lookup_leave() && surface)
-        gl_window_created(&gl_egl_platform, display, (uintptr_t)surface, x11, offscreen);
+        gl_window_created(&gl_egl_platform, display, (uintptr_t)surface, native, offscreen);
     return surface;
 }
 
 HOOK_EXPORT void *eglCreateWindowSurface(void *display, void *config, uintptr_t window, const int *list)
 {
-    return created(GL_ENTER(eglCreateWindowSurface)(display, config, window, list), display, window, false);
+    void *surface = GL_ENTER(eglCreateWindowSurface)(display, config, window, list);
+    return created(surface, display, surface ? native_window(display, (void *)window, false) : 0, false);
 }
 
 #define CREATE_PLATFORM_WINDOW(name)                                                                                   \
     HOOK_EXPORT void *name(void *display, void *config, const uint32_t *window, const void *list)                      \
     {                                                                                                                  \
         void *surface = GL_ENTER(name)(display, config, window, list);                                                 \
-        return created(surface, display, surface && window ? *window : 0, false);                                      \
+        return created(surface, display, surface ? native_window(display, window, true) : 0, false);                   \
     }
 CREATE_PLATFORM_WINDOW(eglCreatePlatformWindowSurface)
 CREATE_PLATFORM_WINDOW(eglCreatePlatformWindowSurfaceEXT)

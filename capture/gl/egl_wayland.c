@@ -4,6 +4,14 @@
 
 enum { EGL_PLATFORM_WAYLAND = 0x31D8, FIRST_ADDRESS = 4096 };
 
+/* A wl_egl_window, whose layout libwayland-egl keeps fixed for the drivers' sake. */
+typedef struct EglWindow {
+    intptr_t version;
+    int sizes[6];
+    void *for_driver[3];
+    const void *surface;
+} EglWindow;
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Map connections;
 
@@ -35,14 +43,23 @@ void *gl_wayland_note_display(void *display, unsigned platform, void *native)
     return display;
 }
 
+static struct wl_display *connection_of(void *display)
+{
+    pthread_mutex_lock(&lock);
+    struct wl_display *connection = map_get(&connections, (uintptr_t)display);
+    pthread_mutex_unlock(&lock);
+    return connection;
+}
+
+uint64_t gl_wayland_window(void *display, const void *native)
+{
+    return connection_of(display) ? wayland_window(((const EglWindow *)native)->surface) : 0;
+}
+
 WaylandKey *gl_wayland_key(GlWindow *window)
 {
-    if (!window->key_sought && !window->offscreen) {
-        pthread_mutex_lock(&lock);
-        struct wl_display *connection = map_get(&connections, (uintptr_t)window->display);
-        pthread_mutex_unlock(&lock);
-        window->key = wayland_key_create(connection);
-    }
+    if (!window->key_sought && !window->offscreen)
+        window->key = wayland_key_create(connection_of(window->display), window->native);
     window->key_sought = true;
     return window->key;
 }

@@ -126,7 +126,7 @@ const Backend gl_backend = {.api = &gl_api, .obstacle = obstacle, .begin = begin
 
 static void record_present(GlWindow *window)
 {
-    bool closes = session_closes_capture(&gl_backend, BOUNDARY_PRESENT, window->x11);
+    bool closes = session_closes_capture(&gl_backend, BOUNDARY_PRESENT, window->native);
     if (!gl_frame_capture)
         return;
     GlContext *context = joined_context();
@@ -142,10 +142,10 @@ static void record_present(GlWindow *window)
         gl_snapshot_picture(context, window, is_stale);
 }
 
-static void pass_present(uint64_t x11)
+static void pass_present(uint64_t native)
 {
     is_presenting = true;
-    session_boundary_passed(&gl_backend, BOUNDARY_PRESENT, x11);
+    session_boundary_passed(&gl_backend, BOUNDARY_PRESENT, native);
     is_presenting = false;
 }
 
@@ -173,7 +173,7 @@ GlPresent gl_present_begin(const GlPlatform *platform, void *display, uintptr_t 
     if (context && context->draw == window)
         context->window_use = WINDOW_UNUSED;
     gl_thread.depth--;
-    return (GlPresent){true, window->x11, gl_wayland_key(window), has_hud};
+    return (GlPresent){true, window->native, gl_wayland_key(window), has_hud};
 }
 
 void gl_present_end(GlPresent present)
@@ -181,7 +181,7 @@ void gl_present_end(GlPresent present)
     if (!present.counts)
         return;
     wayland_key_offer(present.key);
-    pass_present(present.x11);
+    pass_present(present.native);
     wayland_key_offer(NULL);
 }
 
@@ -195,7 +195,7 @@ void gl_flush(GlCall *call)
     gl_invoke(call);
     if (window) {
         call->context->window_use = WINDOW_UNUSED;
-        pass_present(window->x11);
+        pass_present(window->native);
     }
     session_boundary_passed(&gl_backend, BOUNDARY_FLUSH, 0);
 }

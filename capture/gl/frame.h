@@ -23,7 +23,7 @@ void gl_frame_uses_foreign_image(const char *function);
 
 typedef struct GlPresent {
     bool counts;
-    uint64_t x11;
+    uint64_t native;
     WaylandKey *key;
     bool has_hud;
 } GlPresent;

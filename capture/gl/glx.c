@@ -329,9 +329,9 @@ static bool measure(const GlWindow *window, int *width, int *height)
 {
     unsigned size[2] = {0}, unused;
     trap_begin(window->display);
-    if (window->x11) {
+    if (window->native) {
         GL_SYSTEM(XGetGeometry)
-        (window->display, window->x11, &(Window){0}, &(int){0}, &(int){0}, &size[0], &size[1], &unused, &unused);
+        (window->display, window->native, &(Window){0}, &(int){0}, &(int){0}, &size[0], &size[1], &unused, &unused);
     } else {
         GL_SYSTEM(glXQueryDrawable)(window->display, window->handle, GLX_WIDTH, &size[0]);
         GL_SYSTEM(glXQueryDrawable)(window->display, window->handle, GLX_HEIGHT, &size[1]);

@@ -12,6 +12,7 @@ typedef struct SurfaceInfo {
     union {
         unsigned long xlib;
         uint32_t xcb;
+        const void *wayland;
     } window;
 } SurfaceInfo;
 
@@ -40,8 +41,11 @@ static VkResult create_wayland_surface(VkInstance instance, const SurfaceInfo *i
 {
     VkResult result =
         ((CreateSurface *)layer_instance(instance)->create_wayland_surface)(instance, info, allocator, surface);
-    WaylandKey *key = result == VK_SUCCESS ? wayland_key_create(info->connection) : NULL;
+    uintptr_t window = wayland_window(info->window.wayland);
+    WaylandKey *key = result == VK_SUCCESS ? wayland_key_create(info->connection, window) : NULL;
     objects_lock();
+    if (key)
+        map_put(&windows, HANDLE(*surface), (void *)window);
     if (key && !map_put(&keys, HANDLE(*surface), key))
         wayland_key_destroy(key);
     objects_unlock();

@@ -6,7 +6,7 @@
 
 /* The hook for an instance's command that makes or destroys a surface, or null. */
 PFN_vkVoidFunction surfaces_hook(const char *name);
-/* The X11 window, or 0. Needs objects_lock(). */
+/* The X11 window or the wayland_window(), or 0. Needs objects_lock(). */
 uint64_t surfaces_window(VkSurfaceKHR surface);
 /* Null but on Wayland. Needs objects_lock(). */
 WaylandKey *surfaces_key(VkSurfaceKHR surface);

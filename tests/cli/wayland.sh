@@ -47,9 +47,12 @@ let_frames_pass() {
     done
 }
 
+# An instrumented hook needs its sanitizer's library ahead of libc, and these programs do not link it.
+sanitizer=$(ldd "$BUILD/capture/libframe2c.so" | awk '/lib[at]san/ { print $3 }')
+
 start_sway
 for program in es2gears_wayland vkcube-wayland; do
-    start frame2c capture -o $program --no-hud --pause --key Ctrl+F9 -- $program >$program.log 2>&1
+    LD_PRELOAD=$sanitizer start frame2c capture -o $program --no-hud --pause --key Ctrl+F9 -- $program >$program.log 2>&1
     capture=$!
     let_frames_pass
     press -k F9 -M ctrl -k F8
@@ -68,4 +71,24 @@ for program in es2gears_wayland vkcube-wayland; do
     kill "$capture"
     wait "$capture" || true
     assert_equal "$(echo "$program/$program"-*)" "${projects[0]}"
+done
+
+# With several windows, the key takes a frame of the focused one, which its width tells from the other.
+await_rounds() {
+    wait_until grep -qx "$(($(wc -l <rounds) + $1))" rounds
+}
+
+for api in egl vulkan; do
+    KIT_FRAMES=0 start frame2c capture -o $api --no-hud -- "$PROGRAMS/wayland/$api" >rounds 2>$api.log
+    capture=$!
+    for window in 1:96 2:128 2:128 1:96; do
+        await_rounds 4
+        expect 0 swaymsg -s compositor/sway-ipc.*.sock "[title=\"window ${window%:*}\"] focus"
+        press -k F12
+        wait_until has "$api/$api-*"
+        assert_equal "$(picture size $api/$api-*/reference.png)" "${window#*:}x64"
+        rm -r $api/$api-*
+    done
+    kill "$capture"
+    wait "$capture" || true
 done

@@ -7,6 +7,7 @@ test_programs += executable('vulkan_scene', '../vulkan/scene.c', dependencies: v
 test_programs += executable('vulkan_trail', 'vulkan/trail.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_crowd', 'vulkan/crowd.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_tiles', 'vulkan/tiles.c', dependencies: vulkan_kit)
+subdir('wayland')
 
 # Libraries for LD_PRELOAD. They stand in for other people's, so they are built as those would be.
 foreach name : run_command(list, meson.current_source_dir() / 'preloads', '.c', check: true).stdout().split()

@@ -27,6 +27,8 @@ typedef struct KitCase {
     void *features;                                /* a chain, which the driver fills in and is then given */
     bool headless, depth;                          /* depth: kit.pass has a depth buffer */
     int frames;
+    const char *surface_extension; /* for another window system than X11, with this: */
+    VkSurfaceKHR (*open_surface)(void);
     void (*probe)(void); /* before there is an instance */
     void (*setup)(void);
     /* Frames count from 1. The kit calls these two while it records one: before kit.pass, and within it. */

@@ -11,6 +11,8 @@ static xcb_connection_t *connection;
 
 const char *kit_surface_extension(void)
 {
+    if (kit.options.surface_extension)
+        return kit.options.surface_extension;
     if (kit.options.headless)
         return "VK_EXT_headless_surface";
     return kit_variant("xcb") ? "VK_KHR_xcb_surface" : "VK_KHR_xlib_surface";
@@ -18,6 +20,10 @@ const char *kit_surface_extension(void)
 
 static void open_surface(KitWindow *window, int width, int height)
 {
+    if (kit.options.open_surface) {
+        window->surface = kit.options.open_surface();
+        return;
+    }
     if (kit.options.headless) {
         VkHeadlessSurfaceCreateInfoEXT info = {.sType = VK_STRUCTURE_TYPE_HEADLESS_SURFACE_CREATE_INFO_EXT};
         KIT_VK(vkCreateHeadlessSurfaceEXT(kit.instance, &info, NULL, &window->surface));
