@@ -36,12 +36,15 @@ struct VulkanHud {
     VkQueue queue; /* of the first present, and the only one that it uses */
     bool ready;
     VkCommandPool pool;
+    VkFence acquired; /* lent to an acquire that has none */
     VkBuffer buffer;
     VkDeviceMemory memory;
     Room *rooms;
     uint32_t count;
     Slot slots[];
 };
+
+static atomic_bool given_up;
 
 #define CALL(command, ...) NEXT(hud->device, command)(hud->device->handle, __VA_ARGS__)
 
@@ -138,8 +141,9 @@ static bool make_objects(VulkanHud *hud, uint32_t family)
     VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, NULL,
                                     VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, family};
     VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+    VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     bool made = can_copy(hud->device, family) && CALL(vkCreateCommandPool, &pool, NULL, &hud->pool) == VK_SUCCESS &&
-                make_buffer(hud);
+                CALL(vkCreateFence, &fence, NULL, &hud->acquired) == VK_SUCCESS && make_buffer(hud);
     for (Slot *slot = hud->slots; made && slot < hud->slots + hud->count; slot++)
         made = job_init(hud, &slot->show) && job_init(hud, &slot->hide) &&
                CALL(vkCreateSemaphore, &semaphore, NULL, &slot->shown) == VK_SUCCESS;
@@ -159,6 +163,7 @@ void vulkan_hud_destroy(VulkanHud *hud)
         CALL(vkDestroySemaphore, slot->shown, NULL);
     }
     if (idle) {
+        CALL(vkDestroyFence, hud->acquired, NULL);
         CALL(vkDestroyCommandPool, hud->pool, NULL);
         CALL(vkDestroyBuffer, hud->buffer, NULL);
         CALL(vkFreeMemory, hud->memory, NULL);
@@ -226,7 +231,9 @@ static bool submit(VulkanHud *hud, Job *job, uint32_t wait_count, const VkSemaph
         .pSignalSemaphores = &signal,
     };
     Queue *queue = objects_find(hud->device, CLASS_VkQueue, HANDLE(hud->queue));
-    if (pthread_mutex_timedlock(&queue->lock, &(struct timespec){time(NULL) + PATIENCE_SECONDS, 0}) != 0)
+    /* A thread that waits for a stalled queue has its lock until the program, which we hold up, lets the work go on. */
+    time_t deadline = time(NULL) + (sync_is_stalled(hud->device) ? 1 : PATIENCE_SECONDS);
+    if (pthread_mutex_timedlock(&queue->lock, &(struct timespec){deadline, 0}) != 0)
         return false;
     job->pending = NEXT(hud->device, vkQueueSubmit)(hud->queue, 1, &info, job->done) == VK_SUCCESS;
     pthread_mutex_unlock(&queue->lock);
@@ -239,7 +246,8 @@ void vulkan_hud_show(VulkanHud *hud, VkQueue handle, uint32_t index, VkPresentIn
 {
     HudFacts facts;
     const Queue *queue = hud ? objects_find(hud->device, CLASS_VkQueue, HANDLE(handle)) : NULL;
-    if (!queue || index >= hud->count || present->waitSemaphoreCount > MOST_WAITS || !session_hud_facts(&facts))
+    if (!queue || given_up || index >= hud->count || present->waitSemaphoreCount > MOST_WAITS ||
+        !session_hud_facts(&facts))
         return;
     if (!hud->queue) {
         hud->queue = handle;
@@ -259,19 +267,51 @@ void vulkan_hud_show(VulkanHud *hud, VkQueue handle, uint32_t index, VkPresentIn
     present->pWaitSemaphores = &slot->shown;
 }
 
+VkFence vulkan_hud_fence(VulkanHud *hud, VkFence given)
+{
+    return !given && hud && hud->ready && sync_is_stalled(hud->device) ? hud->acquired : given;
+}
+
+static bool is_only_queue(const VulkanHud *hud)
+{
+    size_t cursor = 0;
+    for (const Queue *queue; (queue = objects_next(hud->device, CLASS_VkQueue, &cursor));)
+        if (queue->used && queue->object.handle != HANDLE(hud->queue))
+            return false;
+    return true;
+}
+
+static bool await_fence(VulkanHud *hud, VkFence fence)
+{
+    return fence && CALL(vkWaitForFences, 1, &fence, VK_TRUE, PATIENCE) == VK_SUCCESS;
+}
+
+static bool restore(VulkanHud *hud, uint32_t index, VkSemaphore semaphore, VkFence fence)
+{
+    Slot *slot = &hud->slots[index];
+    if (!job_wait(hud, &slot->hide) || !record(hud, &slot->hide, index, slot->area, NULL, hud->rooms[index].covered))
+        return false;
+    /* Behind work that waits for the program, nothing may wait for ours or be signalled by it. Only the order of one
+     * queue then puts it before the program's drawing. */
+    if (sync_is_stalled(hud->device))
+        return is_only_queue(hud) && await_fence(hud, fence) && submit(hud, &slot->hide, 0, NULL, VK_NULL_HANDLE);
+    /* A semaphore is waited for and signalled again. A fence cannot be, so then all is done before we return. */
+    if ((!semaphore && !await_fence(hud, fence)) ||
+        !submit(hud, &slot->hide, semaphore != VK_NULL_HANDLE, &semaphore, semaphore))
+        return false;
+    if (fence)
+        job_wait(hud, &slot->hide);
+    return true;
+}
+
 void vulkan_hud_hide(VulkanHud *hud, uint32_t index, VkSemaphore semaphore, VkFence fence)
 {
-    if (!hud || index >= hud->count || !hud->slots[index].area.width)
+    if (!hud || index >= hud->count)
         return;
-    Slot *slot = &hud->slots[index];
-    HudArea area = slot->area;
-    slot->area = (HudArea){0};
-    if (sync_is_stalled(hud->device) || !job_wait(hud, &slot->hide) ||
-        !record(hud, &slot->hide, index, area, NULL, hud->rooms[index].covered))
-        return;
-    /* A semaphore is waited for and signalled again. A fence cannot be, so then all is done before we return. */
-    if (!semaphore && CALL(vkWaitForFences, 1, &fence, VK_TRUE, PATIENCE) != VK_SUCCESS)
-        return;
-    if (submit(hud, &slot->hide, semaphore != VK_NULL_HANDLE, &semaphore, semaphore) && fence)
-        job_wait(hud, &slot->hide);
+    if (hud->slots[index].area.width && !restore(hud, index, semaphore, fence) && !atomic_exchange(&given_up, true))
+        session_tell("the HUD is now off, since it could not be taken out of an image in time; if the program draws "
+                     "over its earlier pictures, start again with --no-hud");
+    hud->slots[index].area = (HudArea){0};
+    if (fence && fence == hud->acquired)
+        hud->ready = await_fence(hud, fence) && CALL(vkResetFences, 1, &fence) == VK_SUCCESS;
 }

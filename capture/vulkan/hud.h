@@ -17,5 +17,7 @@ void vulkan_hud_destroy(VulkanHud *hud);
 
 /* Before a present, whose semaphores it may take over and replace with one of its own. */
 void vulkan_hud_show(VulkanHud *hud, VkQueue queue, uint32_t index, VkPresentInfoKHR *present);
+/* Before an acquire: the fence to give the driver, which is the HUD's own if it needs one and the program has none. */
+VkFence vulkan_hud_fence(VulkanHud *hud, VkFence given);
 /* After an acquire that is to signal these. */
 void vulkan_hud_hide(VulkanHud *hud, uint32_t index, VkSemaphore semaphore, VkFence fence);

@@ -102,35 +102,56 @@ static VkImage image_of(const Device *device, VkSwapchainKHR handle, uint32_t in
     return swapchain && index < swapchain->count ? swapchain->images[index] : VK_NULL_HANDLE;
 }
 
-static void note_acquire(Device *device, VkSwapchainKHR swapchain, uint32_t index, VkSemaphore handle, VkFence fence)
+static VulkanHud *hud_of(const Device *device, VkSwapchainKHR handle)
 {
+    const Swapchain *swapchain = objects_find(device, CLASS_VkSwapchainKHR, HANDLE(handle));
+    return swapchain ? swapchain->hud : NULL;
+}
+
+static VkResult forward_acquire(const Invocation *call, const VkAcquireNextImageInfoKHR *info, uint32_t *index)
+{
+    vkAcquireNextImageKHR_args first = {call->device->handle, info->swapchain, info->timeout, info->semaphore,
+                                        info->fence,          index,           VK_SUCCESS};
+    vkAcquireNextImage2KHR_args second = {call->device->handle, info, index, VK_SUCCESS};
+    bool is_first = call->command == CMD_vkAcquireNextImageKHR;
+    invocation_forward(call, is_first ? (void *)&first : &second);
+    return is_first ? first.result : second.result;
+}
+
+static VkResult acquire(const Invocation *call, const VkAcquireNextImageInfoKHR *info, uint32_t *index)
+{
+    Device *device = call->device;
+    VkAcquireNextImageInfoKHR with_hud = *info;
     objects_lock();
-    const Swapchain *owner = objects_find(device, CLASS_VkSwapchainKHR, HANDLE(swapchain));
-    vulkan_hud_hide(owner ? owner->hud : NULL, index, handle, fence);
-    Semaphore *semaphore = sync_note_signal(device, handle, 0);
+    with_hud.fence = vulkan_hud_fence(hud_of(device, info->swapchain), info->fence);
+    objects_unlock();
+    VkResult result = forward_acquire(call, &with_hud, index);
+    if (result != VK_SUCCESS && result != VK_SUBOPTIMAL_KHR)
+        return result;
+
+    objects_lock();
+    vulkan_hud_hide(hud_of(device, info->swapchain), *index, info->semaphore, with_hud.fence);
+    Semaphore *semaphore = sync_note_signal(device, info->semaphore, 0);
     if (semaphore)
         semaphore->from_acquire = true;
     if (frame_is_open())
         frame_record(device, frame_tag(NULL, PHASE_FRAME), CMD_acquire_image,
-                     &(acquire_image_args){image_of(device, swapchain, index), handle, fence});
+                     &(acquire_image_args){image_of(device, info->swapchain, *index), info->semaphore, info->fence});
     objects_unlock();
-}
-
-static bool has_acquired(VkResult result)
-{
-    return result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR;
+    return result;
 }
 
 void swapchain_acquire(const Invocation *call)
 {
-    const vkAcquireNextImageKHR_args *first = call->args;
-    const vkAcquireNextImage2KHR_args *second = call->args;
-    invocation_forward(call, call->args);
-    if (call->command == CMD_vkAcquireNextImageKHR && has_acquired(first->result))
-        note_acquire(call->device, first->swapchain, *first->pImageIndex, first->semaphore, first->fence);
-    if (call->command == CMD_vkAcquireNextImage2KHR && has_acquired(second->result))
-        note_acquire(call->device, second->pAcquireInfo->swapchain, *second->pImageIndex,
-                     second->pAcquireInfo->semaphore, second->pAcquireInfo->fence);
+    if (call->command == CMD_vkAcquireNextImage2KHR) {
+        vkAcquireNextImage2KHR_args *args = call->args;
+        args->result = acquire(call, args->pAcquireInfo, args->pImageIndex);
+        return;
+    }
+    vkAcquireNextImageKHR_args *args = call->args;
+    VkAcquireNextImageInfoKHR info = {
+        .swapchain = args->swapchain, .timeout = args->timeout, .semaphore = args->semaphore, .fence = args->fence};
+    args->result = acquire(call, &info, args->pImageIndex);
 }
 
 /* The last picture that a replay presents is the one that counts, so the shown image comes last. */

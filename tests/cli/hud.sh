@@ -8,6 +8,13 @@
 panel=(4 4 200 100)
 panel_colour="20 24 31"
 
+assert_says() {
+    local text
+    for text in "${@:2}"; do
+        picture says "$1" "$text" || fail "$PWD/$1 does not say '$text'"
+    done
+}
+
 # check_hud PROGRAM VARIANT: the program draws over its earlier frames.
 check_hud() {
     local name=${1##*/} frame
@@ -18,20 +25,46 @@ check_hud() {
     diff plain/stdout "$WORK/out"
     for frame in 1 5 8; do
         assert_equal "$(picture pixel hooked/frame-$frame.png 5 5)" "$panel_colour"
+        assert_says hooked/frame-$frame.png "frame $frame"
         assert_same_picture plain/frame-$frame.png hooked/frame-$frame.png "${panel[@]}"
     done
+    assert_says hooked/frame-8.png "F12 captures" "1 draw"
     assert_warnings "frames/$name-5"
     assert_same_picture "plain/$name-5/reference.png" "frames/$name-5/reference.png"
     diff -r "plain/$name-5/blobs" "frames/$name-5/blobs"
     diff -r "plain/$name-5/src" "frames/$name-5/src"
 }
 
+screen_says() {
+    local newest
+    newest=$(find shown -name 'frame-*' | sort -V | tail -n 1)
+    [[ -n $newest ]] && picture says "$newest" "$1"
+}
+
+# check_news PROGRAM: the key's name, where a project went, and why the next did not.
+check_news() {
+    local name=${1##*/}
+    mkdir -p "$WORK/$name-news/shown"
+    cd "$WORK/$name-news"
+    KIT_OUTPUT=shown KIT_FRAMES=0 KIT_SLEEP=100 start frame2c capture -o out --key Ctrl+F9 --frame 2 -- "$1" >log 2>&1
+    local capture=$!
+    wait_until screen_says "saved to out/$name-2"
+    screen_says "Ctrl+F9 captures" || fail "the key is not named"
+    rm -r out
+    expect 0 frame2c trigger "$capture"
+    wait_until screen_says "not saved: the output folder"
+    touch shown/stop
+    wait "$capture" || true
+}
+
 start_x
+check_news "$PROGRAMS/trail"
+check_news "$PROGRAMS/vulkan_trail"
 for variant in glx+compat+opaque glx+core+msaa egl+es+srgb; do
     check_hud "$PROGRAMS/trail" $variant
 done
 
-for variant in fence semaphore; do
+for variant in fence semaphore fence+stalled semaphore+stalled; do
     check_hud "$PROGRAMS/vulkan_trail" $variant
     validated program "$PROGRAMS/vulkan_trail" $variant
     validated hook frame2c capture -- "$PROGRAMS/vulkan_trail" $variant

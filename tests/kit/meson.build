@@ -1,6 +1,6 @@
 list = find_program('list.sh')
 roundtrip = find_program('roundtrip.sh')
-picture = executable('picture', 'picture.c', dependencies: stb)
+picture = executable('picture', 'picture.c', dependencies: [stb, libm])
 browser = executable('browser', 'browser.c', dependencies: [gio, cjson])
 edits = executable('edits', 'edits.c', dependencies: analysis_dep)
 

@@ -3,8 +3,10 @@
  *   picture differing A B [X Y WIDTH HEIGHT]   how many pixels differ, leaving out that rectangle
  *   picture distance A B                       the most levels by which a channel differs
  *   picture pixel A X Y                        its red, green and blue, counted from the top left
- *   picture size A
- *   picture varied A                           exit 1 if it is all one colour */
+ *   picture says A TEXT                        exit 1 unless it has that, with no more on either side, in the HUD's
+ * font picture size A picture varied A                           exit 1 if it is all one colour */
+#include <math.h>
+#include <stb_easy_font.h>
 #include <stb_image.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -84,6 +86,51 @@ static void print_pixel(const Picture *picture, int x, int y)
     printf("%d %d %d\n", colour[0], colour[1], colour[2]);
 }
 
+enum { TEXT_HEIGHT = 10, TEXT_MARGIN = 3, MOST_TEXT_WIDTH = 256 };
+
+typedef struct Lettering {
+    int width, ink_x, ink_y;
+    bool ink[TEXT_HEIGHT][MOST_TEXT_WIDTH];
+} Lettering;
+
+static Lettering letter(char *text)
+{
+    static struct {
+        float x, y, z, colour;
+    } quads[1024][4];
+    Lettering lettering = {.width = stb_easy_font_width(text) + 2 * TEXT_MARGIN};
+    int count = stb_easy_font_print(TEXT_MARGIN, 0, text, NULL, quads, sizeof quads);
+    if (count == 0 || lettering.width > MOST_TEXT_WIDTH)
+        refuse(text, "it is blank, or too long");
+    for (int q = 0; q < count; q++)
+        for (int y = (int)quads[q][0].y; y < (int)quads[q][2].y && y < TEXT_HEIGHT; y++)
+            for (int x = (int)quads[q][0].x; x < (int)quads[q][2].x; x++)
+                lettering.ink[y][x] = true;
+    lettering.ink_x = (int)quads[0][0].x;
+    lettering.ink_y = (int)quads[0][0].y;
+    return lettering;
+}
+
+static bool is_lettered(const Picture *picture, int left, int top, const Lettering *lettering)
+{
+    const unsigned char *ink = pixel(picture, left + lettering->ink_x, top + lettering->ink_y);
+    for (int y = 0; y < TEXT_HEIGHT; y++)
+        for (int x = 0; x < lettering->width; x++)
+            if ((memcmp(pixel(picture, left + x, top + y), ink, 3) == 0) != lettering->ink[y][x])
+                return false;
+    return true;
+}
+
+static bool says(const Picture *picture, char *text)
+{
+    Lettering lettering = letter(text);
+    for (int top = 0; top + TEXT_HEIGHT <= picture->height; top++)
+        for (int left = 0; left + lettering.width <= picture->width; left++)
+            if (is_lettered(picture, left, top, &lettering))
+                return true;
+    return false;
+}
+
 int main(int argc, char **argv)
 {
     if (argc < 3)
@@ -96,6 +143,8 @@ int main(int argc, char **argv)
         print_distance(&picture, argv[3]);
     else if (strcmp(argv[1], "pixel") == 0 && argc == 5)
         print_pixel(&picture, number(argv[3]), number(argv[4]));
+    else if (strcmp(argv[1], "says") == 0 && argc == 4)
+        status = !says(&picture, argv[3]);
     else if (strcmp(argv[1], "size") == 0)
         printf("%dx%d\n", picture.width, picture.height);
     else if (strcmp(argv[1], "varied") == 0)

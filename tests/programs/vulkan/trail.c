@@ -1,10 +1,11 @@
 /* Clears each image of the swapchain once, and from then on draws over what it finds there. With the variant "fence"
- * it acquires with a fence and no semaphore. */
+ * it acquires with a fence and no semaphore; with "stalled", while earlier work waits for its signal. */
 #include "tests/vulkan/kit/vulkan.h"
 
 static VkRenderPass keep;
 static VkCommandBuffer commands;
 static VkFence fence;
+static VkSemaphore released;
 static bool used[KIT_MOST_IMAGES];
 
 static void setup(void)
@@ -20,6 +21,23 @@ static void setup(void)
     keep = kit_render_pass(1, &screen, NULL);
     commands = kit_allocate_commands(kit.pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
     fence = KIT_CREATE(Fence, .flags = 0);
+    released = kit_timeline(0);
+}
+
+static void stall(int number)
+{
+    VkSemaphoreSubmitInfo wait = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
+                                  .semaphore = released,
+                                  .value = number,
+                                  .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
+    VkSubmitInfo2 info = {VK_STRUCTURE_TYPE_SUBMIT_INFO_2, NULL, 0, 1, &wait, 0, NULL, 0, NULL};
+    KIT_VK(vkQueueSubmit2(kit.queue, 1, &info, NULL));
+}
+
+static void release(int number)
+{
+    VkSemaphoreSignalInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, NULL, released, number};
+    KIT_VK(vkSignalSemaphore(kit.device, &info));
 }
 
 static void wait_for_fence(void)
@@ -32,12 +50,15 @@ static void frame(int number)
 {
     KitWindow *window = &kit.window;
     bool by_fence = kit_variant("fence");
+    if (kit_variant("stalled"))
+        stall(number);
     if (by_fence) {
         KIT_VK(vkAcquireNextImageKHR(kit.device, window->swapchain, UINT64_MAX, NULL, fence, &window->index));
         wait_for_fence();
     } else {
         kit_acquire(window);
     }
+    release(number);
 
     kit_begin(commands);
     VkRenderPassBeginInfo pass = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
