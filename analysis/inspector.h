@@ -31,10 +31,18 @@ typedef struct Advice {
  * A key that begins with "compute " applies to dispatches only, and one with "graphics " to all but those. */
 typedef void StateVisitor(const Statement *statement, const char *key, const char *value, void *user);
 
+/* What some of a project's calls ask of the driver. */
+typedef struct Uses {
+    GHashTable *commands; /* a set of Command */
+    GPtrArray *shaders;   /* GBytes, each followed by a NUL */
+} Uses;
+
 typedef struct Inspector {
     void (*find_resources)(const Source *source, Resources *resources);
     /* `advice` has an entry for each statement of the part. */
     void (*advise)(const Source *source, Part part, Advice *advice);
+    /* Whether the call checks that the driver has a version or an extension, and one of these uses needs that. */
+    bool (*checks_for)(const Call *call, const Uses *uses);
     /* Null if the replay asks the driver instead. */
     void (*follow_state)(const Source *source, StateVisitor *visit, void *user);
 } Inspector;

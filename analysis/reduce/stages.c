@@ -1,5 +1,6 @@
 #include "analysis/reduce/stages.h"
 
+#include "analysis/reduce/checks.h"
 #include "analysis/reduce/copy.h"
 
 #include <string.h>
@@ -132,6 +133,14 @@ static bool is_optional_and_near(const Stages *stages, Part part, guint index, c
     return is_optional(stages, part, index, advice) && !prepared_a_cut_event(stages, part, index, advice);
 }
 
+/* A trial cannot tell which of these are needed: this driver has all that they check for. */
+static bool drop_needless_checks(Stages *stages, GError **error)
+{
+    g_autoptr(GPtrArray) groups = new_groups();
+    g_ptr_array_add(groups, checks_find_needless(stages->units, stages->gone));
+    return search_drop(stages->search, groups, error);
+}
+
 typedef struct SizedBlob {
     guint index;
     size_t size;
@@ -223,6 +232,7 @@ bool stages_run(Trial *trial, Search *search, unsigned budget_s, GError **error)
         /* What undid a call that has since gone can now go too. */
         {"state", 83, PART_FRAME, .takes = is_optional},
         {"events", 85, PART_FRAME, .takes = is_event},
+        {"requirements", 85, .run = drop_needless_checks},
         {"blobs", 100, .run = zero_blobs},
     };
     g_autofree bool *gone = units_sweep(trial->units, search->best);

@@ -1,5 +1,7 @@
 #include "analysis/vulkan/inspector.h"
 
+#include "common/vulkan_model.h"
+
 #include <string.h>
 
 typedef struct Creation {
@@ -117,8 +119,20 @@ char *vulkan_state_key(const Call *call)
     return g_string_free(key, false);
 }
 
+static bool checks_for(const Call *call, const Uses *uses)
+{
+    const Value *names = call_arg(call, "names");
+    if (call->command != &vulkan_api.commands[CMD_require_extension] || names->kind != VALUE_STRING)
+        return false;
+    for (const Command *command = vulkan_api.commands; command < vulkan_api.commands + CMD_COUNT; command++)
+        if (g_strcmp0(command->provided_by, names->text) == 0 && g_hash_table_contains(uses->commands, command))
+            return true;
+    return false;
+}
+
 const Inspector vulkan_inspector = {
     .advise = vulkan_advise,
+    .checks_for = checks_for,
     .follow_state = vulkan_follow_state,
     .find_resources = find_resources,
 };

@@ -18,6 +18,7 @@ check_pixel() {
     assert_no_match 'secret|counts' red/src red/meson.build red/blob-sizes.txt <(find red)
     # On Vulkan a set that holds it is still bound at the last draw.
     [[ $api == vulkan ]] || assert_no_match glow red/src <(find red)
+    [[ $api == vulkan ]] || assert_match 'require\("GL_VERSION_4_3"' red/src
     assert_replays red red/reference.png
     assert_equal "$(picture pixel red/reference.png 56 8)" "255 0 0"
     expect 0 red/build/replay --check
@@ -50,7 +51,7 @@ check_test() {
     printf '#!/bin/sh\nbuild/replay --headless\ntest $? = 134\n' >crashes.sh
     chmod +x crashes.sh
     expect 0 frame2c reduce p -o crash --test ./crashes.sh
-    assert_no_match 'Draw|for \(' crash/src
+    assert_no_match 'Draw|for \(|require' crash/src
     assert_absent crash/reference.png
     build_project crash
     expect 134 crash/build/replay --headless

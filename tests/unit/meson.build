@@ -15,6 +15,7 @@ unit_tests = {
   'reader': sample_project,
   'records': common_dep,
   'reducing': analysis_dep,
+  'requirements': sample_project,
   'spool_writer': declare_dependency(sources: spool_writer_sources, dependencies: common_dep),
 }
 
