@@ -56,6 +56,11 @@ typedef struct Change {
     uint32_t detail_count;
 } Change;
 
+/* What a user should know, and is no change. docs/diff.md lists the codes. */
+typedef struct Note {
+    const char *code, *message;
+} Note;
+
 /* Bit sets of what --ignore leaves out. */
 typedef struct Ignored {
     unsigned kinds, topics, parts;
@@ -74,7 +79,7 @@ typedef struct Diff {
     Arena arena;
     const Source *sources[SIDES];
     GArray *changes;      /* Change: the frame's in order, then those of the set-up and the reset */
-    GPtrArray *notes;     /* char *: what a user should know, and is no change */
+    GArray *notes;        /* Note */
     size_t ignored;       /* changes that --ignore left out */
     GHashTable *twins;    /* from the Statement of an event in the first project to its like in the second */
     Rendering *rendering; /* null unless diff_render() was called */

@@ -1,19 +1,14 @@
 #include "analysis/html.h"
 
-#include "common/error.h"
-#include "common/folder.h"
+#include "common/embedded.h"
+#include "common/files.h"
 #include "common/text.h"
-#include "templates/embedded.h"
 
 extern const EmbeddedFile page_files[];
 
 const char *html_file(const char *name)
 {
-    const EmbeddedFile *file = page_files;
-    while (file->name && !g_str_equal(file->name, name))
-        file++;
-    g_assert(file->name);
-    return file->text;
+    return embedded_text(page_files, name);
 }
 
 static char *policy_hash(const char *script)
@@ -60,11 +55,7 @@ bool html_write(const char *path, const HtmlPage *page, GError **error)
     append_data(out, page->data);
     g_string_append_printf(out, "</script>\n<script>%s</script>\n</body>\n</html>\n", script);
 
-    g_autoptr(GError) cause = NULL;
-    if (folder_write_file(path, out->str, out->len, &cause))
-        return true;
-    g_autofree char *shown = text_printable(cause->message);
-    return error_set(error, "the page cannot be written: %s. Name a file in a folder that you can write to.", shown);
+    return files_replace(path, out->str, out->len, error);
 }
 
 cJSON *html_png(const void *png, size_t size)

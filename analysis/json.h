@@ -17,6 +17,14 @@ static inline void json_add_text(cJSON *object, const char *key, const char *tex
     cJSON_AddItemToObject(object, key, json_text(text));
 }
 
+static inline void json_add_note(cJSON *array, const char *code, const char *message)
+{
+    cJSON *note = cJSON_CreateObject();
+    json_add_text(note, "code", code);
+    json_add_text(note, "message", message);
+    cJSON_AddItemToArray(array, note);
+}
+
 /* These read an object back. A key that is missing, or of another type, gives null, "" or 0. */
 static inline cJSON *json_item(const cJSON *object, const char *key)
 {

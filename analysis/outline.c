@@ -1,25 +1,17 @@
 #include "analysis/outline.h"
 
-#include "common/text.h"
-
 #include <string.h>
-
-static const char *keep_printable(Outline *outline, const char *text)
-{
-    g_autofree char *printable = text_printable(text);
-    return arena_strndup(&outline->arena, printable, strlen(printable));
-}
 
 static void add_event(Outline *outline, const char *call, const char *file, uint32_t line, const Statement *statement)
 {
-    const char *pass = keep_printable(outline, statement ? statement->pass : "frame");
+    const char *pass = arena_printable(&outline->arena, statement ? statement->pass : "frame");
     uint32_t number = outline->events->len + 1;
     if (number == 1 || strcmp(outline_pass(outline, outline->passes->len - 1)->name, pass) != 0)
         g_array_append_val(outline->passes, ((OutlinePass){.name = pass, .first = number}));
     g_array_index(outline->passes, OutlinePass, outline->passes->len - 1).last = number;
     OutlineEvent event = {
-        .call = keep_printable(outline, call),
-        .file = keep_printable(outline, statement ? statement->place.file : file),
+        .call = arena_printable(&outline->arena, call),
+        .file = arena_printable(&outline->arena, statement ? statement->place.file : file),
         .line = statement ? statement->place.line : line,
         .pass = outline->passes->len - 1,
         .statement = statement,
@@ -33,11 +25,6 @@ void outline_progress(const Outline *outline, const char *stage, size_t done, si
         outline->options.progress(stage, done, total, NULL);
 }
 
-static void show_reading(size_t done, size_t total, void *outline)
-{
-    outline_progress(outline, "reading", done, total);
-}
-
 bool outline_open(Outline *outline, const char *path, const ReplayOptions *options, GError **error)
 {
     *outline = (Outline){
@@ -47,7 +34,7 @@ bool outline_open(Outline *outline, const char *path, const ReplayOptions *optio
         .options = *options,
     };
     if (!project_open(&outline->project, path, error) ||
-        !reader_read(&outline->source, &outline->project, show_reading, outline, error))
+        !reader_read(&outline->source, &outline->project, (Progress){options->progress, NULL}, error))
         return false;
     const GArray *frame = outline->source.parts[PART_FRAME];
     for (guint i = 0; i < frame->len; i++) {

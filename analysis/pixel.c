@@ -4,7 +4,7 @@
 
 enum { EVENT = 1, WHEN, TARGET, WIDTH, HEIGHT, KIND, VALUE, FIELDS = VALUE + 4 };
 
-bool pixel_read(PixelHistory *history, const Replay *replay, uint32_t x, uint32_t y, GError **error)
+static bool read_history(PixelHistory *history, const Replay *replay, uint32_t x, uint32_t y, GError **error)
 {
     *history = (PixelHistory){.x = x,
                               .y = y,
@@ -49,7 +49,7 @@ bool pixel_follow(PixelHistory *history, Outline *outline, uint32_t x, uint32_t 
     outline_progress(outline, "following the pixel", 0, 0);
     g_autofree char *option = g_strdup_printf("--pixel=%u,%u", x, y);
     return outline_run(outline, (const char *[]){option, NULL}, error) &&
-           pixel_read(history, &outline->replay, x, y, error);
+           read_history(history, &outline->replay, x, y, error);
 }
 
 void pixel_finish(PixelHistory *history)

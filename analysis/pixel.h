@@ -21,8 +21,6 @@ typedef struct PixelHistory {
 
 /* Builds and runs the project. Fails for a pixel outside the picture, and for a frame that shows none. */
 bool pixel_follow(PixelHistory *history, Outline *outline, uint32_t x, uint32_t y, GError **error);
-/* The second half of that, for a replay that has just run with --pixel. */
-bool pixel_read(PixelHistory *history, const Replay *replay, uint32_t x, uint32_t y, GError **error);
 /* Accepts a zeroed PixelHistory. */
 void pixel_finish(PixelHistory *history);
 /* Fails for a pixel that the manifest says is outside the picture, without the wait for a build. */

@@ -9,7 +9,9 @@
 enum { RUNS_A_ROUND = 3, LEAST_ROUNDS = 6 };
 enum { EVENT = 1, TARGET, STATISTICS, SAMPLES = STATISTICS + PROFILE_STATISTICS };
 
-const char *const profile_statistics[] = {"vertices", "primitives", "fragments", "compute_invocations"};
+/* In the replay's order. */
+static const char *const STATISTIC_KEYS[PROFILE_STATISTICS] = {"vertices", "primitives", "fragments",
+                                                               "compute_invocations"};
 
 static void clear_cost(void *element)
 {
@@ -213,7 +215,7 @@ static cJSON *describe_groups(const Profile *profile, const Profile *against, Gr
         add_time(json, "cpu", one->cpu_us, profile->runs);
         for (int s = 0; s < PROFILE_STATISTICS; s++)
             if (one->statistics[s] >= 0)
-                cJSON_AddNumberToObject(json, profile_statistics[s], (double)one->statistics[s]);
+                cJSON_AddNumberToObject(json, STATISTIC_KEYS[s], (double)one->statistics[s]);
         if (!other)
             continue;
         cJSON *was = cJSON_AddObjectToObject(json, "against");
@@ -226,14 +228,6 @@ static cJSON *describe_groups(const Profile *profile, const Profile *against, Gr
     groups_finish(&ours);
     groups_finish(&theirs);
     return array;
-}
-
-static void add_note(cJSON *notes, const char *code, const char *message)
-{
-    cJSON *note = cJSON_CreateObject();
-    cJSON_AddStringToObject(note, "code", code);
-    cJSON_AddStringToObject(note, "message", message);
-    cJSON_AddItemToArray(notes, note);
 }
 
 static void add_notes(cJSON *description, const Profile *profile)
@@ -250,20 +244,22 @@ static void add_notes(cJSON *description, const Profile *profile)
         sum += json_number(event, "gpu_us");
     }
     if (untimed)
-        add_note(notes, "no-timers", "The driver gave no GPU time for some or all events; those read 0.");
+        json_add_note(notes, "no-timers", "The driver gave no GPU time for some or all events; those read 0.");
     if (unresolved > count / 4)
-        add_note(notes, "coarse-timers",
-                 "The driver's timers do not resolve single events: many read 0. Trust the passes and the frame.");
+        json_add_note(notes, "coarse-timers",
+                      "The driver's timers do not resolve single events: many read 0. Trust the passes and the frame.");
     if (g_regex_match_simple("llvmpipe|softpipe|SwiftShader", json_string(description, "renderer"), 0, 0))
-        add_note(notes, "software-renderer",
-                 "A software renderer's timers do not resolve single events unless each is flushed on its own, so each "
-                 "is. Its times say little of a GPU's.");
+        json_add_note(
+            notes, "software-renderer",
+            "A software renderer's timers do not resolve single events unless each is flushed on its own, so each "
+            "is. Its times say little of a GPU's.");
     if (sum > 1.5 * json_number(json_item(description, "frame"), "gpu_us"))
-        add_note(notes, "timing-overhead",
-                 "Timed one by one, the events add up to well over the frame. Rank events by their times, and judge a "
-                 "saving by the frame's.");
-    if (count && !json_item(events->child, profile_statistics[0]))
-        add_note(notes, "no-statistics", "The driver gave no pipeline statistics.");
+        json_add_note(
+            notes, "timing-overhead",
+            "Timed one by one, the events add up to well over the frame. Rank events by their times, and judge a "
+            "saving by the frame's.");
+    if (count && !json_item(events->child, STATISTIC_KEYS[0]))
+        json_add_note(notes, "no-statistics", "The driver gave no pipeline statistics.");
 }
 
 cJSON *profile_describe(const Profile *profile, const Profile *against)

@@ -5,9 +5,6 @@
 
 enum { PROFILE_DEFAULT_RUNS = 9, PROFILE_STATISTICS = 4 };
 
-/* The keys of the pipeline statistics, in the replay's order. */
-extern const char *const profile_statistics[PROFILE_STATISTICS];
-
 typedef struct ProfileCost {
     char *target;                           /* printable; empty if the event writes no image */
     int64_t statistics[PROFILE_STATISTICS]; /* negative where the driver does not count */

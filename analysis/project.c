@@ -1,5 +1,6 @@
 #include "analysis/project.h"
 
+#include "analysis/json.h"
 #include "common/error.h"
 #include "common/format.h"
 #include "common/text.h"
@@ -20,16 +21,10 @@ static const char *read_regular_file(const char *path, char **bytes, size_t *siz
     return g_file_get_contents(path, bytes, size, NULL) ? NULL : "cannot be read";
 }
 
-static const char *string_at(const cJSON *object, const char *key)
-{
-    const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
-    return text ? text : "";
-}
-
 /* The frame's number is a string where a double could not hold it. */
 static uint64_t number_at(const cJSON *object, const char *key)
 {
-    const cJSON *item = cJSON_GetObjectItemCaseSensitive(object, key);
+    const cJSON *item = json_item(object, key);
     if (cJSON_IsString(item))
         return g_ascii_strtoull(item->valuestring, NULL, 10);
     return cJSON_IsNumber(item) && item->valuedouble > 0 ? (uint64_t)MIN(item->valuedouble, 0x1p63) : 0;
@@ -71,10 +66,10 @@ static bool check_format(Project *project, GError **error)
                          "Install a newer frame2c.",
                          project->shown, format, FORMAT_VERSION);
 
-    project->api = model_api(string_at(project->manifest, "api"));
+    project->api = model_api(json_string(project->manifest, "api"));
     if (project->api)
         return true;
-    g_autofree char *api = text_printable(string_at(project->manifest, "api"));
+    g_autofree char *api = text_printable(json_string(project->manifest, "api"));
     return error_set(error, "%s is for the API \"%s\", which this frame2c does not know. Install a newer frame2c.",
                      project->shown, api);
 }
@@ -82,20 +77,20 @@ static bool check_format(Project *project, GError **error)
 static void read_facts(Project *project)
 {
     const cJSON *manifest = project->manifest;
-    const cJSON *driver = cJSON_GetObjectItemCaseSensitive(manifest, "driver");
-    const cJSON *window = cJSON_GetObjectItemCaseSensitive(manifest, "window");
-    project->program = string_at(manifest, "program");
+    const cJSON *driver = json_item(manifest, "driver");
+    const cJSON *window = json_item(manifest, "window");
+    project->program = json_string(manifest, "program");
     project->frame = number_at(manifest, "frame");
-    project->incomplete = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(manifest, "incomplete"));
-    project->vendor = string_at(driver, "vendor");
-    project->renderer = string_at(driver, "renderer");
-    project->version = string_at(driver, "version");
+    project->incomplete = cJSON_IsTrue(json_item(manifest, "incomplete"));
+    project->vendor = json_string(driver, "vendor");
+    project->renderer = json_string(driver, "renderer");
+    project->version = json_string(driver, "version");
     project->width = (uint32_t)number_at(window, "width");
     project->height = (uint32_t)number_at(window, "height");
 
-    const cJSON *warnings = cJSON_GetObjectItemCaseSensitive(manifest, "warnings");
+    const cJSON *warnings = json_item(manifest, "warnings");
     for (const cJSON *item = warnings ? warnings->child : NULL; item; item = item->next) {
-        ProjectWarning warning = {string_at(item, "code"), string_at(item, "message"), number_at(item, "count")};
+        ProjectWarning warning = {json_string(item, "code"), json_string(item, "message"), number_at(item, "count")};
         g_array_append_val(project->warnings, warning);
     }
 }
@@ -106,15 +101,12 @@ bool project_open(Project *project, const char *path, GError **error)
         .warnings = g_array_new(false, false, sizeof(ProjectWarning)),
         .assets = g_ptr_array_new(),
         .asset_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        .loaded = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref),
     };
     size_t length = strlen(path);
     while (length > 1 && path[length - 1] == '/')
         length--;
     project->path = arena_strndup(&project->arena, path, length);
-    g_autofree char *shown = text_printable(project->path);
-    project->shown = arena_strndup(&project->arena, shown, strlen(shown));
-
+    project->shown = arena_printable(&project->arena, project->path);
     if (!parse_manifest(project, error) || !check_format(project, error))
         return false;
     read_facts(project);
@@ -126,7 +118,6 @@ void project_finish(Project *project)
     g_clear_pointer(&project->warnings, g_array_unref);
     g_clear_pointer(&project->assets, g_ptr_array_unref);
     g_clear_pointer(&project->asset_files, g_hash_table_unref);
-    g_clear_pointer(&project->loaded, g_ptr_array_unref);
     cJSON_Delete(project->manifest);
     arena_finish(&project->arena);
     *project = (Project){0};
@@ -178,7 +169,8 @@ static const char *decompress(ZSTD_DCtx *context, ZSTD_inBuffer *in, ZSTD_outBuf
     }
 }
 
-GBytes *project_decode_blob(const void *packed, size_t size, GError **error)
+/* The message gives only the cause. */
+static GBytes *decode_blob(const void *packed, size_t size, GError **error)
 {
     ZSTD_DCtx *context = ZSTD_createDCtx();
     ZSTD_outBuffer out = {0};
@@ -216,22 +208,10 @@ GBytes *project_read_asset(const Project *project, const Asset *asset, GError **
         return g_bytes_new_take(g_steal_pointer(&stored), size);
 
     g_autoptr(GError) cause = NULL;
-    GBytes *bytes = project_decode_blob(stored, size, &cause);
+    GBytes *bytes = decode_blob(stored, size, &cause);
     if (!bytes)
         error_set(error, "%s is damaged (%s). " RESTORE, shown, cause->message);
     return bytes;
-}
-
-bool project_load_asset(Project *project, Asset *asset, GError **error)
-{
-    if (asset->bytes)
-        return true;
-    GBytes *bytes = project_read_asset(project, asset, error);
-    if (!bytes)
-        return false;
-    g_ptr_array_add(project->loaded, bytes);
-    asset->bytes = g_bytes_get_data(bytes, &asset->size);
-    return true;
 }
 
 bool project_check_blobs(const Project *project, GError **error)

@@ -26,7 +26,6 @@ typedef struct Project {
     GPtrArray *assets; /* Asset: those that project_asset() has been asked for */
 
     GHashTable *asset_files;
-    GPtrArray *loaded;
 } Project;
 
 /* Fails for a folder that is no project, a damaged manifest, an unknown API and a newer format. */
@@ -37,16 +36,11 @@ void project_finish(Project *project);
 /* The path of a file in the project. The caller frees it. Any thread. */
 char *project_file(const Project *project, const char *relative);
 
-/* The one Asset of this kind and name, not yet loaded. Its file need not exist. */
+/* The one Asset of this kind and name. It holds no bytes. Its file need not exist. */
 Asset *project_asset(Project *project, AssetKind kind, const char *name);
 /* "blobs/NAME.zst" or "shaders/NAME". The caller frees it. */
 char *project_asset_file(const Asset *asset);
 /* The asset's bytes, decompressed and checked, with a NUL after them; null if it is missing or damaged. Any thread. */
 GBytes *project_read_asset(const Project *project, const Asset *asset, GError **error);
-/* Sets asset->bytes and asset->size, and keeps the bytes until project_finish(). */
-bool project_load_asset(Project *project, Asset *asset, GError **error);
 /* Reads every file in blobs/ and keeps none, to find a damaged one without parsing the C. */
 bool project_check_blobs(const Project *project, GError **error);
-
-/* Decompresses the bytes of a blob's file. The message gives only the cause. */
-GBytes *project_decode_blob(const void *packed, size_t size, GError **error);

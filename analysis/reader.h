@@ -6,6 +6,7 @@
 #pragma once
 
 #include "analysis/project.h"
+#include "common/parallel.h"
 
 enum { READER_MOST_CALLS = 10000000 };
 
@@ -52,13 +53,10 @@ typedef struct Source {
     GPtrArray *files;     /* char *: the files that were parsed, relative to the project, sorted */
 } Source;
 
-/* `done` of `total` files are parsed. Called from the calling thread only. */
-typedef void ReaderProgress(size_t done, size_t total, void *user);
-
 /* Parses on every core. Fails, with the compiler's file, line and message, on C that does not parse; on a project of
- * more than READER_MOST_CALLS; and where a blob or shader that is named is missing. The assets are left unloaded, in
- * project->assets. The project must outlive the source. `progress` may be null. */
-bool reader_read(Source *source, Project *project, ReaderProgress *progress, void *user, GError **error);
+ * more than READER_MOST_CALLS; and where a blob or shader that is named is missing. The assets are listed in
+ * project->assets. The project must outlive the source. Several threads may each read a project. */
+bool reader_read(Source *source, Project *project, Progress progress, GError **error);
 /* Refuses, without parsing it, a project whose text alone shows it to be too large. reader_read() does this too. */
 bool reader_check_size(const Project *project, GError **error);
 /* Accepts a zeroed Source, and one that failed to be read. */

@@ -4,17 +4,15 @@
 
 #include "analysis/process.h"
 #include "analysis/project.h"
+#include "common/parallel.h"
 
 enum { REPLAY_DEFAULT_LIMIT_S = 300 };
 
-/* A total of 0 is unknown. */
-typedef void ReplayProgress(const char *stage, size_t done, size_t total, void *user);
-
 /* What the user may choose of every command that replays. */
 typedef struct ReplayOptions {
-    int limit_s;              /* for each run; 0 for the default */
-    char *device;             /* as for the replay's --device; may be null */
-    ReplayProgress *progress; /* may be null */
+    int limit_s;            /* for each run; 0 for the default */
+    char *device;           /* as for the replay's --device; may be null */
+    ProgressShow *progress; /* may be null */
 } ReplayOptions;
 
 typedef struct Replay {

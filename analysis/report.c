@@ -119,7 +119,7 @@ static cJSON *lines_of(const Project *project, const char *file, size_t most_byt
     if (!size || size > most_bytes || !g_file_get_contents(path, &text, &size, NULL) || memchr(text, '\0', size))
         return NULL;
     cJSON *lines = cJSON_CreateArray();
-    char *rest = text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0);
+    char *rest = text + text_mark_length(text);
     while (rest && *rest)
         cJSON_AddItemToArray(lines, json_text(g_strdelimit(g_strchomp(strsep(&rest, "\n")), "\t", ' ')));
     return lines;

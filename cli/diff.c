@@ -2,6 +2,7 @@
 #include "cli/progress.h"
 #include "cli/replaying.h"
 #include "cli/subcommand.h"
+#include "common/files.h"
 
 #include <unistd.h>
 
@@ -20,10 +21,22 @@ static const GOptionEntry options[] = {
     {0},
 };
 
-static void show_parsing(size_t done, size_t total, void *project)
+/* Both are read at once, so that no core idles while one's last file is parsed, or its code followed. */
+static bool read_side(void *source, void *first, GError **error)
 {
-    g_autofree char *stage = g_strconcat("reading ", ((Project *)project)->shown, NULL);
-    progress_show(stage, done, total, NULL);
+    return reader_read(source, ((Source *)source)->project, (Progress){source == first ? progress_show : NULL, NULL},
+                       error);
+}
+
+static bool read_both(Project projects[SIDES], Source sources[SIDES], GError **error)
+{
+    g_autoptr(GPtrArray) both = g_ptr_array_new();
+    for (int side = 0; side < SIDES; side++) {
+        sources[side].project = &projects[side];
+        g_ptr_array_add(both, &sources[side]);
+    }
+    return reader_check_size(&projects[0], error) && reader_check_size(&projects[1], error) &&
+           parallel_each(both, read_side, sources, NULL, (Progress){0}, error);
 }
 
 static bool wants_colour(void)
@@ -39,14 +52,10 @@ static bool compare(Diff *diff, Project projects[SIDES], Source sources[SIDES], 
         if (!diff_parse_ignored(&ignored, *list, error))
             return false;
     }
-    if ((page && !replaying_check_file(page, error)) || !project_open(&projects[0], operands[0], error) ||
+    if ((page && !files_can_replace(page, error)) || !project_open(&projects[0], operands[0], error) ||
         !project_open(&projects[1], operands[1], error) || !diff_check_projects(&projects[0], &projects[1], error) ||
-        !reader_check_size(&projects[1], error))
+        !read_both(projects, sources, error))
         return false;
-    for (int side = 0; side < SIDES; side++) {
-        if (!reader_read(&sources[side], &projects[side], show_parsing, &projects[side], error))
-            return false;
-    }
     progress_show("comparing", 0, 0, NULL);
     return diff_compare(diff, &sources[0], &sources[1], ignored, error) &&
            (!render || diff_render(diff, &replaying_options, error)) && (!page || diff_write_page(diff, page, error));

@@ -2,6 +2,7 @@
 #include "analysis/json.h"
 #include "cli/replaying.h"
 #include "cli/subcommand.h"
+#include "common/files.h"
 
 #include <string.h>
 
@@ -47,7 +48,7 @@ static bool check_options(GError **error)
         return error_set(error, "--runs takes a number from 1 to %d.", MOST_RUNS);
     if (top < 0)
         return error_set(error, "--top takes a number from 0.");
-    return !trace || replaying_check_file(trace, error);
+    return !trace || files_can_replace(trace, error);
 }
 
 static bool measure(Profile profiles[2], Outline outlines[2], const char *path, GError **error)
@@ -64,7 +65,7 @@ static bool write_trace(const cJSON *description, GError **error)
 {
     cJSON *events = profile_trace(description);
     char *text = cJSON_PrintUnformatted(events);
-    bool written = replaying_write_file(trace, text, strlen(text), error);
+    bool written = files_replace(trace, text, strlen(text), error);
     cJSON_free(text);
     cJSON_Delete(events);
     return written;

@@ -1,12 +1,9 @@
 #include "cli/replaying.h"
 
 #include "cli/progress.h"
-#include "common/folder.h"
 #include "common/text.h"
 
-#include <errno.h>
 #include <stdio.h>
-#include <unistd.h>
 
 ReplayOptions replaying_options = {.progress = progress_show};
 
@@ -44,25 +41,4 @@ void replaying_print(cJSON *object, void (*printer)(GString *out, const cJSON *o
     progress_clear();
     fputs(text->str, stdout);
     cJSON_Delete(object);
-}
-
-static bool refuse_file(const char *path, const char *cause, GError **error)
-{
-    g_autofree char *shown = text_printable(path);
-    return error_set(error, "cannot write %s: %s. Choose another path.", shown, cause);
-}
-
-bool replaying_check_file(const char *path, GError **error)
-{
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return refuse_file(path, "it is not a file", error);
-    return access(folder, W_OK | X_OK) == 0 || refuse_file(path, g_strerror(errno), error);
-}
-
-bool replaying_write_file(const char *path, const void *bytes, size_t size, GError **error)
-{
-    g_autoptr(GError) cause = NULL;
-    return replaying_check_file(path, error) &&
-           (folder_write_file(path, bytes, size, &cause) || refuse_file(path, cause->message, error));
 }

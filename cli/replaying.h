@@ -21,7 +21,3 @@ bool replaying_read_pixel(const char *text, uint32_t *x, uint32_t *y, GError **e
 void replaying_print_json(cJSON *object);
 /* The same, or as the text that `printer` makes of it if that is not null. */
 void replaying_print(cJSON *object, void (*printer)(GString *out, const cJSON *object));
-/* Writes a file that the user named, whole or not at all. */
-bool replaying_write_file(const char *path, const void *bytes, size_t size, GError **error);
-/* Refuses a path that replaying_write_file() would fail on, before long work is spent on it. */
-bool replaying_check_file(const char *path, GError **error);

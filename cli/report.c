@@ -2,6 +2,7 @@
 #include "cli/progress.h"
 #include "cli/replaying.h"
 #include "cli/subcommand.h"
+#include "common/files.h"
 
 static char *output;
 
@@ -16,7 +17,7 @@ static int run(char **operands, GError **error)
     if (!output || !*output)
         return error_set(error, "name the page to write with -o, such as -o frame.html.");
     Outline outline = {0};
-    if (replaying_check_file(output, error) && outline_open(&outline, operands[0], &replaying_options, error) &&
+    if (files_can_replace(output, error) && outline_open(&outline, operands[0], &replaying_options, error) &&
         report_write(&outline, output, error))
         progress_say("wrote %s", output);
     outline_finish(&outline);

@@ -2,6 +2,7 @@
 #include "cli/progress.h"
 #include "cli/replaying.h"
 #include "cli/subcommand.h"
+#include "common/files.h"
 #include "common/text.h"
 
 #include <inttypes.h>
@@ -86,7 +87,7 @@ static bool write_diff_image(const Verdict *verdict, GError **error)
     Picture heat = picture_heat_map(&verdict->reference, &verdict->replayed, (unsigned)tolerance);
     g_autoptr(GBytes) png = picture_encode(&heat);
     picture_finish(&heat);
-    return replaying_write_file(diff_image, g_bytes_get_data(png, NULL), g_bytes_get_size(png), error);
+    return files_replace(diff_image, g_bytes_get_data(png, NULL), g_bytes_get_size(png), error);
 }
 
 /* Trouble with one project does not hide the results of the others. */
@@ -128,7 +129,7 @@ static bool check_options(char **operands, GError **error)
         return error_set(error, "--loop takes a number from 1.");
     if (diff_image && operands[1])
         return error_set(error, "--diff-image has room for one project. Verify them one at a time.");
-    return !diff_image || replaying_check_file(diff_image, error);
+    return !diff_image || files_can_replace(diff_image, error);
 }
 
 static int run(char **operands, GError **error)

@@ -1,6 +1,5 @@
 #include "common/folder.h"
 
-#include <errno.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <string.h>
@@ -54,20 +53,4 @@ uint64_t folder_size(const char *root, const char *relative)
         size += stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
     }
     return size;
-}
-
-/* GLib puts a file in the place of a link, whatever flags it is given. */
-bool folder_write_file(const char *path, const void *bytes, size_t size, GError **error)
-{
-    struct stat status;
-    if (lstat(path, &status) != 0 || S_ISREG(status.st_mode))
-        return g_file_set_contents(path, bytes, (gssize)size, error);
-    FILE *file = fopen(path, "wbe");
-    bool written = file && fwrite(bytes, 1, size, file) == size;
-    if (file && fclose(file) != 0)
-        written = false;
-    int cause = errno;
-    if (!written)
-        g_set_error_literal(error, G_FILE_ERROR, g_file_error_from_errno(cause), g_strerror(cause));
-    return written;
 }

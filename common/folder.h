@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 /* Removes as much of it as can be removed. */
@@ -11,6 +10,3 @@ void folder_remove(const char *path);
 GPtrArray *folder_list(const char *root, const char *relative);
 /* The bytes of those files. */
 uint64_t folder_size(const char *root, const char *relative);
-/* Writes a file that the user named. A plain one is replaced whole or not at all; a link or a device, such as
- * /dev/stdout, is written through. The error's message may hold the path, and is not yet printable. */
-bool folder_write_file(const char *path, const void *bytes, size_t size, GError **error);

@@ -69,8 +69,10 @@ common = static_library(
   files(
     'decode.c',
     'error.c',
+    'files.c',
     'folder.c',
     'gl/refine.c',
+    'parallel.c',
     'print.c',
     'print_number.c',
     'refine.c',
@@ -82,4 +84,5 @@ common = static_library(
 )
 common_dep = declare_dependency(link_with: common, dependencies: [common_core_dep, glib, libm])
 
+embed = executable('embed', 'embed.c', dependencies: common_dep)
 list_vulkan_registry = executable('list-vulkan-registry', 'vulkan/list_registry.c', dependencies: common_core_dep)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
 /* A C string literal, with its quotes, that holds exactly these bytes. */
 void text_append_literal(GString *out, const char *text, size_t length);
@@ -14,3 +15,9 @@ void text_append_comment(GString *out, const char *text);
 char *text_identifier(const char *text, size_t most);
 /* One path component of letters, digits and "._+-" that begins with a letter or digit; never empty. */
 char *text_file_name(const char *text);
+
+/* The length of the byte-order mark that the text begins with, or 0. */
+static inline size_t text_mark_length(const char *text)
+{
+    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}

@@ -1,5 +1,7 @@
 #include "common/value.h"
 
+#include "common/text.h"
+
 void *arena_alloc(Arena *arena, size_t size)
 {
     void *memory = arena_try_alloc(arena, size);
@@ -11,6 +13,12 @@ void *arena_alloc(Arena *arena, size_t size)
 char *arena_strndup(Arena *arena, const char *text, size_t length)
 {
     return memcpy(arena_alloc(arena, length + 1), text, length);
+}
+
+char *arena_printable(Arena *arena, const char *text)
+{
+    g_autofree char *printable = text ? text_printable(text) : NULL;
+    return printable ? arena_strndup(arena, printable, strlen(printable)) : NULL;
 }
 
 char *arena_printf(Arena *arena, const char *format, ...)

@@ -30,7 +30,7 @@ typedef enum AssetKind { ASSET_BLOB, ASSET_SHADER } AssetKind;
 typedef struct Asset {
     AssetKind kind;
     const char *name;     /* as blob() or shader() is given it */
-    const uint8_t *bytes; /* null in a project that was read back, until it is loaded */
+    const uint8_t *bytes; /* null in a project that was read back */
     size_t size;
     Object *subject;    /* whom to name it after; else the call's owner, else its field */
     const char *suffix; /* ends the name: "vert", "frag.spv"; may be null */
@@ -98,6 +98,8 @@ void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull));
 #define ARENA_NEW(arena, type, count) ((type *)arena_alloc(arena, sizeof(type) * (count)))
 char *arena_strndup(Arena *arena, const char *text, size_t length);
 char *arena_printf(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* As text_printable() makes it; null for null. */
+char *arena_printable(Arena *arena, const char *text);
 
 /* The value that C gives a field which an initializer leaves out; a tagged structure is given its tag. */
 Value value_zero(Arena *arena, const Field *field);

@@ -158,8 +158,7 @@ static char *load_blob(const char *name, size_t *size)
     return bytes;
 }
 
-/* Editors add one; shader compilers refuse it. */
-static void drop_byte_order_mark(char *text, size_t *size)
+void harness_drop_mark(char *text, size_t *size)
 {
     if (!strncmp(text, "\xef\xbb\xbf", 3)) {
         *size -= 3;
@@ -175,7 +174,7 @@ static char *load_shader(const char *name, size_t *size)
         bytes = harness_read(path, size);
         free(path);
     }
-    drop_byte_order_mark(bytes, size);
+    harness_drop_mark(bytes, size);
     return bytes;
 }
 
@@ -203,7 +202,7 @@ static void read_blob_sizes(void)
     char *text = read_in(project_folder(), "blob-sizes.txt", &size), *rest;
     if (!text)
         return;
-    drop_byte_order_mark(text, &size);
+    harness_drop_mark(text, &size);
     for (char *line = strtok_r(text, "\r\n", &rest); line; line = strtok_r(NULL, "\r\n", &rest)) {
         char name[256], digits[20], more;
         int fields = sscanf(line, "%255s %19[0-9] %c", name, digits, &more);

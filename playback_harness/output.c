@@ -126,8 +126,8 @@ bool harness_check(void)
     char *text = harness_read("checksums.txt", &size), *rest;
     bool same = true;
     int checked = 0;
-    char *start = strncmp(text, "\xef\xbb\xbf", 3) ? text : text + 3;
-    for (char *line = strtok_r(start, "\r\n", &rest); line; line = strtok_r(NULL, "\r\n", &rest)) {
+    harness_drop_mark(text, &size);
+    for (char *line = strtok_r(text, "\r\n", &rest); line; line = strtok_r(NULL, "\r\n", &rest)) {
         Result expected;
         char digits[18], *end = digits;
         int fields = sscanf(line, "%255s %31s %17s", expected.name, expected.size, digits);

@@ -28,6 +28,8 @@ bool harness_skips(int event);
 char *harness_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* A file of the project, followed by a NUL; the caller frees it. */
 char *harness_read(const char *name, size_t *size);
+/* Takes off the byte-order mark that some editors add. */
+void harness_drop_mark(char *text, size_t *size);
 FILE *harness_create(const char *path);
 void harness_close(FILE *file, const char *path);
 

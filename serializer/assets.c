@@ -1,9 +1,9 @@
 #include "serializer/assets.h"
 
 #include "common/error.h"
+#include "common/files.h"
 #include "common/format.h"
 #include "common/text.h"
-#include "serializer/files.h"
 
 #include <math.h>
 #include <sys/mman.h>

@@ -1,7 +1,7 @@
 /* A project's blobs and shaders. */
 #pragma once
 
-#include "serializer/parallel.h"
+#include "common/parallel.h"
 #include "serializer/plan.h"
 
 typedef struct AssetTotals {

@@ -1,7 +1,7 @@
 #include "serializer/blob_sizes.h"
 
+#include "common/files.h"
 #include "common/format.h"
-#include "serializer/files.h"
 
 typedef struct Listing {
     GString *text;

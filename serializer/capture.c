@@ -1,7 +1,5 @@
 #include "serializer/capture.h"
 
-#include "common/text.h"
-
 void capture_finish(Capture *capture)
 {
     if (capture->lowering && capture->lowering->release && capture->state)
@@ -18,12 +16,6 @@ void capture_finish(Capture *capture)
     *capture = (Capture){0};
 }
 
-const char *capture_printable(Capture *capture, const char *text)
-{
-    g_autofree char *printable = text_printable(text);
-    return arena_strndup(&capture->arena, printable, strlen(printable));
-}
-
 void capture_warn(Capture *capture, const char *code, const char *format, ...)
 {
     va_list arguments;
@@ -34,7 +26,7 @@ void capture_warn(Capture *capture, const char *code, const char *format, ...)
     Warning *warning = g_hash_table_lookup(capture->warned, key);
     if (!warning) {
         warning = ARENA_NEW(&capture->arena, Warning, 1);
-        *warning = (Warning){capture_printable(capture, code), capture_printable(capture, message), 0};
+        *warning = (Warning){arena_printable(&capture->arena, code), arena_printable(&capture->arena, message), 0};
         g_ptr_array_add(capture->warnings, warning);
     }
     g_hash_table_insert(capture->warned, key, warning);

@@ -108,5 +108,3 @@ void capture_finish(Capture *capture);
 void capture_warn(Capture *capture, const char *code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* A new call of CMD_name with every argument zero, and the tag and owner of `like`, which may be null. */
 Call *capture_new_call(Capture *capture, uint32_t command, const Call *like);
-/* A copy made by text_printable(). */
-const char *capture_printable(Capture *capture, const char *text);

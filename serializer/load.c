@@ -85,11 +85,11 @@ static bool load_texts(Capture *capture, RecordKind kind, Span body)
     }
     EACH (Attribute, earlier, capture->notes)
         if (g_str_equal(earlier->key, key)) {
-            earlier->value = capture_printable(capture, value);
+            earlier->value = arena_printable(&capture->arena, value);
             return true;
         }
     Attribute *note = ARENA_NEW(&capture->arena, Attribute, 1);
-    *note = (Attribute){capture_printable(capture, key), capture_printable(capture, value)};
+    *note = (Attribute){arena_printable(&capture->arena, key), arena_printable(&capture->arena, value)};
     g_ptr_array_add(capture->notes, note);
     return true;
 }

@@ -1,8 +1,8 @@
 #include "serializer/manifest.h"
 
+#include "common/files.h"
 #include "common/format.h"
 #include "common/text.h"
-#include "serializer/files.h"
 
 #include <cJSON.h>
 

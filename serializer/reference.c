@@ -1,8 +1,8 @@
 #include "serializer/reference.h"
 
 #include "common/error.h"
+#include "common/files.h"
 #include "common/format.h"
-#include "serializer/files.h"
 
 #include <inttypes.h>
 #include <stb_image_write.h>

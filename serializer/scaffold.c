@@ -1,29 +1,23 @@
 #include "serializer/scaffold.h"
 
+#include "common/embedded.h"
+#include "common/files.h"
 #include "common/text.h"
-#include "serializer/files.h"
 #include "serializer/sources.h"
-#include "templates/embedded.h"
 
 #include <inttypes.h>
 
 #define HARNESS "harness/"
 
-static const char *template_text(const char *name)
-{
-    const EmbeddedFile *file = embedded_files;
-    while (file->name && !g_str_equal(file->name, name))
-        file++;
-    g_assert(file->name);
-    return file->text;
-}
+/* Each is named by a template's path in templates/, or a harness file's in a project. */
+extern const EmbeddedFile embedded_files[];
 
 /* In one pass, so that a value is never taken for a placeholder. `words` ends with a null key. */
 static bool write_template(const char *folder, const char *name, const Attribute *words, GError **error)
 {
     g_autofree char *template = g_strconcat(name, ".in", NULL);
     g_autoptr(GString) out = g_string_new(NULL);
-    for (const char *at = template_text(template); *at;) {
+    for (const char *at = embedded_text(embedded_files, template); *at;) {
         const Attribute *word = words;
         while (word->key && !g_str_has_prefix(at, word->key))
             word++;
@@ -110,7 +104,7 @@ bool scaffold_write(const Plan *plan, const char *shaders, const char *folder, G
         {"@api@", capture->api->name},
         {"@title@", capture->lowering->title},
         {"@packages@", capture->lowering->packages},
-        {"@dependencies@", template_text(dependencies)},
+        {"@dependencies@", embedded_text(embedded_files, dependencies)},
         {"@harness@", g_string_append(harness, "\n  ")->str},
         {"@sources@", g_string_append(sources, "\n  ")->str},
         {"@shaders@", shaders},

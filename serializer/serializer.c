@@ -111,7 +111,7 @@ static bool write_project(Capture *capture, const char *spool_path, const char *
     return result->path != NULL;
 }
 
-bool serializer_write_project(const char *spool_path, const char *output, SerializerProgress *progress, void *user,
+bool serializer_write_project(const char *spool_path, const char *output, ProgressShow *progress, void *user,
                               SerializerResult *result, GError **error)
 {
     Capture capture = {0};

@@ -1,10 +1,7 @@
 /* Spool in, project out. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-
-typedef void SerializerProgress(const char *stage, size_t done, size_t total, void *user);
+#include "common/parallel.h"
 
 typedef struct SerializerResult {
     char *path;      /* of the project */
@@ -15,6 +12,6 @@ typedef struct SerializerResult {
 /* Builds the project in a hidden folder beside the spool, which must be on the file system of `output`, and renames it
  * to the first free name there. On failure nothing is left and the spool is untouched. `progress` may be null, and is
  * called from the calling thread only. Several threads may each write a project. */
-bool serializer_write_project(const char *spool_path, const char *output, SerializerProgress *progress, void *user,
+bool serializer_write_project(const char *spool_path, const char *output, ProgressShow *progress, void *user,
                               SerializerResult *result, GError **error);
 void serializer_result_finish(SerializerResult *result);

@@ -1,7 +1,7 @@
 /* A project's src/ folder. */
 #pragma once
 
-#include "serializer/parallel.h"
+#include "common/parallel.h"
 #include "serializer/plan.h"
 
 /* "src/frame_2.c". The caller frees it. */

@@ -9,7 +9,6 @@ foreach name, file : harness_generated
   embedded_inputs += ['harness' / name, file]
 endforeach
 
-embed = executable('embed', 'embed.c', dependencies: common_dep)
 embedded_files = custom_target(
   'embedded',
   output: 'embedded.c',

@@ -1,7 +1,6 @@
 /* From paired calls to changes in the user's words. */
 #include "analysis/diff/comparison.h"
 #include "common/print.h"
-#include "common/text.h"
 
 enum { MOST_NAMES = 3, MOST_CALL_BYTES = 2000 };
 
@@ -11,8 +10,7 @@ const char *changes_text(Comparison *comparison, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *printable = text_printable(text);
-    return arena_strndup(comparison->arena, printable, strlen(printable));
+    return arena_printable(comparison->arena, text);
 }
 
 const char *changes_object_name(Comparison *comparison, const Object *object)

@@ -96,9 +96,9 @@ static void compare_buffers(Comparison *comparison)
     }
 }
 
-static void add_note(Comparison *comparison, const char *note)
+static void add_note(Comparison *comparison, const char *code, const char *message)
 {
-    g_ptr_array_add(comparison->diff->notes, (char *)note);
+    g_array_append_vals(comparison->diff->notes, &(Note){code, message}, 1);
 }
 
 /* A project holds only what its frame reaches, so an object that is used comes and goes with the calls that use it. */
@@ -117,8 +117,9 @@ static void tell_of_lone_objects(Comparison *comparison, int side)
                                    count > MOST_NAMES ? "..." : facts->object->c_name);
     }
     if (count)
-        add_note(comparison, changes_text(comparison, "only %s uses %u object%s: %s", reading->source->project->shown,
-                                          count, count == 1 ? "" : "s", names->str));
+        add_note(comparison, "lone-objects",
+                 changes_text(comparison, "only %s uses %u object%s: %s", reading->source->project->shown, count,
+                              count == 1 ? "" : "s", names->str));
 }
 
 static void compare_setups(Comparison *comparison)
@@ -150,10 +151,10 @@ static void tell_of_doubts(Comparison *comparison, const Reading *reading)
 {
     const Project *project = reading->source->project;
     if (project->incomplete)
-        add_note(comparison,
+        add_note(comparison, "incomplete-frame",
                  changes_text(comparison, "%s is incomplete: its program ended within the frame", project->shown));
     if (project->warnings->len)
-        add_note(comparison,
+        add_note(comparison, "capture-warnings",
                  changes_text(comparison, "%s was captured with warnings (%s%s): what they name is not compared",
                               project->shown, g_array_index(project->warnings, ProjectWarning, 0).code,
                               project->warnings->len > 1 ? ", ..." : ""));
@@ -168,17 +169,18 @@ static void add_notes(Comparison *comparison)
         while (item < end && !(item->statement->unread && item->partner && item->exact == item->partner->exact))
             item++;
         if (item < end)
-            add_note(comparison,
+            add_note(comparison, "not-followed",
                      changes_text(comparison, "both hold the same code that cannot be followed, first at %s:%u: %s",
                                   item->statement->place.file, item->statement->place.line, item->statement->unread));
     }
     if (!g_str_equal(a->renderer, b->renderer) || !g_str_equal(a->version, b->version))
-        add_note(comparison, changes_text(comparison, "captured on different drivers: %s, %s; and %s, %s", a->renderer,
-                                          a->version, b->renderer, b->version));
+        add_note(comparison, "different-drivers",
+                 changes_text(comparison, "captured on different drivers: %s, %s; and %s, %s", a->renderer, a->version,
+                              b->renderer, b->version));
     for (int side = 0; side < SIDES; side++)
         tell_of_doubts(comparison, &sides[side]);
     if (comparison->unseen)
-        add_note(comparison,
+        add_note(comparison, "unread-state",
                  changes_text(comparison, "initial state that the frame replaces unread differs in %zu call%s",
                               comparison->unseen, comparison->unseen == 1 ? "" : "s"));
 }
@@ -203,7 +205,7 @@ bool diff_compare(Diff *diff, Source *a, Source *b, Ignored ignored, GError **er
     *diff = (Diff){
         .sources = {a, b},
         .changes = g_array_new(false, false, sizeof(Change)),
-        .notes = g_ptr_array_new(),
+        .notes = g_array_new(false, false, sizeof(Note)),
         .twins = g_hash_table_new(NULL, NULL),
     };
     g_autoptr(GArray) details = g_array_new(false, false, sizeof(Detail));
@@ -234,7 +236,7 @@ bool diff_is_identical(const Diff *diff)
 void diff_finish(Diff *diff)
 {
     g_clear_pointer(&diff->changes, g_array_unref);
-    g_clear_pointer(&diff->notes, g_ptr_array_unref);
+    g_clear_pointer(&diff->notes, g_array_unref);
     g_clear_pointer(&diff->twins, g_hash_table_unref);
     for (int side = 0; diff->rendering && side < SIDES; side++)
         picture_finish(&diff->rendering->pictures[side]);

@@ -4,46 +4,28 @@
 #include "analysis/diff/comparison.h"
 #include "analysis/hash.h"
 
-typedef struct Survey {
-    const Project *project;
-    const Asset *asset;
-    Content content;
-    GError *error;
-} Survey;
-
-static void survey_asset(gpointer task, gpointer unused)
+static bool survey_asset(void *asset, void *user, GError **error)
 {
-    (void)unused;
-    Survey *survey = task;
-    g_autoptr(GBytes) bytes = project_read_asset(survey->project, survey->asset, &survey->error);
+    const Reading *reading = user;
+    const Project *project = reading->source->project;
+    g_autoptr(GBytes) bytes = project_read_asset(project, asset, error);
     if (!bytes)
-        return;
-    survey->content.size = g_bytes_get_size(bytes);
-    survey->content.hash = survey->asset->kind == ASSET_SHADER
-                               ? shader_hash(survey->project, survey->asset, bytes)
-                               : hash_bytes(0, g_bytes_get_data(bytes, NULL), survey->content.size);
+        return false;
+    Content *content = g_hash_table_lookup(reading->contents, asset);
+    content->size = g_bytes_get_size(bytes);
+    content->hash = ((const Asset *)asset)->kind == ASSET_SHADER
+                        ? shader_hash(project, asset, bytes)
+                        : hash_bytes(0, g_bytes_get_data(bytes, NULL), content->size);
+    return true;
 }
 
 /* No blob is kept: the few that differ are read again. */
 static bool survey_assets(Reading *reading, GError **error)
 {
-    const Project *project = reading->source->project;
-    Survey *surveys = ARENA_NEW(&reading->arena, Survey, project->assets->len);
-    GThreadPool *pool = g_thread_pool_new(survey_asset, NULL, (int)g_get_num_processors(), false, NULL);
-    for (guint i = 0; i < project->assets->len; i++) {
-        surveys[i] = (Survey){.project = project, .asset = project->assets->pdata[i]};
-        g_hash_table_insert(reading->contents, project->assets->pdata[i], &surveys[i].content);
-        g_thread_pool_push(pool, &surveys[i], NULL);
-    }
-    g_thread_pool_free(pool, false, true);
-
-    bool whole = true;
-    for (guint i = 0; i < project->assets->len; i++) {
-        if (surveys[i].error)
-            g_propagate_error(whole ? error : NULL, surveys[i].error);
-        whole = whole && !surveys[i].error;
-    }
-    return whole;
+    const GPtrArray *assets = reading->source->project->assets;
+    for (guint i = 0; i < assets->len; i++)
+        g_hash_table_insert(reading->contents, assets->pdata[i], ARENA_NEW(&reading->arena, Content, 1));
+    return parallel_each(assets, survey_asset, reading, NULL, (Progress){0}, error);
 }
 
 const Content *reading_content(const Reading *reading, const Asset *asset)

@@ -1,7 +1,6 @@
 /* Replays both projects, and finds the first event after which they part ways. */
 #include "analysis/diff.h"
 #include "analysis/hash.h"
-#include "common/text.h"
 
 typedef struct Playback {
     GArray *events;        /* ReplayEvent */
@@ -64,13 +63,12 @@ static void blame(Diff *diff, const Playback playbacks[SIDES], int side, guint i
 {
     const ReplayEvent *event = &g_array_index(playbacks[side].events, ReplayEvent, index);
     const Statement *statement = playbacks[side].statements->pdata[index];
-    g_autofree char *file = text_printable(statement ? statement->place.file : event->file);
-    g_autofree char *pass = statement ? text_printable(statement->pass) : NULL;
-    diff->rendering->first[side] =
-        (Site){arena_printf(&diff->arena, "%s", file), pass ? arena_printf(&diff->arena, "%s", pass) : NULL,
-               statement ? statement->place.line : event->line, index + 1};
-    diff->rendering->call = arena_printf(&diff->arena, "%s", event->call);
-    diff->rendering->target = event->target ? arena_printf(&diff->arena, "%s", event->target) : NULL;
+    Arena *arena = &diff->arena;
+    diff->rendering->first[side] = (Site){arena_printable(arena, statement ? statement->place.file : event->file),
+                                          arena_printable(arena, statement ? statement->pass : NULL),
+                                          statement ? statement->place.line : event->line, index + 1};
+    diff->rendering->call = arena_printable(arena, event->call);
+    diff->rendering->target = arena_printable(arena, event->target);
 }
 
 /* Whether an event of one side alone left its target as it was. Its first use is taken to change it. */

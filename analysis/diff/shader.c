@@ -69,10 +69,9 @@ static void scan_line(Scanner *scanner, const char *line)
 
 static void scan(Text *text, const char *bytes, size_t size, bool assembly)
 {
-    static const char MARK[] = "\xef\xbb\xbf";
     g_autoptr(GString) tokens = g_string_new(NULL);
     g_autofree char *copy = g_strndup(bytes, size);
-    text->lines = g_strsplit(copy + (g_str_has_prefix(copy, MARK) ? strlen(MARK) : 0), "\n", -1);
+    text->lines = g_strsplit(copy + text_mark_length(copy), "\n", -1);
     Scanner scanner = {.tokens = tokens, .assembly = assembly};
     for (guint i = 0; text->lines[i]; i++) {
         size_t start = tokens->len;

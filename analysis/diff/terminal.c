@@ -290,7 +290,8 @@ void diff_print(const Diff *diff, FILE *out, bool colour, bool all)
         put(&printer, PLAIN, "A: %s\nB: %s\n\n", diff->sources[0]->project->shown, diff->sources[1]->project->shown);
     put_changes(&printer, diff);
     for (guint i = 0; i < diff->notes->len; i++) {
-        put(&printer, DIM, "%sNote: %s", i == 0 && diff->changes->len ? "\n" : "", (char *)diff->notes->pdata[i]);
+        put(&printer, DIM, "%sNote: %s", i == 0 && diff->changes->len ? "\n" : "",
+            g_array_index(diff->notes, Note, i).message);
         put(&printer, PLAIN, "\n");
     }
 }

@@ -21,7 +21,7 @@ function showHead() {
   byId("summary").textContent = DATA.summary;
   byId("path-a").textContent = DATA.a;
   byId("path-b").textContent = DATA.b;
-  byId("notes").append(...DATA.notes.map((note) => make("li", "", note)));
+  byId("notes").append(...DATA.notes.map((note) => make("li", "", note.message)));
   const first = DATA.render?.first_event;
   if (first) {
     const sides = ["a", "b"].filter((side) => first[side]).map((side) => side.toUpperCase() + ": " + place(first[side]));

@@ -5,7 +5,6 @@
  * makes, and not those calls' arguments, which are compared like any others. */
 #include "analysis/hash.h"
 #include "analysis/reader/machine.h"
-#include "common/text.h"
 
 enum { MOST_DEPTH = 64, MOST_SHOWN = 100 };
 
@@ -42,8 +41,7 @@ static const char *quote(Machine *machine, bool head)
     }
     if (line->len >= MOST_SHOWN)
         g_string_append(line, "...");
-    g_autofree char *printable = text_printable(g_strchomp(line->str));
-    return arena_strndup(&machine->source->arena, printable, strlen(printable));
+    return arena_printable(&machine->source->arena, g_strchomp(line->str));
 }
 
 static void add(Machine *machine, Call *call, const char *unread, uint64_t fingerprint)

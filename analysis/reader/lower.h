@@ -23,8 +23,6 @@ typedef struct Lowerer {
 
 /* These take the string over. */
 const char *lower_keep(Lowerer *lowerer, CXString string);
-/* The name of a file from the project's root, or its whole path if it lies outside. */
-const char *lower_file_name(Lowerer *lowerer, CXString path);
 
 Symbol *lower_symbol(Lowerer *lowerer, CXCursor declaration);
 Place lower_place(Lowerer *lowerer, CXCursor cursor);

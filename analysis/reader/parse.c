@@ -11,7 +11,8 @@ const char *lower_keep(Lowerer *lowerer, CXString string)
     return kept;
 }
 
-const char *lower_file_name(Lowerer *lowerer, CXString path)
+/* The name of a file from the project's root, or its whole path if it lies outside. */
+static const char *file_name(Lowerer *lowerer, CXString path)
 {
     g_autofree char *root = g_canonicalize_filename(lowerer->project->path, NULL);
     g_autofree char *whole = g_canonicalize_filename(lower_keep(lowerer, path), NULL);
@@ -46,7 +47,7 @@ Place lower_place(Lowerer *lowerer, CXCursor cursor)
     clang_getExpansionLocation(clang_getRangeEnd(extent), NULL, NULL, NULL, &place.end);
     if (!lowerer->file_name || file != lowerer->file) {
         lowerer->file = file;
-        lowerer->file_name = lower_file_name(lowerer, clang_getFileName(file));
+        lowerer->file_name = file_name(lowerer, clang_getFileName(file));
         lowerer->text_size = 0;
         lowerer->text = file ? clang_getFileContents(lowerer->translation, file, &lowerer->text_size) : NULL;
     }
@@ -195,7 +196,7 @@ static void find_failure(Lowerer *lowerer)
             CXFile file = NULL;
             unsigned line = 0, column = 0;
             clang_getExpansionLocation(clang_getDiagnosticLocation(diagnostic), &file, &line, &column, NULL);
-            const char *name = lower_file_name(lowerer, clang_getFileName(file));
+            const char *name = file_name(lowerer, clang_getFileName(file));
             g_autofree char *path = name[0] == '/' ? g_strdup(name) : project_file(lowerer->project, name);
             lowerer->unit->failure = g_strdup_printf("%s:%u:%u: error: %s", path, line, column,
                                                      lower_keep(lowerer, clang_getDiagnosticSpelling(diagnostic)));
@@ -214,10 +215,10 @@ static CXIndex create_index(void)
     return index;
 }
 
-void syntax_parse(Unit *unit, const Project *project, const char *file)
+void syntax_parse(Unit *unit, const Project *project)
 {
     g_autofree char *root = g_canonicalize_filename(project->path, NULL);
-    g_autofree char *path = g_build_filename(root, file, NULL);
+    g_autofree char *path = g_build_filename(root, unit->file, NULL);
     g_autofree char *sources = g_strdup_printf("-I%s/src", root);
     g_autofree char *harness = g_strdup_printf("-I%s/harness", root);
     g_autofree char *backend = g_strdup_printf("-I%s/harness/%s", root, project->api->name);
@@ -237,7 +238,7 @@ void syntax_parse(Unit *unit, const Project *project, const char *file)
     };
     if (clang_parseTranslationUnit2(index, path, arguments, COUNT_OF(arguments), NULL, 0, CXTranslationUnit_None,
                                     &lowerer.translation) != CXError_Success) {
-        unit->failure = g_strdup_printf("%s/%s: error: libclang cannot read the file", project->path, file);
+        unit->failure = g_strdup_printf("%s/%s: error: libclang cannot read the file", project->path, unit->file);
     } else {
         find_failure(&lowerer);
         if (!unit->failure)

@@ -8,13 +8,6 @@
 
 static const char *const ENTRIES[PART_COUNT] = {"setup", "frame", "reset"};
 
-typedef struct Parsing {
-    const Source *source;
-    Unit *units;
-    GAsyncQueue *done;
-    gint failed;
-} Parsing;
-
 static bool refuse_size(const Project *project, GError **error)
 {
     return error_set(error,
@@ -65,42 +58,27 @@ bool reader_check_size(const Project *project, GError **error)
     return statements <= READER_MOST_CALLS || refuse_size(project, error);
 }
 
-static void parse_one(gpointer item, gpointer user)
+static bool parse_one(void *item, void *project, GError **error)
 {
-    Parsing *parsing = user;
     Unit *unit = item;
-    if (!g_atomic_int_get(&parsing->failed))
-        syntax_parse(unit, parsing->source->project, parsing->source->files->pdata[unit - parsing->units]);
-    if (unit->failure)
-        g_atomic_int_set(&parsing->failed, true);
-    g_async_queue_push(parsing->done, unit);
+    syntax_parse(unit, project);
+    if (!unit->failure)
+        return true;
+    g_autofree char *failure = text_printable(unit->failure);
+    if (strstr(failure, "' file not found"))
+        return error_set(error, "%s\nRestore that header, or install the packages that %s/README.md lists.", failure,
+                         ((const Project *)project)->shown);
+    return error_set(error, "%s\nCorrect the C, and try again.", failure);
 }
 
-static bool parse_all(Source *source, Unit *units, ReaderProgress *progress, void *user, GError **error)
+static bool parse_all(Source *source, Unit *units, Progress progress, GError **error)
 {
-    guint count = source->files->len;
-    Parsing parsing = {.source = source, .units = units, .done = g_async_queue_new()};
-    GThreadPool *pool = g_thread_pool_new(parse_one, &parsing, (int)g_get_num_processors(), false, NULL);
-    for (guint i = 0; i < count; i++)
-        g_thread_pool_push(pool, &units[i], NULL);
-    for (guint i = 0; i < count; i++) {
-        if (progress)
-            progress(i, count, user);
-        g_async_queue_pop(parsing.done);
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    for (guint i = 0; i < source->files->len; i++) {
+        units[i].file = source->files->pdata[i];
+        g_ptr_array_add(all, &units[i]);
     }
-    g_thread_pool_free(pool, false, true);
-    g_async_queue_unref(parsing.done);
-
-    for (guint i = 0; i < count; i++) {
-        if (!units[i].failure)
-            continue;
-        g_autofree char *failure = text_printable(units[i].failure);
-        if (strstr(failure, "' file not found"))
-            return error_set(error, "%s\nRestore that header, or install the packages that %s/README.md lists.",
-                             failure, source->project->shown);
-        return error_set(error, "%s\nCorrect the C, and try again.", failure);
-    }
-    return true;
+    return parallel_each(all, parse_one, source->project, "reading", progress, error);
 }
 
 /* Fills `globals` with the one symbol of each external name: its definition, if the project has one. */
@@ -212,7 +190,7 @@ static bool find_assets(const Project *project, GError **error)
     return true;
 }
 
-bool reader_read(Source *source, Project *project, ReaderProgress *progress, void *user, GError **error)
+bool reader_read(Source *source, Project *project, Progress progress, GError **error)
 {
     *source = (Source){
         .project = project,
@@ -231,7 +209,7 @@ bool reader_read(Source *source, Project *project, ReaderProgress *progress, voi
     guint count = source->files->len;
     g_autofree Unit *units = g_new0(Unit, count);
     g_autoptr(GHashTable) globals = g_hash_table_new(g_str_hash, g_str_equal);
-    bool ok = parse_all(source, units, progress, user, error);
+    bool ok = parse_all(source, units, progress, error);
     for (guint i = 0; ok && i < count; i++)
         ok = choose_globals(source, &units[i], globals, error);
     for (guint i = 0; ok && i < count; i++)

@@ -82,13 +82,14 @@ struct Symbol {
 };
 
 typedef struct Unit {
+    const char *file; /* given; relative to the project */
     Arena arena;
     GPtrArray *symbols; /* Symbol */
     char *failure;      /* "file:line:column: message" */
 } Unit;
 
 /* Any thread. On failure sets unit->failure. */
-void syntax_parse(Unit *unit, const Project *project, const char *file);
+void syntax_parse(Unit *unit, const Project *project);
 /* Frees all but the arena. */
 void syntax_finish(Unit *unit);
 

@@ -1,24 +1,17 @@
 #include "analysis/reduce/copy.h"
 
-#include "analysis/json.h"
-#include "analysis/picture.h"
-#include "analysis/reduce/tokens.h"
+#include "common/error.h"
+#include "common/files.h"
 #include "common/folder.h"
 #include "common/format.h"
+#include "common/text.h"
 
-#include <errno.h>
-#include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zstd.h>
 
 enum { LEAST_PIECE = 1024, FINAL_LEVEL = 12 };
-
-static bool refuse(const char *verb, const char *path, const char *cause, GError **error)
-{
-    g_autofree char *shown = text_printable(path), *why = text_printable(cause);
-    return error_set(error, "cannot %s %s: %s. Check its permissions, and that the disk has room.", verb, shown, why);
-}
 
 static GString *read_file(const Project *project, const char *name, GError **error)
 {
@@ -27,7 +20,8 @@ static GString *read_file(const Project *project, const char *name, GError **err
     gsize size;
     if (g_file_get_contents(path, &bytes, &size, &cause))
         return g_string_new_len(bytes, (gssize)size);
-    refuse("read", path, cause->message, error);
+    g_autofree char *why = text_printable(cause->message);
+    error_set(error, "%s. Restore it, or check its permissions.", why);
     return NULL;
 }
 
@@ -48,14 +42,10 @@ Texts *copy_read_sources(const Project *project, GError **error)
 
 bool copy_write(const char *folder, const char *name, const void *bytes, size_t size, GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, name, NULL), *parent = g_path_get_dirname(path);
-    g_autoptr(GError) cause = NULL;
-    if (g_mkdir_with_parents(parent, 0777) != 0)
-        return refuse("make", parent, g_strerror(errno), error);
-    /* Written in place, which is quick, a file would keep the end of its old contents. */
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    mkdir(folder, 0777);
     unlink(path);
-    return g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0666, &cause) ||
-           refuse("write", path, cause->message, error);
+    return files_write(folder, name, bytes, size, error);
 }
 
 bool copy_write_sources(const char *folder, Texts *texts, GError **error)
@@ -105,7 +95,7 @@ bool copy_blob(const Project *project, const Asset *asset, const Choice *pieces,
     ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
     size_t packed_size = ZSTD_compress2(context, packed, ZSTD_compressBound(size), bytes, size);
     ZSTD_freeCCtx(context);
-    return ZSTD_isError(packed_size) ? refuse("compress", file, ZSTD_getErrorName(packed_size), error)
+    return ZSTD_isError(packed_size) ? error_set(error, "cannot compress a blob: %s", ZSTD_getErrorName(packed_size))
                                      : copy_write(folder, file, packed, packed_size, error);
 }
 
@@ -157,7 +147,7 @@ static bool copy_blob_sizes(const Project *project, GHashTable *literals, const 
     g_autoptr(GString) text = read_file(project, FORMAT_BLOB_SIZES, NULL);
     if (!text)
         return true;
-    g_auto(GStrv) lines = g_strsplit_set(text->str + token_start(text), "\r\n", -1);
+    g_auto(GStrv) lines = g_strsplit_set(text->str + text_mark_length(text->str), "\r\n", -1);
     g_string_truncate(text, 0);
     for (char **line = lines; *line; line++) {
         g_autofree char *name = g_strndup(*line, strcspn(g_strstrip(*line), " \t"));
@@ -208,64 +198,6 @@ bool copy_reduced(const Units *units, Texts *original, const Choice *choices, co
     }
     return drop_empty_sources(units, texts, dropped, folder, error) && copy_write_sources(folder, texts, error) &&
            copy_item(project, "harness", folder, error);
-}
-
-static bool write_manifest(const Project *project, const ReduceResult *result, const char *kept, const char *folder,
-                           GError **error)
-{
-    cJSON *manifest = cJSON_Duplicate(project->manifest, true);
-    cJSON_DeleteItemFromObjectCaseSensitive(manifest, "counts");
-    cJSON_DeleteItemFromObjectCaseSensitive(manifest, "reduced");
-    size_t blobs = 0, shaders = 0;
-    for (guint i = 0; i < result->assets->len; i++) {
-        blobs += g_str_has_prefix(result->assets->pdata[i], "blobs/");
-        shaders += g_str_has_prefix(result->assets->pdata[i], "shaders/") &&
-                   !g_str_has_suffix(result->assets->pdata[i], FORMAT_ASSEMBLY_ENDING);
-    }
-    cJSON *counts = cJSON_AddObjectToObject(manifest, "counts");
-    cJSON_AddNumberToObject(counts, "calls", (double)result->after.calls);
-    cJSON_AddNumberToObject(counts, "actions", (double)result->after.events);
-    cJSON_AddNumberToObject(counts, "objects", (double)result->after.objects);
-    cJSON_AddNumberToObject(counts, "shaders", (double)shaders);
-    cJSON_AddNumberToObject(counts, "blobs", (double)blobs);
-    cJSON_AddStringToObject(manifest, "reduced", kept);
-    char *printed = cJSON_Print(manifest);
-    g_autofree char *text = g_strconcat(printed, "\n", NULL);
-    cJSON_free(printed);
-    cJSON_Delete(manifest);
-    return copy_write(folder, FORMAT_MANIFEST, text, strlen(text), error);
-}
-
-static bool write_readme(const Project *project, const char *kept, const char *folder, GError **error)
-{
-    g_autoptr(GString) readme = read_file(project, "README.md", NULL);
-    g_autofree char *text = g_strdup_printf(
-        "%s\n## Reduced\n\n`frame2c reduce` cut this frame down to what keeps %s. The reference and its checksum, if\n"
-        "there are any, are what the reduced frame drew then, and not what the program showed.\n",
-        readme ? readme->str : "", kept);
-    return copy_write(folder, "README.md", text, strlen(text), error);
-}
-
-/* The original's picture tells of the program, and the reduced frame no longer draws it. */
-static bool write_reference(const char *path, const char *folder, GError **error)
-{
-    Picture picture;
-    if (!path || !picture_load(&picture, path, NULL))
-        return copy_write(folder, FORMAT_CHECKSUMS, "", 0, error);
-    g_autoptr(GBytes) png = picture_encode(&picture);
-    g_autofree char *checksums =
-        g_strdup_printf("picture %ux%u %016" PRIx64 "\n", picture.width, picture.height,
-                        format_checksum(picture.rgb, (size_t)3 * picture.width * picture.height));
-    picture_finish(&picture);
-    return copy_write(folder, FORMAT_REFERENCE, g_bytes_get_data(png, NULL), g_bytes_get_size(png), error) &&
-           copy_write(folder, FORMAT_CHECKSUMS, checksums, strlen(checksums), error);
-}
-
-bool copy_describe(const Project *project, const ReduceResult *result, const char *kept, const char *picture,
-                   const char *folder, GError **error)
-{
-    return write_manifest(project, result, kept, folder, error) && write_readme(project, kept, folder, error) &&
-           write_reference(picture, folder, error);
 }
 
 uint64_t copy_size(const char *folder)

@@ -2,11 +2,10 @@
 #pragma once
 
 #include "analysis/reduce/edit.h"
-#include "analysis/reduce/reduce.h"
 
 /* Every .c and .h file under src/. */
 Texts *copy_read_sources(const Project *project, GError **error);
-/* Each makes the folders that it needs. */
+/* Each makes the folders that it needs, and replaces what is there. */
 bool copy_write(const char *folder, const char *name, const void *bytes, size_t size, GError **error);
 bool copy_write_sources(const char *folder, Texts *texts, GError **error);
 /* A file or a whole folder of the project, if it is there. */
@@ -21,8 +20,5 @@ size_t copy_piece_size(size_t size);
  * the names of those assets to `assets`. */
 bool copy_reduced(const Units *units, Texts *texts, const Choice *choices, const char *folder, GPtrArray *assets,
                   GError **error);
-/* The manifest and the README, and the reference and checksums from `picture`: a PNG, or null if there is none. */
-bool copy_describe(const Project *project, const ReduceResult *result, const char *kept, const char *picture,
-                   const char *folder, GError **error);
 /* Of src/, shaders/ and blobs/. */
 uint64_t copy_size(const char *folder);

@@ -49,7 +49,7 @@ Texts *edit_add_switches(Texts *texts, const Units *units, const char *switches)
         const GString *text = value;
         g_autoptr(GArray) indices = units_in(units, file);
         GString *out = g_string_new(indices->len ? "extern char frame2c_cut[];\n#line 1\n" : "");
-        size_t done = token_start(text);
+        size_t done = text_mark_length(text->str);
         for (guint i = 0; i < indices->len; i++) {
             guint index = g_array_index(indices, guint, i);
             size_t begin = units_at(units, index)->place.begin;

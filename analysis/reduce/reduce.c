@@ -2,6 +2,7 @@
 
 #include "analysis/pixel.h"
 #include "analysis/reduce/copy.h"
+#include "analysis/reduce/describe.h"
 #include "analysis/reduce/stages.h"
 #include "common/folder.h"
 #include "common/text.h"
@@ -98,7 +99,7 @@ static bool write_result(ReduceResult *result, Trial *trial, const Choice *choic
     g_autofree char *picture = replay_file(&trial->outline->replay, "reduced.png"), *kept = describe_goal(trial->goal);
     bool shown = trial_apply(trial, choices, NULL) &&
                  replay_run(&trial->outline->replay, (const char *[]){"--screenshot", picture, NULL}, NULL);
-    return copy_describe(project, result, kept, shown ? picture : NULL, folder, error);
+    return describe_result(project, result, kept, shown ? picture : NULL, folder, error);
 }
 
 static bool publish(ReduceResult *result, Trial *trial, const Choice *choices, const char *output, GError **error)

@@ -1,5 +1,7 @@
 #include "analysis/reduce/tokens.h"
 
+#include "common/text.h"
+
 #include <string.h>
 
 static const char *past_blanks(const char *at)
@@ -25,7 +27,8 @@ static bool is_word(char c)
 
 Token token_at(const GString *text, size_t offset)
 {
-    const char *begin = past_blanks(text->str + MAX(offset, token_start(text))), *end = begin + (*begin != '\0');
+    const char *begin = past_blanks(text->str + MAX(offset, text_mark_length(text->str))),
+               *end = begin + (*begin != '\0');
     TokenKind kind = !*begin                 ? TOKEN_END
                      : is_word(*begin)       ? TOKEN_WORD
                      : strchr("\"'", *begin) ? TOKEN_LITERAL

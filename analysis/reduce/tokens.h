@@ -21,9 +21,3 @@ static inline bool token_is(const GString *text, Token token, char mark)
 {
     return token.kind == TOKEN_MARK && text->str[token.begin] == mark;
 }
-
-/* The length of the byte-order mark that the text begins with, or 0. */
-static inline size_t token_start(const GString *text)
-{
-    return g_str_has_prefix(text->str, "\xef\xbb\xbf") ? 3 : 0;
-}

@@ -139,6 +139,7 @@ static void lower(Capture *capture)
     vulkan_settle_events(capture);
     vulkan_order_waits(capture);
     vulkan_number_queries(capture);
+    vulkan_type_clears(capture);
     vulkan_mark_passes(capture);
     vulkan_extract_shaders(capture);
     g_ptr_array_sort(capture->calls, by_rank);

@@ -19,7 +19,8 @@ typedef struct Facts {
     bool timeline, signalled, observed;
     uint64_t base;           /* a timeline's value when the frame began, which a replay counts from */
     uint64_t promised, seen; /* its highest value that was submitted, and that the host has waited for */
-                             /* Query pools */
+
+    /* Query pools */
     bool queried;
     uint64_t first_query;
     /* Events, likewise */
@@ -43,6 +44,7 @@ void vulkan_relocate_addresses(Capture *capture);
 void vulkan_settle_events(Capture *capture);
 void vulkan_order_waits(Capture *capture);
 void vulkan_number_queries(Capture *capture);
+void vulkan_type_clears(Capture *capture);
 void vulkan_mark_passes(Capture *capture);
 void vulkan_extract_shaders(Capture *capture);
 

@@ -1,10 +1,6 @@
 /* Where resources go. Each gets memory of its own, but for those that overlapped. */
 #include "serializer/vulkan/lowering.h"
 
-typedef struct Range {
-    uint64_t start, size;
-} Range;
-
 static const uint64_t HOST_MEMORY = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
 
 static bool is_image(const Call *placement)
@@ -80,63 +76,5 @@ void vulkan_place_resources(Capture *capture)
         value_set_object(&bind->args[0], call->owner);
         bind->owner = call->tag.phase == PHASE_FRAME ? NULL : call->owner;
         g_ptr_array_add(capture->calls, bind);
-    }
-}
-
-static bool holds_address(const Asset *data, const GArray *ranges, Range all)
-{
-    for (size_t at = 0; at + sizeof(uint64_t) <= data->size; at += sizeof(uint64_t)) {
-        uint64_t word;
-        memcpy(&word, data->bytes + at, sizeof word);
-        for (unsigned i = 0; word - all.start < all.size && i < ranges->len; i++)
-            if (word - g_array_index(ranges, Range, i).start < g_array_index(ranges, Range, i).size)
-                return true;
-    }
-    return false;
-}
-
-typedef struct Search {
-    const GArray *ranges;
-    Range all;
-    GPtrArray *found;
-} Search;
-
-static void find_addresses(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNUSED unsigned flags, void *user)
-{
-    const Search *search = user;
-    if (value->kind == VALUE_DATA && value->type->kind == KIND_VOID &&
-        holds_address(value->asset, search->ranges, search->all))
-        g_ptr_array_add(search->found, value);
-}
-
-/* Any word that could be an address is taken for one. A shader can reach every buffer that has one, so all are kept. */
-void vulkan_relocate_addresses(Capture *capture)
-{
-    g_autoptr(GArray) ranges = g_array_new(false, false, sizeof(Range));
-    uint64_t lowest = UINT64_MAX, highest = 0;
-    EACH (Call, call, capture->calls) {
-        const Value *info = core_command(call) == CMD_map_address ? creation_info(capture, &call->args[0]) : NULL;
-        if (!value_member(info, "size"))
-            continue;
-        Range range = {value_bits(call_arg(call, "captured")), value_bits(value_member(info, "size"))};
-        g_array_append_val(ranges, range);
-        lowest = MIN(lowest, range.start);
-        highest = MAX(highest, range.start + range.size);
-        tracked(value_object(&call->args[0]))->effects |= EFFECT_KEEP;
-    }
-    if (ranges->len == 0)
-        return;
-    capture_warn(capture, "device-addresses",
-                 "the program uses buffer device addresses, which are found in its data by their values");
-
-    g_autoptr(GPtrArray) found = g_ptr_array_new();
-    EACH (Call, call, capture->calls)
-        if (core_command(call) != CMD_upload_image && core_command(call) != CMD_write_image)
-            call_visit(call, find_addresses, &(Search){ranges, {lowest, highest - lowest}, found});
-    EACH (Value, value, found) {
-        Call *relocate = capture_new_call(capture, CMD_relocated, NULL);
-        value_set_bits(call_arg(relocate, "size"), value->asset->size);
-        *call_arg(relocate, "data") = *value;
-        *value = (Value){.kind = VALUE_CALL, .type = value->type, .call = relocate};
     }
 }

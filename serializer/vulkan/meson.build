@@ -1,4 +1,14 @@
-serializer_sources += files('events.c', 'lower.c', 'memory.c', 'passes.c', 'portable.c', 'queries.c', 'shaders.c', 'waits.c')
-
+serializer_sources += files(
+  'addresses.c',
+  'clears.c',
+  'events.c',
+  'lower.c',
+  'memory.c',
+  'passes.c',
+  'portable.c',
+  'queries.c',
+  'shaders.c',
+  'waits.c',
+)
 # SPIRV-Tools is C++, and its pkg-config file does not say so.
 serializer_dependencies += [dependency('SPIRV-Tools'), cc.find_library('stdc++')]

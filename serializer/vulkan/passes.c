@@ -1,5 +1,4 @@
-/* Render passes and labels: where the frame's functions begin, what they are called, and what their clear values hold.
- */
+/* Render passes and labels: where the frame's functions begin, and what they are called. */
 #include "serializer/vulkan/lowering.h"
 
 typedef struct Walk {
@@ -7,48 +6,6 @@ typedef struct Walk {
     GPtrArray *labels; /* the names of those that are open */
     bool pass_ended;
 } Walk;
-
-static void select_member(Capture *capture, Value *value, const char *name)
-{
-    int member = value && value->kind == VALUE_UNION ? model_field(value->type, name) : -1;
-    if (member >= 0)
-        value_select(&capture->arena, value, (uint32_t)member);
-}
-
-static const char *format_name(const Value *info)
-{
-    const Value *format = value_member(info, "format");
-    const char *name =
-        format ? model_constant_name(format->type->constants, format->type->constant_count, format->bits) : NULL;
-    return name ? name : "";
-}
-
-static void type_colour(Capture *capture, Value *colour, const Value *info)
-{
-    const char *format = format_name(info);
-    select_member(capture, colour, strstr(format, "_UINT") ? "uint32" : strstr(format, "_SINT") ? "int32" : "float32");
-}
-
-/* `info` has the attachment's format. A value that is not used may hold anything, and is zeroed. */
-static void type_clear(Capture *capture, Value *clear, const Value *info, bool used)
-{
-    if (!clear || clear->kind != VALUE_UNION)
-        return;
-    const char *format = format_name(info);
-    if (!used) {
-        *clear = value_from_native(&capture->arena, clear->type, &(VkClearValue){0});
-    } else if (strstr(format, "_D16") || strstr(format, "_D24") || strstr(format, "_D32") || strstr(format, "_S8")) {
-        select_member(capture, clear, "depthStencil");
-    } else {
-        type_colour(capture, value_member(clear, "color"), info);
-    }
-}
-
-static bool clears(const Value *attachment, const char *operation)
-{
-    return value_member(attachment, operation) &&
-           value_bits(value_member(attachment, operation)) == VK_ATTACHMENT_LOAD_OP_CLEAR;
-}
 
 static const char *name_of_target(Capture *capture, const Value *view)
 {
@@ -63,13 +20,6 @@ static const char *begin_render_pass(Capture *capture, const Value *info)
 {
     if (!list_length(info))
         return NULL;
-    const Value *attachments = value_member(creation_info(capture, value_member(info, "renderPass")), "pAttachments");
-    const Value *values = value_member(info, "pClearValues");
-    for (uint32_t i = 0; i < list_length(values); i++) {
-        const Value *attachment = i < list_length(attachments) ? &attachments->items[i] : NULL;
-        type_clear(capture, &values->items[i], attachment,
-                   clears(attachment, "loadOp") || clears(attachment, "stencilLoadOp"));
-    }
     const Value *views = value_member(chained(info, TYPE(VkRenderPassAttachmentBeginInfo)), "pAttachments");
     if (!list_length(views))
         views = value_member(creation_info(capture, value_member(info, "framebuffer")), "pAttachments");
@@ -86,10 +36,7 @@ static const char *begin_rendering(Capture *capture, const Value *info)
     for (size_t i = 0; i < COUNT_OF(MEMBERS); i++) {
         const Value *targets = value_member(info, MEMBERS[i]);
         for (uint32_t j = 0; j < list_length(targets); j++) {
-            const Value *target = &targets->items[j], *view = value_member(target, "imageView");
-            type_clear(capture, value_member(target, "clearValue"), creation_info(capture, view),
-                       clears(target, "loadOp"));
-            name = name ? name : name_of_target(capture, view);
+            name = name ? name : name_of_target(capture, value_member(&targets->items[j], "imageView"));
         }
     }
     return name;
@@ -118,10 +65,6 @@ static bool follow(Walk *walk, Call *call)
         return true;
     case CMD_vkCmdBeginRendering:
         begin_pass(walk, call, begin_rendering(capture, &call->args[1]));
-        return true;
-    case CMD_vkCmdClearColorImage:
-        if (list_length(call_arg(call, "pColor")))
-            type_colour(capture, call_arg(call, "pColor")->items, creation_info(capture, call_arg(call, "image")));
         return true;
     case CMD_vkCmdBeginDebugUtilsLabelEXT:
         open_label(walk, value_member(&call->args[1], "pLabelName"));

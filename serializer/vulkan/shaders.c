@@ -1,6 +1,9 @@
 /* SPIR-V as files, each with its assembly beside it. */
 #include "serializer/vulkan/lowering.h"
 
+#include "common/files.h"
+#include "common/format.h"
+
 #include <spirv-tools/libspirv.h>
 
 enum { HEADER_WORDS = 5, OP_ENTRY_POINT = 15 };
@@ -80,14 +83,14 @@ bool vulkan_write_shader(Capture *capture, const Asset *shader, const char *path
     spv_result_t result = spvBinaryToText(context, (const uint32_t *)shader->bytes, shader->size / sizeof(uint32_t),
                                           SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES,
                                           &assembly, &diagnostic);
-    g_autofree char *beside = g_strconcat(path, "asm", NULL);
+    g_autofree char *folder = g_path_get_dirname(path),
+                    *beside = g_strconcat(shader->name, FORMAT_ASSEMBLY_ENDING, NULL);
     bool written = true;
     if (result != SPV_SUCCESS) {
         capture_warn(capture, "no-assembly", "%s has no assembly beside it: %s", shader->name,
                      diagnostic ? diagnostic->error : "it is not SPIR-V");
     } else {
-        written = g_file_set_contents_full(beside, assembly->str, (gssize)assembly->length, G_FILE_SET_CONTENTS_NONE,
-                                           0666, error);
+        written = files_write(folder, beside, assembly->str, assembly->length, error);
         /* Meson can read only UTF-8, and a shader's names may be any bytes. */
         if (g_utf8_validate(assembly->str, (gssize)assembly->length, NULL))
             list_in_meson(meson, shader, assembly);

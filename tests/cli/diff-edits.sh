@@ -68,7 +68,7 @@ check_gl() {
     copy_a
     sed -i 's/glViewport(80/glViewport(70/' b/src/setup.c
     assert_identical a b
-    assert_json "$WORK/out" '.notes[0] | test("replaces unread differs in 1 call")'
+    assert_json "$WORK/out" '.notes[0] | .code == "unread-state" and (.message | test("differs in 1 call"))'
 
     # A function that the reset shares with the set-up is written out again.
     copy_a
@@ -132,7 +132,7 @@ check() {
     expect 1 frame2c diff a b
     assert_match 'cannot be followed: for \(int i = 0; i < 2; i\+\+\)' "$WORK/out"
     assert_identical b b
-    assert_json "$WORK/out" '.notes[0] | test("cannot be followed")'
+    assert_json "$WORK/out" '.notes[0].code == "not-followed"'
 
     # Nothing of a project is run.
     copy_a

@@ -198,7 +198,7 @@ static bool reports_just_those(const Round *round, Source *source, const char *c
     Source edited;
     Diff diff;
     check(project_open(&project, copy, &error), &error);
-    check(reader_read(&edited, &project, NULL, NULL, &error), &error);
+    check(reader_read(&edited, &project, (Progress){0}, &error), &error);
     check(diff_compare(&diff, source, &edited, (Ignored){0}, &error), &error);
     bool right = diff.changes->len == round->expected->len;
     for (guint i = 0; i < diff.changes->len; i++) {
@@ -225,7 +225,7 @@ int main(int argc, char **argv)
     if (argc != 4)
         return 2;
     check(project_open(&project, argv[1], &error), &error);
-    check(reader_read(&source, &project, NULL, NULL, &error), &error);
+    check(reader_read(&source, &project, (Progress){0}, &error), &error);
     g_autoptr(GArray) events = find_events(&source);
     bool right = events->len >= MOST_EDITS * SPACING;
     for (uint32_t seed = 1; right && seed <= strtoul(argv[3], NULL, 10); seed++) {

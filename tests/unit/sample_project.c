@@ -45,7 +45,7 @@ bool sample_read(Sample *sample, GError **error)
     reader_finish(&sample->source);
     project_finish(&sample->project);
     return project_open(&sample->project, sample->folder, error) &&
-           reader_read(&sample->source, &sample->project, NULL, NULL, error);
+           reader_read(&sample->source, &sample->project, (Progress){0}, error);
 }
 
 void sample_finish(Sample *sample)

@@ -5,7 +5,7 @@
 
 int main(int argc, char **argv)
 {
-    g_autoptr(GString) out = g_string_new("#include \"templates/embedded.h\"\n");
+    g_autoptr(GString) out = g_string_new("#include \"common/embedded.h\"\n");
     g_string_append_printf(out, "const EmbeddedFile %s[] = {\n", argv[1]);
     for (int i = 2; i + 1 < argc; i += 2) {
         g_autofree char *text = NULL;
