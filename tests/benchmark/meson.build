@@ -3,6 +3,7 @@ benchmark_parts = {
   'crowd_gl': [gl_kit, ['idle', 'pause', 'memory', 'replay', 'growth']],
   'crowd_vulkan': [vulkan_kit, ['idle', 'pause', 'memory', 'growth']],
   'heavy_gl': [gl_kit, ['heavy']],
+  'heavy_vulkan': [vulkan_kit, ['heavy']],
 }
 
 foreach name, row : benchmark_parts

@@ -50,10 +50,11 @@ pause() {
 
 memory() {
     export CROWD=10
-    local frames native
+    local frames native hooked
     for frames in 500 10000; do
         native=$(KIT_FRAMES=$frames least 1 private_kb "$program")
-        echo "after $frames frames: $(($(KIT_FRAMES=$frames least 1 private_kb "${waiting[@]}" "$program") - native)) kB more"
+        hooked=$(KIT_FRAMES=$frames least 1 private_kb "${waiting[@]}" "$program")
+        echo "after $frames frames: $hooked kB with the hook, $native kB native"
     done
 }
 
