@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ALIVE = 1024 };
+enum { MOST_ALIVE = 1024, RESERVES = 8, RESERVE_SIZE = 32768 };
 
 /* The key is kept beside the owner, so that a search never reads one that another thread is freeing. */
 typedef struct Table {
@@ -20,6 +20,31 @@ typedef struct Table {
 } Table;
 
 static Table instances, devices;
+
+/* A call cannot even be passed on without its instance's or device's table, so some are kept for when memory is out. */
+static struct {
+    _Alignas(max_align_t) char bytes[RESERVE_SIZE];
+    atomic_bool taken;
+} reserves[RESERVES];
+
+static void *allocate_owner(size_t size)
+{
+    void *owner = calloc(1, size);
+    for (size_t i = 0; !owner && size <= RESERVE_SIZE && i < RESERVES; i++)
+        if (!atomic_exchange(&reserves[i].taken, true))
+            owner = memset(reserves[i].bytes, 0, size);
+    return owner;
+}
+
+static void free_owner(void *owner)
+{
+    for (size_t i = 0; i < RESERVES; i++)
+        if (owner == reserves[i].bytes) {
+            reserves[i].taken = false;
+            return;
+        }
+    free(owner);
+}
 
 static void *key_of(const void *handle)
 {
@@ -136,16 +161,16 @@ static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAlloca
     };
     VkLayerInstanceCreateInfo *link =
         find_loader_info(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO, VK_LAYER_LINK_INFO);
-    Instance *instance = calloc(1, sizeof *instance + vulkan_api.command_count * sizeof *instance->next);
+    Instance *instance = allocate_owner(sizeof *instance + vulkan_api.command_count * sizeof *instance->next);
     if (!link || !instance) {
-        free(instance);
+        free_owner(instance);
         return link ? VK_ERROR_OUT_OF_HOST_MEMORY : VK_ERROR_INITIALIZATION_FAILED;
     }
     instance->look_up = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
     link->u.pLayerInfo = link->u.pLayerInfo->pNext;
     VkResult result = ((PFN_vkCreateInstance)instance->look_up(NULL, "vkCreateInstance"))(info, allocator, handle);
     if (result != VK_SUCCESS) {
-        free(instance);
+        free_owner(instance);
         return result;
     }
     instance->handle = *handle;
@@ -164,7 +189,7 @@ static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAlloca
     if (table_add(&instances, key_of(*handle), instance))
         return VK_SUCCESS;
     NEXT(instance, vkDestroyInstance)(*handle, allocator);
-    free(instance);
+    free_owner(instance);
     return VK_ERROR_OUT_OF_HOST_MEMORY;
 }
 
@@ -173,7 +198,7 @@ static void destroy_instance(VkInstance handle, const VkAllocationCallbacks *all
     Instance *instance = layer_instance(handle);
     table_remove(&instances, instance);
     NEXT(instance, vkDestroyInstance)(handle, allocator);
-    free(instance);
+    free_owner(instance);
 }
 
 static void load_device(Device *device)
@@ -218,7 +243,7 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
     if (!link || !data)
         return VK_ERROR_INITIALIZATION_FAILED;
     size_t size = sizeof(Device) + vulkan_api.command_count * sizeof(PFN_vkVoidFunction);
-    Device *device = calloc(1, size + vulkan_api.class_count * sizeof(Map));
+    Device *device = allocate_owner(size + vulkan_api.class_count * sizeof(Map));
     if (!device)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     device->objects = (Map *)((char *)device + size);
@@ -229,14 +254,14 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
     link->u.pLayerInfo = link->u.pLayerInfo->pNext;
     VkResult result = NEXT(device->instance, vkCreateDevice)(physical, info, allocator, handle);
     if (result != VK_SUCCESS) {
-        free(device);
+        free_owner(device);
         return result;
     }
     device->handle = *handle;
     load_device(device);
     if (!table_add(&devices, key_of(*handle), device)) {
         NEXT(device, vkDestroyDevice)(*handle, allocator);
-        free(device);
+        free_owner(device);
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     }
     if (device->instance->wanted)
@@ -255,7 +280,7 @@ void layer_destroy_device(const Invocation *call)
     table_remove(&devices, device);
     objects_unlock();
     invocation_forward(call, call->args);
-    free(device);
+    free_owner(device);
 }
 
 static PFN_vkVoidFunction hook_or_next(const Instance *instance, const char *name, PFN_vkVoidFunction next)
