@@ -1,6 +1,7 @@
 # docs/development.md says how to add a test.
 cmocka = dependency('cmocka', required: get_option('tests'))
-if not cmocka.found()
+wayland_protocols = dependency('wayland-protocols', required: get_option('tests'))
+if not cmocka.found() or not wayland_protocols.found()
   subdir_done()
 endif
 

@@ -25,3 +25,13 @@ expect 139 frame2c capture --frame 4 -- "$PROGRAMS/unruly" pbuffer+crash
 assert_match "frame 4 was not captured" err
 assert_projects ""
 assert_no_leftovers
+
+# A Vulkan driver crashes on submitted work, and so does the replay.
+afresh
+start_x
+expect 139 frame2c capture --frame 3 -- "$PROGRAMS/vulkan_unruly" crash
+assert_json frames/vulkan_unruly-3/manifest.json .incomplete
+assert_match vkCmdFillBuffer frames/vulkan_unruly-3/src/frame.c
+assert_equal "$(grep -oE '\bvk[A-Z]\w+' frames/vulkan_unruly-3/src/frame.c | tail -n 1)" vkQueueSubmit
+build_project frames/vulkan_unruly-3
+expect 139 frames/vulkan_unruly-3/build/replay --headless

@@ -24,3 +24,8 @@ expect 0 frame2c demo
 assert_exists frames/demo/frame2c-demo-4/build/replay
 assert_exists "$prefix/share/man/man1/frame2c.1"
 assert_exists "$prefix/share/bash-completion/completions/frame2c.bash"
+
+# pkg-config's answer escapes the space for a shell to read, as xargs does too.
+printf '#include <frame2c.h>\nint main(void) { frame2c_begin(); frame2c_end(); return 0; }\n' >user.c
+PKG_CONFIG_LIBDIR=$(dirname "$(find "$prefix" -name frame2c.pc)") pkg-config --cflags --libs frame2c | xargs cc user.c -o user
+expect 0 ./user

@@ -1,5 +1,6 @@
 #include "tests/kit/kit.h"
 
+#include <dirent.h>
 #include <limits.h>
 #include <stb_image_write.h>
 #include <stdarg.h>
@@ -59,9 +60,32 @@ static bool told_to_stop(void)
     return folder && snprintf(path, sizeof path, "%s/stop", folder) > 0 && access(path, F_OK) == 0;
 }
 
+static void print_usage(int frame)
+{
+    unsigned descriptors = 0, mappings = 0;
+    DIR *folder = opendir("/proc/self/fd");
+    while (readdir(folder))
+        descriptors++;
+    closedir(folder);
+
+    char line[1024];
+    FILE *maps = fopen("/proc/self/maps", "r");
+    while (fgets(line, sizeof line, maps))
+        mappings++;
+    fclose(maps);
+
+    FILE *memory = fopen("/proc/self/statm", "r");
+    char *resident = line;
+    KIT_CHECK(fgets(line, sizeof line, memory) && strtol(line, &resident, 10) > 0);
+    fclose(memory);
+    printf("usage %d %u %u %ld\n", frame, descriptors, mappings, strtol(resident, NULL, 10) * (getpagesize() / 1024));
+}
+
 bool kit_wants_frame(int frame, int unless_told)
 {
     int frames = setting("KIT_FRAMES", unless_told);
+    if (kit_variant("usage"))
+        print_usage(frame);
     if (frame > 1)
         usleep(1000 * setting("KIT_SLEEP", frames ? 0 : 20));
     return frames ? frame <= frames : !told_to_stop();

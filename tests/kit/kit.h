@@ -25,7 +25,8 @@ _Noreturn void kit_skip(const char *reason);
 void kit_init(int argc, char **argv);
 bool kit_variant(const char *word);
 
-/* For `for (int frame = 1; kit_wants_frame(frame, KIT_FRAMES); frame++)`. */
+/* For `for (int frame = 1; kit_wants_frame(frame, KIT_FRAMES); frame++)`. With the variant "usage" it prints the
+ * frame's number, and how many descriptors, mappings and resident kilobytes the process has. */
 bool kit_wants_frame(int frame, int unless_told);
 
 /* Bytes that differ from their neighbours and with the seed. */

@@ -5,6 +5,7 @@ foreach name : run_command(list, meson.current_source_dir(), '.c', check: true).
 endforeach
 test_programs += executable('vulkan_scene', '../vulkan/scene.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_trail', 'vulkan/trail.c', dependencies: vulkan_kit)
+test_programs += executable('vulkan_unruly', 'vulkan/unruly.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_crowd', 'vulkan/crowd.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_tiles', 'vulkan/tiles.c', dependencies: vulkan_kit)
 subdir('wayland')

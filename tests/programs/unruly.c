@@ -1,7 +1,6 @@
 /* A program that misbehaves in the way that its variant names, in or around frame 3. */
 #include "tests/kit/gl.h"
 
-#include <dirent.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,27 +44,6 @@ static void fork_and_close(void)
     closefrom(STDERR_FILENO + 1);
 }
 
-static void print_usage(int frame)
-{
-    unsigned descriptors = 0, mappings = 0;
-    DIR *folder = opendir("/proc/self/fd");
-    while (readdir(folder))
-        descriptors++;
-    closedir(folder);
-
-    char line[1024];
-    FILE *maps = fopen("/proc/self/maps", "r");
-    while (fgets(line, sizeof line, maps))
-        mappings++;
-    fclose(maps);
-
-    FILE *memory = fopen("/proc/self/statm", "r");
-    char *resident = line;
-    KIT_CHECK(fgets(line, sizeof line, memory) && strtol(line, &resident, 10) > 0);
-    fclose(memory);
-    printf("usage %d %u %u %ld\n", frame, descriptors, mappings, strtol(resident, NULL, 10) * (getpagesize() / 1024));
-}
-
 static void misbehave(void)
 {
     if (kit_variant("closing"))
@@ -88,8 +66,6 @@ static void draw(int frame)
 {
     if (kit_variant("closing") && frame == EVENTFUL_FRAME + 1)
         _exit(0);
-    if (kit_variant("usage"))
-        print_usage(frame);
     glUseProgram(program);
     glUniform1f(glGetUniformLocation(program, "shift"), (float)(frame % 16) / 16);
     kit_draw_cover();
