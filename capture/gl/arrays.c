@@ -150,6 +150,35 @@ void gl_arrays_read(GlContext *context, GlArrays *arrays, bool only_enabled)
         read_generic(context, arrays, (GLuint)index, only_enabled);
 }
 
+enum { FIRST_FIXED_SLOT = 32, FIRST_COORDINATE_SLOT = FIRST_FIXED_SLOT + COUNT_OF(kinds) };
+
+GLuint gl_array_slot(const GlArray *array)
+{
+    GLint binding = (GLint)array->index;
+    if (!array->kind)
+        glGetVertexAttribiv(array->index, GL_VERTEX_ATTRIB_BINDING, &binding);
+    return !array->kind                  ? (GLuint)binding
+           : array->kind == &coordinates ? FIRST_COORDINATE_SLOT + array->index
+                                         : FIRST_FIXED_SLOT + (GLuint)(array->kind - kinds);
+}
+
+GlSlots gl_array_slots_of(const GlCall *call)
+{
+    uint32_t command = gl_call_canonical(call);
+    if (gl_call_field(call, "index"))
+        return (GlSlots){gl_call_number(call, "index"), 1};
+    if (gl_call_field(call, "bindingindex"))
+        return (GlSlots){gl_call_number(call, "bindingindex"), 1};
+    if (gl_call_field(call, "first"))
+        return (GlSlots){gl_call_number(call, "first"), gl_call_number(call, "count")};
+    if (command == coordinates.command)
+        return (GlSlots){FIRST_COORDINATE_SLOT + (gl_integer(GL_CLIENT_ACTIVE_TEXTURE) & 0x1f), 1};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (command == kinds[i].command)
+            return (GlSlots){FIRST_FIXED_SLOT + (int64_t)i, 1};
+    return (GlSlots){FIRST_FIXED_SLOT, GL_ARRAY_SLOTS - FIRST_FIXED_SLOT};
+}
+
 bool gl_array_selects_unit(const GlArray *array)
 {
     return array->kind == &coordinates;

@@ -1,7 +1,7 @@
 /* The arrays of the bound vertex array object, fixed-function and generic alike. */
 #pragma once
 
-#include "capture/gl/context.h"
+#include "capture/gl/dispatch.h"
 
 typedef struct GlArray {
     const struct GlArrayKind *kind; /* null for a generic attribute */
@@ -22,6 +22,18 @@ typedef struct GlArrays {
 void gl_arrays_read(GlContext *context, GlArrays *arrays, bool only_enabled);
 size_t gl_array_element_size(const GlArray *array);
 size_t gl_array_step(const GlArray *array);
+
+/* Each place where a vertex array holds a buffer of vertices is a slot: the bindings by their numbers, then the
+ * fixed-function arrays. */
+enum { GL_ARRAY_SLOTS = 56 };
+
+typedef struct GlSlots {
+    int64_t first, count;
+} GlSlots;
+
+GLuint gl_array_slot(const GlArray *array);
+/* Those that a command with the trait `attaches` fills. */
+GlSlots gl_array_slots_of(const GlCall *call);
 
 /* Texture coordinates are reached through a client unit: select the array's before the next two, and afterwards put
  * the context's own back with gl_arrays_record_unit(). */

@@ -155,6 +155,8 @@ static void sweep_and_unlock(void)
         gl_frame_forget(context);
         gl_list_abandon(context);
         gl_objects_finish(&context->objects);
+        gl_object_release(context->default_array);
+        free(context->extras);
         if (context->group)
             group_destroy(context->group);
         if (context->owns_config)

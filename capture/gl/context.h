@@ -54,6 +54,9 @@ typedef struct GlGroup {
     unsigned doomed;            /* shaders and programs that were deleted while in use, since the last sweep */
     Map binaries;               /* programs.h */
     GlLog named_strings;
+    _Atomic GLuint highest_orphan; /* orphans.h: no buffer of a higher name may be one */
+    _Atomic uint64_t buffer_clock;
+    _Atomic bool reuses_names;
 
     /* Of the last capture that recorded the group. */
     uint32_t capture, first_context;
@@ -90,8 +93,11 @@ struct GlContext {
     uint64_t bound[GL_BOUND_CACHE]; /* keys of objects that are known to be tracked */
     uint32_t bound_deletions;
     GLuint fresh_arrays[GL_FRESH_ARRAYS]; /* orphans.h */
-    struct GlCompile *list;               /* the display list being compiled */
-    struct GlObject *fragment_shader;     /* the one being defined, of ATI_fragment_shader */
+    struct GlObject *default_array;
+    unsigned array_count;
+    struct GlExtras *extras;          /* state_extensions.c */
+    struct GlCompile *list;           /* the display list being compiled */
+    struct GlObject *fragment_shader; /* the one being defined, of ATI_fragment_shader */
     GLuint bound_fragment_shader;
     GLfloat shader_constants[GL_SHADER_CONSTANTS][4];
     bool in_primitive;

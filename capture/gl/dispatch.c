@@ -6,6 +6,7 @@
 #include "capture/gl/hud.h"
 #include "capture/gl/lists.h"
 #include "capture/gl/maps.h"
+#include "capture/gl/orphans.h"
 #include "capture/gl/resize.h"
 #include "capture/gl/results.h"
 
@@ -158,6 +159,8 @@ void gl_dispatch(uint32_t id, void *args)
         execute_in_frame(&call);
     else
         gl_execute(&call);
+    if ((traits & TRAIT_attaches) && context->group->reuses_names)
+        gl_orphans_note_attaching(&call);
     if (compiled && context->list)
         gl_list_add(&call);
     if (gated)

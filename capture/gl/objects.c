@@ -36,6 +36,9 @@ GlObject *gl_object_add(GlContext *context, uint32_t object_class, GLuint name)
             free(object);
             object = NULL;
         }
+        if (object && object_class == CLASS_buffer)
+            gl_orphans_note_buffer(context, object);
+        context->array_count += object && object_class == CLASS_vertex_array;
     }
     pthread_mutex_unlock(&context->group->lock);
     return object;
@@ -46,6 +49,7 @@ void gl_object_remove(GlContext *context, uint32_t object_class, GLuint name)
     GlObject *object = map_remove(lock_table(context, object_class), key_of(object_class, name));
     if (object)
         object->deleted = true;
+    context->array_count -= object && object_class == CLASS_vertex_array;
     context->group->deletions++;
     pthread_mutex_unlock(&context->group->lock);
     gl_object_release(object);

@@ -9,7 +9,8 @@ typedef struct GlObject {
     GLuint name;
     _Atomic unsigned references; /* its table's, and those of the objects that outlive its name */
     bool deleted;
-    void *detail; /* its class's own */
+    uint64_t born; /* orphans.h: when a buffer took its name, if an orphan may have that too */
+    void *detail;  /* its class's own */
     void (*finish_detail)(void *detail);
 } GlObject;
 

@@ -1,23 +1,12 @@
 #include "capture/gl/orphans.h"
 
-#include "capture/gl/arrays.h"
-#include "capture/gl/buffers.h"
 #include "capture/gl/dispatch.h"
-#include "capture/gl/maps.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct Attachments {
     GlObject *images[GL_ATTACHMENTS];
 } Attachments;
-
-typedef struct BufferCopy {
-    struct BufferCopy *next;
-    GLuint name, stand_in;
-    size_t size;
-    uint8_t bytes[];
-} BufferCopy;
 
 GLenum gl_attachment_point(int index)
 {
@@ -36,6 +25,7 @@ static void finish_image(void *detail)
 {
     gl_object_release(((GlImage *)detail)->origin);
     free(((GlImage *)detail)->copy);
+    gl_log_finish(&((GlImage *)detail)->extras);
 }
 
 GlImage *gl_image_of(GlObject *object)
@@ -126,129 +116,4 @@ void gl_orphans_keep_image(GlContext *context, GlObject *object)
         glBindTexture(GL_TEXTURE_2D, bound);
     }
     gl_quiet_end(context);
-}
-
-void gl_orphans_note_array(GlContext *context, GLuint name)
-{
-    memmove(context->fresh_arrays + 1, context->fresh_arrays, (GL_FRESH_ARRAYS - 1) * sizeof name);
-    context->fresh_arrays[0] = name;
-}
-
-static void finish_copies(void *detail)
-{
-    for (BufferCopy *copy = *(BufferCopy **)detail, *next; copy; copy = next) {
-        next = copy->next;
-        free(copy);
-    }
-}
-
-static BufferCopy *find_copy(const GlObject *array, GLuint name)
-{
-    BufferCopy *copy = array && array->detail ? *(BufferCopy **)array->detail : NULL;
-    while (copy && copy->name != name)
-        copy = copy->next;
-    return copy;
-}
-
-/* Null if it cannot be read. */
-static BufferCopy *copy_buffer(GlContext *context, GLuint buffer, BufferCopy *next)
-{
-    size_t size = gl_buffer_size(buffer);
-    BufferCopy *copy = malloc(sizeof *copy + size);
-    if (copy)
-        *copy = (BufferCopy){.next = next, .name = buffer, .size = size};
-    if (copy && gl_buffer_fetch(context, buffer, 0, size, copy->bytes))
-        return copy;
-    free(copy);
-    return NULL;
-}
-
-void gl_orphans_note_store(GlContext *context, GLuint texture, GLuint buffer)
-{
-    GlImage *image = gl_image_of(gl_object_find(context, CLASS_texture, texture));
-    if (!image)
-        return;
-    free(image->copy);
-    image->copy = NULL;
-    image->store = buffer;
-}
-
-static void keep_store(GlContext *context, GLuint buffer)
-{
-    const GlObject *object = gl_object_find(context, CLASS_buffer, buffer);
-    if (!object || !object->detail || !((const GlBuffer *)object->detail)->in_texture)
-        return;
-    gl_quiet_begin(context);
-    GlObjectList textures = gl_objects_list(context, CLASS_texture);
-    for (size_t i = 0; i < textures.count; i++) {
-        GlImage *image = textures.objects[i]->detail;
-        if (image && image->store == buffer && !image->copy)
-            image->copy = copy_buffer(context, buffer, NULL);
-    }
-    free(textures.objects);
-    gl_quiet_end(context);
-}
-
-static void keep_if_deleted(GlContext *context, GlObject *array, GLuint buffer, const GLuint *names, int64_t count)
-{
-    while (count > 0 && names[count - 1] != buffer)
-        count--;
-    if (count <= 0 || !buffer || find_copy(array, buffer) || !glIsBuffer(buffer))
-        return;
-    BufferCopy **copies = gl_object_detail(array, sizeof *copies, finish_copies);
-    BufferCopy *copy = copies ? copy_buffer(context, buffer, *copies) : NULL;
-    if (copy)
-        *copies = copy;
-}
-
-void gl_orphans_keep_buffers(GlContext *context, const GLuint *names, int64_t count)
-{
-    for (int64_t i = 0; i < count && !context->in_primitive; i++)
-        keep_store(context, names[i]);
-    if (!context->fresh_arrays[0] || context->in_primitive)
-        return;
-    gl_quiet_begin(context);
-    GLuint bound = (GLuint)gl_integer(GL_VERTEX_ARRAY_BINDING);
-    for (int i = 0; i < GL_FRESH_ARRAYS; i++) {
-        GlObject *array = gl_object_find(context, CLASS_vertex_array, context->fresh_arrays[i]);
-        if (!array || array->name == bound || !glIsVertexArray(array->name))
-            continue;
-        glBindVertexArray(array->name);
-        GlArrays arrays;
-        gl_arrays_read(context, &arrays, true);
-        for (size_t j = 0; j < arrays.count; j++)
-            keep_if_deleted(context, array, arrays.at[j].buffer, names, count);
-        keep_if_deleted(context, array, (GLuint)gl_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING), names, count);
-        glBindVertexArray(bound);
-    }
-    gl_quiet_end(context);
-}
-
-static void record_copies(GlContext *context, BufferCopy *copy)
-{
-    for (; copy; copy = copy->next) {
-        copy->stand_in = gl_spare_name(context);
-        GlRecorder recorder = gl_recorder(context, CLASS_buffer, copy->stand_in, PHASE_CREATE);
-        RECORD(&recorder, glGenBuffers, 1, &copy->stand_in);
-        RECORD(&recorder, glBindBuffer, GL_ARRAY_BUFFER, copy->stand_in);
-        RECORD(&recorder, glBufferData, GL_ARRAY_BUFFER, (GLsizeiptr)copy->size, copy->bytes, GL_STATIC_DRAW);
-    }
-}
-
-void gl_orphans_record_buffers(GlContext *context, const GlObject *array)
-{
-    record_copies(context, array->detail ? *(BufferCopy **)array->detail : NULL);
-}
-
-GLuint gl_orphans_record_store(GlContext *context, const GlObject *texture)
-{
-    BufferCopy *copy = texture->detail ? ((const GlImage *)texture->detail)->copy : NULL;
-    record_copies(context, copy);
-    return copy ? copy->stand_in : 0;
-}
-
-GLuint gl_orphans_buffer_name(GlContext *context, const GlObject *array, GLuint name)
-{
-    const BufferCopy *copy = find_copy(array, name);
-    return copy ? copy->stand_in : gl_object_find(context, CLASS_buffer, name) ? name : 0;
 }

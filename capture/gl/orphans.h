@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "capture/gl/dispatch.h"
 #include "capture/gl/objects.h"
 
 enum { GL_COLOR_ATTACHMENTS = 8, GL_ATTACHMENTS = GL_COLOR_ATTACHMENTS + 2 };
@@ -20,7 +21,7 @@ typedef struct GlImage {
     GLuint store;            /* a buffer texture's buffer */
     struct BufferCopy *copy; /* of that, once it is deleted */
     GLenum kind;             /* its target, as the last snapshot saw it */
-    GLint crop[4];           /* OES_draw_texture's rectangle, as the last snapshot saw it */
+    GlLog extras;            /* its parameters of other extensions (state.h), during a snapshot */
 } GlImage;
 
 /* Null for a null object, and if memory runs out. */
@@ -38,12 +39,16 @@ void gl_orphans_keep_image(GlContext *context, GlObject *image);
  * orphans. */
 void gl_orphans_note_array(GlContext *context, GLuint name);
 void gl_orphans_keep_buffers(GlContext *context, const GLuint *names, int64_t count);
+/* Any other is at least known to be lost. That needs no tracking until a new buffer gets a name which an orphan may
+ * have; from then on, the calls that attach buffers note when they did. */
+void gl_orphans_note_buffer(GlContext *context, GlObject *buffer);
+void gl_orphans_note_attaching(const GlCall *call);
 /* Buffer textures are few, so theirs are all copied. */
 void gl_orphans_note_store(GlContext *context, GLuint texture, GLuint buffer);
 /* Records a stand-in if the texture's buffer is an orphan, and returns its name, or else 0. */
 GLuint gl_orphans_record_store(GlContext *context, const GlObject *texture);
-/* Records stand-ins for the vertex array's orphans. */
-void gl_orphans_record_buffers(GlContext *context, const GlObject *array);
-/* What to call the buffer that the driver reports as `name` in this vertex array, which may be null. 0 if it is lost.
- */
-GLuint gl_orphans_buffer_name(GlContext *context, const GlObject *array, GLuint name);
+/* Records stand-ins for the orphans of the bound vertex array, which is `array` or the default one. Returns the one for
+ * its indices, or 0. */
+GLuint gl_orphans_record_buffers(GlContext *context, const GlObject *array);
+/* What to call the buffer that the driver reports as `name` in that slot (arrays.h). 0 if it is lost. */
+GLuint gl_orphans_buffer_name(GlContext *context, const GlObject *array, GLuint slot, GLuint name);

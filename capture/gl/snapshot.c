@@ -57,6 +57,7 @@ static void snapshot_fences(GlContext *context)
 static void snapshot_group(GlReader *reader)
 {
     GlContext *context = reader->context;
+    gl_note_initial_operands();
     snapshot_fences(context);
     gl_snapshot_buffers(reader);
     gl_snapshot_textures(reader);
@@ -78,8 +79,9 @@ static void record_context(GlContext *context, bool first)
 static void snapshot_through_helper(GlContext *context, bool first, bool window_is_new)
 {
     bool has_stand_ins = gl_stand_ins_make(context), embedded = context->flavour & ON_EMBEDDED;
-    if (first && context->flavour == ON_ES1)
-        gl_note_crop_rectangles(context);
+    gl_extras_find(context);
+    if (first)
+        gl_note_texture_extras(context);
     GlReader reader;
     if (!(first || window_is_new || has_stand_ins || embedded) || !gl_helper_enter(&reader, context, NULL))
         return;

@@ -59,20 +59,28 @@ typedef struct GlTextureKind {
     int dimensions; /* of its glTexImage call */
 } GlTextureKind;
 
+enum { GL_TEXTURE_KINDS = 11 };
+
 /* Ends with a target of 0. */
-extern const GlTextureKind gl_texture_kinds[];
+extern const GlTextureKind gl_texture_kinds[GL_TEXTURE_KINDS + 1];
 bool gl_is_multisample(const GlTextureKind *kind);
 /* Binds it to the target that it was made for; null if it has none. */
 const GlTextureKind *gl_texture_bind(GLuint name);
 void gl_snapshot_textures(GlReader *reader);
-/* Call in an ES 1 context, before the helper reads its textures. */
-void gl_note_crop_rectangles(GlContext *context);
+/* Of the one that is bound to the kind's target. */
+void gl_record_texture_parameters(GlRecorder *recorder, const GlTextureKind *kind, bool is_view);
+/* Makes active a unit that has texture 0 there, since unbinding one that another context has deleted would end it. */
+bool gl_select_default_texture(const GlTextureKind *kind);
 void gl_snapshot_samplers(GlContext *context);
 /* The images and the parameters of texture 0, in the context itself. */
 void gl_snapshot_default_images(GlReader *reader);
 void gl_record_default_textures(GlRecorder *recorder);
-/* Changes if a parameter of any texture does. Before OpenGL 4.5 it covers texture 0 alone. */
-uint64_t gl_texture_parameters_hash(GlContext *context);
+
+/* texture_parameters.c. Call the first before the helper, which may lack the context's extensions, reads textures. */
+void gl_note_texture_extras(GlContext *context);
+/* The second records, as calls of the frame, what has changed since the first; and empties the map. */
+void gl_texture_parameters_keep(GlContext *context, Map *kept);
+void gl_texture_parameters_record_changes(GlContext *context, Map *kept);
 
 /* texture_images.c: the texture that is bound to the kind's target. */
 /* `store` is the stand-in for a buffer texture's deleted buffer, or 0. */
@@ -100,8 +108,6 @@ void gl_record_framebuffer_state(GlRecorder *recorder);
 
 /* snapshot_vertex_arrays.c */
 void gl_snapshot_vertex_arrays(GlContext *context);
-/* The layout of the bound vertex array, which is `object` or the default one. */
-void gl_record_vertex_layout(GlRecorder *recorder, const GlObject *object);
 void gl_record_vertex_state(GlRecorder *recorder);
 
 /* snapshot_programs.c */

@@ -16,20 +16,19 @@ static GLint ask_assembly(GLenum target, GLenum name)
 /* There are thousands, and nearly all are zero. One call covers those, for the reset. */
 static void record_assembly_parameters(GlRecorder *recorder, GLenum target, bool local)
 {
-    enum { RESET_COUNT = 256 };
-    static const GLfloat zeros[RESET_COUNT][4];
+    static const GLfloat zeros[4];
     GLint count = ask_assembly(target, local ? GL_MAX_PROGRAM_LOCAL_PARAMETERS_ARB : GL_MAX_PROGRAM_ENV_PARAMETERS_ARB);
     if (count > 0)
-        gl_record_flagged(
-            recorder, CALL_AT_DEFAULT, local ? CMD_glProgramLocalParameters4fvEXT : CMD_glProgramEnvParameters4fvEXT,
-            &(glProgramEnvParameters4fvEXT_args){target, 0, count < RESET_COUNT ? count : RESET_COUNT, zeros[0]});
+        gl_record_flagged(recorder, CALL_AT_DEFAULT,
+                          local ? CMD_clear_local_parameters : CMD_clear_environment_parameters,
+                          &(clear_local_parameters_args){target});
     for (GLint i = 0; i < count; i++) {
         GLfloat value[4] = {0};
         if (local)
             glGetProgramLocalParameterfvARB(target, (GLuint)i, value);
         else
             glGetProgramEnvParameterfvARB(target, (GLuint)i, value);
-        if (!gl_floats_equal(value, zeros[0], 4))
+        if (!gl_floats_equal(value, zeros, 4))
             gl_record(recorder, local ? CMD_glProgramLocalParameter4fvARB : CMD_glProgramEnvParameter4fvARB,
                       &(glProgramEnvParameter4fvARB_args){target, (GLuint)i, value});
     }

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-const GlTextureKind gl_texture_kinds[] = {
+const GlTextureKind gl_texture_kinds[GL_TEXTURE_KINDS + 1] = {
     {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D, 2},
     {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP, 2},
     {GL_TEXTURE_1D, GL_TEXTURE_BINDING_1D, 1},
@@ -21,27 +21,26 @@ const GlTextureKind gl_texture_kinds[] = {
     {0},
 };
 
-static const GlParameterCommands texture_commands = {CMD_glGetTexParameteriv, CMD_glGetTexParameterfv,
-                                                     CMD_glTexParameteri, CMD_glTexParameterf, CMD_glTexParameterfv};
-static const GlParameterCommands sampler_commands = {CMD_glGetSamplerParameteriv, CMD_glGetSamplerParameterfv,
-                                                     CMD_glSamplerParameteri, CMD_glSamplerParameterf,
-                                                     CMD_glSamplerParameterfv};
+const GlParameterCommands gl_texture_commands = {CMD_glGetTexParameteriv, CMD_glGetTexParameterfv, CMD_glTexParameteri,
+                                                 CMD_glTexParameterf, CMD_glTexParameterfv};
+const GlParameterCommands gl_sampler_commands = {CMD_glGetSamplerParameteriv, CMD_glGetSamplerParameterfv,
+                                                 CMD_glSamplerParameteri, CMD_glSamplerParameterf,
+                                                 CMD_glSamplerParameterfv};
 
 static const GlParameter sampling[] = {
     {GL_TEXTURE_MIN_FILTER, ON_ALL, 0, {GL_NEAREST_MIPMAP_LINEAR}},
     {GL_TEXTURE_MAG_FILTER, ON_ALL, 0, {GL_LINEAR}},
     {GL_TEXTURE_WRAP_S, ON_ALL, 0, {GL_REPEAT}},
     {GL_TEXTURE_WRAP_T, ON_ALL, 0, {GL_REPEAT}},
-    {GL_TEXTURE_WRAP_R, ON_SHADERS, 0, {GL_REPEAT}},
+    {GL_TEXTURE_WRAP_R, ON_ALL, 0, {GL_REPEAT}},
     {GL_TEXTURE_MIN_LOD, ON_SHADERS, 1, {-1000}},
     {GL_TEXTURE_MAX_LOD, ON_SHADERS, 1, {1000}},
     {GL_TEXTURE_LOD_BIAS, ON_DESKTOP, 1, {0}},
     {GL_TEXTURE_COMPARE_MODE, ON_SHADERS, 0, {GL_NONE}},
     {GL_TEXTURE_COMPARE_FUNC, ON_SHADERS, 0, {GL_LEQUAL}},
     {GL_TEXTURE_MAX_ANISOTROPY, ON_ALL, 1, {1}},
-    {GL_TEXTURE_SRGB_DECODE_EXT, ON_SHADERS, 0, {GL_DECODE_EXT}},
+    {GL_TEXTURE_SRGB_DECODE_EXT, ON_ALL, 0, {GL_DECODE_EXT}},
     {GL_TEXTURE_CUBE_MAP_SEAMLESS, ON_DESKTOP, 0, {0}},
-    {GL_TEXTURE_REDUCTION_MODE_ARB, ON_SHADERS, 0, {GL_WEIGHTED_AVERAGE_ARB}},
     {0},
 };
 
@@ -59,10 +58,20 @@ static const GlParameter texture_parameters[] = {
     {0},
 };
 
+bool gl_texture_parameter_is_listed(GLenum name)
+{
+    const GlParameter *const tables[] = {sampling, texture_parameters};
+    for (size_t table = 0; table < COUNT_OF(tables); table++)
+        for (const GlParameter *row = tables[table]; row->name; row++)
+            if (row->name == name)
+                return true;
+    return name == GL_TEXTURE_CROP_RECT_OES;
+}
+
 /* A border colour is four words, which the texture's format makes floats or integers. */
 static void record_border(GlRecorder *recorder, bool sampler, GLuint subject)
 {
-    const GlParameterCommands *commands = sampler ? &sampler_commands : &texture_commands;
+    const GlParameterCommands *commands = sampler ? &gl_sampler_commands : &gl_texture_commands;
     union {
         GLint integers[4];
         GLfloat floats[4];
@@ -90,7 +99,7 @@ bool gl_is_multisample(const GlTextureKind *kind)
 }
 
 /* A view begins with its origin's parameters, so none of its own can be taken for granted. */
-static void record_texture_parameters(GlRecorder *recorder, const GlTextureKind *kind, bool is_view)
+void gl_record_texture_parameters(GlRecorder *recorder, const GlTextureKind *kind, bool is_view)
 {
     const GlParameter *const tables[] = {sampling, texture_parameters};
     for (size_t table = gl_is_multisample(kind); kind->dimensions && table < COUNT_OF(tables); table++) {
@@ -103,10 +112,10 @@ static void record_texture_parameters(GlRecorder *recorder, const GlTextureKind 
                 own.initial[0] = GL_CLAMP_TO_EDGE;
             if (kind->target == GL_TEXTURE_RECTANGLE && row->name == GL_TEXTURE_MIN_FILTER)
                 own.initial[0] = GL_LINEAR;
-            if (is_view && row->name != GL_TEXTURE_REDUCTION_MODE_ARB && row->name != GL_TEXTURE_CUBE_MAP_SEAMLESS &&
-                row->name != GL_TEXTURE_SRGB_DECODE_EXT && row->name != GL_TEXTURE_MAX_ANISOTROPY)
+            if (is_view && row->name != GL_TEXTURE_CUBE_MAP_SEAMLESS && row->name != GL_TEXTURE_SRGB_DECODE_EXT &&
+                row->name != GL_TEXTURE_MAX_ANISOTROPY)
                 own.initial[0] = GL_NO_INITIAL;
-            gl_record_parameter(recorder, &texture_commands, kind->target, own);
+            gl_record_parameter(recorder, &gl_texture_commands, kind->target, own);
         }
     }
     if (kind->dimensions && !gl_is_multisample(kind))
@@ -174,12 +183,13 @@ static void snapshot_texture(GlReader *reader, GlObject *object, bool is_view)
     }
     recorder.tag.phase = PHASE_STATE;
     RECORD_AS(&recorder, CALL_PREAMBLE, glBindTexture, kind->target, name);
-    record_texture_parameters(&recorder, kind, is_view);
+    gl_record_texture_parameters(&recorder, kind, is_view);
     GlImage *image = gl_image_of(object);
-    if (image)
+    if (image) {
         image->kind = kind->target;
-    if (image && image->crop[2])
-        RECORD(&recorder, glTexParameteriv, kind->target, GL_TEXTURE_CROP_RECT_OES, image->crop);
+        gl_record_log(&recorder, &image->extras);
+        gl_log_finish(&image->extras);
+    }
     glBindTexture(kind->target, 0);
 }
 
@@ -196,22 +206,6 @@ void gl_snapshot_textures(GlReader *reader)
     free(textures.objects);
 }
 
-/* Only ES 1 can be asked for this, and the helper is seldom that. */
-void gl_note_crop_rectangles(GlContext *context)
-{
-    GlObjectList textures = gl_objects_list(context, CLASS_texture);
-    GLuint bound = (GLuint)gl_integer(GL_TEXTURE_BINDING_2D);
-    for (size_t i = 0; i < textures.count; i++) {
-        GlImage *image = glIsTexture(textures.objects[i]->name) ? gl_image_of(textures.objects[i]) : NULL;
-        if (image)
-            glBindTexture(GL_TEXTURE_2D, textures.objects[i]->name);
-        if (image && (GLuint)gl_integer(GL_TEXTURE_BINDING_2D) == textures.objects[i]->name)
-            glGetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_CROP_RECT_OES, image->crop);
-    }
-    glBindTexture(GL_TEXTURE_2D, bound);
-    free(textures.objects);
-}
-
 void gl_snapshot_samplers(GlContext *context)
 {
     GlObjectList samplers = gl_objects_list(context, CLASS_sampler);
@@ -221,14 +215,14 @@ void gl_snapshot_samplers(GlContext *context)
         RECORD(&recorder, glGenSamplers, 1, &name);
         gl_record_label(&recorder, GL_SAMPLER, name);
         recorder.tag.phase = PHASE_STATE;
-        gl_record_parameters(&recorder, &sampler_commands, name, sampling);
+        gl_record_parameters(&recorder, &gl_sampler_commands, name, sampling);
         record_border(&recorder, true, name);
+        gl_record_sampler_extras(&recorder, name);
     }
     free(samplers.objects);
 }
 
-/* Unbinding a texture that another context has deleted would end it, so a unit is used where texture 0 is already. */
-static bool select_default(const GlTextureKind *kind)
+bool gl_select_default_texture(const GlTextureKind *kind)
 {
     GLint units = gl_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS);
     for (GLint unit = (units ? units : gl_integer(GL_MAX_TEXTURE_UNITS)) - 1; unit >= 0 && gl_supports(kind->binding);
@@ -247,7 +241,8 @@ void gl_snapshot_default_images(GlReader *reader)
     GlRecorder recorder = gl_recorder(context, CLASS_context, context->number, PHASE_CONTENTS);
     for (const GlTextureKind *kind = gl_texture_kinds; kind->target; kind++) {
         GLenum face = kind->target == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_POSITIVE_X : kind->target;
-        if (!select_default(kind) || !gl_parameter_at(CMD_glGetTexLevelParameteriv, face, 0, GL_TEXTURE_WIDTH) ||
+        if (!gl_select_default_texture(kind) ||
+            !gl_parameter_at(CMD_glGetTexLevelParameteriv, face, 0, GL_TEXTURE_WIDTH) ||
             (!kind->dimensions &&
              !gl_parameter_at(CMD_glGetTexLevelParameteriv, face, 0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING)))
             continue;
@@ -266,47 +261,11 @@ void gl_record_default_textures(GlRecorder *recorder)
     for (const GlTextureKind *kind = gl_texture_kinds; kind->target; kind++) {
         glActiveTexture(GL_TEXTURE0);
         bool displaced = gl_integer(kind->binding);
-        if (!kind->dimensions || !select_default(kind))
+        if (!kind->dimensions || !gl_select_default_texture(kind))
             continue;
         RECORD_STATE(recorder, !displaced, glBindTexture, kind->target, 0);
-        record_texture_parameters(recorder, kind, false);
-        GLint crop[4] = {0};
-        glGetTexParameteriv(kind->target, GL_TEXTURE_CROP_RECT_OES, crop);
-        if (crop[2])
-            RECORD(recorder, glTexParameteriv, kind->target, GL_TEXTURE_CROP_RECT_OES, crop);
+        gl_record_texture_parameters(recorder, kind, false);
+        gl_record_texture_extras(recorder, kind->target);
     }
     glActiveTexture(active);
-}
-
-static uint64_t hash_parameters(uint64_t hash, uint32_t getter, GLuint subject)
-{
-    const GlParameter *const tables[] = {sampling, texture_parameters};
-    for (size_t table = 0; table < COUNT_OF(tables); table++) {
-        for (const GlParameter *row = tables[table]; row->name; row++) {
-            GLfloat value[4] = {0};
-            ((void (*)(GLuint, GLenum, GLfloat *))gl_driver(getter))(subject, row->name, value);
-            hash = hash * 31 + gl_hash(value, sizeof value);
-        }
-    }
-    return hash;
-}
-
-uint64_t gl_texture_parameters_hash(GlContext *context)
-{
-    uint64_t hash = 0;
-    gl_quiet_begin(context);
-    /* Keeps other threads from deleting what is listed. */
-    pthread_rwlock_wrlock(&context->group->gate);
-    GlObjectList textures = gl_objects_list(context, CLASS_texture);
-    for (size_t i = 0; i < textures.count && gl_context_has(context, 45, 0); i++)
-        hash = hash_parameters(hash, CMD_glGetTextureParameterfv, textures.objects[i]->name);
-    free(textures.objects);
-    pthread_rwlock_unlock(&context->group->gate);
-    GLenum active = (GLenum)gl_integer(GL_ACTIVE_TEXTURE);
-    for (const GlTextureKind *kind = gl_texture_kinds; kind->target; kind++)
-        if (kind->dimensions && select_default(kind))
-            hash = hash_parameters(hash, CMD_glGetTexParameterfv, kind->target);
-    glActiveTexture(active);
-    gl_quiet_end(context);
-    return hash;
 }

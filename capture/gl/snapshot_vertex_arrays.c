@@ -13,10 +13,12 @@ typedef struct Layout {
     GLuint bound;      /* to GL_ARRAY_BUFFER, by the calls so far; at first, no name */
 } Layout;
 
-static GLuint buffer_name(const Layout *layout, GLuint name, bool needed)
+static GLuint buffer_name(const Layout *layout, GLuint slot, GLuint name, bool needed)
 {
-    GLuint found = name ? gl_orphans_buffer_name(layout->recorder->context, layout->object, name) : 0;
-    return found || !needed ? found : gl_live_name(layout->recorder, CLASS_buffer, (GLint)name);
+    GLuint found = name ? gl_orphans_buffer_name(layout->recorder->context, layout->object, slot, name) : 0;
+    if (name && !found && needed)
+        gl_record_lost(layout->recorder, CLASS_buffer, name);
+    return found;
 }
 
 /* Whether a pointer call alone gives the attribute and the binding of its number all that they have. */
@@ -53,7 +55,7 @@ static void record_format(GlRecorder *recorder, const GlArray *a, unsigned flags
 
 static void record_binding(const Layout *layout, GLuint index)
 {
-    GLuint buffer = buffer_name(layout, (GLuint)gl_integer_at(GL_VERTEX_BINDING_BUFFER, index), true);
+    GLuint buffer = buffer_name(layout, index, (GLuint)gl_integer_at(GL_VERTEX_BINDING_BUFFER, index), true);
     GLuint divisor = (GLuint)gl_integer_at(GL_VERTEX_BINDING_DIVISOR, index);
     RECORD_STATE(layout->recorder, !buffer, glBindVertexBuffer, index, buffer,
                  buffer ? gl_integer64_at(GL_VERTEX_BINDING_OFFSET, index) : 0,
@@ -80,7 +82,7 @@ static void record_plain(Layout *layout, const GlArray *array)
 {
     GlRecorder *recorder = layout->recorder;
     GlContext *context = recorder->context;
-    GLuint buffer = buffer_name(layout, array->buffer, array->enabled);
+    GLuint buffer = buffer_name(layout, array->buffer ? gl_array_slot(array) : 0, array->buffer, array->enabled);
     context->has_client_arrays |= !array->buffer && array->pointer && context->flavour != ON_CORE;
     if (buffer && buffer != layout->bound)
         RECORD(recorder, glBindBuffer, GL_ARRAY_BUFFER, layout->bound = buffer);
@@ -92,7 +94,8 @@ static void record_plain(Layout *layout, const GlArray *array)
         RECORD_STATE(recorder, !array->divisor, glVertexAttribDivisor, array->index, array->divisor);
 }
 
-void gl_record_vertex_layout(GlRecorder *recorder, const GlObject *object)
+/* Of the bound vertex array, which is `object` or the default one. `elements` is a stand-in for its indices, or 0. */
+static void record_layout(GlRecorder *recorder, const GlObject *object, GLuint elements)
 {
     Layout layout = {recorder, object, gl_supports(GL_MAX_VERTEX_ATTRIB_BINDINGS), UINT32_MAX};
     GlArrays arrays;
@@ -109,7 +112,7 @@ void gl_record_vertex_layout(GlRecorder *recorder, const GlObject *object)
     }
     if (recorder->context->flavour & ON_FIXED)
         gl_arrays_record_unit(recorder);
-    GLuint elements = buffer_name(&layout, (GLuint)gl_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING), true);
+    elements = elements ? elements : gl_live_name(recorder, CLASS_buffer, gl_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING));
     RECORD_STATE(recorder, !elements, glBindBuffer, GL_ELEMENT_ARRAY_BUFFER, elements);
 }
 
@@ -119,17 +122,19 @@ void gl_snapshot_vertex_arrays(GlContext *context)
     GLuint bound = (GLuint)gl_integer(GL_VERTEX_ARRAY_BINDING);
     for (size_t i = 0; i < arrays.count; i++) {
         GLuint name = arrays.objects[i]->name;
-        gl_orphans_record_buffers(context, arrays.objects[i]);
+        bool is_made = glIsVertexArray(name);
+        if (is_made)
+            glBindVertexArray(name);
+        GLuint elements = is_made ? gl_orphans_record_buffers(context, arrays.objects[i]) : 0;
         GlRecorder recorder = gl_recorder(context, CLASS_vertex_array, name, PHASE_CREATE);
         RECORD(&recorder, glGenVertexArrays, 1, &name);
-        if (!glIsVertexArray(name))
+        if (!is_made)
             continue;
-        glBindVertexArray(name);
         RECORD(&recorder, glBindVertexArray, name);
         gl_record_label(&recorder, GL_VERTEX_ARRAY, name);
         recorder.tag.phase = PHASE_STATE;
         RECORD_AS(&recorder, CALL_PREAMBLE, glBindVertexArray, name);
-        gl_record_vertex_layout(&recorder, arrays.objects[i]);
+        record_layout(&recorder, arrays.objects[i], elements);
     }
     if (arrays.count)
         glBindVertexArray(bound);
@@ -145,7 +150,7 @@ void gl_record_vertex_state(GlRecorder *recorder)
     if (context->flavour != ON_CORE) {
         if (bound)
             glBindVertexArray(0);
-        gl_record_vertex_layout(recorder, NULL);
+        record_layout(recorder, NULL, recorder->log ? 0 : gl_orphans_record_buffers(context, NULL));
         if (bound)
             glBindVertexArray(bound);
     }

@@ -187,11 +187,10 @@ void gl_frame_pop(GlCall *call)
     context->pushed_before[side] = depth - 1;
     GlLog before[SECTIONS] = {0}, after[SECTIONS] = {0};
     log_pushable_state(context, side, before);
-    uint64_t parameters = side == SERVER ? gl_texture_parameters_hash(context) : 0;
+    Map parameters = {0};
+    if (side == SERVER)
+        gl_texture_parameters_keep(context, &parameters);
     gl_execute(call);
-    if (side == SERVER && gl_texture_parameters_hash(context) != parameters)
-        gl_record_problem(&context->frame, "state-not-read",
-                          "glPopAttrib brings back texture parameters from before the frame, which the replay lacks");
     log_pushable_state(context, side, after);
     bool changed = false;
     for (int i = 0; i < SECTIONS; i++) {
@@ -201,6 +200,8 @@ void gl_frame_pop(GlCall *call)
         gl_log_finish(&before[i]);
         gl_log_finish(&after[i]);
     }
-    if (side == SERVER)
-        RECORD(&context->frame, glMatrixMode, (GLenum)gl_integer(GL_MATRIX_MODE));
+    if (side != SERVER)
+        return;
+    gl_texture_parameters_record_changes(context, &parameters);
+    RECORD(&context->frame, glMatrixMode, (GLenum)gl_integer(GL_MATRIX_MODE));
 }

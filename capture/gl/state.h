@@ -33,7 +33,27 @@ bool gl_floats_are_integers(const GLfloat values[4]);
 void gl_snapshot_state(GlContext *context);
 /* state_settings.c: the settings and capabilities that are one of a kind. */
 void gl_record_settings(GlRecorder *recorder);
-/* state_fixed.c. The first leaves the modelview matrix as the identity; call the second after it. */
+/* Whether the table there has the capability. */
+bool gl_capability_is_listed(GLenum name);
+/* Mesa clamps the colours that it reports, unless fragments are not clamped. Give the second what the first returns. */
+GLenum gl_unclamp(const GlContext *context);
+void gl_reclamp(GLenum clamp);
+
+/* state_extensions.c: what extensions add to the core commands, beyond the tables. Call the first before the rest. */
+void gl_extras_find(GlContext *context);
+void gl_record_context_extras(GlRecorder *recorder);
+void gl_record_unit_extras(GlRecorder *recorder);
+bool gl_has_texture_extras(const GlContext *context);
+/* Of the texture that is bound there, in the context itself. */
+void gl_record_texture_extras(GlRecorder *recorder, GLenum target);
+void gl_record_sampler_extras(GlRecorder *recorder, GLuint sampler);
+/* snapshot_textures.c */
+extern const GlParameterCommands gl_texture_commands, gl_sampler_commands;
+bool gl_texture_parameter_is_listed(GLenum name);
+
+/* state_fixed.c. Call the first in a new context. */
+void gl_note_initial_operands(void);
+/* The first of these leaves the modelview matrix as the identity; call the second after it. */
 void gl_record_fixed_function(GlRecorder *recorder);
 void gl_record_matrices(GlRecorder *recorder);
 int gl_evaluator_components(GLenum target);
@@ -42,5 +62,6 @@ void gl_record_texture_units(GlRecorder *recorder);
 void gl_record_buffer_bindings(GlRecorder *recorder);
 /* The range bound at one index of a target. */
 void gl_record_buffer_range(GlRecorder *recorder, GLenum target, GLuint index);
+void gl_record_lost(GlRecorder *recorder, uint32_t object_class, GLuint name);
 /* The name if the object is still there; else 0, and a warning. */
 GLuint gl_live_name(GlRecorder *recorder, uint32_t object_class, GLint name);

@@ -2,12 +2,17 @@
 #include "capture/gl/snapshot.h"
 #include "capture/gl/state.h"
 
+void gl_record_lost(GlRecorder *recorder, uint32_t object_class, GLuint name)
+{
+    gl_record_problem(recorder, "deleted-object", "%s %u was deleted while still in use, and can no longer be read",
+                      gl_api.classes[object_class].name, name);
+}
+
 GLuint gl_live_name(GlRecorder *recorder, uint32_t object_class, GLint name)
 {
     if (!name || gl_object_find(recorder->context, object_class, (GLuint)name))
         return (GLuint)name;
-    gl_record_problem(recorder, "deleted-object", "%s %d was deleted while still in use, and can no longer be read",
-                      gl_api.classes[object_class].name, name);
+    gl_record_lost(recorder, object_class, (GLuint)name);
     return 0;
 }
 

@@ -7,6 +7,8 @@
 
 static const GLfloat identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
 
+static const GLfloat origin[4] = {0, 0, 0, 1};
+
 static const GlParameterCommands light_commands = {CMD_glGetLightiv, CMD_glGetLightfv, CMD_glLighti, CMD_glLightf,
                                                    CMD_glLightfv};
 static const GlParameter light_parameters[] = {
@@ -54,13 +56,10 @@ static const GlParameter environment_parameters[] = {
     {0},
 };
 
-/* Drivers disagree about the initial values of NV_texture_env_combine4: the specification's, then Mesa's. */
-static const GLenum fourth_operands[][3] = {
-    {GL_SOURCE3_RGB_NV, GL_ZERO, GL_CONSTANT},
-    {GL_SOURCE3_ALPHA_NV, GL_ZERO, GL_CONSTANT},
-    {GL_OPERAND3_RGB_NV, GL_ONE_MINUS_SRC_COLOR, GL_SRC_ALPHA},
-    {GL_OPERAND3_ALPHA_NV, GL_ONE_MINUS_SRC_ALPHA, GL_SRC_ALPHA},
-};
+/* Drivers disagree about the initial values of NV_texture_env_combine4. */
+static const GLenum fourth_operands[] = {GL_SOURCE3_RGB_NV, GL_SOURCE3_ALPHA_NV, GL_OPERAND3_RGB_NV,
+                                         GL_OPERAND3_ALPHA_NV};
+static _Atomic GLint initial_operands[COUNT_OF(fourth_operands)];
 
 static const GlParameterCommands generation_commands = {CMD_glGetTexGeniv, CMD_glGetTexGenfv, CMD_glTexGeni,
                                                         CMD_glTexGenf, CMD_glTexGenfv};
@@ -141,22 +140,28 @@ static void record_generation(GlRecorder *recorder)
     }
 }
 
+void gl_note_initial_operands(void)
+{
+    for (size_t i = 0; i < COUNT_OF(fourth_operands); i++) {
+        GLint value = initial_operands[i];
+        glGetTexEnviv(GL_TEXTURE_ENV, fourth_operands[i], &value);
+        initial_operands[i] = value;
+    }
+}
+
 static void record_fourth_operands(GlRecorder *recorder)
 {
     bool used = gl_parameter(CMD_glGetTexEnviv, GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE) == GL_COMBINE4_NV;
-    for (size_t i = 0; i < COUNT_OF(fourth_operands); i++) {
-        const GLenum *row = fourth_operands[i];
-        GLenum initial = (GLenum)gl_parameter(CMD_glGetTexEnviv, GL_TEXTURE_ENV, row[0]) == row[1] ? row[1] : row[2];
-        gl_record_parameter(recorder, &environment_commands, GL_TEXTURE_ENV,
-                            (GlParameter){row[0], ON_COMPAT, 0, {used ? GL_NO_INITIAL : (GLfloat)initial}});
-    }
+    for (size_t i = 0; i < COUNT_OF(fourth_operands); i++)
+        gl_record_parameter(
+            recorder, &environment_commands, GL_TEXTURE_ENV,
+            (GlParameter){fourth_operands[i], ON_COMPAT, 0, {used ? GL_NO_INITIAL : (GLfloat)initial_operands[i]}});
 }
 
 static void record_unit(GlRecorder *recorder, GLenum unit)
 {
     static const GLenum targets[] = {GL_TEXTURE_1D, GL_TEXTURE_2D, GL_TEXTURE_3D, GL_TEXTURE_CUBE_MAP,
                                      GL_TEXTURE_RECTANGLE};
-    static const GLfloat origin[4] = {0, 0, 0, 1};
     select_unit(recorder, unit);
     for (size_t i = 0; i < COUNT_OF(targets); i++)
         gl_record_capability(recorder, targets[i], false);
@@ -166,31 +171,63 @@ static void record_unit(GlRecorder *recorder, GLenum unit)
     gl_record_parameter(recorder, &environment_commands, GL_POINT_SPRITE,
                         (GlParameter){GL_COORD_REPLACE, ON_FIXED, 0, {0}});
     record_fourth_operands(recorder);
+    gl_record_unit_extras(recorder);
     record_generation(recorder);
     GLfloat v[4] = {0, 0, 0, 1};
     glGetFloatv(GL_CURRENT_TEXTURE_COORDS, v);
     RECORD_STATE(recorder, gl_floats_equal(v, origin, 4), glMultiTexCoord4f, unit, v[0], v[1], v[2], v[3]);
 }
 
-/* glWindowPos takes its colour and texture coordinates from the current ones, which are therefore set later. */
+/* Records those that are not at the origin: as they are, or at the origin. Returns whether there are any. The recorder
+ * may be null. */
+static bool record_raster_coordinates(const GlContext *context, GlRecorder *recorder, bool as_they_are)
+{
+    bool found = false;
+    for (GLint unit = coordinate_units(context) - 1; unit >= 0; unit--) {
+        GLfloat coordinates[4] = {0, 0, 0, 1};
+        glActiveTexture(GL_TEXTURE0 + unit);
+        glGetFloatv(GL_CURRENT_RASTER_TEXTURE_COORDS, coordinates);
+        if (gl_floats_equal(coordinates, origin, 4))
+            continue;
+        found = true;
+        if (recorder)
+            RECORD(recorder, glMultiTexCoord4fv, GL_TEXTURE0 + unit, as_they_are ? coordinates : origin);
+    }
+    return found;
+}
+
+/* glWindowPos takes the rest of a raster position from the current values, which are therefore set later. */
 static void record_raster_position(GlRecorder *recorder)
 {
-    static const GLfloat white[4] = {1, 1, 1, 1}, origin[4] = {0, 0, 0, 1};
-    GLfloat position[4] = {0}, color[4] = {0}, coordinates[4] = {0};
+    static const GLfloat white[4] = {1, 1, 1, 1};
+    GLfloat position[4] = {0}, color[4] = {0}, secondary[4] = {0}, distance = 0;
     glGetFloatv(GL_CURRENT_RASTER_POSITION, position);
     glGetFloatv(GL_CURRENT_RASTER_COLOR, color);
-    glGetFloatv(GL_CURRENT_RASTER_TEXTURE_COORDS, coordinates);
-    bool valid = gl_integer(GL_CURRENT_RASTER_POSITION_VALID);
-    bool initial = valid && gl_floats_equal(position, origin, 3) && gl_floats_equal(color, white, 4);
-    if (!initial) {
-        RECORD(recorder, glDepthRange, 0, 1);
-        RECORD(recorder, glColor4fv, color);
-        RECORD(recorder, glTexCoord4fv, coordinates);
+    glGetFloatv(GL_CURRENT_RASTER_SECONDARY_COLOR, secondary);
+    glGetFloatv(GL_CURRENT_RASTER_DISTANCE, &distance);
+    bool valid = gl_integer(GL_CURRENT_RASTER_POSITION_VALID), has_secondary = !gl_floats_equal(secondary, origin, 3);
+    bool initial = !record_raster_coordinates(recorder->context, NULL, true) && valid &&
+                   gl_floats_equal(position, origin, 3) && gl_floats_equal(color, white, 4) && !has_secondary &&
+                   distance == 0;
+    RECORD_STATE(recorder, initial, reset_raster_position, 0);
+    if (initial)
+        return;
+    record_raster_coordinates(recorder->context, recorder, true);
+    RECORD(recorder, glColor4fv, color);
+    if (has_secondary)
+        RECORD(recorder, glSecondaryColor3fv, secondary);
+    if (distance != 0) {
+        RECORD(recorder, glFogi, GL_FOG_COORD_SRC, GL_FOG_COORD);
+        RECORD(recorder, glFogCoordf, distance);
     }
-    RECORD_STATE(recorder, initial, glWindowPos3fv, position);
-    if (!initial) {
-        RECORD(recorder, glColor4fv, white);
-        RECORD(recorder, glTexCoord4fv, origin);
+    RECORD(recorder, glWindowPos3fv, position);
+    RECORD(recorder, glColor4fv, white);
+    record_raster_coordinates(recorder->context, recorder, false);
+    if (has_secondary)
+        RECORD(recorder, glSecondaryColor3fv, origin);
+    if (distance != 0) {
+        RECORD(recorder, glFogi, GL_FOG_COORD_SRC, GL_FRAGMENT_DEPTH);
+        RECORD(recorder, glFogCoordf, 0);
     }
     /* Far outside any view volume. */
     if (!valid)
@@ -290,8 +327,10 @@ void gl_record_fixed_function(GlRecorder *recorder)
         record_tables(recorder);
     }
     record_materials(recorder);
+    GLenum clamp = gl_unclamp(context);
     for (GLint unit = 0; unit < coordinate_units(context); unit++)
         record_unit(recorder, GL_TEXTURE0 + unit);
+    gl_reclamp(clamp);
     glActiveTexture(active);
 }
 

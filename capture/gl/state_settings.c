@@ -87,7 +87,6 @@ static const Setting settings[] = {
     {SEVERAL(glStencilMaskSeparate, ON_SHADERS, GL_BACK, GL_STENCIL_BACK_WRITEMASK), .refines = true},
     PLAIN(glDepthFunc, ON_ALL, GL_DEPTH_FUNC, GL_LESS),
     PLAIN(glDepthMask, ON_ALL, GL_DEPTH_WRITEMASK, 1),
-    {SEVERAL(glDepthBoundsEXT, ON_DESKTOP, 0, GL_DEPTH_BOUNDS_EXT), .initial = {0, 1}},
     {SEVERAL(glBlendFunc, ON_ALL, 0, GL_BLEND_SRC_RGB, GL_BLEND_DST_RGB), .initial = {GL_ONE, GL_ZERO}},
     {SEVERAL(glBlendFuncSeparate, ON_ALL, 0, BLEND_FACTORS), .refines = true},
     {SEVERAL(glBlendFuncSeparatei, ON_SHADERS, 0, BLEND_FACTORS), .refines = true, .indices = GL_MAX_DRAW_BUFFERS},
@@ -108,7 +107,6 @@ static const Setting settings[] = {
     PLAIN(glClearAccum, ON_COMPAT, GL_ACCUM_CLEAR_VALUE, 0),
     PLAIN(glClearIndex, ON_COMPAT, GL_INDEX_CLEAR_VALUE, 0),
     KEYED(glClampColor, ON_COMPAT, GL_CLAMP_VERTEX_COLOR, GL_TRUE),
-    KEYED(glClampColor, ON_COMPAT, GL_CLAMP_FRAGMENT_COLOR, GL_FIXED_ONLY),
     KEYED(glClampColor, ON_DESKTOP, GL_CLAMP_READ_COLOR, GL_FIXED_ONLY),
 
     PLAIN(glShadeModel, ON_FIXED, GL_SHADE_MODEL, GL_SMOOTH),
@@ -126,7 +124,6 @@ static const Setting settings[] = {
     VECTOR(glFogfv, ON_FIXED, GL_FOG_COLOR, 4, 0),
     KEYED(glFogf, ON_COMPAT, GL_FOG_INDEX, 0),
     KEYED(glFogi, ON_COMPAT, GL_FOG_COORD_SRC, GL_FRAGMENT_DEPTH),
-    KEYED(glFogi, ON_COMPAT, GL_FOG_DISTANCE_MODE_NV, GL_EYE_PLANE_ABSOLUTE_NV),
     PLAIN(glColor4f, ON_FIXED, GL_CURRENT_COLOR, 1, 1, 1, 1),
     PLAIN(glSecondaryColor3f, ON_COMPAT, GL_CURRENT_SECONDARY_COLOR, 0),
     PLAIN(glNormal3f, ON_FIXED, GL_CURRENT_NORMAL, 0, 0, 1),
@@ -176,7 +173,6 @@ static const Capability capabilities[] = {
     OFF(GL_CULL_FACE, ON_ALL),
     OFF(GL_DEPTH_TEST, ON_ALL),
     OFF(GL_DEPTH_CLAMP, ON_SHADERS),
-    OFF(GL_DEPTH_BOUNDS_TEST_EXT, ON_DESKTOP),
     OFF(GL_STENCIL_TEST, ON_ALL),
     OFF(GL_STENCIL_TEST_TWO_SIDE_EXT, ON_COMPAT),
     OFF(GL_COLOR_LOGIC_OP, ON_DESKTOP | ON_ES1),
@@ -208,22 +204,33 @@ static const Capability capabilities[] = {
     OFF(GL_RESCALE_NORMAL, ON_FIXED),
     OFF(GL_COLOR_SUM, ON_COMPAT),
     OFF(GL_AUTO_NORMAL, ON_COMPAT),
-    OFF(GL_RASTER_POSITION_UNCLIPPED_IBM, ON_COMPAT),
     OFF(GL_VERTEX_PROGRAM_TWO_SIDE, ON_COMPAT),
     OFF(GL_VERTEX_PROGRAM_ARB, ON_COMPAT),
     OFF(GL_FRAGMENT_PROGRAM_ARB, ON_COMPAT),
     OFF(GL_FRAGMENT_SHADER_ATI, ON_COMPAT),
 };
 
-/* Of extensions that few drivers have. They are named only when they are on, so that other projects travel. */
-static const GLenum rare_capabilities[] = {
-    GL_BLACKHOLE_RENDER_INTEL,        GL_CONSERVATIVE_RASTERIZATION_INTEL,
-    GL_CONSERVATIVE_RASTERIZATION_NV, GL_COVERAGE_MODULATION_TABLE_NV,
-    GL_FETCH_PER_SAMPLE_ARM,          GL_FRAGMENT_COVERAGE_TO_COLOR_NV,
-    GL_RASTER_MULTISAMPLE_EXT,        GL_REPRESENTATIVE_FRAGMENT_TEST_NV,
-    GL_SCISSOR_TEST_EXCLUSIVE_NV,     GL_SHADING_RATE_IMAGE_NV,
-    GL_VIEWPORT_POSITION_W_SCALE_NV,
-};
+bool gl_capability_is_listed(GLenum name)
+{
+    for (const Capability *row = capabilities; row < capabilities + COUNT_OF(capabilities); row++)
+        if (row->name == name)
+            return true;
+    return false;
+}
+
+GLenum gl_unclamp(const GlContext *context)
+{
+    GLenum clamp = context->flavour == ON_COMPAT ? (GLenum)gl_integer(GL_CLAMP_FRAGMENT_COLOR) : GL_FALSE;
+    if (clamp)
+        glClampColor(GL_CLAMP_FRAGMENT_COLOR, GL_FALSE);
+    return clamp;
+}
+
+void gl_reclamp(GLenum clamp)
+{
+    if (clamp)
+        glClampColor(GL_CLAMP_FRAGMENT_COLOR, clamp);
+}
 
 typedef union Raw {
     GLint integers[16];
@@ -320,6 +327,18 @@ static void record_exceptions(GlRecorder *recorder)
     if (offset[2] != 0)
         RECORD(recorder, glPolygonOffsetClampEXT, offset[0], offset[1], offset[2]);
 
+    GLenum clamp = (GLenum)gl_integer(GL_CLAMP_FRAGMENT_COLOR);
+    if (flavour == ON_COMPAT && gl_supports(GL_CLAMP_FRAGMENT_COLOR))
+        RECORD_STATE(recorder, clamp == GL_FIXED_ONLY, glClampColor, GL_CLAMP_FRAGMENT_COLOR, clamp);
+
+    /* They begin at 0 and 0 in Mesa, and mean nothing until the test is on. */
+    GLfloat bounds[2] = {0};
+    glGetFloatv(GL_DEPTH_BOUNDS_EXT, bounds);
+    if ((flavour & ON_DESKTOP) && gl_supports(GL_DEPTH_BOUNDS_EXT))
+        RECORD_STATE(recorder,
+                     bounds[0] == 0 && (bounds[1] == 1 || (bounds[1] == 0 && !glIsEnabled(GL_DEPTH_BOUNDS_TEST_EXT))),
+                     glDepthBoundsEXT, bounds[0], bounds[1]);
+
     GLfloat largest = 0, ranges[2][2] = {0};
     glGetFloatv(GL_POINT_SIZE_MAX, &largest);
     glGetFloatv(GL_ALIASED_POINT_SIZE_RANGE, ranges[0]);
@@ -366,6 +385,7 @@ void gl_record_settings(GlRecorder *recorder)
         RECORD_STATE(recorder, face == GL_FRONT, glActiveStencilFaceEXT, GL_FRONT);
     }
     Values before = {0};
+    GLenum clamp = gl_unclamp(recorder->context);
     for (const Setting *row = settings; row < settings + COUNT_OF(settings); row++) {
         if (!(row->flavours & flavour) || (row->refines && !before.count))
             continue;
@@ -374,6 +394,7 @@ void gl_record_settings(GlRecorder *recorder)
         if (!row->indices)
             before = record_setting(recorder, row, -1, &before);
     }
+    gl_reclamp(clamp);
     record_exceptions(recorder);
     if (face)
         record_second_stencil_face(recorder, face);
@@ -381,7 +402,5 @@ void gl_record_settings(GlRecorder *recorder)
     for (const Capability *row = capabilities; row < capabilities + COUNT_OF(capabilities); row++)
         if (row->flavours & flavour)
             record_capability_row(recorder, row);
-    for (size_t i = 0; i < COUNT_OF(rare_capabilities); i++)
-        if (glIsEnabled(rare_capabilities[i]))
-            RECORD(recorder, glEnable, rare_capabilities[i]);
+    gl_record_context_extras(recorder);
 }

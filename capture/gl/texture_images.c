@@ -27,6 +27,32 @@ static GLint ask(const Image *image, GLenum name)
     return gl_parameter_at(CMD_glGetTexLevelParameteriv, image->face, (GLuint)image->level, name);
 }
 
+/* Mesa names a format that it was asked to compress, and did not, by its channels alone. */
+static GLenum with_encoding(const GlTextureKind *kind, const Image *image)
+{
+    static const GLenum formats[][2] = {{GL_LUMINANCE, GL_SLUMINANCE},
+                                        {GL_LUMINANCE_ALPHA, GL_SLUMINANCE_ALPHA},
+                                        {GL_RGB, GL_SRGB},
+                                        {GL_RGBA, GL_SRGB_ALPHA}};
+    bool is_flat = kind->target == GL_TEXTURE_2D || kind->target == GL_TEXTURE_CUBE_MAP;
+    size_t i = 0, count = is_flat ? 2 : COUNT_OF(formats);
+    while (i < count && formats[i][0] != image->internal)
+        i++;
+    GLuint name = i < count ? (GLuint)gl_integer(kind->binding) : 0, framebuffer;
+    if (!name)
+        return image->internal;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    if (is_flat)
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, image->face, name, image->level);
+    else
+        glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, name, image->level);
+    GLint encoding = gl_parameter_at(CMD_glGetFramebufferAttachmentParameteriv, GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
+                                     GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING);
+    glDeleteFramebuffers(1, &framebuffer);
+    return formats[i][encoding == GL_SRGB];
+}
+
 static Image find_image(const GlTextureKind *kind, int face, GLint level)
 {
     Image image = {kind->target == GL_TEXTURE_CUBE_MAP ? (GLenum)(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face) : kind->target,
@@ -259,6 +285,8 @@ static bool record_image(GlReader *reader, GlRecorder *recorder, const GlTexture
         glGetTexImage(image.face, image.level, format.format, format.type, pixels);
     bool done = glGetError() == GL_NO_ERROR;
     Extent extent = {.kind = EXTENT_COUNT, .count = size, .data = pixels};
+    if (reader->context->flavour & ON_DESKTOP)
+        image.internal = with_encoding(kind, &image);
     if (compressed) {
         record_compressed_upload(recorder, kind->dimensions, immutable, &image, extent);
     } else {

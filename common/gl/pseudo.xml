@@ -122,6 +122,17 @@
         <command comment="Has the driver work out what kind of matrix was just loaded as the modelview.">
             <proto>void <name>classify_modelview</name></proto>
         </command>
+        <command comment="Gives their initial values to the raster position and to what glWindowPos makes one from.">
+            <proto>void <name>reset_raster_position</name></proto>
+        </command>
+        <command comment="These two set all of an assembly target's parameters to zero.">
+            <proto>void <name>clear_local_parameters</name></proto>
+            <param group="ProgramTarget"><type>GLenum</type> <name>target</name></param>
+        </command>
+        <command>
+            <proto>void <name>clear_environment_parameters</name></proto>
+            <param group="ProgramTarget"><type>GLenum</type> <name>target</name></param>
+        </command>
         <command comment="In the spool only: a warning that holds if the frame can reach the owner.">
             <proto>void <name>not_captured</name></proto>
             <param len="null-terminated">const <type>char</type> *<name>code</name></param>

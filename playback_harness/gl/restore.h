@@ -24,3 +24,9 @@ void unwind_context(void);
 /* Mesa inverts a matrix that was loaded, and not yet drawn with, as a general one, which rounds normals differently
  * from the program's. This has it look at the matrix, as the program's draws did. It changes no state. */
 void classify_modelview(void);
+/* Gives their initial values to the raster position and to the state that glWindowPos makes one from: the current
+ * colours and texture coordinates, the source of fog and the depth range. */
+void reset_raster_position(void);
+/* These set to zero all the parameters of the assembly program that is bound to a target, or of the target itself. */
+void clear_local_parameters(GLenum target);
+void clear_environment_parameters(GLenum target);

@@ -155,3 +155,34 @@ void classify_modelview(void)
         }
     }
 }
+
+void reset_raster_position(void)
+{
+    for (GLint unit = 0; unit < harness_gl_integer(GL_MAX_TEXTURE_COORDS); unit++)
+        glMultiTexCoord2f(GL_TEXTURE0 + unit, 0, 0);
+    glFogi(GL_FOG_COORD_SRC, GL_FRAGMENT_DEPTH);
+    glDepthRange(0, 1);
+    glColor3f(1, 1, 1);
+    glSecondaryColor3f(0, 0, 0);
+    glWindowPos2f(0, 0);
+}
+
+static void clear_parameters(GLenum target, GLenum limit, PFNGLPROGRAMENVPARAMETERS4FVEXTPROC set)
+{
+    enum { BATCH = 256 };
+    static const GLfloat ZEROS[BATCH][4];
+    GLint count = 0;
+    glGetProgramivARB(target, limit, &count);
+    for (GLint first = 0; first < count; first += BATCH)
+        set(target, (GLuint)first, count - first < BATCH ? count - first : BATCH, ZEROS[0]);
+}
+
+void clear_local_parameters(GLenum target)
+{
+    clear_parameters(target, GL_MAX_PROGRAM_LOCAL_PARAMETERS_ARB, glProgramLocalParameters4fvEXT);
+}
+
+void clear_environment_parameters(GLenum target)
+{
+    clear_parameters(target, GL_MAX_PROGRAM_ENV_PARAMETERS_ARB, glProgramEnvParameters4fvEXT);
+}

@@ -15,20 +15,16 @@ comparable() {
     local known=(
         0x0C32        # GL_DOUBLEBUFFER: the replay's window is a pbuffer, whose front and back are one
         0x8B85        # GL_ATTACHED_SHADERS: the set-up links with shaders of its own
-        0x0B06 0x0B09 # the raster position's texture coordinates, distance
-        0x845F        # and secondary colour
-        0x0B66        # GL_FOG_COLOR, of which Mesa tells the snapshot only the clamped value
-        0x8583 0x858B # the fourth sources
-        0x8593 0x859B # and operands of NV_texture_env_combine4, while that is not the mode
     )
     # What Mesa lets a context set, though its API has no such state.
     [[ $variant != *core ]] || known+=(0x8126 0x8127 0x8129)
     [[ $variant != *+es ]] || known+=(0x8D65 0x8501)
     local names=${known[*]}
-    # Then: GL_BACK for GL_FRONT; the raster position without w, if it is a number; a rectangle's highest level, which
+    # Then: GL_BACK for GL_FRONT; the raster position without w, if it is a number, and its secondary colour without alpha;
+    # a rectangle's highest level, which
     # cannot be set back; and the stride and pointer that an attribute was once given, which its binding's replace.
     sed -E -e "/ (${names// /|}) =/d" -e '/ (0x0C01|0x0C02|0x8825) =/s/= 102[4689]$/= 1029/' \
-        -e '/ 0x0B07 = -?nan/d' -e '/ 0x0B07 =/s/ [^ ]+$//' -e '/ 0x84F5 0x813D =/d' \
+        -e '/ 0x0B07 = -?nan/d' -e '/ 0x845F =/s/ [^ ]+$//' -e '/ 0x0B07 =/s/ [^ ]+$//' -e '/ 0x84F5 0x813D =/d' \
         -e '/ attribute(-pointer)? 0x0000 (0x8624|0x8645) =/d' "$1"
 }
 

@@ -43,7 +43,7 @@ static void scramble_common(void)
     MAYBE(glViewport(BELOW(9), BELOW(9), BELOW(99), BELOW(99)));
     MAYBE(glScissor(BELOW(9), BELOW(9), BELOW(99), BELOW(99)));
     MAYBE(glDepthRangef(REAL, REAL));
-    MAYBE(glClearColor(REAL, REAL, REAL, REAL));
+    MAYBE(glClearColor(REAL, 3 * REAL, -REAL, REAL));
     MAYBE(glClearDepthf(REAL));
     MAYBE(glClearStencil(BELOW(256)));
     MAYBE(glColorMask(BELOW(2), BELOW(2), BELOW(2), BELOW(2)));
@@ -69,7 +69,7 @@ static void scramble_programmable(void)
     MAYBE(glStencilMaskSeparate(FACE, BELOW(256)));
     MAYBE(glStencilFuncSeparate(FACE, FUNCTION, BELOW(256), BELOW(256)));
     MAYBE(glStencilOpSeparate(FACE, OPERATION, OPERATION, OPERATION));
-    MAYBE(glBlendColor(REAL, REAL, REAL, REAL));
+    MAYBE(glBlendColor(REAL, 3 * REAL, -REAL, REAL));
     MAYBE(glBlendEquation(ANY(GL_FUNC_SUBTRACT, GL_MULTIPLY, GL_MAX)));
     MAYBE(glBlendFuncSeparate(FACTOR, FACTOR, FACTOR, FACTOR));
     MAYBE(glBlendFuncSeparatei(BELOW(8), FACTOR, FACTOR, FACTOR, FACTOR));

@@ -99,10 +99,11 @@ static void learn_choices(Parameter *parameter, GLuint subject)
             offer(parameter, subject, (float)value);
 }
 
-/* Messages are not the replay's to show, and tiling is only for memory from another API. */
+/* Messages are not the replay's to show, and the others are only for memory from another API. */
 static bool is_left_alone(GLenum name)
 {
-    return name == GL_DEBUG_OUTPUT || name == GL_DEBUG_OUTPUT_SYNCHRONOUS || name == GL_TEXTURE_TILING_EXT;
+    return name == GL_DEBUG_OUTPUT || name == GL_DEBUG_OUTPUT_SYNCHRONOUS || name == GL_TEXTURE_TILING_EXT ||
+           name == GL_TEXTURE_EXTERNAL_OES;
 }
 
 static void learn(Setter setter, ScrambleScope scope, KitQuery query)

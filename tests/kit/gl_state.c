@@ -386,7 +386,13 @@ void kit_state_write(const char *path)
     fixed_function = desktop ? !(integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT) : !shaders;
 
     sweep("context", 0, KIT_GET_INTEGER, 0, 0);
+    /* Or else Mesa clamps the colours that it reports. */
+    GLint clamp = desktop && fixed_function ? integer(GL_CLAMP_FRAGMENT_COLOR) : GL_FALSE;
+    if (clamp)
+        glClampColor(GL_CLAMP_FRAGMENT_COLOR, GL_FALSE);
     write_units();
+    if (clamp)
+        glClampColor(GL_CLAMP_FRAGMENT_COLOR, clamp);
     if (fixed_function)
         write_fixed_function();
     if (shaders)
