@@ -214,10 +214,10 @@ void gl_record_render_mode(GlCall *call, GlRecorder *recorder)
     if (mode == GL_SELECT || mode == GL_FEEDBACK)
         glGetPointerv(mode == GL_SELECT ? GL_SELECTION_BUFFER_POINTER : GL_FEEDBACK_BUFFER_POINTER, &buffer);
     if (buffer && mode == GL_SELECT)
-        RECORD(recorder, glSelectBuffer, gl_integer(GL_SELECTION_BUFFER_SIZE), buffer);
+        RECORD(recorder, give_select_buffer, gl_integer(GL_SELECTION_BUFFER_SIZE));
     else if (buffer)
-        RECORD(recorder, glFeedbackBuffer, gl_integer(GL_FEEDBACK_BUFFER_SIZE),
-               (GLenum)gl_integer(GL_FEEDBACK_BUFFER_TYPE), buffer);
+        RECORD(recorder, give_feedback_buffer, gl_integer(GL_FEEDBACK_BUFFER_SIZE),
+               (GLenum)gl_integer(GL_FEEDBACK_BUFFER_TYPE));
     gl_call_record(call, recorder);
 }
 

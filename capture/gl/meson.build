@@ -13,6 +13,7 @@ hook_sources += files(
   'arrays.c',
   'blind_spots.c',
   'buffers.c',
+  'clears.c',
   'client_arrays.c',
   'context.c',
   'dispatch.c',

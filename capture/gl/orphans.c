@@ -101,9 +101,14 @@ static void measure_level(GlImage *image, uint32_t getter, GLuint subject)
 
 void gl_orphans_keep_image(GlContext *context, GlObject *object)
 {
-    GlImage *image = object && object->references > 1 && !context->in_primitive ? object->detail : NULL;
-    if (!image)
-        return;
+    if (object && object->references > 1 && object->detail && !context->in_primitive)
+        gl_image_measure(context, object);
+}
+
+void gl_image_measure(GlContext *context, GlObject *object)
+{
+    GlImage *image = object->detail;
+    image->width = 0;
     gl_quiet_begin(context);
     if (object->object_class == CLASS_renderbuffer) {
         measure_renderbuffer(image, object->name);

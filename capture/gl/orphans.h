@@ -14,7 +14,7 @@ typedef struct GlImage {
     GlObject *origin; /* of a view: the texture whose storage it shares */
     GLenum target;    /* as it was last attached; 0 if the call did not say */
     GLint level;
-    GLint width, height, samples, format; /* set as it is deleted, if it is still attached */
+    GLint width, height, samples, format; /* by gl_image_measure() */
     uint32_t capture;                     /* in which `stand_in` names a renderbuffer with its contents */
     GLuint stand_in;
     bool unread;             /* the stand-in is still in the driver */
@@ -26,6 +26,9 @@ typedef struct GlImage {
 
 /* Null for a null object, and if memory runs out. */
 GlImage *gl_image_of(GlObject *object);
+
+/* Sets the size and format, at the level last attached, of an object that has a GlImage; the width is 0 on failure. */
+void gl_image_measure(GlContext *context, GlObject *object);
 
 /* GL_COLOR_ATTACHMENT0 and so on, then depth, then stencil. */
 GLenum gl_attachment_point(int index);

@@ -155,8 +155,12 @@ static Format format_of(const Image *image)
 /* ES converts nothing, and names its older formats by the upload's. */
 static Format upload_format(const GlContext *context, Image *image, Format format)
 {
-    if (!(context->flavour & ON_EMBEDDED))
+    if (!(context->flavour & ON_EMBEDDED)) {
+        /* No type has 24 bits, and the driver may choose the storage by the type. */
+        if (image->internal == GL_DEPTH_COMPONENT && ask(image, GL_TEXTURE_DEPTH_SIZE) == 24)
+            image->internal = GL_DEPTH_COMPONENT24;
         return format;
+    }
     if (format.type == GL_UNSIGNED_INT_2_10_10_10_REV && (image->internal == GL_RGB10 || image->internal == GL_RGB))
         format.format = GL_RGB;
     if (image->internal == GL_SRGB || image->internal == GL_SRGB_ALPHA)

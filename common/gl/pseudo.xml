@@ -133,6 +133,21 @@
             <proto>void <name>clear_environment_parameters</name></proto>
             <param group="ProgramTarget"><type>GLenum</type> <name>target</name></param>
         </command>
+        <command comment="These two give the context room for what selection or feedback mode writes.">
+            <proto>void <name>give_select_buffer</name></proto>
+            <param><type>GLsizei</type> <name>size</name></param>
+        </command>
+        <command>
+            <proto>void <name>give_feedback_buffer</name></proto>
+            <param><type>GLsizei</type> <name>size</name></param>
+            <param group="FeedbackType"><type>GLenum</type> <name>type</name></param>
+        </command>
+        <command comment="In the spool only: the call before has replaced these buffers of a renderbuffer, or of level 0.">
+            <proto>void <name>image_cleared</name></proto>
+            <param class="texture"><type>GLuint</type> <name>texture</name></param>
+            <param class="renderbuffer"><type>GLuint</type> <name>renderbuffer</name></param>
+            <param group="ClearBufferMask"><type>GLbitfield</type> <name>mask</name></param>
+        </command>
         <command comment="In the spool only: a warning that holds if the frame can reach the owner.">
             <proto>void <name>not_captured</name></proto>
             <param len="null-terminated">const <type>char</type> *<name>code</name></param>

@@ -34,6 +34,7 @@ struct HarnessContext {
     EGLContext egl;
     HarnessReader reader;
     bool was_current;
+    void *select_buffer, *feedback_buffer;
     int share_group; /* from 0 */
     ReplayContext next;
 };

@@ -100,6 +100,27 @@ void reset_transfer_state(void)
     glGetError();
 }
 
+/* Null within the mode, where the buffer cannot be changed. */
+static void *renew(void **buffer, GLenum mode, GLsizei size)
+{
+    if (size < 0 || (GLenum)harness_gl_integer(GL_RENDER_MODE) == mode)
+        return NULL;
+    free(*buffer);
+    return *buffer = harness_allocate((size_t)size * sizeof(GLuint) + 1);
+}
+
+void give_select_buffer(GLsizei size)
+{
+    if (harness_gl.current && renew(&harness_gl.current->select_buffer, GL_SELECT, size))
+        glSelectBuffer(size, harness_gl.current->select_buffer);
+}
+
+void give_feedback_buffer(GLsizei size, GLenum type)
+{
+    if (harness_gl.current && renew(&harness_gl.current->feedback_buffer, GL_FEEDBACK, size))
+        glFeedbackBuffer(size, type, harness_gl.current->feedback_buffer);
+}
+
 void write_mapped(void *mapping, size_t offset, size_t size, const void *data)
 {
     if (!mapping)

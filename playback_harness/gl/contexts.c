@@ -139,6 +139,8 @@ void destroy_context(ReplayContext context)
     if (context->reader.egl)
         eglDestroyContext(harness_display, context->reader.egl);
     eglDestroyContext(harness_display, context->egl);
+    free(context->select_buffer);
+    free(context->feedback_buffer);
     free(context);
 }
 

@@ -40,6 +40,9 @@ void present(ReplayWindow window);
 void require(const char *versions_or_extensions);
 /* Unbinds the pixel buffers, puts pixel store and transfer at their defaults, and makes texture unit 0 active. */
 void reset_transfer_state(void);
+/* glSelectBuffer and glFeedbackBuffer, with memory that lasts for as long as the context uses it. */
+void give_select_buffer(GLsizei size);
+void give_feedback_buffer(GLsizei size, GLenum type);
 /* What the program wrote through a pointer from glMapBuffer or one of its kin. */
 void write_mapped(void *mapping, size_t offset, size_t size, const void *data);
 

@@ -156,17 +156,6 @@ void contexts_switch(Lowerer *lowerer, Context *context, const Call *call)
     passes_follow(lowerer, context, made);
 }
 
-static bool is_overwritten(Lowerer *lowerer, const Call *call)
-{
-    const ObjectState *window = gl_state(lowerer, call->owner);
-    uint64_t buffer = value_bits(call_arg(call, "buffer"));
-    GLbitfield bit = buffer == GL_BACK      ? GL_COLOR_BUFFER_BIT
-                     : buffer == GL_DEPTH   ? GL_DEPTH_BUFFER_BIT
-                     : buffer == GL_STENCIL ? GL_STENCIL_BUFFER_BIT
-                                            : 0;
-    return (window->cleared & bit) != 0;
-}
-
 /* The reset gives the window its first size back. */
 static Call *new_resize(Capture *capture, const Call *creation)
 {
@@ -190,7 +179,7 @@ void contexts_settle(Lowerer *lowerer)
         bool fills_window = call->owner && call->owner->object_class == GL_CLASS(window);
         const Context *context = fills_window ? contexts_find(lowerer, call->tag.context) : NULL;
         bool elsewhere = context && context->start.draw != call->owner;
-        if (fills_window && is_overwritten(lowerer, call))
+        if (clears_drop(lowerer, call))
             continue;
         if (elsewhere)
             g_ptr_array_add(lowerer->setup,

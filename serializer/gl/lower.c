@@ -19,6 +19,7 @@ void gl_execute(Lowerer *lowerer, Context *context, Call *call)
 {
     const Facts *facts = gl_facts(lowerer, call->command);
     state_touch(lowerer, context, call);
+    clears_follow(lowerer, context, call);
     if (lowerer->in_frame)
         effects_apply(lowerer, context, call);
     if (facts->track)
@@ -103,14 +104,17 @@ static void lower(Capture *capture)
         .facts = ARENA_NEW(&capture->arena, Facts, CMD_COUNT),
         .passes = {.groups = g_ptr_array_new()},
     };
+    EACH (Call, call, recorded)
+        lowerer->clears_to_come += gl_command(call) == CMD_image_cleared;
     EACH (Call, call, recorded) {
         Context *context = contexts_find(lowerer, call->tag.context);
         lowerer->in_frame = call->tag.phase == PHASE_FRAME;
         if (gl_command(call) == CMD_not_captured)
             lower_shortfall(call);
         /* With no context current, a call does nothing. */
-        if (!contexts_lower(lowerer, call) && context && !results_lower(lowerer, context, call) &&
-            !lists_lower(lowerer, context, call) && !objects_split(lowerer, context, call))
+        if (!contexts_lower(lowerer, call) && context && !clears_lower(lowerer, context, call) &&
+            !results_lower(lowerer, context, call) && !lists_lower(lowerer, context, call) &&
+            !objects_split(lowerer, context, call))
             gl_emit(lowerer, context, call);
     }
     results_settle(lowerer);

@@ -85,7 +85,7 @@ typedef struct ObjectState {
     int64_t base;        /* 1 + the list base that the list's glCallLists was last read with, if it sets none itself */
     const Call *caller;  /* the frame's last call that ran the list */
     bool has_state;      /* the set-up gives it some */
-    GLbitfield cleared;  /* the window's buffers that the frame clears before it looks at them */
+    GLbitfield cleared;  /* the buffers of a window or image that the frame clears before it looks at them */
     bool looked_at, resized;
 } ObjectState;
 
@@ -99,6 +99,7 @@ struct Lowerer {
     bool switches;       /* the frame uses more than one context or window */
     Context *current;    /* as the printed frame leaves it so far */
     struct Windows windows;
+    unsigned clears_to_come;
     unsigned run_start; /* where in `setup` the calls of the present owner begin */
     struct Passes {
         GPtrArray *groups; /* the labels of the open debug groups */
@@ -125,13 +126,21 @@ void gl_execute(Lowerer *lowerer, Context *context, Call *call);
 /* facts.c */
 const Facts *gl_facts(Lowerer *lowerer, const Command *command);
 
+/* clears.c */
+void clears_follow(Lowerer *lowerer, const Context *context, Call *call);
+/* Returns whether the call was the hook's word of a clear, and is dealt with. */
+bool clears_lower(Lowerer *lowerer, const Context *context, const Call *call);
+/* Returns whether a call of the set-up only gives contents that are cleared unseen. If it also gives storage, it stays,
+ * without the contents. */
+bool clears_drop(Lowerer *lowerer, Call *call);
+
 /* contexts.c */
 Context *contexts_find(const Lowerer *lowerer, uint32_t number);
 /* Returns whether the call was one of the window system's, and is dealt with. */
 bool contexts_lower(Lowerer *lowerer, Call *call);
 /* Adds a make_current to the frame if the call needs one. */
 void contexts_switch(Lowerer *lowerer, Context *context, const Call *call);
-/* Drops the earlier contents of windows that nothing can see, once the whole frame is known. */
+/* Drops the earlier contents that nothing can see, once the whole frame is known. */
 void contexts_settle(Lowerer *lowerer);
 void contexts_enter(Capture *capture, uint32_t number, GPtrArray *out);
 void contexts_begin_reset(Capture *capture, bool restores, GPtrArray *out);

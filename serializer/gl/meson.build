@@ -1,5 +1,6 @@
 serializer_sources += files(
   'bindings.c',
+  'clears.c',
   'contexts.c',
   'effects.c',
   'facts.c',

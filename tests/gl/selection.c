@@ -1,0 +1,33 @@
+/* Selection and feedback write to buffers that were given before the frame, while many other calls need room too. */
+// expect: give_select_buffer\(65536\)
+// expect: give_feedback_buffer\(65536, GL_3D\)
+#include "tests/kit/gl.h"
+
+enum { ROOM = 65536, READS = 20 };
+
+static void setup(void)
+{
+    static GLuint hits[ROOM];
+    static GLfloat vertices[ROOM];
+    glSelectBuffer(ROOM, hits);
+    glFeedbackBuffer(ROOM, GL_3D, vertices);
+}
+
+static void draw_unseen(GLenum mode)
+{
+    glRenderMode(mode);
+    for (int i = 0; i < READS; i++)
+        glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, (GLubyte[4]){0});
+    glRectf(-1, -1, 1, 1);
+    KIT_CHECK(glRenderMode(GL_RENDER) > 0);
+}
+
+static void draw(int frame)
+{
+    glClear(GL_COLOR_BUFFER_BIT);
+    draw_unseen(GL_SELECT);
+    draw_unseen(GL_FEEDBACK);
+    glRectf(-0.5F, -0.5F, 0.2F * (float)frame, 0.5F);
+}
+
+KIT_GL_CASE(.setup = setup, .draw = draw)
