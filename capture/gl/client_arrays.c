@@ -2,6 +2,7 @@
 
 #include "capture/gl/arrays.h"
 #include "capture/gl/buffers.h"
+#include "capture/gl/objects.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -201,11 +202,55 @@ static void record_one_by_one(const GlCall *call, GlRecorder *recorder)
     for (int64_t i = 0; counts && indices && i < count; i++) {
         if (modes)
             memcpy(&mode, modes + i * gl_call_number(call, "modestride"), sizeof mode);
+        if (!indices[i] && !gl_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING))
+            gl_record_problem(recorder, "contents-not-read",
+                              "%s has a null pointer among its indices, for which some drivers skip all its draws",
+                              call->command->name);
         if (bases)
             RECORD(recorder, glDrawElementsBaseVertex, mode, counts[i], type, indices[i], bases[i]);
         else
             RECORD(recorder, glDrawElements, mode, counts[i], type, indices[i]);
     }
+}
+
+static void record_with_offsets(const GlCall *call, GlRecorder *recorder, const void *bytes, size_t size,
+                                const void *const *offsets)
+{
+    glMultiDrawElementsBaseVertex_args args = {0};
+    memcpy(&args, call->args, call->command->arguments.size);
+    args.indices = offsets;
+    GLuint buffer = gl_spare_name(call->context);
+    RECORD(recorder, glGenBuffers, 1, &buffer);
+    RECORD(recorder, glBindBuffer, GL_ELEMENT_ARRAY_BUFFER, buffer);
+    RECORD(recorder, glBufferData, GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)size, bytes, GL_STREAM_DRAW);
+    gl_record(recorder, call->id, &args);
+    RECORD(recorder, glDeleteBuffers, 1, &buffer);
+}
+
+/* A shader that reads gl_DrawID could tell separate draws from one, so for it the indices go into a buffer. */
+static bool record_through_buffer(const GlCall *call, GlRecorder *recorder)
+{
+    const glMultiDrawElements_args *args = call->args;
+    if (!call->context->group->may_use_draw_id || call->context->list || gl_call_field(call, "modestride") ||
+        args->drawcount <= 1 || !args->count || !args->indices)
+        return false;
+    size_t size = 0, each = gl_type_size(args->type);
+    for (GLsizei i = 0; i < args->drawcount; i++) {
+        if (args->count[i] < 0 || !args->indices[i] || !gl_is_readable(args->indices[i], (size_t)args->count[i] * each))
+            return false;
+        size += (size_t)args->count[i] * each;
+    }
+    const void **offsets = gl_capture_alloc((size_t)args->drawcount * sizeof *offsets + size);
+    if (!offsets)
+        return false;
+    char *bytes = (char *)(offsets + args->drawcount);
+    for (size_t i = 0, at = 0; i < (size_t)args->drawcount; at += (size_t)args->count[i++] * each) {
+        offsets[i] = (const void *)at;
+        memcpy(bytes + at, args->indices[i], (size_t)args->count[i] * each);
+    }
+    record_with_offsets(call, recorder, bytes, size, offsets);
+    free(offsets);
+    return true;
 }
 
 static bool has_index_pointers(const GlCall *call, const GlRecorder *recorder)
@@ -231,10 +276,10 @@ void gl_record_draw(GlCall *call, GlRecorder *recorder)
         }
         gl_quiet_end(context);
     }
-    if (call->command->traits & TRAIT_several && has_index_pointers(call, recorder))
-        record_one_by_one(call, recorder);
-    else
+    if (!(call->command->traits & TRAIT_several) || !has_index_pointers(call, recorder))
         gl_call_record(call, recorder);
+    else if (!record_through_buffer(call, recorder))
+        record_one_by_one(call, recorder);
     finish_draw(recorder, pushed);
 }
 

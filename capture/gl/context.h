@@ -54,6 +54,7 @@ typedef struct GlGroup {
     unsigned doomed;            /* shaders and programs that were deleted while in use, since the last sweep */
     Map binaries;               /* programs.h */
     GlLog named_strings;
+    _Atomic bool may_use_draw_id;  /* one of its shaders */
     _Atomic GLuint highest_orphan; /* orphans.h: no buffer of a higher name may be one */
     _Atomic uint64_t buffer_clock;
     _Atomic bool reuses_names;

@@ -312,14 +312,25 @@ void gl_track_bind_buffer(GlCall *call)
     gl_track_bound(call);
 }
 
+/* The target tells a driver what the storage is for. Without that, llvmpipe lets an upload overtake a shader's reads.
+ */
 void gl_track_buffer_data(GlCall *call)
 {
     const glBufferData_args *args = call->args;
-    GlBuffer *buffer = args->target == GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD
-                           ? buffer_detail(call->context, call->context->pinning)
-                           : NULL;
-    if (buffer)
+    GlContext *context = call->context;
+    GLenum target = args->target;
+    bool pins = target == GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD;
+    bool shaded =
+        target == GL_SHADER_STORAGE_BUFFER || target == GL_ATOMIC_COUNTER_BUFFER || target == GL_TEXTURE_BUFFER;
+    if ((!pins && !shaded) || context->in_primitive)
+        return;
+    gl_quiet_begin(context);
+    GlBuffer *buffer = buffer_detail(context, pins ? context->pinning : (GLuint)gl_integer(gl_buffer_binding(target)));
+    gl_quiet_end(context);
+    if (buffer && pins)
         buffer->pinned = args->data;
+    else if (buffer)
+        buffer->target = target;
 }
 
 void gl_track_texture_buffer(GlCall *call)

@@ -23,6 +23,7 @@ typedef struct GlMapping {
 typedef struct GlBuffer {
     const void *pinned;
     bool in_texture;
+    GLenum target; /* through which it was given storage, if shaders reach it by that one; else 0 */
 } GlBuffer;
 
 /* Starts watching a map. Returns its shadow, or null if it has none. */

@@ -107,6 +107,8 @@ static Recipe *recipe_from_source(GlContext *context, GLenum stage, const char *
         recipe->source_hash = gl_hash(source, strlen(source));
         RECORD(&recorder, glShaderSource, 0, 1, &source, NULL);
     }
+    if (!source || strstr(source, "gl_DrawID") || strstr(source, "#include"))
+        context->group->may_use_draw_id = true;
     pthread_mutex_lock(&context->group->lock);
     if (source && strstr(source, "include"))
         gl_log_copy(&recipe->includes, &context->group->named_strings);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Every version has this target, and a buffer does not remember where it was bound. */
+/* Every version has this target. */
 enum { TARGET = GL_ARRAY_BUFFER };
 
 static GLint parameter(GLenum name)
@@ -37,10 +37,10 @@ static GlMapping find_mapping(const GlObject *object, size_t size)
     return mapping;
 }
 
-static void record_contents(GlReader *reader, const GlMapping *mapping, size_t size, bool immutable)
+static void record_contents(GlReader *reader, const GlMapping *mapping, size_t size, GLenum target, bool immutable)
 {
     GlRecorder recorder = gl_recorder(reader->context, CLASS_buffer, mapping->buffer, PHASE_CONTENTS);
-    RECORD_AS(&recorder, CALL_PREAMBLE, glBindBuffer, TARGET, mapping->buffer);
+    RECORD_AS(&recorder, CALL_PREAMBLE, glBindBuffer, target, mapping->buffer);
     const uint8_t *shadow = mapping->pointer ? gl_maps_add(reader->context, *mapping) : NULL;
     uint8_t *bytes = size && !mapping->unread ? spool_reserve(size) : NULL;
     if (bytes && !gl_buffer_read(reader->desktop, TARGET, 0, size, bytes) && !(shadow && mapping->size == size))
@@ -50,9 +50,9 @@ static void record_contents(GlReader *reader, const GlMapping *mapping, size_t s
     if (bytes && shadow)
         memcpy(bytes + mapping->offset, shadow, mapping->size);
     if (!immutable)
-        RECORD(&recorder, glBufferData, TARGET, (GLsizeiptr)size, bytes, (GLenum)parameter(GL_BUFFER_USAGE));
+        RECORD(&recorder, glBufferData, target, (GLsizeiptr)size, bytes, (GLenum)parameter(GL_BUFFER_USAGE));
     else if (bytes)
-        RECORD(&recorder, glBufferSubData, TARGET, 0, (GLsizeiptr)size, bytes);
+        RECORD(&recorder, glBufferSubData, target, 0, (GLsizeiptr)size, bytes);
     if (bytes)
         spool_release(bytes);
 }
@@ -77,16 +77,18 @@ static void snapshot_buffer(GlReader *reader, const GlObject *object)
     if (!glIsBuffer(object->name))
         return;
     glBindBuffer(TARGET, object->name);
-    RECORD(&recorder, glBindBuffer, TARGET, object->name);
+    const GlBuffer *detail = object->detail;
+    GLenum target = detail && detail->target ? detail->target : TARGET;
+    RECORD(&recorder, glBindBuffer, target, object->name);
     size_t size = gl_buffer_bound_size(TARGET);
     bool immutable = parameter(GL_BUFFER_IMMUTABLE_STORAGE);
     /* The reset fills it again, whether or not the program could. */
     if (immutable)
-        RECORD(&recorder, glBufferStorage, TARGET, (GLsizeiptr)size, NULL,
+        RECORD(&recorder, glBufferStorage, target, (GLsizeiptr)size, NULL,
                (GLbitfield)parameter(GL_BUFFER_STORAGE_FLAGS) | GL_DYNAMIC_STORAGE_BIT);
     gl_record_label(&recorder, GL_BUFFER, object->name);
     GlMapping mapping = find_mapping(object, size);
-    record_contents(reader, &mapping, size, immutable);
+    record_contents(reader, &mapping, size, target, immutable);
     if (mapping.pointer && !mapping.pinned)
         record_map(context, &mapping);
 }

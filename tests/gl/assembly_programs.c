@@ -1,5 +1,6 @@
 /* Shaders from before GLSL: ARB assembly, and ATI's fragment shaders, which are built call by call. */
 // expect: !!ARBfp1\.0
+// expect: clear_(local|environment)_parameters\(GL_
 #include "tests/kit/gl_tiles.h"
 
 #include <string.h>

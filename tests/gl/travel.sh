@@ -17,11 +17,19 @@ softpipe_lacks() {
     assert_absent none.png
 }
 
+# Softpipe has an extension that llvmpipe lacks, and that the program does not use.
+travels_back() {
+    GALLIUM_DRIVER=softpipe expect 0 frame2c capture -o back --no-hud --frame "$frame" -- "$program" "$variant"
+    diff <(grep 'require(' "$project/src/setup.c") <(grep 'require(' back/*/src/setup.c) >&2 ||
+        fail "a project from softpipe requires more than the program does"
+}
+
 case $variant in
 *newer) softpipe_lacks GL_VERSION_4_4 ;;
 *extension) softpipe_lacks GL_ARB_shader_ballot ;;
 *)
     replays_as_the_program_does softpipe
     replays_as_the_program_does zink
+    travels_back
     ;;
 esac
