@@ -10,8 +10,9 @@
 typedef enum Level { LEVEL_PASS, LEVEL_EVENT, LEVEL_CALL } Level;
 
 /* Against ALIGN_GAP: a pair that differs is cheaper than losing both, and two of another shape are dearer than a move.
- */
-enum { COST_NEW_VALUES = 3, COST_NEW_CHUNK = 15, COST_NEW_SHAPE = 16, COST_NEW_COMMAND = 22, FEATURE_WORDS = 4 };
+ * Chunks of one shape are cheaper by a margin, or the alignment would open gaps to reach a chance match of features. */
+enum { COST_NEW_VALUES = 3, COST_NEW_SHAPE = 16, COST_NEW_COMMAND = 22 };
+enum { COST_LIKE_CHUNK = 11, COST_UNLIKE_CHUNK = 19, FEATURE_WORDS = 4 };
 
 /* A pass or an event. */
 typedef struct Chunk {
@@ -159,7 +160,12 @@ static unsigned chunk_cost(uint32_t first, uint32_t second, const void *user)
         unshared += __builtin_popcountll(a->features[i] ^ b->features[i]);
         all += __builtin_popcountll(a->features[i] | b->features[i]);
     }
-    return COST_NEW_CHUNK + (a->shape == b->shape ? 0 : 4) + (unsigned)(8 * unshared / MAX(all, 1));
+    /* Two events that are not the same have a call each that the other lacks, even if its bit is shared by chance. */
+    if (a->head && !unshared) {
+        unshared = 2;
+        all++;
+    }
+    return (a->shape == b->shape ? COST_LIKE_CHUNK : COST_UNLIKE_CHUNK) + (unsigned)(8 * unshared / MAX(all, 1));
 }
 
 static bool is_alike(GArray *const chunks[SIDES], const uint32_t *partners, uint32_t i, uint32_t j)
