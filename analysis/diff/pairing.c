@@ -10,9 +10,9 @@
 typedef enum Level { LEVEL_PASS, LEVEL_EVENT, LEVEL_CALL } Level;
 
 /* Against ALIGN_GAP: a pair that differs is cheaper than losing both, and two of another shape are dearer than a move.
- * Chunks of one shape are cheaper by a margin, or the alignment would open gaps to reach a chance match of features. */
+ * Chunks of one shape are cheaper than losing both even if they share no feature. */
 enum { COST_NEW_VALUES = 3, COST_NEW_SHAPE = 16, COST_NEW_COMMAND = 22 };
-enum { COST_LIKE_CHUNK = 11, COST_UNLIKE_CHUNK = 19, FEATURE_WORDS = 4 };
+enum { COST_LIKE_CHUNK = 11, COST_UNLIKE_CHUNK = 19, MOST_FEATURES = 24 };
 
 /* A pass or an event. */
 typedef struct Chunk {
@@ -20,8 +20,9 @@ typedef struct Chunk {
     const void *head; /* chunks pair only if they share it */
     uint64_t shape;   /* of a pass, only that of the call which chose its target */
     uint32_t actions;
-    bool repeated;                    /* another on its side has its shape */
-    uint64_t features[FEATURE_WORDS]; /* a Bloom filter of its calls */
+    bool repeated; /* another on its side has its shape */
+    /* The smallest hashes of its calls, in order: a sample in which nothing is shared by chance. */
+    uint32_t features[MOST_FEATURES], feature_count;
 } Chunk;
 
 static Run fresh_run(Reading *reading, GPtrArray *items)
@@ -107,7 +108,29 @@ static void pair_calls(const Run runs[SIDES])
 
 static void add_feature(Chunk *chunk, uint64_t hash)
 {
-    chunk->features[hash / 64 % FEATURE_WORDS] |= UINT64_C(1) << (hash % 64);
+    uint32_t feature = (uint32_t)(hash ^ (hash >> 32)), at = 0;
+    while (at < chunk->feature_count && chunk->features[at] < feature)
+        at++;
+    if (at == MOST_FEATURES || (at < chunk->feature_count && chunk->features[at] == feature))
+        return;
+    chunk->feature_count += chunk->feature_count < MOST_FEATURES;
+    for (uint32_t i = chunk->feature_count - 1; i > at; i--)
+        chunk->features[i] = chunk->features[i - 1];
+    chunk->features[at] = feature;
+}
+
+/* From 0 if they have the same features to 8 if they share none, judged by the smallest of both. */
+static unsigned feature_distance(const Chunk *a, const Chunk *b)
+{
+    unsigned i = 0, j = 0, all = 0;
+    for (; i < a->feature_count && j < b->feature_count && all < MOST_FEATURES; all++) {
+        uint32_t ours = a->features[i], theirs = b->features[j];
+        i += ours <= theirs;
+        j += theirs <= ours;
+    }
+    unsigned shared = i + j - all;
+    all = MIN(all + (a->feature_count - i) + (b->feature_count - j), MOST_FEATURES);
+    return 8 * (all - shared) / MAX(all, 1);
 }
 
 static void cut_into_chunks(Run run, Level level, GArray *chunks, GArray *keys)
@@ -155,17 +178,7 @@ static unsigned chunk_cost(uint32_t first, uint32_t second, const void *user)
     const Chunk *a = &g_array_index(chunks[0], Chunk, first), *b = &g_array_index(chunks[1], Chunk, second);
     if (a->head != b->head)
         return ALIGN_NEVER;
-    int unshared = 0, all = 0;
-    for (int i = 0; i < FEATURE_WORDS; i++) {
-        unshared += __builtin_popcountll(a->features[i] ^ b->features[i]);
-        all += __builtin_popcountll(a->features[i] | b->features[i]);
-    }
-    /* Two events that are not the same have a call each that the other lacks, even if its bit is shared by chance. */
-    if (a->head && !unshared) {
-        unshared = 2;
-        all++;
-    }
-    return (a->shape == b->shape ? COST_LIKE_CHUNK : COST_UNLIKE_CHUNK) + (unsigned)(8 * unshared / MAX(all, 1));
+    return (a->shape == b->shape ? COST_LIKE_CHUNK : COST_UNLIKE_CHUNK) + feature_distance(a, b);
 }
 
 static bool is_alike(GArray *const chunks[SIDES], const uint32_t *partners, uint32_t i, uint32_t j)

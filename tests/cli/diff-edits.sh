@@ -41,8 +41,20 @@ check_gl_order() {
     assert_json "$WORK/out" '[.changes[] | .kind, .call] == ["moved", "glPixelStorei"]'
 }
 
+check_every_draw_changed() {
+    local side
+    for side in 1 2; do
+        cp -r a "all-$side"
+        { echo '#include "objects.h"' && echo 'void frame(void) {' &&
+            seq -f 'glDrawArrays(GL_TRIANGLES, %.0f, 3);' "${side}0001" "${side}1000" && echo '}'; } >"all-$side/src/frame.c"
+    done
+    expect 1 frame2c diff all-1 all-2 --json
+    assert_json "$WORK/out" '(.changes | length) == 1000 and all(.changes[]; .kind == "changed")'
+}
+
 check_gl() {
     check_gl_order
+    check_every_draw_changed
 
     copy_a
     sed -i 's/glClear(GL_DEPTH_BUFFER_BIT |/glClear(GL_STENCIL_BUFFER_BIT |/' b/src/frame.c
