@@ -86,7 +86,9 @@ static const char *project_folder(void)
     char *project = read_in(folder, "project-folder.txt", &size);
     char *build = project ? strchr(project, '\n') : NULL;
     if (build) {
-        *build++ = '\0';
+        /* Its template may have been saved with CRLF. */
+        build[build > project && build[-1] == '\r' ? -1 : 0] = '\0';
+        build++;
         size_t length = strlen(project);
         if (strncmp(build, project, length) != 0 || build[length] != '/') {
             free(folder);

@@ -71,6 +71,9 @@ static void scan(Text *text, const char *bytes, size_t size, bool assembly)
 {
     g_autoptr(GString) tokens = g_string_new(NULL);
     g_autofree char *copy = g_strndup(bytes, size);
+    /* To a compiler a lone CR ends a line too, and with it a comment. */
+    for (char *at = copy; (at = strchr(at, '\r')); at++)
+        *at = at[1] == '\n' ? '\r' : '\n';
     text->lines = g_strsplit(copy + text_mark_length(copy), "\n", -1);
     Scanner scanner = {.tokens = tokens, .assembly = assembly};
     for (guint i = 0; text->lines[i]; i++) {
