@@ -23,13 +23,14 @@ static _Atomic(const Backend *) attached[API_COUNT];
 static _Atomic uint64_t chosen_window;  /* Schedule.window */
 static _Atomic uint64_t closing_window; /* whose present ends the capture; 0 for any */
 static atomic_bool bracketed;           /* frame2c_begin() began the capture */
+static _Atomic uint64_t unclaimed;      /* the capture's number, until a thread takes on to end it */
 
 /* Zeroed in the child of a fork, which counts its own frames. */
 static struct {
     Slot *slot;
     Schedule schedule;
     uint64_t frame_start, frame_start_cpu;
-    uint64_t bracket_count;
+    uint64_t bracket_count, capture_count;
     unsigned frames_passed; /* since the capture began */
     bool bracket_waits;     /* for the first context or instance */
     bool deferral_told;
@@ -40,7 +41,8 @@ static HOOK_THREAD_LOCAL struct {
     unsigned driver_depth;
     bool inside;
     /* What session_closes_capture() saw of the call that session_boundary_passed() will hear of next. */
-    bool asked, closes, shows_chosen;
+    bool asked, shows_chosen;
+    uint64_t claimed; /* the number of the capture that it ends, or 0 */
     int saved_errno, cancel_state;
 } this_thread;
 
@@ -89,6 +91,7 @@ static void leave(void)
 static void begin_capture(Ticket ticket, const Backend *const *backends, size_t count)
 {
     session.frames_passed = 0;
+    unclaimed = ++session.capture_count;
     take_begin(session.slot, ticket, backends, count);
     schedule_serve(&session.schedule, &ticket);
 }
@@ -390,10 +393,16 @@ bool session_closes_capture(const Backend *backend, Boundary boundary, uint64_t 
     uint64_t wanted = closing_window;
     bool closes = take_is_recording(backend) && (!wanted || wanted == window) &&
                   (!bracketed || boundary == BOUNDARY_PRESENT || boundary == BOUNDARY_EXIT);
+    if (closes && !this_thread.claimed)
+        this_thread.claimed = atomic_exchange(&unclaimed, 0);
     this_thread.asked = true;
-    this_thread.closes |= closes;
     this_thread.shows_chosen |= window && window == chosen_window;
-    return closes;
+    return closes && this_thread.claimed;
+}
+
+bool session_is_closed_by_another(void)
+{
+    return !unclaimed && !this_thread.claimed;
 }
 
 void session_boundary_passed(const Backend *backend, Boundary boundary, uint64_t window)
@@ -403,10 +412,12 @@ void session_boundary_passed(const Backend *backend, Boundary boundary, uint64_t
     /* An answer given before the call stands: a capture that began meanwhile has no reference from it. */
     if (!this_thread.asked)
         session_closes_capture(backend, boundary, window);
-    bool closes = this_thread.closes, shows_chosen = this_thread.shows_chosen;
-    this_thread.asked = this_thread.closes = this_thread.shows_chosen = false;
+    uint64_t claimed = this_thread.claimed;
+    bool shows_chosen = this_thread.shows_chosen;
+    this_thread.asked = this_thread.shows_chosen = false;
+    this_thread.claimed = 0;
     if (!enter())
         return;
-    pass_boundary(backend, boundary, closes, shows_chosen);
+    pass_boundary(backend, boundary, claimed && claimed == session.capture_count, shows_chosen);
     leave();
 }

@@ -37,8 +37,11 @@ Boundary session_boundary(void);
 bool session_wants_results(void);
 /* Whether this present, flush or submit ends the frame being captured, so that its reference is to be read before the
  * driver's call. `window` is the X11 window or a wayland_window(), or 0 if there is none or it is unknown. Ask before
- * every present, captured or not, and for each window of a present that has several. It takes no lock. */
+ * every present, captured or not, and for each window of a present that has several. It takes no lock, and says yes to
+ * one thread only. */
 bool session_closes_capture(const Backend *backend, Boundary boundary, uint64_t window);
+/* In a capture: whether another thread has had that yes. A present now is of a later frame than the reference. */
+bool session_is_closed_by_another(void);
 /* Call after each such driver call returns, with no lock held. It counts the frame, and may call end() and then
  * begin(), hold the program (--pause) or end it (--exit). Pass a single-buffered window's flush as a present.
  * Pass BOUNDARY_EXIT before the program destroys the context or device that did its work; exit() is seen here. */

@@ -137,7 +137,12 @@ static void record_present(GlWindow *window)
     }
     gl_snapshot_window(context, window);
     bool is_stale = gl_resize_before_present(context, window);
-    RECORD(&context->frame, present, window->number);
+    /* A replay shows its last present, so no other thread's may follow that of the reference. */
+    static pthread_mutex_t order = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&order);
+    if (!session_is_closed_by_another())
+        RECORD(&context->frame, present, window->number);
+    pthread_mutex_unlock(&order);
     if (closes)
         gl_snapshot_picture(context, window, is_stale);
 }

@@ -18,6 +18,13 @@ typedef struct Swapchain {
     VkImage images[MOST_IMAGES];
 } Swapchain;
 
+/* The image of the reference picture, from when it is read until its frame ends. Needs objects_lock(). */
+static struct {
+    uint64_t frame_start;
+    Device *device;
+    VkImage image;
+} reference;
+
 static void finish_swapchain(Object *object)
 {
     const Swapchain *swapchain = (Swapchain *)object;
@@ -172,8 +179,15 @@ static void capture(Device *device, const VkPresentInfoKHR *info, uint32_t shown
     if (transfer_settle(device))
         transfer_await(device, info->waitSemaphoreCount, info->pWaitSemaphores, true);
     record_presents(device, info, shown);
-    Image *image = objects_find(device, CLASS_VkImage,
-                                HANDLE(image_of(device, info->pSwapchains[shown], info->pImageIndices[shown])));
+    VkImage handle = image_of(device, info->pSwapchains[shown], info->pImageIndices[shown]);
+    if (closes) {
+        reference = (__typeof__(reference)){frame_start, device, handle};
+    } else if (reference.frame_start == frame_start) {
+        /* Another thread's present is ending the frame, and must stay the last. */
+        frame_record(reference.device, frame_tag(NULL, PHASE_FRAME), CMD_present,
+                     &(present_args){.image = reference.image});
+    }
+    Image *image = objects_find(device, CLASS_VkImage, HANDLE(handle));
     const char *failure = closes && image ? transfer_read_picture(image) : NULL;
     if (failure)
         spool_warn(&vulkan_api, "no-reference", "the program's own picture could not be read: %s", failure);
