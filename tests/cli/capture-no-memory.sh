@@ -3,7 +3,7 @@
 # shellcheck source=tests/kit/capturing.sh
 . "$(dirname "$0")/../kit/capturing.sh"
 
-! ldd "$PROGRAMS/scene" | grep -q 'lib[at]san' || skip "the sanitizer has its own allocator"
+[[ -z $(sanitizer_libraries) ]] || skip "the sanitizer has its own allocator"
 
 # starve PROGRAM VARIANT
 starve() {

@@ -4,8 +4,9 @@
 . "$(dirname "$0")/../kit/capturing.sh"
 
 start_x
-export ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0
-overlay=$PROGRAMS/overlay.so
+# A sanitizer goes before the overlay, through whose dlsym() it would find its own functions as the next ones.
+export ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0:detect_leaks=0
+overlay=$(sanitizer_libraries | tr ' ' :):$PROGRAMS/overlay.so
 mkdir plain
 KIT_OUTPUT=plain "$PROGRAMS/scene"
 

@@ -47,12 +47,9 @@ let_frames_pass() {
     done
 }
 
-# An instrumented hook needs its sanitizer's library ahead of libc, and these programs do not link it.
-sanitizer=$(ldd "$BUILD/capture/libframe2c.so" | awk '/lib[at]san/ { print $3 }')
-
 start_sway
 for program in es2gears_wayland vkcube-wayland; do
-    LD_PRELOAD=$sanitizer start frame2c capture -o $program --no-hud --pause --key Ctrl+F9 -- $program >$program.log 2>&1
+    LD_PRELOAD=$(sanitizer_libraries) start frame2c capture -o $program --no-hud --pause --key Ctrl+F9 -- $program >$program.log 2>&1
     capture=$!
     let_frames_pass
     press -k F9 -M ctrl -k F8

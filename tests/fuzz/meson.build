@@ -10,3 +10,5 @@ foreach name, dependencies : {'blob': zstd, 'spool': serializer_dep}
     link_args: '-fsanitize=fuzzer',
   )
 endforeach
+
+executable('split', 'split.c', include_directories: root_include, dependencies: glib)

@@ -32,10 +32,13 @@ wanted=native/before-$frame.state
 (($(wc -l <"$wanted") > 2000)) || fail "too little state was found" "$wanted"
 ! cmp -s "$wanted" "native/after-$frame.state" || fail "the frame changes no state"
 
-"${CC:-cc}" -o probe -Wl,--wrap=frame "$project"/build/replay.p/*.o -Wl,--whole-archive "$project/build/libharness.a" \
+read -ra sanitizers <<<"$(sanitizer_libraries)"
+"${CC:-cc}" -o probe "${sanitizers[@]}" -Wl,--wrap=frame "$project"/build/replay.p/*.o \
+    -Wl,--whole-archive "$project/build/libharness.a" \
     -Wl,--no-whole-archive "$BUILD/tests/kit/libgl_kit.a" -lepoxy -lzstd -lX11 -lm
 mv probe "$project/build/replay"
-screenshot "$project" probe.png --loop 3
+# The driver leaks.
+ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0 screenshot "$project" probe.png --loop 3
 for loop in 1 2 3; do
     diff <(comparable "$wanted") <(comparable "replay-$loop.state") | name_enumerants >state.diff ||
         fail "the state differs before loop $loop of frame $frame (< program, > replay)" state.diff

@@ -170,3 +170,8 @@ assert_warnings() {
     wanted=$(printf '%s\n' "${@:2}" | sort -u | xargs)
     [[ $got == "$wanted" ]] || fail "expected warnings [$wanted], got $(jq .warnings "$1/manifest.json")"
 }
+
+# The libraries of the build's sanitizers, if it has any, for what does not link them itself.
+sanitizer_libraries() {
+    ldd "$BUILD/cli/frame2c" | awk '/lib(a|t|ub)san/ { print $3 }' | xargs
+}

@@ -1,7 +1,7 @@
 /* An overlay as others make them: it wraps dlsym() and the swap, and draws a square in the corner. */
 #include <GL/glx.h>
 #include <dlfcn.h>
-#include <string.h>
+#include <stdbool.h>
 
 typedef void *Lookup(void *library, const char *name);
 
@@ -29,7 +29,16 @@ void glXSwapBuffers(Display *display, GLXDrawable drawable)
     GL(glXSwapBuffers)(display, drawable);
 }
 
+/* A sanitizer calls dlsym() before its strcmp() works. */
+static bool is_swap(const char *name)
+{
+    for (const char *swap = "glXSwapBuffers"; *name == *swap; name++, swap++)
+        if (!*name)
+            return true;
+    return false;
+}
+
 void *dlsym(void *library, const char *name)
 {
-    return strcmp(name, "glXSwapBuffers") == 0 ? (void *)glXSwapBuffers : next_dlsym(library, name);
+    return is_swap(name) ? (void *)glXSwapBuffers : next_dlsym(library, name);
 }
