@@ -179,8 +179,10 @@ static bool append_call(uint64_t of_serial, const Api *api, CallTag tag, uint32_
     if (current && in_time) {
         tag.thread = thread_number_locked();
         RecordHeader header = {.kind = RECORD_CALL, .api = api->id, .command = command, .tag = tag};
-        if (append_locked(header, &payload, 1, 0) && tag.phase == PHASE_FRAME && spool.frame_calls[api->id]++ == 0)
+        if (append_locked(header, &payload, 1, 0) && tag.phase == PHASE_FRAME) {
+            spool.frame_calls[api->id] += !(tag.flags & CALL_DRAFT);
             spool.state->has_frame_calls = true;
+        }
     }
     pthread_mutex_unlock(&lock);
     return in_time;
@@ -277,6 +279,14 @@ void spool_payload(const Api *api, CallTag tag, uint32_t command, const void *pa
 {
     if (serial)
         append_call(0, api, tag, command, (Piece){payload, size});
+}
+
+void spool_withdraw(const Api *api, uint64_t owner)
+{
+    pthread_mutex_lock(&lock);
+    if (serial)
+        append_locked((RecordHeader){.kind = RECORD_WITHDRAWAL, .api = api->id, .tag.owner = owner}, NULL, 0, 0);
+    pthread_mutex_unlock(&lock);
 }
 
 static void *map_room_locked(size_t size)

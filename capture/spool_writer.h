@@ -18,6 +18,8 @@ typedef struct SpoolCodec {
 void spool_call(const SpoolCodec *codec, CallTag tag, uint32_t command, const void *arguments, void *user);
 /* Appends a call that record_encode() made earlier. */
 void spool_payload(const Api *api, CallTag tag, uint32_t command, const void *payload, size_t size);
+/* Takes back the calls that were recorded as CALL_DRAFT with this owner. */
+void spool_withdraw(const Api *api, uint64_t owner);
 
 /* Room in the spool for the driver to read an image or buffer straight into; null after a failure. Data in it that a
  * call points to is not copied again, so it may not be changed afterwards. It starts as zeros. Give it back once those

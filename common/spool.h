@@ -17,12 +17,13 @@ typedef struct SpoolHeader {
 } SpoolHeader;
 
 typedef enum RecordKind {
-    RECORD_CALL = 1, /* body: a payload (record.h) */
-    RECORD_DATA,     /* body: stashed bytes that calls refer to, or padding; skipped in the sequence */
-    RECORD_NOTE,     /* body: key NUL value NUL, for the manifest's "driver": vendor, renderer, version */
-    RECORD_WARNING,  /* body: code NUL message NUL */
-    RECORD_PICTURE,  /* body: a SpoolPicture; the last one is the reference */
-    RECORD_END,      /* the frame is whole, and belongs to `api`; records of other APIs are dropped */
+    RECORD_CALL = 1,   /* body: a payload (record.h) */
+    RECORD_DATA,       /* body: stashed bytes that calls refer to, or padding; skipped in the sequence */
+    RECORD_NOTE,       /* body: key NUL value NUL, for the manifest's "driver": vendor, renderer, version */
+    RECORD_WARNING,    /* body: code NUL message NUL */
+    RECORD_PICTURE,    /* body: a SpoolPicture; the last one is the reference */
+    RECORD_END,        /* the frame is whole, and belongs to `api`; records of other APIs are dropped */
+    RECORD_WITHDRAWAL, /* no body: the drafts with this `tag.owner` are dropped */
 } RecordKind;
 
 typedef enum Phase {
@@ -39,6 +40,9 @@ enum CallFlag {
     CALL_AT_DEFAULT = 1 << 1,
     /* Selects the owner (a bind). Left out where the phase follows the owner's previous one in one function. */
     CALL_PREAMBLE = 1 << 2,
+    /* The program has made the call, but it takes effect later, and is recorded again then. Kept only in an incomplete
+     * frame, until it is withdrawn. `owner` tells a run of drafts from the others. */
+    CALL_DRAFT = 1 << 3,
     /* Bits from here up are each API's own. */
     CALL_API_FLAG = 1 << 8,
 };

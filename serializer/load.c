@@ -9,7 +9,8 @@ static const Lowering *const LOWERINGS[] = {&gl_lowering, &vulkan_lowering};
 typedef struct Loader {
     Capture *capture;
     Span spool;
-    GHashTable *attempts; /* for each thread, 1 + the index of the call that it has not returned from */
+    GHashTable *attempts;  /* for each thread, 1 + the index of the call that it has not returned from */
+    GHashTable *withdrawn; /* the owners of drafts */
 } Loader;
 
 /* The record at this offset; null at the end of the spool. */
@@ -33,6 +34,21 @@ static const RecordHeader *deciding_record(Span spool)
             last = record;
     }
     return last;
+}
+
+static void find_withdrawals(Loader *loader)
+{
+    const RecordHeader *record;
+    for (size_t at = sizeof(SpoolHeader); (record = record_at(loader->spool, at)); at += record->size)
+        if (record->kind == RECORD_WITHDRAWAL)
+            g_hash_table_add(loader->withdrawn, (void *)&record->tag.owner);
+}
+
+static bool is_spent_draft(const Loader *loader, const RecordHeader *record)
+{
+    return record->kind == RECORD_WITHDRAWAL ||
+           ((record->tag.flags & CALL_DRAFT) &&
+            (!loader->capture->incomplete || g_hash_table_contains(loader->withdrawn, &record->tag.owner)));
 }
 
 /* A call that returned takes the place of its attempt, unless other threads have called since: then it goes last. */
@@ -76,9 +92,10 @@ static bool load_call(Loader *loader, const RecordHeader *record, Span body)
 
 static bool load_texts(Capture *capture, RecordKind kind, Span body)
 {
-    const char *key = (const char *)body.bytes, *value = memchr(key, 0, body.size);
-    if (!value++ || !memchr(value, 0, body.size - (size_t)(value - key)))
+    const char *key = (const char *)body.bytes, *key_end = memchr(key, 0, body.size);
+    if (!key_end || !memchr(key_end + 1, 0, body.size - (size_t)(key_end + 1 - key)))
         return false;
+    const char *value = key_end + 1;
     if (kind == RECORD_WARNING) {
         capture_warn(capture, key, "%s", value);
         return true;
@@ -111,7 +128,7 @@ static bool load_picture(Capture *capture, Span body)
 static bool load_record(Loader *loader, const RecordHeader *record)
 {
     Span body = {(const uint8_t *)(record + 1), record->size - sizeof *record};
-    if (record->kind == RECORD_DATA || record->api != loader->capture->api->id)
+    if (record->kind == RECORD_DATA || record->api != loader->capture->api->id || is_spent_draft(loader, record))
         return true;
     if (record->kind == RECORD_NOTE || record->kind == RECORD_WARNING)
         return load_texts(loader->capture, record->kind, body);
@@ -171,7 +188,10 @@ bool capture_load_bytes(Capture *capture, const uint8_t *bytes, size_t size, GEr
     capture->warned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     g_autoptr(GHashTable) attempts = g_hash_table_new(NULL, NULL);
-    Loader loader = {capture, spool, attempts};
+    g_autoptr(GHashTable) withdrawn = g_hash_table_new(g_int64_hash, g_int64_equal);
+    Loader loader = {capture, spool, attempts, withdrawn};
+    if (capture->incomplete)
+        find_withdrawals(&loader);
     for (size_t at = sizeof(SpoolHeader); (record = record_at(spool, at)) && record->kind != RECORD_END;
          at += record->size)
         if (!load_record(&loader, record))

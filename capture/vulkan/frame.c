@@ -6,6 +6,7 @@
 #include "capture/vulkan/contents.h"
 #include "capture/vulkan/events.h"
 #include "capture/vulkan/payload.h"
+#include "capture/vulkan/recording.h"
 #include "capture/vulkan/sync.h"
 #include "capture/vulkan/transfer.h"
 #include "common/vulkan_measures.h"
@@ -101,6 +102,7 @@ static void begin(void)
             spool_abandon("the work that was submitted before the frame did not finish; try another frame");
     }
     frame_start = objects_tick();
+    recording_empty_cache();
     objects_snapshot();
     objects_unlock();
 }

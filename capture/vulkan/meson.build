@@ -34,6 +34,7 @@ hook_sources += files(
   'surfaces.c',
   'swapchain.c',
   'sync.c',
+  'transcript.c',
   'transfer.c',
   'updates.c',
 )

@@ -73,7 +73,7 @@ void pipelines_destroy_layout(const Invocation *call)
 Object *pipelines_find_layout(const Recording *recording, uint64_t handle)
 {
     Object *layout = objects_find(recording->device, CLASS_VkPipelineLayout, handle);
-    if (layout && layout->id <= recording->ended)
+    if (layout && (!recording->ended || layout->id <= recording->ended))
         return layout;
     for (size_t i = 0; i < departed.count; i++) {
         layout = departed.layouts[i];

@@ -1,9 +1,9 @@
 #include "capture/vulkan/recording.h"
 
-#include "capture/session.h"
-#include "capture/spool_writer.h"
+#include "capture/vulkan/frame.h"
 #include "capture/vulkan/packed.h"
 #include "capture/vulkan/payload.h"
+#include "capture/vulkan/transcript.h"
 
 #include <stdlib.h>
 
@@ -24,11 +24,16 @@ Recording *recording_look_up(VkCommandBuffer handle)
 {
     objects_lock();
     Recording *recording = recording_find(handle);
+    if (recording && !frame_is_open())
+        atomic_store_explicit(recording_slot(handle), recording, memory_order_release);
     objects_unlock();
-    if (!recording)
-        return &nowhere;
-    atomic_store_explicit(recording_slot(handle), recording, memory_order_release);
-    return recording;
+    return recording ? recording : &nowhere;
+}
+
+void recording_empty_cache(void)
+{
+    for (size_t i = 0; i < COUNT_OF(recording_cache); i++)
+        atomic_store_explicit(&recording_cache[i], NULL, memory_order_relaxed);
 }
 
 bool recording_any_ended(uint64_t from, uint64_t to)
@@ -110,11 +115,24 @@ static void unpack(Recording *recording)
     recording->unpacked = recording->entries.size;
 }
 
-void recording_visit(Recording *recording, EntryVisitor *visitor, void *user)
+static bool has_packed(Recording *recording)
 {
-    if (recording && !recording->entries.failed && recording->unpacked < recording->entries.size)
+    while (recording->unpacked < recording->entries.size) {
+        const Entry *entry = (const Entry *)(recording->entries.bytes + recording->unpacked);
+        if (entry->packed)
+            return true;
+        recording->unpacked += sizeof *entry + entry->size;
+    }
+    return false;
+}
+
+size_t recording_visit_from(Recording *recording, size_t at, EntryVisitor *visitor, void *user)
+{
+    if (!recording || recording->entries.failed)
+        return at;
+    if (has_packed(recording))
         unpack(recording);
-    for (size_t at = 0; recording && !recording->entries.failed && at < recording->unpacked;) {
+    while (at < recording->unpacked) {
         Entry *entry = (Entry *)(recording->entries.bytes + at);
         at += sizeof *entry + entry->size;
         if (entry->command != CMD_vkCmdExecuteCommands) {
@@ -126,6 +144,12 @@ void recording_visit(Recording *recording, EntryVisitor *visitor, void *user)
         for (uint32_t i = 0; i < args->commandBufferCount; i++)
             recording_visit(recording_find(args->pCommandBuffers[i]), visitor, user);
     }
+    return at;
+}
+
+void recording_visit(Recording *recording, EntryVisitor *visitor, void *user)
+{
+    recording_visit_from(recording, 0, visitor, user);
 }
 
 static void discard(Recording *recording)
@@ -141,7 +165,7 @@ static void discard(Recording *recording)
     spares = recording;
 }
 
-static void track(Device *device, VkCommandPool pool, VkCommandBuffer handle)
+static void track(Device *device, const VkCommandBufferAllocateInfo *info, VkCommandBuffer handle)
 {
     discard(recording_find(handle));
     Recording *recording = spares ? spares : calloc(1, sizeof *recording);
@@ -155,9 +179,10 @@ static void track(Device *device, VkCommandPool pool, VkCommandBuffer handle)
     recording->spare = NULL;
     recording->next = device->next;
     recording->entries = objects_writer(device);
-    recording->ended = recording->unpacked = 0;
+    recording->ended = recording->unpacked = recording->draft = 0;
+    recording->is_primary = info->level == VK_COMMAND_BUFFER_LEVEL_PRIMARY;
     recording->device = device;
-    recording->pool = pool;
+    recording->pool = info->commandPool;
     recording->handle = handle;
 }
 
@@ -167,7 +192,7 @@ void recording_allocate(const Invocation *call)
     invocation_forward(call, args);
     objects_lock();
     for (uint32_t i = 0; args->result == VK_SUCCESS && i < args->pAllocateInfo->commandBufferCount; i++)
-        track(call->device, args->pAllocateInfo->commandPool, args->pCommandBuffers[i]);
+        track(call->device, args->pAllocateInfo, args->pCommandBuffers[i]);
     objects_unlock();
 }
 
@@ -206,7 +231,7 @@ void recording_begin(const Invocation *call)
 {
     Recording *recording = recording_of(((vkBeginCommandBuffer_args *)call->args)->commandBuffer);
     recording->entries.size = recording->transitions.size = recording->events.size = 0;
-    recording->draws = recording->unpacked = 0;
+    recording->draws = recording->unpacked = recording->draft = 0;
     __atomic_store_n(&recording->ended, 0, __ATOMIC_RELAXED);
     invocation_forward(call, call->args);
 }
@@ -217,5 +242,6 @@ void recording_end(const Invocation *call)
     __atomic_store_n(&recording->ended, objects_now(), __ATOMIC_RELAXED);
     if (recording->entries.failed || recording->transitions.failed || recording->events.failed)
         session_lost_track("command buffers");
+    transcript_draft(recording);
     invocation_forward(call, call->args);
 }

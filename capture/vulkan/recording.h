@@ -27,6 +27,9 @@ typedef struct Recording {
     Writer transitions; /* layouts.c */
     Writer events;      /* events.c */
     uint64_t ended;     /* by the objects' clock */
+    uint64_t draft;     /* transcript.c: the id of its draft, if that is later than the frame's start */
+    size_t drafted;     /* how far the draft has come */
+    bool is_primary;
     Device *device;
     VkCommandPool pool;
     struct Recording *spare;
@@ -42,6 +45,8 @@ HOT _Atomic(Recording *) *recording_slot(VkCommandBuffer handle)
     return &recording_cache[HANDLE(handle) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - RECORDING_CACHE_BITS)];
 }
 
+/* Sends every command to the general recorder, which drafts it, until the frame ends. Needs the lock. */
+void recording_empty_cache(void);
 /* Takes the lock. Never null. */
 Recording *recording_look_up(VkCommandBuffer handle);
 /* Needs the lock. May be null. */
@@ -73,3 +78,5 @@ void recording_add_unsupported(Recording *recording, uint32_t command);
 /* Visits each command in the order of execution, with those of a secondary buffer in place of the call that runs it. */
 typedef void EntryVisitor(const Recording *recording, Entry *entry, void *user);
 void recording_visit(Recording *recording, EntryVisitor *visitor, void *user);
+/* The same from an offset that an earlier call returned. */
+size_t recording_visit_from(Recording *recording, size_t at, EntryVisitor *visitor, void *user);

@@ -8,17 +8,16 @@
 #include "capture/vulkan/passes.h"
 #include "capture/vulkan/payload.h"
 #include "capture/vulkan/sync.h"
+#include "capture/vulkan/transcript.h"
 #include "capture/vulkan/transfer.h"
 
 typedef struct Submission {
     const Invocation *call;
     Device *device;
     uint64_t number;
-    uint32_t family; /* of the queue; a command's context is 1 more */
+    uint32_t family; /* of the queue */
     /* Each command buffer gets a new id each time, counting up from here. */
-    uint64_t first_id, next_id;
-    const Recording *recording; /* whose command is being renamed */
-    Writer copy;
+    uint64_t first_id;
 } Submission;
 
 typedef struct Visitor {
@@ -106,53 +105,10 @@ static void reach_commands(Submission *submission, Recording *recording)
     reach_recording(recording, submission->number);
 }
 
-static void rename_in_command(uint64_t *handle, const Field *field, void *user)
-{
-    const Submission *submission = user;
-    if (field->type == &vulkan_api.types[TYPE_VkCommandBuffer]) {
-        *handle = submission->next_id;
-    } else if (field->type == &vulkan_api.types[TYPE_VkPipelineLayout]) {
-        const Object *layout = pipelines_find_layout(submission->recording, *handle);
-        *handle = layout ? layout->id : 0;
-    } else {
-        objects_rename(handle, field, submission->device);
-    }
-}
-
-static void record_entry(const Recording *recording, Entry *entry, void *user)
-{
-    Submission *submission = user;
-    if (entry->size == 0) {
-        frame_report_unsupported(entry->command);
-        return;
-    }
-    if (queries_intercept(submission->device, entry->command, entry + 1, submission->next_id))
-        return;
-    submission->copy.size = 0;
-    void *copy = writer_extend(&submission->copy, entry->size);
-    if (!copy)
-        return;
-    submission->recording = recording;
-    payload_link(COMMAND(entry->command), memcpy(copy, entry + 1, entry->size), rename_in_command, submission);
-    CallTag tag = {.phase = PHASE_FRAME, .context = submission->family + 1};
-    spool_payload(&vulkan_api, tag, entry->command, copy, entry->size);
-}
-
 static void record_commands(Submission *submission, Recording *recording)
 {
-    Object own = {.id = objects_tick(), .class_index = CLASS_VkCommandBuffer};
-    VkCommandBuffer id = ID(VkCommandBuffer, &own);
-    submission->first_id = submission->first_id ? submission->first_id : own.id;
-    submission->next_id = own.id;
-    allocate_command_buffer_args allocate = {ID(VkDevice, submission->device->object), id};
-    frame_record_ids(frame_tag(&own, PHASE_CREATE), CMD_allocate_command_buffer, &allocate);
-    VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                     .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    frame_record_ids(frame_tag(NULL, PHASE_FRAME), CMD_vkBeginCommandBuffer,
-                     &(vkBeginCommandBuffer_args){.commandBuffer = id, &info});
-    recording_visit(recording, record_entry, submission);
-    frame_record_ids(frame_tag(NULL, PHASE_FRAME), CMD_vkEndCommandBuffer,
-                     &(vkEndCommandBuffer_args){.commandBuffer = id});
+    uint64_t id = transcript_record(recording, submission->family);
+    submission->first_id = submission->first_id ? submission->first_id : id;
 }
 
 static void rename_in_submit(uint64_t *handle, const Field *field, void *user)
@@ -167,15 +123,15 @@ static void rename_in_submit(uint64_t *handle, const Field *field, void *user)
 static void record_submit(Submission *submission)
 {
     const Invocation *call = submission->call;
-    Writer *copy = &submission->copy;
-    copy->size = 0;
-    record_encode(copy, COMMAND(call->command), call->args);
-    if (copy->failed) {
+    Writer copy = objects_writer(call->device);
+    record_encode(&copy, COMMAND(call->command), call->args);
+    if (copy.failed) {
         spool_abandon("memory ran out; try again with more");
-        return;
+    } else {
+        payload_link(COMMAND(call->command), copy.bytes, rename_in_submit, submission);
+        spool_payload(&vulkan_api, frame_tag(NULL, PHASE_FRAME), call->command, copy.bytes, copy.size);
     }
-    payload_link(COMMAND(call->command), copy->bytes, rename_in_submit, submission);
-    spool_payload(&vulkan_api, frame_tag(NULL, PHASE_FRAME), call->command, copy->bytes, copy->size);
+    writer_finish(&copy);
 }
 
 /* The lock is kept throughout, so that no other thread's work comes between the contents and their use. The layer
@@ -194,10 +150,8 @@ static void capture(Submission *submission, Queue *queue)
     if (!device->busy && sync_is_stalled(device))
         contents_save_all(device);
 
-    submission->copy = objects_writer(device);
     visit(submission, (Visitor){.commands = record_commands});
     record_submit(submission);
-    writer_finish(&submission->copy);
     visit(submission, (Visitor){.commands = note_commands});
 
     pthread_mutex_lock(&queue->lock);

@@ -35,3 +35,20 @@ assert_match vkCmdFillBuffer frames/vulkan_unruly-3/src/frame.c
 assert_equal "$(grep -oE '\bvk[A-Z]\w+' frames/vulkan_unruly-3/src/frame.c | tail -n 1)" vkQueueSubmit
 build_project frames/vulkan_unruly-3
 expect 139 frames/vulkan_unruly-3/build/replay --headless
+
+# The same while it records a command buffer, which is then never submitted.
+afresh
+expect 139 frame2c capture --frame 3 -- "$PROGRAMS/vulkan_unruly" unbound
+assert_equal "$(grep -oE '\bvkCmd\w+' frames/vulkan_unruly-3/src/frame.c | tail -n 2 | xargs)" \
+    "vkCmdDraw vkCmdBindDescriptorSets"
+build_project frames/vulkan_unruly-3
+expect 139 frames/vulkan_unruly-3/build/replay --headless
+
+# A buffer that was left half recorded does not stop the next loop, and a whole frame has each command once.
+afresh
+expect 137 frame2c capture --frame 2,3 -- "$PROGRAMS/vulkan_unruly" killed
+assert_equal "$(grep -c 'vkCmdDraw(' frames/vulkan_unruly-2/src/frame.c)" 3
+assert_equal "$(grep -c 'vkCmdDraw(' frames/vulkan_unruly-3/src/frame.c)" 2
+build_project frames/vulkan_unruly-3
+VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation expect 0 frames/vulkan_unruly-3/build/replay --headless --loop 3
+! grep -qE 'VUID-vk(Begin|Reset)CommandBuffer' out err || fail "the validation layer complains" out

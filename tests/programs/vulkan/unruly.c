@@ -1,6 +1,8 @@
 /* A program that misbehaves in frame 3, in the way that its variant names. */
 #include "tests/vulkan/kit/vulkan.h"
 
+#include <signal.h>
+
 enum { EVENTFUL_FRAME = 3, HEAVY_SIDE = 1024 };
 
 static KitImage texture;
@@ -26,6 +28,10 @@ static void draw(VkCommandBuffer commands, int frame)
 {
     kit_show_image(commands, 0, texture.set, 0);
     kit_show_buffer(commands, 1, buffer.set);
+    if (frame == EVENTFUL_FRAME && kit_variant("unbound"))
+        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, VK_NULL_HANDLE, 0, 1, &buffer.set, 0, NULL);
+    if (frame == EVENTFUL_FRAME && kit_variant("killed"))
+        raise(SIGKILL);
     kit_show_colour(commands, 2, frame);
 }
 
