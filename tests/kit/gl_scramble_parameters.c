@@ -167,15 +167,31 @@ void scramble_learn_parameters(void)
     }
 }
 
+/* Mesa 22 crashes on a bound texture whose stencil is to be sampled, if its base level has no image. */
+static void sample_no_missing_stencil(GLenum target)
+{
+    GLint base = 0, width = 0;
+    glGetTexParameteriv(target, GL_TEXTURE_BASE_LEVEL, &base);
+    glGetTexLevelParameteriv(target == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_POSITIVE_X : target, base,
+                             GL_TEXTURE_WIDTH, &width);
+    if (!width)
+        glTexParameteri(target, GL_DEPTH_STENCIL_TEXTURE_MODE, GL_DEPTH_COMPONENT);
+}
+
 void scramble_parameters(ScrambleScope scope, GLuint subject)
 {
+    bool has_stencil_mode = false;
     for (const Parameter *parameter = parameters; parameter < parameters + parameter_count; parameter++) {
-        if (parameter->scope != scope || (scope == SCRAMBLE_TEXTURE && parameter->target != subject) ||
-            !scramble_wanted())
+        if (parameter->scope != scope || (scope == SCRAMBLE_TEXTURE && parameter->target != subject))
+            continue;
+        has_stencil_mode |= parameter->name == GL_DEPTH_STENCIL_TEXTURE_MODE;
+        if (!scramble_wanted())
             continue;
         float values[4];
         for (int i = 0; i < 4; i++)
             values[i] = parameter->choices[scramble_below(parameter->choice_count)];
         set(parameter, subject, values);
     }
+    if (has_stencil_mode)
+        sample_no_missing_stencil(subject);
 }
