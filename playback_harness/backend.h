@@ -91,5 +91,7 @@ bool harness_event_open(void);
 
 /* "object", "object.level2" or "object.level2.layer3". */
 void harness_name_image(char *name, size_t size, const char *object, int level, int layer);
+/* The variable of src/ that lies there, or null. */
+const char *harness_variable_at(const void *address);
 /* The variable of src/ whose name has this prefix and that begins with this handle; null unless there is just one. */
 const char *harness_variable_holding(const char *prefix, const void *handle, size_t size);

@@ -18,6 +18,12 @@ typedef struct {
 static Variable *variables;
 static size_t variable_count;
 
+static int by_address(const void *first, const void *second)
+{
+    const char *a = ((const Variable *)first)->value, *b = ((const Variable *)second)->value;
+    return (a > b) - (a < b);
+}
+
 static void read_symbols(const ElfW(Sym) * symbols, size_t count, const char *names)
 {
     /* One variable whose address is known tells where the others were loaded. */
@@ -30,6 +36,7 @@ static void read_symbols(const ElfW(Sym) * symbols, size_t count, const char *na
         if (symbol->st_info == ELF64_ST_INFO(STB_GLOBAL, STT_OBJECT) && symbol->st_shndx != SHN_UNDEF)
             variables[variable_count++] =
                 (Variable){.name = names + symbol->st_name, .value = base + symbol->st_value, .size = symbol->st_size};
+    qsort(variables, variable_count, sizeof *variables, by_address);
 }
 
 static const Variable *all_variables(size_t *count)
@@ -50,6 +57,14 @@ static const Variable *all_variables(size_t *count)
     }
     *count = variable_count;
     return variables;
+}
+
+const char *harness_variable_at(const void *address)
+{
+    size_t count;
+    const Variable *all = all_variables(&count);
+    const Variable *found = count ? bsearch(&(Variable){.value = address}, all, count, sizeof *all, by_address) : NULL;
+    return found ? found->name : NULL;
 }
 
 const char *harness_variable_holding(const char *prefix, const void *handle, size_t size)

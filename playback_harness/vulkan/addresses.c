@@ -10,6 +10,7 @@ typedef struct {
 
 static Move *moves;
 static size_t move_count;
+static VkDeviceAddress lowest = UINT64_MAX, highest; /* as captured; most words are no address, and lie outside */
 
 void map_address(VkBuffer buffer, VkDeviceAddress captured)
 {
@@ -30,13 +31,15 @@ void map_address(VkBuffer buffer, VkDeviceAddress captured)
         moves = harness_resize(moves, ++move_count * sizeof *moves);
     VkBufferDeviceAddressInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer};
     moves[i] = (Move){captured, get_address(device, &info), record->size};
+    lowest = captured < lowest ? captured : lowest;
+    highest = captured + record->size > highest ? captured + record->size : highest;
 }
 
 const void *relocated(size_t size, const void *data)
 {
     uint64_t *words = memcpy(scratch(size), data, size);
     for (size_t word = 0; word < size / sizeof *words; word++) {
-        for (size_t i = move_count; words[word] && i-- > 0;) {
+        for (size_t i = move_count; words[word] >= lowest && words[word] < highest && i-- > 0;) {
             if (words[word] - moves[i].captured < moves[i].size) {
                 words[word] += moves[i].now - moves[i].captured;
                 break;

@@ -49,6 +49,7 @@ typedef struct Record {
     uint64_t handle;
     VkObjectType type;
     Device *device;
+    const void *variable; /* that a buffer or image was made in; others may hold the same handle, from dead objects */
 } Record;
 
 void *record_add(VkObjectType type, uint64_t handle, VkDevice device, size_t size);

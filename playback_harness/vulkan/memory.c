@@ -34,6 +34,7 @@ static VkResult create_buffer(VkDevice device, const VkBufferCreateInfo *info, c
 {
     must_succeed(next_create_buffer(device, info, allocator, handle), "vkCreateBuffer");
     Buffer *buffer = record_add(VK_OBJECT_TYPE_BUFFER, (uint64_t)*handle, device, sizeof *buffer);
+    buffer->record.variable = handle;
     buffer->size = info->size;
     addresses_used |= (info->usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0;
     return VK_SUCCESS;
@@ -82,6 +83,7 @@ static VkResult create_image(VkDevice device, const VkImageCreateInfo *info, con
     size_t count = (size_t)2 * info->mipLevels * info->arrayLayers;
     Image *image =
         record_add(VK_OBJECT_TYPE_IMAGE, (uint64_t)*handle, device, sizeof *image + count * sizeof(VkImageLayout));
+    image->record.variable = handle;
     image->info = *info;
     image->info.pNext = image->info.pQueueFamilyIndices = NULL;
     image->aspects = aspects_of(info->format);

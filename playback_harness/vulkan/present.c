@@ -98,14 +98,13 @@ void present(VkImage handle, uint32_t wait_count, const VkSemaphore *waits)
         take_picture(image);
 }
 
-static void take_result(const char *prefix, const Record *record, const Buffer *staging, size_t size)
+static void take_result(const char *name, const Buffer *staging, size_t size)
 {
-    const char *name = harness_variable_holding(prefix, &record->handle, sizeof record->handle);
-    harness_take_result(name ? name : prefix, staging->backing.mapped, size);
+    harness_take_result(name, staging->backing.mapped, size);
     discard(staging);
 }
 
-void check_buffer(VkBuffer handle)
+void check_named_buffer(const char *name, VkBuffer handle)
 {
     if (!harness_wants_output())
         return;
@@ -115,12 +114,12 @@ void check_buffer(VkBuffer handle)
     vkCmdCopyBuffer(device_begin(device), handle, (VkBuffer)staging->record.handle, 1,
                     &(VkBufferCopy){.size = buffer->size});
     device_end(device);
-    take_result("buf", &buffer->record, staging, buffer->size);
+    take_result(name, staging, buffer->size);
 }
 
-void check_image(VkImage handle, size_t size)
+void check_named_image(const char *name, VkImage handle, size_t size)
 {
     Image *image = image_find(handle);
     if (harness_wants_output())
-        take_result("img", &image->record, read_image(image, image->info.arrayLayers, size), size);
+        take_result(name, read_image(image, image->info.arrayLayers, size), size);
 }

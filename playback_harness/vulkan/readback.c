@@ -227,7 +227,7 @@ static void dump_buffer(VkCommandBuffer commands, const Buffer *buffer, const ch
 /* The harness's own images and buffers are in no variable. */
 static const char *variable_of(const Record *record, const Device *device)
 {
-    return record->device == device ? harness_variable_holding("", &record->handle, sizeof record->handle) : NULL;
+    return record->device == device ? harness_variable_at(record->variable) : NULL;
 }
 
 void readback_dump(VkCommandBuffer commands, const Device *device)

@@ -67,8 +67,15 @@ void signal_semaphore(VkDevice device, VkSemaphore semaphore);
 void acquire_image(VkImage image, VkSemaphore semaphore, VkFence fence);
 void present(VkImage image, uint32_t wait_count, const VkSemaphore *waits);
 /* What --check compares, for a frame that presents nothing: a buffer, or the `size` bytes of an image's first level. */
+#ifdef FRAME2C_READER
 void check_buffer(VkBuffer buffer);
 void check_image(VkImage image, size_t size);
+#else
+#define check_buffer(buffer) check_named_buffer(#buffer, buffer)
+#define check_image(image, size) check_named_image(#image, image, size)
+#endif
+void check_named_buffer(const char *name, VkBuffer buffer);
+void check_named_image(const char *name, VkImage image, size_t size);
 
 #define EVENT(call, buffer, ...) HARNESS_EVENT(#call, buffer, call(buffer, __VA_ARGS__))
 

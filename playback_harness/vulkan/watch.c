@@ -51,8 +51,7 @@ Surface surface_of_view(VkImageView handle)
 
 void surface_name(Surface surface, char *name, size_t size)
 {
-    const uint64_t *handle = surface.image ? &surface.image->record.handle : NULL;
-    const char *variable = handle ? harness_variable_holding("", handle, sizeof *handle) : "";
+    const char *variable = surface.image ? harness_variable_at(surface.image->record.variable) : "";
     harness_name_image(name, size, variable ? variable : "image", (int)surface.level, (int)surface.layer);
 }
 
