@@ -35,7 +35,7 @@ static void add_assets(cJSON *info, const Project *project)
     cJSON *shaders = cJSON_AddArrayToObject(info, "shaders"), *blobs = cJSON_AddArrayToObject(info, "blobs");
     for (guint i = 0; i < project->assets->len; i++) {
         const Asset *asset = project->assets->pdata[i];
-        g_autofree char *file = project_asset_file(asset);
+        g_autofree char *file = asset_file(asset);
         cJSON *json = cJSON_CreateObject();
         json_add_text(json, "file", file);
         cJSON_AddNumberToObject(json, "bytes", (double)folder_size(project->path, file));

@@ -128,15 +128,9 @@ char *project_file(const Project *project, const char *relative)
     return g_build_filename(project->path, relative, NULL);
 }
 
-char *project_asset_file(const Asset *asset)
-{
-    return asset->kind == ASSET_BLOB ? g_strconcat("blobs/", asset->name, FORMAT_BLOB_SUFFIX, NULL)
-                                     : g_strconcat("shaders/", asset->name, NULL);
-}
-
 Asset *project_asset(Project *project, AssetKind kind, const char *name)
 {
-    g_autofree char *file = project_asset_file(&(Asset){.kind = kind, .name = name});
+    g_autofree char *file = asset_file(&(Asset){.kind = kind, .name = name});
     Asset *asset = g_hash_table_lookup(project->asset_files, file);
     if (!asset) {
         asset = ARENA_NEW(&project->arena, Asset, 1);
@@ -188,7 +182,7 @@ static GBytes *decode_blob(const void *packed, size_t size, GError **error)
 
 GBytes *project_read_asset(const Project *project, const Asset *asset, GError **error)
 {
-    g_autofree char *file = project_asset_file(asset);
+    g_autofree char *file = asset_file(asset);
     g_autofree char *path = project_file(project, file);
     g_autofree char *shown = text_printable(path);
     /* A project from a stranger must not get the files around it shown in a diff or a report. */

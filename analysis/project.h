@@ -38,8 +38,6 @@ char *project_file(const Project *project, const char *relative);
 
 /* The one Asset of this kind and name. It holds no bytes. Its file need not exist. */
 Asset *project_asset(Project *project, AssetKind kind, const char *name);
-/* "blobs/NAME.zst" or "shaders/NAME". The caller frees it. */
-char *project_asset_file(const Asset *asset);
 /* The asset's bytes, decompressed and checked, with a NUL after them; null if it is missing or damaged. Any thread. */
 GBytes *project_read_asset(const Project *project, const Asset *asset, GError **error);
 /* Reads every file in blobs/ and keeps none, to find a damaged one without parsing the C. */

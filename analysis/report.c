@@ -193,7 +193,7 @@ static void add_shader_text(cJSON *texts, const Project *project, const Asset *s
 {
     if (json_item(texts, name))
         return;
-    g_autofree char *file = project_asset_file(shader), *assembly = g_strconcat(file, FORMAT_ASSEMBLY_ENDING, NULL);
+    g_autofree char *file = asset_file(shader), *assembly = g_strconcat(file, FORMAT_ASSEMBLY_ENDING, NULL);
     cJSON *lines = lines_of(project, assembly, MOST_SHADER_BYTES);
     lines = lines ? lines : lines_of(project, file, MOST_SHADER_BYTES);
     cJSON_AddItemToObject(texts, name, lines ? lines : cJSON_CreateNull());

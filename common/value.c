@@ -1,5 +1,6 @@
 #include "common/value.h"
 
+#include "common/format.h"
 #include "common/text.h"
 
 void *arena_alloc(Arena *arena, size_t size)
@@ -325,4 +326,10 @@ void call_visit(Call *call, ValueVisitor *visitor, void *user)
     const Type *arguments = &call->command->arguments;
     for (uint32_t i = 0; i < arguments->field_count; i++)
         visit(&call->args[i], &arguments->fields[i], arguments->fields[i].flags, visitor, user);
+}
+
+char *asset_file(const Asset *asset)
+{
+    return asset->kind == ASSET_BLOB ? g_strconcat("blobs/", asset->name, FORMAT_BLOB_SUFFIX, NULL)
+                                     : g_strconcat("shaders/", asset->name, NULL);
 }

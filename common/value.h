@@ -37,6 +37,9 @@ typedef struct Asset {
     bool retained;      /* the driver keeps the pointer, so however small it is, it cannot be a literal in the call */
 } Asset;
 
+/* "blobs/NAME.zst" or "shaders/NAME". The caller frees it. */
+char *asset_file(const Asset *asset);
+
 typedef enum ValueKind {
     VALUE_NULL,    /* a null pointer */
     VALUE_NUMBER,  /* any scalar, a handle that names no object included */

@@ -2,7 +2,6 @@
 
 #include "common/error.h"
 #include "common/files.h"
-#include "common/format.h"
 #include "common/text.h"
 
 #include <math.h>
@@ -167,17 +166,11 @@ static size_t compress(const Store *store, const Asset *asset, FILE *file)
     return result;
 }
 
-static char *path_of(const Asset *asset)
-{
-    return asset->kind == ASSET_SHADER ? g_strconcat("shaders/", asset->name, NULL)
-                                       : g_strconcat("blobs/", asset->name, FORMAT_BLOB_SUFFIX, NULL);
-}
-
 static bool write_use(void *item, void *user, GError **error)
 {
     const Asset *asset = ((const Use *)item)->asset;
     const Store *store = user;
-    g_autofree char *path = path_of(asset);
+    g_autofree char *path = asset_file(asset);
     if (asset->kind == ASSET_SHADER)
         return files_write(store->folder, path, asset->bytes, asset->size, error);
     FILE *file = files_open(store->folder, path, error);
@@ -204,14 +197,11 @@ bool assets_write(Plan *plan, const char *folder, Progress progress, GString *me
     g_autoptr(GPtrArray) distinct = name_uses(&capture->arena, uses);
     if (!parallel_each(distinct, write_use, &store, "compressing", progress, error))
         return false;
-    EACH (Use, use, distinct) {
-        bool shader = use->asset->kind == ASSET_SHADER;
-        ++*(shader ? &totals->shaders : &totals->blobs);
-        if (!shader || !capture->lowering->write_shader)
-            continue;
-        g_autofree char *path = g_build_filename(folder, "shaders", use->asset->name, NULL);
-        if (!capture->lowering->write_shader(capture, use->asset, path, meson, error))
-            return false;
-    }
-    return true;
+    g_autoptr(GPtrArray) shaders = g_ptr_array_new();
+    EACH (Use, use, distinct)
+        if (use->asset->kind == ASSET_SHADER)
+            g_ptr_array_add(shaders, use->asset);
+    *totals = (AssetTotals){.blobs = distinct->len - shaders->len, .shaders = shaders->len};
+    return !capture->lowering->write_beside_shaders ||
+           capture->lowering->write_beside_shaders(capture, shaders, folder, meson, error);
 }

@@ -90,8 +90,9 @@ struct Lowering {
     void (*begin_reset)(Capture *capture, bool restores, GPtrArray *out);
     /* Ends the set-up, and the reset too. */
     void (*end_setup)(Capture *capture, GPtrArray *out);
-    /* Writes what goes beside a shader, whose file is `path`; and may add to the @shaders@ of meson.build. */
-    bool (*write_shader)(Capture *capture, const Asset *shader, const char *path, GString *meson, GError **error);
+    /* Writes what goes with these Assets into the project's folder, and gives the @shaders@ of meson.build. */
+    bool (*write_beside_shaders)(Capture *capture, const GPtrArray *shaders, const char *folder, GString *meson,
+                                 GError **error);
     /* Frees capture->state. */
     void (*release)(Capture *capture);
 };

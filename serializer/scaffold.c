@@ -12,11 +12,10 @@
 /* Each is named by a template's path in templates/, or a harness file's in a project. */
 extern const EmbeddedFile embedded_files[];
 
-/* In one pass, so that a value is never taken for a placeholder. `words` ends with a null key. */
-static bool write_template(const char *folder, const char *name, const Attribute *words, GError **error)
+/* In one pass, so that a value is never taken for a placeholder. */
+void scaffold_expand(GString *out, const char *name, const Attribute *words)
 {
     g_autofree char *template = g_strconcat(name, ".in", NULL);
-    g_autoptr(GString) out = g_string_new(NULL);
     for (const char *at = embedded_text(embedded_files, template); *at;) {
         const Attribute *word = words;
         while (word->key && !g_str_has_prefix(at, word->key))
@@ -24,6 +23,12 @@ static bool write_template(const char *folder, const char *name, const Attribute
         g_string_append_len(out, word->key ? word->value : at, word->key ? -1 : 1);
         at += word->key ? strlen(word->key) : 1;
     }
+}
+
+static bool write_template(const char *folder, const char *name, const Attribute *words, GError **error)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    scaffold_expand(out, name, words);
     return files_write(folder, name, out->str, out->len, error);
 }
 

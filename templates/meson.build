@@ -1,5 +1,5 @@
 embedded_inputs = ['harness/stb_image_write.h', files(stb.get_variable('includedir') / 'stb_image_write.h')]
-foreach name : ['README.md.in', 'meson.build.in', 'gl/dependencies.in', 'vulkan/dependencies.in']
+foreach name : ['README.md.in', 'meson.build.in', 'gl/dependencies.in', 'vulkan/dependencies.in', 'vulkan/shaders.in']
   embedded_inputs += [name, files(name)]
 endforeach
 foreach name : harness_files

@@ -94,7 +94,7 @@ static void text_init(Text *text, const Project *project, const Asset *asset, GB
 {
     size_t size = 0;
     const char *data = bytes && g_bytes_get_size(bytes) ? g_bytes_get_data(bytes, &size) : "";
-    *text = (Text){project_asset_file(asset), .numbers = g_array_new(false, false, sizeof(guint)),
+    *text = (Text){asset_file(asset), .numbers = g_array_new(false, false, sizeof(guint)),
                    .keys = g_array_new(false, false, sizeof(uint64_t))};
     if (!layout_is_spirv(data, size)) {
         scan(text, data, size, false);
@@ -108,7 +108,7 @@ static void text_init(Text *text, const Project *project, const Asset *asset, GB
     text->hash = hash_bytes(text->hash, data, size);
     if (listing) {
         g_free(text->file);
-        text->file = project_asset_file(&assembly);
+        text->file = asset_file(&assembly);
     }
 }
 

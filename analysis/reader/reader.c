@@ -178,7 +178,7 @@ static bool find_assets(const Project *project, GError **error)
 {
     for (guint i = 0; i < project->assets->len; i++) {
         const Asset *asset = project->assets->pdata[i];
-        g_autofree char *file = project_asset_file(asset);
+        g_autofree char *file = asset_file(asset);
         g_autofree char *path = project_file(project, file);
         /* Reading one that is not there gives the message. */
         if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {

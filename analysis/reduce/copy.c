@@ -77,7 +77,7 @@ size_t copy_piece_size(size_t size)
 bool copy_blob(const Project *project, const Asset *asset, const Choice *pieces, int level, const char *folder,
                GError **error)
 {
-    g_autofree char *file = project_asset_file(asset);
+    g_autofree char *file = asset_file(asset);
     if (!memchr(pieces, true, BLOB_PIECES))
         return copy_item(project, file, folder, error);
     GBytes *original = project_read_asset(project, asset, error);
@@ -192,7 +192,7 @@ bool copy_reduced(const Units *units, Texts *original, const Choice *choices, co
         const Asset *asset = project->assets->pdata[i];
         if (asset->kind != ASSET_BLOB || !g_hash_table_contains(literals, asset->name))
             continue;
-        g_ptr_array_add(assets, project_asset_file(asset));
+        g_ptr_array_add(assets, asset_file(asset));
         if (!copy_blob(project, asset, choices + choice_of_piece(units, i, 0), FINAL_LEVEL, folder, error))
             return false;
     }

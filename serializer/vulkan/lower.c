@@ -227,5 +227,5 @@ const Lowering vulkan_lowering = {
     .finish = finish,
     .destroy = destroy,
     .begin_reset = begin_reset,
-    .write_shader = vulkan_write_shader,
+    .write_beside_shaders = vulkan_write_assembly,
 };

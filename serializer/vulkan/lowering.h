@@ -48,4 +48,5 @@ void vulkan_type_clears(Capture *capture);
 void vulkan_mark_passes(Capture *capture);
 void vulkan_extract_shaders(Capture *capture);
 
-bool vulkan_write_shader(Capture *capture, const Asset *shader, const char *path, GString *meson, GError **error);
+bool vulkan_write_assembly(Capture *capture, const GPtrArray *shaders, const char *folder, GString *meson,
+                           GError **error);

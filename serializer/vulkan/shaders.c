@@ -3,30 +3,18 @@
 
 #include "common/files.h"
 #include "common/format.h"
+#include "common/parallel.h"
+#include "serializer/scaffold.h"
 
 #include <spirv-tools/libspirv.h>
 
 enum { HEADER_WORDS = 5, OP_ENTRY_POINT = 15 };
 
-static const char MESON_HEAD[] =
-    "\n# Each shader, with its SPIR-V version and the SHA-256 of its assembly as captured.\n"
-    "shaders = {\n";
-static const char MESON_TAIL[] =
-    "}\n"
-    "fs = import('fs')\n"
-    "foreach name, captured : shaders\n"
-    "  assembly = 'shaders' / name + 'asm'\n"
-    "  # Reading the file makes Meson look again whenever it changes.\n"
-    "  if fs.exists(assembly) and fs.read(assembly) != '' and fs.hash(assembly, 'sha256') != captured[1]\n"
-    "    # spirv-as refuses a byte-order mark.\n"
-    "    text = custom_target(input: assembly, output: name + 'asm', command: ['sed', '1s/^\\ufeff//', '@INPUT@'],\n"
-    "                         capture: true)\n"
-    "    assemble = [find_program('spirv-as'), '--target-env', captured[0], '@INPUT@', '-o', '@OUTPUT@']\n"
-    "    custom_target(name, input: text, output: name, command: assemble, build_by_default: true)\n"
-    "  elif fs.exists(meson.current_build_dir() / name)\n"
-    "    configure_file(input: 'shaders' / name, output: name, copy: true)\n"
-    "  endif\n"
-    "endforeach\n";
+typedef struct Listing {
+    const Asset *shader;
+    char *digest;  /* of its assembly, if Meson can read that */
+    char *trouble; /* if not */
+} Listing;
 
 static const char *suffix_of(const uint32_t *words, size_t count)
 {
@@ -69,40 +57,60 @@ void vulkan_extract_shaders(Capture *capture)
     }
 }
 
-static void list_in_meson(GString *meson, const Asset *shader, spv_text assembly)
+static bool write_listing(void *item, void *folder, GError **error)
 {
-    uint32_t version = ((const uint32_t *)shader->bytes)[1];
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, assembly->str, (gssize)assembly->length);
-    g_string_truncate(meson, meson->len ? meson->len - strlen(MESON_TAIL) : 0);
-    g_string_append_printf(meson, "%s  '%s': ['spv%u.%u', '%s'],\n%s", meson->len ? "" : MESON_HEAD, shader->name,
-                           version >> 16 & 0xff, version >> 8 & 0xff, digest, MESON_TAIL);
-}
-
-bool vulkan_write_shader(Capture *capture, const Asset *shader, const char *path, GString *meson, GError **error)
-{
+    Listing *listing = item;
+    const Asset *shader = listing->shader;
     spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
     spv_text assembly = NULL;
     spv_diagnostic diagnostic = NULL;
     spv_result_t result = spvBinaryToText(context, (const uint32_t *)shader->bytes, shader->size / sizeof(uint32_t),
                                           SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES,
                                           &assembly, &diagnostic);
-    g_autofree char *folder = g_path_get_dirname(path),
-                    *beside = g_strconcat(shader->name, FORMAT_ASSEMBLY_ENDING, NULL);
-    bool written = true;
-    if (result != SPV_SUCCESS) {
-        capture_warn(capture, "no-assembly", "%s has no assembly beside it: %s", shader->name,
-                     diagnostic ? diagnostic->error : "it is not SPIR-V");
-    } else {
-        written = files_write(folder, beside, assembly->str, assembly->length, error);
-        /* Meson can read only UTF-8, and a shader's names may be any bytes. */
-        if (g_utf8_validate(assembly->str, (gssize)assembly->length, NULL))
-            list_in_meson(meson, shader, assembly);
-        else
-            capture_warn(capture, "no-assembly", "edits to the assembly of %s are not built: it is not UTF-8",
-                         shader->name);
-    }
+    g_autofree char *module = asset_file(shader), *beside = g_strconcat(module, FORMAT_ASSEMBLY_ENDING, NULL);
+    bool written = result != SPV_SUCCESS || files_write(folder, beside, assembly->str, assembly->length, error);
+    /* Meson can read only UTF-8, and a shader's names may be any bytes. */
+    if (result != SPV_SUCCESS)
+        listing->trouble = g_strdup_printf("%s has no assembly beside it: %s", shader->name,
+                                           diagnostic ? diagnostic->error : "it is not SPIR-V");
+    else if (!g_utf8_validate(assembly->str, (gssize)assembly->length, NULL))
+        listing->trouble = g_strdup_printf("edits to the assembly of %s are not built: it is not UTF-8", shader->name);
+    else
+        listing->digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, assembly->str, (gssize)assembly->length);
     spvDiagnosticDestroy(diagnostic);
     spvTextDestroy(assembly);
     spvContextDestroy(context);
     return written;
+}
+
+static void free_listing(void *item)
+{
+    Listing *listing = item;
+    g_free(listing->digest);
+    g_free(listing->trouble);
+    g_free(listing);
+}
+
+bool vulkan_write_assembly(Capture *capture, const GPtrArray *shaders, const char *folder, GString *meson,
+                           GError **error)
+{
+    g_autoptr(GPtrArray) listings = g_ptr_array_new_with_free_func(free_listing);
+    EACH (Asset, shader, shaders)
+        g_ptr_array_add(listings, g_memdup2(&(Listing){.shader = shader}, sizeof(Listing)));
+    if (!parallel_each(listings, write_listing, (void *)folder, NULL, (Progress){0}, error))
+        return false;
+
+    g_autoptr(GString) list = g_string_new(NULL);
+    EACH (Listing, listing, listings) {
+        if (listing->trouble) {
+            capture_warn(capture, "no-assembly", "%s", listing->trouble);
+            continue;
+        }
+        uint32_t version = ((const uint32_t *)listing->shader->bytes)[1];
+        g_string_append_printf(list, "  '%s': ['spv%u.%u', '%s'],\n", listing->shader->name, version >> 16 & 0xff,
+                               version >> 8 & 0xff, listing->digest);
+    }
+    if (list->len)
+        scaffold_expand(meson, "vulkan/shaders", (const Attribute[]){{"@list@", list->str}, {NULL, NULL}});
+    return true;
 }
