@@ -8,8 +8,8 @@ typedef struct Rewrite {
 
 /* Parts of the names of extensions that a replay does without, and of the structures that go with them. */
 static const char *const NEEDLESS_EXTENSIONS[] = {
-    "swapchain", "present", "display",      "hdr_metadata",        "full_screen",     "external_",
-    "drm",       "foreign", "debug_marker", "pipeline_executable", "global_priority",
+    "swapchain", "_present", "display",      "hdr_metadata",        "full_screen",     "external_",
+    "drm",       "foreign",  "debug_marker", "pipeline_executable", "global_priority",
 };
 static const char *const NEEDLESS_STRUCTURES[] = {
     "Swapchain",
