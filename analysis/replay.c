@@ -68,8 +68,6 @@ static bool build_step(Replay *replay, const char *const *argv, const char *reme
 bool replay_init(Replay *replay, const Project *project, const ReplayOptions *options, GError **error)
 {
     *replay = (Replay){.shown = g_strdup(project->shown), .options = options ? *options : (ReplayOptions){0}};
-    if (replay->options.limit_s < 0)
-        return error_set(error, "--timeout takes a number of seconds above 0.");
     process_catch_interrupts();
     g_autoptr(GError) cause = NULL;
     g_autofree char *folder = g_dir_make_tmp("frame2c-replay-XXXXXX", &cause);

@@ -26,6 +26,8 @@ static bool read_goal(ReduceGoal *goal, GError **error)
         return error_set(error, "say what to keep with one of --pixel X,Y, --event N and --test COMMAND.");
     if (!output || !*output)
         return error_set(error, "name a folder for the new project with -o.");
+    if (test && !*test)
+        return error_set(error, "--test is empty, and would hold of any project. Give it a command.");
     if (budget_s < 1)
         return error_set(error, "--budget takes a number of seconds from 1.");
     guint64 number = 0;

@@ -7,6 +7,24 @@
 
 ReplayOptions replaying_options = {.progress = progress_show};
 
+gboolean replaying_take_device(const char *option, const char *value, G_GNUC_UNUSED void *user, GError **error)
+{
+    if (!g_ascii_string_to_unsigned(value, 10, 0, INT32_MAX - 1, NULL, NULL))
+        return error_set(error, "%s takes a GPU's number, from 0", option);
+    g_free(replaying_options.device);
+    replaying_options.device = g_strdup(value);
+    return true;
+}
+
+gboolean replaying_take_timeout(const char *option, const char *value, G_GNUC_UNUSED void *user, GError **error)
+{
+    guint64 seconds;
+    if (!g_ascii_string_to_unsigned(value, 10, 1, INT32_MAX, &seconds, NULL))
+        return error_set(error, "%s takes a whole number of seconds, from 1", option);
+    replaying_options.limit_s = (int)seconds;
+    return true;
+}
+
 bool replaying_read_pixel(const char *text, uint32_t *x, uint32_t *y, GError **error)
 {
     g_auto(GStrv) halves = g_strsplit(text, ",", -1);

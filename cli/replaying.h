@@ -10,10 +10,12 @@ extern ReplayOptions replaying_options;
 
 /* clang-format off */
 #define REPLAYING_OPTIONS                                                                                              \
-    {"device", 0, 0, G_OPTION_ARG_FILENAME, &replaying_options.device, "Replay on this GPU, counted from 0", "N"},     \
-    {"timeout", 0, 0, G_OPTION_ARG_INT, &replaying_options.limit_s, "Give up on a run after this long (default 300)",  \
-     "SECONDS"}
+    {"device", 0, 0, G_OPTION_ARG_CALLBACK, (void *)replaying_take_device, "Replay on this GPU, counted from 0", "N"}, \
+    {"timeout", 0, 0, G_OPTION_ARG_CALLBACK, (void *)replaying_take_timeout,                                           \
+     "Give up on a run after this long (default 300)", "SECONDS"}
 /* clang-format on */
+gboolean replaying_take_device(const char *option, const char *value, void *user, GError **error);
+gboolean replaying_take_timeout(const char *option, const char *value, void *user, GError **error);
 
 /* Reads the X,Y of --pixel. */
 bool replaying_read_pixel(const char *text, uint32_t *x, uint32_t *y, GError **error);

@@ -67,6 +67,7 @@ check_bad_input() {
     assert_match 'has 28 events' "$WORK/err"
     expect 2 frame2c reduce p -o bad --pixel 96,0
     expect 2 frame2c reduce p -o bad --pixel 1,1 --event 1
+    expect 2 frame2c reduce p -o bad --test ''
     expect 2 frame2c reduce p -o bad --test 'echo not this one; false'
     assert_match 'fails on the original' "$WORK/err"
     assert_match 'not this one' "$WORK/err"

@@ -6,7 +6,7 @@
 . "$SOURCE/tests/kit/tiles.sh"
 
 check() {
-    local before
+    local before option
     before=$(fingerprint p)
     expect 0 frame2c verify p --loop 2
     assert_match '^p: same' "$WORK/out"
@@ -45,6 +45,10 @@ check() {
     expect 2 env PATH="$BUILD/cli" frame2c verify same
     assert_match 'meson is not installed' "$WORK/err"
     expect 2 frame2c verify same --tolerance 256
+    for option in --device=-1 --device=x --timeout=0; do
+        expect 2 frame2c diff same same "$option"
+        assert_match "${option%=*} takes" "$WORK/err"
+    done
     expect 2 frame2c verify same same --diff-image diff.png
     echo damaged | tee same/blobs/*secret* >/dev/null
     expect 2 frame2c verify same
