@@ -1,4 +1,4 @@
-/* What the files of the Vulkan harness share. */
+/* What the files of the Vulkan harness share. No name begins as a variable of src/ may, such as pass_ or device_. */
 #pragma once
 
 /* The harness's own copies and draws are not events. */
@@ -29,10 +29,10 @@ typedef struct Device {
 } Device;
 
 extern Device *devices;
-Device *device_find(VkDevice handle);
-/* Work of the harness's own, ordered after all that was submitted. device_end() submits it and waits. */
-VkCommandBuffer device_begin(Device *device);
-void device_end(Device *device);
+Device *devices_find(VkDevice handle);
+/* Work of the harness's own, ordered after all that was submitted. chores_end() submits it and waits. */
+VkCommandBuffer chores_begin(Device *device);
+void chores_end(Device *device);
 void full_barrier(VkCommandBuffer commands);
 
 /* features.c */
@@ -100,7 +100,7 @@ typedef struct {
 
 void layouts_track(void);
 /* One for each attachment. */
-const VkImageView *pass_views(const VkRenderPassBeginInfo *info);
+const VkImageView *layouts_views(const VkRenderPassBeginInfo *info);
 VkImageLayout *image_layout(Image *image, VkImageAspectFlags aspect, uint32_t level, uint32_t layer);
 /* Records the barriers that take the range to this layout. */
 void image_transition(VkCommandBuffer commands, Image *image, VkImageSubresourceRange range, VkImageLayout layout);

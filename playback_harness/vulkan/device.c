@@ -153,7 +153,7 @@ VkDevice create_device(uint32_t major, uint32_t minor, const VkDeviceCreateInfo 
     return device->handle;
 }
 
-Device *device_find(VkDevice handle)
+Device *devices_find(VkDevice handle)
 {
     for (Device *device = devices; device; device = device->next) {
         if (device->handle == handle)
@@ -166,7 +166,7 @@ void require_extension(VkDevice device, const char *names)
 {
     for (const char *name = names; *name; name += strspn(name, " ")) {
         size_t length = strcspn(name, " ");
-        if (features_have_extension(device_find(device)->physical, name, length))
+        if (features_have_extension(devices_find(device)->physical, name, length))
             return;
         name += length;
     }
@@ -175,14 +175,14 @@ void require_extension(VkDevice device, const char *names)
 
 VkQueue get_queue(VkDevice device)
 {
-    return device_find(device)->queue;
+    return devices_find(device)->queue;
 }
 
 VkCommandBuffer allocate_command_buffer(VkDevice device)
 {
     VkCommandBufferAllocateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-        .commandPool = device_find(device)->pool,
+        .commandPool = devices_find(device)->pool,
         .commandBufferCount = 1,
     };
     VkCommandBuffer commands;
@@ -202,7 +202,7 @@ void full_barrier(VkCommandBuffer commands)
                          NULL);
 }
 
-VkCommandBuffer device_begin(Device *device)
+VkCommandBuffer chores_begin(Device *device)
 {
     VkCommandBufferBeginInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
@@ -213,7 +213,7 @@ VkCommandBuffer device_begin(Device *device)
     return device->chores;
 }
 
-void device_end(Device *device)
+void chores_end(Device *device)
 {
     full_barrier(device->chores);
     MUST(vkEndCommandBuffer(device->chores));

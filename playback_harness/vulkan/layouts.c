@@ -199,7 +199,7 @@ static void destroy_framebuffer(VkDevice device, VkFramebuffer handle, const VkA
     next.destroy_framebuffer(device, handle, allocator);
 }
 
-const VkImageView *pass_views(const VkRenderPassBeginInfo *info)
+const VkImageView *layouts_views(const VkRenderPassBeginInfo *info)
 {
     const Framebuffer *framebuffer = record_find(VK_OBJECT_TYPE_FRAMEBUFFER, (uint64_t)info->framebuffer);
     const VkRenderPassAttachmentBeginInfo *given =
@@ -210,7 +210,7 @@ const VkImageView *pass_views(const VkRenderPassBeginInfo *info)
 static const VkRenderPassBeginInfo *note_begin(const VkRenderPassBeginInfo *info)
 {
     const Pass *pass = record_find(VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)info->renderPass);
-    const VkImageView *views = pass_views(info);
+    const VkImageView *views = layouts_views(info);
     for (uint32_t i = 0; i < pass->count; i++) {
         const View *view = record_find(VK_OBJECT_TYPE_IMAGE_VIEW, (uint64_t)views[i]);
         VkImageSubresourceRange range = view->info.subresourceRange;

@@ -66,7 +66,7 @@ static void require_image(VkDevice device, const VkImageCreateInfo *info)
         return;
     VkImageFormatProperties most;
     VkResult result = vkGetPhysicalDeviceImageFormatProperties(
-        device_find(device)->physical, info->format, info->imageType, info->tiling, info->usage, info->flags, &most);
+        devices_find(device)->physical, info->format, info->imageType, info->tiling, info->usage, info->flags, &most);
     if (result == VK_ERROR_FORMAT_NOT_SUPPORTED || (result == VK_SUCCESS && !(most.sampleCounts & info->samples))) {
         fprintf(
             stderr,

@@ -81,7 +81,7 @@ static void enter(VkCommandBuffer commands, const VkRenderPassBeginInfo *begin, 
 {
     OpenPass *pass = &recording_find(commands)->pass;
     *pass = (OpenPass){.kind = IN_RENDER_PASS, .begin = *begin, .contents = contents};
-    memcpy(pass->views, pass_views(begin), twinned_of(begin->renderPass)->attachment_count * sizeof(VkImageView));
+    memcpy(pass->views, layouts_views(begin), twinned_of(begin->renderPass)->attachment_count * sizeof(VkImageView));
     const VkRenderPassAttachmentBeginInfo *given =
         chain_find(begin->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
     pass->imageless = given && given->attachmentCount;
@@ -162,7 +162,7 @@ void passes_track(void)
     WATCH_BOTH(vkCmdEndRendering);
 }
 
-Surface pass_target(const OpenPass *pass)
+Surface passes_target(const OpenPass *pass)
 {
     if (pass->kind == IN_RENDER_PASS) {
         uint32_t attachment = twinned_of(pass->begin.renderPass)->targets[pass->subpass];
@@ -174,7 +174,7 @@ Surface pass_target(const OpenPass *pass)
     return (Surface){0};
 }
 
-void pass_suspend(Recording *recording)
+void passes_suspend(Recording *recording)
 {
     VkCommandBuffer commands = (VkCommandBuffer)recording->record.handle;
     const OpenPass *pass = &recording->pass;
@@ -187,7 +187,7 @@ void pass_suspend(Recording *recording)
     }
 }
 
-void pass_resume(Recording *recording)
+void passes_resume(Recording *recording)
 {
     VkCommandBuffer commands = (VkCommandBuffer)recording->record.handle;
     OpenPass *pass = &recording->pass;

@@ -15,7 +15,7 @@ static void signal_on(const Device *device, VkSemaphore semaphore, VkFence fence
 
 void signal_semaphore(VkDevice device, VkSemaphore semaphore)
 {
-    signal_on(device_find(device), semaphore, VK_NULL_HANDLE);
+    signal_on(devices_find(device), semaphore, VK_NULL_HANDLE);
 }
 
 void acquire_image(VkImage image, VkSemaphore semaphore, VkFence fence)
@@ -31,14 +31,14 @@ static Buffer *read_image(Image *image, uint32_t layers, size_t size)
     VkImageLayout before = *image_layout(image, aspect, 0, 0);
     VkImageSubresourceRange range = {image->aspects, 0, 1, 0, layers};
     Buffer *staging = buffer_create_staging(device, size);
-    VkCommandBuffer commands = device_begin(device);
+    VkCommandBuffer commands = chores_begin(device);
     image_transition(commands, image, range, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
     VkBufferImageCopy region = {.imageSubresource = {aspect, 0, 0, layers}, .imageExtent = image->info.extent};
     vkCmdCopyImageToBuffer(commands, (VkImage)image->record.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
                            (VkBuffer)staging->record.handle, 1, &region);
     if (before != VK_IMAGE_LAYOUT_UNDEFINED && before != VK_IMAGE_LAYOUT_PREINITIALIZED)
         image_transition(commands, image, range, before);
-    device_end(device);
+    chores_end(device);
     return staging;
 }
 
@@ -50,14 +50,14 @@ static void discard(const Buffer *staging)
 static Image *convert_to_bytes(Image *image)
 {
     Image *bytes = image_create_like(image, VK_FORMAT_R8G8B8A8_UNORM, 0);
-    VkCommandBuffer commands = device_begin(image->record.device);
+    VkCommandBuffer commands = chores_begin(image->record.device);
     image_transition(commands, bytes, image_whole(bytes), VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     VkImageSubresourceLayers first = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
     VkOffset3D corner = {(int32_t)image->info.extent.width, (int32_t)image->info.extent.height, 1};
     VkImageBlit blit = {first, {{0}, corner}, first, {{0}, corner}};
     vkCmdBlitImage(commands, (VkImage)image->record.handle, *image_layout(image, VK_IMAGE_ASPECT_COLOR_BIT, 0, 0),
                    (VkImage)bytes->record.handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &blit, VK_FILTER_NEAREST);
-    device_end(image->record.device);
+    chores_end(image->record.device);
     return bytes;
 }
 
@@ -111,9 +111,9 @@ void check_named_buffer(const char *name, VkBuffer handle)
     const Buffer *buffer = buffer_find(handle);
     Device *device = buffer->record.device;
     const Buffer *staging = buffer_create_staging(device, buffer->size);
-    vkCmdCopyBuffer(device_begin(device), handle, (VkBuffer)staging->record.handle, 1,
+    vkCmdCopyBuffer(chores_begin(device), handle, (VkBuffer)staging->record.handle, 1,
                     &(VkBufferCopy){.size = buffer->size});
-    device_end(device);
+    chores_end(device);
     take_result(name, staging, buffer->size);
 }
 

@@ -15,7 +15,7 @@ static size_t bucket_of(uint64_t handle)
 void *record_add(VkObjectType type, uint64_t handle, VkDevice device, size_t size)
 {
     Record *record = harness_allocate(size);
-    *record = (Record){buckets[bucket_of(handle)], handle, type, device_find(device), NULL};
+    *record = (Record){buckets[bucket_of(handle)], handle, type, devices_find(device), NULL};
     buckets[bucket_of(handle)] = record;
     return record;
 }

@@ -17,8 +17,8 @@ void upload_buffer(VkBuffer handle, size_t size, const void *data)
     if (target == buffer)
         return;
     VkBuffer staging = (VkBuffer)target->record.handle;
-    vkCmdCopyBuffer(device_begin(device), staging, handle, 1, &(VkBufferCopy){.size = buffer->size});
-    device_end(device);
+    vkCmdCopyBuffer(chores_begin(device), staging, handle, 1, &(VkBufferCopy){.size = buffer->size});
+    chores_end(device);
     vkDestroyBuffer(device->handle, staging, NULL);
 }
 
@@ -32,7 +32,7 @@ void upload_image(VkImage handle, VkImageAspectFlagBits aspect, uint32_t level, 
     Device *device = image->record.device;
     const Buffer *staging = buffer_create_staging(device, size);
     memcpy(staging->backing.mapped, data, size);
-    VkCommandBuffer commands = device_begin(device);
+    VkCommandBuffer commands = chores_begin(device);
     image_transition(commands, image, (VkImageSubresourceRange){image->aspects, level, 1, 0, image->info.arrayLayers},
                      VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     VkBufferImageCopy region = {
@@ -41,15 +41,15 @@ void upload_image(VkImage handle, VkImageAspectFlagBits aspect, uint32_t level, 
     };
     vkCmdCopyBufferToImage(commands, (VkBuffer)staging->record.handle, handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1,
                            &region);
-    device_end(device);
+    chores_end(device);
     vkDestroyBuffer(device->handle, (VkBuffer)staging->record.handle, NULL);
 }
 
 void set_range_layout(VkImage handle, const VkImageSubresourceRange *range, VkImageLayout layout)
 {
     Image *image = image_find(handle);
-    image_transition(device_begin(image->record.device), image, *range, layout);
-    device_end(image->record.device);
+    image_transition(chores_begin(image->record.device), image, *range, layout);
+    chores_end(image->record.device);
 }
 
 void set_image_layout(VkImage image, VkImageLayout layout)
@@ -60,9 +60,9 @@ void set_image_layout(VkImage image, VkImageLayout layout)
 
 void reset_queries(VkDevice handle, VkQueryPool pool, uint32_t count)
 {
-    Device *device = device_find(handle);
-    vkCmdResetQueryPool(device_begin(device), pool, 0, count);
-    device_end(device);
+    Device *device = devices_find(handle);
+    vkCmdResetQueryPool(chores_begin(device), pool, 0, count);
+    chores_end(device);
 }
 
 void wait_for_event(VkDevice device, VkEvent event)

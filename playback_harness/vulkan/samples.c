@@ -218,7 +218,7 @@ void samples_upload(Image *image, VkImageAspectFlagBits aspect, size_t size, con
     make_set(&painter, (VkBuffer)texels->record.handle);
     make_pipeline(&painter);
 
-    VkCommandBuffer commands = device_begin(device);
+    VkCommandBuffer commands = chores_begin(device);
     image_transition(commands, image, image_whole(image), CANVAS_LAYOUT);
     image_transition(commands, painter.canvas, image_whole(painter.canvas), CANVAS_LAYOUT);
     for (; shape.layer < shape.layers; shape.layer++) {
@@ -228,7 +228,7 @@ void samples_upload(Image *image, VkImageAspectFlagBits aspect, size_t size, con
         paint(&painter, commands, shape);
         copy_layer(commands, painter.canvas, 0, image, shape.layer);
     }
-    device_end(device);
+    chores_end(device);
     finish_painter(&painter);
     vkDestroyBuffer(device->handle, (VkBuffer)texels->record.handle, NULL);
 }

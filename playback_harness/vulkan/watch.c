@@ -63,7 +63,7 @@ static bool names_its_target(void)
 Surface watch_target(void)
 {
     if (!strstr(event_call, "Dispatch"))
-        return names_its_target() ? named_target : pass_target(&current->pass);
+        return names_its_target() ? named_target : passes_target(&current->pass);
     for (size_t set = MOST_SETS; set-- > 0;) {
         Surface surface = surface_of_view(current->storage[set]);
         if (surface.image)
@@ -88,17 +88,17 @@ bool harness_api_can_look(void)
 static void take_look(Recording *recording, Surface target, const HarnessLook *look)
 {
     if (target.image)
-        pass_suspend(recording);
+        passes_suspend(recording);
     readback_look(commands_of(recording), target, look);
     if (target.image)
-        pass_resume(recording);
+        passes_resume(recording);
 }
 
 static void take_dump(Recording *recording)
 {
-    pass_suspend(recording);
+    passes_suspend(recording);
     readback_dump(commands_of(recording), recording->record.device);
-    pass_resume(recording);
+    passes_resume(recording);
 }
 
 void harness_api_look(const HarnessLook *look)
@@ -121,8 +121,8 @@ void harness_api_dump(void)
         take_dump(current);
     } else {
         for (Device *device = devices; device; device = device->next) {
-            readback_dump(device_begin(device), device);
-            device_end(device);
+            readback_dump(chores_begin(device), device);
+            chores_end(device);
         }
         readback_deliver();
     }
@@ -144,7 +144,7 @@ void harness_api_deliver(void)
 static void settle(Recording *recording)
 {
     if (recording->owed.event) {
-        take_look(recording, pass_target(&recording->pass), &recording->owed);
+        take_look(recording, passes_target(&recording->pass), &recording->owed);
         looks_owed--;
     }
     if (recording->owes_dump)
@@ -224,7 +224,7 @@ WATCHER(VkResult, vkAllocateCommandBuffers, VkDevice device, const VkCommandBuff
     for (uint32_t i = 0; i < info->commandBufferCount; i++) {
         Recording *recording = record_lookup(type, (uint64_t)made[i]);
         recording = recording ? recording : record_add(type, (uint64_t)made[i], device, sizeof *recording);
-        recording->record.device = device_find(device);
+        recording->record.device = devices_find(device);
     }
     return VK_SUCCESS;
 }

@@ -65,10 +65,10 @@ void surface_name(Surface surface, char *name, size_t size);
 /* passes.c */
 
 void passes_track(void);
-Surface pass_target(const OpenPass *pass);
+Surface passes_target(const OpenPass *pass);
 /* Between these two, commands that must stand outside a pass may be recorded. They do nothing outside one. */
-void pass_suspend(Recording *recording);
-void pass_resume(Recording *recording);
+void passes_suspend(Recording *recording);
+void passes_resume(Recording *recording);
 
 /* readback.c: each records copies, outside any pass, and readback_deliver() hands them on once they have run. */
 

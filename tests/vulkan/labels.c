@@ -22,7 +22,9 @@ static void setup(void)
     kit_name(VK_OBJECT_TYPE_IMAGE, wall.image, "first name");
     kit_name(VK_OBJECT_TYPE_IMAGE, wall.image, "brick wall");
     kit_name(VK_OBJECT_TYPE_QUEUE, kit.queue, "main queue");
-    kit_name(VK_OBJECT_TYPE_DEVICE, kit.device, "main");
+    /* With their prefixes, these would be natural names for functions of the harness. */
+    kit_name(VK_OBJECT_TYPE_DEVICE, kit.device, "end");
+    kit_name(VK_OBJECT_TYPE_RENDER_PASS, kit.pass, "target");
     for (size_t i = 0; i < KIT_COUNT(others); i++) {
         others[i] = kit_texture(2 + i);
         kit_name(VK_OBJECT_TYPE_IMAGE, others[i].image, AWKWARD[i]);
