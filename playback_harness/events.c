@@ -162,6 +162,8 @@ double harness_run_frame(HarnessRun kind)
         harness_api_deliver();
     if (watched && harness_options.stop_at > count)
         harness_fail("--stop-at %d is out of range: the frame has %d events", harness_options.stop_at, count);
+    if (harness_options.skip > count)
+        harness_fail("--skip %d is out of range: the frame has %d events", harness_options.skip, count);
     return took;
 }
 

@@ -94,5 +94,7 @@ int main(int argc, char **argv)
     harness_api_wait();
     bool same = !harness_options.check || harness_check();
     harness_api_close();
+    if (fflush(stdout) != 0 || ferror(stdout))
+        harness_fail("cannot write to standard output");
     return same ? 0 : 1;
 }

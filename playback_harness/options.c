@@ -90,7 +90,7 @@ static void read_pixel(const char *text)
 
 static void read_skip(const char *text)
 {
-    const char *rest = harness_options.skip = text;
+    const char *rest = text;
     do {
         int first = take_number(&rest);
         int last = take_mark(&rest, '-') ? take_number(&rest) : first;
@@ -99,6 +99,8 @@ static void read_skip(const char *text)
         skipped = harness_resize(skipped, (skipped_count + 1) * sizeof *skipped);
         skipped[skipped_count].first = first;
         skipped[skipped_count++].last = last;
+        if (first > harness_options.skip)
+            harness_options.skip = first;
     } while (take_mark(&rest, ','));
 }
 

@@ -13,8 +13,9 @@ typedef struct {
     bool pixel;
     int x, y;
     int loops, stop_at; /* 0 if not given */
+    int skip;           /* the latest event that a range of --skip begins at, or 0 */
     int device, shrink;
-    const char *screenshot, *dump, *changes, *skip;
+    const char *screenshot, *dump, *changes;
 } HarnessOptions;
 
 extern HarnessOptions harness_options;

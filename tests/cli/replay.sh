@@ -45,11 +45,13 @@ check_bad_input() {
     local blob option
     expect 2 p/build/replay --headless --stop-at 29
     assert_match 'the frame has 28 events' "$WORK/err"
-    for option in --loop=0 --loop=1x --stop-at=-1 --skip=5-3 --pixel=3 --print=all --device=99 --nothing stray \
-        --screenshot=no/such/folder.png --pixel=96,0; do
+    for option in --loop=0 --loop=1x --stop-at=-1 --skip=5-3 --skip=29,1 --pixel=3 --print=all --device=99 --nothing \
+        stray --screenshot=no/such/folder.png --pixel=96,0; do
         expect 2 p/build/replay --headless "$option"
         assert_match '^replay: ' "$WORK/err"
     done
+    expect 0 p/build/replay --headless --skip 28-99
+    expect 2 sh -c 'p/build/replay --print events >/dev/full'
     blob=$(echo p/blobs/*secret*)
     mv "$blob" kept
     expect 2 p/build/replay --headless
