@@ -134,7 +134,7 @@ const Subcommand demo_subcommand = {
     .example = "frame2c demo",
     .options =
         (const GOptionEntry[]){
-            {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Where to make that folder (default ./frames)", "DIR"},
+            {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Where the demo folder goes (default ./frames)", "DIR"},
             {0},
         },
     .run = run,

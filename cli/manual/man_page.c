@@ -3,6 +3,17 @@
 
 #include <stdio.h>
 
+static const struct {
+    const char *name, *meaning;
+} VARIABLES[] = {
+    {"CC", "The compiler that projects are built with."},
+    {"NO_COLOR", "If it is not empty, diff prints no colour."},
+    {"TMPDIR", "Where projects are built and replayed."},
+    {"FRAME2C_RUN, FRAME2C_VULKAN",
+     "Set by capture for the program, which it also gives longer LD_PRELOAD, XDG_DATA_DIRS and ASAN_OPTIONS."},
+    {"FRAME2C_PROJECT, FRAME2C_REPLAY", "Set by reduce for a test: the candidate's folder, and its replay."},
+};
+
 /* Options and paths must survive being copied from the page, so nothing is left for roff to prettify. */
 static void put_text(const char *text)
 {
@@ -68,5 +79,11 @@ int main(void)
     puts("\\fBframe2c\\fR [\\fICOMMAND\\fR] \\fB\\-\\-help\\fR\n\\fBframe2c \\-\\-version\\fR\n.fi\n.SH COMMANDS");
     for (const Subcommand *const *each = subcommands; *each; each++)
         put_command(*each);
+    puts(".SH ENVIRONMENT");
+    for (size_t i = 0; i < G_N_ELEMENTS(VARIABLES); i++) {
+        put(".TP\n.B ", VARIABLES[i].name, "\n");
+        put("", VARIABLES[i].meaning, "\n");
+    }
+    put(".SH SEE ALSO\n", "A project's README.md and build/replay --help; the manual, in docs/ of the source.", "\n");
     return fflush(stdout) != 0;
 }

@@ -28,6 +28,8 @@ for command in $commands; do
     done
 done
 
+assert_match '^ +FRAME2C_PROJECT, FRAME2C_REPLAY$' page
+
 mkdir "a project"
 touch "a file"
 assert_equal "$(offered verify a)" "a project"
