@@ -35,7 +35,7 @@ void frame_report_unsupported(uint32_t command);
 /* These two take the lock themselves. */
 /* Before a call that is recorded once it returns, in case it never does. */
 void frame_record_attempt(const Invocation *call);
-/* The program has asked for a command that the model lacks, and whose calls pass unseen. */
+/* The program has asked for a command that the model lacks, or called one that the layer cannot follow. */
 void frame_note_unknown_command(const char *name);
 
 #define ID(type, object) ((type)(uintptr_t)((const Object *)(object))->id)

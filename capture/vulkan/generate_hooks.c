@@ -2,7 +2,10 @@
 #include "capture/vulkan/packed.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+enum { NEWEST_MINOR_VERSION = 3 };
 
 #define EACH_PARAMETER(field, command)                                                                                 \
     for (const Field *(field) = (command)->arguments.fields;                                                           \
@@ -59,11 +62,13 @@ static bool can_be_packed(const Command *command)
            !model_attribute(command, "note") && !result_of(command);
 }
 
-static void print_forwarding(const Command *command, const char *table)
+/* The headers have no PFN_ type for provisional commands, or those of other platforms. */
+static void print_forwarding(const Command *command, const char *prefix, const char *table)
 {
     if (command->traits & TRAIT_draws)
         printf("    recording->draws++;\n");
-    printf("    %s((PFN_%s)%s[CMD_%s])(", result_of(command) ? "return " : "", command->name, table, command->name);
+    printf("    %s((__typeof__(&%s_%s))%s[CMD_%s])(", result_of(command) ? "return " : "", prefix, command->name, table,
+           command->name);
     print_names(command, "");
     printf(");\n}\n\n");
 }
@@ -85,7 +90,7 @@ static void print_general_recorder(const Command *command, const char *prefix)
             printf("    Recorder %s;\n    %s(recording, CMD_%s, &args);\n", note, note, command->name);
     }
     printf("    transcript_draft(recording);\n");
-    print_forwarding(command, "recording_next(recording, commandBuffer)");
+    print_forwarding(command, prefix, "recording_next(recording, commandBuffer)");
 }
 
 /* The layout is that of packed.h. */
@@ -119,7 +124,15 @@ static void print_packing_recorder(const Command *command)
     EACH_PARAMETER(field, command)
     if (field->shape == SHAPE_POINTER)
         printf("    room = packed_put(room, %s, %s_size);\n", field->name, field->name);
-    print_forwarding(command, "recording->next");
+    print_forwarding(command, "hook", "recording->next");
+}
+
+/* Outside a command buffer, the layer can follow only what a rule gives it a hook for, and the plain commands of the
+ * versions that it was written for. Those of a newer registry may block, or change what it tracks. */
+static bool is_foreseen(const Command *command)
+{
+    const char *version = strstr(command->canonical->provided_by, "_VERSION_1_");
+    return version && strtol(version + strlen("_VERSION_1_"), NULL, 10) <= NEWEST_MINOR_VERSION;
 }
 
 static const char *handler_of(const Command *command)
@@ -128,15 +141,16 @@ static const char *handler_of(const Command *command)
         return "objects_pass_unsupported";
     if (model_attribute(command, "hook"))
         return model_attribute(command, "hook");
-    if (strncmp(command->name, "vkCreate", strlen("vkCreate")) == 0)
-        return "objects_create";
-    return strncmp(command->name, "vkDestroy", strlen("vkDestroy")) == 0 ? "objects_destroy" : "objects_pass";
+    if (strncmp(command->name, "vkDestroy", strlen("vkDestroy")) == 0)
+        return "objects_destroy";
+    if (!is_foreseen(command))
+        return "objects_pass_unforeseen";
+    return strncmp(command->name, "vkCreate", strlen("vkCreate")) == 0 ? "objects_create" : "objects_pass";
 }
 
 static void print_invoker(const Command *command)
 {
     const char *name = command->name;
-    /* The headers have no PFN_ type for the commands of other platforms. */
     print_head(command, "hook", ";");
     printf("static void forward_%s(PFN_vkVoidFunction next, void *untyped)\n{\n    %s_args *args = untyped;\n", name,
            name);

@@ -201,6 +201,12 @@ static void destroy_instance(VkInstance handle, const VkAllocationCallbacks *all
     free_owner(instance);
 }
 
+static PFN_vkVoidFunction find_either(const Device *device, const char *name, const char *alias)
+{
+    PFN_vkVoidFunction next = device->look_up(device->handle, name);
+    return next ? next : device->look_up(device->handle, alias);
+}
+
 static void load_device(Device *device)
 {
     Instance *instance = device->instance;
@@ -214,6 +220,8 @@ static void load_device(Device *device)
             device->next[i] = instance->next[i];
     }
     fill_core_names(device->next);
+    device->map_memory2 = find_either(device, "vkMapMemory2KHR", "vkMapMemory2");
+    device->unmap_memory2 = find_either(device, "vkUnmapMemory2KHR", "vkUnmapMemory2");
     NEXT(instance, vkGetPhysicalDeviceProperties)(device->physical, &device->properties);
     NEXT(instance, vkGetPhysicalDeviceMemoryProperties)(device->physical, &device->memory);
 }
@@ -288,8 +296,9 @@ static PFN_vkVoidFunction hook_or_next(const Instance *instance, const char *nam
     if (!next || !(instance->wanted || strcmp(name, "vkDestroyDevice") == 0))
         return next;
     const Command *command = model_command(&vulkan_api, name);
-    PFN_vkVoidFunction hook = command ? vulkan_hooks[model_index(&vulkan_api, command)] : NULL;
+    PFN_vkVoidFunction hook = memory_hook(name);
     hook = hook ? hook : surfaces_hook(name);
+    hook = hook || !command ? hook : vulkan_hooks[model_index(&vulkan_api, command)];
     return hook ? hook : next;
 }
 
@@ -299,7 +308,8 @@ static PFN_vkVoidFunction get_device_proc_addr(VkDevice handle, const char *name
         return (PFN_vkVoidFunction)get_device_proc_addr;
     const Device *device = layer_device(handle);
     PFN_vkVoidFunction next = device->look_up(handle, name);
-    if (next && device->instance->wanted && !model_command(&vulkan_api, name) && strncmp(name, "vkGet", 5) != 0)
+    bool is_known = model_command(&vulkan_api, name) || memory_hook(name);
+    if (next && device->instance->wanted && !is_known && strncmp(name, "vkGet", 5) != 0)
         frame_note_unknown_command(name);
     return hook_or_next(device->instance, name, next);
 }

@@ -23,6 +23,7 @@ typedef struct Device {
     Instance *instance;
     PFN_vkGetDeviceProcAddr look_up;
     PFN_vkSetDeviceLoaderData adopt;
+    PFN_vkVoidFunction map_memory2, unmap_memory2;
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
 

@@ -2,6 +2,8 @@
 #include "capture/vulkan/contents.h"
 #include "capture/vulkan/frame.h"
 
+#include <string.h>
+
 uint8_t *memory_open(Memory *memory)
 {
     if (memory->mapped || memory->imported)
@@ -79,6 +81,25 @@ void memory_free(const Invocation *call)
 }
 
 /* Memory can be mapped only once, and a resource may lie outside the program's range, so all of it is mapped. */
+static void note_whole_map(Device *device, VkDeviceMemory handle, void **data, VkDeviceSize offset)
+{
+    Memory *memory = objects_find(device, CLASS_VkDeviceMemory, HANDLE(handle));
+    if (memory) {
+        memory->mapped = *data;
+        memory->ever_mapped = true;
+    }
+    *data = (uint8_t *)*data + offset;
+}
+
+static void note_unmap(Device *device, VkDeviceMemory handle)
+{
+    Memory *memory = objects_find(device, CLASS_VkDeviceMemory, HANDLE(handle));
+    if (memory) {
+        memory->mapped = NULL;
+        memory->unmapped_at = objects_now();
+    }
+}
+
 void memory_map(const Invocation *call)
 {
     vkMapMemory_args *args = call->args, whole = *args;
@@ -87,28 +108,78 @@ void memory_map(const Invocation *call)
     objects_lock();
     invocation_forward(call, &whole);
     args->result = whole.result;
-    Memory *memory = objects_find(call->device, CLASS_VkDeviceMemory, HANDLE(args->memory));
-    if (args->result == VK_SUCCESS) {
-        if (memory) {
-            memory->mapped = *args->ppData;
-            memory->ever_mapped = true;
-        }
-        *args->ppData = (uint8_t *)*args->ppData + args->offset;
-    }
+    if (args->result == VK_SUCCESS)
+        note_whole_map(call->device, args->memory, args->ppData, args->offset);
     objects_unlock();
 }
 
 void memory_unmap(const Invocation *call)
 {
     objects_lock();
-    Memory *memory =
-        objects_find(call->device, CLASS_VkDeviceMemory, HANDLE(((vkUnmapMemory_args *)call->args)->memory));
-    if (memory) {
-        memory->mapped = NULL;
-        memory->unmapped_at = objects_now();
-    }
+    note_unmap(call->device, ((vkUnmapMemory_args *)call->args)->memory);
     invocation_forward(call, call->args);
     objects_unlock();
+}
+
+/* VkMemoryMapInfo, which VkMemoryUnmapInfo begins like. It is spelled out because a build with older headers must see
+ * these calls too: it would else read memory that the program has unmapped. */
+typedef struct MapInfo {
+    VkStructureType sType;
+    const void *pNext;
+    VkFlags flags;
+    VkDeviceMemory memory;
+    VkDeviceSize offset, size;
+} MapInfo;
+
+typedef VkResult MapMemory(VkDevice device, const MapInfo *info, void **data);
+typedef VkResult UnmapMemory(VkDevice device, const MapInfo *info);
+
+/* A range at an address of the program's choosing cannot be widened, so the layer keeps away from that memory. */
+static VkResult map_placed_range(Device *device, const MapInfo *info, void **data)
+{
+    frame_note_unknown_command("vkMapMemory2 with a placed range");
+    objects_lock();
+    Memory *memory = objects_find(device, CLASS_VkDeviceMemory, HANDLE(info->memory));
+    if (memory)
+        memory->ever_mapped = false;
+    objects_unlock();
+    return ((MapMemory *)device->map_memory2)(device->handle, info, data);
+}
+
+static VkResult map_memory2(VkDevice handle, const MapInfo *info, void **data)
+{
+    Device *device = layer_device(handle);
+    if (info->flags && (info->offset || info->size != VK_WHOLE_SIZE))
+        return map_placed_range(device, info, data);
+    MapInfo whole = *info;
+    whole.offset = 0;
+    whole.size = VK_WHOLE_SIZE;
+    objects_lock();
+    VkResult result = ((MapMemory *)device->map_memory2)(handle, &whole, data);
+    if (result == VK_SUCCESS)
+        note_whole_map(device, info->memory, data, info->offset);
+    objects_unlock();
+    return result;
+}
+
+static VkResult unmap_memory2(VkDevice handle, const MapInfo *info)
+{
+    Device *device = layer_device(handle);
+    objects_lock();
+    VkResult result = ((UnmapMemory *)device->unmap_memory2)(handle, info);
+    if (result == VK_SUCCESS)
+        note_unmap(device, info->memory);
+    objects_unlock();
+    return result;
+}
+
+PFN_vkVoidFunction memory_hook(const char *name)
+{
+    if (strcmp(name, "vkMapMemory2") == 0 || strcmp(name, "vkMapMemory2KHR") == 0)
+        return (PFN_vkVoidFunction)map_memory2;
+    if (strcmp(name, "vkUnmapMemory2") == 0 || strcmp(name, "vkUnmapMemory2KHR") == 0)
+        return (PFN_vkVoidFunction)unmap_memory2;
+    return NULL;
 }
 
 static void attach(Device *device, uint32_t class_index, uint64_t handle, VkDeviceMemory memory_handle,

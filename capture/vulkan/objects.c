@@ -251,6 +251,16 @@ void objects_pass_unsupported(const Invocation *call)
     objects_unlock();
 }
 
+/* What it did may matter to any later frame, so each is warned. */
+void objects_pass_unforeseen(const Invocation *call)
+{
+    frame_note_unknown_command(COMMAND(call->command)->name);
+    invocation_forward(call, call->args);
+    objects_lock();
+    add_output(call, sizeof(Object));
+    objects_unlock();
+}
+
 static void record_label(const Object *object)
 {
     if (object->label && frame_is_open())

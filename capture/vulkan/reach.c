@@ -84,14 +84,44 @@ static void reach_rendering(Reach *reach, const VkRenderingInfo *info)
     }
 }
 
-static void reach_sets(const Reach *reach, const vkCmdBindDescriptorSets_args *args)
+static void reach_sets(const Reach *reach, uint32_t count, const VkDescriptorSet *sets, const uint32_t *offsets)
 {
-    const uint32_t *offsets = args->pDynamicOffsets;
-    for (uint32_t i = 0; i < args->descriptorSetCount; i++) {
-        Set *set = objects_find(reach->device, CLASS_VkDescriptorSet, HANDLE(args->pDescriptorSets[i]));
+    for (uint32_t i = 0; i < count; i++) {
+        Set *set = objects_find(reach->device, CLASS_VkDescriptorSet, HANDLE(sets[i]));
         if (set)
             offsets = bound_reach(set, reach->submission, offsets);
     }
+}
+
+static void reach_pushed(const Reach *reach, uint32_t count, const VkWriteDescriptorSet *writes)
+{
+    for (uint32_t i = 0; i < count; i++)
+        bound_reach_pushed(reach->device, &writes[i]);
+}
+
+/* Which name of a command is the canonical one depends on the registry. */
+static bool reach_descriptors(const Reach *reach, uint32_t command, const void *args)
+{
+    const vkCmdBindDescriptorSets_args *bind = args;
+    const vkCmdPushDescriptorSetKHR_args *push = args;
+    if (command == CMD_vkCmdBindDescriptorSets) {
+        reach_sets(reach, bind->descriptorSetCount, bind->pDescriptorSets, bind->pDynamicOffsets);
+    } else if (command == layer_canonical(CMD_vkCmdPushDescriptorSetKHR)) {
+        reach_pushed(reach, push->descriptorWriteCount, push->pDescriptorWrites);
+#ifdef VK_KHR_maintenance6
+    } else if (command == layer_canonical(CMD_vkCmdBindDescriptorSets2KHR)) {
+        const VkBindDescriptorSetsInfoKHR *info =
+            ((const vkCmdBindDescriptorSets2KHR_args *)args)->pBindDescriptorSetsInfo;
+        reach_sets(reach, info->descriptorSetCount, info->pDescriptorSets, info->pDynamicOffsets);
+    } else if (command == layer_canonical(CMD_vkCmdPushDescriptorSet2KHR)) {
+        const VkPushDescriptorSetInfoKHR *info =
+            ((const vkCmdPushDescriptorSet2KHR_args *)args)->pPushDescriptorSetInfo;
+        reach_pushed(reach, info->descriptorWriteCount, info->pDescriptorWrites);
+#endif
+    } else {
+        return false;
+    }
+    return true;
 }
 
 static void reach_destination(const Reach *reach, VkImage handle, VkOffset3D offset, VkExtent3D extent)
@@ -150,20 +180,12 @@ static void reach_blit(const Reach *reach, const vkCmdBlitImage_args *args)
 /* Returns whether the command names nothing else that matters. */
 static bool reach_known(Reach *reach, uint32_t command, const void *args)
 {
-    const vkCmdPushDescriptorSetKHR_args *push = args;
     switch (command) {
     case CMD_vkCmdWaitEvents:
     case CMD_vkCmdWaitEvents2:
     case CMD_vkCmdPipelineBarrier:
     case CMD_vkCmdPipelineBarrier2:
     case CMD_vkCmdSetEvent2:
-        return true;
-    case CMD_vkCmdBindDescriptorSets:
-        reach_sets(reach, args);
-        return true;
-    case CMD_vkCmdPushDescriptorSetKHR:
-        for (uint32_t i = 0; i < push->descriptorWriteCount; i++)
-            bound_reach_pushed(reach->device, &push->pDescriptorWrites[i]);
         return true;
     case CMD_vkCmdBeginRenderPass:
     case CMD_vkCmdBeginRenderPass2:
@@ -188,7 +210,7 @@ static bool reach_known(Reach *reach, uint32_t command, const void *args)
                           (VkExtent3D){UINT32_MAX, UINT32_MAX, 1});
         return true;
     default:
-        return false;
+        return reach_descriptors(reach, command, args);
     }
 }
 

@@ -89,6 +89,8 @@ static inline bool resource_is_usable(const Resource *resource)
 
 /* Records where it lies, and its address. */
 void resource_record_placement(Object *object, Phase phase);
+/* The hook for vkMapMemory2 or vkUnmapMemory2, which the model may lack, or null. Needs no lock. */
+PFN_vkVoidFunction memory_hook(const char *name);
 void memory_detach(Resource *resource);
 /* The memory's bytes, or null. Every success is followed by memory_close() before the lock is let go. */
 uint8_t *memory_open(Memory *memory);
