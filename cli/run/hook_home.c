@@ -118,3 +118,24 @@ char **hook_home_enable(const char *home, char **environment)
     environment = extend(environment, "ASAN_OPTIONS", NULL, "verify_asan_link_order=0", NULL);
     return g_environ_setenv(environment, "FRAME2C_VULKAN", "1", TRUE);
 }
+
+static bool lists_layer(const char *folders)
+{
+    g_auto(GStrv) each = g_strsplit(folders ? folders : "", ":", 0);
+    for (char **folder = each; *folder; folder++) {
+        g_autofree char *library = g_build_filename(*folder, "..", HOOK_LIBRARY, NULL);
+        if (access(library, F_OK) == 0)
+            return true;
+    }
+    return false;
+}
+
+const char *hook_home_lost_variable(char **environment, bool for_vulkan)
+{
+    const char *preloads = g_environ_getenv(environment, "LD_PRELOAD");
+    if (!for_vulkan)
+        return preloads && strstr(preloads, HOOK_LIBRARY) ? NULL : "LD_PRELOAD";
+    if (!g_environ_getenv(environment, "FRAME2C_VULKAN"))
+        return "FRAME2C_VULKAN";
+    return lists_layer(g_environ_getenv(environment, "XDG_DATA_DIRS")) ? NULL : "XDG_DATA_DIRS";
+}

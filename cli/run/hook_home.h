@@ -14,3 +14,5 @@ char *hook_home_find(GError **error);
 char *hook_home_place(const char *home, const char *run, char **made, GError **error);
 /* Adds the hook and the layer to the user's own. Takes and returns an environment, as g_environ_setenv() does. */
 char **hook_home_enable(const char *home, char **environment);
+/* The name of a variable that no longer leads to the hook, or to the layer if `for_vulkan`; or null. */
+const char *hook_home_lost_variable(char **environment, bool for_vulkan);

@@ -71,6 +71,25 @@ GArray *processes_descendants(pid_t except)
     return found;
 }
 
+char **process_environment(pid_t pid)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/environ", pid);
+    g_autofree char *text = NULL;
+    size_t size = 0;
+    if (!g_file_get_contents(path, &text, &size, NULL))
+        return NULL;
+    g_autoptr(GStrvBuilder) variables = g_strv_builder_new();
+    for (const char *at = text; at < text + size; at += strlen(at) + 1)
+        g_strv_builder_add(variables, at);
+    return g_strv_builder_end(variables);
+}
+
+bool process_has_mapped(pid_t pid, const char *pattern)
+{
+    g_autofree char *maps = read_proc(pid, "maps");
+    return maps && g_regex_match_simple(pattern, maps, G_REGEX_RAW, 0);
+}
+
 static uint64_t namespace_of(pid_t pid)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/ns/pid", pid);

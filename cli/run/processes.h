@@ -15,6 +15,10 @@ typedef struct Process {
 /* False if it has ended, even if it has not been waited for. */
 bool process_read(pid_t pid, Process *process);
 bool process_descends_from(pid_t pid, pid_t ancestor);
+/* As it was started with; null if that cannot be read. The caller frees it. */
+char **process_environment(pid_t pid);
+/* Whether the path of a file that it has mapped matches this regular expression. */
+bool process_has_mapped(pid_t pid, const char *pattern);
 /* The process that calls itself `pid` in the namespace with this inode (0 for unknown); or 0 if it has ended. */
 pid_t process_find_in_namespace(pid_t pid, uint64_t namespace);
 

@@ -1,5 +1,6 @@
 #include "cli/run/watch.h"
 
+#include "cli/run/hook_home.h"
 #include "cli/run/log.h"
 #include "cli/run/processes.h"
 #include "cli/run/program.h"
@@ -227,6 +228,26 @@ void watch_find_unheard(Watch *watch)
     }
 }
 
+/* Many launchers set a variable where they should add to it. */
+static char *blame_environment(const Process *process)
+{
+    bool uses_gl = process_has_mapped(process->pid, "/lib(GL|GLX|EGL)\\.so");
+    if (!uses_gl && !process_has_mapped(process->pid, "/libvulkan\\.so"))
+        return NULL;
+    g_auto(GStrv) environment = process_environment(process->pid);
+    if (!environment)
+        return NULL;
+    if (!g_environ_getenv(environment, CONTROL_VARIABLE))
+        return g_strdup_printf("%s was started with its environment cleared; put 'frame2c capture --' before its own "
+                               "command in the launcher",
+                               process->name);
+    const char *lost = hook_home_lost_variable(environment, !uses_gl);
+    if (!lost)
+        return NULL;
+    return g_strdup_printf("%s was started without frame2c's %s; have its launcher keep that variable, or add to it",
+                           process->name, lost);
+}
+
 static char *suspicion_of(const Watch *watch, const Process *process)
 {
     g_autofree char *executable = g_strdup_printf("/proc/%d/exe", process->pid);
@@ -242,7 +263,7 @@ static char *suspicion_of(const Watch *watch, const Process *process)
         return g_strdup_printf("%s runs in a container that cannot write to the output folder; share %s with it, at "
                                "the same path (bwrap --bind, flatpak run --filesystem)",
                                process->name, watch->folder->output);
-    return NULL;
+    return blame_environment(process);
 }
 
 void watch_find_suspects(Watch *watch)

@@ -18,6 +18,21 @@ assert_projects unruly-2
 expect 125 frame2c capture --frame 2 --process unrulier -- ./unruly pbuffer
 assert_match "no process named 'unrulier' drew anything; --process could name 'unruly'" err
 
+# A launcher that replaces one of the variables is told which. frame2c looks twice a second.
+# assert_blamed REGEX ARGUMENT...: for env.
+assert_blamed() {
+    begin_capture --frame 2 -- env "${@:2}"
+    sleep 3
+    end_capture 125
+    assert_match "frame 2 was not captured: .*$1" run.err
+}
+start_x
+assert_blamed "scene was started without frame2c's LD_PRELOAD" LD_PRELOAD= ./scene pbuffer
+assert_blamed "scene was started with its environment cleared" -u FRAME2C_RUN ./scene pbuffer
+assert_blamed "without frame2c's XDG_DATA_DIRS" XDG_DATA_DIRS=/usr/share "$PROGRAMS/vulkan_scene"
+unset DISPLAY
+afresh
+
 # The launcher ends at once. frame2c names what it left and waits for the frame, but no longer.
 afresh
 mkfifo gate
