@@ -7,6 +7,7 @@
 #include <string.h>
 
 static uint64_t submission;
+static uint64_t results_in; /* the start of the last frame that had any */
 
 static void for_each_resource(Device *device, void (*action)(Resource *resource))
 {
@@ -121,6 +122,11 @@ static void save_image(Image *image, unsigned use)
         mapped_take_shadow(resource, false);
 }
 
+static bool may_have_results(const Device *device)
+{
+    return !device->has_swapchain || session_wants_results();
+}
+
 /* A new buffer holds what its memory held. That matters if the frame reads it first, compares it as a result, or writes
  * only a part of what another resource has left there. */
 static bool inherits_bytes(const Resource *buffer, unsigned use)
@@ -129,7 +135,7 @@ static bool inherits_bytes(const Resource *buffer, unsigned use)
     if (memory->ever_mapped || buffer->usage.aliased)
         return false;
     bool reused = buffer->offset < memory->vacated_end && memory->vacated_start < buffer->offset + buffer->size;
-    return !buffer->object.device->has_swapchain || (use & USE_READ && memory->bind_count > 1) ||
+    return may_have_results(buffer->object.device) || (use & USE_READ && memory->bind_count > 1) ||
            (use & USE_WRITE && reused);
 }
 
@@ -308,6 +314,7 @@ static void record_output(const Resource *resource, const uint8_t *bytes, size_t
     CallTag tag = frame_tag(&resource->object, PHASE_STATE);
     tag.phase = PHASE_FRAME;
     frame_record_ids(tag, CMD_note_output, &(note_output_args){size, bytes});
+    results_in = frame_start;
 }
 
 static void record_buffer_output(Resource *buffer, const uint8_t *bytes, void *unused)
@@ -322,26 +329,43 @@ static void record_image_output(Image *image, const Level *level)
         record_output(&image->resource, level->texels, level->size);
 }
 
+/* Returns why not, or null. An attachment that no shader can read is only a means to the other results. */
+static const char *record_image_result(Image *image)
+{
+    if (image->info.samples == VK_SAMPLE_COUNT_1_BIT && image->aspects == VK_IMAGE_ASPECT_COLOR_BIT)
+        return transfer_read_image(image, 1, record_image_output);
+    bool is_result = image->info.usage & (VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT);
+    return is_result ? "it is multisampled, or holds depth or stencil" : NULL;
+}
+
 static void record_result(Resource *resource)
 {
-    if (!resource->usage.written || resource->usage.checked || !resource_is_usable(resource) || resource->presentable ||
-        !transfer_settle(resource->object.device))
+    if (!resource->usage.written || resource->usage.checked || !resource_is_usable(resource))
         return;
     resource->usage.checked = true;
-    /* The host may have written to it too, since the last submission. */
-    contents_next_submission();
-    compare_once(resource);
     Image *image = resource_as_image(resource);
-    if (!image)
-        transfer_read_buffer(resource, record_buffer_output, NULL);
-    else if (image->info.samples == VK_SAMPLE_COUNT_1_BIT && image->aspects == VK_IMAGE_ASPECT_COLOR_BIT)
-        transfer_read_image(image, 1, record_image_output);
+    const char *failure = "the device was waiting for the program";
+    if (transfer_settle(resource->object.device)) {
+        /* The host may have written to it too, since the last submission. */
+        contents_next_submission();
+        compare_once(resource);
+        failure = image ? record_image_result(image) : transfer_read_buffer(resource, record_buffer_output, NULL);
+    }
+    if (failure && session_wants_results())
+        spool_warn(&vulkan_api, "result-not-checked", "the frame writes %s%s%s, which is not compared: %s",
+                   image ? "an image" : "a buffer", resource->object.label ? ", " : "",
+                   resource->object.label ? resource->object.label : "", failure);
 }
 
 void contents_before_loss(Resource *resource)
 {
-    if (resource && frame_is_open() && !resource->object.device->has_swapchain)
+    if (resource && frame_is_open() && may_have_results(resource->object.device))
         record_result(resource);
+}
+
+bool contents_has_results(void)
+{
+    return results_in == frame_start;
 }
 
 void contents_forget(Resource *resource)

@@ -26,8 +26,10 @@ void contents_catch_up(Device *device);
 /* The device is idle: what it wrote to mapped memory is not to be taken for the host's writing. */
 void contents_refresh(Device *device);
 
-/* The resource or its memory is about to go. */
+/* The resource or its memory is about to go, if only to the presentation engine. */
 void contents_before_loss(Resource *resource);
+/* Whether the frame has recorded anything that it wrote, for a replay to compare. */
+bool contents_has_results(void);
 void contents_forget(Resource *resource);
 void contents_end_frame(Device *device, bool record_results);
 

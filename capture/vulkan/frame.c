@@ -134,6 +134,8 @@ static void end(Boundary boundary)
             spool_abandon("the frame's work waits for an event that is set only after the frame; try another frame");
         transfer_finish(device);
     }
+    if (boundary != BOUNDARY_PRESENT && !contents_has_results())
+        spool_warn(&vulkan_api, "no-reference", "the frame shows nothing, and writes nothing that can be compared");
     if (unknown_commands[0])
         spool_warn(&vulkan_api, "unknown-command", "the program can call %s, which this build of frame2c does not know",
                    unknown_commands);

@@ -178,6 +178,9 @@ static void capture(Device *device, const VkPresentInfoKHR *info, uint32_t shown
 {
     if (transfer_settle(device))
         transfer_await(device, info->waitSemaphoreCount, info->pWaitSemaphores, true);
+    for (uint32_t i = 0; !closes && i < info->swapchainCount; i++)
+        contents_before_loss(objects_find(device, CLASS_VkImage,
+                                          HANDLE(image_of(device, info->pSwapchains[i], info->pImageIndices[i]))));
     record_presents(device, info, shown);
     VkImage handle = image_of(device, info->pSwapchains[shown], info->pImageIndices[shown]);
     if (closes) {

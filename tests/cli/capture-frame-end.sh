@@ -1,5 +1,5 @@
 #!/bin/bash
-# OpenGL programs that present nothing: --frame-end, single-buffered windows, and frame2c.h.
+# Programs that present nothing: --frame-end, single-buffered windows, and frame2c.h.
 # shellcheck source=tests/kit/capturing.sh
 . "$(dirname "$0")/../kit/capturing.sh"
 
@@ -70,6 +70,25 @@ assert_shown unswapped-2
 afresh
 expect 0 frame2c capture --no-hud -- "$PROGRAMS/unswapped" bracket+pbuffer
 assert_replays frames/unswapped-1 second.png
+
+# A Vulkan frame that ends elsewhere than at a present compares what it drew for the window, presented or not.
+for options in "--frame-end submit --frame 6" "--frame-end exit"; do
+    afresh
+    read -ra words <<<"$options"
+    expect 0 frame2c capture "${words[@]}" -- "$PROGRAMS/vulkan_trail"
+    project=frames/$(projects)
+    assert_warnings "$project"
+    build_project "$project"
+    expect 0 "$project/build/replay" --headless --check --loop 3
+    sed -i 's/vkCmdDraw(\(cmd_[0-9]*\), 3,/vkCmdDraw(\1, 0,/' "$project"/src/frame*.c
+    build_project "$project"
+    expect 1 "$project/build/replay" --headless --check
+done
+
+# What a Vulkan frame cannot compare is told of.
+afresh
+expect 0 frame2c capture --frame-end submit --frame 2 -- "$PROGRAMS/vulkan_unruly" depth
+assert_warnings frames/vulkan_unruly-2 no-reference result-not-checked
 
 # The header suits old C, and needs no library.
 printf '#include <frame2c.h>\nint main(void) { frame2c_begin(); frame2c_end(); return 0; }\n' >user.c

@@ -8,8 +8,21 @@ enum { EVENTFUL_FRAME = 3, HEAVY_SIDE = 1024 };
 static KitImage texture;
 static KitBuffer buffer;
 
+static void clear_depth(void)
+{
+    KitImage depth =
+        kit_image((VkImageCreateInfo){.format = VK_FORMAT_D32_SFLOAT, .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+    VkCommandBuffer commands = kit_start();
+    kit_transition(commands, depth, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+    vkCmdClearDepthStencilImage(commands, depth.image, VK_IMAGE_LAYOUT_GENERAL, &(VkClearDepthStencilValue){1, 0}, 1,
+                                &(VkImageSubresourceRange){VK_IMAGE_ASPECT_DEPTH_BIT, 0, 1, 0, 1});
+    kit_run(commands);
+}
+
 static void setup(void)
 {
+    if (kit_variant("depth"))
+        clear_depth();
     uint32_t side = kit_variant("heavy") ? HEAVY_SIDE : KIT_TILE;
     kit_window_resize(&kit.window, 320, 200);
     texture = kit_image((VkImageCreateInfo){.extent = {side, side, 1}, .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT});

@@ -79,7 +79,10 @@ static void open_instance(void)
                                  .ppEnabledLayerNames = kit.options.layers,
                                  .enabledExtensionCount = KIT_COUNT(extensions),
                                  .ppEnabledExtensionNames = extensions};
-    KIT_VK(vkCreateInstance(&info, NULL, &kit.instance));
+    VkResult result = vkCreateInstance(&info, NULL, &kit.instance);
+    if (result == VK_ERROR_EXTENSION_NOT_PRESENT && kit.options.headless)
+        kit_skip(kit_surface_extension());
+    KIT_VK(result);
     KIT_CHECK(vkEnumeratePhysicalDevices(kit.instance, &(uint32_t){1}, &kit.physical) >= 0 && kit.physical);
 }
 
