@@ -390,11 +390,13 @@ bool session_closes_capture(const Backend *backend, Boundary boundary, uint64_t 
         return false;
     if (window && window <= UINT32_MAX)
         publish_window(link_slot(), window);
+    /* Read first, so that a thread which is slow here cannot claim a later capture than the one it looked at. */
+    uint64_t number = unclaimed;
     uint64_t wanted = closing_window;
     bool closes = take_is_recording(backend) && (!wanted || wanted == window) &&
                   (!bracketed || boundary == BOUNDARY_PRESENT || boundary == BOUNDARY_EXIT);
-    if (closes && !this_thread.claimed)
-        this_thread.claimed = atomic_exchange(&unclaimed, 0);
+    if (closes && !this_thread.claimed && atomic_compare_exchange_strong(&unclaimed, &number, 0))
+        this_thread.claimed = number;
     this_thread.asked = true;
     this_thread.shows_chosen |= window && window == chosen_window;
     return closes && this_thread.claimed;
