@@ -196,23 +196,21 @@ static void capture(Device *device, const VkPresentInfoKHR *info, uint32_t shown
         spool_warn(&vulkan_api, "no-reference", "the program's own picture could not be read: %s", failure);
 }
 
-/* Gives up objects_lock(). Returns the key's listener. */
-static WaylandKey *present_with_hud(const Invocation *call)
+/* Gives up objects_lock(). Each window's listener is offered, so that each is known to draw. */
+static void present_with_hud(const Invocation *call)
 {
     vkQueuePresentKHR_args *args = call->args, changed = *args;
     VkPresentInfoKHR info = *args->pPresentInfo;
-    WaylandKey *key = NULL;
     for (uint32_t i = 0; i < info.swapchainCount; i++) {
         const Swapchain *swapchain = objects_find(call->device, CLASS_VkSwapchainKHR, HANDLE(info.pSwapchains[i]));
         if (swapchain) {
             vulkan_hud_show(swapchain->hud, args->queue, info.pImageIndices[i], &info);
-            key = swapchain->key;
+            wayland_key_offer(swapchain->key);
         }
     }
     changed.pPresentInfo = &info;
     sync_forward_unlocked(call, args->queue, &changed);
     args->result = changed.result;
-    return key;
 }
 
 void swapchain_present(const Invocation *call)
@@ -237,7 +235,7 @@ void swapchain_present(const Invocation *call)
         capture(device, info, shown, closes);
     for (uint32_t i = 0; i < info->waitSemaphoreCount; i++)
         sync_note_wait(device, info->pWaitSemaphores[i], 0);
-    wayland_key_offer(present_with_hud(call));
+    present_with_hud(call);
     session_boundary_passed(&vulkan_backend, BOUNDARY_PRESENT, window);
     wayland_key_offer(NULL);
 }

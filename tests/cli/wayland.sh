@@ -75,16 +75,17 @@ await_rounds() {
     wait_until grep -qx "$(($(wc -l <rounds) + $1))" rounds
 }
 
-for api in egl vulkan; do
-    KIT_FRAMES=0 start frame2c capture -o $api --no-hud -- "$PROGRAMS/wayland/$api" >rounds 2>$api.log
+for run in egl:apart vulkan:apart vulkan:together; do
+    api=${run%:*}
+    KIT_FRAMES=0 start frame2c capture -o "$api" --no-hud -- "$PROGRAMS/wayland/$api" "${run#*:}" >rounds 2>"$api.log"
     capture=$!
     for window in 1:96 2:128 2:128 1:96; do
         await_rounds 4
         expect 0 swaymsg -s compositor/sway-ipc.*.sock "[title=\"window ${window%:*}\"] focus"
         press -k F12
         wait_until has "$api/$api-*"
-        assert_equal "$(picture size $api/$api-*/reference.png)" "${window#*:}x64"
-        rm -r $api/$api-*
+        assert_equal "$(picture size "$api/$api"-*/reference.png)" "${window#*:}x64"
+        rm -r "${api:?}/$api"-*
     done
     kill "$capture"
     wait "$capture" || true
