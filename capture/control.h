@@ -18,6 +18,7 @@
 /* A spool is NUMBER.open, and is renamed once it is whole. */
 #define CONTROL_OPEN_SUFFIX ".open"
 #define CONTROL_WHOLE_SUFFIX ".spool"
+#define CONTROL_DELETED "the output folder was deleted or moved; start the program again"
 #define CONTROL_ANY_WINDOW UINT64_MAX
 
 enum {

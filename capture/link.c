@@ -135,6 +135,14 @@ Slot *link_slot(void)
     return own_slot;
 }
 
+bool link_is_deleted(void)
+{
+    int file = open_control(O_PATH);
+    if (file >= 0)
+        close(file);
+    return file < 0 && errno == ENOENT;
+}
+
 bool link_is_broken(void)
 {
     int file = open_control(O_RDONLY);

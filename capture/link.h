@@ -10,6 +10,8 @@ const char *link_folder(void);
 Slot *link_slot(void);
 /* True once frame2c has ended, and if the run folder has been deleted under it. It makes system calls. */
 bool link_is_broken(void);
+/* Whether the control page has left the disk, with or without the rest of the run folder. */
+bool link_is_deleted(void);
 
 /* These wait a little if frame2c is behind. `ticket` may be null. */
 void link_post(MessageKind kind, const Ticket *ticket, const char *text);

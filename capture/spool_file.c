@@ -1,5 +1,6 @@
 #include "capture/spool_file.h"
 
+#include "capture/control.h"
 #include "capture/in_place.h"
 
 #include <errno.h>
@@ -96,7 +97,7 @@ void spool_file_explain(int error, char *text, size_t size)
         {EDQUOT, "the disk quota is used up; free some space, or choose another output folder with -o"},
         {EFBIG, "the frame is larger than the limit on file size; raise it with 'ulimit -f'"},
         {ENOMEM, "the program ran out of memory; give it more, or raise 'ulimit -v'"},
-        {ENOENT, "the output folder was deleted or moved; start the program again"},
+        {ENOENT, CONTROL_DELETED},
         {EMFILE, "the program has as many files open as it may; raise 'ulimit -n'"},
         {EFAULT, "the program gave the driver memory that cannot be read; check the sizes of its uploads"},
     };

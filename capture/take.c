@@ -4,8 +4,6 @@
 #include "capture/spool_lifetime.h"
 #include "capture/spool_writer.h"
 
-#include <unistd.h>
-
 static _Atomic(const Backend *) recording[API_COUNT];
 /* Were recording when the process forked, and are stopped only if the child comes to need them. */
 static const Backend *orphans[API_COUNT];
@@ -45,12 +43,15 @@ static void tell_outcome(Slot *slot, bool whole)
 void take_begin(Slot *slot, Ticket ticket, const Backend *const *backends, size_t count)
 {
     /* With frame2c gone, spools would only fill the disk. With the folder gone, it is still to be told. */
-    if (link_is_broken() && access(link_folder(), F_OK) == 0)
+    bool deleted = link_is_deleted();
+    if (!deleted && link_is_broken())
         return;
     ticket.spool = ++link_control()->spool_count;
     slot->ticket = ticket;
     slot->stage = STAGE_SNAPSHOT;
     spool_open(link_folder(), &ticket, slot->name, &slot->spool);
+    if (deleted)
+        spool_abandon(CONTROL_DELETED);
     abandon_if_track_lost();
     if (slot->spool.failure[0]) {
         tell_outcome(slot, false);

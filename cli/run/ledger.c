@@ -115,6 +115,8 @@ static bool explain_listed(const Ledger *ledger, const char *no_frames)
     else if (first > ledger->most_frames)
         log_say("%s not captured: %s ended after only %" PRIu64 " frame%s; ask for an earlier one", which,
                 ledger->busiest, ledger->most_frames, ledger->most_frames == 1 ? "" : "s");
+    else if (ledger->folder_deleted)
+        log_say("%s not captured: " CONTROL_DELETED, which);
     else
         log_say("%s not captured: the capture was put off until %s ended; ask for another", which, ledger->busiest);
     return false;

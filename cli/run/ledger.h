@@ -15,6 +15,7 @@ typedef struct Ledger {
     uint64_t most_frames;
     char *busiest;        /* the name of the process that drew those; null if none used a graphics API */
     GHashTable *suspects; /* set of sentences about processes that the hook could not enter */
+    bool folder_deleted;  /* from then on, a hook drops the messages that it has no room for */
 } Ledger;
 
 void ledger_init(Ledger *ledger, Control *control);

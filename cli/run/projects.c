@@ -96,10 +96,10 @@ static int write_project(Projects *projects, const Job *job)
     g_autoptr(GError) error = NULL;
     SerializerResult result = {0};
     bool written = serializer_write_project(job->spool, projects->output, progress_show, NULL, &result, &error);
-    unlink(job->spool);
+    bool deleted = unlink(job->spool) != 0 && errno == ENOENT;
     progress_clear();
     if (!written) {
-        g_strlcpy(projects->status, error->message, STATUS_SIZE);
+        g_strlcpy(projects->status, deleted ? CONTROL_DELETED : error->message, STATUS_SIZE);
         return EXIT_NOT_WRITTEN;
     }
     announce(projects, job, &result);

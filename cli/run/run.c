@@ -312,6 +312,8 @@ static void supervise(Run *run)
 /* Returns whether all that was asked for was written. */
 static bool conclude(Run *run)
 {
+    g_autofree char *page = run->folder.path ? g_build_filename(run->folder.path, CONTROL_FILE, NULL) : NULL;
+    run->ledger.folder_deleted = page && access(page, F_OK) != 0;
     bool complete = run->folder.path && ledger_explain(&run->ledger, run->folder.output);
     g_autoptr(GError) cause = NULL;
     if (!timeline_close(&run->timeline, &cause))

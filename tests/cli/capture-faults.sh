@@ -38,6 +38,29 @@ await_frames 3
 end_capture 125
 assert_unharmed "$unruly" pbuffer
 
+has_spools() {
+    (($(find frames -name '*.spool' | wc -l) >= $1))
+}
+
+# It is deleted with frames still to be written, and then more fail than the hook can tell of.
+begin_capture --frame 200 --count 3 -- "$unruly" pbuffer
+kill -STOP "$capture"
+expect 0 frame2c trigger "$capture"
+wait_until has_spools 3
+rm -r frames
+wait_until test -e shown/frame-205.png
+kill -CONT "$capture"
+end_capture 125
+assert_match "frame 201 and later ones were not captured: the output folder was deleted" run.err
+assert_equal "$(grep "not captured" run.err | grep -vc "the output folder was deleted")" 0
+
+# rm leaves the run folder behind if a spool appears in it meanwhile.
+begin_capture -- "$unruly" pbuffer
+rm frames/.frame2c-run-*/control
+expect 0 frame2c trigger "$capture"
+wait_until grep -q "was not captured: the output folder was deleted" run.err
+end_capture 125
+
 # The process that writes a project dies.
 begin_capture --count 30 -- "$unruly" pbuffer+heavy
 expect 0 frame2c trigger "$capture"
@@ -66,9 +89,6 @@ assert_json frames/unruly-3/manifest.json .incomplete
 assert_no_leftovers
 
 # frame2c is stopped for more captures than the hook can tell it of.
-has_spools() {
-    (($(find frames -name '*.spool' | wc -l) >= $1))
-}
 begin_capture --count 7 -- "$unruly" pbuffer
 kill -STOP "$capture"
 expect 0 frame2c trigger "$capture"
