@@ -75,7 +75,7 @@ assert_replays frames/unswapped-1 second.png
 for options in "--frame-end submit --frame 6" "--frame-end exit"; do
     afresh
     read -ra words <<<"$options"
-    expect 0 frame2c capture "${words[@]}" -- "$PROGRAMS/vulkan_trail"
+    expect 0 frame2c capture "${words[@]}" -- "$PROGRAMS/vulkan_unruly"
     project=frames/$(projects)
     assert_warnings "$project"
     build_project "$project"
