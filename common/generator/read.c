@@ -19,10 +19,12 @@ static bool is_for_other_profile(const Node *node)
     return xml_attribute_is(node, "api", "vulkansc") || xml_attribute_is(node, "api", "glsc2");
 }
 
+/* Newer registries declare a function pointer as they do a command. */
 static const char *name_of(const Node *node)
 {
     const char *name = xml_attribute(node, "name");
-    return name ? name : xml_child_text(node, "name");
+    const Node *proto = xml_seek(node->first, "proto");
+    return name ? name : xml_child_text(proto ? proto : node, "name");
 }
 
 static char *identifier_from(const char *text)
@@ -95,7 +97,7 @@ static Member *read_member(const Node *node, bool parameter)
     return member;
 }
 
-static void read_structure(Declared *declared, const Node *node)
+static void read_structure(const Registry *registry, Declared *declared, const Node *node)
 {
     declared->members = g_ptr_array_new();
     EACH_CHILD (child, node, "member") {
@@ -103,7 +105,8 @@ static void read_structure(Declared *declared, const Node *node)
             continue;
         Member *member = read_member(child, false);
         g_ptr_array_add(declared->members, member);
-        if (xml_attribute(child, "values"))
+        /* A header may have a structure whose tag is still provisional. */
+        if (xml_attribute(child, "values") && registry_knows(registry, xml_attribute(child, "values")))
             declared->tag = xml_attribute(child, "values");
         if (member->bitfield)
             declared->kind = KIND_OPAQUE;
@@ -127,7 +130,7 @@ static void read_type(Registry *registry, const Node *node, bool pseudo)
 
     const char *bits = xml_attribute(node, "bitvalues"), *class_name = xml_attribute(node, "class");
     if (declared->kind == KIND_STRUCT || declared->kind == KIND_UNION)
-        read_structure(declared, node);
+        read_structure(registry, declared, node);
     else if (declared->kind == KIND_ENUM)
         declared->group = name;
     else if (declared->kind == KIND_FLAGS)
@@ -230,6 +233,9 @@ static void read_provider(Registry *registry, const Node *provider, bool core)
     const char *name = xml_attribute(provider, "name");
     if (is_for_other_profile(provider))
         return;
+    /* Newer registries cut a version into parts, such as VK_BASE_VERSION_1_0, which no header names. */
+    if (xml_attribute_is(provider, "apitype", "internal") && strstr(name, "_VERSION_"))
+        name = g_strconcat("VK", strstr(name, "_VERSION_"), NULL);
     EACH_CHILD (require, provider, "require") {
         EACH_CHILD (node, require, "enum") {
             if (xml_attribute(node, "extends"))
