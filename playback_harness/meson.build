@@ -35,6 +35,7 @@ harness_files = [
   'vulkan/addresses.c',
   'vulkan/backend_vulkan.h',
   'vulkan/commands.h',
+  'vulkan/creation.c',
   'vulkan/descriptors.c',
   'vulkan/device.c',
   'vulkan/features.c',

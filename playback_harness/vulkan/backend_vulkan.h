@@ -106,6 +106,10 @@ VkImageLayout *image_layout(Image *image, VkImageAspectFlags aspect, uint32_t le
 void image_transition(VkCommandBuffer commands, Image *image, VkImageSubresourceRange range, VkImageLayout layout);
 VkImageSubresourceRange image_whole(const Image *image);
 
+/* creation.c */
+
+void creation_track(void);
+
 /* descriptors.c */
 
 void descriptors_track(void);

@@ -37,6 +37,7 @@ static void load_commands(void)
 #define COMMAND(name) name = (PFN_##name)look_up(instance, #name);
 #include "registry.h"
     vkGetInstanceProcAddr = look_up;
+    creation_track();
     memory_track();
     layouts_track();
     descriptors_track();

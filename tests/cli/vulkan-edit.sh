@@ -61,3 +61,10 @@ sed -i "s/^ *vkCmdEndRenderPass(/$clear\n&/" "$project/src/frame.c"
 build_project "$project"
 screenshot "$project" blue.png
 assert_equal "$(picture pixel blue.png 90 4)" "0 0 255"
+
+# A pipeline that the driver does not make is named, before anything uses it.
+refuse='.flags = VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT,'
+sed -i "s/VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,/& $refuse/" "$project/src/setup.c"
+build_project "$project"
+expect 2 "$project/build/replay" --headless
+assert_match "vkCreateGraphicsPipelines failed" err
