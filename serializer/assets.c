@@ -10,7 +10,7 @@
 #include <xxhash.h>
 #include <zstd.h>
 
-enum { LARGEST_LITERAL = 128, COMPRESSION_LEVEL = 3, PIECE = 8 << 20 };
+enum { LARGEST_LITERAL = 128, COMPRESSION_LEVEL = 3, PIECE = 8 << 20, LEAST_SHARED = 32 << 20 };
 
 typedef struct Use {
     Asset *asset;
@@ -28,6 +28,7 @@ typedef struct Collector {
 typedef struct Store {
     const Capture *capture;
     const char *folder;
+    size_t total_size; /* of what is to be written */
 } Store;
 
 /* Untyped bytes have no right spelling, so they take the one that is likeliest to mean something to the reader. */
@@ -138,6 +139,15 @@ static void free_compressor(void *compressor)
     ZSTD_freeCCtx(compressor);
 }
 
+/* Blobs are compressed side by side, but one that is much of the whole needs its share of the cores. */
+static int worker_count(const Store *store, const Asset *asset)
+{
+    if (asset->size < LEAST_SHARED)
+        return 0;
+    size_t share = (g_get_num_processors() * asset->size + store->total_size / 2) / store->total_size;
+    return share > 1 ? (int)share : 0;
+}
+
 /* Returns zstd's last result. */
 static size_t compress(const Store *store, const Asset *asset, FILE *file)
 {
@@ -148,6 +158,7 @@ static size_t compress(const Store *store, const Asset *asset, FILE *file)
     ZSTD_CCtx_reset(compressor, ZSTD_reset_session_only);
     ZSTD_CCtx_setParameter(compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
     ZSTD_CCtx_setParameter(compressor, ZSTD_c_checksumFlag, true);
+    ZSTD_CCtx_setParameter(compressor, ZSTD_c_nbWorkers, worker_count(store, asset));
     ZSTD_CCtx_setPledgedSrcSize(compressor, asset->size);
 
     uint8_t packed[1 << 16];
@@ -191,10 +202,12 @@ bool assets_write(Plan *plan, const char *folder, Progress progress, GString *me
             if (statement->call)
                 call_visit(statement->call, collect_value, &(Collector){capture, statement->call, uses, seen});
 
-    Store store = {capture, folder};
+    Store store = {capture, folder, 0};
     if (!parallel_each(uses, hash_use, &store, "comparing data", progress, error))
         return false;
     g_autoptr(GPtrArray) distinct = name_uses(&capture->arena, uses);
+    EACH (Use, use, distinct)
+        store.total_size += use->asset->size;
     if (!parallel_each(distinct, write_use, &store, "compressing", progress, error))
         return false;
     g_autoptr(GPtrArray) shaders = g_ptr_array_new();
