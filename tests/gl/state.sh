@@ -32,8 +32,9 @@ wanted=native/before-$frame.state
 (($(wc -l <"$wanted") > 2000)) || fail "too little state was found" "$wanted"
 ! cmp -s "$wanted" "native/after-$frame.state" || fail "the frame changes no state"
 
+read -ra compiler <<<"${CC:-cc}"
 read -ra sanitizers <<<"$(sanitizer_libraries)"
-"${CC:-cc}" -o probe "${sanitizers[@]}" -Wl,--wrap=frame "$project"/build/replay.p/*.o \
+"${compiler[@]}" -o probe "${sanitizers[@]}" -Wl,--wrap=frame "$project"/build/replay.p/*.o \
     -Wl,--whole-archive "$project/build/libharness.a" \
     -Wl,--no-whole-archive "$BUILD/tests/kit/libgl_kit.a" -lepoxy -lzstd -lX11 -lm
 mv probe "$project/build/replay"
