@@ -30,3 +30,7 @@ subdir('analysis')
 subdir('demo')
 subdir('cli')
 subdir('tests')
+
+documentation = get_option('datadir') / 'doc' / 'frame2c'
+install_data('README.md', 'LICENSE', install_dir: documentation)
+install_subdir('docs', install_dir: documentation)

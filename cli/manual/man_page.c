@@ -11,6 +11,7 @@ static const struct {
     {"TMPDIR", "Where projects are built and replayed."},
     {"FRAME2C_RUN, FRAME2C_VULKAN",
      "Set by capture for the program, which it also gives longer LD_PRELOAD, XDG_DATA_DIRS and ASAN_OPTIONS."},
+    {"FRAME2C_NO_VULKAN", "If it is set, the Vulkan layer stays out of the process."},
     {"FRAME2C_PROJECT, FRAME2C_REPLAY", "Set by reduce for a test: the candidate's folder, and its replay."},
 };
 
@@ -84,6 +85,6 @@ int main(void)
         put(".TP\n.B ", VARIABLES[i].name, "\n");
         put("", VARIABLES[i].meaning, "\n");
     }
-    put(".SH SEE ALSO\n", "A project's README.md and build/replay --help; the manual, in docs/ of the source.", "\n");
+    put(".SH SEE ALSO\n", "A project's README.md and build/replay --help; the manual, in share/doc/frame2c/.", "\n");
     return fflush(stdout) != 0;
 }
