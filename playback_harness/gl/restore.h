@@ -18,8 +18,8 @@ void restore_texture(GLuint texture, GLint layer, GLenum buffer, GLsizei width, 
 /* Gives a query its result, by drawing that many samples or primitives where nothing shows. */
 void restore_query(GLuint query, GLenum target, GLuint count);
 
-/* Ends the queries, conditional render and transform feedback that are under way, and empties the matrix, attribute and
- * debug stacks. Of the rest of the state it changes only what that brings back. */
+/* Ends the queries, conditional render, transform feedback and selection that are under way, and empties the matrix,
+ * attribute and debug stacks. Of the rest of the state it changes only what that brings back. */
 void unwind_context(void);
 /* Mesa inverts a matrix that was loaded, and not yet drawn with, as a general one, which rounds normals differently
  * from the program's. This has it look at the matrix, as the program's draws did. It changes no state. */

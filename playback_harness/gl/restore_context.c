@@ -131,6 +131,8 @@ void unwind_context(void)
         glEndTransformFeedback();
     if (has(15, 30))
         end_queries();
+    if (epoxy_is_desktop_gl() && harness_gl_has_fixed_function())
+        glRenderMode(GL_RENDER);
     if (harness_gl_has_fixed_function())
         empty_fixed_function_stacks();
     for (GLint level = harness_gl_integer(GL_DEBUG_GROUP_STACK_DEPTH); level > 1; level--)

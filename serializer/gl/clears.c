@@ -23,8 +23,12 @@ void clears_follow(Lowerer *lowerer, const Context *context, Call *call)
     if (!lowerer->clears_to_come)
         return;
     unsigned command = gl_command(call);
-    bool reads = lowerer->in_frame && command != CMD_glClear &&
-                 ((call->command->traits & TRAIT_action) || gl_facts(lowerer, call->command)->fills);
+    const Facts *facts = gl_facts(lowerer, call->command);
+    bool reads =
+        lowerer->in_frame && command != CMD_glClear && ((call->command->traits & TRAIT_action) || facts->fills);
+    /* With GL_GENERATE_MIPMAP, an upload to a part of level 0 reads the rest. */
+    if (lowerer->in_frame && facts->edits == GL_CLASS(texture) && facts->effect == EFFECT_CONTENTS)
+        look_at(NULL, effects_subject(lowerer, context, call), lowerer);
     if (reads || (call->command->traits & TRAIT_lends_image))
         call_visit(call, look_at_value, lowerer);
     if (reads)

@@ -56,7 +56,13 @@ void limits_track(Lowerer *lowerer, Context *context, Call *call)
     case CMD_glStencilMask:
     case CMD_glStencilMaskSeparate:
         set_limit(context, LIMIT_STENCIL, (value_bits(&call->args[count - 1]) & 0xff) != 0xff,
-                  count == 1 || value_bits(call->args) != GL_BACK);
+                  count == 1 ? !(context->bindings.limits & LIMIT_BACK_FACE) : value_bits(call->args) != GL_BACK);
+        break;
+    case CMD_glActiveStencilFaceEXT:
+        set_limit(context, LIMIT_BACK_FACE, value_bits(call->args) != GL_FRONT, true);
+        break;
+    case CMD_glRenderMode:
+        set_limit(context, LIMIT_RENDER_MODE, value_bits(call->args) != GL_RENDER, true);
         break;
     default:
         if (gl_facts(lowerer, call->command)->edits == GL_CLASS(framebuffer))
@@ -69,7 +75,10 @@ void limits_track(Lowerer *lowerer, Context *context, Call *call)
 GLbitfield limits_cleared(const Context *context, const Call *call)
 {
     unsigned limits = context->bindings.limits;
-    if (gl_command(call) != CMD_glClear || (limits & (LIMIT_SCISSOR | LIMIT_DISCARD | LIMIT_CONDITION)))
+    GLbitfield valid = GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT |
+                       (context->profile == PROFILE_CORE || context->profile == PROFILE_ES ? 0 : GL_ACCUM_BUFFER_BIT);
+    if (gl_command(call) != CMD_glClear || (value_bits(call->args) & ~valid) ||
+        (limits & (LIMIT_SCISSOR | LIMIT_DISCARD | LIMIT_CONDITION | LIMIT_RENDER_MODE)))
         return 0;
     GLbitfield reached = (limits & (LIMIT_COLOR | LIMIT_DRAW_BUFFER) ? 0 : GL_COLOR_BUFFER_BIT) |
                          (limits & LIMIT_DEPTH ? 0 : GL_DEPTH_BUFFER_BIT) |

@@ -34,6 +34,8 @@ enum Limit {
     LIMIT_DEPTH = 1 << 4,
     LIMIT_STENCIL = 1 << 5,
     LIMIT_DRAW_BUFFER = 1 << 6,
+    LIMIT_RENDER_MODE = 1 << 7,
+    LIMIT_BACK_FACE = 1 << 8, /* EXT_stencil_two_side: glStencilMask misses the mask that a clear heeds */
 };
 
 /* What glPushAttrib or glPushClientAttrib may save. */

@@ -5,9 +5,9 @@
 // reject: restore_renderbuffer\(.*GL_DEPTH, 16
 #include "tests/kit/gl_tiles.h"
 
-enum { WHOLE, SAMPLED, BLITTED, COPIED, SCISSORED, MASKED, NOT_DRAWN, LARGER, INCOMPLETE, CASES };
+enum { WHOLE, SAMPLED, BLITTED, COPIED, SCISSORED, MASKED, NOT_DRAWN, LARGER, INCOMPLETE, DISCARDED, LOADED, CASES };
 
-static GLuint textures[CASES], framebuffers[CASES], copy;
+static GLuint textures[CASES], framebuffers[CASES], copy, loader;
 
 static void attach_depth(GLsizei samples, GLsizei side)
 {
@@ -18,10 +18,19 @@ static void attach_depth(GLsizei samples, GLsizei side)
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depth);
 }
 
+static GLuint immutable_texture(unsigned seed)
+{
+    GLuint texture = kit_new_texture(GL_TEXTURE_2D);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, KIT_TILE, KIT_TILE);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, KIT_TILE, KIT_TILE, GL_RGBA, GL_UNSIGNED_BYTE,
+                    kit_bytes(4 * KIT_TILE * KIT_TILE, seed));
+    return texture;
+}
+
 static void setup(void)
 {
     for (int i = 0; i < CASES; i++) {
-        textures[i] = kit_texture(KIT_TILE, KIT_TILE, i + 1);
+        textures[i] = i == LOADED ? immutable_texture(i + 1) : kit_texture(KIT_TILE, KIT_TILE, i + 1);
         framebuffers[i] = kit_framebuffer(textures[i]);
         if (i == WHOLE || i == LARGER || i == INCOMPLETE)
             attach_depth(i == INCOMPLETE ? 4 : 0, i == WHOLE ? KIT_TILE : KIT_TILE / 2);
@@ -29,6 +38,9 @@ static void setup(void)
             glDrawBuffers(1, (GLenum[]){GL_NONE});
     }
     copy = kit_texture(KIT_TILE, KIT_TILE, CASES + 1);
+    glBindImageTexture(0, textures[LOADED], 0, GL_FALSE, 0, GL_READ_ONLY, GL_RGBA8);
+    loader = kit_painter("layout(rgba8, binding = 0) readonly uniform highp image2D image;",
+                         "imageLoad(image, ivec2(uv * 16.0)).rgb, 1.0");
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
 
@@ -37,6 +49,7 @@ static void clear(int which)
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffers[which]);
     glScissor(2, 2, 8, 8);
     (which == SCISSORED ? glEnable : glDisable)(GL_SCISSOR_TEST);
+    (which == DISCARDED ? glEnable : glDisable)(GL_RASTERIZER_DISCARD);
     glColorMask(GL_TRUE, which != MASKED, GL_TRUE, GL_TRUE);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     KIT_CHECK((glGetError() != GL_NO_ERROR) == (which == INCOMPLETE));
@@ -52,6 +65,8 @@ static void draw(int frame)
     kit_show_texture(copy);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffers[BLITTED]);
     kit_show_read_framebuffer();
+    kit_paint(loader);
+    glMemoryBarrier(GL_ALL_BARRIER_BITS);
 
     glClearColor(0.2F * (float)frame, 0.5F, 0.7F, 1);
     for (int i = 0; i < CASES; i++)

@@ -1,4 +1,5 @@
-/* Selection and feedback write to buffers that were given before the frame, while many other calls need room too. */
+/* Selection and feedback write to buffers that were given before the frame, while many other calls need room too.
+ * Frame 3 ends in selection mode, which its next loop must not begin in. */
 // expect: give_select_buffer\(65536\)
 // expect: give_feedback_buffer\(65536, GL_3D\)
 #include "tests/kit/gl.h"
@@ -11,6 +12,9 @@ static void setup(void)
     static GLfloat vertices[ROOM];
     glSelectBuffer(ROOM, hits);
     glFeedbackBuffer(ROOM, GL_3D, vertices);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE);
+    glColor3f(0.3F, 0.1F, 0.2F);
 }
 
 static void draw_unseen(GLenum mode)
@@ -24,10 +28,15 @@ static void draw_unseen(GLenum mode)
 
 static void draw(int frame)
 {
+    if (frame == 4)
+        glRenderMode(GL_RENDER);
+    glClearColor(0, 0.2F * (float)frame, 0, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     draw_unseen(GL_SELECT);
     draw_unseen(GL_FEEDBACK);
     glRectf(-0.5F, -0.5F, 0.2F * (float)frame, 0.5F);
+    if (frame == 3)
+        glRenderMode(GL_SELECT);
 }
 
 KIT_GL_CASE(.setup = setup, .draw = draw)
