@@ -80,6 +80,7 @@ static void group_destroy(GlGroup *group)
     gl_binaries_finish(&group->binaries);
     gl_log_finish(&group->named_strings);
     gl_maps_finish(group);
+    free(group->graves);
     pthread_mutex_destroy(&group->lock);
     pthread_rwlock_destroy(&group->gate);
     free(group);
@@ -95,6 +96,7 @@ void gl_context_created(const GlContext *like, void *share)
         *context = *like;
         context->group = group;
         context->number = ++context_count;
+        context->since = group->deletions;
         context->next = contexts;
         contexts = context;
         if (group->contexts++)

@@ -58,6 +58,7 @@ typedef struct GlGroup {
     _Atomic GLuint highest_orphan; /* orphans.h: no buffer of a higher name may be one */
     _Atomic uint64_t buffer_clock;
     _Atomic bool reuses_names;
+    struct GlGraves *graves; /* doubts.c */
 
     /* Of the last capture that recorded the group. */
     uint32_t capture, first_context;
@@ -68,7 +69,14 @@ typedef struct GlGroup {
 /* Since the context's window was last swapped or bound (resize.h). */
 typedef enum GlWindowUse { WINDOW_UNUSED, WINDOW_SEEN_BY_SNAPSHOT, WINDOW_USED } GlWindowUse;
 
-enum { GL_ATTRIBUTE_LIMIT = 64, GL_BOUND_CACHE = 256, GL_FRESH_ARRAYS = 4, GL_SHADER_CONSTANTS = 8 };
+enum { GL_ATTRIBUTE_LIMIT = 64, GL_BOUND_CACHE = 256, GL_FRESH_ARRAYS = 4, GL_SHADER_CONSTANTS = 8, GL_DOUBTS = 32 };
+
+/* doubts.h */
+typedef struct GlDoubt {
+    uint32_t object_class;
+    GLuint name;
+    GLenum target, unit; /* each 0 where it has none */
+} GlDoubt;
 
 struct GlContext {
     struct GlContext *next;
@@ -95,10 +103,11 @@ struct GlContext {
     uint32_t bound_deletions;
     GLuint fresh_arrays[GL_FRESH_ARRAYS]; /* orphans.h */
     struct GlObject *default_array;
-    unsigned array_count;
-    struct GlExtras *extras;          /* state_extensions.c */
-    struct GlCompile *list;           /* the display list being compiled */
-    struct GlObject *fragment_shader; /* the one being defined, of ATI_fragment_shader */
+    unsigned array_count, feedback_count; /* without the default ones */
+    uint32_t since;                       /* GlGroup.deletions as it was made */
+    struct GlExtras *extras;              /* state_extensions.c */
+    struct GlCompile *list;               /* the display list being compiled */
+    struct GlObject *fragment_shader;     /* the one being defined, of ATI_fragment_shader */
     GLuint bound_fragment_shader;
     GLfloat shader_constants[GL_SHADER_CONSTANTS][4];
     bool in_primitive;
@@ -120,7 +129,9 @@ struct GlContext {
     GlRecorder frame;
     bool has_client_arrays, feedback_spans;
     bool draws_front, reads_front; /* by the last make_current */
-    struct GlSentArrays *sent;     /* client_arrays.h */
+    GlDoubt doubts[GL_DOUBTS];
+    unsigned doubt_count;
+    struct GlSentArrays *sent; /* client_arrays.h */
     int pushed_before[2]; /* how many levels of the attribute stacks, server and client, are older than the frame */
 };
 

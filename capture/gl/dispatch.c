@@ -1,6 +1,7 @@
 #include "capture/gl/dispatch.h"
 
 #include "capture/gl/blind_spots.h"
+#include "capture/gl/doubts.h"
 #include "capture/gl/frame.h"
 #include "capture/gl/front.h"
 #include "capture/gl/hud.h"
@@ -91,6 +92,8 @@ static void execute_in_frame(GlCall *call)
     const GlHook *hook = &gl_hooks[call->id];
     GlRecorder *frame = &call->context->frame;
     uint64_t traits = call->command->traits;
+    if (call->context->doubt_count)
+        gl_doubts_follow(call);
     if (traits & (TRAIT_action | TRAIT_ends_storage))
         gl_results_follow(call);
     if (traits & (TRAIT_action | TRAIT_reads_buffers | TRAIT_unpacks))

@@ -58,7 +58,7 @@ bool gl_supports(GLenum name)
     return values[0] != GL_UNANSWERED;
 }
 
-const GLenum gl_buffer_targets[][2] = {
+const GLenum gl_buffer_targets[GL_BUFFER_TARGETS + 1][2] = {
     {GL_ELEMENT_ARRAY_BUFFER, GL_ELEMENT_ARRAY_BUFFER_BINDING},
     {GL_ARRAY_BUFFER, GL_ARRAY_BUFFER_BINDING},
     {GL_ATOMIC_COUNTER_BUFFER, GL_ATOMIC_COUNTER_BUFFER_BINDING},

@@ -39,5 +39,7 @@ bool gl_supports(GLenum name);
 
 /* The name under which glGetIntegerv gives the buffer bound to a target, or 0. */
 GLenum gl_buffer_binding(GLenum target);
+enum { GL_BUFFER_TARGETS = 15 };
+
 /* Every target that takes a buffer; ends with 0. */
-extern const GLenum gl_buffer_targets[][2];
+extern const GLenum gl_buffer_targets[GL_BUFFER_TARGETS + 1][2];

@@ -5,6 +5,7 @@
 
 #include "capture/gl/buffers.h"
 #include "capture/gl/dispatch.h"
+#include "capture/gl/doubts.h"
 #include "capture/gl/frame.h"
 #include "capture/gl/programs.h"
 #include "capture/gl/state.h"
@@ -45,10 +46,11 @@ void gl_track_feedback(GlCall *call)
                                context->capture == gl_frame_capture ? context->capture : 0};
 }
 
-static void record_buffers(GlRecorder *recorder)
+static void record_buffers(GlRecorder *recorder, const GlObject *feedback)
 {
     for (GLint index = 0; index < buffer_count(); index++)
-        gl_record_buffer_range(recorder, GL_TRANSFORM_FEEDBACK_BUFFER, (GLuint)index);
+        gl_doubts_check_feedback(recorder, feedback,
+                                 gl_record_buffer_range(recorder, GL_TRANSFORM_FEEDBACK_BUFFER, (GLuint)index));
 }
 
 static bool is_running(void)
@@ -92,7 +94,7 @@ static void snapshot_feedback(GlContext *context, GlRecorder *recorder, GLuint n
     gl_record_label(recorder, GL_TRANSFORM_FEEDBACK, name);
     recorder->tag.phase = PHASE_STATE;
     RECORD_AS(recorder, CALL_PREAMBLE, glBindTransformFeedback, GL_TRANSFORM_FEEDBACK, name);
-    record_buffers(recorder);
+    record_buffers(recorder, gl_object_find(context, CLASS_transform_feedback, name));
 }
 
 void gl_snapshot_feedbacks(GlContext *context)
@@ -104,7 +106,7 @@ static void record_default_buffers(GlContext *context, GlRecorder *recorder, GLu
 {
     (void)context;
     if (!name)
-        record_buffers(recorder);
+        record_buffers(recorder, NULL);
 }
 
 void gl_record_feedback_state(GlRecorder *recorder)

@@ -17,6 +17,7 @@ hook_sources += files(
   'client_arrays.c',
   'context.c',
   'dispatch.c',
+  'doubts.c',
   'draws.c',
   'driver.c',
   'egl.c',

@@ -1,6 +1,7 @@
 #include "capture/gl/objects.h"
 
 #include "capture/gl/dispatch.h"
+#include "capture/gl/doubts.h"
 #include "capture/gl/orphans.h"
 #include "capture/session.h"
 
@@ -36,9 +37,12 @@ GlObject *gl_object_add(GlContext *context, uint32_t object_class, GLuint name)
             free(object);
             object = NULL;
         }
+        if (object)
+            gl_doubts_note_birth(context, object);
         if (object && object_class == CLASS_buffer)
             gl_orphans_note_buffer(context, object);
         context->array_count += object && object_class == CLASS_vertex_array;
+        context->feedback_count += object && name && object_class == CLASS_transform_feedback;
     }
     pthread_mutex_unlock(&context->group->lock);
     return object;
@@ -47,8 +51,11 @@ GlObject *gl_object_add(GlContext *context, uint32_t object_class, GLuint name)
 void gl_object_remove(GlContext *context, uint32_t object_class, GLuint name)
 {
     GlObject *object = map_remove(lock_table(context, object_class), key_of(object_class, name));
-    if (object)
+    if (object) {
         object->deleted = true;
+        gl_doubts_note_death(context, object);
+    }
+    context->feedback_count -= object && name && object_class == CLASS_transform_feedback;
     context->array_count -= object && object_class == CLASS_vertex_array;
     context->group->deletions++;
     pthread_mutex_unlock(&context->group->lock);

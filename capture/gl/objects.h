@@ -9,8 +9,10 @@ typedef struct GlObject {
     GLuint name;
     _Atomic unsigned references; /* its table's, and those of the objects that outlive its name */
     bool deleted;
-    uint64_t born; /* orphans.h: when a buffer took its name, if an orphan may have that too */
-    void *detail;  /* its class's own */
+    bool is_heir;   /* doubts.h: its name may be that of a deleted object which is still bound */
+    uint32_t since; /* GlGroup.deletions as it was made */
+    uint64_t born;  /* orphans.h: when a buffer took its name, if an orphan may have that too */
+    void *detail;   /* its class's own */
     void (*finish_detail)(void *detail);
 } GlObject;
 

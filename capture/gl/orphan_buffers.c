@@ -203,16 +203,15 @@ static bool holds(GlContext *context, GLuint buffer, const void *bytes, size_t s
     return same;
 }
 
-/* Indices can be read where they are bound, whatever has become of their name. */
-static GLuint record_elements(GlContext *context)
+GLuint gl_orphans_record_bound(GlContext *context, GLenum target)
 {
-    GLuint name = (GLuint)gl_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING), stand_in = 0;
+    GLuint name = (GLuint)gl_integer(gl_buffer_binding(target)), stand_in = 0;
     const GlObject *live = gl_object_find(context, CLASS_buffer, name);
     if (!name || (live && !live->born))
         return 0;
-    size_t size = gl_buffer_bound_size(GL_ELEMENT_ARRAY_BUFFER);
+    size_t size = gl_buffer_bound_size(target);
     void *bytes = gl_capture_alloc(size);
-    if (bytes && gl_buffer_read(context->flavour & ON_DESKTOP, GL_ELEMENT_ARRAY_BUFFER, 0, size, bytes) &&
+    if (bytes && gl_buffer_read(context->flavour & ON_DESKTOP, target, 0, size, bytes) &&
         !(live && glIsBuffer(name) && holds(context, name, bytes, size)))
         stand_in = record_stand_in(context, bytes, size);
     free(bytes);
@@ -222,7 +221,7 @@ static GLuint record_elements(GlContext *context)
 GLuint gl_orphans_record_buffers(GlContext *context, const GlObject *array)
 {
     record_copies(context, array && array->detail ? ((const ArrayHistory *)array->detail)->copies : NULL);
-    return record_elements(context);
+    return gl_orphans_record_bound(context, GL_ELEMENT_ARRAY_BUFFER);
 }
 
 GLuint gl_orphans_record_store(GlContext *context, const GlObject *texture)

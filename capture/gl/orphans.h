@@ -50,6 +50,8 @@ void gl_orphans_note_attaching(const GlCall *call);
 void gl_orphans_note_store(GlContext *context, GLuint texture, GLuint buffer);
 /* Records a stand-in if the texture's buffer is an orphan, and returns its name, or else 0. */
 GLuint gl_orphans_record_store(GlContext *context, const GlObject *texture);
+/* The same for the buffer at a target, where it can be read whatever has become of its name. */
+GLuint gl_orphans_record_bound(GlContext *context, GLenum target);
 /* Records stand-ins for the orphans of the bound vertex array, which is `array` or the default one. Returns the one for
  * its indices, or 0. */
 GLuint gl_orphans_record_buffers(GlContext *context, const GlObject *array);

@@ -131,6 +131,7 @@ void gl_snapshot(GlContext *context)
         gl_snapshot_default_images(&(GlReader){.context = context, .desktop = true});
     gl_packing_restore(context, &packing);
     context->has_client_arrays = false;
+    context->doubt_count = 0;
     gl_snapshot_vertex_arrays(context);
     gl_snapshot_framebuffers(context);
     gl_snapshot_queries(context);

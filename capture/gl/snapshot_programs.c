@@ -133,7 +133,7 @@ void gl_snapshot_pipelines(GlContext *context)
 static void record_assembly_state(GlRecorder *recorder, GLenum target)
 {
     GLuint bound = (GLuint)ask_assembly(target, GL_PROGRAM_BINDING_ARB);
-    bool live = !bound || gl_live_name(recorder, CLASS_assembly_program, (GLint)bound);
+    bool live = !bound || gl_bound_name(recorder, CLASS_assembly_program, (GLint)bound, 0);
     if (live) {
         glBindProgramARB(target, 0);
         RECORD_STATE(recorder, !bound, glBindProgramARB, target, 0);

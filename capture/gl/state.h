@@ -60,8 +60,10 @@ int gl_evaluator_components(GLenum target);
 /* state_bindings.c */
 void gl_record_texture_units(GlRecorder *recorder);
 void gl_record_buffer_bindings(GlRecorder *recorder);
-/* The range bound at one index of a target. */
-void gl_record_buffer_range(GlRecorder *recorder, GLenum target, GLuint index);
+/* The range bound at one index of a target. Returns the buffer's name. */
+GLuint gl_record_buffer_range(GlRecorder *recorder, GLenum target, GLuint index);
 void gl_record_lost(GlRecorder *recorder, uint32_t object_class, GLuint name);
 /* The name if the object is still there; else 0, and a warning. */
 GLuint gl_live_name(GlRecorder *recorder, uint32_t object_class, GLint name);
+/* The same for what the context itself has bound; `target` is as in doubts.h. */
+GLuint gl_bound_name(GlRecorder *recorder, uint32_t object_class, GLint name, GLenum target);

@@ -1,4 +1,6 @@
 /* What is bound to the texture units, the image units and the buffer targets. */
+#include "capture/gl/doubts.h"
+#include "capture/gl/orphans.h"
 #include "capture/gl/snapshot.h"
 #include "capture/gl/state.h"
 
@@ -16,9 +18,16 @@ GLuint gl_live_name(GlRecorder *recorder, uint32_t object_class, GLint name)
     return 0;
 }
 
+GLuint gl_bound_name(GlRecorder *recorder, uint32_t object_class, GLint name, GLenum target)
+{
+    GLuint live = gl_live_name(recorder, object_class, name);
+    gl_doubts_check_binding(recorder, object_class, live, target);
+    return live;
+}
+
 static void record_image_unit(GlRecorder *recorder, GLuint unit)
 {
-    GLuint name = gl_live_name(recorder, CLASS_texture, gl_integer_at(GL_IMAGE_BINDING_NAME, unit));
+    GLuint name = gl_bound_name(recorder, CLASS_texture, gl_integer_at(GL_IMAGE_BINDING_NAME, unit), 0);
     GLenum format = (GLenum)gl_integer_at(GL_IMAGE_BINDING_FORMAT, unit);
     RECORD_STATE(recorder, !name, glBindImageTexture, unit, name, gl_integer_at(GL_IMAGE_BINDING_LEVEL, unit),
                  (GLboolean)gl_integer_at(GL_IMAGE_BINDING_LAYERED, unit), gl_integer_at(GL_IMAGE_BINDING_LAYER, unit),
@@ -39,10 +48,11 @@ void gl_record_texture_units(GlRecorder *recorder)
         for (int i = 0; gl_texture_kinds[i].target; i++) {
             if (!(kinds >> i & 1))
                 continue;
-            GLuint name = gl_live_name(recorder, CLASS_texture, gl_integer(gl_texture_kinds[i].binding));
+            GLuint name = gl_bound_name(recorder, CLASS_texture, gl_integer(gl_texture_kinds[i].binding),
+                                        gl_texture_kinds[i].target);
             RECORD_STATE(recorder, !name, glBindTexture, gl_texture_kinds[i].target, name);
         }
-        GLuint sampler = has_samplers ? gl_live_name(recorder, CLASS_sampler, gl_integer(GL_SAMPLER_BINDING)) : 0;
+        GLuint sampler = has_samplers ? gl_bound_name(recorder, CLASS_sampler, gl_integer(GL_SAMPLER_BINDING), 0) : 0;
         if (has_samplers)
             RECORD_STATE(recorder, !sampler, glBindSampler, (GLuint)unit, sampler);
     }
@@ -64,7 +74,7 @@ static const struct {
     {GL_TRANSFORM_FEEDBACK_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER_START, GL_TRANSFORM_FEEDBACK_BUFFER_SIZE, 0},
 };
 
-void gl_record_buffer_range(GlRecorder *recorder, GLenum target, GLuint index)
+GLuint gl_record_buffer_range(GlRecorder *recorder, GLenum target, GLuint index)
 {
     size_t i = 0;
     while (indexed_targets[i].target != target)
@@ -76,20 +86,35 @@ void gl_record_buffer_range(GlRecorder *recorder, GLenum target, GLuint index)
                size);
     else
         RECORD_STATE(recorder, !name, glBindBufferBase, target, index, name);
+    return name;
+}
+
+static bool is_context_target(size_t index)
+{
+    return gl_buffer_targets[index][0] != GL_ELEMENT_ARRAY_BUFFER && gl_supports(gl_buffer_targets[index][1]);
+}
+
+static GLuint name_at_target(GlRecorder *recorder, GLenum target)
+{
+    GLuint name = (GLuint)gl_integer(gl_buffer_binding(target));
+    bool is_live = gl_object_find(recorder->context, CLASS_buffer, name);
+    GLuint stand_in = is_live || recorder->log ? 0 : gl_orphans_record_bound(recorder->context, target);
+    if (!stand_in)
+        gl_doubts_check_binding(recorder, CLASS_buffer, name, target);
+    return is_live ? name : stand_in;
 }
 
 void gl_record_buffer_bindings(GlRecorder *recorder)
 {
     for (size_t i = 0; indexed_targets[i].limit; i++)
         for (GLint index = 0, count = gl_integer(indexed_targets[i].limit); index < count; index++)
-            gl_record_buffer_range(recorder, indexed_targets[i].target, (GLuint)index);
-    for (size_t i = 0; gl_buffer_targets[i][0]; i++) {
-        GLenum target = gl_buffer_targets[i][0], binding = gl_buffer_targets[i][1];
-        if (target == GL_ELEMENT_ARRAY_BUFFER || !gl_supports(binding))
-            continue;
-        /* A buffer that another context has deleted may linger in a target that nothing reads. */
-        GLuint name = (GLuint)gl_integer(binding);
-        name = gl_object_find(recorder->context, CLASS_buffer, name) ? name : 0;
-        RECORD_STATE(recorder, !name, glBindBuffer, target, name);
-    }
+            gl_doubts_check_binding(recorder, CLASS_buffer,
+                                    gl_record_buffer_range(recorder, indexed_targets[i].target, (GLuint)index), 0);
+    /* Making a stand-in binds it, so all are made first. */
+    GLuint names[GL_BUFFER_TARGETS];
+    for (size_t i = 0; i < GL_BUFFER_TARGETS; i++)
+        names[i] = is_context_target(i) ? name_at_target(recorder, gl_buffer_targets[i][0]) : 0;
+    for (size_t i = 0; i < GL_BUFFER_TARGETS; i++)
+        if (is_context_target(i))
+            RECORD_STATE(recorder, !names[i], glBindBuffer, gl_buffer_targets[i][0], names[i]);
 }
