@@ -1,0 +1,65 @@
+/* One frame with several things that a replay cannot repeat. The program runs as ever, and each is named. */
+// warnings: context-busy front-buffer list-base shared-memory state-not-read unsupported-call
+// picture: differs
+// expect: glCreateMemoryObjectsEXT
+#include "tests/kit/gl.h"
+
+enum { CALLER = 10, BASE };
+
+static KitContext other;
+
+static void setup(void)
+{
+    other = kit_context_create(kit.context);
+    glNewList(BASE, GL_COMPILE);
+    glVertex2f(0, 0);
+    glEndList();
+    glNewList(CALLER, GL_COMPILE);
+    glCallLists(1, GL_UNSIGNED_BYTE, (GLubyte[]){0});
+    glEndList();
+    glListBase(BASE);
+    glVertexAttribL1d(1, 0.5);
+}
+
+static void span_swap_with_list(int frame)
+{
+    kit_make_current(kit.window, other);
+    if (frame > 1)
+        glEndList();
+    glNewList(BASE + 1, GL_COMPILE);
+    kit_make_current(kit.window, kit.context);
+}
+
+static void use_foreign_memory(void)
+{
+    GLuint memory = 0;
+    ((PFNGLCREATEMEMORYOBJECTSEXTPROC)glXGetProcAddress((const GLubyte *)"glCreateMemoryObjectsEXT"))(1, &memory);
+    glGetError();
+}
+
+static void use_pixmap(void)
+{
+    Display *display = kit_display();
+    Pixmap pixels = XCreatePixmap(display, kit.window.x11, 8, 8, 24);
+    GLXPixmap pixmap = glXCreatePixmap(
+        display, kit.glx_config, pixels,
+        (int[]){GLX_TEXTURE_TARGET_EXT, GLX_TEXTURE_2D_EXT, GLX_TEXTURE_FORMAT_EXT, GLX_TEXTURE_FORMAT_RGB_EXT, None});
+    glXBindTexImageEXT(display, pixmap, GLX_FRONT_EXT, NULL);
+    glXReleaseTexImageEXT(display, pixmap, GLX_FRONT_EXT);
+}
+
+static void draw(int frame)
+{
+    span_swap_with_list(frame);
+    use_foreign_memory();
+    use_pixmap();
+    glDrawBuffer(GL_FRONT_AND_BACK);
+    glClearColor(0.2F * (float)frame, 0.4F, 0.6F, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glDrawBuffer(GL_BACK);
+    glBegin(GL_POINTS);
+    glCallList(CALLER);
+    glEnd();
+}
+
+KIT_GL_CASE(.setup = setup, .draw = draw)
