@@ -64,7 +64,6 @@ static void snapshot_group(GlReader *reader)
     gl_snapshot_renderbuffers(reader, true);
     gl_snapshot_samplers(context);
     gl_snapshot_programs(context);
-    gl_lists_snapshot(context);
 }
 
 static void record_context(GlContext *context, bool first)
@@ -97,10 +96,10 @@ static void snapshot_through_helper(GlContext *context, bool first, bool window_
     gl_helper_leave(&reader);
 }
 
-static void snapshot_shared(GlContext *context)
+/* Returns whether the context is the first of its group to join. */
+static bool snapshot_shared(GlContext *context)
 {
     GlGroup *group = context->group;
-    pthread_rwlock_wrlock(&group->gate);
     bool first = group->capture != context->capture;
     if (first) {
         gl_maps_finish(group);
@@ -114,7 +113,7 @@ static void snapshot_shared(GlContext *context)
     GlRecorder recorder = gl_recorder(context, CLASS_context, context->number, PHASE_CREATE);
     RECORD(&recorder, make_current, context->number, gl_window_handle(context->draw), gl_window_handle(context->read));
     snapshot_through_helper(context, first, window_is_new);
-    pthread_rwlock_unlock(&group->gate);
+    return first;
 }
 
 void gl_snapshot(GlContext *context)
@@ -122,9 +121,9 @@ void gl_snapshot(GlContext *context)
     gl_quiet_begin(context);
     note_driver();
     note_extensions(context);
-    snapshot_shared(context);
+    pthread_rwlock_wrlock(&context->group->gate);
+    bool first = snapshot_shared(context);
 
-    pthread_rwlock_rdlock(&context->group->gate);
     GlPacking packing;
     gl_packing_reset(context, &packing);
     if (context->flavour & ON_DESKTOP)
@@ -137,6 +136,9 @@ void gl_snapshot(GlContext *context)
     gl_snapshot_queries(context);
     gl_snapshot_feedbacks(context);
     gl_snapshot_pipelines(context);
+    /* Last of the objects, since a list may name any of them. */
+    if (first)
+        gl_lists_snapshot(context);
     gl_snapshot_state(context);
     pthread_rwlock_unlock(&context->group->gate);
     gl_quiet_end(context);

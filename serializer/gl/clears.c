@@ -42,7 +42,8 @@ bool clears_lower(Lowerer *lowerer, const Context *context, const Call *call)
     lowerer->clears_to_come--;
     const Value *name = value_bits(call->args) ? &call->args[0] : &call->args[1];
     Object *image = identity_find(lowerer->capture, name->type->object_class, context->scopes, name->bits);
-    if (image && !gl_state(lowerer, image)->looked_at)
+    /* The hook cannot see a conditional render that a display list begins. */
+    if (image && !gl_state(lowerer, image)->looked_at && !(context->bindings.limits & LIMIT_CONDITION))
         gl_state(lowerer, image)->cleared |= (GLbitfield)value_bits(call_arg(call, "mask"));
     return true;
 }

@@ -205,6 +205,28 @@ static void follow_base(Lowerer *lowerer, Context *context, Object *list)
     state->caller = caller;
 }
 
+static void find_local_name(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNUSED unsigned flags, void *found)
+{
+    const ObjectClass *object_class = value->type->object_class;
+    if (object_class && object_class->local && (value_object(value) || value_bits(value)))
+        *(const Value **)found = value;
+}
+
+/* A list holds numbers, which mean the objects of whichever context calls it. And the hook cannot see an older
+ * list ask for a query's result, so the frame must have counted that itself. */
+static void check_local_names(Lowerer *lowerer, const Context *context, Call *listed)
+{
+    const Value *name = NULL;
+    call_visit(listed, find_local_name, (void *)&name);
+    if (name && (!value_object(name) || listed->tag.context != context->number))
+        capture_warn(lowerer->capture, "inexact-call",
+                     "%s in a display list names an object that the list was not compiled with", listed->command->name);
+    else if (name && gl_command(listed) == CMD_glBeginConditionalRender && listed->tag.phase != PHASE_FRAME &&
+             !(tracked(name->object)->effects & EFFECT_REMAKE))
+        capture_warn(lowerer->capture, "state-not-read",
+                     "a display list draws on the condition of a query from before the frame");
+}
+
 void lists_execute(Lowerer *lowerer, Context *context, const Call *call, unsigned depth)
 {
     Object *list = value_object(call->args);
@@ -215,6 +237,7 @@ void lists_execute(Lowerer *lowerer, Context *context, const Call *call, unsigne
         return;
     state->running = true;
     EACH (Call, listed, state->body) {
+        check_local_names(lowerer, context, listed);
         if (gl_command(listed) == CMD_glCallList)
             lists_execute(lowerer, context, listed, depth + 1);
         else
