@@ -61,11 +61,23 @@ void gl_snapshot_queries(GlContext *context)
     free(queries.objects);
 }
 
+/* Of one that only display lists have begun, which the hook does not see run. 0 if it has never been begun. */
+static GLenum find_target(GLuint name)
+{
+    GLuint target = glIsQuery(name) ? GL_SAMPLES_PASSED : 0, buffer = (GLuint)gl_integer(GL_QUERY_BUFFER_BINDING);
+    if (target && !buffer)
+        glGetQueryObjectuiv(name, GL_QUERY_TARGET, &target);
+    return target;
+}
+
 static void record_result(GlContext *context, GLuint name)
 {
     const GlObject *object = gl_object_find(context, CLASS_query, name);
-    Query *query = object ? object->detail : NULL;
-    if (!query || query->begun == context->capture || query->restored == context->capture || is_open(object))
+    Query *query = query_of(context, name);
+    if (query && !query->target)
+        query->target = find_target(name);
+    if (!query || !query->target || query->begun == context->capture || query->restored == context->capture ||
+        is_open(object))
         return;
     query->restored = context->capture;
     GLuint buffer = (GLuint)gl_integer(GL_QUERY_BUFFER_BINDING), result = 0;
