@@ -315,6 +315,9 @@ void gl_record_element(GlCall *call, GlRecorder *recorder)
         recorder->highest_element = first || element > recorder->highest_element ? element : recorder->highest_element;
     } else if (needs_arrays(recorder) && !call->context->in_primitive) {
         pushed = prepare_draw(recorder, &(GlReach){element, element, 1, 0});
+    } else if (needs_arrays(recorder)) {
+        gl_record_problem(recorder, "contents-not-read",
+                          "glArrayElement reads the program's memory within a glBegin from a display list");
     }
     gl_call_record(call, recorder);
     finish_draw(recorder, pushed);

@@ -58,7 +58,8 @@ typedef struct GlGroup {
     _Atomic GLuint highest_orphan; /* orphans.h: no buffer of a higher name may be one */
     _Atomic uint64_t buffer_clock;
     _Atomic bool reuses_names;
-    struct GlGraves *graves; /* doubts.c */
+    _Atomic bool splits_scopes; /* one of its display lists (lists.h) */
+    struct GlGraves *graves;    /* doubts.c */
 
     /* Of the last capture that recorded the group. */
     uint32_t capture, first_context;
@@ -111,8 +112,9 @@ struct GlContext {
     GLuint bound_fragment_shader;
     GLfloat shader_constants[GL_SHADER_CONSTANTS][4];
     bool in_primitive;
-    GLuint pinning;   /* the buffer bound for AMD_pinned_memory, which cannot be asked for */
-    GLuint condition; /* the query of a conditional render */
+    bool scopes_are_unknown; /* lists.c */
+    GLuint pinning;          /* the buffer bound for AMD_pinned_memory, which cannot be asked for */
+    GLuint condition;        /* the query of a conditional render */
     GLenum condition_mode;
     GLenum error; /* the program's, which we had to take from the driver */
     unsigned quiet;

@@ -164,6 +164,8 @@ void gl_dispatch(uint32_t id, void *args)
         gl_execute(&call);
     if ((traits & TRAIT_attaches) && context->group->reuses_names)
         gl_orphans_note_attaching(&call);
+    if (context->group->splits_scopes)
+        gl_lists_follow(&call, in_frame);
     if (compiled && context->list)
         gl_list_add(&call);
     if (gated)

@@ -11,7 +11,15 @@ enum { DEEPEST_NESTING = 64 };
 typedef struct Definition {
     GlLog log;
     uint32_t capture; /* the last that recorded it */
+    bool is_followed; /* it splits a scope, or calls a list that may */
 } Definition;
+
+/* The scopes that the hook tracks, because it cannot ask about them. */
+static const uint32_t scopes[][2] = {
+    {CMD_glBegin, CMD_glEnd},
+    {CMD_glBeginConditionalRender, CMD_glEndConditionalRender},
+    {CMD_glBeginTransformFeedback, CMD_glEndTransformFeedback},
+};
 
 static void finish_definition(void *detail)
 {
@@ -48,12 +56,76 @@ void gl_list_add(GlCall *call)
         gl_pixels_record_unpacking(recorder, true);
 }
 
+static GlCall call_of(GlContext *context, const GlLogEntry *entry)
+{
+    return (GlCall){context, &gl_api.commands[entry->command], entry->command, (void *)(entry + 1), true};
+}
+
+/* 1 if the call begins that scope, and -1 if it ends it. */
+static int step_of(const GlCall *call, size_t scope)
+{
+    uint32_t command = gl_call_canonical(call);
+    return (command == scopes[scope][0]) - (command == scopes[scope][1]);
+}
+
+static void find_split_scopes(GlContext *context, Definition *definition)
+{
+    int depths[COUNT_OF(scopes)] = {0};
+    bool splits = false, calls = false;
+    for (const GlLogEntry *entry = NULL; (entry = gl_log_next(&definition->log, entry));) {
+        GlCall call = call_of(context, entry);
+        calls |= call.id == CMD_glCallList || call.id == CMD_glCallLists;
+        for (size_t i = 0; i < COUNT_OF(scopes); i++)
+            splits |= (depths[i] += step_of(&call, i)) < 0;
+    }
+    for (size_t i = 0; i < COUNT_OF(scopes); i++)
+        splits |= depths[i] != 0;
+    definition->is_followed = splits || calls;
+    if (splits) {
+        context->group->splits_scopes = true;
+        gl_routes_hook_traits(TRAIT_draws);
+    }
+}
+
+static void follow(GlCall *call, int depth)
+{
+    GlContext *context = call->context;
+    context->scopes_are_unknown |= call->id == CMD_glCallLists;
+    for (size_t i = 0; i < COUNT_OF(scopes); i++)
+        if (step_of(call, i) && gl_hooks[call->id].after)
+            gl_hooks[call->id].after(call);
+    if (call->id != CMD_glCallList || depth >= DEEPEST_NESTING)
+        return;
+    const GlObject *list = gl_object_find(context, CLASS_display_list, ((const glCallList_args *)call->args)->list);
+    const Definition *definition = list ? list->detail : NULL;
+    if (!definition || !definition->is_followed)
+        return;
+    for (const GlLogEntry *entry = NULL; (entry = gl_log_next(&definition->log, entry));) {
+        GlCall listed = call_of(context, entry);
+        follow(&listed, depth + 1);
+    }
+}
+
+void gl_lists_follow(GlCall *call, bool in_frame)
+{
+    GlContext *context = call->context;
+    if (!call->takes_effect || (call->id != CMD_glCallList && call->id != CMD_glCallLists))
+        return;
+    /* Keeps other threads from deleting the lists. */
+    pthread_rwlock_wrlock(&context->group->gate);
+    follow(call, 0);
+    pthread_rwlock_unlock(&context->group->gate);
+    if (in_frame && !context->in_primitive && !context->list)
+        gl_client_arrays_release(&context->frame);
+}
+
 void gl_list_define(GlContext *context, GLuint name, GlLog *log)
 {
     Definition *definition = definition_of(context, CLASS_display_list, name);
     if (definition) {
         gl_log_finish(&definition->log);
         gl_log_copy(&definition->log, log);
+        find_split_scopes(context, definition);
     }
     gl_log_finish(log);
 }

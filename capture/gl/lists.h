@@ -17,6 +17,9 @@ void gl_list_add(GlCall *call);
 void gl_list_abandon(GlContext *context);
 /* Gives the list these calls, and empties `log`. */
 void gl_list_define(GlContext *context, GLuint name, GlLog *log);
+/* After each call, once a list of the group begins a primitive, a conditional render or transform feedback that it does
+ * not end, or the reverse: tracks those as the lists that the call ran have left them. */
+void gl_lists_follow(GlCall *call, bool in_frame);
 
 /* Records the group's lists, each after those that it calls, and its fragment shaders. */
 void gl_lists_snapshot(GlContext *context);

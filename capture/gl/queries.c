@@ -61,13 +61,22 @@ void gl_snapshot_queries(GlContext *context)
     free(queries.objects);
 }
 
+/* `value` stays as it is if the driver does not know `parameter`. */
+static GLuint ask_query(GLuint name, GLenum parameter, GLuint value)
+{
+    GLuint buffer = (GLuint)gl_integer(GL_QUERY_BUFFER_BINDING);
+    if (buffer)
+        glBindBuffer(GL_QUERY_BUFFER, 0);
+    glGetQueryObjectuiv(name, parameter, &value);
+    if (buffer)
+        glBindBuffer(GL_QUERY_BUFFER, buffer);
+    return value;
+}
+
 /* Of one that only display lists have begun, which the hook does not see run. 0 if it has never been begun. */
 static GLenum find_target(GLuint name)
 {
-    GLuint target = glIsQuery(name) ? GL_SAMPLES_PASSED : 0, buffer = (GLuint)gl_integer(GL_QUERY_BUFFER_BINDING);
-    if (target && !buffer)
-        glGetQueryObjectuiv(name, GL_QUERY_TARGET, &target);
-    return target;
+    return glIsQuery(name) ? ask_query(name, GL_QUERY_TARGET, GL_SAMPLES_PASSED) : 0;
 }
 
 static void record_result(GlContext *context, GLuint name)
@@ -80,12 +89,7 @@ static void record_result(GlContext *context, GLuint name)
         is_open(object))
         return;
     query->restored = context->capture;
-    GLuint buffer = (GLuint)gl_integer(GL_QUERY_BUFFER_BINDING), result = 0;
-    if (buffer)
-        glBindBuffer(GL_QUERY_BUFFER, 0);
-    glGetQueryObjectuiv(name, GL_QUERY_RESULT, &result);
-    if (buffer)
-        glBindBuffer(GL_QUERY_BUFFER, buffer);
+    GLuint result = ask_query(name, GL_QUERY_RESULT, 0);
     GlRecorder recorder =
         query->spanned == context->capture ? context->frame : gl_recorder(context, CLASS_query, name, PHASE_CONTENTS);
     GLenum target = query->target;

@@ -103,6 +103,10 @@ void gl_snapshot_state(GlContext *context)
     record_attribute_stacks(&recorder);
     gl_record_open_queries(&recorder);
     gl_record_open_feedback(&recorder);
+    if (context->scopes_are_unknown)
+        gl_record_problem(&recorder, "state-not-read",
+                          "glCallLists may have run a display list that only begins or only ends a conditional render, "
+                          "transform feedback or a primitive");
     if (context->flavour == ON_COMPAT && gl_integer(GL_RENDER_MODE) != GL_RENDER)
         gl_record_problem(&recorder, "state-not-read", "the frame begins in selection or feedback mode");
 }

@@ -145,8 +145,19 @@ bool lists_lower(Lowerer *lowerer, Context *context, Call *call)
     }
 }
 
+/* The hook records what such a pop brings back only where it is not in a list. */
+static void check_pop(Lowerer *lowerer, const Context *context, const Call *listed)
+{
+    const Bindings *top = context->attribute_stack ? context->attribute_stack->data : NULL;
+    if (lowerer->in_frame && gl_command(listed) == CMD_glPopAttrib && top && !top->pushed_in_frame)
+        capture_warn(lowerer->capture, "state-not-read",
+                     "a display list pops attributes that were pushed before the frame");
+}
+
 void lists_remember(Lowerer *lowerer, Context *context, Call *call)
 {
+    if (context->list_executes)
+        check_pop(lowerer, context, call);
     const Facts *facts = gl_facts(lowerer, call->command);
     GPtrArray *body = gl_state(lowerer, context->list)->body;
     /* A mesh is thousands of calls that all tell the same. */
@@ -238,6 +249,7 @@ void lists_execute(Lowerer *lowerer, Context *context, const Call *call, unsigne
     state->running = true;
     EACH (Call, listed, state->body) {
         check_local_names(lowerer, context, listed);
+        check_pop(lowerer, context, listed);
         if (gl_command(listed) == CMD_glCallList)
             lists_execute(lowerer, context, listed, depth + 1);
         else

@@ -1,4 +1,6 @@
 /* The frame draws on the condition of queries that a display list counted before it. */
+// variants: glx glx+buffer
+// expect: restore_query\(.*GL_ANY_SAMPLES_PASSED
 #include "tests/kit/gl.h"
 
 static GLuint queries[2];
@@ -15,6 +17,8 @@ static void setup(void)
     }
     glEndList();
     glCallList(list);
+    if (kit_variant("buffer"))
+        kit_buffer(GL_QUERY_BUFFER, 16, NULL);
 }
 
 static void draw(int frame)
