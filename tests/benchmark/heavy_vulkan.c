@@ -19,7 +19,8 @@ static void setup(void)
                                   .imageExtent = {SIDE, SIDE, 1}};
         VkCommandBuffer commands = kit_start();
         kit_transition(commands, images[i], VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-        vkCmdCopyBufferToImage(commands, staging.buffer, images[i].image, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &copy);
+        vkCmdCopyBufferToImage(commands, staging.buffer, images[i].image, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1,
+                               &copy);
         kit_transition(commands, images[i], VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, KIT_READ);
         kit_run(commands);
     }
