@@ -98,6 +98,7 @@ struct GlContext {
     bool single_buffered, buffering_known;
     bool uses_front, front_drawn; /* front.h */
     GlWindowUse window_use;
+    unsigned looks_left; /* resize.c */
 
     Map objects;
     uint64_t bound[GL_BOUND_CACHE]; /* keys of objects that are known to be tracked */

@@ -6,6 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Measuring a window takes round trips to the display server, and a frame may set thousands of viewports. A resize that
+ * is missed is found at the present. */
+enum { LOOKS_AT_VIEWPORTS = 64 };
+
 typedef struct Size {
     int width, height;
 } Size;
@@ -119,6 +123,7 @@ void gl_resize_before_use(GlContext *context)
     if (context->window_use == WINDOW_SEEN_BY_SNAPSHOT && !context->draw->offscreen)
         look_again(context);
     context->window_use = WINDOW_USED;
+    context->looks_left = LOOKS_AT_VIEWPORTS;
     if (!context->draw->offscreen)
         follow(context);
 }
@@ -129,9 +134,12 @@ void gl_frame_viewport(GlCall *call)
     GlContext *context = call->context;
     const glViewport_args *args = call->args;
     gl_execute(call);
-    if (context->window_use == WINDOW_USED && context->draw && !context->draw->offscreen && !context->in_primitive &&
-        !same_size((Size){args->width, args->height}, recorded_size(context->draw)) && draws_to_window(context))
+    if (context->window_use == WINDOW_USED && context->looks_left && context->draw && !context->draw->offscreen &&
+        !context->in_primitive && !same_size((Size){args->width, args->height}, recorded_size(context->draw)) &&
+        draws_to_window(context)) {
+        context->looks_left--;
         follow(context);
+    }
     gl_call_record(call, &context->frame);
 }
 
