@@ -9,7 +9,11 @@ figure() {
 }
 
 calculate() {
-    awk "BEGIN { printf \"%.${2:-2}f\", $1 }"
+    awk "BEGIN { printf \"%.${2:-2}f\\n\", $1 }"
+}
+
+smallest() {
+    sort -n "$@" | sed -n 1p
 }
 
 # least COUNT NAME COMMAND...: the smallest of the program's figure NAME in so many runs.
@@ -18,7 +22,7 @@ least() {
     for ((run = 0; run < $1; run++)); do
         expect 0 "${@:3}"
         figure "$2"
-    done | sort -n | sed -n 1p
+    done | smallest -
 }
 
 # seconds STATUS COMMAND...
@@ -62,15 +66,18 @@ replay() {
     export CROWD=5000
     expect 0 frame2c capture -o frames --no-hud --frame 3 -- "$program"
     build_project frames/*-3
-    local run command times=()
-    for command in "env KIT_FRAMES=@ $program" "$(echo frames/*-3)/build/replay --headless --loop @"; do
-        for run in 1 2 3 4 5; do
-            # shellcheck disable=SC2086
-            echo "$(GALLIUM_NOOP=1 seconds 0 ${command/@/520}) $(GALLIUM_NOOP=1 seconds 0 ${command/@/20})"
-        done >timings
-        times+=("($(cut -d' ' -f1 timings | sort -n | sed -n 1p) - $(cut -d' ' -f2 timings | sort -n | sed -n 1p))")
+    export GALLIUM_NOOP=1
+    local run loops
+    # In turns, so that drift in the machine's speed meets both alike.
+    for ((run = 0; run < 15; run++)); do
+        for loops in 20 220; do
+            KIT_FRAMES=$loops seconds 0 "$program" >>"native-$loops"
+            seconds 0 frames/*-3/build/replay --headless --loop "$loops" >>"replay-$loops"
+        done
     done
-    echo "looped replay: $(calculate "${times[1]} / ${times[0]}") times native"
+    local replay native
+    replay="$(smallest replay-220) - $(smallest replay-20)" native="$(smallest native-220) - $(smallest native-20)"
+    echo "looped replay: $(calculate "($replay) / ($native)") times native"
 }
 
 growth() {
