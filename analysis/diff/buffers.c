@@ -91,6 +91,12 @@ void buffers_read(Reading *reading, Item *action, Object *buffer, uint64_t offse
     g_array_append_val(reading->accesses, access);
 }
 
+void buffers_expose_all(Reading *reading)
+{
+    for (guint i = 0; i < reading->source->objects->len; i++)
+        reading->facts[i].exposed = true;
+}
+
 void buffers_locate(Reading *reading, Item *item, Object *buffer, Value *where)
 {
     g_array_append_vals(reading->accesses, &(Access){ACCESS_LOCATE, item, shadowed(reading, buffer), .value = where},

@@ -162,6 +162,18 @@ static void find_repeats(Reading *reading)
     }
 }
 
+/* Code that cannot be followed may bind anything, or keep a binding from being replaced. */
+static bool is_followed(const Reading *reading)
+{
+    for (Part part = PART_SETUP; part <= PART_FRAME; part++) {
+        for (uint32_t i = 0; i < reading->counts[part]; i++) {
+            if (reading->items[part][i].statement->unread)
+                return false;
+        }
+    }
+    return true;
+}
+
 bool reading_init(Reading *reading, Source *source, GError **error)
 {
     *reading = (Reading){
@@ -182,6 +194,8 @@ bool reading_init(Reading *reading, Source *source, GError **error)
     for (Part part = 0; part < PART_COUNT; part++)
         make_items(reading, part);
     dialect_of(reading->api)->study(reading);
+    if (!is_followed(reading))
+        buffers_expose_all(reading);
     order_find(reading);
     for (uint32_t i = 0; i < reading->counts[PART_SETUP]; i++) {
         Item *item = &reading->items[PART_SETUP][i];

@@ -137,5 +137,7 @@ void buffers_copy(Reading *reading, Item *item, Object *buffer, uint64_t offset,
 void buffers_read(Reading *reading, Item *action, Object *buffer, uint64_t offset, uint64_t size, const Block *block);
 /* An argument that says where in the buffer a write or a block lies. */
 void buffers_locate(Reading *reading, Item *item, Object *buffer, Value *where);
+/* Which bytes the draws read is not known, so all of every buffer is compared. */
+void buffers_expose_all(Reading *reading);
 /* Here the device may read whatever was written. */
 void buffers_consume(Reading *reading);

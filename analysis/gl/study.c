@@ -371,8 +371,8 @@ void gl_study(Reading *reading)
             }
         }
     }
-    for (guint i = 0; study.lost && i < reading->source->objects->len; i++)
-        reading->facts[i].exposed = true;
+    if (study.lost)
+        buffers_expose_all(reading);
     for (uint32_t i = 0; study.lost && i < reading->counts[PART_SETUP]; i++)
         reading->items[PART_SETUP][i].flags &= ~ITEM_IDLE;
 }

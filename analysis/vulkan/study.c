@@ -194,10 +194,18 @@ static void take_step(Study *study, Item *item, const char *name)
     }
 }
 
+static void lose_track_of_set(Object *object, G_GNUC_UNUSED unsigned flags, void *study)
+{
+    if (object && object->object_class == VULKAN_CLASS(VkDescriptorSet))
+        ((Study *)study)->lost = true;
+}
+
 static void study_call(Study *study, Item *item)
 {
     const Command *command = item->call->command;
-    if (item->part == PART_SETUP || (command->traits & TRAIT_outputs) || !g_str_has_prefix(command->name, "vkCmd"))
+    const char *step = model_attribute(command, "step");
+    bool recorded = g_str_has_prefix(command->name, "vkCmd");
+    if (item->part == PART_SETUP || (command->traits & TRAIT_outputs) || !recorded)
         item->owner = item_default_owner(item, VULKAN_CLASS(VkDevice));
     /* Nothing reads a descriptor before it is bound, and a bound set cannot change. */
     item->flags |= (command->traits & TRAIT_shades ? ITEM_READS : 0) |
@@ -207,7 +215,9 @@ static void study_call(Study *study, Item *item)
         item_visit_objects(item, vulkan_study_expose, study->reading);
     if (command->traits & TRAIT_shades)
         step_shade(study, item);
-    take_step(study, item, model_attribute(command, "step"));
+    if (recorded && !step)
+        item_visit_objects(item, lose_track_of_set, study);
+    take_step(study, item, step);
 }
 
 void vulkan_study(Reading *reading)
@@ -220,6 +230,6 @@ void vulkan_study(Reading *reading)
                 study_call(&study, item);
         }
     }
-    for (guint i = 0; study.lost && i < reading->source->objects->len; i++)
-        vulkan_study_expose(reading->facts[i].object, 0, reading);
+    if (study.lost)
+        buffers_expose_all(reading);
 }

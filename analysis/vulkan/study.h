@@ -50,7 +50,7 @@ struct State {
 typedef struct Study {
     Reading *reading;
     GPtrArray *states;
-    bool lost; /* descriptors were copied, which is not followed */
+    bool lost; /* descriptors were copied, or bound by a command that is not followed */
 } Study;
 
 void vulkan_study(Reading *reading);

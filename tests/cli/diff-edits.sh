@@ -19,6 +19,30 @@ move_in_setup() {
     assert_match "^$1" b/src/setup.c
 }
 
+# Each doubles, in b, the weight of the second corner of the third tile. In frame 4 that is slice 26, at 6656.
+change_weight_gl() {
+    sed -i '/glBufferSubData(GL_UNIFORM_BUFFER, 6656,/{n;s/1.0f, 0.0f, 0.0f,$/2.0f, 0.0f, 0.0f,/}' b/src/frame.c
+}
+
+change_weight_vulkan() {
+    local write offset name
+    write=$(tr -c 'a-z0-9_.\n' ' ' <a/src/frame.c | awk '$1 == "write_buffer" && $3 <= 6656' | tail -n 1)
+    read -r _ _ offset _ _ name <<<"$write"
+    overwrite_blob "$name" $((6656 + 40 - offset)) '\0\0\0\100'
+}
+
+# check_hidden_binding EDIT: the weight's change is seen though sed's EDIT is made, in both, to the call that binds it.
+check_hidden_binding() {
+    copy_a
+    sed -Ei "/Bind.*6656/$1" b/src/frame.c
+    expect 1 cmp -s a/src/frame.c b/src/frame.c
+    rm -rf hidden
+    cp -r b hidden
+    "change_weight_$api"
+    expect 1 frame2c diff hidden b --json
+    assert_json "$WORK/out" '(.changes | length) == 1'
+}
+
 check_gl_order() {
     move_in_setup create_tex_2 create_tex_3
     assert_identical a b
@@ -115,13 +139,14 @@ check_vulkan() {
     sed -i '0,/OpFAdd/s//OpFSub/' b/shaders/*frag*.spvasm
     assert_change '.topic == "shader" and (.b.file | endswith(".spvasm")) and (.after | test("OpFSub"))'
 
-    # The weight of the second corner of the third tile, in the slices of frame 4.
     copy_a
-    local write
-    write=$(tr -c 'a-z0-9_.\n' ' ' <a/src/frame.c | awk '$1 == "write_buffer" && $3 <= 26 * 256' | tail -n 1)
-    read -r _ _ offset _ _ name <<<"$write"
-    overwrite_blob "$name" $((26 * 256 + 40 - offset)) '\0\0\0\100'
+    change_weight_vulkan
     assert_change '.a.event == 3 and (.details[0] | [.name, .before, .after] == ["corners[1].weight", "1.0", "2.0"])'
+
+    if grep -q VK_KHR_maintenance6 "$(pkg-config --variable=includedir vulkan)/vulkan/vulkan_core.h"; then
+        check_hidden_binding 's/\(cmd_1,.*(&set_1), 1, (.*)\);/2KHR(cmd_1, \&(VkBindDescriptorSetsInfoKHR){\
+            .descriptorSetCount = 1, .pDescriptorSets = \1, .dynamicOffsetCount = 1, .pDynamicOffsets = \2});/'
+    fi
 }
 
 check() {
@@ -145,6 +170,10 @@ check() {
     assert_match 'cannot be followed: for \(int i = 0; i < 2; i\+\+\)' "$WORK/out"
     assert_identical b b
     assert_json "$WORK/out" '.notes[0].code == "not-followed"'
+
+    # What a draw reads is unknown after a call through a pointer, or a call that may not run.
+    check_hidden_binding 's/(\w+)\(/(1 ? \1 : 0)(/'
+    check_hidden_binding '{p;s/6656/6400/;s/^/if (0) /}'
 
     # Nothing of a project is run.
     copy_a
