@@ -34,7 +34,7 @@ wanted=native/before-$frame.state
 
 read -ra compiler <<<"${CC:-cc}"
 read -ra sanitizers <<<"$(sanitizer_libraries)"
-"${compiler[@]}" -o probe "${sanitizers[@]}" -Wl,--wrap=frame "$project"/build/replay.p/*.o \
+"${compiler[@]}" -o probe -Wl,--no-as-needed "${sanitizers[@]}" -Wl,--wrap=frame "$project"/build/replay.p/*.o \
     -Wl,--whole-archive "$project/build/libharness.a" \
     -Wl,--no-whole-archive "$BUILD/tests/kit/libgl_kit.a" -lepoxy -lzstd -lX11 -lm
 mv probe "$project/build/replay"
