@@ -123,7 +123,21 @@ static uint32_t choose_type(const Device *device, uint32_t allowed, VkMemoryProp
     harness_fail("this device has no memory with the properties 0x%x for a resource of the frame", properties);
 }
 
-static Backing allocate(const Device *device, VkDeviceSize size, uint32_t type, VkMemoryPropertyFlags properties)
+/* What the frame replaces unread is not uploaded, but a dump shows it, and should show the same on every run. */
+static void zero(const Device *device, VkDeviceMemory memory, VkDeviceSize size, uint32_t type)
+{
+    if (!(device->memory.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT))
+        return;
+    void *bytes;
+    MUST(vkMapMemory(device->handle, memory, 0, VK_WHOLE_SIZE, 0, &bytes));
+    memset(bytes, 0, size);
+    VkMappedMemoryRange all = {.sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, .memory = memory, .size = VK_WHOLE_SIZE};
+    MUST(vkFlushMappedMemoryRanges(device->handle, 1, &all));
+    vkUnmapMemory(device->handle, memory);
+}
+
+static Backing allocate(const Device *device, VkDeviceSize size, uint32_t type, VkMemoryPropertyFlags properties,
+                        bool zeroed)
 {
     VkMemoryAllocateFlagsInfo addressable = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
@@ -137,24 +151,32 @@ static Backing allocate(const Device *device, VkDeviceSize size, uint32_t type, 
     };
     Backing backing = {0};
     MUST(vkAllocateMemory(device->handle, &info, NULL, &backing.own));
+    if (zeroed)
+        zero(device, backing.own, size, type);
     if (properties & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT)
         MUST(vkMapMemory(device->handle, backing.own, 0, VK_WHOLE_SIZE, 0, (void **)&backing.mapped));
     return backing;
 }
 
-static Backing allocate_own(const Device *device, VkMemoryRequirements needs, VkMemoryPropertyFlags properties)
+static Backing allocate_own(const Device *device, VkMemoryRequirements needs, VkMemoryPropertyFlags properties,
+                            bool zeroed)
 {
-    return allocate(device, needs.size, choose_type(device, needs.memoryTypeBits, properties), properties);
+    return allocate(device, needs.size, choose_type(device, needs.memoryTypeBits, properties), properties, zeroed);
 }
 
-void bind_buffer_memory(VkBuffer handle, VkMemoryPropertyFlags properties)
+static void back_buffer(VkBuffer handle, VkMemoryPropertyFlags properties, bool zeroed)
 {
     Buffer *buffer = buffer_find(handle);
     const Device *device = buffer->record.device;
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(device->handle, handle, &needs);
-    buffer->backing = allocate_own(device, needs, properties);
+    buffer->backing = allocate_own(device, needs, properties, zeroed);
     MUST(vkBindBufferMemory(device->handle, handle, buffer->backing.own, 0));
+}
+
+void bind_buffer_memory(VkBuffer handle, VkMemoryPropertyFlags properties)
+{
+    back_buffer(handle, properties, true);
 }
 
 void bind_image_memory(VkImage handle, VkMemoryPropertyFlags properties)
@@ -163,7 +185,7 @@ void bind_image_memory(VkImage handle, VkMemoryPropertyFlags properties)
     const Device *device = image->record.device;
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(device->handle, handle, &needs);
-    image->backing = allocate_own(device, needs, properties);
+    image->backing = allocate_own(device, needs, properties, true);
     MUST(vkBindImageMemory(device->handle, handle, image->backing.own, 0));
 }
 
@@ -181,7 +203,7 @@ static Backing share(const Device *device, SharedMemory memory, VkDeviceSize off
         if (memory->size < offset + needs.size)
             memory->size = offset + needs.size;
         memory->type = choose_type(device, needs.memoryTypeBits, memory->properties);
-        memory->backing = allocate(device, memory->size, memory->type, memory->properties);
+        memory->backing = allocate(device, memory->size, memory->type, memory->properties, true);
     }
     if (offset % needs.alignment != 0 || offset + needs.size > memory->size ||
         !(needs.memoryTypeBits >> memory->type & 1))
@@ -219,7 +241,7 @@ Buffer *buffer_create_staging(Device *device, VkDeviceSize size)
     };
     VkBuffer handle;
     MUST(vkCreateBuffer(device->handle, &info, NULL, &handle));
-    bind_buffer_memory(handle, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+    back_buffer(handle, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, false);
     return buffer_find(handle);
 }
 

@@ -38,7 +38,13 @@ check_dumps() {
     ! cmp -s 1/*counts.bin 2/*counts.bin || fail "the dump after event 1 has the work of event 2"
     picture varied end/*secret.png
     assert_same_picture end/picture.png frame-3.png
-    [[ $api != vulkan ]] || assert_equal "$(floats "$(find end -name '*.pfm' ! -name '*glow*')" 1)" 1
+    [[ $api == vulkan ]] || return 0
+    assert_equal "$(floats "$(find end -name '*.pfm' ! -name '*glow*')" 1)" 1
+
+    # An image that is yet to be cleared does not show what the allocator left.
+    MALLOC_PERTURB_=1 expect 0 p/build/replay --stop-at 2 --dump one
+    MALLOC_PERTURB_=200 expect 0 p/build/replay --stop-at 2 --dump other
+    expect 0 diff -r one other
 }
 
 check_bad_input() {
