@@ -61,8 +61,6 @@ static void add_write(Reading *reading, Access access)
     shadow->mapped = shadow->mapped || (in_frame && mapped);
     shadow->late = shadow->late || (in_frame && (!mapped || reading->epoch > 0)) || access.kind == ACCESS_COPY;
     access.buffer->rewritten = access.buffer->rewritten || in_frame;
-    access.buffer->exposed =
-        access.buffer->exposed || access.item->statement->conditional || access.item->statement->unread;
     access.item->offset = access.offset;
     access.item->size = access.size;
     g_array_append_val(reading->accesses, access);
