@@ -19,7 +19,7 @@ zstd = dependency('libzstd')
 xxhash = dependency('libxxhash')
 libm = cc.find_library('m')
 glslang = find_program('glslangValidator')
-compile_shaders = [find_program('common/vulkan/compile_shaders.sh'), glslang]
+compile_shaders = [find_program('common/util/compile_shaders.sh'), glslang]
 
 subdir('common')
 subdir('capture')

@@ -1,5 +1,5 @@
 /* What changed between two projects (docs/diff.md has the rules), and the three ways of showing it.
- * All text in a Diff is printable, in the sense of common/text.h. */
+ * All text in a Diff is printable, in the sense of common/util/text.h. */
 #pragma once
 
 #include "analysis/picture.h"

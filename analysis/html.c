@@ -1,8 +1,8 @@
 #include "analysis/html.h"
 
-#include "common/embedded.h"
-#include "common/files.h"
-#include "common/text.h"
+#include "common/util/embedded.h"
+#include "common/util/files.h"
+#include "common/util/text.h"
 
 extern const EmbeddedFile page_files[];
 

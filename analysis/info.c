@@ -2,8 +2,8 @@
 
 #include "analysis/inspector.h"
 #include "analysis/json.h"
-#include "common/folder.h"
-#include "common/print.h"
+#include "common/ir/print.h"
+#include "common/util/folder.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* JSON from a project's text, which may be any bytes. */
 #pragma once
 
-#include "common/text.h"
+#include "common/util/text.h"
 
 #include <cJSON.h>
 

@@ -1,7 +1,7 @@
 /* Pictures in memory: loading, comparing and encoding them. Any thread. */
 #pragma once
 
-#include "common/error.h"
+#include "common/util/error.h"
 
 #include <stdint.h>
 

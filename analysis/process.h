@@ -1,7 +1,7 @@
 /* Other programs, run with a time limit and leaving nothing behind. For the main thread. */
 #pragma once
 
-#include "common/error.h"
+#include "common/util/error.h"
 
 typedef enum ProcessEnd { PROCESS_EXITED, PROCESS_SIGNALLED, PROCESS_TIMED_OUT } ProcessEnd;
 

@@ -1,9 +1,9 @@
 #include "analysis/project.h"
 
 #include "analysis/json.h"
-#include "common/error.h"
-#include "common/format.h"
-#include "common/text.h"
+#include "common/ir/format.h"
+#include "common/util/error.h"
+#include "common/util/text.h"
 
 #include <errno.h>
 #include <string.h>

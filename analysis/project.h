@@ -2,11 +2,11 @@
  * Every error's message names the thing, the cause and the remedy, and is safe to print. */
 #pragma once
 
-#include "common/value.h"
+#include "common/ir/value.h"
 
 #include <cJSON.h>
 
-/* Text from the manifest is as it was found: pass it through common/text.h before showing it. */
+/* Text from the manifest is as it was found: pass it through common/util/text.h before showing it. */
 typedef struct ProjectWarning {
     const char *code, *message;
     size_t count;

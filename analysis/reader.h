@@ -6,7 +6,7 @@
 #pragma once
 
 #include "analysis/project.h"
-#include "common/parallel.h"
+#include "common/util/parallel.h"
 
 enum { READER_MOST_CALLS = 10000000 };
 

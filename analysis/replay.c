@@ -1,7 +1,7 @@
 #include "analysis/replay.h"
 
-#include "common/folder.h"
-#include "common/text.h"
+#include "common/util/folder.h"
+#include "common/util/text.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 
 #include "analysis/process.h"
 #include "analysis/project.h"
-#include "common/parallel.h"
+#include "common/util/parallel.h"
 
 enum { REPLAY_DEFAULT_LIMIT_S = 300 };
 

@@ -7,8 +7,8 @@
 #include "analysis/json.h"
 #include "analysis/picture.h"
 #include "analysis/profile.h"
-#include "common/folder.h"
-#include "common/format.h"
+#include "common/ir/format.h"
+#include "common/util/folder.h"
 
 #include <gio/gio.h>
 #include <math.h>
@@ -152,8 +152,8 @@ static void note_mention(Value *value, G_GNUC_UNUSED const Field *field, unsigne
     if (value->kind != VALUE_OBJECT)
         return;
     g_ptr_array_add(mentions->objects, (Object *)inspector_variable(value->object));
-    mentions->destroys |= flags & FIELD_DESTROYS;
-    if (flags & (FIELD_OUTPUT | FIELD_RESULT))
+    mentions->destroys |= flags & ROLE_DESTROYS;
+    if (flags & (ROLE_OUTPUT | ROLE_RESULT))
         mentions->made = inspector_variable(value->object);
 }
 

@@ -1,7 +1,7 @@
 #include "analysis/verify.h"
 
-#include "common/format.h"
-#include "common/text.h"
+#include "common/ir/format.h"
+#include "common/util/text.h"
 
 #include <string.h>
 

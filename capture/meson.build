@@ -1,9 +1,9 @@
 hook_install_dir = get_option('libdir') / 'frame2c'
 
 # Each API adds to these. A dependency may bring headers only: the hook links libc alone.
-spool_writer_sources = files('spool_file.c', 'spool_writer.c')
-hook_sources = spool_writer_sources + files('link.c', 'process_name.c', 'schedule.c', 'session.c', 'take.c')
-hook_sources += files('hud.c', 'wayland_key.c')
+spool_writer_sources = files('os/spool_file.c', 'core/spool_writer.c')
+hook_sources = spool_writer_sources + files('core/link.c', 'os/process_name.c', 'core/schedule.c', 'core/session.c', 'core/take.c')
+hook_sources += files('core/hud.c', 'core/wayland_key.c')
 hook_dependencies = [common_core_dep]
 foreach headers : [stb, dependency('wayland-client'), dependency('xkbcommon')]
   hook_dependencies += headers.partial_dependency(compile_args: true, includes: true)
@@ -20,7 +20,6 @@ hook = shared_library(
   c_args: hook_c_args,
   dependencies: hook_dependencies,
   gnu_symbol_visibility: 'hidden',
-  implicit_include_directories: false, # capture/link.h is not <link.h>
   link_args: [
     '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
     # The hook's own references stay its own, whatever else is preloaded.

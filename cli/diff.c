@@ -2,7 +2,7 @@
 #include "cli/progress.h"
 #include "cli/replaying.h"
 #include "cli/subcommand.h"
-#include "common/files.h"
+#include "common/util/files.h"
 
 #include <unistd.h>
 

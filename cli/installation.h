@@ -1,7 +1,7 @@
 /* Finds the files that come with frame2c, in the build tree or in an installed copy, moved or not. */
 #pragma once
 
-#include "common/error.h"
+#include "common/util/error.h"
 
 /* `built` is the file's path from the top of the build folder. `installed` is its install path as Meson has it: from
  * the prefix, or absolute. Gives an absolute path, which the caller frees. */

@@ -2,7 +2,7 @@
 #include "analysis/json.h"
 #include "cli/replaying.h"
 #include "cli/subcommand.h"
-#include "common/files.h"
+#include "common/util/files.h"
 
 #include <string.h>
 

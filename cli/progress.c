@@ -1,6 +1,6 @@
 #include "cli/progress.h"
 
-#include "common/text.h"
+#include "common/util/text.h"
 
 #include <stdbool.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #include "cli/progress.h"
 #include "cli/replaying.h"
 #include "cli/subcommand.h"
-#include "common/folder.h"
-#include "common/text.h"
+#include "common/util/folder.h"
+#include "common/util/text.h"
 
 #include <stdio.h>
 

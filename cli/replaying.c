@@ -1,7 +1,7 @@
 #include "cli/replaying.h"
 
 #include "cli/progress.h"
-#include "common/text.h"
+#include "common/util/text.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* A subcommand of frame2c, as data: --help, the man page and bash completion are all made from these tables. */
 #pragma once
 
-#include "common/error.h"
+#include "common/util/error.h"
 
 /* What the operands name, for completion. */
 typedef enum Operands {

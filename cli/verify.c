@@ -2,8 +2,8 @@
 #include "cli/progress.h"
 #include "cli/replaying.h"
 #include "cli/subcommand.h"
-#include "common/files.h"
-#include "common/text.h"
+#include "common/util/files.h"
+#include "common/util/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,56 +1,9 @@
-generate_model = executable(
-  'generate-model',
-  files(
-    'generator/emit_header.c',
-    'generator/emit_tables.c',
-    'generator/main.c',
-    'generator/read.c',
-    'generator/registry.c',
-    'generator/resolve.c',
-    'generator/rules.c',
-    'generator/xml.c',
-  ),
-  include_directories: root_include,
-  dependencies: [glib, dependency('expat')],
-  override_options: 'b_sanitize=none', # it frees nothing
-)
-
-epoxy = dependency('epoxy', include_type: 'system')
-vulkan = dependency('vulkan', include_type: 'system')
-vulkan_headers = vulkan.partial_dependency(compile_args: true, includes: true)
-
-# For each API: the header that projects compile against, what the model's header includes, the registry, our own files.
-model_inputs = {
-  'gl': [
-    files(epoxy.get_variable('includedir') / 'epoxy/gl_generated.h'),
-    '-',
-    files(get_option('gl_registry')),
-    files('gl/pseudo.xml', 'gl/types.rules', 'gl/effects.rules', 'gl/capture.rules', 'gl/analysis.rules'),
-  ],
-  'vulkan': [
-    files(vulkan.get_variable('includedir') / 'vulkan/vulkan_core.h'),
-    'vulkan/vulkan_core.h',
-    files(get_option('vulkan_registry')),
-    files('vulkan/pseudo.xml', 'vulkan/types.rules', 'vulkan/capture.rules', 'vulkan/analysis.rules'),
-  ],
-}
-model_headers = []
-model_tables = []
-foreach api, inputs : model_inputs
-  model = custom_target(
-    api + '_model',
-    output: [api + '_model.h', api + '_model.c', api + '_measures.h', api + '_measures.c'],
-    command: [generate_model, api, '@OUTDIR@', inputs],
-  )
-  model_headers += [model[0], model[2]]
-  model_tables += model[1]
-  set_variable(api + '_measures', [model[2], model[3]])
-endforeach
+subdir('model')
 
 # What the hook may use: it needs libc alone.
 common_core = static_library(
   'common_core',
-  files('arena.c', 'map.c', 'model.c', 'record.c'),
+  files('util/arena.c', 'util/map.c', 'model/model.c', 'wire/record.c'),
   model_headers,
   model_tables,
   include_directories: root_include,
@@ -67,22 +20,22 @@ common_core_dep = declare_dependency(
 common = static_library(
   'common',
   files(
-    'decode.c',
-    'error.c',
-    'files.c',
-    'folder.c',
-    'gl/refine.c',
-    'parallel.c',
-    'print.c',
-    'print_number.c',
-    'refine.c',
-    'text.c',
-    'value.c',
-    'vulkan/refine.c',
+    'ir/decode.c',
+    'ir/print.c',
+    'ir/print_number.c',
+    'ir/refine.c',
+    'ir/refine_gl.c',
+    'ir/refine_vulkan.c',
+    'ir/value.c',
+    'util/error.c',
+    'util/files.c',
+    'util/folder.c',
+    'util/parallel.c',
+    'util/text.c',
   ),
   dependencies: [common_core_dep, glib, libm],
 )
 common_dep = declare_dependency(link_with: common, dependencies: [common_core_dep, glib, libm])
 
-embed = executable('embed', 'embed.c', dependencies: common_dep)
-list_vulkan_registry = executable('list-vulkan-registry', 'vulkan/list_registry.c', dependencies: common_core_dep)
+embed = executable('embed', 'util/embed.c', dependencies: common_dep)
+list_vulkan_registry = executable('list-vulkan-registry', 'model/vulkan/list_registry.c', dependencies: common_core_dep)

@@ -1,8 +1,8 @@
 #include "serializer/assets.h"
 
-#include "common/error.h"
-#include "common/files.h"
-#include "common/text.h"
+#include "common/util/error.h"
+#include "common/util/files.h"
+#include "common/util/text.h"
 
 #include <math.h>
 #include <sys/mman.h>

@@ -1,7 +1,7 @@
 /* A project's blobs and shaders. */
 #pragma once
 
-#include "common/parallel.h"
+#include "common/util/parallel.h"
 #include "serializer/plan.h"
 
 typedef struct AssetTotals {

@@ -1,7 +1,7 @@
 #include "serializer/blob_sizes.h"
 
-#include "common/files.h"
-#include "common/format.h"
+#include "common/ir/format.h"
+#include "common/util/files.h"
 
 typedef struct Listing {
     GString *text;

@@ -5,8 +5,12 @@
  * A Capture belongs to one thread, and owns all that is reached from it. */
 #pragma once
 
-#include "common/value.h"
+#include "common/ir/value.h"
 #include "serializer/each.h"
+
+typedef struct TextPair {
+    const char *key, *value;
+} TextPair;
 
 /* What the frame does to an object. The first two make the reset run that phase of its set-up again. */
 enum Effect {
@@ -63,7 +67,7 @@ typedef struct Capture {
     GPtrArray *calls;    /* Call, refined, in the spool's order; snapshot and frame may be interleaved */
     GPtrArray *objects;  /* Object */
     GPtrArray *warnings; /* Warning */
-    GPtrArray *notes;    /* Attribute */
+    GPtrArray *notes;    /* TextPair */
     GArray *outputs;     /* Output */
 
     GHashTable *live;   /* identity.c */

@@ -77,7 +77,7 @@ static Object *resolve_output(const Resolver *resolver, const Value *handle, uns
     const ObjectClass *object_class = handle->type->object_class;
     Object *known = identity_find(resolver->capture, object_class, resolver->scopes, handle->bits);
     bool is_owner = known && known == resolver->call->owner;
-    return is_owner || (known && (flags & FIELD_FETCHES)) ? known : create_for(resolver, object_class, handle->bits);
+    return is_owner || (known && (flags & ROLE_FETCHES)) ? known : create_for(resolver, object_class, handle->bits);
 }
 
 static void resolve_input(const Resolver *resolver, Value *handle)
@@ -96,10 +96,10 @@ static void resolve_input(const Resolver *resolver, Value *handle)
 static void resolve_value(Value *value, G_GNUC_UNUSED const Field *field, unsigned flags, void *user)
 {
     Resolver *resolver = user;
-    resolver->destroys |= (flags & FIELD_DESTROYS) != 0;
+    resolver->destroys |= (flags & ROLE_DESTROYS) != 0;
     if (value->kind != VALUE_NUMBER || value->type->kind != KIND_HANDLE || !value->bits)
         return;
-    if (flags & FIELD_OUTPUT)
+    if (flags & ROLE_OUTPUT)
         value_set_object(value, resolve_output(resolver, value, flags));
     else
         resolve_input(resolver, value);
@@ -109,7 +109,7 @@ static void destroy_value(Value *value, G_GNUC_UNUSED const Field *field, unsign
 {
     const Resolver *resolver = user;
     Object *object = value_object(value);
-    if (!object || !(flags & FIELD_DESTROYS))
+    if (!object || !(flags & ROLE_DESTROYS))
         return;
     if (resolver->call->tag.phase == PHASE_FRAME)
         tracked(object)->effects |= EFFECT_DESTROYED;

@@ -20,7 +20,7 @@ Object *identity_invent(Capture *capture, const ObjectClass *object_class, Objec
 typedef Object *IdentityMissing(Capture *capture, Call *call, const Value *handle, Scopes scopes);
 
 /* Turns each handle in the call that is still a number, and not 0, into its object. Outputs make objects, and
- * FIELD_DESTROYS frees the name; in the frame these set EFFECT_BORN and EFFECT_DESTROYED. Sets call->owner from the
+ * ROLE_DESTROYS frees the name; in the frame these set EFFECT_BORN and EFFECT_DESTROYED. Sets call->owner from the
  * tag, making the object if this is the first call that it owns. With no `missing`, an unknown name becomes the null
  * handle and the call's problem. */
 void identity_resolve(Capture *capture, Call *call, Scopes scopes, IdentityMissing *missing);

@@ -1,7 +1,7 @@
 /* Reads a spool into a Capture. The spool was written inside someone else's process, so nothing in it is trusted. */
-#include "common/decode.h"
-#include "common/error.h"
-#include "common/refine.h"
+#include "common/ir/decode.h"
+#include "common/ir/refine.h"
+#include "common/util/error.h"
 #include "serializer/capture.h"
 
 static const Lowering *const LOWERINGS[] = {&gl_lowering, &vulkan_lowering};
@@ -100,13 +100,13 @@ static bool load_texts(Capture *capture, RecordKind kind, Span body)
         capture_warn(capture, key, "%s", value);
         return true;
     }
-    EACH (Attribute, earlier, capture->notes)
+    EACH (TextPair, earlier, capture->notes)
         if (g_str_equal(earlier->key, key)) {
             earlier->value = arena_printable(&capture->arena, value);
             return true;
         }
-    Attribute *note = ARENA_NEW(&capture->arena, Attribute, 1);
-    *note = (Attribute){arena_printable(&capture->arena, key), arena_printable(&capture->arena, value)};
+    TextPair *note = ARENA_NEW(&capture->arena, TextPair, 1);
+    *note = (TextPair){arena_printable(&capture->arena, key), arena_printable(&capture->arena, value)};
     g_ptr_array_add(capture->notes, note);
     return true;
 }

@@ -1,8 +1,8 @@
 #include "serializer/manifest.h"
 
-#include "common/files.h"
-#include "common/format.h"
-#include "common/text.h"
+#include "common/ir/format.h"
+#include "common/util/files.h"
+#include "common/util/text.h"
 
 #include <cJSON.h>
 
@@ -45,7 +45,7 @@ bool manifest_write(const Capture *capture, AssetTotals assets, const char *fold
     cJSON_AddNumberToObject(root, "frame", (double)capture->frame_number);
     cJSON_AddBoolToObject(root, "incomplete", capture->incomplete);
     cJSON *driver = cJSON_AddObjectToObject(root, "driver"), *window = cJSON_AddObjectToObject(root, "window");
-    EACH (Attribute, note, capture->notes)
+    EACH (TextPair, note, capture->notes)
         cJSON_AddStringToObject(driver, note->key, note->value);
     cJSON_AddNumberToObject(window, "width", capture->picture.width);
     cJSON_AddNumberToObject(window, "height", capture->picture.height);

@@ -1,6 +1,6 @@
 #include "serializer/names.h"
 
-#include "common/text.h"
+#include "common/util/text.h"
 
 #include <inttypes.h>
 

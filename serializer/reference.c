@@ -1,8 +1,8 @@
 #include "serializer/reference.h"
 
-#include "common/error.h"
-#include "common/files.h"
-#include "common/format.h"
+#include "common/ir/format.h"
+#include "common/util/error.h"
+#include "common/util/files.h"
 
 #include <inttypes.h>
 #include <stb_image_write.h>

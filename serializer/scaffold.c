@@ -1,8 +1,8 @@
 #include "serializer/scaffold.h"
 
-#include "common/embedded.h"
-#include "common/files.h"
-#include "common/text.h"
+#include "common/util/embedded.h"
+#include "common/util/files.h"
+#include "common/util/text.h"
 #include "serializer/sources.h"
 
 #include <inttypes.h>
@@ -13,11 +13,11 @@
 extern const EmbeddedFile embedded_files[];
 
 /* In one pass, so that a value is never taken for a placeholder. */
-void scaffold_expand(GString *out, const char *name, const Attribute *words)
+void scaffold_expand(GString *out, const char *name, const TextPair *words)
 {
     g_autofree char *template = g_strconcat(name, ".in", NULL);
     for (const char *at = embedded_text(embedded_files, template); *at;) {
-        const Attribute *word = words;
+        const TextPair *word = words;
         while (word->key && !g_str_has_prefix(at, word->key))
             word++;
         g_string_append_len(out, word->key ? word->value : at, word->key ? -1 : 1);
@@ -25,7 +25,7 @@ void scaffold_expand(GString *out, const char *name, const Attribute *words)
     }
 }
 
-static bool write_template(const char *folder, const char *name, const Attribute *words, GError **error)
+static bool write_template(const char *folder, const char *name, const TextPair *words, GError **error)
 {
     g_autoptr(GString) out = g_string_new(NULL);
     scaffold_expand(out, name, words);
@@ -72,7 +72,7 @@ static char *readme_facts(const Capture *capture)
     if (capture->pixels)
         g_string_append_printf(out, "\n    window    %" PRIu32 "x%" PRIu32, capture->picture.width,
                                capture->picture.height);
-    EACH (Attribute, note, capture->notes)
+    EACH (TextPair, note, capture->notes)
         g_string_append_printf(out, "\n    %-9s %s", note->key, note->value);
     return g_string_free(out, false);
 }
@@ -104,7 +104,7 @@ bool scaffold_write(const Plan *plan, const char *shaders, const char *folder, G
     g_autofree char *dependencies = g_strconcat(capture->api->name, "/dependencies.in", NULL);
     g_autofree char *facts = readme_facts(capture);
     g_autofree char *warnings = readme_warnings(capture);
-    const Attribute words[] = {
+    const TextPair words[] = {
         {"@name@", capture->name},
         {"@api@", capture->api->name},
         {"@title@", capture->lowering->title},

@@ -1,8 +1,8 @@
 #include "serializer/serializer.h"
 
-#include "common/error.h"
-#include "common/folder.h"
-#include "common/text.h"
+#include "common/util/error.h"
+#include "common/util/folder.h"
+#include "common/util/text.h"
 #include "serializer/blob_sizes.h"
 #include "serializer/manifest.h"
 #include "serializer/prune.h"

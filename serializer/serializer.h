@@ -1,7 +1,7 @@
 /* Spool in, project out. */
 #pragma once
 
-#include "common/parallel.h"
+#include "common/util/parallel.h"
 
 typedef struct SerializerResult {
     char *path;      /* of the project */

@@ -1,8 +1,8 @@
 #include "serializer/sources.h"
 
-#include "common/files.h"
-#include "common/print.h"
-#include "common/text.h"
+#include "common/ir/print.h"
+#include "common/util/files.h"
+#include "common/util/text.h"
 
 enum { INDENT = 4, LISTED_WARNINGS = 20 };
 
@@ -107,7 +107,7 @@ static void print_routine(GString *out, const Plan *plan, const Routine *routine
     bool exported = routine->shared || routine == plan->entries[routine->stage], after_action = false;
     g_string_append_printf(out, "\n%svoid %s(void)\n{\n", exported ? "" : "static ", routine->name);
     EACH_STATEMENT (statement, routine) {
-        bool closes = after_action && statement->call && model_attribute(statement->call->command, "layout");
+        bool closes = after_action && statement->call && model_attribute(statement->call->command, ATTRIBUTE_layout);
         if (after_action && !is_action(statement) && !closes)
             g_string_append_c(out, '\n');
         if (statement->call)

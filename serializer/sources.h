@@ -1,7 +1,7 @@
 /* A project's src/ folder. */
 #pragma once
 
-#include "common/parallel.h"
+#include "common/util/parallel.h"
 #include "serializer/plan.h"
 
 /* "src/frame_2.c". The caller frees it. */

@@ -1,6 +1,6 @@
 /* From paired calls to changes in the user's words. */
 #include "analysis/diff/comparison.h"
-#include "common/print.h"
+#include "common/ir/print.h"
 
 enum { MOST_NAMES = 3, MOST_CALL_BYTES = 2000 };
 

@@ -1,7 +1,7 @@
 #include "analysis/dialect.h"
 #include "analysis/diff/comparison.h"
-#include "common/error.h"
-#include "common/text.h"
+#include "common/util/error.h"
+#include "common/util/text.h"
 
 enum { MOST_NAMES = 4 };
 

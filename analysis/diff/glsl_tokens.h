@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "common/value.h"
+#include "common/ir/value.h"
 
 typedef struct Token {
     const char *text;

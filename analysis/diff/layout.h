@@ -1,7 +1,7 @@
 /* Where a shader's uniform, storage and push-constant blocks keep their members. */
 #pragma once
 
-#include "common/value.h"
+#include "common/ir/value.h"
 
 #define LAYOUT_UNSIZED UINT32_MAX
 

@@ -30,7 +30,7 @@ void order_rely(Reading *reading, Item *item, Item *earlier)
 static void note_creation(Object *object, unsigned flags, void *user)
 {
     const Walk *walk = user;
-    if ((flags & (FIELD_OUTPUT | FIELD_RESULT)) && !walk->creations[object->index])
+    if ((flags & (ROLE_OUTPUT | ROLE_RESULT)) && !walk->creations[object->index])
         walk->creations[object->index] = walk->item;
 }
 
@@ -38,7 +38,7 @@ static void note_use(Object *object, unsigned flags, void *user)
 {
     const Walk *walk = user;
     order_rely(walk->reading, walk->item, walk->definitions[object->index]);
-    if (flags & (FIELD_OUTPUT | FIELD_RESULT | FIELD_DESTROYS))
+    if (flags & (ROLE_OUTPUT | ROLE_RESULT | ROLE_DESTROYS))
         walk->definitions[object->index] = walk->item;
     /* The variable is still null here, so a bind does not select the owner that it seems to. */
     if (walk->creations[object->index] && walk->creations[object->index] > walk->item)

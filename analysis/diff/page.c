@@ -2,7 +2,7 @@
 #include "analysis/diff/export.h"
 #include "analysis/html.h"
 #include "analysis/json.h"
-#include "common/format.h"
+#include "common/ir/format.h"
 
 #include <inttypes.h>
 

@@ -93,7 +93,7 @@ typedef struct Candidates {
 static void consider(Object *object, unsigned flags, void *user)
 {
     Candidates *candidates = user;
-    if (flags & (FIELD_OUTPUT | FIELD_RESULT))
+    if (flags & (ROLE_OUTPUT | ROLE_RESULT))
         candidates->made = candidates->made ? candidates->made : object;
     else if (!candidates->named && (!object->object_class || object->object_class != candidates->ambient))
         candidates->named = object;

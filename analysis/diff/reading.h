@@ -105,7 +105,7 @@ static inline bool item_is_action(const Item *item)
     return item->statement->event != 0;
 }
 
-/* Calls `visit` for each object that the item names. `flags` are FieldFlag. */
+/* Calls `visit` for each object that the item names. `flags` are FieldRole. */
 typedef void ObjectVisitor(Object *object, unsigned flags, void *user);
 void item_visit_objects(const Item *item, ObjectVisitor *visit, void *user);
 /* What the call makes, else the first object that it names and that is not of class `ambient`. For a member, its

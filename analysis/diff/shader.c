@@ -3,8 +3,8 @@
 #include "analysis/diff/align.h"
 #include "analysis/diff/comparison.h"
 #include "analysis/hash.h"
-#include "common/format.h"
-#include "common/text.h"
+#include "common/ir/format.h"
+#include "common/util/text.h"
 
 enum { CONTEXT_LINES = 2 };
 

@@ -1,6 +1,6 @@
 /* The differences between the arguments of two calls, each by its name. */
 #include "analysis/diff/comparison.h"
-#include "common/print.h"
+#include "common/ir/print.h"
 
 #include <math.h>
 

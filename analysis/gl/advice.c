@@ -1,7 +1,7 @@
 /* Which OpenGL calls reduce may try to do without, and which can only go together. */
 #include "analysis/gl/inspector.h"
 
-#include "common/gl_model.h"
+#include "common/model/gl_model.h"
 
 #include <string.h>
 
@@ -47,7 +47,7 @@ static void find_blob(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNU
 
 static void find_made(Value *value, G_GNUC_UNUSED const Field *field, unsigned flags, void *found)
 {
-    *(bool *)found |= value->kind == VALUE_OBJECT && flags & (FIELD_OUTPUT | FIELD_RESULT | FIELD_DESTROYS);
+    *(bool *)found |= value->kind == VALUE_OBJECT && flags & (ROLE_OUTPUT | ROLE_RESULT | ROLE_DESTROYS);
 }
 
 /* OpenGL has a default for all state, and ignores a call that has lost its meaning, so most calls can be tried

@@ -1,6 +1,6 @@
 #include "analysis/gl/inspector.h"
 
-#include "common/gl_model.h"
+#include "common/model/gl_model.h"
 
 #include <string.h>
 
@@ -23,8 +23,8 @@ static void *binding_key(uint64_t unit, uint64_t target)
 static void follow_binding(Bindings *bindings, const Call *call)
 {
     const char *name = call->command->canonical->name;
-    Value *texture = call_arg(call, "texture"), *target = call_arg(call, "target");
-    Value *other = call_arg(call, "buffer") ? call_arg(call, "buffer") : call_arg(call, "renderbuffer");
+    Value *texture = call_arg(call, FIELD_texture), *target = call_arg(call, FIELD_target);
+    Value *other = call_arg(call, FIELD_buffer) ? call_arg(call, FIELD_buffer) : call_arg(call, FIELD_renderbuffer);
     if (!strcmp(name, "glActiveTexture"))
         bindings->unit = value_bits(texture);
     else if (!strcmp(name, "reset_transfer_state"))
@@ -35,38 +35,39 @@ static void follow_binding(Bindings *bindings, const Call *call)
 }
 
 /* What the call names, or else what is bound to its target. */
-static const Object *subject(const Bindings *bindings, const Call *call, const char *kind)
+static const Object *subject(const Bindings *bindings, const Call *call, FieldId kind)
 {
     if (call_arg(call, kind))
         return value_object(call_arg(call, kind));
-    uint64_t unit = strcmp(kind, "texture") ? 0 : bindings->unit;
-    return g_hash_table_lookup(bindings->objects, binding_key(unit, value_bits(call_arg(call, "target"))));
+    uint64_t unit = kind != FIELD_texture ? 0 : bindings->unit;
+    return g_hash_table_lookup(bindings->objects, binding_key(unit, value_bits(call_arg(call, FIELD_target))));
 }
 
 static void note_image(Resource *image, const Call *call)
 {
-    uint64_t level = value_bits(call_arg(call, "level")), target = value_bits(call_arg(call, "target"));
-    uint64_t levels = call_arg(call, "levels") ? value_bits(call_arg(call, "levels")) : level + 1;
+    uint64_t level = value_bits(call_arg(call, FIELD_level)), target = value_bits(call_arg(call, FIELD_target));
+    uint64_t levels = call_arg(call, FIELD_levels) ? value_bits(call_arg(call, FIELD_levels)) : level + 1;
     image->levels = MAX(image->levels, levels);
     if (level && image->width)
         return;
-    image->format = call_arg(call, "internalformat");
-    image->width = value_bits(call_arg(call, "width"));
-    image->height = MAX(1, value_bits(call_arg(call, "height")));
-    image->layers = is_face(target) || target == GL_TEXTURE_CUBE_MAP ? 6 : MAX(1, value_bits(call_arg(call, "depth")));
-    image->samples = MAX(1, value_bits(call_arg(call, "samples")));
+    image->format = call_arg(call, FIELD_internalformat);
+    image->width = value_bits(call_arg(call, FIELD_width));
+    image->height = MAX(1, value_bits(call_arg(call, FIELD_height)));
+    image->layers =
+        is_face(target) || target == GL_TEXTURE_CUBE_MAP ? 6 : MAX(1, value_bits(call_arg(call, FIELD_depth)));
+    image->samples = MAX(1, value_bits(call_arg(call, FIELD_samples)));
 }
 
 static void note_window(Resources *resources, const Call *call)
 {
-    const Object *object = value_object(call_arg(call, "result"));
+    const Object *object = value_object(call_arg(call, FIELD_result));
     if (!object)
         return;
-    const Value *info = call_arg(call, "info");
+    const Value *info = call_arg(call, FIELD_info);
     Resource *window = inspector_resource(resources, object, "window");
-    window->width = value_bits(value_member(info, "width"));
-    window->height = value_bits(value_member(info, "height"));
-    window->samples = MAX(1, value_bits(value_member(info, "samples")));
+    window->width = value_bits(value_member(info, FIELD_width));
+    window->height = value_bits(value_member(info, FIELD_height));
+    window->samples = MAX(1, value_bits(value_member(info, FIELD_samples)));
     window->layers = window->levels = 1;
 }
 
@@ -79,17 +80,18 @@ static uint64_t size_in(const Source *source, const Value *size)
 static void note_storage(const Source *source, Resources *resources, const Bindings *bindings, const Call *call)
 {
     const char *name = call->command->name;
-    bool is_image = call_arg(call, "internalformat") && call_arg(call, "width") &&
+    bool is_image = call_arg(call, FIELD_internalformat) && call_arg(call, FIELD_width) &&
                     (strstr(name, "Tex") || strstr(name, "Renderbuffer"));
-    bool is_buffer = (strstr(name, "BufferData") || strstr(name, "BufferStorage")) && call_arg(call, "size");
+    bool is_buffer = (strstr(name, "BufferData") || strstr(name, "BufferStorage")) && call_arg(call, FIELD_size);
     if (!is_image && !is_buffer)
         return;
-    const char *kind = is_buffer ? "buffer" : strstr(name, "Renderbuffer") ? "renderbuffer" : "texture";
+    FieldId kind = is_buffer ? FIELD_buffer : strstr(name, "Renderbuffer") ? FIELD_renderbuffer : FIELD_texture;
     const Object *object = subject(bindings, call, kind);
+    const char *word = is_buffer ? "buffer" : kind == FIELD_renderbuffer ? "renderbuffer" : "texture";
     if (object && is_buffer)
-        inspector_resource(resources, object, kind)->bytes = size_in(source, call_arg(call, "size"));
+        inspector_resource(resources, object, word)->bytes = size_in(source, call_arg(call, FIELD_size));
     else if (object)
-        note_image(inspector_resource(resources, object, kind), call);
+        note_image(inspector_resource(resources, object, word), call);
 }
 
 static void find_resources(const Source *source, Resources *resources)

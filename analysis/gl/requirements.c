@@ -1,7 +1,7 @@
 /* What each require() is there for. It names extensions, of which any will do, or else a version. */
 #include "analysis/gl/inspector.h"
 
-#include "common/gl_model.h"
+#include "common/model/gl_model.h"
 
 #include <string.h>
 

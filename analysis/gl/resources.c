@@ -38,7 +38,7 @@ void resources_read_textures(Study *study, uint64_t units)
     }
 }
 
-static uint64_t number(const Study *study, const Item *item, const char *name)
+static uint64_t number(const Study *study, const Item *item, FieldId name)
 {
     return reading_number(study->reading, call_arg(item->call, name));
 }
@@ -51,7 +51,7 @@ static Object *owned(const Item *item, const ObjectClass *object_class)
 static void step_write(Study *study, Item *item)
 {
     Object *buffer = owned(item, GL_CLASS(buffer));
-    Value *offset = call_arg(item->call, "offset");
+    Value *offset = call_arg(item->call, FIELD_offset);
     if (!buffer)
         return;
     if (!offset)
@@ -60,44 +60,45 @@ static void step_write(Study *study, Item *item)
         item->flags |= ITEM_HOST_WRITE;
     item->flags |= ITEM_CONTENTS;
 
-    buffers_write(study->reading, item, buffer, value_bits(offset), number(study, item, "size"),
-                  call_arg(item->call, "data"));
+    buffers_write(study->reading, item, buffer, value_bits(offset), number(study, item, FIELD_size),
+                  call_arg(item->call, FIELD_data));
     if (offset)
         buffers_locate(study->reading, item, buffer, offset);
 }
 
 static void step_copy(Study *study, Item *item)
 {
-    const Value *named = call_arg(item->call, "readBuffer");
+    const Value *named = call_arg(item->call, FIELD_readBuffer);
     Object *from =
-        named ? value_object(named) : study_bound(study, GL_CLASS(buffer), number(study, item, "readTarget"));
+        named ? value_object(named) : study_bound(study, GL_CLASS(buffer), number(study, item, FIELD_readTarget));
     Object *buffer = owned(item, GL_CLASS(buffer));
     if (buffer && from)
-        buffers_copy(study->reading, item, buffer, number(study, item, "writeOffset"), number(study, item, "size"),
-                     from, number(study, item, "readOffset"));
+        buffers_copy(study->reading, item, buffer, number(study, item, FIELD_writeOffset),
+                     number(study, item, FIELD_size), from, number(study, item, FIELD_readOffset));
     else
         resources_expose(study, buffer ? buffer : from);
 }
 
 static void step_map(Study *study, Item *item)
 {
-    const Object *mapping = value_object(call_arg(item->call, "result"));
+    const Object *mapping = value_object(call_arg(item->call, FIELD_result));
     Object *buffer = owned(item, GL_CLASS(buffer));
     if (!mapping || !buffer)
         return;
     state_of(study, mapping)->buffer = buffer;
-    state_of(study, mapping)->offset = number(study, item, "offset");
-    if (call_arg(item->call, "offset"))
-        buffers_locate(study->reading, item, buffer, call_arg(item->call, "offset"));
+    state_of(study, mapping)->offset = number(study, item, FIELD_offset);
+    if (call_arg(item->call, FIELD_offset))
+        buffers_locate(study->reading, item, buffer, call_arg(item->call, FIELD_offset));
 }
 
 static void step_flush(Study *study, Item *item)
 {
-    const Value *named = call_arg(item->call, "buffer");
-    Object *buffer = named ? value_object(named) : study_bound(study, GL_CLASS(buffer), number(study, item, "target"));
+    const Value *named = call_arg(item->call, FIELD_buffer);
+    Object *buffer =
+        named ? value_object(named) : study_bound(study, GL_CLASS(buffer), number(study, item, FIELD_target));
     if (buffer) {
         item->owner = buffer;
-        buffers_locate(study->reading, item, buffer, call_arg(item->call, "offset"));
+        buffers_locate(study->reading, item, buffer, call_arg(item->call, FIELD_offset));
     }
 }
 
@@ -109,8 +110,8 @@ static void step_write_mapped(Study *study, Item *item)
         return;
     item->owner = state->buffer;
     item->flags |= ITEM_HOST_WRITE;
-    buffers_write(study->reading, item, state->buffer, state->offset + number(study, item, "offset"),
-                  number(study, item, "size"), call_arg(item->call, "data"));
+    buffers_write(study->reading, item, state->buffer, state->offset + number(study, item, FIELD_offset),
+                  number(study, item, FIELD_size), call_arg(item->call, FIELD_data));
 }
 
 /* Any integer may be a sampler's unit. */
@@ -122,20 +123,20 @@ static void note_unit(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNU
 
 static void step_uniform(Study *study, Item *item)
 {
-    const Object *location = value_object(call_arg(item->call, "location"));
+    const Object *location = value_object(call_arg(item->call, FIELD_location));
     item->flags |= ITEM_UNIFORM;
     if (owned(item, GL_CLASS(program)) && strstr(item->call->command->name, "Uniform1i"))
         call_visit(item->call, note_unit, state_of(study, item->owner));
     if (location)
         item->slot = hash_mix(hash_text(0, location->label ? location->label : location->c_name),
-                              MAX(number(study, item, "count"), 1));
+                              MAX(number(study, item, FIELD_count), 1));
 }
 
 /* A lookup is the member's own set-up, so that it comes and goes with the member's uses. */
 static void step_lookup(G_GNUC_UNUSED Study *study, Item *item)
 {
     const Call *call = item->call;
-    Object *member = value_object(call_arg(call, "result"));
+    Object *member = value_object(call_arg(call, FIELD_result));
     const Value *name = &call->args[call->command->parameter_count - 1];
     if (member && member->parent && name->kind == VALUE_STRING) {
         member->label = name->text;
@@ -146,8 +147,9 @@ static void step_lookup(G_GNUC_UNUSED Study *study, Item *item)
 static void step_source(Study *study, Item *item)
 {
     const Call *call = item->call;
-    const Object *made = value_object(call_arg(call, "result")), *shader = made ? made : owned(item, GL_CLASS(shader));
-    Value *texts = call_arg(call, made ? "strings" : call_arg(call, "binary") ? "binary" : "string");
+    const Object *made = value_object(call_arg(call, FIELD_result)),
+                 *shader = made ? made : owned(item, GL_CLASS(shader));
+    Value *texts = call_arg(call, made ? FIELD_strings : call_arg(call, FIELD_binary) ? FIELD_binary : FIELD_string);
     if (!shader)
         return;
     State *state = state_of(study, shader);
@@ -228,16 +230,16 @@ static void step_block_binding(Study *study, Item *item)
 
 static void step_attach(Study *study, Item *item)
 {
-    const Value *texture = call_arg(item->call, "texture");
-    Object *image = value_object(texture ? texture : call_arg(item->call, "renderbuffer"));
+    const Value *texture = call_arg(item->call, FIELD_texture);
+    Object *image = value_object(texture ? texture : call_arg(item->call, FIELD_renderbuffer));
     if (image && owned(item, GL_CLASS(framebuffer)))
         g_ptr_array_add(state_of(study, item->owner)->parts, image);
 }
 
 static void step_bind_image(Study *study, Item *item)
 {
-    const Object *texture = value_object(call_arg(item->call, "texture"));
-    if (texture && number(study, item, "access") != GL_READ_ONLY)
+    const Object *texture = value_object(call_arg(item->call, FIELD_texture));
+    if (texture && number(study, item, FIELD_access) != GL_READ_ONLY)
         reading_facts(study->reading, texture)->drawn_over = true;
 }
 
@@ -288,11 +290,11 @@ static void read_blocks(Study *study, Item *action)
         const Block *block = state->blocks->pdata[i];
         GLenum target = block->kind == BLOCK_STORAGE ? GL_SHADER_STORAGE_BUFFER : GL_UNIFORM_BUFFER;
         const Setting *bound = study_setting(study, "indexed", target, block->binding);
-        uint64_t size = bound->object ? number(study, bound->item, "size") : 0;
+        uint64_t size = bound->object ? number(study, bound->item, FIELD_size) : 0;
         if (bound->item)
             bound->item->flags |= ITEM_NEEDED;
         if (bound->object)
-            buffers_read(study->reading, action, bound->object, number(study, bound->item, "offset"),
+            buffers_read(study->reading, action, bound->object, number(study, bound->item, FIELD_offset),
                          size ? size : UINT64_MAX, block);
     }
     /* A program pipeline, or a shader that could not be read, may use whatever is bound. */
@@ -309,8 +311,8 @@ static void read_blocks(Study *study, Item *action)
 
 static void mark_targets(Study *study, const Item *action)
 {
-    const Value *named = call_arg(action->call, "drawFramebuffer");
-    named = named ? named : call_arg(action->call, "framebuffer");
+    const Value *named = call_arg(action->call, FIELD_drawFramebuffer);
+    named = named ? named : call_arg(action->call, FIELD_framebuffer);
     const Object *framebuffer = named ? value_object(named) : study_bound(study, GL_CLASS(framebuffer), 0);
     /* Each is taken off the list, which would otherwise grow with every attachment that the frame makes. */
     GPtrArray *images = framebuffer ? state_of(study, framebuffer)->parts : NULL;
@@ -322,11 +324,11 @@ static void mark_targets(Study *study, const Item *action)
 
 static void measure_texels(const Study *study, Item *item)
 {
-    static const char *const EXTENTS[] = {"width", "height", "depth"}, *const CORNERS[] = {"xoffset", "yoffset",
-                                                                                           "zoffset"};
+    static const FieldId EXTENTS[] = {FIELD_width, FIELD_height, FIELD_depth},
+                         CORNERS[] = {FIELD_xoffset, FIELD_yoffset, FIELD_zoffset};
     const Command *command = item->call->command;
-    bool partial = call_arg(item->call, "xoffset");
-    item->slot = hash_mix(hash_mix(0, number(study, item, "target")), number(study, item, "level"));
+    bool partial = call_arg(item->call, FIELD_xoffset);
+    item->slot = hash_mix(hash_mix(0, number(study, item, FIELD_target)), number(study, item, FIELD_level));
     for (size_t i = 0; i < COUNT_OF(EXTENTS); i++) {
         item->extent[i] = (uint32_t)number(study, item, EXTENTS[i]);
         item->corner[i] = (uint32_t)number(study, item, CORNERS[i]);
@@ -382,7 +384,7 @@ void resources_follow(Study *study, Item *item, bool followed)
             read_blocks(study, item);
         if (item->flags & ITEM_READS)
             buffers_consume(study->reading);
-    } else if (command->parameter_count && !(command->traits & TRAIT_outputs) && call_arg(item->call, "width") &&
+    } else if (command->parameter_count && !(command->traits & TRAIT_outputs) && call_arg(item->call, FIELD_width) &&
                command->arguments.fields[command->parameter_count - 1].type->kind == KIND_VOID) {
         measure_texels(study, item);
         read_unpack_buffer(study, item);

@@ -111,7 +111,7 @@ static void step_bind(Study *study, Item *item)
 static void step_bind_indexed(Study *study, Item *item)
 {
     uint64_t target = value_bits(item->call->args);
-    Object *buffer = value_object(call_arg(item->call, "buffer"));
+    Object *buffer = value_object(call_arg(item->call, FIELD_buffer));
     Setting *setting = study_setting(study, "indexed", target, value_bits(&item->call->args[1]));
     if (!setting->item)
         g_ptr_array_add(study->indexed, setting);
@@ -122,8 +122,8 @@ static void step_bind_indexed(Study *study, Item *item)
     item->flags |= target == GL_UNIFORM_BUFFER || target == GL_SHADER_STORAGE_BUFFER ? ITEM_IDLE : 0;
     if (target != GL_UNIFORM_BUFFER && target != GL_SHADER_STORAGE_BUFFER)
         resources_expose(study, buffer);
-    else if (buffer && call_arg(item->call, "offset"))
-        buffers_locate(study->reading, item, buffer, call_arg(item->call, "offset"));
+    else if (buffer && call_arg(item->call, FIELD_offset))
+        buffers_locate(study->reading, item, buffer, call_arg(item->call, FIELD_offset));
 }
 
 /* The buffer that is bound becomes part of the vertex array, and so does the call that bound it. */
@@ -211,13 +211,13 @@ static Rules rules_of(const Command *command)
 {
     Rules rules = {
         .known = true,
-        .replaces = model_attribute(command, "replaces"),
-        .scope = model_attribute(command, "scope"),
-        .initially = model_attribute(command, "initially"),
-        .subject = model_attribute(command, "subject"),
-        .step = find_step(model_attribute(command, "step")),
+        .replaces = model_attribute(command, ATTRIBUTE_replaces),
+        .scope = model_attribute(command, ATTRIBUTE_scope),
+        .initially = model_attribute(command, ATTRIBUTE_initially),
+        .subject = model_attribute(command, ATTRIBUTE_subject),
+        .step = find_step(model_attribute(command, ATTRIBUTE_step)),
     };
-    const char *by = model_attribute(command, "by"), *edits = model_attribute(command, "edits");
+    const char *by = model_attribute(command, ATTRIBUTE_by), *edits = model_attribute(command, ATTRIBUTE_edits);
     rules.by = by ? (unsigned)g_ascii_strtoull(by, NULL, 10) : 0;
     if (g_strcmp0(rules.replaces, "own") == 0)
         rules.replaces = command->canonical->name;
@@ -228,7 +228,7 @@ static Rules rules_of(const Command *command)
 
 static Object *edited_by(Study *study, const Call *call, const Rules *rules)
 {
-    const Value *subject = rules->subject ? call_arg(call, rules->subject) : NULL;
+    const Value *subject = rules->subject ? call_arg(call, model_name_id(rules->subject)) : NULL;
     for (uint32_t i = 0; !subject && i < call->command->parameter_count; i++) {
         const Object *object = value_object(&call->args[i]);
         if (object && object->parent && object->parent->object_class == rules->edits)
@@ -238,11 +238,11 @@ static Object *edited_by(Study *study, const Call *call, const Rules *rules)
     }
     if (subject && subject->type->kind != KIND_ENUM)
         return value_object(subject);
-    if (call_arg(call, "texunit")) {
+    if (call_arg(call, FIELD_texunit)) {
         resources_read_textures(study, UINT64_MAX);
         return NULL;
     }
-    return study_bound(study, rules->edits, value_bits(subject ? subject : call_arg(call, "target")));
+    return study_bound(study, rules->edits, value_bits(subject ? subject : call_arg(call, FIELD_target)));
 }
 
 static bool is_texture_switch(uint64_t cap)

@@ -1,10 +1,11 @@
 /* OpenGL as the diff needs it: whom each call edits, and what each draw reads. study.c follows the bindings, and
- * resources.c the buffers, textures and programs behind them. common/gl/analysis.rules says which step a command takes.
+ * resources.c the buffers, textures and programs behind them. common/model/gl/analysis.rules says which step a command
+ * takes.
  */
 #pragma once
 
 #include "analysis/diff/reading.h"
-#include "common/gl_model.h"
+#include "common/model/gl_model.h"
 
 #define GL_CLASS(name) (&gl_api.classes[CLASS_##name])
 

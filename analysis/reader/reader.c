@@ -1,8 +1,8 @@
 /* Finds a project's files, has them parsed on every core, links them, and follows its three functions. */
 #include "analysis/dialect.h"
 #include "analysis/reader/machine.h"
-#include "common/error.h"
-#include "common/text.h"
+#include "common/util/error.h"
+#include "common/util/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Evaluated nodes as the model's values: C's rules for initializers, applied to the model's types. */
 #include "analysis/hash.h"
 #include "analysis/reader/machine.h"
-#include "common/refine.h"
+#include "common/ir/refine.h"
 
 /* An array may be declared far larger than its initializer. */
 enum { MOST_ITEMS = 1 << 22 };
@@ -171,7 +171,7 @@ static void read_pointer(const Typist *typist, Value *value, const Field *field,
 {
     Cell *cell = node->kind == NODE_POINTER ? node->cell : NULL;
     if (cell && !cell->open) {
-        if (field->flags & FIELD_OUTPUT)
+        if (field->flags & ROLE_OUTPUT)
             memory_surrender(cell);
         Node behind = memory_behind(typist->machine, cell);
         cell->open = true;
@@ -232,7 +232,8 @@ static void read_items(const Typist *typist, Value *value, const Field *field, I
         if (designated && !braced)
             return;
         if (designated && item->children->kind == NODE_FIELD)
-            at = value->kind == VALUE_LIST ? UINT64_MAX : (uint64_t)model_field(value->type, item->children->text);
+            at =
+                value->kind == VALUE_LIST ? UINT64_MAX : (uint64_t)model_field_named(value->type, item->children->text);
         else if (designated)
             at = item->children->bits;
 

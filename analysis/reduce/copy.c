@@ -1,10 +1,10 @@
 #include "analysis/reduce/copy.h"
 
-#include "common/error.h"
-#include "common/files.h"
-#include "common/folder.h"
-#include "common/format.h"
-#include "common/text.h"
+#include "common/ir/format.h"
+#include "common/util/error.h"
+#include "common/util/files.h"
+#include "common/util/folder.h"
+#include "common/util/text.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -1,8 +1,8 @@
 #include "analysis/reduce/describe.h"
 
 #include "analysis/picture.h"
-#include "common/files.h"
-#include "common/format.h"
+#include "common/ir/format.h"
+#include "common/util/files.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "analysis/reduce/edit.h"
 
 #include "analysis/reduce/tokens.h"
-#include "common/text.h"
+#include "common/util/text.h"
 
 #include <string.h>
 

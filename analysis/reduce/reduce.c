@@ -4,8 +4,8 @@
 #include "analysis/reduce/copy.h"
 #include "analysis/reduce/describe.h"
 #include "analysis/reduce/stages.h"
-#include "common/folder.h"
-#include "common/text.h"
+#include "common/util/folder.h"
+#include "common/util/text.h"
 
 #include <errno.h>
 #include <stdio.h>

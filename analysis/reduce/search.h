@@ -1,7 +1,7 @@
 /* Finds which of a list of groups can all be dropped together, by bisection. */
 #pragma once
 
-#include "common/error.h"
+#include "common/util/error.h"
 
 typedef struct Search {
     size_t count; /* of choices */

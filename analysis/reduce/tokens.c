@@ -1,6 +1,6 @@
 #include "analysis/reduce/tokens.h"
 
-#include "common/text.h"
+#include "common/util/text.h"
 
 #include <string.h>
 

@@ -3,9 +3,9 @@
 #include "analysis/picture.h"
 #include "analysis/pixel.h"
 #include "analysis/reduce/copy.h"
-#include "common/folder.h"
-#include "common/format.h"
-#include "common/text.h"
+#include "common/ir/format.h"
+#include "common/util/folder.h"
+#include "common/util/text.h"
 
 #include <math.h>
 #include <string.h>

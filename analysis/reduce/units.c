@@ -13,7 +13,7 @@ static void note_value(Value *value, const Field *field, unsigned flags, void *u
     if (value->kind != VALUE_OBJECT)
         return;
     g_ptr_array_add(unit->names, value->object);
-    if (flags & (FIELD_OUTPUT | FIELD_RESULT | FIELD_DESTROYS))
+    if (flags & (ROLE_OUTPUT | ROLE_RESULT | ROLE_DESTROYS))
         g_ptr_array_add(unit->made, value->object);
 }
 

@@ -13,7 +13,7 @@ static bool begins(const Call *call, const char *prefix)
 
 static unsigned readers_of(const Call *call)
 {
-    const Value *point = call_arg(call, "pipelineBindPoint");
+    const Value *point = call_arg(call, FIELD_pipelineBindPoint);
     if (point)
         return value_bits(point) ? DISPATCHES : DRAWS;
     return begins(call, "vkCmdPush") ? DRAWS | DISPATCHES : DRAWS;
@@ -108,8 +108,8 @@ static const struct {
 
 static bool orders_all_memory(const Call *call)
 {
-    return value_bits(call_arg(call, "memoryBarrierCount")) ||
-           value_bits(value_member(call_arg(call, "pDependencyInfo"), "memoryBarrierCount"));
+    return value_bits(call_arg(call, FIELD_memoryBarrierCount)) ||
+           value_bits(value_member(call_arg(call, FIELD_pDependencyInfo), FIELD_memoryBarrierCount));
 }
 
 static void find_subjects(Call *call, Advice *advice)

@@ -1,7 +1,7 @@
 /* The state of a command buffer at each event. Vulkan cannot be asked, but it is all there in the calls. */
 #include "analysis/vulkan/inspector.h"
 
-#include "common/print.h"
+#include "common/ir/print.h"
 
 #include <string.h>
 
@@ -39,14 +39,14 @@ static uint32_t count_of(const Value *list)
 /* The image behind a view, the buffer, or the sampler. */
 static const Object *resource_of(const Follower *follower, const Value *descriptor)
 {
-    const Object *view = value_object(value_member(descriptor, "imageView"));
+    const Object *view = value_object(value_member(descriptor, FIELD_imageView));
     const Call *creation = view ? follower->creations[view->index] : NULL;
     if (creation)
-        return value_object(value_member(call_arg(creation, "pCreateInfo"), "image"));
-    const Value *other = value_member(descriptor, "buffer");
+        return value_object(value_member(call_arg(creation, FIELD_pCreateInfo), FIELD_image));
+    const Value *other = value_member(descriptor, FIELD_buffer);
     return value_object(descriptor->kind == VALUE_OBJECT ? descriptor
                         : other                          ? other
-                                                         : value_member(descriptor, "sampler"));
+                                                         : value_member(descriptor, FIELD_sampler));
 }
 
 static int ascending(const void *a, const void *b)
@@ -64,12 +64,12 @@ static GTree *contents_of(Follower *follower, const Object *set)
 
 static void note_writes(Follower *follower, const Value *writes)
 {
-    static const char *const LISTS[] = {"pImageInfo", "pBufferInfo", "pTexelBufferView"};
+    static const FieldId LISTS[] = {FIELD_pImageInfo, FIELD_pBufferInfo, FIELD_pTexelBufferView};
     for (uint32_t i = 0; i < count_of(writes); i++) {
         const Value *write = &writes->items[i];
-        GTree *contents = contents_of(follower, value_object(value_member(write, "dstSet")));
-        uint64_t first =
-            value_bits(value_member(write, "dstBinding")) << 32 | value_bits(value_member(write, "dstArrayElement"));
+        GTree *contents = contents_of(follower, value_object(value_member(write, FIELD_dstSet)));
+        uint64_t first = value_bits(value_member(write, FIELD_dstBinding)) << 32 |
+                         value_bits(value_member(write, FIELD_dstArrayElement));
         for (size_t kind = 0; kind < COUNT_OF(LISTS); kind++) {
             const Value *list = value_member(write, LISTS[kind]);
             for (uint32_t j = 0; j < count_of(list); j++)
@@ -94,11 +94,12 @@ static void say_set(Follower *follower, const Call *call, uint64_t number, const
     }
     if (g_tree_nnodes(contents) > shown)
         g_string_append_printf(value, " and %d more", g_tree_nnodes(contents) - shown);
-    if (count_of(call_arg(call, "pDynamicOffsets")))
+    if (count_of(call_arg(call, FIELD_pDynamicOffsets)))
         print_value(g_string_append(value, "; dynamic offsets "), follower->source->project->api,
-                    call_arg(call, "pDynamicOffsets"), NULL);
-    g_autofree char *key = g_strdup_printf(
-        "%s set %" G_GUINT64_FORMAT, value_bits(call_arg(call, "pipelineBindPoint")) ? "compute" : "graphics", number);
+                    call_arg(call, FIELD_pDynamicOffsets), NULL);
+    g_autofree char *key =
+        g_strdup_printf("%s set %" G_GUINT64_FORMAT,
+                        value_bits(call_arg(call, FIELD_pipelineBindPoint)) ? "compute" : "graphics", number);
     say(follower, key, value->str);
 }
 
@@ -116,14 +117,15 @@ static void say_arguments(Follower *follower, const char *key, const Call *call)
 /* A pipeline's fixed state is part of each draw's. */
 static void say_pipeline(Follower *follower, const Call *bind)
 {
-    static const char *const PARTS[] = {"pInputAssemblyState", "pRasterizationState", "pMultisampleState",
-                                        "pDepthStencilState", "pColorBlendState"};
-    const Object *pipeline = value_object(call_arg(bind, "pipeline"));
+    static const FieldId PARTS[] = {FIELD_pInputAssemblyState, FIELD_pRasterizationState, FIELD_pMultisampleState,
+                                    FIELD_pDepthStencilState, FIELD_pColorBlendState};
+    const Type *info = &vulkan_api.types[TYPE_VkGraphicsPipelineCreateInfo];
+    const Object *pipeline = value_object(call_arg(bind, FIELD_pipeline));
     const Call *creation = pipeline ? follower->creations[pipeline->index] : NULL;
-    bool graphics = !value_bits(call_arg(bind, "pipelineBindPoint"));
+    bool graphics = !value_bits(call_arg(bind, FIELD_pipelineBindPoint));
     say(follower, graphics ? "graphics pipeline" : "compute pipeline", pipeline ? pipeline->c_name : "");
     for (size_t i = 0; graphics && i < COUNT_OF(PARTS); i++) {
-        const Value *part = creation ? value_member(call_arg(creation, "pCreateInfos"), PARTS[i]) : NULL;
+        const Value *part = creation ? value_member(call_arg(creation, FIELD_pCreateInfos), PARTS[i]) : NULL;
         const Value *state = part && count_of(part) ? part->items : NULL;
         g_autoptr(GString) value = g_string_new("");
         for (uint32_t j = 1; state && state->kind == VALUE_STRUCT && j < state->type->field_count; j++) {
@@ -132,7 +134,7 @@ static void say_pipeline(Follower *follower, const Call *bind)
             g_string_append_printf(value, "%s%s = ", value->len ? ", " : "", state->type->fields[j].name);
             print_value(value, follower->source->project->api, &state->items[j], &state->type->fields[j]);
         }
-        g_autofree char *key = g_strconcat("graphics ", PARTS[i] + 1, NULL);
+        g_autofree char *key = g_strconcat("graphics ", info->fields[model_field(info, PARTS[i])].name + 1, NULL);
         say(follower, key, value->str);
     }
 }
@@ -141,7 +143,7 @@ static void follow(Follower *follower, const Call *call)
 {
     const char *name = call->command->canonical->name;
     g_autofree char *key = vulkan_state_key(call);
-    const Value *sets = call_arg(call, "pDescriptorSets"), *writes = call_arg(call, "pDescriptorWrites");
+    const Value *sets = call_arg(call, FIELD_pDescriptorSets), *writes = call_arg(call, FIELD_pDescriptorWrites);
     note_writes(follower, writes);
     if (!strcmp(name, "vkBeginCommandBuffer"))
         forget_all(follower);
@@ -152,11 +154,11 @@ static void follow(Follower *follower, const Call *call)
     else if (!strcmp(name, "vkCmdBindPipeline"))
         say_pipeline(follower, call);
     else if (key && writes)
-        say_set(follower, call, value_bits(call_arg(call, "set")), NULL);
+        say_set(follower, call, value_bits(call_arg(call, FIELD_set)), NULL);
     else if (key && !sets)
         say_arguments(follower, key, call);
     for (uint32_t i = 0; key && sets && i < count_of(sets); i++)
-        say_set(follower, call, value_bits(call_arg(call, "firstSet")) + i, value_object(&sets->items[i]));
+        say_set(follower, call, value_bits(call_arg(call, FIELD_firstSet)) + i, value_object(&sets->items[i]));
 }
 
 void vulkan_follow_state(const Source *source, StateVisitor *visit, void *user)
@@ -171,6 +173,6 @@ void vulkan_follow_state(const Source *source, StateVisitor *visit, void *user)
             if (follower.statement->call && part == PART_FRAME)
                 follow(&follower, follower.statement->call);
             else if (follower.statement->call)
-                note_writes(&follower, call_arg(follower.statement->call, "pDescriptorWrites"));
+                note_writes(&follower, call_arg(follower.statement->call, FIELD_pDescriptorWrites));
         }
 }

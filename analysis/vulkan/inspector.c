@@ -1,7 +1,5 @@
 #include "analysis/vulkan/inspector.h"
 
-#include "common/vulkan_model.h"
-
 #include <string.h>
 
 typedef struct Creation {
@@ -13,7 +11,7 @@ static void find_creation(Value *value, const Field *field, unsigned flags, void
 {
     (void)field;
     Creation *creation = user;
-    if (value->kind == VALUE_OBJECT && flags & (FIELD_OUTPUT | FIELD_RESULT))
+    if (value->kind == VALUE_OBJECT && flags & (ROLE_OUTPUT | ROLE_RESULT))
         creation->object = value->object;
     else if (value->kind == VALUE_STRUCT &&
              (!strcmp(value->type->name, "VkImageCreateInfo") || !strcmp(value->type->name, "VkBufferCreateInfo")))
@@ -22,18 +20,18 @@ static void find_creation(Value *value, const Field *field, unsigned flags, void
 
 static void note_creation(Resources *resources, const Creation *creation)
 {
-    const Value *info = creation->info, *extent = value_member(info, "extent");
+    const Value *info = creation->info, *extent = value_member(info, FIELD_extent);
     if (!extent) {
-        inspector_resource(resources, creation->object, "buffer")->bytes = value_bits(value_member(info, "size"));
+        inspector_resource(resources, creation->object, "buffer")->bytes = value_bits(value_member(info, FIELD_size));
         return;
     }
     Resource *image = inspector_resource(resources, creation->object, "image");
-    image->format = value_member(info, "format");
-    image->width = value_bits(value_member(extent, "width"));
-    image->height = value_bits(value_member(extent, "height"));
-    image->layers = value_bits(value_member(extent, "depth")) * value_bits(value_member(info, "arrayLayers"));
-    image->levels = value_bits(value_member(info, "mipLevels"));
-    image->samples = value_bits(value_member(info, "samples"));
+    image->format = value_member(info, FIELD_format);
+    image->width = value_bits(value_member(extent, FIELD_width));
+    image->height = value_bits(value_member(extent, FIELD_height));
+    image->layers = value_bits(value_member(extent, FIELD_depth)) * value_bits(value_member(info, FIELD_arrayLayers));
+    image->levels = value_bits(value_member(info, FIELD_mipLevels));
+    image->samples = value_bits(value_member(info, FIELD_samples));
 }
 
 static void find_resources(const Source *source, Resources *resources)
@@ -121,7 +119,7 @@ char *vulkan_state_key(const Call *call)
 
 static bool checks_for(const Call *call, const Uses *uses)
 {
-    const Value *names = call_arg(call, "names");
+    const Value *names = call_arg(call, FIELD_names);
     if (call->command != &vulkan_api.commands[CMD_require_extension] || names->kind != VALUE_STRING)
         return false;
     for (const Command *command = vulkan_api.commands; command < vulkan_api.commands + CMD_COUNT; command++)

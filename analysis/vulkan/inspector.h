@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/inspector.h"
+#include "common/model/vulkan_model.h"
 
 /* Appends the objects of this class that the call names. */
 void vulkan_objects_named(Call *call, const char *class_name, GPtrArray *objects);

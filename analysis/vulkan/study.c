@@ -45,26 +45,27 @@ static void step_define(G_GNUC_UNUSED Study *study, Item *item)
 static void step_keep_info(Study *study, Item *item)
 {
     State *state = vulkan_study_state(study, item->owner);
-    state->info = call_arg(item->call, "pCreateInfo");
-    if (value_member(state->info, "pCode"))
-        state->sure = reading_blocks(study->reading, value_member(state->info, "pCode"), state->blocks);
+    state->info = call_arg(item->call, FIELD_pCreateInfo);
+    if (value_member(state->info, FIELD_pCode))
+        state->sure = reading_blocks(study->reading, value_member(state->info, FIELD_pCode), state->blocks);
     uint64_t targets =
         VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | VK_IMAGE_USAGE_STORAGE_BIT;
-    if (item->owner && (field_of(state->info, "usage") & targets))
+    if (item->owner && (field_of(state->info, FIELD_usage) & targets))
         reading_facts(study->reading, item->owner)->drawn_over = true;
 }
 
 static void step_pipeline(Study *study, Item *item)
 {
     State *pipeline = vulkan_study_state(study, item->owner);
-    const Value *info = call_arg(item->call, "pCreateInfos");
-    Value *stages = value_member(info, "pStages") ? value_member(info, "pStages") : value_member(info, "stage");
+    const Value *info = call_arg(item->call, FIELD_pCreateInfos);
+    Value *stages =
+        value_member(info, FIELD_pStages) ? value_member(info, FIELD_pStages) : value_member(info, FIELD_stage);
     /* One that is linked from libraries has stages that are not its own. */
     pipeline->sure = count_of(stages) > 0;
-    for (const Value *link = value_member(info, "pNext"); count_of(link); link = value_member(link, "pNext"))
-        pipeline->sure = pipeline->sure && !value_member(link, "pLibraries");
+    for (const Value *link = value_member(info, FIELD_pNext); count_of(link); link = value_member(link, FIELD_pNext))
+        pipeline->sure = pipeline->sure && !value_member(link, FIELD_pLibraries);
     for (uint32_t i = 0; i < count_of(stages); i++) {
-        const State *module = vulkan_study_state(study, value_object(value_member(item_of(stages, i), "module")));
+        const State *module = vulkan_study_state(study, value_object(value_member(item_of(stages, i), FIELD_module)));
         g_ptr_array_extend(pipeline->blocks, module->blocks, NULL, NULL);
         pipeline->sure = pipeline->sure && module->sure;
     }
@@ -73,7 +74,7 @@ static void step_pipeline(Study *study, Item *item)
 static void step_push_constants(Study *study, Item *item)
 {
     item->flags |= ITEM_UNIFORM;
-    item->offset = number(study, item, "offset");
+    item->offset = number(study, item, FIELD_offset);
     g_ptr_array_add(vulkan_study_state(study, value_object(item->call->args))->pushed, item);
 }
 
@@ -102,22 +103,23 @@ static void step_shade(Study *study, Item *item)
 static void run_transfer(Study *study, Item *item)
 {
     const Value whole = {VALUE_STRUCT, &item->call->command->arguments, .items = item->call->args};
-    const Value *info = value_member(&whole, "pCopyBufferInfo") ? value_member(&whole, "pCopyBufferInfo") : &whole;
-    Object *buffer = value_object(value_member(info, "dstBuffer")),
-           *from = value_object(value_member(info, "srcBuffer"));
-    Value *regions = value_member(info, "pRegions");
+    const Value *info =
+        value_member(&whole, FIELD_pCopyBufferInfo) ? value_member(&whole, FIELD_pCopyBufferInfo) : &whole;
+    Object *buffer = value_object(value_member(info, FIELD_dstBuffer)),
+           *from = value_object(value_member(info, FIELD_srcBuffer));
+    Value *regions = value_member(info, FIELD_pRegions);
     if (buffer && !regions) {
         item->owner = buffer;
-        buffers_write(study->reading, item, buffer, field_of(info, "dstOffset"), number(study, item, "dataSize"),
-                      value_member(info, "pData"));
-        buffers_locate(study->reading, item, buffer, value_member(info, "dstOffset"));
+        buffers_write(study->reading, item, buffer, field_of(info, FIELD_dstOffset),
+                      number(study, item, FIELD_dataSize), value_member(info, FIELD_pData));
+        buffers_locate(study->reading, item, buffer, value_member(info, FIELD_dstOffset));
     }
     for (uint32_t i = 0; buffer && from && i < count_of(regions); i++) {
         const Value *region = item_of(regions, i);
-        buffers_copy(study->reading, item, buffer, field_of(region, "dstOffset"), field_of(region, "size"), from,
-                     field_of(region, "srcOffset"));
-        buffers_locate(study->reading, item, buffer, value_member(region, "dstOffset"));
-        buffers_locate(study->reading, item, from, value_member(region, "srcOffset"));
+        buffers_copy(study->reading, item, buffer, field_of(region, FIELD_dstOffset), field_of(region, FIELD_size),
+                     from, field_of(region, FIELD_srcOffset));
+        buffers_locate(study->reading, item, buffer, value_member(region, FIELD_dstOffset));
+        buffers_locate(study->reading, item, from, value_member(region, FIELD_srcOffset));
     }
 }
 
@@ -148,20 +150,21 @@ static void step_write(Study *study, Item *item)
     item->owner = value_object(item->call->args);
     item->flags |= ITEM_HOST_WRITE;
     if (item->owner)
-        buffers_write(study->reading, item, item->owner, number(study, item, "offset"), number(study, item, "size"),
-                      call_arg(item->call, "data"));
+        buffers_write(study->reading, item, item->owner, number(study, item, FIELD_offset),
+                      number(study, item, FIELD_size), call_arg(item->call, FIELD_data));
 }
 
 static void step_texels(Study *study, Item *item)
 {
     item->owner = value_object(item->call->args);
     item->flags |= ITEM_HOST_WRITE;
-    const Value *info = vulkan_study_state(study, item->owner)->info, *format = value_member(info, "format");
-    const Value *extent = value_member(info, "extent");
+    const Value *info = vulkan_study_state(study, item->owner)->info, *format = value_member(info, FIELD_format);
+    const Value *extent = value_member(info, FIELD_extent);
     for (uint32_t axis = 0; extent && extent->kind == VALUE_STRUCT && axis < extent->count; axis++)
-        item->extent[axis] = MAX((uint32_t)value_bits(&extent->items[axis]) >> number(study, item, "level") % 32, 1);
-    if (!call_arg(item->call, "layer"))
-        item->extent[2] *= (uint32_t)(field_of(info, "arrayLayers") * field_of(info, "samples"));
+        item->extent[axis] =
+            MAX((uint32_t)value_bits(&extent->items[axis]) >> number(study, item, FIELD_level) % 32, 1);
+    if (!call_arg(item->call, FIELD_layer))
+        item->extent[2] *= (uint32_t)(field_of(info, FIELD_arrayLayers) * field_of(info, FIELD_samples));
     const char *name =
         format ? model_constant_name(format->type->constants, format->type->constant_count, value_bits(format)) : NULL;
     item->flags |= name && strstr(name, "_BLOCK") ? ITEM_COMPRESSED : 0;
@@ -203,7 +206,7 @@ static void lose_track_of_set(Object *object, G_GNUC_UNUSED unsigned flags, void
 static void study_call(Study *study, Item *item)
 {
     const Command *command = item->call->command;
-    const char *step = model_attribute(command, "step");
+    const char *step = model_attribute(command, ATTRIBUTE_step);
     bool recorded = g_str_has_prefix(command->name, "vkCmd");
     if (item->part == PART_SETUP || (command->traits & TRAIT_outputs) || !recorded)
         item->owner = item_default_owner(item, VULKAN_CLASS(VkDevice));

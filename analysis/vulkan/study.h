@@ -1,9 +1,9 @@
 /* Vulkan as the diff needs it: which bytes each draw reads, through its pipeline and descriptors, once it is submitted.
- * common/vulkan/analysis.rules says which step a command takes. */
+ * common/model/vulkan/analysis.rules says which step a command takes. */
 #pragma once
 
 #include "analysis/diff/reading.h"
-#include "common/vulkan_model.h"
+#include "common/model/vulkan_model.h"
 
 #define VULKAN_CLASS(name) (&vulkan_api.classes[CLASS_##name])
 
@@ -80,12 +80,12 @@ static inline Value *item_of(Value *list, uint32_t index)
     return list->kind == VALUE_LIST ? &list->items[index] : list;
 }
 
-static inline uint64_t field_of(const Value *structure, const char *name)
+static inline uint64_t field_of(const Value *structure, FieldId name)
 {
     return value_bits(value_member(structure, name));
 }
 
-static inline uint64_t number(const Study *study, const Item *item, const char *name)
+static inline uint64_t number(const Study *study, const Item *item, FieldId name)
 {
     return reading_number(study->reading, call_arg(item->call, name));
 }

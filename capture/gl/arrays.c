@@ -165,12 +165,12 @@ GLuint gl_array_slot(const GlArray *array)
 GlSlots gl_array_slots_of(const GlCall *call)
 {
     uint32_t command = gl_call_canonical(call);
-    if (gl_call_field(call, "index"))
-        return (GlSlots){gl_call_number(call, "index"), 1};
-    if (gl_call_field(call, "bindingindex"))
-        return (GlSlots){gl_call_number(call, "bindingindex"), 1};
-    if (gl_call_field(call, "first"))
-        return (GlSlots){gl_call_number(call, "first"), gl_call_number(call, "count")};
+    if (gl_call_field(call, FIELD_index))
+        return (GlSlots){gl_call_number(call, FIELD_index), 1};
+    if (gl_call_field(call, FIELD_bindingindex))
+        return (GlSlots){gl_call_number(call, FIELD_bindingindex), 1};
+    if (gl_call_field(call, FIELD_first))
+        return (GlSlots){gl_call_number(call, FIELD_first), gl_call_number(call, FIELD_count)};
     if (command == coordinates.command)
         return (GlSlots){FIRST_COORDINATE_SLOT + (gl_integer(GL_CLIENT_ACTIVE_TEXTURE) & 0x1f), 1};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)

@@ -1,7 +1,7 @@
 #include "capture/gl/blind_spots.h"
 
-#include "capture/spool_writer.h"
-#include "common/gl_model.h"
+#include "capture/core/spool_writer.h"
+#include "common/model/gl_model.h"
 
 #include <string.h>
 

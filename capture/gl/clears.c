@@ -2,7 +2,7 @@
  * the driver knows enough to be sure; in any doubt, nothing is said. */
 #include "capture/gl/orphans.h"
 
-#include "capture/session.h"
+#include "capture/core/session.h"
 
 typedef struct Target {
     GlObject *object;

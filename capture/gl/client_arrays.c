@@ -193,15 +193,15 @@ static bool any_client_array(GlContext *context)
 /* A list of pointers to indices has no form in C, so it becomes a draw for each. */
 static void record_one_by_one(const GlCall *call, GlRecorder *recorder)
 {
-    const GLsizei *counts = gl_call_pointer(call, "count");
-    const GLint *bases = gl_call_pointer(call, "basevertex");
-    const void *const *indices = gl_call_pointer(call, "indices");
-    const char *modes = gl_call_pointer(call, "mode");
-    GLenum mode = (GLenum)gl_call_number(call, "mode"), type = (GLenum)gl_call_number(call, "type");
-    int64_t count = gl_call_number(call, "drawcount") + gl_call_number(call, "primcount");
+    const GLsizei *counts = gl_call_pointer(call, FIELD_count);
+    const GLint *bases = gl_call_pointer(call, FIELD_basevertex);
+    const void *const *indices = gl_call_pointer(call, FIELD_indices);
+    const char *modes = gl_call_pointer(call, FIELD_mode);
+    GLenum mode = (GLenum)gl_call_number(call, FIELD_mode), type = (GLenum)gl_call_number(call, FIELD_type);
+    int64_t count = gl_call_number(call, FIELD_drawcount) + gl_call_number(call, FIELD_primcount);
     for (int64_t i = 0; counts && indices && i < count; i++) {
         if (modes)
-            memcpy(&mode, modes + i * gl_call_number(call, "modestride"), sizeof mode);
+            memcpy(&mode, modes + i * gl_call_number(call, FIELD_modestride), sizeof mode);
         if (!indices[i] && !gl_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING))
             gl_record_problem(recorder, "contents-not-read",
                               "%s has a null pointer among its indices, for which some drivers skip all its draws",
@@ -231,7 +231,7 @@ static void record_with_offsets(const GlCall *call, GlRecorder *recorder, const 
 static bool record_through_buffer(const GlCall *call, GlRecorder *recorder)
 {
     const glMultiDrawElements_args *args = call->args;
-    if (!call->context->group->may_use_draw_id || call->context->list || gl_call_field(call, "modestride") ||
+    if (!call->context->group->may_use_draw_id || call->context->list || gl_call_field(call, FIELD_modestride) ||
         args->drawcount <= 1 || !args->count || !args->indices)
         return false;
     size_t size = 0, each = gl_type_size(args->type);
@@ -255,8 +255,8 @@ static bool record_through_buffer(const GlCall *call, GlRecorder *recorder)
 
 static bool has_index_pointers(const GlCall *call, const GlRecorder *recorder)
 {
-    const Field *count = gl_call_field(call, "count");
-    return count && count->shape != SHAPE_VALUE && gl_call_field(call, "indices") &&
+    const Field *count = gl_call_field(call, FIELD_count);
+    return count && count->shape != SHAPE_VALUE && gl_call_field(call, FIELD_indices) &&
            (recorder->self_contained || !gl_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING));
 }
 
@@ -286,7 +286,7 @@ void gl_record_draw(GlCall *call, GlRecorder *recorder)
 void gl_record_pointer(GlCall *call, GlRecorder *recorder)
 {
     GlContext *context = call->context;
-    bool in_memory = context->flavour != ON_CORE && gl_call_pointer(call, "pointer") && !context->in_primitive &&
+    bool in_memory = context->flavour != ON_CORE && gl_call_pointer(call, FIELD_pointer) && !context->in_primitive &&
                      !gl_integer(GL_ARRAY_BUFFER_BINDING);
     context->has_client_arrays |= in_memory;
     if (in_memory && call->id != CMD_glInterleavedArrays)

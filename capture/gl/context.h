@@ -5,10 +5,10 @@
  * objects, and for writing while the snapshot reads them. */
 #pragma once
 
+#include "capture/core/wayland_key.h"
 #include "capture/gl/recorder.h"
-#include "capture/hook.h"
-#include "capture/wayland_key.h"
-#include "common/map.h"
+#include "capture/os/hook.h"
+#include "common/util/map.h"
 
 #include <pthread.h>
 

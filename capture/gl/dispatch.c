@@ -173,13 +173,13 @@ void gl_dispatch(uint32_t id, void *args)
     gl_thread.depth--;
 }
 
-const Field *gl_call_field(const GlCall *call, const char *name)
+const Field *gl_call_field(const GlCall *call, FieldId name)
 {
     int index = model_field(&call->command->arguments, name);
     return index < 0 ? NULL : &call->command->arguments.fields[index];
 }
 
-int64_t gl_call_number(const GlCall *call, const char *name)
+int64_t gl_call_number(const GlCall *call, FieldId name)
 {
     const Field *field = gl_call_field(call, name);
     if (!field || field->shape != SHAPE_VALUE)
@@ -187,7 +187,7 @@ int64_t gl_call_number(const GlCall *call, const char *name)
     return (int64_t)model_load(field->type, (const char *)call->args + field->offset);
 }
 
-const void *gl_call_pointer(const GlCall *call, const char *name)
+const void *gl_call_pointer(const GlCall *call, FieldId name)
 {
     const Field *field = gl_call_field(call, name);
     const void *pointer = NULL;

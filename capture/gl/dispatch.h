@@ -4,7 +4,7 @@
  * command that needs no tracking leads straight to the driver. Otherwise it is gl_hook_routes, where each leads to a
  * generated function that packs its arguments and calls gl_dispatch().
  *
- * common/gl/capture.rules names the hand-written functions that take part:
+ * common/model/gl/capture.rules names the hand-written functions that take part:
  *
  *   before=, after=   track what cannot be asked back later; always run
  *   instead=          stands in for the driver's call; always runs
@@ -55,8 +55,8 @@ void gl_routes_hook_all(bool on);
 void gl_routes_hook_traits(uint64_t traits);
 
 /* For functions that serve many commands. Each gives 0 or null if the command has no parameter of that name. */
-const Field *gl_call_field(const GlCall *call, const char *name);
-int64_t gl_call_number(const GlCall *call, const char *name);
-const void *gl_call_pointer(const GlCall *call, const char *name);
+const Field *gl_call_field(const GlCall *call, FieldId name);
+int64_t gl_call_number(const GlCall *call, FieldId name);
+const void *gl_call_pointer(const GlCall *call, FieldId name);
 /* The command whose other name this is, else its own. */
 uint32_t gl_call_canonical(const GlCall *call);

@@ -108,7 +108,7 @@ static uint64_t traits_using(const GlDoubt *doubt)
 
 static bool names_target(const GlCall *call, GLenum target)
 {
-    static const char *const parameters[] = {"target", "readTarget", "writeTarget"};
+    static const FieldId parameters[] = {FIELD_target, FIELD_readTarget, FIELD_writeTarget};
     for (size_t i = 0; target && i < COUNT_OF(parameters); i++) {
         GLenum named = (GLenum)gl_call_number(call, parameters[i]);
         if ((named - GL_TEXTURE_CUBE_MAP_POSITIVE_X < 6 ? GL_TEXTURE_CUBE_MAP : named) == target)

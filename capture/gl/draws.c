@@ -32,7 +32,7 @@ static int64_t restart_index(size_t index_size)
 /* The range that glDrawRangeElements promises is not trusted: drivers do not hold programs to it. */
 static bool include_indices(const GlCall *call, GlReach *reach, const void *indices, int64_t count, int64_t base)
 {
-    size_t size = gl_type_size((GLenum)gl_call_number(call, "type"));
+    size_t size = gl_type_size((GLenum)gl_call_number(call, FIELD_type));
     if (count <= 0 || size == 0 || size > sizeof(uint32_t))
         return true;
     GLuint buffer = (GLuint)gl_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING);
@@ -57,7 +57,7 @@ static bool include_indices(const GlCall *call, GlReach *reach, const void *indi
 
 static size_t indirect_command_size(const Command *command)
 {
-    return (model_field(&command->arguments, "type") < 0 ? 4 : 5) * sizeof(GLuint);
+    return (model_field(&command->arguments, FIELD_type) < 0 ? 4 : 5) * sizeof(GLuint);
 }
 
 size_t gl_draw_indirect_size(const Command *command, int64_t count, int64_t stride)
@@ -68,7 +68,7 @@ size_t gl_draw_indirect_size(const Command *command, int64_t count, int64_t stri
 
 static int64_t draw_count(const GlCall *call)
 {
-    static const char *const names[] = {"maxdrawcount", "drawcount", "primcount"};
+    static const FieldId names[] = {FIELD_maxdrawcount, FIELD_drawcount, FIELD_primcount};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (gl_call_field(call, names[i]))
             return gl_call_number(call, names[i]);
@@ -77,13 +77,13 @@ static int64_t draw_count(const GlCall *call)
 
 static bool include_indirect(const GlCall *call, GlReach *reach)
 {
-    int64_t count = draw_count(call), stride = gl_call_number(call, "stride");
-    const void *indirect = gl_call_pointer(call, "indirect");
+    int64_t count = draw_count(call), stride = gl_call_number(call, FIELD_stride);
+    const void *indirect = gl_call_pointer(call, FIELD_indirect);
     GLuint buffer = (GLuint)gl_integer(GL_DRAW_INDIRECT_BUFFER_BINDING);
     size_t size = gl_draw_indirect_size(call->command, count, stride), one = indirect_command_size(call->command);
     void *copy = buffer ? gl_buffer_copy(call->context, buffer, (uintptr_t)indirect, size) : NULL;
     const char *commands = buffer ? copy : indirect;
-    size_t index_size = gl_type_size((GLenum)gl_call_number(call, "type"));
+    size_t index_size = gl_type_size((GLenum)gl_call_number(call, FIELD_type));
     bool known = commands != NULL;
     for (int64_t i = 0; known && size && i < count; i++) {
         GLint words[5] = {0};
@@ -101,9 +101,9 @@ static bool include_indirect(const GlCall *call, GlReach *reach)
 
 static bool include_several(const GlCall *call, GlReach *reach)
 {
-    const GLsizei *counts = gl_call_pointer(call, "count");
-    const GLint *firsts = gl_call_pointer(call, "first"), *bases = gl_call_pointer(call, "basevertex");
-    const void *const *indices = gl_call_pointer(call, "indices");
+    const GLsizei *counts = gl_call_pointer(call, FIELD_count);
+    const GLint *firsts = gl_call_pointer(call, FIELD_first), *bases = gl_call_pointer(call, FIELD_basevertex);
+    const void *const *indices = gl_call_pointer(call, FIELD_indices);
     bool known = true;
     for (int64_t i = 0, count = counts ? draw_count(call) : 0; i < count && known; i++) {
         if (indices)
@@ -116,21 +116,21 @@ static bool include_several(const GlCall *call, GlReach *reach)
 
 bool gl_draw_reach(const GlCall *call, GlReach *reach)
 {
-    *reach = (GlReach){.last = -1, .instances = 1, .base_instance = gl_call_number(call, "baseinstance")};
-    const Field *count_field = gl_call_field(call, "count");
-    if (gl_call_field(call, "indirect"))
+    *reach = (GlReach){.last = -1, .instances = 1, .base_instance = gl_call_number(call, FIELD_baseinstance)};
+    const Field *count_field = gl_call_field(call, FIELD_count);
+    if (gl_call_field(call, FIELD_indirect))
         return include_indirect(call, reach);
     if (!count_field)
         return false;
     if (count_field->shape != SHAPE_VALUE)
         return include_several(call, reach);
-    if (gl_call_field(call, "instancecount") || gl_call_field(call, "primcount"))
-        reach->instances = gl_call_number(call, "instancecount") + gl_call_number(call, "primcount");
-    int64_t count = gl_call_number(call, "count");
-    if (gl_call_field(call, "indices"))
-        return include_indices(call, reach, gl_call_pointer(call, "indices"), count,
-                               gl_call_number(call, "basevertex"));
-    int64_t first = gl_call_number(call, gl_call_field(call, "first") ? "first" : "start");
+    if (gl_call_field(call, FIELD_instancecount) || gl_call_field(call, FIELD_primcount))
+        reach->instances = gl_call_number(call, FIELD_instancecount) + gl_call_number(call, FIELD_primcount);
+    int64_t count = gl_call_number(call, FIELD_count);
+    if (gl_call_field(call, FIELD_indices))
+        return include_indices(call, reach, gl_call_pointer(call, FIELD_indices), count,
+                               gl_call_number(call, FIELD_basevertex));
+    int64_t first = gl_call_number(call, gl_call_field(call, FIELD_first) ? FIELD_first : FIELD_start);
     include(reach, first, first + count - 1);
     return true;
 }

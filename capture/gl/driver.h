@@ -2,8 +2,8 @@
  * works on the calling thread's current context. */
 #pragma once
 
-#include "common/gl_model.h"
-#include "common/model.h"
+#include "common/model/gl_model.h"
+#include "common/model/model.h"
 
 #include <stdatomic.h>
 

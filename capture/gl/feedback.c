@@ -221,14 +221,15 @@ static bool count_vertices(const GlContext *context, GLuint name, GLuint stream,
 void gl_frame_draw_feedback(GlCall *call)
 {
     GlContext *context = call->context;
-    GLuint name = (GLuint)gl_call_number(call, "id"), count = 0;
+    GLuint name = (GLuint)gl_call_number(call, FIELD_id), count = 0;
     const Feedback *feedback = context->in_primitive ? NULL : feedback_of(context, name);
     bool is_older = feedback && feedback->begun != context->capture;
     gl_quiet_begin(context);
-    bool counted = is_older && count_vertices(context, name, (GLuint)gl_call_number(call, "stream"), &count);
+    bool counted = is_older && count_vertices(context, name, (GLuint)gl_call_number(call, FIELD_stream), &count);
     gl_quiet_end(context);
-    GLsizei instances = gl_call_field(call, "instancecount") ? (GLsizei)gl_call_number(call, "instancecount") : 1;
-    glDrawArraysInstanced_args args = {(GLenum)gl_call_number(call, "mode"), 0, (GLsizei)count, instances};
+    GLsizei instances =
+        gl_call_field(call, FIELD_instancecount) ? (GLsizei)gl_call_number(call, FIELD_instancecount) : 1;
+    glDrawArraysInstanced_args args = {(GLenum)gl_call_number(call, FIELD_mode), 0, (GLsizei)count, instances};
     uint32_t id = instances == 1 ? CMD_glDrawArrays : CMD_glDrawArraysInstanced;
     if (is_older && !counted)
         gl_record_problem(&context->frame, "state-not-read",

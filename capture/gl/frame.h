@@ -5,8 +5,8 @@
  * objects, while the others wait. */
 #pragma once
 
+#include "capture/core/session.h"
 #include "capture/gl/context.h"
-#include "capture/session.h"
 
 extern const Backend gl_backend;
 /* The number of the capture under way, or 0. */

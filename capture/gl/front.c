@@ -17,8 +17,8 @@ void gl_front_watch(GlContext *context)
 void gl_track_buffer_choice(GlCall *call)
 {
     const Field *last = &call->command->arguments.fields[call->command->parameter_count - 1];
-    const GLenum *list = gl_call_number(call, "n") > 0 ? gl_call_pointer(call, last->name) : NULL;
-    if (names_front(list ? *list : (GLenum)gl_call_number(call, last->name)) && (call->context->flavour & ON_DESKTOP))
+    const GLenum *list = gl_call_number(call, FIELD_n) > 0 ? gl_call_pointer(call, last->id) : NULL;
+    if (names_front(list ? *list : (GLenum)gl_call_number(call, last->id)) && (call->context->flavour & ON_DESKTOP))
         gl_front_watch(call->context);
 }
 

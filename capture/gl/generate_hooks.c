@@ -4,7 +4,7 @@
  *   gl_handlers.h  the prototypes of the functions that the rules name with before=, record= and so on
  *   gl_hooks.c     for each hooked command, a function that packs its arguments; and the tables of dispatch.h
  *   gl_stubs.h   a line for each exported name, for stubs.S */
-#include "common/model.h"
+#include "common/model/model.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,7 +17,7 @@ static bool is_hooked(const Command *command)
     if (command->traits & TRAIT_pseudo)
         return false;
     for (size_t i = 0; i < COUNT_OF(roles); i++)
-        if (model_attribute(command, roles[i]))
+        if (model_attribute(command, model_name_id(roles[i])))
             return true;
     return command->support != SUPPORT_IGNORABLE;
 }
@@ -68,7 +68,7 @@ static void print_handlers(FILE *out)
         const char *printed[512];
         size_t count = 0;
         for (uint32_t i = 0; i < gl_api.command_count && count < COUNT_OF(printed); i++) {
-            const char *name = model_attribute(&gl_api.commands[i], roles[role]);
+            const char *name = model_attribute(&gl_api.commands[i], model_name_id(roles[role]));
             size_t seen = 0;
             while (name && seen < count && strcmp(printed[seen], name) != 0)
                 seen++;
@@ -152,8 +152,8 @@ static void print_hooks(FILE *out)
             continue;
         fprintf(out, "    [%u] = {.invoke = invoke_%s", i, first_alike(command)->name);
         for (size_t role = 0; role < COUNT_OF(roles); role++)
-            if (model_attribute(command, roles[role]))
-                fprintf(out, ", .%s = %s", roles[role], model_attribute(command, roles[role]));
+            if (model_attribute(command, model_name_id(roles[role])))
+                fprintf(out, ", .%s = %s", roles[role], model_attribute(command, model_name_id(roles[role])));
         fputs("},\n", out);
     }
     fprintf(out, "};\nGlFunction *_Atomic gl_driver_functions[%u];\n", gl_api.command_count);

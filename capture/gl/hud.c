@@ -1,8 +1,8 @@
 #include "capture/gl/hud.h"
 
+#include "capture/core/hud.h"
+#include "capture/core/session.h"
 #include "capture/gl/driver.h"
-#include "capture/hud.h"
-#include "capture/session.h"
 
 #include <stdlib.h>
 

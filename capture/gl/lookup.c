@@ -1,8 +1,8 @@
 #include "capture/gl/lookup.h"
 
+#include "capture/core/session.h"
 #include "capture/gl/dispatch.h"
 #include "capture/gl/stubs.h"
-#include "capture/session.h"
 
 #include <dlfcn.h>
 #include <errno.h>

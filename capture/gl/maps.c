@@ -197,9 +197,9 @@ void gl_maps_record_writes(GlRecorder *recorder, bool all)
 
 static GLuint buffer_of(const GlCall *call)
 {
-    if (gl_call_field(call, "buffer"))
-        return (GLuint)gl_call_number(call, "buffer");
-    GLenum binding = gl_buffer_binding((GLenum)gl_call_number(call, "target"));
+    if (gl_call_field(call, FIELD_buffer))
+        return (GLuint)gl_call_number(call, FIELD_buffer);
+    GLenum binding = gl_buffer_binding((GLenum)gl_call_number(call, FIELD_target));
     return binding ? (GLuint)gl_integer(binding) : 0;
 }
 
@@ -208,15 +208,16 @@ void gl_frame_map(GlCall *call)
     GlContext *context = call->context;
     gl_execute(call);
     gl_call_record(call, &context->frame);
-    GlMapping mapping = {.offset = (size_t)gl_call_number(call, "offset"),
-                         .size = (size_t)gl_call_number(call, "length"),
-                         .access = (GLbitfield)gl_call_number(call, "access")};
-    memcpy(&mapping.pointer, (const char *)call->args + gl_call_field(call, "result")->offset, sizeof mapping.pointer);
+    GlMapping mapping = {.offset = (size_t)gl_call_number(call, FIELD_offset),
+                         .size = (size_t)gl_call_number(call, FIELD_length),
+                         .access = (GLbitfield)gl_call_number(call, FIELD_access)};
+    memcpy(&mapping.pointer, (const char *)call->args + gl_call_field(call, FIELD_result)->offset,
+           sizeof mapping.pointer);
     if (!mapping.pointer)
         return;
     gl_quiet_begin(context);
     mapping.buffer = buffer_of(call);
-    if (!gl_call_field(call, "length")) {
+    if (!gl_call_field(call, FIELD_length)) {
         mapping.size = gl_buffer_size(mapping.buffer);
         mapping.access = mapping.access == GL_READ_ONLY ? GL_MAP_READ_BIT : GL_MAP_WRITE_BIT;
     }
@@ -233,8 +234,8 @@ void gl_frame_flush_map(GlCall *call)
     GlContext *context = call->context;
     GlMapping *mapping = take_mapping(context->group, buffer_of(call));
     if (mapping) {
-        record_range(&context->frame, mapping, (size_t)gl_call_number(call, "offset"),
-                     (size_t)gl_call_number(call, "length"));
+        record_range(&context->frame, mapping, (size_t)gl_call_number(call, FIELD_offset),
+                     (size_t)gl_call_number(call, FIELD_length));
         put_mapping(context->group, mapping);
     }
     gl_call_record(call, &context->frame);
@@ -277,7 +278,7 @@ static void record_pinning(GlCall *call)
 void gl_frame_buffer_data(GlCall *call)
 {
     GlContext *context = call->context;
-    if (gl_call_number(call, "target") == GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD) {
+    if (gl_call_number(call, FIELD_target) == GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD) {
         record_pinning(call);
     } else {
         GlMapping *mapping = context->group->mappings.count ? take_mapping(context->group, buffer_of(call)) : NULL;
@@ -335,12 +336,12 @@ void gl_track_buffer_data(GlCall *call)
 
 void gl_track_texture_buffer(GlCall *call)
 {
-    GLuint name = (GLuint)gl_call_number(call, "buffer");
+    GLuint name = (GLuint)gl_call_number(call, FIELD_buffer);
     GlBuffer *buffer = buffer_detail(call->context, name);
     if (buffer)
         buffer->in_texture = true;
-    GLuint texture = (GLuint)gl_call_number(call, "texture");
-    if (!gl_call_field(call, "texunit"))
+    GLuint texture = (GLuint)gl_call_number(call, FIELD_texture);
+    if (!gl_call_field(call, FIELD_texunit))
         gl_orphans_note_store(call->context, texture ? texture : (GLuint)gl_integer(GL_TEXTURE_BINDING_BUFFER), name);
     GlMapping *mapping = take_mapping(call->context->group, name);
     if (mapping) {

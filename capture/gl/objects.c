@@ -1,9 +1,9 @@
 #include "capture/gl/objects.h"
 
+#include "capture/core/session.h"
 #include "capture/gl/dispatch.h"
 #include "capture/gl/doubts.h"
 #include "capture/gl/orphans.h"
-#include "capture/session.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -151,8 +151,8 @@ static Names names_in(const GlCall *call)
     Names names = {(uint32_t)(field->type->object_class - gl_api.classes),
                    (const GLuint *)((const char *)call->args + field->offset), 1};
     if (field->shape != SHAPE_VALUE) {
-        names.names = gl_call_pointer(call, field->name);
-        names.count = names.names ? gl_call_number(call, gl_call_field(call, "n") ? "n" : "count") : 0;
+        names.names = gl_call_pointer(call, field->id);
+        names.count = names.names ? gl_call_number(call, gl_call_field(call, FIELD_n) ? FIELD_n : FIELD_count) : 0;
     }
     return names;
 }

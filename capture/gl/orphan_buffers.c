@@ -73,7 +73,7 @@ void gl_orphans_note_attaching(const GlCall *call)
     GlContext *context = call->context;
     if (context->in_primitive)
         return;
-    GLuint name = gl_call_field(call, "vaobj") ? (GLuint)gl_call_number(call, "vaobj") : bound_array(context);
+    GLuint name = gl_call_field(call, FIELD_vaobj) ? (GLuint)gl_call_number(call, FIELD_vaobj) : bound_array(context);
     ArrayHistory *history = history_of(array_named(context, name));
     GlSlots slots = gl_array_slots_of(call);
     for (int64_t slot = slots.first; history && slot < slots.first + slots.count && slot < GL_ARRAY_SLOTS; slot++)

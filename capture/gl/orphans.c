@@ -35,9 +35,9 @@ GlImage *gl_image_of(GlObject *object)
 
 static GLuint framebuffer_of(const GlCall *call)
 {
-    if (gl_call_field(call, "framebuffer"))
-        return (GLuint)gl_call_number(call, "framebuffer");
-    bool reads = gl_call_number(call, "target") == GL_READ_FRAMEBUFFER;
+    if (gl_call_field(call, FIELD_framebuffer))
+        return (GLuint)gl_call_number(call, FIELD_framebuffer);
+    bool reads = gl_call_number(call, FIELD_target) == GL_READ_FRAMEBUFFER;
     return (GLuint)gl_integer(reads ? GL_READ_FRAMEBUFFER_BINDING : GL_DRAW_FRAMEBUFFER_BINDING);
 }
 
@@ -46,15 +46,16 @@ void gl_track_attached(GlCall *call)
     GlContext *context = call->context;
     GlObject *framebuffer = gl_object_find(context, CLASS_framebuffer, framebuffer_of(call));
     Attachments *attachments = gl_object_detail(framebuffer, sizeof *attachments, finish_attachments);
-    GlObject *object = gl_call_field(call, "texture")
-                           ? gl_object_find(context, CLASS_texture, (GLuint)gl_call_number(call, "texture"))
-                           : gl_object_find(context, CLASS_renderbuffer, (GLuint)gl_call_number(call, "renderbuffer"));
+    GlObject *object =
+        gl_call_field(call, FIELD_texture)
+            ? gl_object_find(context, CLASS_texture, (GLuint)gl_call_number(call, FIELD_texture))
+            : gl_object_find(context, CLASS_renderbuffer, (GLuint)gl_call_number(call, FIELD_renderbuffer));
     GlImage *image = gl_image_of(object);
     if (image) {
-        image->target = (GLenum)gl_call_number(call, "textarget");
-        image->level = (GLint)gl_call_number(call, "level");
+        image->target = (GLenum)gl_call_number(call, FIELD_textarget);
+        image->level = (GLint)gl_call_number(call, FIELD_level);
     }
-    GLenum point = (GLenum)gl_call_number(call, "attachment");
+    GLenum point = (GLenum)gl_call_number(call, FIELD_attachment);
     for (int i = 0; attachments && i < GL_ATTACHMENTS; i++) {
         if (point == gl_attachment_point(i) || (point == GL_DEPTH_STENCIL_ATTACHMENT && i >= GL_COLOR_ATTACHMENTS)) {
             gl_object_release(attachments->images[i]);

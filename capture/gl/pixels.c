@@ -3,7 +3,7 @@
 #include "capture/gl/arrays.h"
 #include "capture/gl/buffers.h"
 #include "capture/gl/dispatch.h"
-#include "common/gl_measures.h"
+#include "common/model/gl_measures.h"
 
 /* The parameters of glPixelStore, in one order for both directions. */
 enum {
@@ -100,15 +100,15 @@ static Range range_of(const GLint *store, size_t bits, Box box)
                    last_row + ((store[SKIP_PIXELS] + box.width) * bits + 7) / 8};
 }
 
-static int64_t dimension(const Site *site, const char *name)
+static int64_t dimension(const Site *site, FieldId name)
 {
     return model_field(site->type, name) < 0 ? 1 : (int64_t)site_number(site, name);
 }
 
 static Box box_of(const Site *site)
 {
-    return (Box){dimension(site, "width"), dimension(site, "height"), dimension(site, "depth"),
-                 model_field(site->type, "depth") >= 0};
+    return (Box){dimension(site, FIELD_width), dimension(site, FIELD_height), dimension(site, FIELD_depth),
+                 model_field(site->type, FIELD_depth) >= 0};
 }
 
 typedef struct Transfer {
@@ -164,7 +164,7 @@ static Extent measure_unpacked(const Site *site, size_t bits, Box box)
 
 static size_t bits_of(const Site *site)
 {
-    return bits_per_pixel((GLenum)site_number(site, "format"), (GLenum)site_number(site, "type"));
+    return bits_per_pixel((GLenum)site_number(site, FIELD_format), (GLenum)site_number(site, FIELD_type));
 }
 
 Extent gl_measure_pixels(const Site *site)
@@ -174,13 +174,13 @@ Extent gl_measure_pixels(const Site *site)
 
 Extent gl_measure_bitmap(const Site *site)
 {
-    return measure_unpacked(site, 1, model_field(site->type, "width") < 0 ? (Box){32, 32, 1, false} : box_of(site));
+    return measure_unpacked(site, 1, model_field(site->type, FIELD_width) < 0 ? (Box){32, 32, 1, false} : box_of(site));
 }
 
 Extent gl_measure_pixel_map(const Site *site)
 {
     const GlRecorder *recorder = site->user;
-    int64_t count = (int64_t)site_number(site, "mapsize");
+    int64_t count = (int64_t)site_number(site, FIELD_mapsize);
     if (recorder->extent)
         return *recorder->extent;
     return unpacked_extent(site, transfer_of(site, false).buffer,
@@ -199,7 +199,7 @@ Extent gl_measure_compressed(const Site *site)
         return *recorder->extent;
     Transfer transfer = transfer_of(site, false);
     const GLint *store = transfer.store;
-    int64_t size = (int64_t)site_number(site, "imageSize");
+    int64_t size = (int64_t)site_number(site, FIELD_imageSize);
     Range range = {0, size < 0 ? 0 : (size_t)size};
     if (store[BLOCK_SIZE] && store[BLOCK_WIDTH]) {
         GLint high = store[BLOCK_HEIGHT] ? store[BLOCK_HEIGHT] : store[BLOCK_WIDTH];
@@ -227,8 +227,8 @@ Extent gl_measure_read(const Site *site)
     Transfer transfer = transfer_of(site, true);
     if (transfer.buffer)
         return (Extent){.kind = EXTENT_OFFSET};
-    if (model_field(site->type, "bufSize") >= 0)
-        return gl_extent_count((int64_t)site_number(site, "bufSize") < 0 ? 0 : site_number(site, "bufSize"));
+    if (model_field(site->type, FIELD_bufSize) >= 0)
+        return gl_extent_count((int64_t)site_number(site, FIELD_bufSize) < 0 ? 0 : site_number(site, FIELD_bufSize));
     size_t bits = bits_of(site) ? bits_of(site) : 8 * sizeof(GLdouble[4]);
     return gl_extent_count(range_of(transfer.store, bits, box_of(site)).end);
 }

@@ -1,5 +1,5 @@
 /* Prints docs/coverage.md from the model. */
-#include "common/model.h"
+#include "common/model/model.h"
 
 #include <glib.h>
 #include <stdio.h>

@@ -419,8 +419,8 @@ void gl_frame_whole_program(GlCall *call)
 {
     GlContext *context = call->context;
     gl_execute(call);
-    bool creates = gl_call_field(call, "result");
-    GLuint program = (GLuint)gl_call_number(call, creates ? "result" : "program");
+    bool creates = gl_call_field(call, FIELD_result);
+    GLuint program = (GLuint)gl_call_number(call, creates ? FIELD_result : FIELD_program);
     if (creates && program)
         RECORD(&context->frame, glCreateProgram, program);
     gl_quiet_begin(context);

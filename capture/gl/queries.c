@@ -25,19 +25,19 @@ static Query *query_of(GlContext *context, GLuint name)
 void gl_track_query(GlCall *call)
 {
     GlContext *context = call->context;
-    GLuint name = (GLuint)gl_call_number(call, "id");
+    GLuint name = (GLuint)gl_call_number(call, FIELD_id);
     if (name && context->flavour != ON_CORE)
         gl_object_add(context, CLASS_query, name);
     Query *query = query_of(context, name);
     if (query)
-        *query = (Query){(GLenum)gl_call_number(call, "target"), (GLuint)gl_call_number(call, "index"),
+        *query = (Query){(GLenum)gl_call_number(call, FIELD_target), (GLuint)gl_call_number(call, FIELD_index),
                          .begun = context->capture == gl_frame_capture ? context->capture : 0};
 }
 
 void gl_track_condition(GlCall *call)
 {
-    call->context->condition = (GLuint)gl_call_number(call, "id");
-    call->context->condition_mode = (GLenum)gl_call_number(call, "mode");
+    call->context->condition = (GLuint)gl_call_number(call, FIELD_id);
+    call->context->condition_mode = (GLenum)gl_call_number(call, FIELD_mode);
 }
 
 static bool is_open(const GlObject *object)
@@ -105,12 +105,12 @@ static void record_result(GlContext *context, GLuint name)
 static bool record_written_result(const GlCall *call, GlRecorder *recorder)
 {
     GlContext *context = call->context;
-    const Field *params = gl_call_field(call, "params");
-    const Query *query = params ? query_of(context, (GLuint)gl_call_number(call, "id")) : NULL;
+    const Field *params = gl_call_field(call, FIELD_params);
+    const Query *query = params ? query_of(context, (GLuint)gl_call_number(call, FIELD_id)) : NULL;
     if (!query || query->begun == context->capture)
         return false;
     gl_buffer_record_upload(recorder, (GLuint)gl_integer(GL_QUERY_BUFFER_BINDING),
-                            (size_t)(uintptr_t)gl_call_pointer(call, "params"), params->type->size);
+                            (size_t)(uintptr_t)gl_call_pointer(call, FIELD_params), params->type->size);
     return true;
 }
 
@@ -121,10 +121,10 @@ void gl_record_query_use(GlCall *call, GlRecorder *recorder)
     if (context->in_primitive)
         return;
     gl_quiet_begin(context);
-    bool to_memory = gl_call_field(call, "params") && !gl_integer(GL_QUERY_BUFFER_BINDING);
+    bool to_memory = gl_call_field(call, FIELD_params) && !gl_integer(GL_QUERY_BUFFER_BINDING);
     bool uploaded = !to_memory && !recorder->log && record_written_result(call, recorder);
     if (!to_memory && !recorder->log && !uploaded)
-        record_result(context, (GLuint)gl_call_number(call, "id"));
+        record_result(context, (GLuint)gl_call_number(call, FIELD_id));
     gl_quiet_end(context);
     if (!to_memory && !uploaded)
         gl_call_record(call, recorder);

@@ -3,7 +3,7 @@
  * symbol of that library. So the few slots that concern us are written again, with what any other library gets. */
 #include "capture/gl/lookup.h"
 
-#include "common/map.h"
+#include "common/util/map.h"
 
 #include <dlfcn.h>
 #include <link.h>

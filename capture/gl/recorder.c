@@ -1,8 +1,8 @@
 #include "capture/gl/recorder.h"
 
+#include "capture/core/session.h"
 #include "capture/gl/context.h"
-#include "capture/session.h"
-#include "common/gl_measures.h"
+#include "common/model/gl_measures.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* Where recorded calls go: into the spool, or into a log that is kept for a later capture. One thread at a time. */
 #pragma once
 
+#include "capture/core/spool_writer.h"
 #include "capture/gl/driver.h"
-#include "capture/spool_writer.h"
 
 typedef struct GlContext GlContext;
 

@@ -41,10 +41,10 @@ bool gl_call_uses_window(const GlCall *call)
     uint64_t traits = call->command->traits;
     if (!context->draw || context->in_primitive || !call->takes_effect)
         return false;
-    if (gl_call_field(call, "readFramebuffer"))
-        return !gl_call_number(call, "readFramebuffer") || !gl_call_number(call, "drawFramebuffer");
-    if (gl_call_field(call, "framebuffer"))
-        return !gl_call_number(call, "framebuffer");
+    if (gl_call_field(call, FIELD_readFramebuffer))
+        return !gl_call_number(call, FIELD_readFramebuffer) || !gl_call_number(call, FIELD_drawFramebuffer);
+    if (gl_call_field(call, FIELD_framebuffer))
+        return !gl_call_number(call, FIELD_framebuffer);
     if ((traits & TRAIT_reads_framebuffer) &&
         (gl_context_has(context, 30, 30) ? !gl_integer(GL_READ_FRAMEBUFFER_BINDING) : draws_to_window(context)))
         return true;

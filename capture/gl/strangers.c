@@ -2,9 +2,9 @@
  * a stub (stubs.S) notes each call, so that a frame which depends on one does not replay wrongly in silence. */
 #include "capture/gl/lookup.h"
 
+#include "capture/core/session.h"
+#include "capture/core/spool_writer.h"
 #include "capture/gl/stubs.h"
-#include "capture/session.h"
-#include "capture/spool_writer.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* How texels lie in memory. */
 #pragma once
 
-#include "common/vulkan_model.h"
+#include "common/model/vulkan_model.h"
 
 typedef struct Block {
     uint32_t size; /* 0 for a format that is not known, or has several planes */

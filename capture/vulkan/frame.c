@@ -9,7 +9,7 @@
 #include "capture/vulkan/recording.h"
 #include "capture/vulkan/sync.h"
 #include "capture/vulkan/transfer.h"
-#include "common/vulkan_measures.h"
+#include "common/model/vulkan_measures.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* The frame being captured: the layer's Backend, and how its calls reach the spool. All need objects_lock(). */
 #pragma once
 
-#include "capture/session.h"
-#include "capture/spool_writer.h"
+#include "capture/core/session.h"
+#include "capture/core/spool_writer.h"
 #include "capture/vulkan/objects.h"
 
 extern const Backend vulkan_backend;

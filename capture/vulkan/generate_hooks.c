@@ -1,4 +1,4 @@
-/* A build-time program. Prints the layer's hooks from the model, as common/vulkan/capture.rules asks. */
+/* A build-time program. Prints the layer's hooks from the model, as common/model/vulkan/capture.rules asks. */
 #include "capture/vulkan/packed.h"
 
 #include <stdio.h>
@@ -54,12 +54,12 @@ static bool can_be_packed(const Command *command)
 {
     EACH_PARAMETER(field, command)
     {
-        bool array = field->shape == SHAPE_POINTER && field->count && !(field->flags & FIELD_OUTPUT);
+        bool array = field->shape == SHAPE_POINTER && field->count && !(field->flags & ROLE_OUTPUT);
         if (field->measure || !field->type->flat || !(array || field->shape == SHAPE_VALUE))
             return false;
     }
-    return command->support != SUPPORT_UNSUPPORTED && !model_attribute(command, "record") &&
-           !model_attribute(command, "note") && !result_of(command);
+    return command->support != SUPPORT_UNSUPPORTED && !model_attribute(command, ATTRIBUTE_record) &&
+           !model_attribute(command, ATTRIBUTE_note) && !result_of(command);
 }
 
 /* The headers have no PFN_ type for provisional commands, or those of other platforms. */
@@ -75,7 +75,7 @@ static void print_forwarding(const Command *command, const char *prefix, const c
 
 static void print_general_recorder(const Command *command, const char *prefix)
 {
-    const char *record = model_attribute(command, "record"), *note = model_attribute(command, "note");
+    const char *record = model_attribute(command, ATTRIBUTE_record), *note = model_attribute(command, ATTRIBUTE_note);
     printf("__attribute__((noinline)) ");
     print_head(command, prefix, "\n{");
     printf("    Recording *recording = recording_of(commandBuffer);\n");
@@ -139,8 +139,8 @@ static const char *handler_of(const Command *command)
 {
     if (command->support == SUPPORT_UNSUPPORTED)
         return "objects_pass_unsupported";
-    if (model_attribute(command, "hook"))
-        return model_attribute(command, "hook");
+    if (model_attribute(command, ATTRIBUTE_hook))
+        return model_attribute(command, ATTRIBUTE_hook);
     if (strncmp(command->name, "vkDestroy", strlen("vkDestroy")) == 0)
         return "objects_destroy";
     if (!is_foreseen(command))

@@ -1,7 +1,7 @@
 #include "capture/vulkan/hud.h"
 
-#include "capture/hud.h"
-#include "capture/session.h"
+#include "capture/core/hud.h"
+#include "capture/core/session.h"
 #include "capture/vulkan/transfer.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "capture/vulkan/layer.h"
 
-#include "capture/hook.h"
+#include "capture/os/hook.h"
 #include "capture/vulkan/frame.h"
 #include "capture/vulkan/swapchain.h"
 #include "capture/vulkan/sync.h"

@@ -1,9 +1,9 @@
 /* The layer's place in the loader's chains: instances, devices, and the functions of the next layer down. */
 #pragma once
 
-#include "common/arena.h"
-#include "common/map.h"
-#include "common/vulkan_model.h"
+#include "common/model/vulkan_model.h"
+#include "common/util/arena.h"
+#include "common/util/map.h"
 
 #include <vulkan/vk_layer.h>
 

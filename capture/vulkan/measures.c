@@ -2,7 +2,7 @@
  * object up serve calls that make objects, which are encoded under objects_lock() with the Device as their user. */
 #include "capture/vulkan/descriptors.h"
 #include "capture/vulkan/passes.h"
-#include "common/vulkan_measures.h"
+#include "common/model/vulkan_measures.h"
 
 #define HOLDER(site, name) ((const name *)site_holder(site, &vulkan_api.types[TYPE_##name]))
 
@@ -34,7 +34,7 @@ static bool is_dynamic(const Site *site, VkDynamicState state)
 
 Extent measure_sample_mask(const Site *site)
 {
-    uint64_t samples = site_number(site, "rasterizationSamples") | site_number(site, "samples");
+    uint64_t samples = site_number(site, FIELD_rasterizationSamples) | site_number(site, FIELD_samples);
     if (is_dynamic(site, VK_DYNAMIC_STATE_SAMPLE_MASK_EXT))
         return only_if(false);
     return (Extent){.kind = EXTENT_COUNT, .count = samples > 32 ? 2 : 1};
@@ -184,5 +184,5 @@ Extent measure_stipple(const Site *site)
 {
     return only_if(
         !is_dynamic(site, VK_DYNAMIC_STATE_LINE_STIPPLE_EXT) &&
-        (site_number(site, "stippledLineEnable") || is_dynamic(site, VK_DYNAMIC_STATE_LINE_STIPPLE_ENABLE_EXT)));
+        (site_number(site, FIELD_stippledLineEnable) || is_dynamic(site, VK_DYNAMIC_STATE_LINE_STIPPLE_ENABLE_EXT)));
 }

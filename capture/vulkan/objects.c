@@ -2,7 +2,7 @@
 
 #include "capture/vulkan/frame.h"
 #include "capture/vulkan/payload.h"
-#include "common/vulkan_measures.h"
+#include "common/model/vulkan_measures.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -185,7 +185,7 @@ static void *add_output(const Invocation *call, size_t size)
 {
     uint32_t last = COMMAND(call->command)->parameter_count - 1;
     const Field *field = &COMMAND(call->command)->arguments.fields[last];
-    if (!has_succeeded(call) || field->type->kind != KIND_HANDLE || !(field->flags & FIELD_OUTPUT))
+    if (!has_succeeded(call) || field->type->kind != KIND_HANDLE || !(field->flags & ROLE_OUTPUT))
         return NULL;
     return objects_add(call->device, class_of(field), **(uint64_t **)argument(call, last), size);
 }

@@ -8,8 +8,8 @@
 #pragma once
 
 #include "capture/vulkan/layer.h"
-#include "common/record.h"
-#include "common/spool.h"
+#include "common/wire/record.h"
+#include "common/wire/spool.h"
 
 #define HANDLE(handle) ((uint64_t)(uintptr_t)(handle))
 

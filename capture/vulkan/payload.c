@@ -1,6 +1,6 @@
 #include "capture/vulkan/payload.h"
 
-#include "common/vulkan_model.h"
+#include "common/model/vulkan_model.h"
 
 #include <string.h>
 

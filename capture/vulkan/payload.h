@@ -1,7 +1,7 @@
-/* Reads back a payload (common/record.h) inside the hook. */
+/* Reads back a payload (common/wire/record.h) inside the hook. */
 #pragma once
 
-#include "common/record.h"
+#include "common/wire/record.h"
 
 typedef void HandleVisitor(uint64_t *handle, const Field *field, void *user);
 

@@ -1,8 +1,8 @@
 /* Surfaces, of which the layer needs only the window and, on Wayland, its keys. */
 #pragma once
 
+#include "capture/core/wayland_key.h"
 #include "capture/vulkan/layer.h"
-#include "capture/wayland_key.h"
 
 /* The hook for an instance's command that makes or destroys a surface, or null. */
 PFN_vkVoidFunction surfaces_hook(const char *name);

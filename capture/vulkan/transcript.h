@@ -2,7 +2,7 @@
  *
  * The transcript that a project shows is made at each submission. A program may crash before that, most often inside a
  * vkCmd call. So during a captured frame each command of a primary buffer is also written at once, as a draft
- * (common/spool.h), which the submission withdraws. */
+ * (common/wire/spool.h), which the submission withdraws. */
 #pragma once
 
 #include "capture/vulkan/recording.h"

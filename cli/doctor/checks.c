@@ -5,8 +5,8 @@
 #include "cli/run/hotkey.h"
 #include "cli/run/key.h"
 #include "cli/run/program.h"
-#include "common/folder.h"
-#include "common/text.h"
+#include "common/util/folder.h"
+#include "common/util/text.h"
 
 #include <fcntl.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Which of the program's windows a key pressed on X11 is meant for. */
 #pragma once
 
-#include "capture/control.h"
+#include "common/wire/control.h"
 
 #include <xcb/xcb.h>
 

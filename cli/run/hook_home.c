@@ -1,7 +1,7 @@
 #include "cli/run/hook_home.h"
 
 #include "cli/installation.h"
-#include "common/folder.h"
+#include "common/util/folder.h"
 
 #include <errno.h>
 #include <stdint.h>

@@ -1,7 +1,7 @@
 /* The folder that the hook library and its layer manifest lie in, and how a program is pointed at it. */
 #pragma once
 
-#include "common/error.h"
+#include "common/util/error.h"
 
 #define HOOK_LIBRARY "libframe2c.so"
 #define HOOK_MANIFESTS "share/vulkan/implicit_layer.d"

@@ -2,8 +2,8 @@
  * program holds, take nothing from it, and miss no short press. */
 #pragma once
 
-#include "capture/control.h"
-#include "common/error.h"
+#include "common/util/error.h"
+#include "common/wire/control.h"
 
 typedef struct Hotkey Hotkey;
 

@@ -1,8 +1,8 @@
 /* The names of keys. */
 #pragma once
 
-#include "capture/control.h"
-#include "common/error.h"
+#include "common/util/error.h"
+#include "common/wire/control.h"
 
 /* "F12", "Ctrl+Shift+p": modifiers and an X keysym name, in any case. */
 bool key_parse(const char *text, Key *key, GError **error);

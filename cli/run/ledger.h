@@ -1,7 +1,7 @@
 /* What was asked for, what came of it, and at the end, why anything is missing. */
 #pragma once
 
-#include "capture/control.h"
+#include "common/wire/control.h"
 
 #include <glib.h>
 

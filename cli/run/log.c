@@ -1,7 +1,7 @@
 #include "cli/run/log.h"
 
 #include "cli/progress.h"
-#include "common/text.h"
+#include "common/util/text.h"
 
 #include <fcntl.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* What a program's file says about capturing it. Strings that are returned are the caller's. */
 #pragma once
 
-#include "common/error.h"
+#include "common/util/error.h"
 
 /* As a shell has them. */
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };

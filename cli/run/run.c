@@ -8,7 +8,7 @@
 #include "cli/run/program.h"
 #include "cli/run/signals.h"
 #include "cli/run/watch.h"
-#include "common/folder.h"
+#include "common/util/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>

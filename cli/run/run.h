@@ -1,8 +1,8 @@
 /* One run of a program under `frame2c capture`, from its start until every project is written. */
 #pragma once
 
-#include "capture/control.h"
-#include "common/error.h"
+#include "common/util/error.h"
+#include "common/wire/control.h"
 
 enum { EXIT_NOT_CAPTURED = 125 };
 

@@ -1,7 +1,7 @@
 #include "cli/run/run_folder.h"
 
-#include "capture/in_place.h"
-#include "common/folder.h"
+#include "common/util/folder.h"
+#include "common/wire/in_place.h"
 
 #include <errno.h>
 #include <fcntl.h>

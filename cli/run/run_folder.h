@@ -2,8 +2,8 @@
  * has the other, and projects leave it by a rename. It holds the control page, the spools and a copy of the hook. */
 #pragma once
 
-#include "capture/control.h"
-#include "common/error.h"
+#include "common/util/error.h"
+#include "common/wire/control.h"
 
 typedef struct RunFolder {
     char *output, *path; /* absolute; `path` is null if there was no room for it */

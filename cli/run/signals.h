@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/run/bystander.h"
-#include "common/error.h"
+#include "common/util/error.h"
 
 #include <signal.h>
 #include <sys/signalfd.h>

@@ -1,6 +1,6 @@
 #include "cli/run/timeline.h"
 
-#include "common/text.h"
+#include "common/util/text.h"
 
 #include <cJSON.h>
 #include <errno.h>

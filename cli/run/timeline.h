@@ -1,8 +1,8 @@
 /* --timeline: every frame's times, in the trace event format. Events are written as they come. */
 #pragma once
 
-#include "capture/control.h"
-#include "common/error.h"
+#include "common/util/error.h"
+#include "common/wire/control.h"
 
 #include <stdio.h>
 

@@ -4,7 +4,7 @@
 #include "cli/run/log.h"
 #include "cli/run/processes.h"
 #include "cli/run/program.h"
-#include "common/spool.h"
+#include "common/wire/spool.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -89,7 +89,7 @@ static void track_active_texture(G_GNUC_UNUSED Lowerer *lowerer, Context *contex
 static void track_texture(Lowerer *lowerer, Context *context, Call *call)
 {
     Object *texture = value_object(last_of(call));
-    uint64_t target = value_bits(call_arg(call, "target"));
+    uint64_t target = value_bits(call_arg(call, FIELD_target));
     if (texture && !gl_state(lowerer, texture)->target)
         gl_state(lowerer, texture)->target = (GLenum)target;
     if (is_bindable(last_of(call)) && (!texture || gl_state(lowerer, texture)->target == target))
@@ -98,7 +98,7 @@ static void track_texture(Lowerer *lowerer, Context *context, Call *call)
 
 unsigned bindings_unit(const Context *context, const Call *call)
 {
-    const Value *unit = call_arg(call, "texunit");
+    const Value *unit = call_arg(call, FIELD_texunit);
     return unit ? (unsigned)(value_bits(unit) - GL_TEXTURE0) : context->bindings.unit;
 }
 
@@ -138,14 +138,14 @@ static void note_writable(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC
 
 static void track_writable(G_GNUC_UNUSED Lowerer *lowerer, Context *context, Call *call)
 {
-    if (value_bits(call_arg(call, "access")) != GL_READ_ONLY)
+    if (value_bits(call_arg(call, FIELD_access)) != GL_READ_ONLY)
         call_visit(call, note_writable, context);
 }
 
 static void track_buffer(Lowerer *lowerer, Context *context, Call *call)
 {
     uint64_t target = value_bits(call->args);
-    const Value *buffer = call_arg(call, "buffer");
+    const Value *buffer = call_arg(call, FIELD_buffer);
     bool indexed = call->command->parameter_count > 2;
     if (buffer && is_bindable(buffer))
         set(context, GL_CLASS(buffer), target, 0, value_object(buffer));
@@ -170,8 +170,9 @@ static void track_element_buffer(G_GNUC_UNUSED Lowerer *lowerer, Context *contex
 static void track_attach(Lowerer *lowerer, Context *context, Call *call)
 {
     Object *framebuffer = effects_subject(lowerer, context, call);
-    const Value *image = call_arg(call, "texture") ? call_arg(call, "texture") : call_arg(call, "renderbuffer");
-    uint64_t point = value_bits(call_arg(call, "attachment"));
+    const Value *image =
+        call_arg(call, FIELD_texture) ? call_arg(call, FIELD_texture) : call_arg(call, FIELD_renderbuffer);
+    uint64_t point = value_bits(call_arg(call, FIELD_attachment));
     if (!framebuffer || !image || !is_bindable(image))
         return;
     GHashTable *attachments = gl_related(lowerer, framebuffer);
@@ -185,12 +186,12 @@ static void track_attach(Lowerer *lowerer, Context *context, Call *call)
 static void track_storage(Lowerer *lowerer, Context *context, Call *call)
 {
     Object *texture = effects_subject(lowerer, context, call);
-    const Value *original = call_arg(call, "origtexture");
+    const Value *original = call_arg(call, FIELD_origtexture);
     if (!texture)
         return;
-    gl_state(lowerer, texture)->storage = value_object(original ? original : call_arg(call, "buffer"));
+    gl_state(lowerer, texture)->storage = value_object(original ? original : call_arg(call, FIELD_buffer));
     if (original)
-        gl_state(lowerer, texture)->target = (GLenum)value_bits(call_arg(call, "target"));
+        gl_state(lowerer, texture)->target = (GLenum)value_bits(call_arg(call, FIELD_target));
 }
 
 static void track_map(Lowerer *lowerer, Context *context, Call *call)
@@ -199,7 +200,7 @@ static void track_map(Lowerer *lowerer, Context *context, Call *call)
     if (!buffer)
         return;
     ObjectState *state = gl_state(lowerer, buffer);
-    state->mapped = value_object(call_arg(call, "result")) != NULL;
+    state->mapped = value_object(call_arg(call, FIELD_result)) != NULL;
     state->mapped_at_start |= state->mapped && !lowerer->in_frame;
     state->mapped_at_start &= state->mapped || lowerer->in_frame;
 }

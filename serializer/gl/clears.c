@@ -44,7 +44,7 @@ bool clears_lower(Lowerer *lowerer, const Context *context, const Call *call)
     Object *image = identity_find(lowerer->capture, name->type->object_class, context->scopes, name->bits);
     /* The hook cannot see a conditional render that a display list begins. */
     if (image && !gl_state(lowerer, image)->looked_at && !(context->bindings.limits & LIMIT_CONDITION))
-        gl_state(lowerer, image)->cleared |= (GLbitfield)value_bits(call_arg(call, "mask"));
+        gl_state(lowerer, image)->cleared |= (GLbitfield)value_bits(call_arg(call, FIELD_mask));
     return true;
 }
 
@@ -55,14 +55,14 @@ bool clears_drop(Lowerer *lowerer, Call *call)
     if (!cleared)
         return false;
     if (command == CMD_restore_window || command == CMD_restore_renderbuffer || command == CMD_restore_texture) {
-        uint64_t buffer = value_bits(call_arg(call, "buffer"));
+        uint64_t buffer = value_bits(call_arg(call, FIELD_buffer));
         return cleared & (buffer == GL_DEPTH     ? GL_DEPTH_BUFFER_BIT
                           : buffer == GL_STENCIL ? GL_STENCIL_BUFFER_BIT
                                                  : GL_COLOR_BUFFER_BIT);
     }
-    if ((command != CMD_glTexImage2D && command != CMD_glTexSubImage2D) || value_bits(call_arg(call, "level")))
+    if ((command != CMD_glTexImage2D && command != CMD_glTexSubImage2D) || value_bits(call_arg(call, FIELD_level)))
         return false;
-    Value *pixels = call_arg(call, "pixels");
+    Value *pixels = call_arg(call, FIELD_pixels);
     *pixels = (Value){.kind = VALUE_NULL, .type = pixels->type};
     return command == CMD_glTexSubImage2D;
 }

@@ -24,7 +24,7 @@ static Object *create(Lowerer *lowerer, Call *call)
 {
     call->tag = (CallTag){.phase = PHASE_CREATE};
     identity_resolve(lowerer->capture, call, (Scopes){0}, NULL);
-    call->owner = value_object(call_arg(call, "result"));
+    call->owner = value_object(call_arg(call, FIELD_result));
     if (call->owner)
         g_ptr_array_add(lowerer->prologue, call);
     return call->owner;
@@ -32,8 +32,8 @@ static Object *create(Lowerer *lowerer, Call *call)
 
 static void create_context(Lowerer *lowerer, Call *call)
 {
-    const Value *info = call_arg(call, "info");
-    const Context *share = contexts_find(lowerer, (uint32_t)value_bits(value_member(info, "share")));
+    const Value *info = call_arg(call, FIELD_info);
+    const Context *share = contexts_find(lowerer, (uint32_t)value_bits(value_member(info, FIELD_share)));
     Object *object = create(lowerer, call);
     if (!object)
         return;
@@ -42,8 +42,9 @@ static void create_context(Lowerer *lowerer, Call *call)
         .number = (uint32_t)object->name,
         .object = object,
         .scopes = {(uint32_t)object->name, share ? share->scopes.shared : (uint32_t)object->name},
-        .profile = (ContextProfile)value_bits(value_member(info, "profile")),
-        .version = (unsigned)(value_bits(value_member(info, "major")) * 10 + value_bits(value_member(info, "minor"))),
+        .profile = (ContextProfile)value_bits(value_member(info, FIELD_profile)),
+        .version =
+            (unsigned)(value_bits(value_member(info, FIELD_major)) * 10 + value_bits(value_member(info, FIELD_minor))),
         .writable = g_hash_table_new(NULL, NULL),
     };
     bindings_init(&context->bindings);
@@ -61,11 +62,11 @@ static Object *find_window(Lowerer *lowerer, const Value *number)
 
 static void bind_windows(Lowerer *lowerer, const Call *call)
 {
-    Context *context = contexts_find(lowerer, (uint32_t)value_bits(call_arg(call, "context")));
+    Context *context = contexts_find(lowerer, (uint32_t)value_bits(call_arg(call, FIELD_context)));
     if (!context)
         return;
-    context->now =
-        (struct Windows){find_window(lowerer, call_arg(call, "draw")), find_window(lowerer, call_arg(call, "read"))};
+    context->now = (struct Windows){find_window(lowerer, call_arg(call, FIELD_draw)),
+                                    find_window(lowerer, call_arg(call, FIELD_read))};
     if (!context->bound)
         context->start = context->now;
     context->bound = true;
@@ -76,19 +77,19 @@ static Call *new_make_current(Capture *capture, const Context *context, struct W
     Call *call = capture_new_call(capture, CMD_make_current, like);
     call->tag.context = context->number;
     call->tag.flags = 0;
-    value_set_object(call_arg(call, "context"), context->object);
-    value_set_object(call_arg(call, "draw"), windows.draw);
-    value_set_object(call_arg(call, "read"), windows.read);
+    value_set_object(call_arg(call, FIELD_context), context->object);
+    value_set_object(call_arg(call, FIELD_draw), windows.draw);
+    value_set_object(call_arg(call, FIELD_read), windows.read);
     return call;
 }
 
 static void add_window_call(Lowerer *lowerer, Call *call)
 {
     Context *context = contexts_find(lowerer, call->tag.context);
-    Object *window = find_window(lowerer, call_arg(call, "window"));
+    Object *window = find_window(lowerer, call_arg(call, FIELD_window));
     if (!window)
         return;
-    value_set_object(call_arg(call, "window"), window);
+    value_set_object(call_arg(call, FIELD_window), window);
     if (context)
         contexts_switch(lowerer, context, call);
     else
@@ -161,9 +162,9 @@ static Call *new_resize(Capture *capture, const Call *creation)
 {
     Call *call = capture_new_call(capture, CMD_resize_window, creation);
     call->tag.phase = PHASE_CONTENTS;
-    value_set_object(call_arg(call, "window"), call->owner);
-    value_set_bits(call_arg(call, "width"), value_bits(value_member(creation->args, "width")));
-    value_set_bits(call_arg(call, "height"), value_bits(value_member(creation->args, "height")));
+    value_set_object(call_arg(call, FIELD_window), call->owner);
+    value_set_bits(call_arg(call, FIELD_width), value_bits(value_member(creation->args, FIELD_width)));
+    value_set_bits(call_arg(call, FIELD_height), value_bits(value_member(creation->args, FIELD_height)));
     return call;
 }
 

@@ -37,17 +37,18 @@ static void mark_all(Lowerer *lowerer, Context *context, GHashTable *objects)
             effects_mark(lowerer, context, object, EFFECT_CONTENTS);
 }
 
-static Object *framebuffer_of(const Context *context, const Call *call, const char *parameter, GLenum target)
+static Object *framebuffer_of(const Context *context, const Call *call, FieldId parameter, GLenum target)
 {
-    const Value *named = call_arg(call, parameter) ? call_arg(call, parameter) : call_arg(call, "framebuffer");
+    const Value *named = call_arg(call, parameter) ? call_arg(call, parameter) : call_arg(call, FIELD_framebuffer);
     return named ? value_object(named) : bindings_get(context, GL_CLASS(framebuffer), target, 0);
 }
 
 static void render(Lowerer *lowerer, Context *context, const Call *call)
 {
-    bool targeted = !(call->command->traits & TRAIT_action) && call_arg(call, "target");
-    Object *framebuffer = framebuffer_of(context, call, "drawFramebuffer",
-                                         targeted ? (GLenum)value_bits(call_arg(call, "target")) : GL_DRAW_FRAMEBUFFER);
+    bool targeted = !(call->command->traits & TRAIT_action) && call_arg(call, FIELD_target);
+    Object *framebuffer =
+        framebuffer_of(context, call, FIELD_drawFramebuffer,
+                       targeted ? (GLenum)value_bits(call_arg(call, FIELD_target)) : GL_DRAW_FRAMEBUFFER);
     if (framebuffer)
         mark_all(lowerer, context, gl_related(lowerer, framebuffer));
     else if (context->now.draw) {
@@ -73,7 +74,7 @@ void effects_apply(Lowerer *lowerer, Context *context, Call *call)
     const Facts *facts = gl_facts(lowerer, call->command);
     uint64_t traits = call->command->traits;
     if ((traits & TRAIT_reads_framebuffer) && context->now.read &&
-        !framebuffer_of(context, call, "readFramebuffer", GL_READ_FRAMEBUFFER))
+        !framebuffer_of(context, call, FIELD_readFramebuffer, GL_READ_FRAMEBUFFER))
         gl_state(lowerer, context->now.read)->looked_at = true;
     if (traits & TRAIT_renders)
         render(lowerer, context, call);

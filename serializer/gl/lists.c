@@ -31,8 +31,8 @@ static GLuint read_offset(uint64_t type, const uint8_t *bytes)
 
 static void expand_call_lists(Lowerer *lowerer, Context *context, const Call *call, GLuint base, const Call *like)
 {
-    const Value *offsets = call_arg(call, "lists");
-    uint64_t type = value_bits(call_arg(call, "type"));
+    const Value *offsets = call_arg(call, FIELD_lists);
+    uint64_t type = value_bits(call_arg(call, FIELD_type));
     size_t each = size_of_offset(type), size = offsets->kind == VALUE_DATA ? offsets->asset->size : 0;
     const uint8_t *bytes = size ? offsets->asset->bytes : NULL;
     if (offsets->kind == VALUE_LIST) {
@@ -122,7 +122,7 @@ bool lists_lower(Lowerer *lowerer, Context *context, Call *call)
 {
     switch (gl_command(call)) {
     case CMD_glGenLists:
-        return lowerer->in_frame || find_list(lowerer, context, value_bits(call_arg(call, "result")));
+        return lowerer->in_frame || find_list(lowerer, context, value_bits(call_arg(call, FIELD_result)));
     case CMD_glDeleteLists:
         delete_lists(lowerer, context, call);
         return true;

@@ -83,7 +83,7 @@ void gl_emit(Lowerer *lowerer, Context *context, Call *call)
 /* The hook says that something could not be read back; that matters only if the frame can reach it. */
 static void lower_shortfall(Call *call)
 {
-    const Value *code = call_arg(call, "code"), *message = call_arg(call, "message");
+    const Value *code = call_arg(call, FIELD_code), *message = call_arg(call, FIELD_message);
     call->code = code->kind == VALUE_STRING ? code->text : NULL;
     call->problem = message->kind == VALUE_STRING ? message->text : "not captured";
     call->disabled = true;

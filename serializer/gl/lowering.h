@@ -2,7 +2,7 @@
  * context's bindings as the driver did, since most calls name their object only through one. */
 #pragma once
 
-#include "common/gl_model.h"
+#include "common/model/gl_model.h"
 #include "serializer/identity.h"
 
 #define GL_CLASS(name) (&gl_api.classes[CLASS_##name])
@@ -11,7 +11,7 @@ typedef struct Lowerer Lowerer;
 typedef struct Context Context;
 typedef void Tracker(Lowerer *lowerer, Context *context, Call *call);
 
-/* A command's attributes from common/gl/effects.rules. */
+/* A command's attributes from common/model/gl/effects.rules. */
 typedef struct Facts {
     bool known;
     const ObjectClass *edits;

@@ -116,7 +116,7 @@ static void replace_stray_name(Value *value, G_GNUC_UNUSED const Field *field, G
 /* A buffer has one variable for its mapping, however often it is mapped. */
 static void resolve_mapping(Lowerer *lowerer, Context *context, Call *call)
 {
-    Value *result = call_arg(call, "result");
+    Value *result = call_arg(call, FIELD_result);
     Object *mapping = value_object(result), *buffer = mapping ? effects_subject(lowerer, context, call) : NULL;
     if (!buffer)
         return;
@@ -132,7 +132,7 @@ static void resolve_mapping(Lowerer *lowerer, Context *context, Call *call)
 static void take_label(const Call *call)
 {
     Object *object = value_object(&call->args[1]);
-    const Value *label = call_arg(call, "label");
+    const Value *label = call_arg(call, FIELD_label);
     if (object && label->kind == VALUE_STRING && label->length)
         object->label = label->text;
 }
@@ -157,7 +157,7 @@ bool objects_split(Lowerer *lowerer, Context *context, Call *call)
 {
     uint32_t count = call->command->parameter_count;
     const Field *field = count ? &call->command->arguments.fields[count - 1] : NULL;
-    if (!field || !(field->flags & (FIELD_OUTPUT | FIELD_DESTROYS)) || field->type->kind != KIND_HANDLE ||
+    if (!field || !(field->flags & (ROLE_OUTPUT | ROLE_DESTROYS)) || field->type->kind != KIND_HANDLE ||
         field->length < 0 || call->args[count - 1].kind != VALUE_LIST)
         return false;
     Value names = call->args[count - 1];
@@ -165,7 +165,7 @@ bool objects_split(Lowerer *lowerer, Context *context, Call *call)
     value_set_bits(&call->args[field->length], 1);
     for (uint32_t i = 0; i < names.count; i++) {
         bool exists = identity_find(lowerer->capture, field->type->object_class, context->scopes, names.items[i].bits);
-        if (!exists && (field->flags & FIELD_DESTROYS))
+        if (!exists && (field->flags & ROLE_DESTROYS))
             continue;
         call->args[count - 1].items = &names.items[i];
         gl_emit(lowerer, context, call_copy(&lowerer->capture->arena, call));

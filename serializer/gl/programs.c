@@ -40,7 +40,7 @@ Object *programs_current(Lowerer *lowerer, const Context *context)
 static void *member_key(const Call *call, const Value *number)
 {
     const ObjectClass *object_class = number->type->object_class;
-    uint64_t stage = object_class == GL_CLASS(subroutine) ? value_bits(call_arg(call, "shadertype")) : 0;
+    uint64_t stage = object_class == GL_CLASS(subroutine) ? value_bits(call_arg(call, FIELD_shadertype)) : 0;
     return key_of((uint32_t)(stage << 8 | (uint64_t)(object_class - gl_api.classes)), number->bits);
 }
 
@@ -86,7 +86,7 @@ bool programs_resolve(Lowerer *lowerer, Context *context, Call *call)
                                 : programs_current(lowerer, context);
         if (!named && context->list && context->list_program)
             program = context->list_program;
-        if (arguments->fields[i].flags & FIELD_RESULT)
+        if (arguments->fields[i].flags & ROLE_RESULT)
             return define_member(lowerer, program, call, &call->args[i]);
         if (program)
             use_member(lowerer, program, call, &call->args[i]);
@@ -122,11 +122,11 @@ static void lower_source(Lowerer *lowerer, Call *call)
 
 static void lower_assembly(Lowerer *lowerer, const Context *context, Call *call)
 {
-    Value *text = call_arg(call, "string"), *length = call_arg(call, "len");
+    Value *text = call_arg(call, FIELD_string), *length = call_arg(call, FIELD_len);
     if (text->kind != VALUE_DATA && text->kind != VALUE_STRING)
         return;
     *text = shader_text(lowerer->capture, text, effects_subject(lowerer, context, call),
-                        ending_of(call_arg(call, "target")));
+                        ending_of(call_arg(call, FIELD_target)));
     *length = (Value){.kind = VALUE_SIZE, .type = length->type, .asset = text->asset};
 }
 
@@ -139,8 +139,8 @@ void programs_lower(Lowerer *lowerer, Context *context, Call *call)
     if (made && (made->object_class == GL_CLASS(shader) || made->object_class == GL_CLASS(program))) {
         g_hash_table_insert(lowerer->shaders, key_of(context->scopes.shared, made->name), made);
         gl_state(lowerer, made)->stage = command->parameter_count ? ending_of(call->args) : NULL;
-        if (call_arg(call, "strings"))
-            lower_strings(lowerer->capture, call_arg(call, "strings"), made, ending_of(call->args));
+        if (call_arg(call, FIELD_strings))
+            lower_strings(lowerer->capture, call_arg(call, FIELD_strings), made, ending_of(call->args));
     }
     if (gl_command(call) == CMD_glShaderSource)
         lower_source(lowerer, call);

@@ -112,7 +112,7 @@ static void add_requirement(Capture *capture, const Context *context, const char
 /* The note is GL_VERSION of one of the contexts, so it serves only for those of its kind. */
 static unsigned version_had(const Capture *capture, const Context *context)
 {
-    EACH (Attribute, note, capture->notes) {
+    EACH (TextPair, note, capture->notes) {
         const char *digits = note->value + strcspn(note->value, "0123456789");
         bool alike = g_str_has_prefix(note->value, "OpenGL ES ")
                          ? context->profile == PROFILE_ES && context->version >= 20
@@ -127,7 +127,7 @@ static unsigned version_had(const Capture *capture, const Context *context)
 static GStrv take_extensions(Capture *capture, const Context *context)
 {
     g_autofree char *key = g_strdup_printf("extensions %u", context->number);
-    EACH (Attribute, note, capture->notes)
+    EACH (TextPair, note, capture->notes)
         if (g_str_equal(note->key, key) && g_ptr_array_remove(capture->notes, note))
             return g_strsplit(note->value, " ", 0);
     return g_new0(char *, 1);

@@ -11,8 +11,8 @@ static const char *part_checked_by(Capture *capture, const Call *call)
 {
     if (gl_command(call) != CMD_check_texture)
         return "";
-    unsigned face = (unsigned)value_bits(call_arg(call, "target")) - GL_TEXTURE_CUBE_MAP_POSITIVE_X;
-    unsigned level = (unsigned)value_bits(call_arg(call, "level"));
+    unsigned face = (unsigned)value_bits(call_arg(call, FIELD_target)) - GL_TEXTURE_CUBE_MAP_POSITIVE_X;
+    unsigned level = (unsigned)value_bits(call_arg(call, FIELD_level));
     if (face < CUBE_FACES)
         return arena_printf(&capture->arena, ".face%u.level%u", face, level);
     return level ? arena_printf(&capture->arena, ".level%u", level) : "";
@@ -24,8 +24,8 @@ static void add_output(Lowerer *lowerer, Call *check, const Call *checksum)
     Output output = {
         .object = value_object(check->args),
         .part = part_checked_by(capture, check),
-        .size = value_bits(call_arg(checksum, "size")),
-        .checksum = value_bits(call_arg(checksum, "checksum")),
+        .size = value_bits(call_arg(checksum, FIELD_size)),
+        .checksum = value_bits(call_arg(checksum, FIELD_checksum)),
         .check = check,
     };
     for (unsigned i = 0; i < capture->outputs->len; i++) {

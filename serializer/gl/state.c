@@ -1,6 +1,7 @@
 /* Keeps the set-up short. The hook records every piece of state, marking what is at its default. A default has to be
  * printed only if something else may change it: the frame, so that the reset must put it back, or the set-up of an
- * object, which leaves its bindings behind. Commands that set the same state are a family (common/gl/effects.rules). */
+ * object, which leaves its bindings behind. Commands that set the same state are a family
+ * (common/model/gl/effects.rules). */
 #include "serializer/gl/lowering.h"
 
 /* Stands for every unit or key. SOME is noted beside each particular one, for those who ask about every one. */
@@ -40,7 +41,7 @@ static bool is_per_unit(const Call *call)
 /* A matrix command with a mode of its own names a texture's matrix by the unit. */
 static Piece matrix_piece(GQuark family, const Call *call, unsigned unit, GLenum mode)
 {
-    mode = call_arg(call, "mode") ? (GLenum)value_bits(call_arg(call, "mode")) : mode;
+    mode = call_arg(call, FIELD_mode) ? (GLenum)value_bits(call_arg(call, FIELD_mode)) : mode;
     if (mode >= GL_TEXTURE0 && mode <= GL_TEXTURE31)
         return (Piece){family, mode - GL_TEXTURE0, GL_TEXTURE};
     return (Piece){family, mode == GL_TEXTURE ? unit % SOME : EVERY, mode % SOME};
@@ -57,7 +58,7 @@ static Piece piece_of(Lowerer *lowerer, const Call *call, unsigned unit, GLenum 
     const Facts *facts = gl_facts(lowerer, call->command);
     if (is_matrix(facts))
         return matrix_piece(facts->family, call, unit, matrix_mode);
-    const Value *named_unit = call_arg(call, "texunit");
+    const Value *named_unit = call_arg(call, FIELD_texunit);
     bool on_unit = (call->command->traits & TRAIT_each_unit) && is_per_unit(call);
     unsigned key = facts->key < 0 ? EVERY : (unsigned)(value_bits(&call->args[facts->key]) % SOME);
     if (facts->first_unit)

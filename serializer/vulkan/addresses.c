@@ -38,9 +38,9 @@ void vulkan_relocate_addresses(Capture *capture)
     uint64_t lowest = UINT64_MAX, highest = 0;
     EACH (Call, call, capture->calls) {
         const Value *info = core_command(call) == CMD_map_address ? creation_info(capture, &call->args[0]) : NULL;
-        if (!value_member(info, "size"))
+        if (!value_member(info, FIELD_size))
             continue;
-        Range range = {value_bits(call_arg(call, "captured")), value_bits(value_member(info, "size"))};
+        Range range = {value_bits(call_arg(call, FIELD_captured)), value_bits(value_member(info, FIELD_size))};
         g_array_append_val(ranges, range);
         lowest = MIN(lowest, range.start);
         highest = MAX(highest, range.start + range.size);
@@ -57,8 +57,8 @@ void vulkan_relocate_addresses(Capture *capture)
             call_visit(call, find_addresses, &(Search){ranges, {lowest, highest - lowest}, found});
     EACH (Value, value, found) {
         Call *relocate = capture_new_call(capture, CMD_relocated, NULL);
-        value_set_bits(call_arg(relocate, "size"), value->asset->size);
-        *call_arg(relocate, "data") = *value;
+        value_set_bits(call_arg(relocate, FIELD_size), value->asset->size);
+        *call_arg(relocate, FIELD_data) = *value;
         *value = (Value){.kind = VALUE_CALL, .type = value->type, .call = relocate};
     }
 }

@@ -5,7 +5,7 @@
 
 static void note_setter(Capture *capture, const Call *call, Setter setter)
 {
-    facts_of(capture, value_object(call_arg(call, "event")))->setter = setter;
+    facts_of(capture, value_object(call_arg(call, FIELD_event)))->setter = setter;
 }
 
 static Setter setter_of(Capture *capture, const Value *event)
@@ -15,7 +15,7 @@ static Setter setter_of(Capture *capture, const Value *event)
 
 static bool any_set_by(Capture *capture, const Call *wait, Setter setter)
 {
-    const Value *events = call_arg(wait, "pEvents");
+    const Value *events = call_arg(wait, FIELD_pEvents);
     for (uint32_t i = 0; i < list_length(events); i++)
         if (setter_of(capture, &events->items[i]) == setter)
             return true;
@@ -26,7 +26,7 @@ static void add_barrier(Capture *capture, const Call *wait)
 {
     Call *barrier = capture_new_call(capture, CMD_vkCmdPipelineBarrier, wait);
     for (uint32_t i = 0; i < barrier->command->parameter_count; i++) {
-        const Value *given = call_arg(wait, barrier->command->arguments.fields[i].name);
+        const Value *given = call_arg(wait, barrier->command->arguments.fields[i].id);
         if (given)
             barrier->args[i] = *given;
     }
@@ -39,7 +39,7 @@ static void add_barrier2(Capture *capture, const Call *wait, const Value *depend
         wait->command == wait->command->canonical ? CMD_vkCmdPipelineBarrier2 : CMD_vkCmdPipelineBarrier2KHR;
     Call *barrier = capture_new_call(capture, command, wait);
     barrier->args[0] = wait->args[0];
-    Value *info = call_arg(barrier, "pDependencyInfo");
+    Value *info = call_arg(barrier, FIELD_pDependencyInfo);
     *info = value_new_list(&capture->arena, dependency->type, 1);
     *info->items = *dependency;
     g_ptr_array_add(capture->calls, barrier);
@@ -48,7 +48,7 @@ static void add_barrier2(Capture *capture, const Call *wait, const Value *depend
 /* Keeps the wait for the events that this frame sets, if there are any. */
 static void trim_wait(Capture *capture, Call *wait, bool in_pass)
 {
-    Value *events = call_arg(wait, "pEvents"), *dependencies = call_arg(wait, "pDependencyInfos");
+    Value *events = call_arg(wait, FIELD_pEvents), *dependencies = call_arg(wait, FIELD_pDependencyInfos);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < events->count; i++) {
         bool has_dependency = i < list_length(dependencies);
@@ -63,7 +63,7 @@ static void trim_wait(Capture *capture, Call *wait, bool in_pass)
     events->count = kept;
     if (list_length(dependencies) > kept)
         dependencies->count = kept;
-    value_set_bits(call_arg(wait, "eventCount"), kept);
+    value_set_bits(call_arg(wait, FIELD_eventCount), kept);
     if (kept)
         g_ptr_array_add(capture->calls, wait);
 }
@@ -84,8 +84,8 @@ static void follow(Capture *capture, const Call *call, bool *in_pass)
         note_setter(capture, call, SETTER_HOST);
         break;
     case CMD_vkCreateEvent:
-        if (call->tag.phase == PHASE_FRAME && list_length(call_arg(call, "pEvent")))
-            facts_of(capture, value_object(call_arg(call, "pEvent")->items))->setter = SETTER_HOST;
+        if (call->tag.phase == PHASE_FRAME && list_length(call_arg(call, FIELD_pEvent)))
+            facts_of(capture, value_object(call_arg(call, FIELD_pEvent)->items))->setter = SETTER_HOST;
         break;
     case CMD_vkCmdBeginRenderPass:
     case CMD_vkCmdBeginRenderPass2:

@@ -1,6 +1,6 @@
 #include "serializer/vulkan/lowering.h"
 
-#include "common/format.h"
+#include "common/ir/format.h"
 
 Facts *facts_of(Capture *capture, Object *object)
 {
@@ -15,7 +15,7 @@ Facts *facts_of(Capture *capture, Object *object)
 Value *creation_info(Capture *capture, const Value *handle)
 {
     const Call *creation = facts_of(capture, value_object(handle))->creation;
-    return creation ? call_arg(creation, "pCreateInfo") : NULL;
+    return creation ? call_arg(creation, FIELD_pCreateInfo) : NULL;
 }
 
 uint32_t core_command(const Call *call)
@@ -25,9 +25,9 @@ uint32_t core_command(const Call *call)
 
 Value *chained(const Value *holder, const Type *type)
 {
-    Value *link = value_member(holder, "pNext");
+    Value *link = value_member(holder, FIELD_pNext);
     while (list_length(link) && link->items->type != type)
-        link = value_member(link, "pNext");
+        link = value_member(link, FIELD_pNext);
     return list_length(link) ? link->items : NULL;
 }
 
@@ -47,14 +47,14 @@ static void note_creation(Capture *capture, Call *call)
     for (uint32_t i = 0; i < arguments->field_count; i++) {
         const Value *value = &call->args[i];
         Object *object = value_object(list_length(value) ? value->items : value);
-        if (object && arguments->fields[i].flags & FIELD_OUTPUT)
+        if (object && arguments->fields[i].flags & ROLE_OUTPUT)
             facts_of(capture, object)->creation = call;
     }
 }
 
 static Call *check_output(Capture *capture, const Call *note)
 {
-    const Value *data = call_arg(note, "data");
+    const Value *data = call_arg(note, FIELD_data);
     if (capture->pixels || data->kind != VALUE_DATA)
         return NULL;
     Output output = {.object = note->owner,
@@ -66,7 +66,7 @@ static Call *check_output(Capture *capture, const Call *note)
     check->tag.phase = PHASE_FRAME;
     value_set_object(&check->args[0], note->owner);
     if (image)
-        value_set_bits(call_arg(check, "size"), output.size);
+        value_set_bits(call_arg(check, FIELD_size), output.size);
     return check;
 }
 
@@ -82,7 +82,7 @@ static void note_change(Object *object, uint64_t phase)
 /* Returns the call that takes its place, if any. */
 static Call *absorb_note(Capture *capture, Call *call)
 {
-    const Value *text = call_arg(call, "text");
+    const Value *text = call_arg(call, FIELD_text);
     switch (call->owner ? core_command(call) : UINT32_MAX) {
     case CMD_note_label:
         call->owner->label = text->kind == VALUE_STRING ? text->text : NULL;
@@ -91,7 +91,7 @@ static Call *absorb_note(Capture *capture, Call *call)
         facts_of(capture, call->owner)->aliased = true;
         return NULL;
     case CMD_note_change:
-        note_change(call->owner, value_bits(call_arg(call, "phase")));
+        note_change(call->owner, value_bits(call_arg(call, FIELD_phase)));
         return NULL;
     case CMD_note_output:
         return check_output(capture, call);
@@ -162,8 +162,8 @@ static void raise_first_version(Capture *capture)
     EACH (Call, call, capture->calls) {
         if (core_command(call) != CMD_create_device)
             continue;
-        first = first ? first : call_arg(call, "minor");
-        value_set_bits(first, MAX(value_bits(first), value_bits(call_arg(call, "minor"))));
+        first = first ? first : call_arg(call, FIELD_minor);
+        value_set_bits(first, MAX(value_bits(first), value_bits(call_arg(call, FIELD_minor))));
     }
 }
 
@@ -185,8 +185,8 @@ static void finish(Capture *capture)
     for (unsigned i = 0; devices > 0 && i < needs->len; i++) {
         const Call *creation = capture->calls->pdata[position];
         Call *require = capture_new_call(capture, CMD_require_extension, creation);
-        value_set_object(call_arg(require, "device"), creation->owner);
-        *call_arg(require, "names") = value_new_string(&capture->arena, needs->pdata[i]);
+        value_set_object(call_arg(require, FIELD_device), creation->owner);
+        *call_arg(require, FIELD_names) = value_new_string(&capture->arena, needs->pdata[i]);
         g_ptr_array_insert(capture->calls, (int)(position + 1 + i), require);
     }
 }
@@ -196,7 +196,7 @@ static void destroy(Capture *capture, Object *object, GPtrArray *out)
     const Call *creation = facts_of(capture, object)->creation;
     if (is_of(object, CLASS_VkDescriptorSet)) {
         Call *call = capture_new_call(capture, CMD_free_descriptor_set, NULL);
-        value_set_object(call_arg(call, "set"), object);
+        value_set_object(call_arg(call, FIELD_set), object);
         g_ptr_array_add(out, call);
         return;
     }

@@ -2,7 +2,7 @@
  * given every object a name that is never used again; what is left is to make the calls portable and safe to replay. */
 #pragma once
 
-#include "common/vulkan_model.h"
+#include "common/model/vulkan_model.h"
 #include "serializer/identity.h"
 
 #define TYPE(name) (&vulkan_api.types[TYPE_##name])

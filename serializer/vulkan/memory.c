@@ -10,31 +10,31 @@ static bool is_image(const Call *placement)
 
 static uint64_t properties_of(Capture *capture, const Call *placement)
 {
-    bool host = facts_of(capture, placement->owner)->host_written || value_bits(call_arg(placement, "mapped"));
+    bool host = facts_of(capture, placement->owner)->host_written || value_bits(call_arg(placement, FIELD_mapped));
     return host ? HOST_MEMORY : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
 }
 
 /* `shared` leads from the program's allocations to the calls that make ours. */
 static Call *bind_shared(Capture *capture, const Call *placement, GHashTable *shared, GPtrArray *out)
 {
-    uint64_t *key = &call_arg(placement, "memory")->bits;
+    uint64_t *key = &call_arg(placement, FIELD_memory)->bits;
     Call *create = g_hash_table_lookup(shared, key);
     if (!create) {
         create = capture_new_call(capture, CMD_create_shared_memory, NULL);
         create->tag.phase = PHASE_CREATE;
         create->owner = identity_invent(capture, &vulkan_api.classes[CLASS_SharedMemory], NULL, NULL);
-        value_set_object(call_arg(create, "result"), create->owner);
+        value_set_object(call_arg(create, FIELD_result), create->owner);
         g_hash_table_insert(shared, key, create);
         g_ptr_array_add(out, create);
     }
-    uint64_t offset = value_bits(call_arg(placement, "offset"));
-    Value *size = call_arg(create, "size"), *properties = call_arg(create, "properties");
-    size->bits = MAX(size->bits, offset + value_bits(call_arg(placement, "size")));
+    uint64_t offset = value_bits(call_arg(placement, FIELD_offset));
+    Value *size = call_arg(create, FIELD_size), *properties = call_arg(create, FIELD_properties);
+    size->bits = MAX(size->bits, offset + value_bits(call_arg(placement, FIELD_size)));
     properties->bits = MAX(properties->bits, properties_of(capture, placement));
 
     Call *bind = capture_new_call(capture, is_image(placement) ? CMD_bind_image_at : CMD_bind_buffer_at, placement);
-    value_set_object(call_arg(bind, "memory"), create->owner);
-    value_set_bits(call_arg(bind, "offset"), offset);
+    value_set_object(call_arg(bind, FIELD_memory), create->owner);
+    value_set_bits(call_arg(bind, FIELD_offset), offset);
     return bind;
 }
 
@@ -42,7 +42,7 @@ static Call *bind_own(Capture *capture, const Call *placement)
 {
     Call *bind =
         capture_new_call(capture, is_image(placement) ? CMD_bind_image_memory : CMD_bind_buffer_memory, placement);
-    value_set_bits(call_arg(bind, "properties"), properties_of(capture, placement));
+    value_set_bits(call_arg(bind, FIELD_properties), properties_of(capture, placement));
     return bind;
 }
 
@@ -55,8 +55,8 @@ static void name_data_after_resources(Capture *capture)
         if (command != CMD_write_buffer && command != CMD_write_image)
             continue;
         facts_of(capture, value_object(&call->args[0]))->host_written = true;
-        if (call_arg(call, "data")->kind == VALUE_DATA)
-            call_arg(call, "data")->asset->subject = value_object(&call->args[0]);
+        if (call_arg(call, FIELD_data)->kind == VALUE_DATA)
+            call_arg(call, FIELD_data)->asset->subject = value_object(&call->args[0]);
     }
 }
 

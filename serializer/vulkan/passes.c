@@ -9,7 +9,7 @@ typedef struct Walk {
 
 static const char *name_of_target(Capture *capture, const Value *view)
 {
-    const Value *handle = view ? value_member(creation_info(capture, view), "image") : NULL;
+    const Value *handle = view ? value_member(creation_info(capture, view), FIELD_image) : NULL;
     Object *image = handle ? value_object(handle) : NULL;
     if (image && facts_of(capture, image)->presented)
         return "window";
@@ -20,9 +20,9 @@ static const char *begin_render_pass(Capture *capture, const Value *info)
 {
     if (!list_length(info))
         return NULL;
-    const Value *views = value_member(chained(info, TYPE(VkRenderPassAttachmentBeginInfo)), "pAttachments");
+    const Value *views = value_member(chained(info, TYPE(VkRenderPassAttachmentBeginInfo)), FIELD_pAttachments);
     if (!list_length(views))
-        views = value_member(creation_info(capture, value_member(info, "framebuffer")), "pAttachments");
+        views = value_member(creation_info(capture, value_member(info, FIELD_framebuffer)), FIELD_pAttachments);
     const char *name = NULL;
     for (uint32_t i = 0; !name && i < list_length(views); i++)
         name = name_of_target(capture, &views->items[i]);
@@ -31,12 +31,12 @@ static const char *begin_render_pass(Capture *capture, const Value *info)
 
 static const char *begin_rendering(Capture *capture, const Value *info)
 {
-    static const char *const MEMBERS[] = {"pColorAttachments", "pDepthAttachment", "pStencilAttachment"};
+    static const FieldId MEMBERS[] = {FIELD_pColorAttachments, FIELD_pDepthAttachment, FIELD_pStencilAttachment};
     const char *name = NULL;
     for (size_t i = 0; i < COUNT_OF(MEMBERS); i++) {
         const Value *targets = value_member(info, MEMBERS[i]);
         for (uint32_t j = 0; j < list_length(targets); j++) {
-            name = name ? name : name_of_target(capture, value_member(&targets->items[j], "imageView"));
+            name = name ? name : name_of_target(capture, value_member(&targets->items[j], FIELD_imageView));
         }
     }
     return name;
@@ -67,10 +67,10 @@ static bool follow(Walk *walk, Call *call)
         begin_pass(walk, call, begin_rendering(capture, &call->args[1]));
         return true;
     case CMD_vkCmdBeginDebugUtilsLabelEXT:
-        open_label(walk, value_member(&call->args[1], "pLabelName"));
+        open_label(walk, value_member(&call->args[1], FIELD_pLabelName));
         return true;
     case CMD_vkCmdDebugMarkerBeginEXT:
-        open_label(walk, value_member(&call->args[1], "pMarkerName"));
+        open_label(walk, value_member(&call->args[1], FIELD_pMarkerName));
         return false;
     case CMD_vkCmdEndDebugUtilsLabelEXT:
     case CMD_vkCmdDebugMarkerEndEXT:

@@ -35,7 +35,7 @@ static bool contains_any(const char *name, const char *const *parts, size_t coun
     return false;
 }
 
-static void change_bits(const Value *holder, const char *member, uint64_t add, uint64_t remove)
+static void change_bits(const Value *holder, FieldId member, uint64_t add, uint64_t remove)
 {
     Value *value = value_member(holder, member);
     if (value)
@@ -45,7 +45,7 @@ static void change_bits(const Value *holder, const char *member, uint64_t add, u
 static void trim_chain(const Rewrite *rewrite, Value *link)
 {
     bool only_features = core_command(rewrite->call) == CMD_create_device;
-    while (list_length(link) && value_member(link, "pNext")) {
+    while (list_length(link) && value_member(link, FIELD_pNext)) {
         const char *name = link->items->type->name;
         if (strstr(name, "ModuleIdentifierCreateInfo"))
             rewrite->call->problem =
@@ -53,13 +53,13 @@ static void trim_chain(const Rewrite *rewrite, Value *link)
         if (!contains_any(name, NEEDLESS_STRUCTURES, COUNT_OF(NEEDLESS_STRUCTURES)) &&
             (!only_features || strstr(name, "Features")))
             return;
-        *link = *value_member(link, "pNext");
+        *link = *value_member(link, FIELD_pNext);
     }
 }
 
 static void trim_extensions(const Value *info)
 {
-    Value *names = value_member(info, "ppEnabledExtensionNames");
+    Value *names = value_member(info, FIELD_ppEnabledExtensionNames);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < list_length(names); i++) {
         const Value *name = &names->items[i];
@@ -68,19 +68,20 @@ static void trim_extensions(const Value *info)
     }
     if (list_length(names))
         names->count = kept;
-    value_set_bits(value_member(info, "enabledExtensionCount"), kept);
+    value_set_bits(value_member(info, FIELD_enabledExtensionCount), kept);
 }
 
 /* With one queue nothing changes hands. Both halves of a transfer name its transition, and only the first may make it.
  */
 static void drop_queue_transfer(const Rewrite *rewrite, const Value *barrier)
 {
-    Value *from = value_member(barrier, "srcQueueFamilyIndex"), *to = value_member(barrier, "dstQueueFamilyIndex");
-    Value *old_layout = value_member(barrier, "oldLayout");
+    Value *from = value_member(barrier, FIELD_srcQueueFamilyIndex),
+          *to = value_member(barrier, FIELD_dstQueueFamilyIndex);
+    Value *old_layout = value_member(barrier, FIELD_oldLayout);
     bool acquires = from->bits != to->bits && from->bits < VK_QUEUE_FAMILY_FOREIGN_EXT &&
                     to->bits + 1 == rewrite->call->tag.context;
     if (acquires && old_layout)
-        *old_layout = *value_member(barrier, "newLayout");
+        *old_layout = *value_member(barrier, FIELD_newLayout);
     if (from->bits || to->bits)
         from->bits = to->bits = VK_QUEUE_FAMILY_IGNORED;
 }
@@ -89,8 +90,8 @@ static void drop_queue_transfer(const Rewrite *rewrite, const Value *barrier)
 static void fill_blend_attachments(const Rewrite *rewrite, const Value *state)
 {
     enum { MOST_ATTACHMENTS = 64 };
-    Value *attachments = value_member(state, "pAttachments");
-    uint32_t count = (uint32_t)MIN(value_bits(value_member(state, "attachmentCount")), MOST_ATTACHMENTS);
+    Value *attachments = value_member(state, FIELD_pAttachments);
+    uint32_t count = (uint32_t)MIN(value_bits(value_member(state, FIELD_attachmentCount)), MOST_ATTACHMENTS);
     static const VkPipelineColorBlendAttachmentState PLAIN[MOST_ATTACHMENTS];
     if (attachments->kind == VALUE_NULL && count > 0)
         *attachments = value_list_from_native(&rewrite->capture->arena, attachments->type, PLAIN, count);
@@ -101,21 +102,21 @@ static void rewrite_structure(const Rewrite *rewrite, const Value *value)
     const uint64_t transfer = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
     switch (value->type - vulkan_api.types) {
     case TYPE_VkBufferCreateInfo:
-        change_bits(value, "usage", VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT, 0);
-        change_bits(value, "flags", 0, VK_BUFFER_CREATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT);
+        change_bits(value, FIELD_usage, VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT, 0);
+        change_bits(value, FIELD_flags, 0, VK_BUFFER_CREATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT);
         break;
     case TYPE_VkImageCreateInfo:
     case TYPE_VkImageViewUsageCreateInfo:
     case TYPE_VkFramebufferAttachmentImageInfo:
     case TYPE_VkImageStencilUsageCreateInfo:
-        change_bits(value, "usage", transfer, VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT);
-        change_bits(value, "stencilUsage", transfer, VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT);
-        if (value_member(value, "tiling") && value_bits(value_member(value, "tiling")) > VK_IMAGE_TILING_LINEAR)
-            value_set_bits(value_member(value, "tiling"), VK_IMAGE_TILING_OPTIMAL);
+        change_bits(value, FIELD_usage, transfer, VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT);
+        change_bits(value, FIELD_stencilUsage, transfer, VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT);
+        if (value_member(value, FIELD_tiling) && value_bits(value_member(value, FIELD_tiling)) > VK_IMAGE_TILING_LINEAR)
+            value_set_bits(value_member(value, FIELD_tiling), VK_IMAGE_TILING_OPTIMAL);
         break;
     case TYPE_VkGraphicsPipelineCreateInfo:
     case TYPE_VkComputePipelineCreateInfo:
-        change_bits(value, "flags", 0,
+        change_bits(value, FIELD_flags, 0,
                     VK_PIPELINE_CREATE_DERIVATIVE_BIT | VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT |
                         VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
                         VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR);
@@ -124,7 +125,7 @@ static void rewrite_structure(const Rewrite *rewrite, const Value *value)
         fill_blend_attachments(rewrite, value);
         break;
     case TYPE_VkRenderingInfo:
-        change_bits(value, "flags", 0, VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT);
+        change_bits(value, FIELD_flags, 0, VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT);
         break;
     case TYPE_VkDeviceCreateInfo:
         trim_extensions(value);

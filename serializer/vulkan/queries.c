@@ -5,16 +5,16 @@
 /* The number of the first query that the call names, or null. */
 static Value *query_of(const Call *call)
 {
-    if (!value_object(call_arg(call, "queryPool")))
+    if (!value_object(call_arg(call, FIELD_queryPool)))
         return NULL;
-    return call_arg(call, "query") ? call_arg(call, "query") : call_arg(call, "firstQuery");
+    return call_arg(call, FIELD_query) ? call_arg(call, FIELD_query) : call_arg(call, FIELD_firstQuery);
 }
 
 void vulkan_number_queries(Capture *capture)
 {
     EACH (Call, call, capture->calls) {
         const Value *query = query_of(call);
-        Facts *facts = query ? facts_of(capture, value_object(call_arg(call, "queryPool"))) : NULL;
+        Facts *facts = query ? facts_of(capture, value_object(call_arg(call, FIELD_queryPool))) : NULL;
         if (facts && (!facts->queried || query->bits < facts->first_query)) {
             facts->queried = true;
             facts->first_query = query->bits;
@@ -22,5 +22,5 @@ void vulkan_number_queries(Capture *capture)
     }
     EACH (Call, call, capture->calls)
         if (query_of(call))
-            query_of(call)->bits -= facts_of(capture, value_object(call_arg(call, "queryPool")))->first_query;
+            query_of(call)->bits -= facts_of(capture, value_object(call_arg(call, FIELD_queryPool)))->first_query;
 }

@@ -1,9 +1,9 @@
 /* SPIR-V as files, each with its assembly beside it. */
 #include "serializer/vulkan/lowering.h"
 
-#include "common/files.h"
-#include "common/format.h"
-#include "common/parallel.h"
+#include "common/ir/format.h"
+#include "common/util/files.h"
+#include "common/util/parallel.h"
 #include "serializer/scaffold.h"
 
 #include <spirv-tools/libspirv.h>
@@ -30,7 +30,7 @@ static void extract(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNUSE
     Capture *capture = user;
     if (value->kind != VALUE_STRUCT || value->type != TYPE(VkShaderModuleCreateInfo))
         return;
-    Value *code = value_member(value, "pCode"), *size = value_member(value, "codeSize");
+    Value *code = value_member(value, FIELD_pCode), *size = value_member(value, FIELD_codeSize);
     if (code->kind == VALUE_LIST) {
         uint32_t *words = ARENA_NEW(&capture->arena, uint32_t, code->count);
         for (uint32_t i = 0; i < code->count; i++)
@@ -50,8 +50,8 @@ void vulkan_extract_shaders(Capture *capture)
         if (!g_str_has_prefix(call->command->name, "vkCreate"))
             continue;
         call_visit(call, extract, capture);
-        Value *code = value_member(call_arg(call, "pCreateInfo"), "pCode");
-        const Value *module = call_arg(call, "pShaderModule");
+        Value *code = value_member(call_arg(call, FIELD_pCreateInfo), FIELD_pCode);
+        const Value *module = call_arg(call, FIELD_pShaderModule);
         if (code && code->kind == VALUE_DATA && list_length(module))
             code->asset->subject = value_object(module->items);
     }
@@ -111,6 +111,6 @@ bool vulkan_write_assembly(Capture *capture, const GPtrArray *shaders, const cha
                                version >> 8 & 0xff, listing->digest);
     }
     if (list->len)
-        scaffold_expand(meson, "vulkan/shaders", (const Attribute[]){{"@list@", list->str}, {NULL, NULL}});
+        scaffold_expand(meson, "vulkan/shaders", (const TextPair[]){{"@list@", list->str}, {NULL, NULL}});
     return true;
 }

@@ -29,8 +29,8 @@ static void add_operations(GArray *operations, const Value *semaphores, const Va
         const Value *item = &semaphores->items[i];
         Operation operation = {value_object(item), item_at(values, i), signals};
         if (item->kind == VALUE_STRUCT)
-            operation =
-                (Operation){value_object(value_member(item, "semaphore")), value_member(item, "value"), signals};
+            operation = (Operation){value_object(value_member(item, FIELD_semaphore)), value_member(item, FIELD_value),
+                                    signals};
         g_array_append_val(operations, operation);
     }
 }
@@ -38,17 +38,17 @@ static void add_operations(GArray *operations, const Value *semaphores, const Va
 static GArray *operations_of(const Call *call)
 {
     GArray *operations = g_array_new(false, false, sizeof(Operation));
-    const Value *batches = call_arg(call, "pSubmits");
+    const Value *batches = call_arg(call, FIELD_pSubmits);
     for (uint32_t i = 0; i < list_length(batches); i++) {
         const Value *batch = &batches->items[i], *values = chained(batch, TYPE(VkTimelineSemaphoreSubmitInfo));
-        add_operations(operations, value_member(batch, "pWaitSemaphores"), value_member(values, "pWaitSemaphoreValues"),
-                       false);
-        add_operations(operations, value_member(batch, "pWaitSemaphoreInfos"), NULL, false);
-        add_operations(operations, value_member(batch, "pSignalSemaphores"),
-                       value_member(values, "pSignalSemaphoreValues"), true);
-        add_operations(operations, value_member(batch, "pSignalSemaphoreInfos"), NULL, true);
+        add_operations(operations, value_member(batch, FIELD_pWaitSemaphores),
+                       value_member(values, FIELD_pWaitSemaphoreValues), false);
+        add_operations(operations, value_member(batch, FIELD_pWaitSemaphoreInfos), NULL, false);
+        add_operations(operations, value_member(batch, FIELD_pSignalSemaphores),
+                       value_member(values, FIELD_pSignalSemaphoreValues), true);
+        add_operations(operations, value_member(batch, FIELD_pSignalSemaphoreInfos), NULL, true);
     }
-    add_operations(operations, call_arg(call, "waits"), NULL, false);
+    add_operations(operations, call_arg(call, FIELD_waits), NULL, false);
     return operations;
 }
 
@@ -73,7 +73,7 @@ static uint64_t rebase(const Facts *facts, Value *value)
 
 static void signal_fence(const Order *order, const Call *call)
 {
-    const Value *fence = call_arg(call, "fence");
+    const Value *fence = call_arg(call, FIELD_fence);
     Facts *facts = touch(order, fence ? value_object(fence) : NULL);
     facts->signalled = true;
     facts->observed = false;
@@ -85,8 +85,8 @@ static void insert_signal(const Order *order, const Call *like, Object *semaphor
     if (!creation)
         return;
     Call *signal = capture_new_call(order->capture, CMD_signal_semaphore, like);
-    *call_arg(signal, "device") = creation->args[0];
-    value_set_object(call_arg(signal, "semaphore"), semaphore);
+    *call_arg(signal, FIELD_device) = creation->args[0];
+    value_set_object(call_arg(signal, FIELD_semaphore), semaphore);
     g_ptr_array_add(order->out, signal);
 }
 
@@ -156,20 +156,20 @@ static void release_all(const Order *order)
 
 static void note_semaphore(const Order *order, const Call *call)
 {
-    const Value *type = chained(call_arg(call, "pCreateInfo"), TYPE(VkSemaphoreTypeCreateInfo));
-    const Value *handle = item_at(call_arg(call, "pSemaphore"), 0);
+    const Value *type = chained(call_arg(call, FIELD_pCreateInfo), TYPE(VkSemaphoreTypeCreateInfo));
+    const Value *handle = item_at(call_arg(call, FIELD_pSemaphore), 0);
     if (!type || !handle)
         return;
     Facts *facts = facts_of(order->capture, value_object(handle));
-    facts->timeline = value_bits(value_member(type, "semaphoreType")) == VK_SEMAPHORE_TYPE_TIMELINE;
-    facts->base = value_bits(value_member(type, "initialValue"));
-    value_set_bits(value_member(type, "initialValue"), 0);
+    facts->timeline = value_bits(value_member(type, FIELD_semaphoreType)) == VK_SEMAPHORE_TYPE_TIMELINE;
+    facts->base = value_bits(value_member(type, FIELD_initialValue));
+    value_set_bits(value_member(type, FIELD_initialValue), 0);
 }
 
 /* A fence is made in the state that the frame found it in. */
 static void set_fence(const Order *order, const Value *fence, bool signalled)
 {
-    Value *flags = value_member(creation_info(order->capture, fence), "flags");
+    Value *flags = value_member(creation_info(order->capture, fence), FIELD_flags);
     facts_of(order->capture, value_object(fence))->signalled = signalled;
     if (flags)
         value_set_bits(flags, signalled ? VK_FENCE_CREATE_SIGNALED_BIT : 0);
@@ -178,7 +178,7 @@ static void set_fence(const Order *order, const Value *fence, bool signalled)
 /* Returns whether any fence is left to wait for. */
 static bool trim_fence_wait(const Order *order, const Call *call)
 {
-    Value *fences = call_arg(call, "pFences");
+    Value *fences = call_arg(call, FIELD_pFences);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < list_length(fences); i++) {
         Facts *facts = facts_of(order->capture, value_object(&fences->items[i]));
@@ -188,15 +188,15 @@ static bool trim_fence_wait(const Order *order, const Call *call)
     }
     if (kept > 0)
         fences->count = kept;
-    value_set_bits(call_arg(call, "fenceCount"), kept);
+    value_set_bits(call_arg(call, FIELD_fenceCount), kept);
     return kept > 0;
 }
 
 static bool trim_semaphore_wait(const Order *order, const Call *call)
 {
-    const Value *info = call_arg(call, "pWaitInfo"), *semaphore = item_at(value_member(info, "pSemaphores"), 0);
+    const Value *info = call_arg(call, FIELD_pWaitInfo), *semaphore = item_at(value_member(info, FIELD_pSemaphores), 0);
     Facts *facts = facts_of(order->capture, semaphore ? value_object(semaphore) : NULL);
-    uint64_t value = rebase(facts, item_at(value_member(info, "pValues"), 0));
+    uint64_t value = rebase(facts, item_at(value_member(info, FIELD_pValues), 0));
     if (value <= facts->seen || value > facts->promised)
         return false;
     facts->seen = value;
@@ -205,16 +205,16 @@ static bool trim_semaphore_wait(const Order *order, const Call *call)
 
 static void signal_from_host(const Order *order, Call *call)
 {
-    const Value *info = call_arg(call, "pSignalInfo");
-    if (!value_member(info, "semaphore"))
+    const Value *info = call_arg(call, FIELD_pSignalInfo);
+    if (!value_member(info, FIELD_semaphore))
         return;
-    Facts *facts = facts_of(order->capture, value_object(value_member(info, "semaphore")));
+    Facts *facts = facts_of(order->capture, value_object(value_member(info, FIELD_semaphore)));
     if (call->tag.phase != PHASE_FRAME) {
-        facts->base = value_bits(value_member(info, "value"));
+        facts->base = value_bits(value_member(info, FIELD_value));
         return;
     }
-    touch(order, value_object(value_member(info, "semaphore")));
-    uint64_t value = rebase(facts, value_member(info, "value"));
+    touch(order, value_object(value_member(info, FIELD_semaphore)));
+    uint64_t value = rebase(facts, value_member(info, FIELD_value));
     facts->promised = MAX(facts->promised, value);
     g_ptr_array_add(order->out, call);
     release_ready(order);
@@ -223,17 +223,17 @@ static void signal_from_host(const Order *order, Call *call)
 /* Returns whether the call is still to be added. */
 static bool follow(const Order *order, Call *call)
 {
-    const Value *fences = call_arg(call, "pFences"), *fence = item_at(call_arg(call, "pFence"), 0);
+    const Value *fences = call_arg(call, FIELD_pFences), *fence = item_at(call_arg(call, FIELD_pFence), 0);
     switch (core_command(call)) {
     case CMD_vkCreateSemaphore:
         note_semaphore(order, call);
         return true;
     case CMD_vkCreateFence:
-        if (fence && value_member(call_arg(call, "pCreateInfo"), "flags"))
-            set_fence(order, fence, value_bits(value_member(call_arg(call, "pCreateInfo"), "flags")));
+        if (fence && value_member(call_arg(call, FIELD_pCreateInfo), FIELD_flags))
+            set_fence(order, fence, value_bits(value_member(call_arg(call, FIELD_pCreateInfo), FIELD_flags)));
         return true;
     case CMD_vkGetFenceStatus:
-        set_fence(order, call_arg(call, "fence"), value_bits(call_arg(call, "result")) == VK_SUCCESS);
+        set_fence(order, call_arg(call, FIELD_fence), value_bits(call_arg(call, FIELD_result)) == VK_SUCCESS);
         return false;
     case CMD_vkResetFences:
         for (uint32_t i = 0; i < list_length(fences); i++)
@@ -248,7 +248,7 @@ static bool follow(const Order *order, Call *call)
         return false;
     case CMD_acquire_image:
     case CMD_signal_semaphore:
-        touch(order, value_object(call_arg(call, "semaphore")))->signalled = true;
+        touch(order, value_object(call_arg(call, FIELD_semaphore)))->signalled = true;
         signal_fence(order, call);
         return true;
     case CMD_vkSetEvent:
@@ -273,7 +273,7 @@ static bool waits_for_the_past(const Call *call)
 {
     if (core_command(call) != CMD_vkWaitForFences)
         return false;
-    const Value *fences = call_arg(call, "pFences");
+    const Value *fences = call_arg(call, FIELD_pFences);
     for (uint32_t i = 0; i < list_length(fences); i++) {
         Object *fence = value_object(&fences->items[i]);
         if (fence && tracked(fence)->effects & (EFFECT_REMAKE | EFFECT_BORN))

@@ -4,7 +4,7 @@
 . "$(dirname "$0")/../kit/lib.sh"
 
 # In these folders, every string of lower-case words joined by hyphens is a code, but for a package's name.
-grep -rhoE --include='*.c' '"[a-z]+(-[a-z]+)+"' "$SOURCE"/{capture,serializer} "$SOURCE"/common/*.c | tr -d '"' |
+grep -rhoE --include='*.c' '"[a-z]+(-[a-z]+)+"' "$SOURCE"/{capture,serializer} "$SOURCE"/common/ir | tr -d '"' |
     grep -v -- '-dev$' | sort -u >given
 # shellcheck disable=SC2016
 sed -n 's/^| `\([a-z-]*\)` |.*/\1/p' "$SOURCE/docs/warnings.md" | sort >listed

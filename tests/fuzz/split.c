@@ -1,6 +1,6 @@
 /* split FOLDER SPOOL...: writes a spool of one record for each command and size in these. The fuzzer runs such seeds
  * many times faster than whole frames, and its changes fall on the record. */
-#include "common/spool.h"
+#include "common/wire/spool.h"
 
 #include <glib.h>
 

@@ -1,6 +1,6 @@
 /* Any text stays text: in a C literal, a comment, an identifier, a file name and the terminal. */
-#include "common/model.h"
-#include "common/text.h"
+#include "common/model/model.h"
+#include "common/util/text.h"
 #include "tests/unit/unit.h"
 
 enum { SEED = 7, ROUNDS = 5000, MOST_PIECES = 12 };

@@ -1,5 +1,5 @@
 /* The hook's hash table agrees with a plain array through any series of changes. */
-#include "common/map.h"
+#include "common/util/map.h"
 #include "tests/unit/unit.h"
 
 #include <glib.h>

@@ -1,5 +1,5 @@
 /* Floats are printed in the shortest form that reads back exactly, whatever the locale. */
-#include "common/print.h"
+#include "common/ir/print.h"
 #include "tests/unit/unit.h"
 
 #include <math.h>

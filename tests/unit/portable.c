@@ -7,15 +7,15 @@ static bool is_kept(const char *extension)
     Capture capture = {.api = &vulkan_api, .calls = g_ptr_array_new()};
     Call *call = capture_new_call(&capture, CMD_create_device, NULL);
     g_ptr_array_add(capture.calls, call);
-    Value *info = call_arg(call, "info");
+    Value *info = call_arg(call, FIELD_info);
     *info = value_new_list(&capture.arena, TYPE(VkDeviceCreateInfo), 1);
     *info->items = value_new_struct(&capture.arena, TYPE(VkDeviceCreateInfo));
-    Value *names = value_member(info, "ppEnabledExtensionNames");
+    Value *names = value_member(info, FIELD_ppEnabledExtensionNames);
     *names = value_new_list(&capture.arena, names->type, 1);
     *names->items = value_new_string(&capture.arena, extension);
 
     vulkan_make_portable(&capture);
-    bool kept = value_bits(value_member(info, "enabledExtensionCount")) == 1;
+    bool kept = value_bits(value_member(info, FIELD_enabledExtensionCount)) == 1;
     capture_finish(&capture);
     return kept;
 }

@@ -1,6 +1,6 @@
 /* Print, then parse: a call of every command that can be replayed, with random arguments, reads back as it was. */
-#include "common/print.h"
-#include "common/refine.h"
+#include "common/ir/print.h"
+#include "common/ir/refine.h"
 #include "tests/unit/sample_project.h"
 #include "tests/unit/unit.h"
 
@@ -102,7 +102,7 @@ static Value random_field(Maker *maker, const Field *field, unsigned depth)
         return value_zero(&maker->arena, field);
     if (field->shape == SHAPE_CHAIN)
         return random_list(maker, maker->api->tagged[below(maker, maker->api->tagged_count)], 1, depth + 1);
-    if ((field->flags & FIELD_OUTPUT) && !type->object_class)
+    if ((field->flags & ROLE_OUTPUT) && !type->object_class)
         return (Value){.kind = VALUE_SCRATCH, .type = type, .bits = below(maker, 100)};
     if (field->shape == SHAPE_POINTERS) {
         Value list = value_new_list(&maker->arena, type, 1 + below(maker, 2));
@@ -113,7 +113,7 @@ static Value random_field(Maker *maker, const Field *field, unsigned depth)
     if (field->shape == SHAPE_STRING || type->kind == KIND_CHAR)
         return random_string(maker, type, UINT32_MAX);
     if (type->kind != KIND_VOID)
-        return random_list(maker, type, field->flags & FIELD_OUTPUT ? 1 : 1 + below(maker, 3), depth);
+        return random_list(maker, type, field->flags & ROLE_OUTPUT ? 1 : 1 + below(maker, 3), depth);
     if (below(maker, 2))
         return (Value){.kind = VALUE_OFFSET, .type = type, .bits = 1 + below(maker, 1000)};
     uint32_t kind = below(maker, 2);

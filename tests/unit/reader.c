@@ -1,5 +1,5 @@
 /* What a user may write by hand reads as the plain calls that it makes, or is said not to be followed. */
-#include "common/print.h"
+#include "common/ir/print.h"
 #include "tests/unit/sample_project.h"
 #include "tests/unit/unit.h"
 

@@ -1,8 +1,8 @@
 /* Native arguments go through a payload and come out as the C that would have made them. */
-#include "common/decode.h"
-#include "common/print.h"
-#include "common/record.h"
-#include "common/vulkan_model.h"
+#include "common/ir/decode.h"
+#include "common/ir/print.h"
+#include "common/model/vulkan_model.h"
+#include "common/wire/record.h"
 #include "tests/unit/unit.h"
 
 enum { MOST_MEASURES = 512 };

@@ -1,6 +1,6 @@
 #include "tests/unit/sample_project.h"
 
-#include "common/folder.h"
+#include "common/util/folder.h"
 #include "tests/unit/unit.h"
 
 #include <unistd.h>

@@ -1,8 +1,8 @@
 /* The spool writer from several threads at once, while spools open and close under them. */
-#include "capture/spool_writer.h"
-#include "capture/spool_lifetime.h"
-#include "common/folder.h"
-#include "common/gl_model.h"
+#include "capture/core/spool_writer.h"
+#include "capture/core/spool_lifetime.h"
+#include "common/model/gl_model.h"
+#include "common/util/folder.h"
 #include "tests/unit/unit.h"
 
 #include <errno.h>

@@ -1,0 +1,425 @@
+/* The lock covers the turn from one frame to the next, the backends' begin() and end() included. What a backend asks in
+ * mid-frame, perhaps with a lock of its own held, is answered without it. */
+#include "capture/core/session.h"
+
+#include "capture/core/link.h"
+#include "capture/core/schedule.h"
+#include "capture/core/spool_lifetime.h"
+#include "capture/core/spool_writer.h"
+#include "capture/core/take.h"
+#include "capture/os/hook.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* How many frames of other windows or APIs may end while a capture waits for its own. */
+enum { PATIENCE_FRAMES = 1000 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Atomic(const Backend *) attached[API_COUNT];
+static _Atomic uint64_t chosen_window;  /* Schedule.window */
+static _Atomic uint64_t closing_window; /* whose present ends the capture; 0 for any */
+static atomic_bool bracketed;           /* frame2c_begin() began the capture */
+static _Atomic uint64_t unclaimed;      /* the capture's number, until a thread takes on to end it */
+
+/* Zeroed in the child of a fork, which counts its own frames. */
+static struct {
+    Slot *slot;
+    Schedule schedule;
+    uint64_t frame_start, frame_start_cpu;
+    uint64_t bracket_count, capture_count;
+    unsigned frames_passed; /* since the capture began */
+    bool bracket_waits;     /* for the first context or instance */
+    bool deferral_told;
+    bool exit_awaited;
+} session;
+
+static HOOK_THREAD_LOCAL struct {
+    unsigned driver_depth;
+    bool inside;
+    /* What session_closes_capture() saw of the call that session_boundary_passed() will hear of next. */
+    bool asked, shows_chosen;
+    uint64_t claimed; /* the number of the capture that it ends, or 0 */
+    int saved_errno, cancel_state;
+} this_thread;
+
+static const Settings *settings(void)
+{
+    return &link_control()->settings;
+}
+
+static bool is_capturing(void)
+{
+    return take_is_open(session.slot);
+}
+
+static void start_clock(void)
+{
+    session.frame_start = control_now();
+    session.frame_start_cpu = settings()->timeline ? control_clock(CLOCK_PROCESS_CPUTIME_ID) : 0;
+}
+
+/* False if there is no session, or if this thread is in it already, having called the driver from begin() or end(). */
+static bool enter(void)
+{
+    Slot *slot = this_thread.inside ? NULL : link_slot();
+    if (!slot)
+        return false;
+    this_thread.inside = true;
+    this_thread.saved_errno = errno;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &this_thread.cancel_state);
+    pthread_mutex_lock(&lock);
+    if (!session.slot) {
+        session.slot = slot;
+        schedule_init(&session.schedule, link_control(), slot);
+        start_clock();
+    }
+    return true;
+}
+
+static void leave(void)
+{
+    pthread_mutex_unlock(&lock);
+    pthread_setcancelstate(this_thread.cancel_state, NULL);
+    errno = this_thread.saved_errno;
+    this_thread.inside = false;
+}
+
+static void begin_capture(Ticket ticket, const Backend *const *backends, size_t count)
+{
+    session.frames_passed = 0;
+    unclaimed = ++session.capture_count;
+    take_begin(session.slot, ticket, backends, count);
+    schedule_serve(&session.schedule, &ticket);
+}
+
+static void finish_capture(const Backend *closer, Boundary boundary)
+{
+    if (!bracketed)
+        session.slot->ticket.frame = session.slot->frames + 1;
+    take_finish(session.slot, closer, boundary);
+    bracketed = false;
+}
+
+static bool is_deferred(const Backend *backend, const Ticket *ticket)
+{
+    const char *obstacle = backend->obstacle ? backend->obstacle() : NULL;
+    if (obstacle && !session.deferral_told)
+        link_notice("the capture of frame %" PRIu64 " is put off: %s", ticket->frame, obstacle);
+    session.deferral_told = obstacle;
+    return obstacle;
+}
+
+static void start_if_due(const Backend *backend, bool chosen_shown)
+{
+    Ticket ticket;
+    if (!schedule_is_due(&session.schedule, session.slot->frames + 1, chosen_shown, &ticket) ||
+        is_deferred(backend, &ticket))
+        return;
+    closing_window = ticket.listed ? 0 : session.schedule.window;
+    begin_capture(ticket, &backend, 1);
+}
+
+/* Other threads may end frames meanwhile, so the lock is let go. */
+static void hold(bool until_trigger)
+{
+    Control *control = link_control();
+    unsigned releases = control->releases;
+    if (until_trigger) {
+        schedule_take_trigger(&session.schedule);
+        session.slot->paused = true;
+        link_post(MESSAGE_PAUSED, &session.slot->ticket, "");
+    }
+    session.slot->satisfied = schedule_is_satisfied(&session.schedule);
+    pthread_mutex_unlock(&lock);
+    while (control->releases == releases && !control->ending && !link_is_broken() &&
+           !(until_trigger && schedule_take_trigger(&session.schedule)))
+        link_idle();
+    pthread_mutex_lock(&lock);
+    session.slot->paused = false;
+    start_clock();
+}
+
+static void after_capture(void)
+{
+    Ticket next;
+    bool more = schedule_is_due(&session.schedule, session.slot->frames + 1, true, &next);
+    if (settings()->pause && !more && !session.slot->spool.failure[0])
+        hold(true);
+    start_clock();
+}
+
+/* With --exit the program is held one frame after its last capture, by when that frame is surely shown, so that it
+ * neither runs to an end of its own nor takes the processor from frame2c. */
+static void await_exit(void)
+{
+    if (!settings()->exit || !session.slot->satisfied || session.exit_awaited || is_capturing())
+        return;
+    session.exit_awaited = true;
+    hold(false);
+}
+
+static void note_satisfaction(void)
+{
+    if (!session.slot->satisfied && !is_capturing() && schedule_is_satisfied(&session.schedule))
+        session.slot->satisfied = true;
+}
+
+static FrameTime count_frame(bool captured, uint64_t end)
+{
+    FrameTime time = {.frame = ++session.slot->frames, .start = session.frame_start, .end = end, .captured = captured};
+    session.frame_start = end;
+    if (settings()->timeline) {
+        uint64_t cpu = control_clock(CLOCK_PROCESS_CPUTIME_ID);
+        time.cpu_ns = cpu - session.frame_start_cpu;
+        session.frame_start_cpu = cpu;
+        link_post_time(&time);
+    }
+    return time;
+}
+
+static void pass_boundary(const Backend *backend, Boundary boundary, bool closes, bool shows_chosen)
+{
+    uint64_t now = control_now();
+    link_poll_key();
+    await_exit();
+    bool captured = is_capturing();
+    if (captured && !closes && !bracketed && ++session.frames_passed == PATIENCE_FRAMES) {
+        spool_abandon("its window stopped drawing while another went on; try again when it draws");
+        closes = true;
+    }
+    closes = closes && captured;
+    if (closes)
+        finish_capture(backend, boundary);
+    FrameTime time = count_frame(captured, now > session.frame_start ? now : session.frame_start);
+    if (closes)
+        after_capture();
+    if (!is_capturing() && !session.slot->paused && boundary != BOUNDARY_EXIT) {
+        schedule_poll(&session.schedule, &time);
+        chosen_window = session.schedule.window;
+        start_if_due(backend, shows_chosen);
+    }
+    note_satisfaction();
+}
+
+static void at_exit(void)
+{
+    if (!session.slot || session.slot->pid != getpid())
+        return;
+    session.slot->exited = true;
+    /* The lock is left alone where it can be, since another thread may have it for good. */
+    if (settings()->boundary != BOUNDARY_EXIT || !enter())
+        return;
+    const Backend *backend = take_busiest_backend();
+    if (backend && spool_frame_calls(backend->api))
+        pass_boundary(backend, BOUNDARY_EXIT, true, false);
+    leave();
+}
+
+static void at_main_thread_exit(void *unused)
+{
+    (void)unused;
+    at_exit();
+}
+
+static void in_child(void)
+{
+    lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    session = (__typeof__(session)){0};
+    bracketed = false;
+    chosen_window = 0;
+    take_forget();
+}
+
+/* glibc's means to C++ thread_local destructors. exit() runs those of its thread before any atexit() function, which
+ * is the only time when the driver, whose own clean-up is registered later than ours, can still be called. */
+int register_thread_destructor(void (*destructor)(void *), void *argument,
+                               void *address_in_library) __asm__("__cxa_thread_atexit_impl");
+
+static void watch_process(void)
+{
+    if (pthread_atfork(NULL, NULL, in_child) != 0 || atexit(at_exit) != 0)
+        session_lost_track("the process");
+    if (settings()->boundary == BOUNDARY_EXIT && gettid() == getpid())
+        register_thread_destructor(at_main_thread_exit, NULL, &lock);
+}
+
+static bool enter_watched(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (link_control())
+        pthread_once(&once, watch_process);
+    return enter();
+}
+
+/* In a program that presents nothing, brackets are the frames: they are numbered as such, and --frame picks from them.
+ */
+static void begin_bracket(void)
+{
+    bool are_frames = session.slot->frames == 0;
+    if (bracketed || (is_capturing() && !are_frames))
+        return;
+    Ticket ticket = {.frame = are_frames ? ++session.bracket_count : session.slot->frames + 1, .triggered = true};
+    if (are_frames && settings()->frame_count) {
+        if (control_next_listed(settings(), ticket.frame) != ticket.frame)
+            return;
+        ticket.listed = ticket.frame;
+    }
+    if (is_capturing())
+        take_discard(session.slot);
+    await_exit();
+
+    const Backend *backends[API_COUNT];
+    for (int id = 0; id < API_COUNT; id++) {
+        backends[id] = attached[id];
+        const char *obstacle = backends[id] && backends[id]->obstacle ? backends[id]->obstacle() : NULL;
+        if (obstacle) {
+            link_post(MESSAGE_FAILED, &ticket, obstacle);
+            return;
+        }
+    }
+    if (link_control()->ending)
+        return;
+    closing_window = 0;
+    begin_capture(ticket, backends, API_COUNT);
+    bracketed = is_capturing();
+}
+
+static bool any_attached(void)
+{
+    for (int id = 0; id < API_COUNT; id++)
+        if (attached[id])
+            return true;
+    return false;
+}
+
+/* These two are what the installed frame2c.h looks up. */
+HOOK_EXPORT void frame2c_hook_begin(void)
+{
+    if (!enter_watched())
+        return;
+    session.bracket_waits = !any_attached();
+    if (!session.bracket_waits)
+        begin_bracket();
+    leave();
+}
+
+HOOK_EXPORT void frame2c_hook_end(void)
+{
+    if (!enter_watched())
+        return;
+    session.bracket_waits = false;
+    if (bracketed) {
+        finish_capture(take_busiest_backend(), BOUNDARY_MARKER);
+        after_capture();
+        note_satisfaction();
+    }
+    leave();
+}
+
+bool session_wants(const Api *api)
+{
+    Control *control = link_control();
+    if (!control)
+        return false;
+    if (control->settings.api == API_COUNT)
+        return this_thread.driver_depth == 0;
+    if (control->settings.api != api->id)
+        control->apis_left_out |= 1U << api->id;
+    return control->settings.api == api->id;
+}
+
+void session_enter_driver(void)
+{
+    this_thread.driver_depth++;
+}
+
+void session_leave_driver(void)
+{
+    this_thread.driver_depth--;
+}
+
+void session_attach(const Backend *backend)
+{
+    if (!enter_watched())
+        return;
+    bool is_new = !atomic_exchange(&attached[backend->api->id], backend);
+    if (session.bracket_waits) {
+        session.bracket_waits = false;
+        begin_bracket();
+    } else if (is_capturing()) {
+        if (is_new)
+            take_add_backend(backend);
+    } else if (session.slot->frames == 0 && session.bracket_count == 0) {
+        start_if_due(backend, false);
+    }
+    leave();
+}
+
+Boundary session_boundary(void)
+{
+    return link_control() ? settings()->boundary : BOUNDARY_PRESENT;
+}
+
+bool session_wants_results(void)
+{
+    return bracketed || session_boundary() != BOUNDARY_PRESENT;
+}
+
+/* frame2c matches X11 windows against the window that has the focus. */
+static void publish_window(Slot *slot, uint64_t window)
+{
+    static atomic_uint next;
+    for (int i = 0; i < CONTROL_WINDOWS; i++)
+        if (slot->windows[i] == window)
+            return;
+    slot->windows[next++ % CONTROL_WINDOWS] = window;
+}
+
+static bool is_counted(const Backend *backend, Boundary boundary)
+{
+    return attached[backend->api->id] && boundary == settings()->boundary && !this_thread.inside && link_slot();
+}
+
+bool session_closes_capture(const Backend *backend, Boundary boundary, uint64_t window)
+{
+    if (!is_counted(backend, boundary))
+        return false;
+    if (window && window <= UINT32_MAX)
+        publish_window(link_slot(), window);
+    /* Read first, so that a thread which is slow here cannot claim a later capture than the one it looked at. */
+    uint64_t number = unclaimed;
+    uint64_t wanted = closing_window;
+    bool closes = take_is_recording(backend) && (!wanted || wanted == window) &&
+                  (!bracketed || boundary == BOUNDARY_PRESENT || boundary == BOUNDARY_EXIT);
+    if (closes && !this_thread.claimed && atomic_compare_exchange_strong(&unclaimed, &number, 0))
+        this_thread.claimed = number;
+    this_thread.asked = true;
+    this_thread.shows_chosen |= window && window == chosen_window;
+    return closes && this_thread.claimed;
+}
+
+bool session_is_closed_by_another(void)
+{
+    return !unclaimed && !this_thread.claimed;
+}
+
+void session_boundary_passed(const Backend *backend, Boundary boundary, uint64_t window)
+{
+    if (!is_counted(backend, boundary))
+        return;
+    /* An answer given before the call stands: a capture that began meanwhile has no reference from it. */
+    if (!this_thread.asked)
+        session_closes_capture(backend, boundary, window);
+    uint64_t claimed = this_thread.claimed;
+    bool shows_chosen = this_thread.shows_chosen;
+    this_thread.asked = this_thread.shows_chosen = false;
+    this_thread.claimed = 0;
+    if (!enter())
+        return;
+    pass_boundary(backend, boundary, claimed && claimed == session.capture_count, shows_chosen);
+    leave();
+}

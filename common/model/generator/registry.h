@@ -1,0 +1,108 @@
+/* What the generator knows of an API: read from XML, amended by rules, resolved into the model's types, and printed. */
+#pragma once
+
+#include "common/model/generator/xml.h"
+#include "common/model/model.h"
+
+typedef struct Enumerant {
+    const char *name;
+    uint64_t value;
+    unsigned order; /* in the registry */
+    bool core;      /* some version requires it, so it is the better name for its value */
+    bool pseudo;
+} Enumerant;
+
+typedef struct Group {
+    const char *name;
+    GPtrArray *enumerants;
+    bool flags, used;
+    bool special; /* it names a few values of a number that is otherwise plain */
+} Group;
+
+typedef struct Class {
+    const char *name, *prefix, *c_type;
+    const char *null; /* how the null handle is spelled */
+    bool local;
+    unsigned index;
+} Class;
+
+typedef struct Declared Declared;
+
+/* A C type with the group or class that a field gives it: one Type of the model. */
+typedef struct Variant {
+    const char *id, *name;
+    TypeKind kind;
+    Group *group;
+    Class *object_class;
+    const Declared *declared;
+    unsigned index;
+} Variant;
+
+/* A parameter, a result or a structure's member. */
+typedef struct Member {
+    const char *name, *c_type, *type;
+    const char *group, *class_name, *length, *measure;
+    const char *fixed; /* the size of an array in place, as a C expression */
+    unsigned stars, count, flags;
+    bool is_const, string, opaque, bitfield;
+    /* Set by registry_resolve(). */
+    const Variant *variant;
+    Shape shape;
+    int length_index;
+} Member;
+
+struct Declared {
+    const char *name, *alias, *group, *class_name;
+    const char *tag;  /* the enumerant that its sType holds */
+    const char *text; /* its typedef, where the registry has one */
+    TypeKind kind;
+    GPtrArray *members;
+    bool pseudo;
+};
+
+typedef struct Function {
+    const char *name, *alias, *reason;
+    GPtrArray *members; /* the parameters, then the result */
+    GString *provided_by;
+    GTree *attributes;
+    Support support;
+    uint64_t traits;
+    unsigned index;
+} Function;
+
+/* Every tree is keyed by name. */
+typedef struct Registry {
+    const char *name;
+    GHashTable *known; /* the identifiers of the header that projects compile against */
+    GTree *enumerants, *groups, *classes, *declared, *functions, *variants;
+    GPtrArray *declared_in_order, *traits, *attribute_keys, *measures;
+} Registry;
+
+/* The group of every enumerant that is not a flag: names for values that their own group leaves out. */
+#define GROUP_ANY "any"
+
+#define EACH_VALUE(type, item, tree)                                                                                   \
+    for (GTreeNode *item##_node = g_tree_node_first(tree); item##_node; item##_node = g_tree_node_next(item##_node))   \
+        for (__typeof__(type) *(item) = g_tree_node_value(item##_node); (item); (item) = NULL)
+
+void registry_init(Registry *registry, const char *name, const char *header_path);
+void registry_read(Registry *registry, const char *xml_path, bool pseudo);
+/* Copies to each alias what only its canonical command says. Call once all XML is read. */
+void registry_link_aliases(Registry *registry);
+void registry_apply_rules(Registry *registry, const char *rules_path);
+void registry_resolve(Registry *registry);
+
+/* These make what they do not find. */
+Group *registry_group(Registry *registry, const char *name);
+Class *registry_class(Registry *registry, const char *name);
+Declared *registry_declare(Registry *registry, const char *name);
+const Variant *registry_variant(Registry *registry, const char *type, const char *group_name, const char *class_name);
+
+const Function *registry_canonical(const Registry *registry, const Function *function);
+bool registry_knows(const Registry *registry, const char *name);
+
+/* With an `include`, the header takes the API's own declarations from it; else it prints them. */
+GString *emit_header(const Registry *registry, const char *include);
+GString *emit_tables(const Registry *registry);
+GString *emit_measure_header(const Registry *registry);
+GString *emit_measure_table(const Registry *registry);

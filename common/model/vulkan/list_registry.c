@@ -1,0 +1,42 @@
+/* A build-time program. Prints registry.h for the Vulkan harness: every command, and the names of every feature. */
+#include "common/model/vulkan_model.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Each is guarded by its version or extension, so that a project builds with older headers too. */
+static void print_commands(void)
+{
+    puts("#ifdef COMMAND");
+    for (const Command *command = vulkan_api.commands; command < vulkan_api.commands + vulkan_api.command_count;
+         command++) {
+        const char *provider = command->provided_by;
+        if (provider && *provider && !(command->traits & TRAIT_pseudo))
+            printf("#ifdef %.*s\nCOMMAND(%s)\n#endif\n", (int)strcspn(provider, " "), provider, command->name);
+    }
+    puts("#undef COMMAND\n#endif");
+}
+
+static void print_features(uint32_t tag, const Field *fields, uint32_t count)
+{
+    printf("FEATURES(%u, \"", tag);
+    for (uint32_t i = 0; i < count; i++)
+        printf("%s%s", i ? " " : "", fields[i].name);
+    puts("\")");
+}
+
+int main(void)
+{
+    puts("/* Made from the Vulkan registry. Define COMMAND or FEATURES, and include it. */");
+    print_commands();
+    puts("#ifdef FEATURES");
+    const Type *core = &vulkan_api.types[TYPE_VkPhysicalDeviceFeatures];
+    print_features(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, core->fields, core->field_count);
+    for (uint32_t i = 0; i < vulkan_api.tagged_count; i++) {
+        const Type *type = vulkan_api.tagged[i];
+        if (strstr(type->name, "Features") && type->fields[2].type->kind == KIND_BOOL)
+            print_features(type->tag, type->fields + 2, type->field_count - 2);
+    }
+    puts("#undef FEATURES\n#endif");
+    return ferror(stdout) != 0;
+}

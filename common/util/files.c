@@ -1,0 +1,72 @@
+#include "common/util/files.h"
+
+#include "common/util/error.h"
+#include "common/util/text.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool fail(const char *name, GError **error)
+{
+    const char *cause = g_strerror(errno);
+    g_autofree char *shown = text_printable(name);
+    return error_set(error, "cannot write the project's %s: %s. Free some space, or choose another folder with -o",
+                     shown, cause);
+}
+
+FILE *files_open(const char *folder, const char *name, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    /* Only folders within the project are made: one that the user deleted stays deleted. */
+    for (char *slash = path + strlen(folder); (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(path, 0777);
+        *slash = '/';
+    }
+    FILE *file = fopen(path, "wxe");
+    if (!file)
+        fail(name, error);
+    return file;
+}
+
+bool files_close(FILE *file, const char *name, GError **error)
+{
+    bool written = !ferror(file);
+    return (fclose(file) == 0 && written) || fail(name, error);
+}
+
+bool files_write(const char *folder, const char *name, const void *bytes, size_t size, GError **error)
+{
+    FILE *file = files_open(folder, name, error);
+    if (file && size)
+        fwrite(bytes, 1, size, file);
+    return file && files_close(file, name, error);
+}
+
+static bool refuse(const char *path, const char *cause, GError **error)
+{
+    g_autofree char *shown = text_printable(path), *why = text_printable(cause);
+    return error_set(error, "cannot write %s: %s. Choose another path.", shown, why);
+}
+
+bool files_can_replace(const char *path, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return refuse(path, "it is not a file", error);
+    return access(folder, W_OK | X_OK) == 0 || refuse(path, g_strerror(errno), error);
+}
+
+bool files_replace(const char *path, const void *bytes, size_t size, GError **error)
+{
+    if (!files_can_replace(path, error))
+        return false;
+    g_autoptr(GError) cause = NULL;
+    if (!g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        return g_file_set_contents(path, bytes, (gssize)size, &cause) || refuse(path, cause->message, error);
+    /* GLib puts a file in the place of a link, whatever flags it is given. */
+    FILE *file = fopen(path, "wbe");
+    bool written = file && fwrite(bytes, 1, size, file) == size;
+    return (file && fclose(file) == 0 && written) || refuse(path, g_strerror(errno), error);
+}

@@ -1,0 +1,51 @@
+#include "common/util/parallel.h"
+
+typedef struct Task {
+    void *item;
+    GError *error;
+} Task;
+
+typedef struct Batch {
+    ParallelWork *work;
+    void *user;
+    GAsyncQueue *done;
+    Task *failed; /* a task that has failed, after which no later one begins */
+} Batch;
+
+static void run_task(void *item, void *user)
+{
+    Task *task = item;
+    Batch *batch = user;
+    const Task *failed = g_atomic_pointer_get(&batch->failed);
+    if ((!failed || task < failed) && !batch->work(task->item, batch->user, &task->error))
+        g_atomic_pointer_set(&batch->failed, task);
+    g_async_queue_push(batch->done, task);
+}
+
+bool parallel_each(const GPtrArray *items, ParallelWork *work, void *user, const char *stage, Progress progress,
+                   GError **error)
+{
+    g_autoptr(GAsyncQueue) done = g_async_queue_new();
+    g_autofree Task *tasks = g_new0(Task, items->len + 1);
+    Batch batch = {work, user, done, NULL};
+    GThreadPool *pool = g_thread_pool_new(run_task, &batch, (int)g_get_num_processors(), true, error);
+    if (!pool)
+        return false;
+    for (unsigned i = 0; i < items->len; i++) {
+        tasks[i].item = items->pdata[i];
+        g_thread_pool_push(pool, &tasks[i], NULL);
+    }
+    for (unsigned i = 0; i < items->len; i++) {
+        if (progress.show)
+            progress.show(stage, i, items->len, progress.user);
+        g_async_queue_pop(done);
+    }
+    g_thread_pool_free(pool, false, true);
+
+    for (unsigned i = 0; i < items->len; i++) {
+        if (tasks[i].error)
+            g_propagate_error(error, tasks[i].error);
+        error = tasks[i].error ? NULL : error;
+    }
+    return !batch.failed;
+}
