@@ -13,7 +13,7 @@ enum { MOST_COUNT = 100000 };
 static struct {
     char *output, *key, *after, *slower_than, *count, *frame_end, *process, *api, *timeline;
     char **frames;
-    gboolean exit, pause, no_hud;
+    gboolean exit, pause, no_hud, all_extensions;
 } given;
 
 static const GOptionEntry options[] = {
@@ -30,6 +30,8 @@ static const GOptionEntry options[] = {
      "NAME"},
     {"api", 0, 0, G_OPTION_ARG_FILENAME, &given.api, "Which to take where one runs on the other (default: the upper)",
      "gl|vulkan"},
+    {"all-extensions", 0, 0, G_OPTION_ARG_NONE, &given.all_extensions,
+     "Offer the program all that the driver has, replayable or not", NULL},
     {"exit", 0, 0, G_OPTION_ARG_NONE, &given.exit, "End the program once the requested frames are written", NULL},
     {"pause", 0, 0, G_OPTION_ARG_NONE, &given.pause, "Hold the program on the captured frame until the key", NULL},
     {"timeline", 0, 0, G_OPTION_ARG_FILENAME, &given.timeline, "Write every frame's times, for Perfetto", "FILE"},
@@ -125,7 +127,11 @@ static bool parse_filters(Settings *settings, GError **error)
 static int run(char **operands, GError **error)
 {
     RunOptions run = {
-        .settings = {.exit = given.exit, .pause = given.pause, .hud = !given.no_hud, .timeline = given.timeline},
+        .settings = {.exit = given.exit,
+                     .pause = given.pause,
+                     .hud = !given.no_hud,
+                     .timeline = given.timeline,
+                     .all_extensions = given.all_extensions},
         .output = given.output ? given.output : "frames",
         .timeline = given.timeline,
         .command = operands,

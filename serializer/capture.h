@@ -68,6 +68,7 @@ typedef struct Capture {
     GPtrArray *objects;  /* Object */
     GPtrArray *warnings; /* Warning */
     GPtrArray *notes;    /* TextPair */
+    GPtrArray *hidden;   /* the names of what the program was not offered */
     GArray *outputs;     /* Output */
 
     GHashTable *live;   /* identity.c */
@@ -109,7 +110,7 @@ bool capture_load(Capture *capture, const char *spool_path, GError **error);
 bool capture_load_bytes(Capture *capture, const uint8_t *bytes, size_t size, GError **error);
 void capture_finish(Capture *capture);
 
-/* Adds a warning, or counts one that is there. docs/warnings.md lists the codes. */
-void capture_warn(Capture *capture, const char *code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Adds a warning, or counts one that is there. */
+void capture_warn(Capture *capture, WarningCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* A new call of CMD_name with every argument zero, and the tag and owner of `like`, which may be null. */
 Call *capture_new_call(Capture *capture, uint32_t command, const Call *like);

@@ -82,7 +82,7 @@ static bool load_call(Loader *loader, const RecordHeader *record, Span body)
     if (command->support == SUPPORT_UNSUPPORTED) {
         call->problem =
             arena_printf(&capture->arena, "not replayed: %s", command->reason ? command->reason : "unsupported");
-        call->code = "unsupported-call";
+        call->code = WARNING_UNSUPPORTED_CALL;
         call->disabled = true;
     }
     refine_call(&capture->arena, api, call);
@@ -97,7 +97,17 @@ static bool load_texts(Capture *capture, RecordKind kind, Span body)
         return false;
     const char *value = key_end + 1;
     if (kind == RECORD_WARNING) {
-        capture_warn(capture, key, "%s", value);
+        unsigned code = 0;
+        while (warning_code_text(code) && !g_str_equal(warning_code_text(code), key))
+            code++;
+        if (warning_code_text(code))
+            capture_warn(capture, (WarningCode)code, "%s", value);
+        return warning_code_text(code);
+    }
+    if (kind == RECORD_HIDDEN) {
+        char *name = arena_printable(&capture->arena, value);
+        if (!g_ptr_array_find_with_equal_func(capture->hidden, name, g_str_equal, NULL))
+            g_ptr_array_add(capture->hidden, name);
         return true;
     }
     EACH (TextPair, earlier, capture->notes)
@@ -130,7 +140,7 @@ static bool load_record(Loader *loader, const RecordHeader *record)
     Span body = {(const uint8_t *)(record + 1), record->size - sizeof *record};
     if (record->kind == RECORD_DATA || record->api != loader->capture->api->id || is_spent_draft(loader, record))
         return true;
-    if (record->kind == RECORD_NOTE || record->kind == RECORD_WARNING)
+    if (record->kind == RECORD_NOTE || record->kind == RECORD_WARNING || record->kind == RECORD_HIDDEN)
         return load_texts(loader->capture, record->kind, body);
     if (record->kind == RECORD_PICTURE)
         return load_picture(loader->capture, body);
@@ -184,6 +194,7 @@ bool capture_load_bytes(Capture *capture, const uint8_t *bytes, size_t size, GEr
     capture->objects = g_ptr_array_new();
     capture->warnings = g_ptr_array_new();
     capture->notes = g_ptr_array_new();
+    capture->hidden = g_ptr_array_new();
     capture->outputs = g_array_new(false, false, sizeof(Output));
     capture->warned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
@@ -198,7 +209,8 @@ bool capture_load_bytes(Capture *capture, const uint8_t *bytes, size_t size, GEr
             return error_set(error, "the spool is damaged at byte %zu: capture the frame again", at);
     settle_attempts(capture);
     if (capture->incomplete)
-        capture_warn(capture, "incomplete-frame", "the program ended within this frame, which stops where it did");
+        capture_warn(capture, WARNING_INCOMPLETE_FRAME,
+                     "the program ended within this frame, which stops where it did");
     return true;
 }
 

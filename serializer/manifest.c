@@ -51,6 +51,9 @@ bool manifest_write(const Capture *capture, AssetTotals assets, const char *fold
     cJSON_AddNumberToObject(window, "height", capture->picture.height);
     add_counts(cJSON_AddObjectToObject(root, "counts"), capture, assets);
     add_warnings(cJSON_AddArrayToObject(root, "warnings"), capture);
+    cJSON *hidden = cJSON_AddArrayToObject(root, "hidden");
+    EACH (char, name, capture->hidden)
+        cJSON_AddItemToArray(hidden, cJSON_CreateString(name));
 
     char *json = cJSON_Print(root);
     g_autofree char *text = g_strconcat(json, "\n", NULL);

@@ -31,11 +31,10 @@ static void warn_of_problems(const Plan *plan)
     EACH (Routine, routine, plan->routines)
         EACH_STATEMENT (statement, routine) {
             const Call *call = statement->call;
-            if (call && call->problem && (call->command->traits & TRAIT_pseudo) && call->code)
+            if (call && call->problem && (call->command->traits & TRAIT_pseudo) && call->code != WARNING_INEXACT_CALL)
                 capture_warn(plan->capture, call->code, "%s", call->problem);
             else if (call && call->problem)
-                capture_warn(plan->capture, call->code ? call->code : "inexact-call", "%s: %s", call->command->name,
-                             call->problem);
+                capture_warn(plan->capture, call->code, "%s: %s", call->command->name, call->problem);
         }
 }
 

@@ -151,7 +151,7 @@ static void tell_of_doubts(Comparison *comparison, const Reading *reading)
 {
     const Project *project = reading->source->project;
     if (project->incomplete)
-        add_note(comparison, "incomplete-frame",
+        add_note(comparison, warning_code_text(WARNING_INCOMPLETE_FRAME),
                  changes_text(comparison, "%s is incomplete: its program ended within the frame", project->shown));
     if (project->warnings->len)
         add_note(comparison, "capture-warnings",

@@ -23,7 +23,7 @@ enum {
     MOST_WINDOW = 2 << 20,
     LARGE_DATA = 128 << 10,
     ROOM_ALIGNMENT = 64,
-    WARNING_SIZE = 1024,
+    MESSAGE_SIZE = 1024,
 };
 
 typedef struct Room {
@@ -359,16 +359,21 @@ void spool_note(const Api *api, const char *key, const char *value)
     append(RECORD_NOTE, api, text_piece(key), text_piece(value));
 }
 
-void spool_warn(const Api *api, const char *code, const char *format, ...)
+void spool_hidden(const Api *api, const char *name)
+{
+    append(RECORD_HIDDEN, api, text_piece(""), text_piece(name));
+}
+
+void spool_warn(const Api *api, WarningCode code, const char *format, ...)
 {
     if (!serial)
         return;
-    char message[WARNING_SIZE];
+    char message[MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    append(RECORD_WARNING, api, text_piece(code), text_piece(message));
+    append(RECORD_WARNING, api, text_piece(warning_code_text(code)), text_piece(message));
 }
 
 void spool_abandon(const char *format, ...)

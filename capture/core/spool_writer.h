@@ -6,6 +6,7 @@
 
 #include "common/wire/record.h"
 #include "common/wire/spool.h"
+#include "common/wire/warnings.h"
 
 /* How to encode one API's calls. */
 typedef struct SpoolCodec {
@@ -30,7 +31,8 @@ void spool_release(void *room);
 /* The reference: what the program is about to show. */
 void spool_picture(const Api *api, SpoolPicture picture, const void *pixels);
 void spool_note(const Api *api, const char *key, const char *value);
+void spool_hidden(const Api *api, const char *name);
 /* The replay may differ, for the reason that docs/warnings.md gives under `code`. Repeats are folded later. */
-void spool_warn(const Api *api, const char *code, const char *format, ...) __attribute__((format(printf, 3, 4)));
+void spool_warn(const Api *api, WarningCode code, const char *format, ...) __attribute__((format(printf, 3, 4)));
 /* Gives up on this capture. The reason is shown to the user, so it names the cause and the remedy. */
 void spool_abandon(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -1,5 +1,6 @@
 #include "capture/core/take.h"
 
+#include "capture/core/hidden.h"
 #include "capture/core/link.h"
 #include "capture/core/spool_lifetime.h"
 #include "capture/core/spool_writer.h"
@@ -31,6 +32,7 @@ void take_add_backend(const Backend *backend)
         orphans[id] = NULL;
     }
     backend->begin();
+    hidden_record(backend->api);
     recording[id] = backend;
 }
 
@@ -76,6 +78,7 @@ static void end_backends(const Backend *closer, Boundary boundary)
 void take_finish(Slot *slot, const Backend *closer, Boundary boundary)
 {
     end_backends(closer, boundary);
+    hidden_record(closer->api);
     abandon_if_track_lost();
     tell_outcome(slot, spool_close(closer->api, slot->ticket.frame));
 }

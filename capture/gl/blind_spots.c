@@ -71,10 +71,10 @@ void gl_blind_spots_report(void)
     for (uint32_t id = 0; id < CMD_COUNT; id++) {
         const Command *command = &gl_api.commands[id];
         if (called[id] && command->support == SUPPORT_UNSUPPORTED && !(command->traits & TRAIT_action))
-            spool_warn(&gl_api, "state-not-read", "%s was called before the frame, and %s", command->name,
+            spool_warn(&gl_api, WARNING_STATE_NOT_READ, "%s was called before the frame, and %s", command->name,
                        command->reason);
         else if (called[id] && !is_read_back(command->canonical))
-            spool_warn(&gl_api, "state-not-read", "%s was called before the frame, and what it set cannot be read back",
-                       command->name);
+            spool_warn(&gl_api, WARNING_STATE_NOT_READ,
+                       "%s was called before the frame, and what it set cannot be read back", command->name);
     }
 }

@@ -77,7 +77,8 @@ void gl_buffer_record_upload(GlRecorder *recorder, GLuint buffer, size_t offset,
     size = size && size < rest ? size : rest;
     void *bytes = gl_buffer_copy(recorder->context, buffer, offset, size);
     if (!bytes) {
-        gl_record_problem(recorder, "contents-not-read", "the driver would not give the contents of buffer %u", buffer);
+        gl_record_problem(recorder, WARNING_CONTENTS_NOT_READ, "the driver would not give the contents of buffer %u",
+                          buffer);
         return;
     }
     GLenum target = spare_target();

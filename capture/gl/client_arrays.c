@@ -76,7 +76,8 @@ static void record_pointer(GlRecorder *recorder, const GlArray *array, Span span
     size_t size = span.end - span.begin;
     void *copy = array->buffer ? gl_buffer_copy(recorder->context, array->buffer, span.begin, size) : NULL;
     if (array->buffer && !copy) {
-        gl_record_problem(recorder, "contents-not-read", "the driver would not give the vertices of a display list");
+        gl_record_problem(recorder, WARNING_CONTENTS_NOT_READ,
+                          "the driver would not give the vertices of a display list");
         return;
     }
     Extent extent = {.kind = EXTENT_COUNT,
@@ -203,7 +204,7 @@ static void record_one_by_one(const GlCall *call, GlRecorder *recorder)
         if (modes)
             memcpy(&mode, modes + i * gl_call_number(call, FIELD_modestride), sizeof mode);
         if (!indices[i] && !gl_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING))
-            gl_record_problem(recorder, "contents-not-read",
+            gl_record_problem(recorder, WARNING_CONTENTS_NOT_READ,
                               "%s has a null pointer among its indices, for which some drivers skip all its draws",
                               call->command->name);
         if (bases)
@@ -271,7 +272,7 @@ void gl_record_draw(GlCall *call, GlRecorder *recorder)
             if (gl_draw_reach(call, &reach))
                 pushed = prepare_draw(recorder, &reach);
             else
-                gl_record_problem(recorder, "contents-not-read",
+                gl_record_problem(recorder, WARNING_CONTENTS_NOT_READ,
                                   "cannot tell which vertices %s reads from the program's memory", call->command->name);
         }
         gl_quiet_end(context);
@@ -316,7 +317,7 @@ void gl_record_element(GlCall *call, GlRecorder *recorder)
     } else if (needs_arrays(recorder) && !call->context->in_primitive) {
         pushed = prepare_draw(recorder, &(GlReach){element, element, 1, 0});
     } else if (needs_arrays(recorder)) {
-        gl_record_problem(recorder, "contents-not-read",
+        gl_record_problem(recorder, WARNING_CONTENTS_NOT_READ,
                           "glArrayElement reads the program's memory within a glBegin from a display list");
     }
     gl_call_record(call, recorder);

@@ -59,7 +59,7 @@ static bool may_linger(GlContext *context, const GlObject *object, uint32_t sinc
 
 static void record_doubt(GlRecorder *recorder, uint32_t object_class, GLuint name)
 {
-    gl_record_problem(recorder, "deleted-object", "a deleted %s may still be bound under the name %u",
+    gl_record_problem(recorder, WARNING_DELETED_OBJECT, "a deleted %s may still be bound under the name %u",
                       gl_api.classes[object_class].name, name);
 }
 

@@ -232,7 +232,7 @@ void gl_frame_draw_feedback(GlCall *call)
     glDrawArraysInstanced_args args = {(GLenum)gl_call_number(call, FIELD_mode), 0, (GLsizei)count, instances};
     uint32_t id = instances == 1 ? CMD_glDrawArrays : CMD_glDrawArraysInstanced;
     if (is_older && !counted)
-        gl_record_problem(&context->frame, "state-not-read",
+        gl_record_problem(&context->frame, WARNING_STATE_NOT_READ,
                           "cannot tell how many vertices transform feedback %u holds", name);
     gl_call_record_fully(counted ? &(GlCall){context, &gl_api.commands[id], id, &args, true} : call, &context->frame);
     gl_execute(call);

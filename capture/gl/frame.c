@@ -37,7 +37,7 @@ void gl_frame_join(GlContext *context, uint32_t capture)
     if (is_busy(context)) {
         if (context->missed != capture)
             spool_warn(
-                &gl_api, "context-busy",
+                &gl_api, WARNING_CONTEXT_BUSY,
                 "another thread was inside glBegin or glNewList as the frame began, and those calls are left out");
         context->missed = capture;
         return;
@@ -71,8 +71,8 @@ void gl_frame_bound(GlContext *context)
 void gl_frame_uses_foreign_image(const char *function)
 {
     if (gl_frame_capture && gl_thread.context)
-        spool_warn(&gl_api, "shared-memory", "%s takes pixels from outside OpenGL, which the replay does not have",
-                   function);
+        spool_warn(&gl_api, WARNING_SHARED_MEMORY,
+                   "%s takes pixels from outside OpenGL, which the replay does not have", function);
 }
 
 static const char *obstacle(void)
@@ -207,7 +207,8 @@ void gl_flush(GlCall *call)
 
 void gl_record_accumulation(GlCall *call, GlRecorder *recorder)
 {
-    gl_record_problem(recorder, "accumulation-buffer", "glAccum needs an accumulation buffer, which the replay lacks");
+    gl_record_problem(recorder, WARNING_ACCUMULATION_BUFFER,
+                      "glAccum needs an accumulation buffer, which the replay lacks");
     gl_call_record(call, recorder);
 }
 

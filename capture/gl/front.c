@@ -48,7 +48,7 @@ static void record_sides(GlContext *context, bool draws_front, bool reads_front)
 static void warn_of_sharing(GlContext *context, GLenum buffer)
 {
     if (buffer == GL_FRONT_AND_BACK || buffer == GL_LEFT || glIsEnabled(GL_DEPTH_TEST) || glIsEnabled(GL_STENCIL_TEST))
-        spool_warn(&gl_api, "front-buffer",
+        spool_warn(&gl_api, WARNING_FRONT_BUFFER,
                    "context %u draws to the front buffer together with the back, depth or stencil buffer, which the "
                    "replay keeps apart",
                    context->number);

@@ -98,7 +98,8 @@ static void record_result(GlContext *context, GLuint name)
     if (target != GL_TIMESTAMP)
         RECORD(&recorder, restore_query, name, target, countable ? result : 0);
     if (result && !countable)
-        gl_record_problem(&recorder, "state-not-read", "the replay cannot give query %u the result that it had", name);
+        gl_record_problem(&recorder, WARNING_STATE_NOT_READ, "the replay cannot give query %u the result that it had",
+                          name);
 }
 
 /* Where the driver has just put a result from before the frame into a buffer, an upload does as well, for any kind. */

@@ -101,7 +101,7 @@ void gl_record_measured(GlRecorder *recorder, Extent extent, uint32_t command, c
     recorder->extent = NULL;
 }
 
-void gl_record_problem(GlRecorder *recorder, const char *code, const char *format, ...)
+void gl_record_problem(GlRecorder *recorder, WarningCode code, const char *format, ...)
 {
     char message[256];
     va_list arguments;

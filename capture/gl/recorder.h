@@ -3,6 +3,7 @@
 
 #include "capture/core/spool_writer.h"
 #include "capture/gl/driver.h"
+#include "common/wire/warnings.h"
 
 typedef struct GlContext GlContext;
 
@@ -42,7 +43,7 @@ void gl_record(GlRecorder *recorder, uint32_t command, const void *args);
 /* For a command with one measured pointer, whose extent the caller knows. */
 void gl_record_measured(GlRecorder *recorder, Extent extent, uint32_t command, const void *args);
 /* The replay may differ. The warning is dropped if the frame cannot reach the owner of the run. */
-void gl_record_problem(GlRecorder *recorder, const char *code, const char *format, ...)
+void gl_record_problem(GlRecorder *recorder, WarningCode code, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 #define GL_ARGS(name, ...)                                                                                             \

@@ -153,7 +153,7 @@ bool gl_resize_before_present(GlContext *context, GlWindow *window)
     if (buffers_are_unchanged(context, window))
         return true;
     record_size(context, window, size);
-    gl_record_problem(&context->frame, "window-resized",
+    gl_record_problem(&context->frame, WARNING_WINDOW_RESIZED,
                       "the window became %dx%d between two draws of the frame, and the driver does not say which",
                       size.width, size.height);
     return false;

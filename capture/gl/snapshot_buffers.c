@@ -44,7 +44,7 @@ static void record_contents(GlReader *reader, const GlMapping *mapping, size_t s
     const uint8_t *shadow = mapping->pointer ? gl_maps_add(reader->context, *mapping) : NULL;
     uint8_t *bytes = size && !mapping->unread ? spool_reserve(size) : NULL;
     if (bytes && !gl_buffer_read(reader->desktop, TARGET, 0, size, bytes) && !(shadow && mapping->size == size))
-        gl_record_problem(&recorder, "contents-not-read", "the driver would not give the contents of buffer %u",
+        gl_record_problem(&recorder, WARNING_CONTENTS_NOT_READ, "the driver would not give the contents of buffer %u",
                           mapping->buffer);
     /* Later writes are found by comparison with the shadow, so the replay must begin from exactly that. */
     if (bytes && shadow)

@@ -199,7 +199,7 @@ static void record_attachment(GlRecorder *recorder, const GlObject *framebuffer,
     if (image && image->capture == recorder->context->capture)
         name = image->stand_in;
     else if (image)
-        gl_record_problem(recorder, "deleted-object",
+        gl_record_problem(recorder, WARNING_DELETED_OBJECT,
                           "framebuffer %u holds a deleted image, which can no longer be read", framebuffer->name);
     else if (type != GL_NONE)
         name = gl_live_name(recorder, type == GL_TEXTURE ? CLASS_texture : CLASS_renderbuffer,

@@ -157,7 +157,7 @@ void gl_record_program_state(GlRecorder *recorder)
     gl_record_log(recorder, &context->group->named_strings);
     GLuint program = (GLuint)gl_integer(GL_CURRENT_PROGRAM), pipeline = (GLuint)gl_integer(GL_PROGRAM_PIPELINE_BINDING);
     if (program && !gl_parameter(CMD_glGetProgramiv, program, GL_LINK_STATUS))
-        gl_record_problem(recorder, "state-not-read", "program %u is in use as it was before a link that failed",
+        gl_record_problem(recorder, WARNING_STATE_NOT_READ, "program %u is in use as it was before a link that failed",
                           program);
     if (gl_supports(GL_PROGRAM_PIPELINE_BINDING))
         RECORD_STATE(recorder, !pipeline, glBindProgramPipeline, pipeline);

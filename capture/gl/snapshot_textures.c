@@ -163,7 +163,7 @@ static void snapshot_texture(GlReader *reader, GlObject *object, bool is_view)
         return;
     const GlTextureKind *kind = gl_texture_bind(name);
     if (!kind) {
-        gl_record_problem(&recorder, "shared-memory", "texture %u takes its pixels from outside OpenGL", name);
+        gl_record_problem(&recorder, WARNING_SHARED_MEMORY, "texture %u takes its pixels from outside OpenGL", name);
         return;
     }
     if (is_view)
@@ -173,7 +173,7 @@ static void snapshot_texture(GlReader *reader, GlObject *object, bool is_view)
         gl_texture_record_storage(&recorder, kind, store);
     gl_record_label(&recorder, GL_TEXTURE, name);
     if (!is_view && origin_of(object) && origin_of(object)->references > 1)
-        gl_record_problem(&recorder, "deleted-object",
+        gl_record_problem(&recorder, WARNING_DELETED_OBJECT,
                           "texture %u is a view of a deleted one, and no longer shares its storage", name);
 
     recorder.tag.phase = PHASE_CONTENTS;

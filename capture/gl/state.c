@@ -104,11 +104,11 @@ void gl_snapshot_state(GlContext *context)
     gl_record_open_queries(&recorder);
     gl_record_open_feedback(&recorder);
     if (context->scopes_are_unknown)
-        gl_record_problem(&recorder, "state-not-read",
+        gl_record_problem(&recorder, WARNING_STATE_NOT_READ,
                           "glCallLists may have run a display list that only begins or only ends a conditional render, "
                           "transform feedback or a primitive");
     if (context->flavour == ON_COMPAT && gl_integer(GL_RENDER_MODE) != GL_RENDER)
-        gl_record_problem(&recorder, "state-not-read", "the frame begins in selection or feedback mode");
+        gl_record_problem(&recorder, WARNING_STATE_NOT_READ, "the frame begins in selection or feedback mode");
 }
 
 enum { SECTIONS = 4 };

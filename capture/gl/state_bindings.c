@@ -6,7 +6,8 @@
 
 void gl_record_lost(GlRecorder *recorder, uint32_t object_class, GLuint name)
 {
-    gl_record_problem(recorder, "deleted-object", "%s %u was deleted while still in use, and can no longer be read",
+    gl_record_problem(recorder, WARNING_DELETED_OBJECT,
+                      "%s %u was deleted while still in use, and can no longer be read",
                       gl_api.classes[object_class].name, name);
 }
 

@@ -184,8 +184,8 @@ void gl_record_unit_extras(GlRecorder *recorder)
     for (const Extra *extra = NULL; (extra = next_extra(recorder, OF_UNIT, extra));) {
         gl_record_capability(recorder, (GLenum)extra->constant->value, false);
         if (glIsEnabled((GLenum)extra->constant->value))
-            gl_record_problem(recorder, "state-not-read", "%s is enabled, and what goes with it cannot be read back",
-                              extra->constant->name);
+            gl_record_problem(recorder, WARNING_STATE_NOT_READ,
+                              "%s is enabled, and what goes with it cannot be read back", extra->constant->name);
     }
 }
 

@@ -39,10 +39,10 @@ void gl_strangers_report(bool warn)
     pthread_mutex_lock(&lock);
     for (size_t i = 0; i < GL_STRANGER_COUNT && names[i]; i++)
         if (atomic_exchange(&gl_strangers_called[i], false) && warn)
-            spool_warn(&gl_api, "unknown-command", "%s is not in the OpenGL registry, so its calls are left out",
+            spool_warn(&gl_api, WARNING_UNKNOWN_COMMAND, "%s is not in the OpenGL registry, so its calls are left out",
                        names[i]);
     if (overflowed && warn)
-        spool_warn(&gl_api, "unknown-command",
+        spool_warn(&gl_api, WARNING_UNKNOWN_COMMAND,
                    "the program asked for more than %d functions that are not in the OpenGL registry, and may have "
                    "called some",
                    GL_STRANGER_COUNT);

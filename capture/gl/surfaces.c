@@ -169,7 +169,7 @@ static void record_plane(GlReader *reader, GlRecorder *recorder, const GlSurface
     Extent extent = gl_extent_count(size);
     GLenum buffer = plane.buffer == GL_COLOR && surface->window ? GL_BACK : plane.buffer;
     if (glGetError() != GL_NO_ERROR)
-        gl_record_problem(recorder, "contents-not-read", "the driver would not give the %s of a %s",
+        gl_record_problem(recorder, WARNING_CONTENTS_NOT_READ, "the driver would not give the %s of a %s",
                           plane.buffer == GL_COLOR   ? "colours"
                           : plane.buffer == GL_DEPTH ? "depths"
                                                      : "stencil values",
@@ -231,7 +231,7 @@ void gl_surface_record(GlReader *reader, GlRecorder *recorder, const GlSurface *
         glGenFramebuffers(1, &framebuffer);
         glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
         if (!attach_anywhere(surface))
-            gl_record_problem(recorder, "contents-not-read", "the driver would not attach an image to read it");
+            gl_record_problem(recorder, WARNING_CONTENTS_NOT_READ, "the driver would not attach an image to read it");
     }
     if (window || is_present(color))
         record_plane(reader, recorder, surface, color_plane(color));

@@ -325,7 +325,8 @@ void gl_texture_record_images(GlReader *reader, GlRecorder *recorder, const GlTe
         }
     }
     if (!done)
-        gl_record_problem(recorder, "contents-not-read", "the driver would not give the contents of texture %u", name);
+        gl_record_problem(recorder, WARNING_CONTENTS_NOT_READ, "the driver would not give the contents of texture %u",
+                          name);
 }
 
 static void record_buffer_storage(GlRecorder *recorder, const Image *image, GLuint store)

@@ -21,7 +21,7 @@ static void for_each_resource(Device *device, void (*action)(Resource *resource)
 
 static void warn_unread(const Resource *resource, const char *why)
 {
-    spool_warn(&vulkan_api, "contents-not-read", "%s%s%s is replayed without its contents: %s",
+    spool_warn(&vulkan_api, WARNING_CONTENTS_NOT_READ, "%s%s%s is replayed without its contents: %s",
                resource->object.class_index == CLASS_VkImage ? "an image" : "a buffer",
                resource->object.label ? ", " : "", resource->object.label ? resource->object.label : "", why);
 }
@@ -181,12 +181,13 @@ static bool reach(Resource *resource)
         return resource_is_usable(resource);
     resource->usage.reached = true;
     if (!resource_is_usable(resource)) {
-        spool_warn(&vulkan_api, "resource-not-bound",
+        spool_warn(&vulkan_api, WARNING_RESOURCE_NOT_BOUND,
                    "the frame uses a buffer or image that is sparse or has no memory");
         return false;
     }
     if (resource->memory && resource->memory->shared)
-        spool_warn(&vulkan_api, "shared-memory", "the frame uses memory that is shared through VK_KHR_external_memory");
+        spool_warn(&vulkan_api, WARNING_SHARED_MEMORY,
+                   "the frame uses memory that is shared through VK_KHR_external_memory");
     /* The others are read now, before they can change through this one. */
     for (Resource *other = resource->memory ? resource->memory->resources : NULL; other; other = other->next) {
         if (overlaps(resource, other)) {
@@ -219,7 +220,7 @@ static void compare_once(Resource *resource)
 static void follow_overlay(Resource *resource, unsigned use)
 {
     if (resource->usage.overwritten && use & USE_READ)
-        spool_warn(&vulkan_api, "aliased-memory",
+        spool_warn(&vulkan_api, WARNING_ALIASED_MEMORY,
                    "an optimally tiled image overlaps a buffer or linear image, and the frame may read through one "
                    "what it wrote through the other");
     if (use == USE_READ)
@@ -352,7 +353,7 @@ static void record_result(Resource *resource)
         failure = image ? record_image_result(image) : transfer_read_buffer(resource, record_buffer_output, NULL);
     }
     if (failure && session_wants_results())
-        spool_warn(&vulkan_api, "result-not-checked", "the frame writes %s%s%s, which is not compared: %s",
+        spool_warn(&vulkan_api, WARNING_RESULT_NOT_CHECKED, "the frame writes %s%s%s, which is not compared: %s",
                    image ? "an image" : "a buffer", resource->object.label ? ", " : "",
                    resource->object.label ? resource->object.label : "", failure);
 }

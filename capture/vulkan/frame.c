@@ -59,7 +59,7 @@ void frame_report_unsupported(uint32_t command)
 {
     const Command *model = COMMAND(command);
     if (frame_is_open())
-        spool_warn(&vulkan_api, "unsupported-call", "%s (%s) is left out: %s", model->name, model->provided_by,
+        spool_warn(&vulkan_api, WARNING_UNSUPPORTED_CALL, "%s (%s) is left out: %s", model->name, model->provided_by,
                    model->reason);
 }
 
@@ -135,10 +135,11 @@ static void end(Boundary boundary)
         transfer_finish(device);
     }
     if (boundary != BOUNDARY_PRESENT && !contents_has_results())
-        spool_warn(&vulkan_api, "no-reference", "the frame shows nothing, and writes nothing that can be compared");
+        spool_warn(&vulkan_api, WARNING_NO_REFERENCE,
+                   "the frame shows nothing, and writes nothing that can be compared");
     if (unknown_commands[0])
-        spool_warn(&vulkan_api, "unknown-command", "the program can call %s, which this build of frame2c does not know",
-                   unknown_commands);
+        spool_warn(&vulkan_api, WARNING_UNKNOWN_COMMAND,
+                   "the program can call %s, which this build of frame2c does not know", unknown_commands);
     frame_start = 0;
     objects_unlock();
 }

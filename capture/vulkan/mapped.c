@@ -114,7 +114,7 @@ static void write_image_whole(Image *image, const uint8_t *bytes)
 {
     VkImageAspectFlags aspect = image->aspects & -image->aspects;
     if (!format_block(image->info.format, aspect).size) {
-        spool_warn(&vulkan_api, "contents-not-read", "the host's writes to an image of VkFormat %d are left out",
+        spool_warn(&vulkan_api, WARNING_CONTENTS_NOT_READ, "the host's writes to an image of VkFormat %d are left out",
                    image->info.format);
         return;
     }

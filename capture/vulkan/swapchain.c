@@ -193,7 +193,7 @@ static void capture(Device *device, const VkPresentInfoKHR *info, uint32_t shown
     Image *image = objects_find(device, CLASS_VkImage, HANDLE(handle));
     const char *failure = closes && image ? transfer_read_picture(image) : NULL;
     if (failure)
-        spool_warn(&vulkan_api, "no-reference", "the program's own picture could not be read: %s", failure);
+        spool_warn(&vulkan_api, WARNING_NO_REFERENCE, "the program's own picture could not be read: %s", failure);
 }
 
 /* Gives up objects_lock(). Each window's listener is offered, so that each is known to draw. */

@@ -11,7 +11,8 @@ typedef struct Decoder {
     Span left, spool;
     unsigned depth;
     bool failed;
-    const char *problem, *code;
+    const char *problem;
+    WarningCode code;
 } Decoder;
 
 static const uint8_t *take(Decoder *decoder, uint64_t count, size_t each)
@@ -48,7 +49,7 @@ static const uint8_t *take_stashed(Decoder *decoder, uint64_t count, size_t each
 static void report_unknown(Decoder *decoder, const char *name)
 {
     decoder->problem = arena_printf(decoder->arena, "what %s points to could not be recorded", name);
-    decoder->code = NULL;
+    decoder->code = WARNING_INEXACT_CALL;
 }
 
 static void decode_tails(Decoder *decoder, Value *value, const uint8_t *native);
@@ -105,7 +106,7 @@ static Value decode_pointer(Decoder *decoder, const Field *field, bool outermost
     for (; tail.kind == TAIL_SKIPPED; tail = take_tail(decoder)) {
         decoder->problem = arena_printf(decoder->arena, "a chained structure of the unknown type %u was left out",
                                         (unsigned)tail.count);
-        decoder->code = "unknown-structure";
+        decoder->code = WARNING_UNKNOWN_STRUCTURE;
     }
     int64_t bias = tail.kind == TAIL_BIAS ? (int64_t)tail.count : 0;
     tail = bias ? take_tail(decoder) : tail;

@@ -5,6 +5,7 @@
 #include "common/model/model.h"
 #include "common/util/arena.h"
 #include "common/wire/spool.h"
+#include "common/wire/warnings.h"
 
 #include <glib.h>
 
@@ -92,7 +93,7 @@ struct Call {
     const char *section; /* a pass begins here, and takes this name (any text) */
     const char *comment; /* printed above the call (any text) */
     const char *problem; /* why it cannot be replayed as recorded: printed, and warned of, unless it is pruned */
-    const char *code;    /* of that warning (docs/warnings.md); null for "inexact-call" */
+    WarningCode code;    /* of that warning */
     bool disabled;       /* printed as a comment */
     Place place;
 };

@@ -45,7 +45,7 @@ typedef struct Key {
 typedef struct Settings {
     Boundary boundary;
     ApiId api; /* API_COUNT for the upper one */
-    bool exit, pause, hud, timeline;
+    bool exit, pause, hud, timeline, all_extensions;
     uint32_t count;
     uint64_t after;     /* a control_now() time, or 0 */
     uint64_t slower_ns; /* or 0 */

@@ -20,7 +20,8 @@ typedef enum RecordKind {
     RECORD_CALL = 1,   /* body: a payload (record.h) */
     RECORD_DATA,       /* body: stashed bytes that calls refer to, or padding; skipped in the sequence */
     RECORD_NOTE,       /* body: key NUL value NUL, for the manifest's "driver": vendor, renderer, version */
-    RECORD_WARNING,    /* body: code NUL message NUL */
+    RECORD_WARNING,    /* body: the text of a WarningCode, NUL, message, NUL */
+    RECORD_HIDDEN,     /* body: NUL name NUL: something of the driver's that the program was not offered */
     RECORD_PICTURE,    /* body: a SpoolPicture; the last one is the reference */
     RECORD_END,        /* the frame is whole, and belongs to `api`; records of other APIs are dropped */
     RECORD_WITHDRAWAL, /* no body: the drafts with this `tag.owner` are dropped */

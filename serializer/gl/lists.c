@@ -150,7 +150,7 @@ static void check_pop(Lowerer *lowerer, const Context *context, const Call *list
 {
     const Bindings *top = context->attribute_stack ? context->attribute_stack->data : NULL;
     if (lowerer->in_frame && gl_command(listed) == CMD_glPopAttrib && top && !top->pushed_in_frame)
-        capture_warn(lowerer->capture, "state-not-read",
+        capture_warn(lowerer->capture, WARNING_STATE_NOT_READ,
                      "a display list pops attributes that were pushed before the frame");
 }
 
@@ -211,7 +211,7 @@ static void follow_base(Lowerer *lowerer, Context *context, Object *list)
         !is_within_primitive(lowerer->frame))
         define_stand_in(lowerer, context, list);
     else if (!fits)
-        capture_warn(lowerer->capture, "list-base",
+        capture_warn(lowerer->capture, WARNING_LIST_BASE,
                      "a display list calls others from a list base that it does not set");
     state->caller = caller;
 }
@@ -230,11 +230,11 @@ static void check_local_names(Lowerer *lowerer, const Context *context, Call *li
     const Value *name = NULL;
     call_visit(listed, find_local_name, (void *)&name);
     if (name && (!value_object(name) || listed->tag.context != context->number))
-        capture_warn(lowerer->capture, "inexact-call",
+        capture_warn(lowerer->capture, WARNING_INEXACT_CALL,
                      "%s in a display list names an object that the list was not compiled with", listed->command->name);
     else if (name && gl_command(listed) == CMD_glBeginConditionalRender && listed->tag.phase != PHASE_FRAME &&
              !(tracked(name->object)->effects & EFFECT_REMAKE))
-        capture_warn(lowerer->capture, "state-not-read",
+        capture_warn(lowerer->capture, WARNING_STATE_NOT_READ,
                      "a display list draws on the condition of a query from before the frame");
 }
 

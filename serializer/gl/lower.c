@@ -83,8 +83,9 @@ void gl_emit(Lowerer *lowerer, Context *context, Call *call)
 /* The hook says that something could not be read back; that matters only if the frame can reach it. */
 static void lower_shortfall(Call *call)
 {
-    const Value *code = call_arg(call, FIELD_code), *message = call_arg(call, FIELD_message);
-    call->code = code->kind == VALUE_STRING ? code->text : NULL;
+    uint64_t code = value_bits(call_arg(call, FIELD_code));
+    const Value *message = call_arg(call, FIELD_message);
+    call->code = warning_code_text((unsigned)code) ? (WarningCode)code : WARNING_INEXACT_CALL;
     call->problem = message->kind == VALUE_STRING ? message->text : "not captured";
     call->disabled = true;
 }

@@ -91,7 +91,7 @@ static void warn_of_unchecked(Lowerer *lowerer)
                           (kind == GL_CLASS(buffer) && !(tracked(object)->effects & EFFECT_DESTROYED));
         if (holds_data && is_written(object) && !gl_state(lowerer, object)->storage &&
             !g_hash_table_contains(checked, object))
-            capture_warn(capture, "result-not-checked",
+            capture_warn(capture, WARNING_RESULT_NOT_CHECKED,
                          "the frame writes %s %" PRIu64 ", which could not be read back, so --check leaves it out",
                          kind->name, (uint64_t)object->name);
     }

@@ -48,7 +48,7 @@ void vulkan_relocate_addresses(Capture *capture)
     }
     if (ranges->len == 0)
         return;
-    capture_warn(capture, "device-addresses",
+    capture_warn(capture, WARNING_DEVICE_ADDRESSES,
                  "the program uses buffer device addresses, which are found in its data by their values");
 
     g_autoptr(GPtrArray) found = g_ptr_array_new();

@@ -103,7 +103,7 @@ bool vulkan_write_assembly(Capture *capture, const GPtrArray *shaders, const cha
     g_autoptr(GString) list = g_string_new(NULL);
     EACH (Listing, listing, listings) {
         if (listing->trouble) {
-            capture_warn(capture, "no-assembly", "%s", listing->trouble);
+            capture_warn(capture, WARNING_NO_ASSEMBLY, "%s", listing->trouble);
             continue;
         }
         uint32_t version = ((const uint32_t *)listing->shader->bytes)[1];

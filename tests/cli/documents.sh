@@ -3,9 +3,7 @@
 # shellcheck source=tests/kit/lib.sh
 . "$(dirname "$0")/../kit/lib.sh"
 
-# In these folders, every string of lower-case words joined by hyphens is a code, but for a package's name.
-grep -rhoE --include='*.c' '"[a-z]+(-[a-z]+)+"' "$SOURCE"/{capture,serializer} "$SOURCE"/common/ir | tr -d '"' |
-    grep -v -- '-dev$' | sort -u >given
+sed -nE 's/^ +CODE\([A-Z_]+, "([a-z-]+)"\).*/\1/p' "$SOURCE/common/wire/warnings.h" | sort >given
 # shellcheck disable=SC2016
 sed -n 's/^| `\([a-z-]*\)` |.*/\1/p' "$SOURCE/docs/warnings.md" | sort >listed
 assert_match unsupported-call given

@@ -150,7 +150,7 @@
         </command>
         <command comment="In the spool only: a warning that holds if the frame can reach the owner.">
             <proto>void <name>not_captured</name></proto>
-            <param len="null-terminated">const <type>char</type> *<name>code</name></param>
+            <param><type>uint32_t</type> <name>code</name></param>
             <param len="null-terminated">const <type>char</type> *<name>message</name></param>
         </command>
         <command comment="These three hand an object's contents to the replay's check, where the frame shows nothing.">
