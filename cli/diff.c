@@ -1,4 +1,4 @@
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
 #include "cli/progress.h"
 #include "cli/replaying.h"
 #include "cli/subcommand.h"

@@ -1,4 +1,4 @@
-#include "analysis/info.h"
+#include "analysis/inspect/info.h"
 #include "cli/progress.h"
 #include "cli/replaying.h"
 #include "cli/subcommand.h"

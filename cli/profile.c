@@ -1,5 +1,5 @@
-#include "analysis/profile.h"
-#include "analysis/json.h"
+#include "analysis/inspect/profile.h"
+#include "analysis/util/json.h"
 #include "cli/replaying.h"
 #include "cli/subcommand.h"
 #include "common/util/files.h"

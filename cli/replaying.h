@@ -1,7 +1,7 @@
 /* What the subcommands that build and run a project have in common. */
 #pragma once
 
-#include "analysis/replay.h"
+#include "analysis/replay/replay.h"
 
 #include <cJSON.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/report.h"
+#include "analysis/inspect/report.h"
 #include "cli/progress.h"
 #include "cli/replaying.h"
 #include "cli/subcommand.h"

@@ -1,4 +1,4 @@
-#include "analysis/verify.h"
+#include "analysis/replay/verify.h"
 #include "cli/progress.h"
 #include "cli/replaying.h"
 #include "cli/subcommand.h"

@@ -1,6 +1,6 @@
 /* Uniform buffers, storage buffers and push constants, compared by the members that the shaders declare. */
 #include "analysis/diff/comparison.h"
-#include "analysis/hash.h"
+#include "analysis/util/hash.h"
 
 enum { MOST_DETAILS = 64, MOST_NUMBERS = 16 };
 

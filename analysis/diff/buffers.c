@@ -8,7 +8,7 @@
  * - Any other whose mapped writes all come before the device reads anything is compared as it stands after them.
  * - The rest are compared call by call. */
 #include "analysis/diff/comparison.h"
-#include "analysis/hash.h"
+#include "analysis/util/hash.h"
 
 #define MOST_BUFFER_BYTES (UINT64_C(1) << 28U)
 #define MOST_VIEW_BYTES (UINT64_C(1) << 29U)

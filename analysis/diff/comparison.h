@@ -5,7 +5,7 @@
  * (data.c), blocks (blocks.c) and shaders (shader.c) */
 #pragma once
 
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
 #include "analysis/diff/reading.h"
 
 typedef struct Comparison {

@@ -1,4 +1,4 @@
-#include "analysis/dialect.h"
+#include "analysis/api/dialect.h"
 #include "analysis/diff/comparison.h"
 #include "common/util/error.h"
 #include "common/util/text.h"

@@ -1,7 +1,7 @@
 /* Calls as hashes of their meaning. A null pointer is offset 0 and an empty array, a list of numbers is its bytes, and
  * another name of a command is that command. */
 #include "analysis/diff/comparison.h"
-#include "analysis/hash.h"
+#include "analysis/util/hash.h"
 
 bool digest_is_numbers(const Value *value)
 {

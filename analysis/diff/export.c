@@ -1,7 +1,7 @@
 /* A diff as JSON; docs/diff.md lists the keys. */
 #include "analysis/diff/export.h"
 
-#include "analysis/json.h"
+#include "analysis/util/json.h"
 
 const char *const export_side_names[SIDES] = {"a", "b"};
 

@@ -1,7 +1,7 @@
 /* The parts of a diff's JSON, which its page holds too. The caller deletes each. */
 #pragma once
 
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
 
 extern const char *const export_side_names[SIDES];
 

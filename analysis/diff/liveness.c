@@ -4,7 +4,7 @@
  *
  * A call that reads is taken to read all of every object that the frame has named so far, and all that those name. */
 #include "analysis/diff/comparison.h"
-#include "analysis/hash.h"
+#include "analysis/util/hash.h"
 
 enum { MOST_OVERWRITES = 16 };
 

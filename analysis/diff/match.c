@@ -5,7 +5,7 @@
  * frames are aligned once with what is known so far, and each pair of calls votes for the objects that it names. A
  * match spreads to the objects that the two set-ups name in the same places. Numbers play no part. */
 #include "analysis/diff/comparison.h"
-#include "analysis/hash.h"
+#include "analysis/util/hash.h"
 
 /* As many as there are steps from a descriptor set to the memory behind its image. */
 enum { ROUNDS = 4 };

@@ -1,7 +1,7 @@
 /* Calls that are in both frames, but not in the same order. */
 #include "analysis/diff/align.h"
 #include "analysis/diff/comparison.h"
-#include "analysis/hash.h"
+#include "analysis/util/hash.h"
 
 /* Stretches of one side that might have moved, and the hash by which each is known. */
 typedef struct Candidates {

@@ -3,7 +3,7 @@
  * Each object's set-up is compared apart, so that objects may come in any order. That would hide a call which was moved
  * past one of another object that it relies on: a use before the creation, a link before the compilation. So each side
  * lists the latest such call for each of its own, and the other side must have the two in the same order. */
-#include "analysis/dialect.h"
+#include "analysis/api/dialect.h"
 #include "analysis/diff/comparison.h"
 
 typedef struct Reliance {

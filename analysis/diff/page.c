@@ -1,7 +1,7 @@
 /* The page that shows a diff's JSON beside the source and the pictures. */
 #include "analysis/diff/export.h"
-#include "analysis/html.h"
-#include "analysis/json.h"
+#include "analysis/pages/html.h"
+#include "analysis/util/json.h"
 #include "common/ir/format.h"
 
 #include <inttypes.h>

@@ -5,7 +5,7 @@
  * event that lost its draw and ran into the next, costs no more than the calls that differ. */
 #include "analysis/diff/align.h"
 #include "analysis/diff/comparison.h"
-#include "analysis/hash.h"
+#include "analysis/util/hash.h"
 
 typedef enum Level { LEVEL_PASS, LEVEL_EVENT, LEVEL_CALL } Level;
 

@@ -1,8 +1,8 @@
 #include "analysis/diff/reading.h"
 
-#include "analysis/dialect.h"
+#include "analysis/api/dialect.h"
 #include "analysis/diff/comparison.h"
-#include "analysis/hash.h"
+#include "analysis/util/hash.h"
 
 static bool survey_asset(void *asset, void *user, GError **error)
 {

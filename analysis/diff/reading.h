@@ -3,8 +3,8 @@
  * unsaid is compared plainly, so to know less is noisy and never wrong. */
 #pragma once
 
-#include "analysis/diff/layout.h"
-#include "analysis/reader.h"
+#include "analysis/reader/reader.h"
+#include "analysis/shader/layout.h"
 
 typedef struct Item Item;
 typedef struct Facts Facts;

@@ -1,6 +1,6 @@
 /* Replays both projects, and finds the first event after which they part ways. */
-#include "analysis/diff.h"
-#include "analysis/hash.h"
+#include "analysis/diff/diff.h"
+#include "analysis/util/hash.h"
 
 typedef struct Playback {
     GArray *events;        /* ReplayEvent */

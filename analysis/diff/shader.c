@@ -2,7 +2,7 @@
  * which counts as much as the module does, since the build uses it once it is edited. */
 #include "analysis/diff/align.h"
 #include "analysis/diff/comparison.h"
-#include "analysis/hash.h"
+#include "analysis/util/hash.h"
 #include "common/ir/format.h"
 #include "common/util/text.h"
 

@@ -1,6 +1,6 @@
 /* A diff as text: the summary, then the changes under their passes, with like ones folded. */
-#include "analysis/diff.h"
-#include "analysis/hash.h"
+#include "analysis/diff/diff.h"
+#include "analysis/util/hash.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/dialect.h"
+#include "analysis/api/dialect.h"
 
 #include "analysis/gl/study.h"
 

@@ -1,5 +1,5 @@
 #include "analysis/gl/study.h"
-#include "analysis/hash.h"
+#include "analysis/util/hash.h"
 
 /* What is followed of one object. */
 typedef struct State {

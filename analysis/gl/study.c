@@ -1,6 +1,6 @@
 #include "analysis/gl/study.h"
 
-#include "analysis/hash.h"
+#include "analysis/util/hash.h"
 
 /* A command's rules, looked up once. */
 typedef struct Rules {

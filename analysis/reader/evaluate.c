@@ -1,7 +1,7 @@
 /* Expressions, worked out as far as they can be without running anything. What is left is NODE_UNKNOWN, with a hash
  * of how it would be computed, so that two projects can still be told apart. */
-#include "analysis/hash.h"
 #include "analysis/reader/machine.h"
+#include "analysis/util/hash.h"
 
 Node evaluate_unknown(uint64_t hash)
 {

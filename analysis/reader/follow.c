@@ -3,8 +3,8 @@
  * Control flow is never decided, even where its condition is constant: it becomes a statement of its own, and what
  * stands within it is read once. Its fingerprint holds its conditions, its assignments and how many calls each part
  * makes, and not those calls' arguments, which are compared like any others. */
-#include "analysis/hash.h"
 #include "analysis/reader/machine.h"
+#include "analysis/util/hash.h"
 
 enum { MOST_DEPTH = 64, MOST_SHOWN = 100 };
 

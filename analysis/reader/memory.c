@@ -1,6 +1,6 @@
 /* The project's variables. One that the code never gave a value is an object: whatever the API put there. */
-#include "analysis/hash.h"
 #include "analysis/reader/machine.h"
+#include "analysis/util/hash.h"
 
 /* An array that is walked an element at a time is not followed beyond this. */
 enum { MOST_ELEMENTS = 1 << 16 };

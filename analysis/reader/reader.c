@@ -1,5 +1,5 @@
 /* Finds a project's files, has them parsed on every core, links them, and follows its three functions. */
-#include "analysis/dialect.h"
+#include "analysis/api/dialect.h"
 #include "analysis/reader/machine.h"
 #include "common/util/error.h"
 #include "common/util/text.h"

@@ -2,7 +2,7 @@
  * The same nodes hold the values that the tree is evaluated to. */
 #pragma once
 
-#include "analysis/reader.h"
+#include "analysis/reader/reader.h"
 
 typedef enum NodeKind {
     NODE_INT,   /* `bits`, sign-extended; also a pointer that was made from a number */

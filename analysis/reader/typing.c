@@ -1,6 +1,6 @@
 /* Evaluated nodes as the model's values: C's rules for initializers, applied to the model's types. */
-#include "analysis/hash.h"
 #include "analysis/reader/machine.h"
+#include "analysis/util/hash.h"
 #include "common/ir/refine.h"
 
 /* An array may be declared far larger than its initializer. */

@@ -1,6 +1,6 @@
 #include "analysis/reduce/describe.h"
 
-#include "analysis/picture.h"
+#include "analysis/util/picture.h"
 #include "common/ir/format.h"
 #include "common/util/files.h"
 

@@ -1,6 +1,6 @@
 #include "analysis/reduce/reduce.h"
 
-#include "analysis/pixel.h"
+#include "analysis/events/pixel.h"
 #include "analysis/reduce/copy.h"
 #include "analysis/reduce/describe.h"
 #include "analysis/reduce/stages.h"

@@ -5,7 +5,7 @@
  * is a program that makes the objects it names. What is left is written as plain C, built, and tried once more. */
 #pragma once
 
-#include "analysis/outline.h"
+#include "analysis/events/outline.h"
 
 enum { REDUCE_DEFAULT_BUDGET_S = 600 };
 

@@ -1,8 +1,8 @@
 #include "analysis/reduce/trial.h"
 
-#include "analysis/picture.h"
-#include "analysis/pixel.h"
+#include "analysis/events/pixel.h"
 #include "analysis/reduce/copy.h"
+#include "analysis/util/picture.h"
 #include "common/ir/format.h"
 #include "common/util/folder.h"
 #include "common/util/text.h"

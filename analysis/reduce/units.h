@@ -1,7 +1,7 @@
 /* The statements of a project that can be cut, and what goes with them. */
 #pragma once
 
-#include "analysis/inspector.h"
+#include "analysis/api/inspector.h"
 
 enum { BLOB_PIECES = 32 };
 

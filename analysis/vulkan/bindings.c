@@ -1,5 +1,5 @@
 /* What a command buffer has bound, and which buffers those descriptors lead to. */
-#include "analysis/hash.h"
+#include "analysis/util/hash.h"
 #include "analysis/vulkan/study.h"
 
 void vulkan_bindings_allocate_set(Study *study, Item *item)

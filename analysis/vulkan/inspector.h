@@ -1,7 +1,7 @@
 /* What the files of Vulkan's inspector share. */
 #pragma once
 
-#include "analysis/inspector.h"
+#include "analysis/api/inspector.h"
 #include "common/model/vulkan_model.h"
 
 /* Appends the objects of this class that the call names. */

@@ -3,7 +3,7 @@
  *
  * No edit adds or takes away a line, so each change is known by its kind and its line. The project's events must each
  * set all the state that they use, as those of programs/crowd.c do. */
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
 #include "common/ir/print.h"
 
 #include <stdlib.h>

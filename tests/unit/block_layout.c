@@ -1,5 +1,5 @@
 /* The layout of GLSL blocks. The offsets are those that glslang gives the same declarations. */
-#include "analysis/diff/layout.h"
+#include "analysis/shader/layout.h"
 #include "tests/unit/unit.h"
 
 static void describe(GString *out, const Member *member)

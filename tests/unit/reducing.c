@@ -1,7 +1,7 @@
 /* The parts of reduce and profile that need no driver. */
+#include "analysis/inspect/statistics.h"
 #include "analysis/reduce/edit.h"
 #include "analysis/reduce/search.h"
-#include "analysis/statistics.h"
 #include "tests/unit/unit.h"
 
 #include <math.h>

@@ -1,0 +1,221 @@
+#include "analysis/replay/replay.h"
+
+#include "common/util/folder.h"
+#include "common/util/text.h"
+
+#include <string.h>
+
+enum { BUILD_LIMIT_S = 3600, MOST_QUOTED_LINES = 6 };
+
+#define NEEDS "A project needs a C compiler, Meson, Ninja, pkg-config, zstd, and libepoxy or the Vulkan loader"
+
+static char *read_text(const char *path)
+{
+    char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
+}
+
+char *replay_quote(const char *path, const char *pattern)
+{
+    g_autofree char *text = read_text(path);
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
+    guint count = g_strv_length(lines), quoted = 0;
+    GString *out = g_string_new("");
+    for (int pass = !pattern; pass < 2 && !quoted; pass++)
+        for (guint i = pass && count > MOST_QUOTED_LINES ? count - MOST_QUOTED_LINES : 0; i < count; i++) {
+            g_autofree char *line = text_printable(lines[i]);
+            if (quoted < MOST_QUOTED_LINES && (pass || g_regex_match_simple(pattern, line, 0, 0))) {
+                g_string_append_printf(out, "\n  %.400s", line);
+                quoted++;
+            }
+        }
+    return g_string_free(out, false);
+}
+
+static void show(const Replay *replay, const char *stage, size_t done, size_t total)
+{
+    if (replay->options.progress)
+        replay->options.progress(stage, done, total, NULL);
+}
+
+/* Ninja begins each line with [done/total]. */
+static void show_build(void *user)
+{
+    const Replay *replay = user;
+    g_autofree char *log = replay_file(replay, "build.log");
+    g_autofree char *text = read_text(log);
+    char *last = g_strrstr(text, "\n[");
+    size_t done = last ? g_ascii_strtoull(last + 2, &last, 10) : 0;
+    show(replay, "building", done, last && *last == '/' ? g_ascii_strtoull(last + 1, NULL, 10) : 0);
+}
+
+static bool build_step(Replay *replay, const char *const *argv, const char *remedy, GError **error)
+{
+    g_autofree char *tool = g_find_program_in_path(argv[0]);
+    if (!tool)
+        return error_set(error, "cannot build %s: %s is not installed. " NEEDS "; `frame2c doctor` names the packages.",
+                         replay->shown, argv[0]);
+    g_autofree char *log = replay_file(replay, "build.log");
+    Process process = {.argv = argv, .out = log, .limit_s = BUILD_LIMIT_S, .tick = show_build, .user = replay};
+    if (!process_run(&process, error))
+        return false;
+    if (process_succeeded(&process))
+        return true;
+    g_autofree char *said = replay_quote(log, "ERROR|error:|undefined reference");
+    return error_set(error, "cannot build %s:%s\n%s", replay->shown, said, remedy);
+}
+
+bool replay_init(Replay *replay, const Project *project, const ReplayOptions *options, GError **error)
+{
+    *replay = (Replay){.shown = g_strdup(project->shown), .options = options ? *options : (ReplayOptions){0}};
+    process_catch_interrupts();
+    g_autoptr(GError) cause = NULL;
+    g_autofree char *folder = g_dir_make_tmp("frame2c-replay-XXXXXX", &cause);
+    if (!folder)
+        return error_set(error, "cannot make a folder to build in: %s. Set TMPDIR to one with room.", cause->message);
+    replay->folder = g_canonicalize_filename(folder, NULL);
+    replay->program = replay_file(replay, "build/replay");
+    return true;
+}
+
+bool replay_build_folder(Replay *replay, const char *path, GError **error)
+{
+    g_autofree char *source = g_canonicalize_filename(path, NULL);
+    g_autofree char *build = replay_file(replay, "build");
+    g_autofree char *jobs = g_strdup_printf("-j%u", g_get_num_processors());
+    return (g_file_test(build, G_FILE_TEST_EXISTS) ||
+            build_step(replay, (const char *[]){"meson", "setup", build, source, NULL},
+                       NEEDS "; `frame2c doctor` names the packages that are missing.", error)) &&
+           build_step(replay, (const char *[]){"ninja", "-C", build, jobs, NULL},
+                      "Mend the source, or restore it from a copy of the project.", error);
+}
+
+bool replay_build(Replay *replay, const Project *project, const ReplayOptions *options, GError **error)
+{
+    return replay_init(replay, project, options, error) && replay_build_folder(replay, project->path, error);
+}
+
+void replay_finish(Replay *replay)
+{
+    if (replay->folder)
+        folder_remove(replay->folder);
+    g_free(replay->shown);
+    g_free(replay->folder);
+    g_free(replay->program);
+    g_free(replay->renderer);
+    g_free(replay->output);
+    *replay = (Replay){0};
+}
+
+char *replay_file(const Replay *replay, const char *name)
+{
+    return g_build_filename(replay->folder, name, NULL);
+}
+
+static void read_renderer(Replay *replay)
+{
+    const char *start = strstr(replay->output, "renderer: ");
+    if (!start)
+        return;
+    start += strlen("renderer: ");
+    g_autofree char *line = g_strndup(start, strcspn(start, "\n"));
+    g_free(replay->renderer);
+    replay->renderer = text_printable(line);
+}
+
+bool replay_run(Replay *replay, const char *const *arguments, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, replay->program);
+    g_strv_builder_add(builder, "--headless");
+    if (replay->options.device) {
+        g_strv_builder_add(builder, "--device");
+        g_strv_builder_add(builder, replay->options.device);
+    }
+    for (; *arguments; arguments++)
+        g_strv_builder_add(builder, *arguments);
+    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    g_autofree char *out = replay_file(replay, "replay.out");
+    g_autofree char *err = replay_file(replay, "replay.err");
+    Process process = {.argv = (const char *const *)argv,
+                       .out = out,
+                       .err = err,
+                       .limit_s = replay->options.limit_s ? replay->options.limit_s : REPLAY_DEFAULT_LIMIT_S};
+    if (!process_run(&process, error))
+        return false;
+    replay->last = (Process){.end = process.end, .status = process.status, .took_s = process.took_s};
+    g_free(replay->output);
+    replay->output = read_text(out);
+    read_renderer(replay);
+    if (process.end == PROCESS_EXITED && process.status <= 1)
+        return true;
+
+    g_autofree char *said = replay_quote(err, "^replay: ");
+    if (process.end == PROCESS_EXITED && *said)
+        return error_set(error, "the replay of %s failed:%s", replay->shown, said);
+    g_autofree char *end = process_describe_end(&process);
+    return error_set(error, "the replay of %s %s.%s\n%s", replay->shown, end, said,
+                     process.end == PROCESS_TIMED_OUT
+                         ? "If it is only slow, raise --timeout."
+                         : "Undo any edit to it; or, to find the calls at fault, use `frame2c reduce --test`.");
+}
+
+GPtrArray *replay_records(const Replay *replay, const char *word, unsigned fields)
+{
+    GPtrArray *records = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    size_t word_length = strlen(word);
+    for (const char *line = replay->output, *end; *line; line = end + !!*end) {
+        end = strchrnul(line, '\n');
+        if (strncmp(line, word, word_length) != 0 || line[word_length] != '\t')
+            continue;
+        g_autofree char *text = g_strndup(line, (size_t)(end - line));
+        char **record = g_strsplit(text, "\t", -1);
+        for (char **field = record; *field; field++) {
+            g_autofree char *raw = *field;
+            *field = text_printable(raw);
+        }
+        if (g_strv_length(record) >= fields)
+            g_ptr_array_add(records, record);
+        else
+            g_strfreev(record);
+    }
+    return records;
+}
+
+static void clear_event(void *element)
+{
+    ReplayEvent *event = element;
+    g_free(event->call);
+    g_free(event->file);
+    g_free(event->target);
+}
+
+static uint32_t number(const char *text)
+{
+    return (uint32_t)g_ascii_strtoull(text, NULL, 10);
+}
+
+GArray *replay_events(const Replay *replay)
+{
+    GArray *events = g_array_new(false, true, sizeof(ReplayEvent));
+    g_array_set_clear_func(events, clear_event);
+    g_autoptr(GPtrArray) listed = replay_records(replay, "event", 5);
+    for (guint i = 0; i < listed->len; i++) {
+        char **record = listed->pdata[i];
+        ReplayEvent event = {.call = g_strdup(record[2]), .file = g_strdup(record[3]), .line = number(record[4])};
+        g_array_append_val(events, event);
+    }
+    g_autoptr(GPtrArray) checksums = replay_records(replay, "checksum", 6);
+    for (guint i = 0; i < checksums->len; i++) {
+        char **record = checksums->pdata[i];
+        if (number(record[1]) - 1 >= events->len)
+            continue;
+        ReplayEvent *event = &g_array_index(events, ReplayEvent, number(record[1]) - 1);
+        g_free(event->target);
+        event->target = g_strdup(record[2]);
+        event->width = number(record[3]);
+        event->height = number(record[4]);
+        event->checksum = g_ascii_strtoull(record[5], NULL, 16);
+    }
+    return events;
+}

@@ -1,0 +1,157 @@
+#include "analysis/shader/layout.h"
+
+#include <spirv_cross_c.h>
+#include <string.h>
+
+enum { MOST_DEPTH = 32, HEADER_BYTES = 20 };
+
+typedef struct Reflector {
+    Arena *arena;
+    spvc_compiler compiler;
+    bool whole; /* every member has been understood */
+} Reflector;
+
+bool layout_is_spirv(const void *bytes, size_t size)
+{
+    return size >= HEADER_BYTES && memcmp(bytes, &(uint32_t){SpvMagicNumber}, sizeof(uint32_t)) == 0;
+}
+
+/* A length that a specialization constant gives is not known here. */
+static uint32_t length_of(spvc_type type, unsigned dimension)
+{
+    SpvId length = spvc_type_get_array_dimension(type, dimension);
+    return length && spvc_type_array_dimension_is_literal(type, dimension) ? length : LAYOUT_UNSIZED;
+}
+
+static void read_struct(Reflector *reflector, Member *into, spvc_type_id id, unsigned depth);
+
+static void read_number(Reflector *reflector, Member *member, spvc_type holder, unsigned index, spvc_type type)
+{
+    spvc_basetype base = spvc_type_get_basetype(type);
+    bool real = base == SPVC_BASETYPE_FP16 || base == SPVC_BASETYPE_FP32 || base == SPVC_BASETYPE_FP64;
+    bool has_sign = base == SPVC_BASETYPE_INT8 || base == SPVC_BASETYPE_INT16 || base == SPVC_BASETYPE_INT32 ||
+                    base == SPVC_BASETYPE_INT64;
+    member->kind = real ? KIND_FLOAT : has_sign ? KIND_INT : KIND_UINT;
+    member->size = member->row_step = CLAMP(spvc_type_get_bit_width(type) / 8, 1, 8);
+    member->rows = MAX(spvc_type_get_vector_size(type), 1);
+    member->columns = MAX(spvc_type_get_columns(type), 1);
+    if (member->columns == 1)
+        return;
+    unsigned stride = 0;
+    spvc_compiler_type_struct_member_matrix_stride(reflector->compiler, holder, index, &stride);
+    bool row_major = spvc_compiler_has_member_decoration(reflector->compiler, spvc_type_get_base_type_id(holder), index,
+                                                         SpvDecorationRowMajor);
+    member->row_step = row_major ? stride : member->size;
+    member->column_step = row_major ? member->size : stride;
+}
+
+static void read_member(Reflector *reflector, Member *member, spvc_type holder, unsigned index, unsigned depth)
+{
+    spvc_compiler compiler = reflector->compiler;
+    spvc_type type = spvc_compiler_get_type_handle(compiler, spvc_type_get_member_type(holder, index));
+    const char *name = spvc_compiler_get_member_name(compiler, spvc_type_get_base_type_id(holder), index);
+    member->name =
+        *name ? arena_printf(reflector->arena, "%s", name) : arena_printf(reflector->arena, "member%u", index);
+    spvc_compiler_type_struct_member_offset(compiler, holder, index, &member->offset);
+
+    /* The outermost dimension is the last, and only its stride is told; the inner ones divide it. */
+    unsigned dimensions = spvc_type_get_num_array_dimensions(type), stride = 0;
+    if (dimensions)
+        spvc_compiler_type_struct_member_array_stride(compiler, holder, index, &stride);
+    while (dimensions-- > 0) {
+        member->count = length_of(type, dimensions);
+        member->stride = stride;
+        reflector->whole = reflector->whole && stride;
+        if (dimensions) {
+            Member *inner = ARENA_NEW(reflector->arena, Member, 1);
+            *inner = (Member){.name = ""};
+            member->kind = KIND_STRUCT;
+            member->member_count = 1;
+            member->members = inner;
+            member = inner;
+            stride /= length_of(type, dimensions - 1);
+        }
+    }
+
+    if (spvc_type_get_storage_class(type) == SpvStorageClassPhysicalStorageBuffer) {
+        member->kind = KIND_UINT;
+        member->size = sizeof(uint64_t);
+        member->rows = member->columns = 1;
+    } else if (spvc_type_get_basetype(type) == SPVC_BASETYPE_STRUCT) {
+        read_struct(reflector, member, spvc_type_get_base_type_id(type), depth + 1);
+    } else {
+        read_number(reflector, member, holder, index, type);
+    }
+}
+
+static void read_struct(Reflector *reflector, Member *into, spvc_type_id id, unsigned depth)
+{
+    spvc_type type = spvc_compiler_get_type_handle(reflector->compiler, id);
+    reflector->whole = reflector->whole && depth < MOST_DEPTH;
+    into->kind = KIND_STRUCT;
+    into->member_count = depth < MOST_DEPTH ? spvc_type_get_num_member_types(type) : 0;
+    Member *members = ARENA_NEW(reflector->arena, Member, into->member_count);
+    into->members = members;
+    for (uint32_t i = 0; i < into->member_count; i++)
+        read_member(reflector, &members[i], type, i, depth);
+}
+
+static Block *read_block(Reflector *reflector, const spvc_reflected_resource *resource, BlockKind kind)
+{
+    spvc_compiler compiler = reflector->compiler;
+    Block *block = ARENA_NEW(reflector->arena, Block, 1);
+    block->kind = kind;
+    block->set = spvc_compiler_get_decoration(compiler, resource->id, SpvDecorationDescriptorSet);
+    block->binding = spvc_compiler_get_decoration(compiler, resource->id, SpvDecorationBinding);
+    const char *name = spvc_compiler_get_name(compiler, resource->base_type_id);
+    block->root.name = *name ? arena_printf(reflector->arena, "%s", name)
+                             : arena_printf(reflector->arena, "set %u, binding %u", block->set, block->binding);
+    read_struct(reflector, &block->root, resource->base_type_id, 0);
+
+    size_t size = 0;
+    spvc_compiler_get_declared_struct_size(compiler, spvc_compiler_get_type_handle(compiler, resource->base_type_id),
+                                           &size);
+    block->size = size && size < LAYOUT_UNSIZED ? (uint32_t)size : LAYOUT_UNSIZED;
+    for (uint32_t i = 0; i < block->root.member_count; i++)
+        block->size = block->root.members[i].count == LAYOUT_UNSIZED ? LAYOUT_UNSIZED : block->size;
+    return block;
+}
+
+static void read_blocks(Reflector *reflector, spvc_resources resources, GPtrArray *blocks)
+{
+    static const spvc_resource_type TYPES[] = {
+        [BLOCK_UNIFORM] = SPVC_RESOURCE_TYPE_UNIFORM_BUFFER,
+        [BLOCK_STORAGE] = SPVC_RESOURCE_TYPE_STORAGE_BUFFER,
+        [BLOCK_PUSH] = SPVC_RESOURCE_TYPE_PUSH_CONSTANT,
+    };
+    for (BlockKind kind = 0; kind < COUNT_OF(TYPES); kind++) {
+        const spvc_reflected_resource *list = NULL;
+        size_t count = 0;
+        spvc_resources_get_resource_list_for_type(resources, TYPES[kind], &list, &count);
+        for (size_t i = 0; i < count; i++) {
+            g_ptr_array_add(blocks, read_block(reflector, &list[i], kind));
+            /* Only the first of an array of blocks is followed. */
+            if (spvc_type_get_num_array_dimensions(spvc_compiler_get_type_handle(reflector->compiler, list[i].type_id)))
+                reflector->whole = false;
+        }
+    }
+}
+
+bool layout_from_spirv(Arena *arena, const void *bytes, size_t size, GPtrArray *blocks)
+{
+    g_autofree SpvId *words = g_memdup2(bytes, size);
+    Reflector reflector = {.arena = arena};
+    spvc_context context = NULL;
+    spvc_parsed_ir module = NULL;
+    spvc_resources resources = NULL;
+    if (spvc_context_create(&context) != SPVC_SUCCESS)
+        return false;
+    reflector.whole = spvc_context_parse_spirv(context, words, size / sizeof *words, &module) == SPVC_SUCCESS &&
+                      spvc_context_create_compiler(context, SPVC_BACKEND_NONE, module, SPVC_CAPTURE_MODE_TAKE_OWNERSHIP,
+                                                   &reflector.compiler) == SPVC_SUCCESS &&
+                      spvc_compiler_create_shader_resources(reflector.compiler, &resources) == SPVC_SUCCESS;
+    if (reflector.whole)
+        read_blocks(&reflector, resources, blocks);
+    spvc_context_destroy(context);
+    return reflector.whole;
+}
