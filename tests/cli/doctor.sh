@@ -16,7 +16,7 @@ mkdir nothing
 PKG_CONFIG_LIBDIR=nothing CC=no-such-compiler expect 0 frame2c doctor
 assert_match "^note +compiler .*install gcc" out
 assert_match "^note +epoxy .*install libepoxy-dev" out
-VK_ICD_FILENAMES=nothing/none.json __EGL_VENDOR_LIBRARY_DIRS=nothing expect 1 frame2c doctor
+VK_ICD_FILENAMES=nothing/none.json __EGL_VENDOR_LIBRARY_FILENAMES=nothing/none.json expect 1 frame2c doctor
 assert_match "^note +Vulkan .*mesa-vulkan-drivers" out
 assert_match "^problem +drivers" out
 expect 1 frame2c doctor no-such-program

@@ -22,12 +22,13 @@ assert_equal "$(picture pixel plain.png 44 40)" "255 0 0"
 backdrop=$(picture pixel plain.png 90 4)
 
 # SwiftShader has no Xlib surfaces.
-swiftshader=/usr/lib/chromium/vk_swiftshader_icd.json
+use_swiftshader
 mkdir elsewhere
-VK_ICD_FILENAMES=$swiftshader KIT_OUTPUT=elsewhere "$PROGRAMS/vulkan_scene" headless
-VK_ICD_FILENAMES=$swiftshader screenshot "$project" travelled.png --loop 2
+KIT_OUTPUT=elsewhere "$PROGRAMS/vulkan_scene" headless
+screenshot "$project" travelled.png --loop 2
 assert_match '^renderer: SwiftShader' out
 assert_same_picture elsewhere/frame-3.png travelled.png
+use_software_drivers
 
 red='%float_1 %float_0 %float_0 %float_1'
 assembly=$(grep -l "$red" "$project"/shaders/*.frag.spvasm)

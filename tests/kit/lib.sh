@@ -11,14 +11,16 @@ SOURCE=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 BUILD=$(realpath "${FRAME2C_BUILD:-$SOURCE/build}")
 WORK=$(mktemp -d "${TMPDIR:-/tmp}/frame2c-test.XXXXXX")
 export PROGRAMS=$BUILD/tests/programs PATH=$BUILD/cli:$PATH LC_ALL=C.UTF-8
-export LIBGL_ALWAYS_SOFTWARE=1 MESA_SHADER_CACHE_DIR=$BUILD/tests/shader-cache
-VK_ICD_FILENAMES=/usr/share/vulkan/icd.d/lvp_icd.$(uname -m).json
-export VK_ICD_FILENAMES
+export MESA_SHADER_CACHE_DIR=$BUILD/tests/shader-cache
 export CCACHE_NOHASHDIR=1 CCACHE_BASEDIR=$WORK CCACHE_SLOPPINESS=include_file_ctime,include_file_mtime,time_macros
 export XDG_RUNTIME_DIR=$WORK/.run
 unset DISPLAY WAYLAND_DISPLAY LD_LIBRARY_PATH FRAME2C_BUILD MALLOC_PERTURB_
 mkdir -m 700 "$XDG_RUNTIME_DIR"
 cd "$WORK"
+
+# shellcheck source=tests/kit/drivers.sh
+. "$SOURCE/tests/kit/drivers.sh"
+use_software_drivers
 
 started=()
 

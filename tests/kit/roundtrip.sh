@@ -10,6 +10,7 @@
 #   // warnings: CODE...        those that the manifest must have (default none)
 #   // options: WORD...         more for `frame2c capture`
 #   // environment: A=B...      for the program and the replay
+#   // driver: swiftshader      for what lavapipe lacks
 #   // expect: REGEX            matches in the project's src/ or shaders/; may be repeated, as may the next
 #   // reject: REGEX            does not
 #   // picture: flat            it may be all one colour
@@ -34,6 +35,7 @@ read -ra environment <<<"$(directive environment)"
 picture_kind=$(directive picture)
 [[ ${#variants[@]} != 0 ]] || variants=(default)
 [[ ${#frames[@]} != 0 ]] || frames=(3)
+[[ $(directive driver) != swiftshader ]] || use_swiftshader
 [[ ${#environment[@]} == 0 ]] || export "${environment[@]}"
 
 run_both_ways() {

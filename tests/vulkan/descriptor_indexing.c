@@ -1,6 +1,6 @@
 /* A partly bound array of variable count, with a dead element, updated after it is bound; on a headless surface.
- * Of the software drivers only SwiftShader has these. */
-// environment: VK_ICD_FILENAMES=/usr/lib/chromium/vk_swiftshader_icd.json
+ * Debian 12's lavapipe lacks these. */
+// driver: swiftshader
 #include "tests/vulkan/kit/vulkan.h"
 
 enum { MOST = 1000, COUNT = 40, LATE = 20 };

@@ -1,7 +1,7 @@
 /* The frame hands a semaphore to the outside, which cannot be replayed, and calls a command that is newer than the
  * registry of Debian 12. The program runs on, and the warnings name the extension and the command. SwiftShader has
  * both. */
-// environment: VK_ICD_FILENAMES=/usr/lib/chromium/vk_swiftshader_icd.json
+// driver: swiftshader
 // warnings: unsupported-call unknown-command
 #include "tests/vulkan/kit/vulkan.h"
 
