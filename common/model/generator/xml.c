@@ -58,7 +58,7 @@ const Node *xml_read(const char *path)
     XML_SetElementHandler(parser, on_start, on_end);
     XML_SetCharacterDataHandler(parser, on_text);
     if (XML_Parse(parser, text, (int)strlen(text), true) != XML_STATUS_OK)
-        die("%s:%lu: %s", path, XML_GetCurrentLineNumber(parser), XML_ErrorString(XML_GetErrorCode(parser)));
+        die("%s is not valid XML: %s", path, XML_ErrorString(XML_GetErrorCode(parser)));
     XML_ParserFree(parser);
     return document->first;
 }
