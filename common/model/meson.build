@@ -1,9 +1,9 @@
-generate_model = executable(
-  'generate-model',
-  files(
+generator_dep = declare_dependency(
+  sources: files(
+    'generator/allowlist.c',
+    'generator/emit_formats.c',
     'generator/emit_header.c',
     'generator/emit_tables.c',
-    'generator/main.c',
     'generator/read.c',
     'generator/registry.c',
     'generator/resolve.c',
@@ -12,6 +12,11 @@ generate_model = executable(
   ),
   include_directories: root_include,
   dependencies: [glib, dependency('expat')],
+)
+generate_model = executable(
+  'generate-model',
+  'generator/main.c',
+  dependencies: generator_dep,
   override_options: 'b_sanitize=none', # it frees nothing
 )
 
@@ -34,15 +39,19 @@ model_inputs = {
     files('vulkan/pseudo.xml', 'vulkan/types.rules', 'vulkan/capture.rules', 'vulkan/analysis.rules'),
   ],
 }
+more_outputs = {'vulkan': ['vulkan_formats.h']}
 model_headers = []
 model_tables = []
 foreach api, inputs : model_inputs
   model = custom_target(
     api + '_model',
-    output: [api + '_model.h', api + '_model.c', api + '_measures.h', api + '_measures.c'],
+    output: [api + '_model.h', api + '_model.c', api + '_measures.h', api + '_measures.c', more_outputs.get(api, [])],
     command: [generate_model, api, '@OUTDIR@', inputs],
   )
   model_headers += [model[0], model[2]]
   model_tables += model[1]
   set_variable(api + '_measures', [model[2], model[3]])
+  set_variable(api + '_model', model)
 endforeach
+vulkan_formats_header = vulkan_model[4]
+model_headers += vulkan_formats_header

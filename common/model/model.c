@@ -45,6 +45,22 @@ const Type *model_tagged(const Api *api, uint32_t tag)
     return found ? *found : NULL;
 }
 
+static int compare_extension(const void *name, const void *extension)
+{
+    return strcmp(name, ((const Extension *)extension)->name);
+}
+
+const Extension *model_extension(const Api *api, const char *name)
+{
+    return bsearch(name, api->extensions, api->extension_count, sizeof *api->extensions, compare_extension);
+}
+
+bool model_offers(const Api *api, const char *name)
+{
+    const Extension *extension = model_extension(api, name);
+    return extension && !extension->hidden;
+}
+
 int model_field(const Type *type, FieldId name)
 {
     for (uint32_t i = 0; i < type->field_count; i++)

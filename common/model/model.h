@@ -106,6 +106,7 @@ typedef struct Field {
     uint16_t measure; /* index into the API's measure functions (record.h), or 0 */
     uint8_t shape;    /* Shape */
     uint8_t flags;    /* FieldRole */
+    uint16_t traits;  /* FIELD_TRAIT_word, from the rules */
 } Field;
 
 struct Type {
@@ -113,9 +114,12 @@ struct Type {
     const char *id;   /* unique in the API: "GLenum_TextureTarget", "GLuint_texture", "VkImageCreateInfo" */
     TypeKind kind;
     uint32_t size;
-    bool flat;    /* its own bytes are all of it: no pointer or measured field, however deep */
-    bool tagged;  /* a structure that can stand in a chain */
-    uint32_t tag; /* its sType */
+    bool flat;               /* its own bytes are all of it: no pointer or measured field, however deep */
+    bool tagged;             /* a structure that can stand in a chain */
+    uint32_t tag;            /* its sType */
+    bool hidden;             /* a structure that only hidden extensions and versions provide */
+    uint32_t traits;         /* STRUCTURE_TRAIT_word, from the rules */
+    const char *provided_by; /* for a tagged structure: its versions and extensions, parted by spaces */
     uint32_t field_count, constant_count;
     const Field *fields;
     const Constant *constants; /* by value, the best name of each value first */
@@ -133,18 +137,28 @@ struct Command {
     const char *provided_by;     /* its versions and extensions, parted by spaces */
     const char *reason;          /* why it is unsupported */
     const Attribute *attributes; /* the key=value words of its rules; ends with a null value; may be null */
+    bool hidden;                 /* only hidden extensions and versions provide it */
 };
+
+/* An extension, or a version by the registry's name for it, such as VK_VERSION_1_3. */
+typedef struct Extension {
+    const char *name;
+    const char *hidden; /* why a program is not offered it by default; null if it is */
+    uint32_t revision;  /* the newest that the registry knows; 0 where the API has none */
+    bool of_instance;   /* Vulkan: not a device's */
+} Extension;
 
 typedef struct Api {
     ApiId id;
     const char *name; /* "gl", "vulkan": in folders, flags and the manifest */
     uint64_t stamp;   /* changes with the tables, so that a spool is never read with another build's */
-    uint32_t command_count, type_count, class_count, constant_count, tagged_count;
-    const Command *commands;    /* by name; CMD_name is the index */
-    const Type *types;          /* by id; TYPE_id is the index */
-    const ObjectClass *classes; /* by name; CLASS_name is the index */
-    const Constant *constants;  /* names for enumerants that their own type does not list; ordered as in a Type */
-    const Type *const *tagged;  /* by tag */
+    uint32_t command_count, type_count, class_count, constant_count, tagged_count, extension_count;
+    const Command *commands;     /* by name; CMD_name is the index */
+    const Type *types;           /* by id; TYPE_id is the index */
+    const ObjectClass *classes;  /* by name; CLASS_name is the index */
+    const Constant *constants;   /* names for enumerants that their own type does not list; ordered as in a Type */
+    const Type *const *tagged;   /* by tag */
+    const Extension *extensions; /* by name */
 } Api;
 
 extern const Api gl_api, vulkan_api;
@@ -155,11 +169,15 @@ const Api *model_api(const char *name);
 const Command *model_command(const Api *api, const char *name);
 const Type *model_type(const Api *api, const char *id);
 const Type *model_tagged(const Api *api, uint32_t tag);
+const Extension *model_extension(const Api *api, const char *name);
 int model_field(const Type *type, FieldId name);
 /* For a name that is only known as text: from a rule, or from a project's source. */
 int model_field_named(const Type *type, const char *name);
 const char *model_attribute(const Command *command, AttributeId key);
 const char *model_constant_name(const Constant *constants, size_t count, uint64_t value);
+
+/* The allowlist: whether the model knows this extension or version, and does not hide it. */
+bool model_offers(const Api *api, const char *name);
 
 /* Reads a scalar from memory: sign-extended if it is a signed integer, the bit pattern if it is a float. */
 uint64_t model_load(const Type *type, const void *memory);

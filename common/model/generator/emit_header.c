@@ -1,9 +1,6 @@
-/* Prints API_model.h and the measure functions' header and table. */
-#include "common/model/generator/registry.h"
+#include "common/model/generator/emit_header.h"
 
 #include <inttypes.h>
-
-#define NOTICE "/* Generated from the registry and the rules: edit those. */\n"
 
 enum { SHARED_TRAITS = 3 }; /* model.h defines these */
 
@@ -95,9 +92,28 @@ static void emit_names(GString *out, const Registry *registry)
         emit_name(out, keys, "ATTRIBUTE", registry->attribute_keys->pdata[i]);
 }
 
+static void emit_traits(GString *out, const char *prefix, const GPtrArray *traits, unsigned first)
+{
+    for (unsigned i = first; i < traits->len; i++)
+        g_string_append_printf(out, "#define %s_%s (UINT64_C(1) << %u)\n", prefix, (char *)traits->pdata[i], i);
+}
+
+/* So that code which names a command or a type holds when a newer registry promotes it. */
+static void emit_promotions(GString *out, const Registry *registry)
+{
+    EACH_VALUE (Function, function, registry->functions)
+        g_string_append_printf(out, "#define CANONICAL_%s CMD_%s\n", function->name,
+                               registry_canonical(registry, function)->name);
+    EACH_VALUE (Declared, declared, registry->declared) {
+        const char *present = declared->alias ? registry_type(registry, declared->name)->name : NULL;
+        if (present && g_tree_lookup(registry->variants, present))
+            g_string_append_printf(out, "#define TYPE_%s TYPE_%s\n", declared->name, present);
+    }
+}
+
 GString *emit_header(const Registry *registry, const char *include)
 {
-    GString *out = g_string_new(NOTICE "#pragma once\n#include \"common/model/model.h\"\n");
+    GString *out = g_string_new(GENERATED_NOTICE "#pragma once\n#include \"common/model/model.h\"\n");
     emit_declarations(out, registry, include);
     g_string_append(out, "enum {\n");
     EACH_VALUE (Function, function, registry->functions)
@@ -109,8 +125,10 @@ GString *emit_header(const Registry *registry, const char *include)
     EACH_VALUE (Class, object_class, registry->classes)
         g_string_append_printf(out, "    CLASS_%s,\n", object_class->name);
     g_string_append(out, "    CLASS_COUNT\n};\n");
-    for (unsigned i = SHARED_TRAITS; i < registry->traits->len; i++)
-        g_string_append_printf(out, "#define TRAIT_%s (UINT64_C(1) << %u)\n", (char *)registry->traits->pdata[i], i);
+    emit_traits(out, "TRAIT", registry->traits, SHARED_TRAITS);
+    emit_traits(out, "STRUCTURE_TRAIT", registry->structure_traits, 0);
+    emit_traits(out, "FIELD_TRAIT", registry->field_traits, 0);
+    emit_promotions(out, registry);
     emit_names(out, registry);
     EACH_VALUE (Function, function, registry->functions) {
         g_string_append(out, "typedef struct {");
@@ -120,22 +138,11 @@ GString *emit_header(const Registry *registry, const char *include)
     return out;
 }
 
-GString *emit_measure_header(const Registry *registry)
+GString *emit_header_of_measures(const Registry *registry)
 {
-    GString *out = g_string_new(NOTICE "#pragma once\n#include \"common/wire/record.h\"\n");
+    GString *out = g_string_new(GENERATED_NOTICE "#pragma once\n#include \"common/wire/record.h\"\n");
     for (unsigned i = 0; i < registry->measures->len; i++)
         g_string_append_printf(out, "Extent %s(const Site *site);\n", (char *)registry->measures->pdata[i]);
     g_string_append_printf(out, "extern Measure *const %s_measures[];\n", registry->name);
     return out;
-}
-
-GString *emit_measure_table(const Registry *registry)
-{
-    GString *out = g_string_new(NOTICE);
-    g_string_append_printf(out,
-                           "#include \"common/model/%s_measures.h\"\nMeasure *const %s_measures[] = {\n    NULL,\n",
-                           registry->name, registry->name);
-    for (unsigned i = 0; i < registry->measures->len; i++)
-        g_string_append_printf(out, "    %s,\n", (char *)registry->measures->pdata[i]);
-    return g_string_append(out, "};\n");
 }

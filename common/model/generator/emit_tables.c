@@ -1,5 +1,6 @@
-/* Prints API_model.c. Sizes and offsets are left to the compiler. */
-#include "common/model/generator/registry.h"
+#include "common/model/generator/emit_tables.h"
+
+#include "common/model/generator/allowlist.h"
 
 #include <inttypes.h>
 
@@ -34,11 +35,11 @@ static void emit_fields(GString *out, const Registry *registry, const char *hold
         unsigned measure = 0;
         if (member->measure)
             g_ptr_array_find_with_equal_func(registry->measures, member->measure, g_str_equal, &measure);
-        g_string_append_printf(out,
-                               "    {\"%s\", \"%s\", types + %u, FIELD_%s, offsetof(%s, %s), %s, %d, %u, %d, %u},\n",
-                               member->name, member->c_type, member->variant->index, member->name, holder, member->name,
-                               member->fixed ? member->fixed : g_strdup_printf("%u", member->count),
-                               member->length_index, member->measure ? measure + 1 : 0, member->shape, member->flags);
+        g_string_append_printf(
+            out, "    {\"%s\", \"%s\", types + %u, FIELD_%s, offsetof(%s, %s), %s, %d, %u, %d, %u, %u},\n",
+            member->name, member->c_type, member->variant->index, member->name, holder, member->name,
+            member->fixed ? member->fixed : g_strdup_printf("%u", member->count), member->length_index,
+            member->measure ? measure + 1 : 0, member->shape, member->flags, member->traits);
     }
     g_string_append(out, "};\n");
 }
@@ -71,7 +72,7 @@ static void emit_constants_of(GString *out, const Group *group)
                                group->name);
 }
 
-static void emit_type(GString *out, const Variant *variant)
+static void emit_type(GString *out, const Registry *registry, const Variant *variant)
 {
     g_string_append_printf(out, "    {.name = \"%s\", .id = \"%s\", .kind = %d, .size = sizeof(%s), ", variant->name,
                            variant->id, variant->kind, variant->kind == KIND_VOID ? "char" : variant->name);
@@ -80,7 +81,11 @@ static void emit_type(GString *out, const Variant *variant)
     else
         g_string_append(out, ".flat = 1");
     if (is_aggregate(variant) && variant->declared->tag)
-        g_string_append_printf(out, ", .tagged = 1, .tag = %s", variant->declared->tag);
+        g_string_append_printf(out, ", .tagged = 1, .tag = %s, .provided_by = \"%s\"", variant->declared->tag,
+                               variant->declared->provided_by->str);
+    if (is_aggregate(variant))
+        g_string_append_printf(out, ", .traits = %u, .hidden = %d", variant->declared->traits,
+                               allowlist_hides_all(registry, variant->declared->provided_by->str));
     emit_constants_of(out, variant->group);
     if (variant->object_class)
         g_string_append_printf(out, ", .object_class = classes + %u", variant->object_class->index);
@@ -110,9 +115,19 @@ static void emit_command(GString *out, const Registry *registry, const Function 
     if (g_tree_nnodes(function->attributes)) {
         g_string_append(out, "(const Attribute[]){");
         g_tree_foreach(function->attributes, emit_attribute, out);
-        g_string_append(out, "{0, 0}}},\n");
+        g_string_append(out, "{0, 0}}");
     } else
-        g_string_append(out, "0},\n");
+        g_string_append(out, "0");
+    g_string_append_printf(out, ", %d},\n", allowlist_hides_all(registry, function->provided_by->str));
+}
+
+static void emit_extensions(GString *out, const Registry *registry)
+{
+    g_string_append(out, "static const Extension extensions[] = {\n");
+    EACH_VALUE (Provider, provider, registry->providers)
+        g_string_append_printf(out, "    {\"%s\", %s, %u, %d},\n", provider->name, quoted(provider->hidden),
+                               provider->revision, provider->of_instance);
+    g_string_append(out, "};\n");
 }
 
 /* Returns how many there are. */
@@ -134,7 +149,7 @@ static unsigned emit_tagged(GString *out, const Registry *registry)
 
 GString *emit_tables(const Registry *registry)
 {
-    GString *out = g_string_new("/* Generated from the registry and the rules: edit those. */\n");
+    GString *out = g_string_new(GENERATED_NOTICE);
     g_string_append_printf(out, "#include \"common/model/%s_model.h\"\n", registry->name);
     g_string_append(out, "static const Type types[TYPE_COUNT];\nstatic const ObjectClass classes[] = {\n");
     EACH_VALUE (Class, object_class, registry->classes)
@@ -149,20 +164,32 @@ GString *emit_tables(const Registry *registry)
         emit_fields(out, registry, g_strconcat(function->name, "_args", NULL), function->members);
     g_string_append(out, "static const Type types[TYPE_COUNT] = {\n");
     EACH_VALUE (Variant, variant, registry->variants)
-        emit_type(out, variant);
+        emit_type(out, registry, variant);
     g_string_append(out, "};\nstatic const Command commands[CMD_COUNT] = {\n");
     EACH_VALUE (Function, function, registry->functions)
         emit_command(out, registry, function);
     g_string_append(out, "};\n");
     unsigned tagged = emit_tagged(out, registry);
+    emit_extensions(out, registry);
 
     const char *stamp = g_compute_checksum_for_string(G_CHECKSUM_SHA256, out->str, -1);
     g_string_append_printf(out,
                            "const Api %s_api = {.id = API_%s, .name = \"%s\", .stamp = 0x%.16s,\n"
                            "    .command_count = CMD_COUNT, .commands = commands, .type_count = TYPE_COUNT,\n"
                            "    .types = types, .class_count = CLASS_COUNT, .classes = classes, .tagged_count = %u,\n"
-                           "    .tagged = tagged",
+                           "    .tagged = tagged, .extension_count = COUNT_OF(extensions), .extensions = extensions",
                            registry->name, g_ascii_strup(registry->name, -1), registry->name, stamp, tagged);
     emit_constants_of(out, g_tree_lookup(registry->groups, GROUP_ANY));
+    return g_string_append(out, "};\n");
+}
+
+GString *emit_tables_of_measures(const Registry *registry)
+{
+    GString *out = g_string_new(GENERATED_NOTICE);
+    g_string_append_printf(out,
+                           "#include \"common/model/%s_measures.h\"\nMeasure *const %s_measures[] = {\n    NULL,\n",
+                           registry->name, registry->name);
+    for (unsigned i = 0; i < registry->measures->len; i++)
+        g_string_append_printf(out, "    %s,\n", (char *)registry->measures->pdata[i]);
     return g_string_append(out, "};\n");
 }

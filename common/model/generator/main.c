@@ -1,5 +1,11 @@
 /* Turns a Khronos registry into the API model's tables (docs/architecture.md). */
-#include "common/model/generator/registry.h"
+#include "common/model/generator/allowlist.h"
+#include "common/model/generator/emit_formats.h"
+#include "common/model/generator/emit_header.h"
+#include "common/model/generator/emit_tables.h"
+#include "common/model/generator/read.h"
+#include "common/model/generator/resolve.h"
+#include "common/model/generator/rules.h"
 
 enum { NAME = 1, FOLDER, HEADER, INCLUDE, REGISTRY, OUR_FILES };
 
@@ -21,19 +27,22 @@ int main(int argc, char **argv)
     if (argc < OUR_FILES)
         die("usage: generate-model API FOLDER HEADER INCLUDE|- REGISTRY.xml [PSEUDO.xml | FILE.rules]...");
     registry_init(&registry, argv[NAME], argv[HEADER]);
-    registry_read(&registry, argv[REGISTRY], false);
+    read_registry(&registry, argv[REGISTRY], false);
     for (int i = OUR_FILES; i < argc; i++)
         if (g_str_has_suffix(argv[i], ".xml"))
-            registry_read(&registry, argv[i], true);
+            read_registry(&registry, argv[i], true);
     registry_link_aliases(&registry);
     for (int i = OUR_FILES; i < argc; i++)
         if (!g_str_has_suffix(argv[i], ".xml"))
-            registry_apply_rules(&registry, argv[i]);
-    registry_resolve(&registry);
+            rules_apply(&registry, argv[i]);
+    resolve_registry(&registry);
+    allowlist_settle(&registry);
 
     write_if_changed(argv, "model.h", emit_header(&registry, g_str_equal(argv[INCLUDE], "-") ? NULL : argv[INCLUDE]));
     write_if_changed(argv, "model.c", emit_tables(&registry));
-    write_if_changed(argv, "measures.h", emit_measure_header(&registry));
-    write_if_changed(argv, "measures.c", emit_measure_table(&registry));
+    write_if_changed(argv, "measures.h", emit_header_of_measures(&registry));
+    write_if_changed(argv, "measures.c", emit_tables_of_measures(&registry));
+    if (registry.formats)
+        write_if_changed(argv, "formats.h", emit_formats(&registry));
     return 0;
 }

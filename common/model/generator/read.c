@@ -1,5 +1,4 @@
-/* Reads a registry. gl.xml and vk.xml are dialects of one schema, and pseudo.xml may use either. */
-#include "common/model/generator/registry.h"
+#include "common/model/generator/read.h"
 
 #include <stdlib.h>
 
@@ -71,6 +70,7 @@ static Member *read_member(const Node *node, bool parameter)
     Member *member = g_new0(Member, 1);
     *member = (Member){
         .name = xml_child_text(node, "name"),
+        .former_name = xml_attribute(node, "alias"),
         .c_type = g_strstrip(before->str),
         .type = single_type  ? single_type
                 : other_type ? other_type
@@ -161,6 +161,8 @@ static bool enumerant_value(const Node *node, const char *extension, uint64_t *v
 static Enumerant *read_enumerant(Registry *registry, const Node *node, const char *groups, const char *extension)
 {
     Enumerant read = {.name = xml_attribute(node, "name"), .order = (unsigned)g_tree_nnodes(registry->enumerants)};
+    if (xml_attribute(node, "alias") && !xml_attribute(node, "value"))
+        g_hash_table_insert(registry->enumerant_aliases, (char *)read.name, (char *)xml_attribute(node, "alias"));
     if (is_for_other_profile(node) || g_tree_lookup(registry->enumerants, read.name) ||
         !enumerant_value(node, extension, &read.value))
         return NULL;
@@ -219,6 +221,7 @@ static void read_command(Registry *registry, const Node *node, bool pseudo)
         .provided_by = g_string_new(NULL),
         .attributes = g_tree_new((GCompareFunc)strcmp),
         .traits = pseudo ? TRAIT_pseudo : 0,
+        .renamed = !proto,
     };
     if (proto)
         read_signature(function, node, proto);
@@ -227,32 +230,84 @@ static void read_command(Registry *registry, const Node *node, bool pseudo)
     g_tree_insert(registry->functions, (char *)function->name, function);
 }
 
-/* A version or an extension. */
-static void read_provider(Registry *registry, const Node *provider, bool core)
+/* Older registries list what must all be there, parted by commas; newer ones have an expression. */
+static const char *condition_of(const Node *node)
 {
-    const char *name = xml_attribute(provider, "name");
-    if (is_for_other_profile(provider))
-        return;
-    /* Newer registries cut a version into parts, such as VK_BASE_VERSION_1_0, which no header names. */
-    if (xml_attribute_is(provider, "apitype", "internal") && strstr(name, "_VERSION_"))
-        name = g_strconcat("VK", strstr(name, "_VERSION_"), NULL);
-    EACH_CHILD (require, provider, "require") {
-        EACH_CHILD (node, require, "enum") {
-            if (xml_attribute(node, "extends"))
-                read_enumerant(registry, node, xml_attribute(node, "extends"), xml_attribute(provider, "number"));
-            Enumerant *enumerant = g_tree_lookup(registry->enumerants, xml_attribute(node, "name"));
-            if (enumerant)
-                enumerant->core |= core;
-        }
-        EACH_CHILD (node, require, "command") {
-            Function *function = g_tree_lookup(registry->functions, xml_attribute(node, "name"));
-            if (function && !g_str_has_suffix(function->provided_by->str, name))
-                g_string_append_printf(function->provided_by, "%s%s", function->provided_by->len ? " " : "", name);
-        }
+    static const char *const LISTS[] = {"requires", "extension", "feature"};
+    const char *condition = xml_attribute(node, "depends");
+    for (size_t i = 0; i < COUNT_OF(LISTS); i++) {
+        char *list = g_strdup(xml_attribute(node, LISTS[i]));
+        if (list && i == 0)
+            g_strdelimit(list, ",", '+');
+        if (list)
+            condition = condition ? g_strdup_printf("(%s)+(%s)", condition, list) : list;
+    }
+    return condition;
+}
+
+/* One that is only reserved, or is another profile's, is left out of the registry's list. */
+static Provider *add_provider(Registry *registry, const Node *node, const char *name, bool core)
+{
+    Provider *provider = g_tree_lookup(registry->providers, name);
+    if (provider)
+        return provider;
+    provider = g_new0(Provider, 1);
+    *provider = (Provider){
+        .name = name,
+        .depends = core ? NULL : condition_of(node),
+        .commands = g_array_new(false, false, sizeof(Provided)),
+        .of_instance = xml_attribute_is(node, "type", "instance"),
+    };
+    if (!xml_attribute_is(node, "supported", "disabled") && !xml_attribute_is(node, "supported", "vulkansc"))
+        g_tree_insert(registry->providers, (char *)name, provider);
+    return provider;
+}
+
+static void name_provider(GString *provided_by, const char *name)
+{
+    if (!g_str_has_suffix(provided_by->str, name))
+        g_string_append_printf(provided_by, "%s%s", provided_by->len ? " " : "", name);
+}
+
+static void read_requirement(Registry *registry, Provider *provider, const Node *require, bool core)
+{
+    EACH_CHILD (node, require, "enum") {
+        const char *name = xml_attribute(node, "name"), *value = xml_attribute(node, "value");
+        if (xml_attribute(node, "extends"))
+            read_enumerant(registry, node, xml_attribute(node, "extends"), xml_attribute(require->parent, "number"));
+        Enumerant *enumerant = g_tree_lookup(registry->enumerants, name);
+        if (enumerant)
+            enumerant->core |= core;
+        if (value && g_str_has_suffix(name, "_SPEC_VERSION"))
+            provider->revision = (unsigned)strtoul(value, NULL, 10);
+    }
+    EACH_CHILD (node, require, "type")
+        if (g_tree_lookup(registry->declared, xml_attribute(node, "name")))
+            name_provider(registry_type(registry, xml_attribute(node, "name"))->provided_by, provider->name);
+    EACH_CHILD (node, require, "command") {
+        Function *function = g_tree_lookup(registry->functions, xml_attribute(node, "name"));
+        if (!function)
+            continue;
+        name_provider(function->provided_by, provider->name);
+        Provided provided = {function->name, condition_of(require)};
+        g_array_append_val(provider->commands, provided);
     }
 }
 
-void registry_read(Registry *registry, const char *xml_path, bool pseudo)
+static void read_provider(Registry *registry, const Node *node, bool core)
+{
+    const char *name = xml_attribute(node, "name");
+    if (is_for_other_profile(node))
+        return;
+    /* Newer registries cut a version into parts, such as VK_BASE_VERSION_1_0, which no header names. */
+    if (xml_attribute_is(node, "apitype", "internal") && strstr(name, "_VERSION_"))
+        name = g_strconcat("VK", strstr(name, "_VERSION_"), NULL);
+    Provider *provider = add_provider(registry, node, name, core);
+    EACH_CHILD (require, node, "require")
+        read_requirement(registry, provider, require, core);
+}
+
+void read_registry(Registry *registry, const char *xml_path, bool pseudo)
 {
     const Node *root = xml_read(xml_path);
     EACH_CHILD (types, root, "types")
@@ -264,6 +319,8 @@ void registry_read(Registry *registry, const char *xml_path, bool pseudo)
         EACH_CHILD (node, commands, "command")
             if (!is_for_other_profile(node))
                 read_command(registry, node, pseudo);
+    if (xml_seek(root->first, "formats"))
+        registry->formats = xml_seek(root->first, "formats");
     EACH_CHILD (feature, root, "feature")
         read_provider(registry, feature, true);
     EACH_CHILD (extensions, root, "extensions")

@@ -41,8 +41,12 @@ void registry_init(Registry *registry, const char *name, const char *header_path
         .declared = new_tree(),
         .functions = new_tree(),
         .variants = new_tree(),
+        .providers = new_tree(),
+        .enumerant_aliases = g_hash_table_new(g_str_hash, g_str_equal),
         .declared_in_order = g_ptr_array_new(),
         .traits = g_ptr_array_new(),
+        .structure_traits = g_ptr_array_new(),
+        .field_traits = g_ptr_array_new(),
         .attribute_keys = g_ptr_array_new(),
         .measures = g_ptr_array_new(),
     };
@@ -102,11 +106,25 @@ Declared *registry_declare(Registry *registry, const char *name)
     Declared *declared = g_tree_lookup(registry->declared, name);
     if (!declared) {
         declared = g_new0(Declared, 1);
-        *declared = (Declared){.name = g_strdup(name), .kind = KIND_OPAQUE};
+        *declared = (Declared){.name = g_strdup(name), .kind = KIND_OPAQUE, .provided_by = g_string_new(NULL)};
         g_tree_insert(registry->declared, (char *)declared->name, declared);
         g_ptr_array_add(registry->declared_in_order, declared);
     }
     return declared;
+}
+
+Declared *registry_type(const Registry *registry, const char *name)
+{
+    Declared *declared = g_tree_lookup(registry->declared, name);
+    if (!declared)
+        die("there is no type %s", name);
+    return declared->alias ? registry_type(registry, declared->alias) : declared;
+}
+
+Enumerant *registry_enumerant(const Registry *registry, const char *name)
+{
+    const char *present = g_hash_table_lookup(registry->enumerant_aliases, name);
+    return present ? registry_enumerant(registry, present) : g_tree_lookup(registry->enumerants, name);
 }
 
 const Function *registry_canonical(const Registry *registry, const Function *function)

@@ -41,9 +41,10 @@ typedef struct Variant {
 /* A parameter, a result or a structure's member. */
 typedef struct Member {
     const char *name, *c_type, *type;
+    const char *former_name; /* before the registry renamed it */
     const char *group, *class_name, *length, *measure;
     const char *fixed; /* the size of an array in place, as a C expression */
-    unsigned stars, count, flags;
+    unsigned stars, count, flags, traits;
     bool is_const, string, opaque, bitfield;
     /* Set by registry_resolve(). */
     const Variant *variant;
@@ -57,6 +58,8 @@ struct Declared {
     const char *text; /* its typedef, where the registry has one */
     TypeKind kind;
     GPtrArray *members;
+    GString *provided_by;
+    uint32_t traits;
     bool pseudo;
 };
 
@@ -68,41 +71,56 @@ typedef struct Function {
     Support support;
     uint64_t traits;
     unsigned index;
+    bool renamed; /* an alias with no signature of its own: the name that the command had before a promotion */
 } Function;
+
+/* A command that a version or an extension brings. */
+typedef struct Provided {
+    const char *command;
+    const char *condition; /* in the syntax of Provider.depends; may be null */
+} Provided;
+
+/* A version or an extension. */
+typedef struct Provider {
+    const char *name;
+    const char *depends; /* names, with + for "and", a comma for "or", and brackets; may be null */
+    const char *hidden;  /* the reason */
+    const char *needed;  /* the reason why it is offered whatever it brings */
+    GArray *commands;    /* Provided */
+    unsigned revision;
+    bool of_instance;
+} Provider;
 
 /* Every tree is keyed by name. */
 typedef struct Registry {
     const char *name;
     GHashTable *known; /* the identifiers of the header that projects compile against */
-    GTree *enumerants, *groups, *classes, *declared, *functions, *variants;
-    GPtrArray *declared_in_order, *traits, *attribute_keys, *measures;
+    GTree *enumerants, *groups, *classes, *declared, *functions, *variants, *providers;
+    GHashTable *enumerant_aliases; /* from a former name to the present one */
+    const Node *formats;           /* the registry's element; may be null */
+    GPtrArray *declared_in_order, *traits, *structure_traits, *field_traits, *attribute_keys, *measures;
 } Registry;
 
 /* The group of every enumerant that is not a flag: names for values that their own group leaves out. */
 #define GROUP_ANY "any"
+
+#define GENERATED_NOTICE "/* Generated from the registry and the rules: edit those. */\n"
 
 #define EACH_VALUE(type, item, tree)                                                                                   \
     for (GTreeNode *item##_node = g_tree_node_first(tree); item##_node; item##_node = g_tree_node_next(item##_node))   \
         for (__typeof__(type) *(item) = g_tree_node_value(item##_node); (item); (item) = NULL)
 
 void registry_init(Registry *registry, const char *name, const char *header_path);
-void registry_read(Registry *registry, const char *xml_path, bool pseudo);
 /* Copies to each alias what only its canonical command says. Call once all XML is read. */
 void registry_link_aliases(Registry *registry);
-void registry_apply_rules(Registry *registry, const char *rules_path);
-void registry_resolve(Registry *registry);
 
 /* These make what they do not find. */
 Group *registry_group(Registry *registry, const char *name);
 Class *registry_class(Registry *registry, const char *name);
 Declared *registry_declare(Registry *registry, const char *name);
-const Variant *registry_variant(Registry *registry, const char *type, const char *group_name, const char *class_name);
 
+/* These follow aliases. A type that is not there is fatal; an enumerant is null. */
+Declared *registry_type(const Registry *registry, const char *name);
+Enumerant *registry_enumerant(const Registry *registry, const char *name);
 const Function *registry_canonical(const Registry *registry, const Function *function);
 bool registry_knows(const Registry *registry, const char *name);
-
-/* With an `include`, the header takes the API's own declarations from it; else it prints them. */
-GString *emit_header(const Registry *registry, const char *include);
-GString *emit_tables(const Registry *registry);
-GString *emit_measure_header(const Registry *registry);
-GString *emit_measure_table(const Registry *registry);

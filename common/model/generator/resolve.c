@@ -1,13 +1,4 @@
-/* Decides each field's type and shape, and which commands cannot be supported. */
-#include "common/model/generator/registry.h"
-
-static const Declared *find_type(const Registry *registry, const char *name)
-{
-    const Declared *declared = g_tree_lookup(registry->declared, name);
-    if (!declared)
-        die("there is no type %s", name);
-    return declared->alias ? find_type(registry, declared->alias) : declared;
-}
+#include "common/model/generator/resolve.h"
 
 static TypeKind kind_with_group(const Declared *declared, const Group *group)
 {
@@ -17,9 +8,9 @@ static TypeKind kind_with_group(const Declared *declared, const Group *group)
     return group->flags ? KIND_FLAGS : KIND_ENUM;
 }
 
-const Variant *registry_variant(Registry *registry, const char *type, const char *group_name, const char *class_name)
+const Variant *resolve_variant(Registry *registry, const char *type, const char *group_name, const char *class_name)
 {
-    const Declared *declared = find_type(registry, type);
+    const Declared *declared = registry_type(registry, type);
     class_name = class_name ? class_name : declared->class_name;
     Group *group = group_name && !class_name ? g_tree_lookup(registry->groups, group_name) : NULL;
     if (!group || !group->enumerants->len)
@@ -68,13 +59,13 @@ static Shape pointer_shape(const Member *member, TypeKind kind, unsigned stars)
 
 static void resolve_member(Registry *registry, Member *member, const GPtrArray *siblings)
 {
-    const Declared *declared = find_type(registry, member->type);
+    const Declared *declared = registry_type(registry, member->type);
     const char *type = declared->name;
     unsigned stars = member->stars;
     resolve_length(member, siblings);
     if (stars && g_str_equal(member->name, "pNext") && !member->opaque) {
         member->shape = SHAPE_CHAIN;
-        member->variant = registry_variant(registry, "void", NULL, NULL);
+        member->variant = resolve_variant(registry, "void", NULL, NULL);
         return;
     }
     /* The last star belongs to the type where the pointer itself is the value. */
@@ -87,7 +78,7 @@ static void resolve_member(Registry *registry, Member *member, const GPtrArray *
         stars--;
         member->count = member->count || member->is_const ? member->count : 1;
     }
-    member->variant = registry_variant(registry, type, member->group, member->opaque ? NULL : member->class_name);
+    member->variant = resolve_variant(registry, type, member->group, member->opaque ? NULL : member->class_name);
     member->shape = member->fixed ? SHAPE_FIXED : stars ? pointer_shape(member, declared->kind, stars) : SHAPE_VALUE;
 }
 
@@ -127,7 +118,7 @@ static void drop_foreign_functions(Registry *registry)
     GPtrArray *foreign = g_ptr_array_new();
     EACH_VALUE (Function, function, registry->functions)
         for (unsigned i = 0; i < function->members->len; i++) {
-            const Declared *declared = find_type(registry, ((const Member *)function->members->pdata[i])->type);
+            const Declared *declared = registry_type(registry, ((const Member *)function->members->pdata[i])->type);
             if (!registry_knows(registry, declared->name) && !registry_knows(registry, function->name))
                 g_ptr_array_add(foreign, (char *)function->name);
         }
@@ -143,13 +134,13 @@ static int by_value_then_merit(const void *first, const void *second)
     return a->core != b->core ? b->core - a->core : (int)a->order - (int)b->order;
 }
 
-void registry_resolve(Registry *registry)
+void resolve_registry(Registry *registry)
 {
     drop_foreign_functions(registry);
     EACH_VALUE (Declared, declared, registry->declared) {
         if (declared->alias || declared->kind == KIND_OPAQUE || !registry_knows(registry, declared->name))
             continue;
-        registry_variant(registry, declared->name, NULL, NULL);
+        resolve_variant(registry, declared->name, NULL, NULL);
         for (unsigned i = 0; declared->members && i < declared->members->len; i++)
             resolve_member(registry, declared->members->pdata[i], declared->members);
     }

@@ -1,11 +1,12 @@
-/* Applies a rules file; docs/architecture.md has the syntax. A pattern that matches nothing is no error, since
- * registries differ between distributions. */
-#include "common/model/generator/registry.h"
+#include "common/model/generator/rules.h"
+
+#include "common/model/generator/resolve.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
 
-enum { MOST_TRAITS = 64 };
+/* The widths of the `traits` of Command, Type and Field. */
+enum { MOST_COMMAND_TRAITS = 64, MOST_STRUCTURE_TRAITS = 32, MOST_FIELD_TRAITS = 16 };
 
 typedef struct Word {
     const char *key, *value; /* a bare word has no value */
@@ -58,15 +59,20 @@ static const char *value_or_null(const Word *word)
     return *word->value ? word->value : NULL;
 }
 
-static uint64_t trait_bit(const Rule *rule, const char *name)
+static uint64_t trait_bit(const Rule *rule, GPtrArray *traits, unsigned most, const char *name)
 {
-    GPtrArray *traits = rule->registry->traits;
     unsigned index = traits->len;
     if (!g_ptr_array_find_with_equal_func(traits, name, g_str_equal, &index))
         g_ptr_array_add(traits, (char *)name);
-    if (index >= MOST_TRAITS)
-        die("%s: more than %d traits; make some of them key=value attributes", rule->where, MOST_TRAITS);
+    if (index >= most)
+        die("%s: more than %u traits; make some of them key=value attributes", rule->where, most);
     return UINT64_C(1) << index;
+}
+
+/* "word" sets that trait, and "-word" clears it. */
+static uint64_t with_trait(const Rule *rule, GPtrArray *traits, unsigned most, uint64_t bits, const char *word)
+{
+    return *word == '-' ? bits & ~trait_bit(rule, traits, most, word + 1) : bits | trait_bit(rule, traits, most, word);
 }
 
 /* A group of the names in "A,B". */
@@ -76,7 +82,7 @@ static const char *group_of_constants(const Rule *rule, const char *names)
     group->special = true;
     g_ptr_array_set_size(group->enumerants, 0);
     for (char **name = g_strsplit(names, ",", 0); *name; name++) {
-        Enumerant *enumerant = g_tree_lookup(rule->registry->enumerants, *name);
+        Enumerant *enumerant = registry_enumerant(rule->registry, *name);
         if (!enumerant)
             die("%s: the registry has no constant %s", rule->where, *name);
         g_ptr_array_add(group->enumerants, enumerant);
@@ -109,20 +115,44 @@ static void amend_function(const Rule *rule, Function *function)
             g_tree_insert(function->attributes, (char *)word->key, (char *)word->value);
             if (!g_ptr_array_find_with_equal_func(rule->registry->attribute_keys, word->key, g_str_equal, NULL))
                 g_ptr_array_add(rule->registry->attribute_keys, (char *)word->key);
-        } else if (*word->key == '-')
-            function->traits &= ~trait_bit(rule, word->key + 1);
-        else
-            function->traits |= trait_bit(rule, word->key);
+        } else
+            function->traits =
+                with_trait(rule, rule->registry->traits, MOST_COMMAND_TRAITS, function->traits, word->key);
     }
 }
 
-static void apply_command(const Rule *rule)
+/* The commands whose name matches, and those that a command of a matching name has been promoted to. */
+static GHashTable *matching_commands(const Registry *registry, const char *pattern)
+{
+    GHashTable *found = g_hash_table_new(NULL, NULL);
+    EACH_VALUE (Function, function, registry->functions)
+        if (matches(pattern, function->name))
+            g_hash_table_add(found, function->renamed ? (void *)registry_canonical(registry, function) : function);
+    return found;
+}
+
+/* The same for types. */
+static GHashTable *matching_types(const Registry *registry, const char *pattern)
+{
+    GHashTable *found = g_hash_table_new(NULL, NULL);
+    EACH_VALUE (Declared, declared, registry->declared)
+        if (matches(pattern, declared->name))
+            g_hash_table_add(found, registry_type(registry, declared->name));
+    return found;
+}
+
+/* Each apply_ function returns whether its pattern matched. */
+static bool apply_command(const Rule *rule)
 {
     /* A trait exists even where this registry has none of its commands, so that code which names it builds. */
     amend_function(rule, &(Function){.attributes = g_tree_new((GCompareFunc)strcmp)});
+    GHashTable *found = matching_commands(rule->registry, rule->pattern);
     EACH_VALUE (Function, function, rule->registry->functions)
-        if (matches(rule->pattern, function->name) || (function->alias && matches(rule->pattern, function->alias)))
+        if (g_hash_table_contains(found, function) ||
+            g_hash_table_contains(found, registry_canonical(rule->registry, function)) ||
+            (function->alias && matches(rule->pattern, function->alias)))
             amend_function(rule, function);
+    return g_hash_table_size(found);
 }
 
 static void amend_member(const Rule *rule, Member *member)
@@ -142,6 +172,9 @@ static void amend_member(const Rule *rule, Member *member)
             counted = true;
         } else if (is_pair(word, "type"))
             member->type = word->value;
+        else if (is_pair(word, "trait"))
+            member->traits = (unsigned)with_trait(rule, rule->registry->field_traits, MOST_FIELD_TRAITS, member->traits,
+                                                  word->value);
         else if (is_bare(word, "string"))
             member->string = true;
         else if (is_bare(word, "opaque"))
@@ -160,29 +193,84 @@ static void amend_member(const Rule *rule, Member *member)
 }
 
 /* `names` holds the members by whose names the pattern is matched: an alias may spell them differently. */
-static void amend_members(const Rule *rule, const char *pattern, GPtrArray *members, const GPtrArray *names)
+static bool amend_members(const Rule *rule, const char *pattern, GPtrArray *members, const GPtrArray *names)
 {
-    for (unsigned i = 0; i < MIN(members->len, names->len); i++)
-        if (matches(pattern, ((const Member *)names->pdata[i])->name))
+    bool matched = false;
+    for (unsigned i = 0; i < MIN(members->len, names->len); i++) {
+        const Member *named = names->pdata[i];
+        if (matches(pattern, named->name) || (named->former_name && matches(pattern, named->former_name))) {
             amend_member(rule, members->pdata[i]);
+            matched = true;
+        }
+    }
+    return matched;
 }
 
-static void apply_field(const Rule *rule)
+static bool apply_field(const Rule *rule)
 {
     char **parts = g_strsplit(rule->pattern, ".", 2);
     if (!parts[0] || !parts[1])
         die("%s: a field's pattern is HOLDER.FIELD", rule->where);
     amend_member(rule, &(Member){0}); /* checks the words, and declares the measure, even if nothing matches */
+    GHashTable *commands = matching_commands(rule->registry, parts[0]),
+               *types = matching_types(rule->registry, parts[0]);
+    bool matched = false;
     EACH_VALUE (Function, function, rule->registry->functions) {
-        const Function *canonical = function->alias ? registry_canonical(rule->registry, function) : function;
-        if (canonical != function && matches(parts[0], canonical->name))
-            amend_members(rule, parts[1], function->members, canonical->members);
-        if (matches(parts[0], function->name))
-            amend_members(rule, parts[1], function->members, function->members);
+        const Function *canonical = registry_canonical(rule->registry, function);
+        if (canonical != function && g_hash_table_contains(commands, canonical))
+            matched |= amend_members(rule, parts[1], function->members, canonical->members);
+        if (g_hash_table_contains(commands, function))
+            matched |= amend_members(rule, parts[1], function->members, function->members);
     }
     EACH_VALUE (Declared, declared, rule->registry->declared)
-        if (declared->members && matches(parts[0], declared->name))
-            amend_members(rule, parts[1], declared->members, declared->members);
+        if (declared->members && g_hash_table_contains(types, declared))
+            matched |= amend_members(rule, parts[1], declared->members, declared->members);
+    return matched;
+}
+
+static void amend_structure(const Rule *rule, Declared *declared)
+{
+    EACH_WORD (word, rule) {
+        if (word->value)
+            die("%s: a structure has only traits, and no \"%s=\"", rule->where, word->key);
+        declared->traits = (uint32_t)with_trait(rule, rule->registry->structure_traits, MOST_STRUCTURE_TRAITS,
+                                                declared->traits, word->key);
+    }
+}
+
+static bool apply_structure(const Rule *rule)
+{
+    amend_structure(rule, &(Declared){0}); /* declares the traits */
+    GHashTable *types = matching_types(rule->registry, rule->pattern);
+    bool matched = false;
+    EACH_VALUE (Declared, declared, rule->registry->declared)
+        if (declared->members && g_hash_table_contains(types, declared)) {
+            amend_structure(rule, declared);
+            matched = true;
+        }
+    return matched;
+}
+
+static void amend_provider(const Rule *rule, Provider *provider)
+{
+    EACH_WORD (word, rule) {
+        if ((!is_pair(word, "hidden") && !is_pair(word, "needed")) || !*word->value)
+            die("%s: an extension is hidden=\"reason\" or needed=\"reason\"", rule->where);
+        provider->hidden = is_pair(word, "hidden") ? word->value : NULL;
+        provider->needed = is_pair(word, "needed") ? word->value : NULL;
+    }
+}
+
+static bool apply_extension(const Rule *rule)
+{
+    amend_provider(rule, &(Provider){0}); /* checks the words */
+    bool matched = false;
+    EACH_VALUE (Provider, provider, rule->registry->providers)
+        if (matches(rule->pattern, provider->name)) {
+            amend_provider(rule, provider);
+            matched = true;
+        }
+    return matched;
 }
 
 static void amend_class(const Rule *rule, Class *object_class)
@@ -201,16 +289,20 @@ static void amend_class(const Rule *rule, Class *object_class)
     }
 }
 
-static void apply_class(const Rule *rule)
+static bool apply_class(const Rule *rule)
 {
     if (!strpbrk(rule->pattern, "*?[("))
         registry_class(rule->registry, rule->pattern);
     EACH_VALUE (Declared, declared, rule->registry->declared)
         if (declared->class_name && registry_knows(rule->registry, declared->name))
             registry_class(rule->registry, declared->class_name);
+    bool matched = false;
     EACH_VALUE (Class, object_class, rule->registry->classes)
-        if (matches(rule->pattern, object_class->name))
+        if (matches(rule->pattern, object_class->name)) {
             amend_class(rule, object_class);
+            matched = true;
+        }
+    return matched;
 }
 
 static void amend_type(const Rule *rule, Declared *declared)
@@ -224,28 +316,31 @@ static void amend_type(const Rule *rule, Declared *declared)
     }
 }
 
-static void apply_type(const Rule *rule)
+static bool apply_type(const Rule *rule)
 {
+    GHashTable *types = matching_types(rule->registry, rule->pattern);
     EACH_VALUE (Declared, declared, rule->registry->declared)
-        if (matches(rule->pattern, declared->name))
+        if (g_hash_table_contains(types, declared))
             amend_type(rule, declared);
+    return g_hash_table_size(types);
 }
 
-static void apply_variant(const Rule *rule)
+static bool apply_variant(const Rule *rule)
 {
     const char *group = NULL, *class_name = NULL;
     EACH_WORD (word, rule)
         if (!read_typing(rule, word, &group, &class_name))
             die("%s: a variant has no word \"%s\"", rule->where, word->key);
-    registry_variant(rule->registry, rule->pattern, group, class_name);
+    resolve_variant(rule->registry, rule->pattern, group, class_name);
+    return true;
 }
 
 static const struct {
     const char *subject;
-    void (*apply)(const Rule *rule);
+    bool (*apply)(const Rule *rule);
 } SUBJECTS[] = {
-    {"command", apply_command}, {"field", apply_field},     {"class", apply_class},
-    {"type", apply_type},       {"variant", apply_variant},
+    {"command", apply_command}, {"field", apply_field},         {"class", apply_class},         {"type", apply_type},
+    {"variant", apply_variant}, {"structure", apply_structure}, {"extension", apply_extension},
 };
 
 static void apply_line(Rule *rule, const char *line)
@@ -256,20 +351,26 @@ static void apply_line(Rule *rule, const char *line)
         die("%s: %s", rule->where, error ? error->message : "a rule is a subject, a pattern and words");
     rule->pattern = words[1];
     rule->words = g_array_new(false, false, sizeof(Word));
+    bool optional = false;
     for (char **text = words + 2; *text; text++) {
         char **halves = g_strsplit(*text, "=", 2);
         Word word = {halves[0], halves[1]};
-        g_array_append_val(rule->words, word);
+        if (is_bare(&word, "optional"))
+            optional = true;
+        else
+            g_array_append_val(rule->words, word);
     }
     for (size_t i = 0; i < COUNT_OF(SUBJECTS); i++)
         if (g_str_equal(words[0], SUBJECTS[i].subject)) {
-            SUBJECTS[i].apply(rule);
+            if (!SUBJECTS[i].apply(rule) && !optional)
+                die("%s: no %s matches %s; correct the rule, or mark it optional if only some registries have that",
+                    rule->where, words[0], rule->pattern);
             return;
         }
     die("%s: a rule cannot begin with \"%s\"", rule->where, words[0]);
 }
 
-void registry_apply_rules(Registry *registry, const char *rules_path)
+void rules_apply(Registry *registry, const char *rules_path)
 {
     char **lines = g_strsplit(read_file(rules_path), "\n", 0);
     for (unsigned i = 0; lines[i]; i++) {

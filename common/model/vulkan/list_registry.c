@@ -34,7 +34,7 @@ int main(void)
     print_features(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, core->fields, core->field_count);
     for (uint32_t i = 0; i < vulkan_api.tagged_count; i++) {
         const Type *type = vulkan_api.tagged[i];
-        if (strstr(type->name, "Features") && type->fields[2].type->kind == KIND_BOOL)
+        if (type->traits & STRUCTURE_TRAIT_features)
             print_features(type->tag, type->fields + 2, type->field_count - 2);
     }
     puts("#undef FEATURES\n#endif");
