@@ -9,7 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { EXIT_SKIP = 77, ROOM_TO_GROW = 128 };
+enum { EXIT_SKIP = 77, ROOM_TO_GROW = 128, MOST_WAIT_MS = 120000 };
+
+/* The first pixels of a marked window, which no frame is likely to have. */
+static const unsigned long mark[] = {0x13579B, 0xECA864, 0x2468AC, 0xDB9753};
 
 static const char *variant = "";
 
@@ -151,10 +154,39 @@ void kit_save_pixels(int frame, int width, int height, const uint8_t *pixels)
     free(colours);
 }
 
+void kit_mark_window(Window window)
+{
+    if (!window || !getenv("KIT_OUTPUT"))
+        return;
+    GC pen = XCreateGC(kit_display(), window, 0, NULL);
+    for (int x = 0; x < (int)KIT_COUNT(mark); x++) {
+        XSetForeground(kit_display(), pen, mark[x]);
+        XDrawPoint(kit_display(), window, pen, x, 0);
+    }
+    XFreeGC(kit_display(), pen);
+    XSync(kit_display(), False);
+}
+
+static bool is_marked(Window window)
+{
+    XImage *image = XGetImage(kit_display(), window, 0, 0, KIT_COUNT(mark), 1, AllPlanes, ZPixmap);
+    KIT_CHECK(image);
+    bool marked = true;
+    for (int x = 0; x < (int)KIT_COUNT(mark); x++)
+        marked &= (XGetPixel(image, x, 0) & 0xFFFFFF) == mark[x];
+    XDestroyImage(image);
+    return marked;
+}
+
 void kit_save_window(int frame, Window window)
 {
     if (!getenv("KIT_OUTPUT"))
         return;
+    for (int waited = 0; is_marked(window); waited++) {
+        if (waited == MOST_WAIT_MS)
+            kit_fail("frame %d never reached its window", frame);
+        usleep(1000);
+    }
     XWindowAttributes size;
     KIT_CHECK(XGetWindowAttributes(kit_display(), window, &size));
     XImage *image = XGetImage(kit_display(), window, 0, 0, size.width, size.height, AllPlanes, ZPixmap);

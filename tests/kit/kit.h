@@ -39,5 +39,8 @@ Window kit_x11_window(const XVisualInfo *visual, int width, int height);
 
 /* Rows of RGBA from the top. */
 void kit_save_pixels(int frame, int width, int height, const uint8_t *pixels);
+/* For a driver that presents on a thread of its own. Call it before the present: it draws a mark in the window, and
+ * kit_save_window() waits until the frame has covered the mark. A window of 0 is ignored. */
+void kit_mark_window(Window window);
 /* What the X server holds, so the program makes no graphics call for it. */
 void kit_save_window(int frame, Window window);

@@ -55,6 +55,8 @@ static void draw_frame(int frame)
                              .pSwapchains = (VkSwapchainKHR[]){kit.window.swapchain, second.swapchain},
                              .pImageIndices = (uint32_t[]){kit.window.index, second.index},
                              .pResults = results};
+    kit_mark_window(kit.window.x11);
+    kit_mark_window(second.x11);
     KIT_VK(vkQueuePresentKHR(kit.queue, &info));
     KIT_CHECK(results[0] == VK_SUCCESS && results[1] == VK_SUCCESS);
     kit_save_window(frame, kit.window.x11);

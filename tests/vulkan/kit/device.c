@@ -109,6 +109,10 @@ static const void *all_features(void)
         return NULL;
     v13.pNext = kit.options.features;
     vkGetPhysicalDeviceFeatures2(kit.physical, &all);
+    /* Not every driver may have these together with robustBufferAccess. */
+    v12.descriptorBindingUniformBufferUpdateAfterBind = v12.descriptorBindingStorageBufferUpdateAfterBind = false;
+    v12.descriptorBindingUniformTexelBufferUpdateAfterBind = false;
+    v12.descriptorBindingStorageTexelBufferUpdateAfterBind = false;
     return &all;
 }
 

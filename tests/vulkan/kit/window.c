@@ -1,13 +1,10 @@
 /* Surfaces, swapchains and the usual frame. */
 #include "tests/vulkan/kit/parts.h"
 
-#include <stdlib.h>
 #include <xcb/xcb.h>
 
 #include <vulkan/vulkan_xcb.h>
 #include <vulkan/vulkan_xlib.h>
-
-static xcb_connection_t *connection;
 
 const char *kit_surface_extension(void)
 {
@@ -31,6 +28,7 @@ static void open_surface(KitWindow *window, int width, int height)
     }
     window->x11 = kit_x11_window(NULL, width, height);
     if (kit_variant("xcb")) {
+        static xcb_connection_t *connection;
         connection = connection ? connection : xcb_connect(NULL, NULL);
         VkXcbSurfaceCreateInfoKHR info = {
             .sType = VK_STRUCTURE_TYPE_XCB_SURFACE_CREATE_INFO_KHR, .connection = connection, .window = window->x11};
@@ -174,10 +172,8 @@ void kit_present(KitWindow *window)
                              .swapchainCount = 1,
                              .pSwapchains = &window->swapchain,
                              .pImageIndices = &window->index};
+    kit_mark_window(window->x11);
     KIT_VK(vkQueuePresentKHR(kit.queue, &info));
-    /* A software driver has sent the pixels by now, but on this connection, and they are read on Xlib's. */
-    if (connection)
-        free(xcb_get_input_focus_reply(connection, xcb_get_input_focus(connection), NULL));
     if (window->x11)
         kit_save_window(presents, window->x11);
 }
