@@ -78,8 +78,11 @@ analysis_sources = files(
   'reduce/tokens.c',
   'reduce/trial.c',
   'reduce/units.c',
+  'replay/merge.c',
   'replay/process.c',
   'replay/replay.c',
+  'replay/stored_harness.c',
+  'replay/upgrade.c',
   'replay/verify.c',
   'shader/glsl_layout.c',
   'shader/glsl_tokens.c',
@@ -99,7 +102,14 @@ foreach name : ['diff.css', 'diff.html', 'diff.js', 'report.css', 'report.html',
 endforeach
 analysis_sources += custom_target('pages', output: 'pages.c', command: [embed, 'page_files', page_inputs], capture: true)
 
-analysis_needs = [common_dep, glib, gio, cjson, stb, zstd, xxhash, libm, libclang]
+record_inputs = ['gl', files('replay/first_release/gl.txt'), 'vulkan', files('replay/first_release/vulkan.txt')]
+analysis_sources += custom_target(
+  output: 'first_release.c',
+  command: [embed, 'first_release_records', record_inputs],
+  capture: true,
+)
+
+analysis_needs = [project_files_dep, glib, gio, cjson, stb, zstd, xxhash, libm, libclang]
 analysis_needs += dependency('spirv-cross-c-shared', include_type: 'system')
 
 analysis_library = static_library('analysis', analysis_sources, dependencies: analysis_needs)

@@ -8,6 +8,7 @@ subcommands = [
   'report',
   'profile',
   'reduce',
+  'upgrade',
   'doctor',
   'demo',
 ]

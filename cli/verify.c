@@ -58,6 +58,8 @@ static void print_verdict(const Project *project, const Verdict *verdict)
     g_autofree char *captured_on = text_printable(project->renderer);
     if (verdict->renderer && !strstr(verdict->renderer, captured_on))
         printf("  captured on %s, replayed on %s\n", captured_on, verdict->renderer);
+    if (verdict->advice)
+        printf("  %s\n", verdict->advice);
     for (guint i = 0; i < project->warnings->len; i++) {
         const ProjectWarning *warning = &g_array_index(project->warnings, ProjectWarning, i);
         g_autofree char *code = text_printable(warning->code);

@@ -1,6 +1,6 @@
 #include "serializer/blob_sizes.h"
 
-#include "common/ir/format.h"
+#include "common/project/format.h"
 #include "common/util/files.h"
 
 typedef struct Listing {

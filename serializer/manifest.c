@@ -1,6 +1,6 @@
 #include "serializer/manifest.h"
 
-#include "common/ir/format.h"
+#include "common/project/format.h"
 #include "common/util/files.h"
 #include "common/util/text.h"
 

@@ -9,14 +9,14 @@ serializer_sources = files(
   'plan.c',
   'plan_setup.c',
   'prune.c',
+  'readme.c',
   'reference.c',
-  'scaffold.c',
   'serializer.c',
   'sources.c',
 )
-serializer_dependencies = [common_dep, cjson, stb, xxhash, zstd]
+serializer_dependencies = [project_files_dep, cjson, stb, xxhash, zstd]
 subdir('gl')
 subdir('vulkan')
 
-serializer = static_library('serializer', serializer_sources, embedded_files, dependencies: serializer_dependencies)
+serializer = static_library('serializer', serializer_sources, dependencies: serializer_dependencies)
 serializer_dep = declare_dependency(link_with: serializer, dependencies: serializer_dependencies)

@@ -1,6 +1,6 @@
 #include "serializer/reference.h"
 
-#include "common/ir/format.h"
+#include "common/project/format.h"
 #include "common/util/error.h"
 #include "common/util/files.h"
 

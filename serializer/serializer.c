@@ -1,20 +1,20 @@
 #include "serializer/serializer.h"
 
+#include "common/project/format.h"
+#include "common/project/scaffold.h"
 #include "common/util/error.h"
+#include "common/util/files.h"
 #include "common/util/folder.h"
 #include "common/util/text.h"
 #include "serializer/blob_sizes.h"
 #include "serializer/manifest.h"
 #include "serializer/prune.h"
+#include "serializer/readme.h"
 #include "serializer/reference.h"
-#include "serializer/scaffold.h"
 #include "serializer/sources.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
-#include <sys/stat.h>
 
 static void lower(Capture *capture)
 {
@@ -38,6 +38,20 @@ static void warn_of_problems(const Plan *plan)
         }
 }
 
+/* `shaders` is Meson text. */
+static bool write_scaffold(const Plan *plan, const char *shaders, const char *folder, GError **error)
+{
+    const Capture *capture = plan->capture;
+    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(g_free);
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        for (unsigned file = 0; file < plan->files[stage]; file++)
+            g_ptr_array_add(sources, sources_path(plan, stage, file));
+    g_ptr_array_add(sources, NULL);
+    g_autofree char *build = scaffold_build_file(capture->api, capture->name, (const char **)sources->pdata, shaders);
+    return scaffold_write_harness(capture->api, folder, error) &&
+           files_write(folder, FORMAT_BUILD_FILE, build, strlen(build), error);
+}
+
 static bool write_files(Capture *capture, const char *folder, Progress progress, GError **error)
 {
     Plan plan;
@@ -47,26 +61,10 @@ static bool write_files(Capture *capture, const char *folder, Progress progress,
     warn_of_problems(&plan);
     bool written = assets_write(&plan, folder, progress, shaders, &totals, error) &&
                    blob_sizes_write(&plan, folder, error) && sources_write(&plan, folder, progress, error) &&
-                   scaffold_write(&plan, shaders->str, folder, error) && reference_write(capture, folder, error) &&
-                   manifest_write(capture, totals, folder, error);
+                   write_scaffold(&plan, shaders->str, folder, error) && readme_write(capture, folder, error) &&
+                   reference_write(capture, folder, error) && manifest_write(capture, totals, folder, error);
     plan_finish(&plan);
     return written;
-}
-
-/* Fails with EEXIST if the name is taken, even by an empty folder, which a plain rename would replace. */
-static bool rename_to_new(const char *folder, const char *path)
-{
-    if (renameat2(AT_FDCWD, folder, AT_FDCWD, path, RENAME_NOREPLACE) == 0)
-        return true;
-    /* Network file systems lack that flag. There an empty folder holds the name for a moment. */
-    if (errno != EINVAL || mkdir(path, 0777) != 0)
-        return false;
-    if (rename(folder, path) == 0)
-        return true;
-    int cause = errno;
-    remove(path);
-    errno = cause;
-    return false;
 }
 
 static char *publish(const char *folder, const char *output, const char *name, GError **error)
@@ -74,7 +72,7 @@ static char *publish(const char *folder, const char *output, const char *name, G
     for (unsigned number = 1;; number++) {
         g_autofree char *leaf = number == 1 ? g_strdup(name) : g_strdup_printf("%s-%u", name, number);
         g_autofree char *path = g_build_filename(output, leaf, NULL);
-        if (rename_to_new(folder, path))
+        if (folder_rename_to_new(folder, path))
             return g_steal_pointer(&path);
         if (errno != EEXIST)
             break;

@@ -2,7 +2,7 @@
 #include "analysis/diff/export.h"
 #include "analysis/pages/html.h"
 #include "analysis/util/json.h"
-#include "common/ir/format.h"
+#include "common/project/format.h"
 
 #include <inttypes.h>
 

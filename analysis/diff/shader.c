@@ -3,7 +3,7 @@
 #include "analysis/diff/align.h"
 #include "analysis/diff/comparison.h"
 #include "analysis/util/hash.h"
-#include "common/ir/format.h"
+#include "common/project/format.h"
 #include "common/util/text.h"
 
 enum { CONTEXT_LINES = 2 };

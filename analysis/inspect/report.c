@@ -7,7 +7,7 @@
 #include "analysis/pages/html.h"
 #include "analysis/util/json.h"
 #include "analysis/util/picture.h"
-#include "common/ir/format.h"
+#include "common/project/format.h"
 #include "common/util/folder.h"
 
 #include <gio/gio.h>

@@ -1,7 +1,7 @@
 #include "analysis/project/project.h"
 
 #include "analysis/util/json.h"
-#include "common/ir/format.h"
+#include "common/project/format.h"
 #include "common/util/error.h"
 #include "common/util/text.h"
 

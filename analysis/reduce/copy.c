@@ -1,6 +1,6 @@
 #include "analysis/reduce/copy.h"
 
-#include "common/ir/format.h"
+#include "common/project/format.h"
 #include "common/util/error.h"
 #include "common/util/files.h"
 #include "common/util/folder.h"

@@ -1,7 +1,8 @@
 #include "analysis/reduce/describe.h"
 
+#include "analysis/reduce/copy.h"
 #include "analysis/util/picture.h"
-#include "common/ir/format.h"
+#include "common/project/format.h"
 #include "common/util/files.h"
 
 #include <inttypes.h>
@@ -30,7 +31,7 @@ static bool write_manifest(const Project *project, const ReduceResult *result, c
     g_autofree char *text = g_strconcat(printed, "\n", NULL);
     cJSON_free(printed);
     cJSON_Delete(manifest);
-    return files_write(folder, FORMAT_MANIFEST, text, strlen(text), error);
+    return copy_write(folder, FORMAT_MANIFEST, text, strlen(text), error);
 }
 
 static bool write_readme(const Project *project, const char *kept, const char *folder, GError **error)

@@ -4,6 +4,7 @@
 #include "analysis/reduce/copy.h"
 #include "analysis/reduce/describe.h"
 #include "analysis/reduce/stages.h"
+#include "common/project/format.h"
 #include "common/util/folder.h"
 #include "common/util/text.h"
 
@@ -88,7 +89,9 @@ static bool write_result(ReduceResult *result, Trial *trial, const Choice *choic
 {
     const Project *project = &trial->outline->project;
     outline_progress(trial->outline, "writing", 0, 0);
-    if (!copy_reduced(trial->units, trial->texts, choices, folder, result->assets, error))
+    if (!copy_reduced(trial->units, trial->texts, choices, folder, result->assets, error) ||
+        !replay_upgrade_copy(&trial->outline->replay, folder, error) ||
+        !copy_item(project, FORMAT_MANIFEST, folder, error))
         return false;
     result->after = measure(trial, choices, folder);
     if (!result->interrupted)

@@ -3,7 +3,7 @@
 #include "analysis/events/pixel.h"
 #include "analysis/reduce/copy.h"
 #include "analysis/util/picture.h"
-#include "common/ir/format.h"
+#include "common/project/format.h"
 #include "common/util/folder.h"
 #include "common/util/text.h"
 
@@ -152,8 +152,8 @@ static bool build_copy(Trial *trial, GError **error)
     trial->project = replay_file(&outline->replay, "project");
     g_autofree char *switches = replay_file(&outline->replay, "switches");
     g_autoptr(GHashTable) switched = edit_add_switches(trial->texts, trial->units, switches);
-    for (const char *const *item =
-             (const char *[]){"meson.build", "harness", "shaders", "blobs", FORMAT_BLOB_SIZES, FORMAT_CHECKSUMS, NULL};
+    for (const char *const *item = (const char *[]){"meson.build", "harness", "shaders", "blobs", FORMAT_MANIFEST,
+                                                    FORMAT_BLOB_SIZES, FORMAT_CHECKSUMS, NULL};
          *item; item++)
         if (!copy_item(&outline->project, *item, trial->project, error))
             return false;
@@ -170,6 +170,8 @@ static bool set_stage(Trial *trial, GError **error)
          *item; item++)
         if (!copy_item(&trial->outline->project, *item, trial->stage, error))
             return false;
+    if (!replay_upgrade_copy(&trial->outline->replay, trial->stage, error))
+        return false;
     g_autofree char *blobs = g_build_filename(trial->stage, "blobs", NULL);
     return symlink("../project/blobs", blobs) == 0 ||
            error_set(error, "cannot make a link in the temporary folder. Set TMPDIR to one that allows links.");

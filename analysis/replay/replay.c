@@ -1,13 +1,18 @@
 #include "analysis/replay/replay.h"
 
+#include "analysis/replay/stored_harness.h"
+#include "common/project/format.h"
 #include "common/util/folder.h"
 #include "common/util/text.h"
 
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum { BUILD_LIMIT_S = 3600, MOST_QUOTED_LINES = 6 };
 
 #define NEEDS "A project needs a C compiler, Meson, Ninja, pkg-config, zstd, and libepoxy or the Vulkan loader"
+#define UPGRADE "`frame2c upgrade PROJECT -o DIR` writes a copy on the current harness, which knows newer drivers; "
 
 static char *read_text(const char *path)
 {
@@ -67,7 +72,8 @@ static bool build_step(Replay *replay, const char *const *argv, const char *reme
 
 bool replay_init(Replay *replay, const Project *project, const ReplayOptions *options, GError **error)
 {
-    *replay = (Replay){.shown = g_strdup(project->shown), .options = options ? *options : (ReplayOptions){0}};
+    *replay = (Replay){
+        .shown = g_strdup(project->shown), .api = project->api, .options = options ? *options : (ReplayOptions){0}};
     process_catch_interrupts();
     g_autoptr(GError) cause = NULL;
     g_autofree char *folder = g_dir_make_tmp("frame2c-replay-XXXXXX", &cause);
@@ -78,16 +84,95 @@ bool replay_init(Replay *replay, const Project *project, const ReplayOptions *op
     return true;
 }
 
+static bool build_source(Replay *replay, const char *source, GError **error)
+{
+    g_autofree char *build = replay_file(replay, "build");
+    g_autofree char *jobs = g_strdup_printf("-j%u", g_get_num_processors());
+    folder_remove(build);
+    return build_step(replay, (const char *[]){"meson", "setup", build, source, NULL},
+                      NEEDS "; `frame2c doctor` names the packages that are missing.", error) &&
+           build_step(replay, (const char *[]){"ninja", "-C", build, jobs, NULL},
+                      "Mend the source, or restore it from a copy of the project.", error);
+}
+
+/* Makes replay->upgraded: the current harness, and a link to everything else in `source`. */
+static bool link_upgraded(Replay *replay, const StoredHarness *stored, const char *source, GError **error)
+{
+    replay->upgraded = replay_file(replay, "upgraded");
+    g_autoptr(GDir) folder = g_dir_open(source, 0, NULL);
+    bool linked = mkdir(replay->upgraded, 0777) == 0;
+    for (const char *item; linked && folder && (item = g_dir_read_name(folder));) {
+        g_autofree char *target = g_build_filename(source, item, NULL);
+        g_autofree char *link = g_build_filename(replay->upgraded, item, NULL);
+        linked =
+            g_str_equal(item, FORMAT_HARNESS) || g_str_equal(item, FORMAT_BUILD_FILE) || symlink(target, link) == 0;
+    }
+    if (!linked)
+        return error_set(error, "cannot make a link in the temporary folder. Set TMPDIR to one that allows links.");
+    return stored_harness_write_replacement(stored, source, replay->upgraded, error);
+}
+
+/* Returns false, for `return add_advice(...)`. */
+static bool add_advice(const Replay *replay, GError **error)
+{
+    if (replay->advice && error && *error && !process_interrupted()) {
+        g_autoptr(GError) cause = g_steal_pointer(error);
+        error_set(error, "%s\n%s", cause->message, replay->advice);
+    }
+    return false;
+}
+
+static bool build_stored(Replay *replay, const StoredHarness *stored, const char *source, GError **error)
+{
+    if (stored_harness_is_replaceable(stored)) {
+        if (!link_upgraded(replay, stored, source, error))
+            return false;
+        if (build_source(replay, replay->upgraded, NULL))
+            return true;
+        g_clear_pointer(&replay->upgraded, g_free);
+        if (!build_source(replay, source, error))
+            return false;
+        replay->advice =
+            g_strdup_printf("%s does not build with the current harness, so it ran on its own old one. " UPGRADE
+                            "build that copy to see what to mend.",
+                            replay->shown);
+        return true;
+    }
+    if (stored->edited->len) {
+        g_autofree char *edits = stored_harness_name_edits(stored);
+        replay->advice = g_strdup_printf("The harness of %s is old and edited (%s), so it was used as it is. " UPGRADE
+                                         "it keeps your edited files beside it.",
+                                         replay->shown, edits);
+    }
+    return build_source(replay, source, error) || add_advice(replay, error);
+}
+
 bool replay_build_folder(Replay *replay, const char *path, GError **error)
 {
     g_autofree char *source = g_canonicalize_filename(path, NULL);
-    g_autofree char *build = replay_file(replay, "build");
-    g_autofree char *jobs = g_strdup_printf("-j%u", g_get_num_processors());
-    return (g_file_test(build, G_FILE_TEST_EXISTS) ||
-            build_step(replay, (const char *[]){"meson", "setup", build, source, NULL},
-                       NEEDS "; `frame2c doctor` names the packages that are missing.", error)) &&
-           build_step(replay, (const char *[]){"ninja", "-C", build, jobs, NULL},
-                      "Mend the source, or restore it from a copy of the project.", error);
+    StoredHarness stored;
+    stored_harness_init(&stored, replay->api, source);
+    bool built = build_stored(replay, &stored, source, error);
+    stored_harness_finish(&stored);
+    return built;
+}
+
+bool replay_upgrade_copy(const Replay *replay, const char *path, GError **error)
+{
+    if (!replay->upgraded)
+        return true;
+    StoredHarness stored;
+    stored_harness_init(&stored, replay->api, path);
+    bool written = true;
+    if (stored_harness_is_replaceable(&stored)) {
+        g_autofree char *harness = g_build_filename(path, FORMAT_HARNESS, NULL);
+        g_autofree char *build_file = g_build_filename(path, FORMAT_BUILD_FILE, NULL);
+        folder_remove(harness);
+        unlink(build_file);
+        written = stored_harness_write_replacement(&stored, replay->upgraded, path, error);
+    }
+    stored_harness_finish(&stored);
+    return written;
 }
 
 bool replay_build(Replay *replay, const Project *project, const ReplayOptions *options, GError **error)
@@ -100,6 +185,8 @@ void replay_finish(Replay *replay)
     if (replay->folder)
         folder_remove(replay->folder);
     g_free(replay->shown);
+    g_free(replay->upgraded);
+    g_free(replay->advice);
     g_free(replay->folder);
     g_free(replay->program);
     g_free(replay->renderer);
@@ -121,6 +208,22 @@ static void read_renderer(Replay *replay)
     g_autofree char *line = g_strndup(start, strcspn(start, "\n"));
     g_free(replay->renderer);
     replay->renderer = text_printable(line);
+}
+
+static bool describe_failure(const Replay *replay, const Process *process, GError **error)
+{
+    g_autofree char *quoted = replay_quote(process->err, "^replay: "), *end = process_describe_end(process);
+    g_autoptr(GString) said = g_string_new(quoted);
+    if (replay->upgraded)
+        g_string_replace(said, replay->upgraded, replay->shown, 0);
+    if (process->end == PROCESS_EXITED && said->len)
+        error_set(error, "the replay of %s failed:%s", replay->shown, said->str);
+    else
+        error_set(error, "the replay of %s %s.%s\n%s", replay->shown, end, said->str,
+                  process->end == PROCESS_TIMED_OUT
+                      ? "If it is only slow, raise --timeout."
+                      : "Undo any edit to it; or, to find the calls at fault, use `frame2c reduce --test`.");
+    return add_advice(replay, error);
 }
 
 bool replay_run(Replay *replay, const char *const *arguments, GError **error)
@@ -147,17 +250,7 @@ bool replay_run(Replay *replay, const char *const *arguments, GError **error)
     g_free(replay->output);
     replay->output = read_text(out);
     read_renderer(replay);
-    if (process.end == PROCESS_EXITED && process.status <= 1)
-        return true;
-
-    g_autofree char *said = replay_quote(err, "^replay: ");
-    if (process.end == PROCESS_EXITED && *said)
-        return error_set(error, "the replay of %s failed:%s", replay->shown, said);
-    g_autofree char *end = process_describe_end(&process);
-    return error_set(error, "the replay of %s %s.%s\n%s", replay->shown, end, said,
-                     process.end == PROCESS_TIMED_OUT
-                         ? "If it is only slow, raise --timeout."
-                         : "Undo any edit to it; or, to find the calls at fault, use `frame2c reduce --test`.");
+    return (process.end == PROCESS_EXITED && process.status <= 1) || describe_failure(replay, &process, error);
 }
 
 GPtrArray *replay_records(const Replay *replay, const char *word, unsigned fields)

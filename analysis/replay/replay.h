@@ -1,5 +1,8 @@
 /* Builds a project and runs its replay, which runs the project's code. All that is made goes into a temporary folder,
- * never into the project. For the main thread. Every error's message is safe to print. */
+ * never into the project. For the main thread. Every error's message is safe to print.
+ *
+ * A project whose harness is an unedited earlier one is built with the current harness. If it does not build so, as
+ * when its own code reaches into the old harness, it is built as it is. */
 #pragma once
 
 #include "analysis/project/project.h"
@@ -17,7 +20,10 @@ typedef struct ReplayOptions {
 
 typedef struct Replay {
     char *shown; /* the project, as messages name it */
+    const Api *api;
     ReplayOptions options;
+    char *upgraded; /* the folder that stands for the project on the current harness; null if it is built as it is */
+    char *advice;   /* for when a run goes wrong on an earlier harness: a printable sentence or two; else null */
     char *folder;   /* temporary; callers may keep files of their own there */
     char *program;  /* the executable */
     char *renderer; /* printable; as the last run named it, or null */
@@ -27,10 +33,13 @@ typedef struct Replay {
 
 /* `options` may be null. From here on an interrupt makes calls fail (see process.h). */
 bool replay_build(Replay *replay, const Project *project, const ReplayOptions *options, GError **error);
-/* Builds a folder that stands in for the project, such as an edited copy. Called again, it builds only what changed. */
+/* Builds a folder that stands in for the project, such as an edited copy. Once for each Replay. */
 bool replay_build_folder(Replay *replay, const char *path, GError **error);
 /* The first half of replay_build(): makes the temporary folder. */
 bool replay_init(Replay *replay, const Project *project, const ReplayOptions *options, GError **error);
+/* Gives a copy of the project the harness that the replay was built with. The copy must be the caller's own, and hold
+ * the project's harness/ and a meson.build. */
+bool replay_upgrade_copy(const Replay *replay, const char *path, GError **error);
 /* Removes the folder. Accepts a zeroed Replay. */
 void replay_finish(Replay *replay);
 

@@ -1,6 +1,6 @@
 #include "analysis/replay/verify.h"
 
-#include "common/ir/format.h"
+#include "common/project/format.h"
 #include "common/util/text.h"
 
 #include <string.h>
@@ -56,6 +56,7 @@ bool verify_project(Verdict *verdict, const Project *project, const VerifyOption
                (has_picture ? compare_pictures(verdict, &replay, options, loops, error)
                             : compare_checksums(verdict, &replay, loops, error));
     verdict->renderer = g_strdup(replay.renderer);
+    verdict->advice = g_strdup(replay.advice);
     replay_finish(&replay);
     return ran;
 }
@@ -65,6 +66,7 @@ void verify_finish(Verdict *verdict)
     picture_finish(&verdict->reference);
     picture_finish(&verdict->replayed);
     g_free(verdict->renderer);
+    g_free(verdict->advice);
     g_free(verdict->checked);
     *verdict = (Verdict){0};
 }

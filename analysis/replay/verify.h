@@ -14,6 +14,7 @@ typedef struct VerifyOptions {
 typedef struct Verdict {
     bool same;
     char *renderer; /* printable; may be null */
+    char *advice;   /* as Replay.advice */
     /* With a reference.png, the two pictures. Without, both are empty, and the replay compared checksums. */
     Picture reference, replayed;
     PictureDifference difference;

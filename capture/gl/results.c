@@ -6,7 +6,7 @@
 #include "capture/gl/pixels.h"
 #include "capture/gl/resize.h"
 #include "capture/gl/snapshot.h"
-#include "common/ir/format.h"
+#include "common/project/format.h"
 
 #include <stdlib.h>
 

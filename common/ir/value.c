@@ -1,6 +1,6 @@
 #include "common/ir/value.h"
 
-#include "common/ir/format.h"
+#include "common/project/format.h"
 #include "common/util/text.h"
 
 void *arena_alloc(Arena *arena, size_t size)

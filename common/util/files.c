@@ -44,6 +44,38 @@ bool files_write(const char *folder, const char *name, const void *bytes, size_t
     return file && files_close(file, name, error);
 }
 
+static bool cannot_read(const char *path, GError **error)
+{
+    const char *cause = g_strerror(errno);
+    g_autofree char *shown = text_printable(path);
+    return error_set(error, "cannot read %s: %s. Restore it, or check its permissions", shown, cause);
+}
+
+static bool copy_contents(FILE *in, const char *source, FILE *out, GError **error)
+{
+    char piece[1 << 16];
+    while (!feof(in) && !ferror(in) && !ferror(out))
+        fwrite(piece, 1, fread(piece, 1, sizeof piece, in), out);
+    struct stat original, copy;
+    if (ferror(in) || fstat(fileno(in), &original) != 0)
+        return cannot_read(source, error);
+    /* The copy gives no one more than the original does, and whoever may read it may run it if they could before. */
+    if (fstat(fileno(out), &copy) == 0)
+        fchmod(fileno(out), (copy.st_mode | (copy.st_mode & 0444) >> 2) & (original.st_mode | S_IWUSR) & 0777);
+    return true;
+}
+
+bool files_copy(const char *source, const char *folder, const char *name, GError **error)
+{
+    FILE *in = fopen(source, "rbe");
+    if (!in)
+        return cannot_read(source, error);
+    FILE *out = files_open(folder, name, error);
+    bool copied = out && copy_contents(in, source, out, error);
+    fclose(in);
+    return out && files_close(out, name, copied ? error : NULL) && copied;
+}
+
 static bool refuse(const char *path, const char *cause, GError **error)
 {
     g_autofree char *shown = text_printable(path), *why = text_printable(cause);

@@ -10,6 +10,8 @@ FILE *files_open(const char *folder, const char *name, GError **error);
 /* Closes it, and reports any write that failed. */
 bool files_close(FILE *file, const char *name, GError **error);
 bool files_write(const char *folder, const char *name, const void *bytes, size_t size, GError **error);
+/* The same with the bytes of the regular file at `source`. The copy is executable if that is. */
+bool files_copy(const char *source, const char *folder, const char *name, GError **error);
 
 /* A file that the user named. A plain one is replaced whole or not at all; a link is written through. */
 bool files_replace(const char *path, const void *bytes, size_t size, GError **error);

@@ -1,8 +1,11 @@
 #include "common/util/folder.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { MOST_OPEN_FOLDERS = 16 };
 
@@ -16,6 +19,21 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 void folder_remove(const char *path)
 {
     nftw(path, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+bool folder_rename_to_new(const char *folder, const char *path)
+{
+    if (renameat2(AT_FDCWD, folder, AT_FDCWD, path, RENAME_NOREPLACE) == 0)
+        return true;
+    /* Network file systems lack that flag. There an empty folder holds the name for a moment. */
+    if (errno != EINVAL || mkdir(path, 0777) != 0)
+        return false;
+    if (rename(folder, path) == 0)
+        return true;
+    int cause = errno;
+    remove(path);
+    errno = cause;
+    return false;
 }
 
 static void list_into(GPtrArray *files, const char *root, const char *relative, gboolean is_top)

@@ -1,6 +1,6 @@
 #include "serializer/vulkan/lowering.h"
 
-#include "common/ir/format.h"
+#include "common/project/format.h"
 
 Facts *facts_of(Capture *capture, Object *object)
 {

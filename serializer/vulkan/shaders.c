@@ -1,10 +1,10 @@
 /* SPIR-V as files, each with its assembly beside it. */
 #include "serializer/vulkan/lowering.h"
 
-#include "common/ir/format.h"
+#include "common/project/format.h"
+#include "common/project/template.h"
 #include "common/util/files.h"
 #include "common/util/parallel.h"
-#include "serializer/scaffold.h"
 
 #include <spirv-tools/libspirv.h>
 
@@ -111,6 +111,6 @@ bool vulkan_write_assembly(Capture *capture, const GPtrArray *shaders, const cha
                                version >> 8 & 0xff, listing->digest);
     }
     if (list->len)
-        scaffold_expand(meson, "vulkan/shaders", (const TextPair[]){{"@list@", list->str}, {NULL, NULL}});
+        template_expand(meson, "vulkan/shaders", (const TemplateWord[]){{"@list@", list->str}, {NULL, NULL}});
     return true;
 }

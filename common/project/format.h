@@ -7,6 +7,9 @@
 enum { FORMAT_VERSION = 1 };
 
 #define FORMAT_MANIFEST "manifest.json"
+#define FORMAT_BUILD_FILE "meson.build"
+#define FORMAT_HARNESS "harness"
+#define FORMAT_HARNESS_RECORD FORMAT_HARNESS "/origin.txt"
 #define FORMAT_REFERENCE "reference.png"
 #define FORMAT_CHECKSUMS "checksums.txt"
 #define FORMAT_BLOB_SIZES "blob-sizes.txt"
