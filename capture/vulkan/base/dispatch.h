@@ -1,0 +1,91 @@
+/* Each instance and device, and the functions of the next layer down. Any thread may call these; none takes a lock. */
+#pragma once
+
+#include "common/model/vulkan_model.h"
+#include "common/util/map.h"
+
+#include <vulkan/vk_layer.h>
+
+typedef struct LayerInstance {
+    VkInstance handle;
+    uint32_t version;
+    bool wanted; /* if not, the layer only passes its calls on */
+    /* Once the instance is made, the loader answers this with the top of the chain: ask only for the loader. */
+    PFN_vkGetInstanceProcAddr look_up;
+    PFN_vkVoidFunction create_xlib_surface, create_xcb_surface, create_wayland_surface;
+    PFN_vkVoidFunction next[];
+} LayerInstance;
+
+typedef struct LayerDevice {
+    VkDevice handle;
+    VkPhysicalDevice physical;
+    LayerInstance *instance;
+    PFN_vkGetDeviceProcAddr look_up;
+    PFN_vkSetDeviceLoaderData set_loader_data;
+    PFN_vkVoidFunction map_memory2, unmap_memory2;
+    VkPhysicalDeviceProperties properties;
+    VkPhysicalDeviceMemoryProperties memory;
+
+    /* The rest is under objects_lock(). */
+    struct LayerObject *object;
+    Map *objects;             /* for each class, from handle to Object */
+    struct LayerQueue *queue; /* the one that the layer reads back on */
+    struct LayerTransfer *transfer;
+    bool has_swapchain;
+    bool busy; /* in a capture: work was submitted that the layer has not waited for */
+
+    PFN_vkVoidFunction next[];
+} LayerDevice;
+
+/* The next layer's function, of an instance or a device. A core name also finds the extension's. */
+#define NEXT(owner, command) ((PFN_##command)(owner)->next[CMD_##command])
+#define COMMAND(index) (&vulkan_api.commands[index])
+
+/* One call of the program's. `args` is the command's NAME_args, which has the same layout under every alias. */
+typedef struct LayerCall {
+    uint32_t command;
+    LayerDevice *device;
+    void *args;
+    void (*forward)(PFN_vkVoidFunction next, void *args);
+} LayerCall;
+
+/* Stands in for a command that goes into no command buffer, as `hook=` in capture.rules says. It is called with no lock
+ * held, passes the call on, and leaves the result in the arguments. */
+typedef void Handler(const LayerCall *call);
+
+/* Calls the next layer with these arguments, and stores its result in them. */
+static inline void dispatch_forward(const LayerCall *call, void *args)
+{
+    call->forward(call->device->next[call->command], args);
+}
+
+/* The command under its core name. */
+static inline uint32_t dispatch_canonical(uint32_t command)
+{
+    return model_index(&vulkan_api, COMMAND(command)->canonical);
+}
+
+/* Whether the command is the driver's, and is called on a device, a queue or a command buffer. */
+static inline bool dispatch_is_of_device(const Command *command)
+{
+    const Type *first = command->parameter_count ? command->arguments.fields[0].type : NULL;
+    return !(command->traits & TRAIT_pseudo) &&
+           (first == &vulkan_api.types[TYPE_VkDevice] || first == &vulkan_api.types[TYPE_VkQueue] ||
+            first == &vulkan_api.types[TYPE_VkCommandBuffer]);
+}
+
+/* Each is zeroed, or null if memory is out. dispatch_free() takes either kind, or null. */
+LayerInstance *dispatch_new_instance(void);
+LayerDevice *dispatch_new_device(void);
+void dispatch_free(void *owner);
+/* Between these, the instance or device is found by its handle and by those of its children. False if too many are. */
+bool dispatch_add_instance(LayerInstance *instance);
+bool dispatch_add_device(LayerDevice *device);
+void dispatch_remove_instance(const LayerInstance *instance);
+void dispatch_remove_device(const LayerDevice *device);
+
+/* From any dispatchable handle. */
+LayerDevice *dispatch_device(const void *handle);
+LayerInstance *dispatch_instance(const void *handle);
+/* Visits the devices that are captured, from a cursor of 0 to null. Needs objects_lock(). */
+LayerDevice *dispatch_next_device(size_t *cursor);

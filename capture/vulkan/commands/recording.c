@@ -1,0 +1,251 @@
+#include "capture/vulkan/commands/recording.h"
+
+#include "capture/vulkan/base/payload.h"
+#include "capture/vulkan/objects/frame.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+_Atomic(LayerRecording *) recording_cache[1 << RECORDING_CACHE_BITS];
+
+static Map recordings;
+static LayerRecording *spares;
+
+/* Stands in for a command buffer that could not be tracked. Its writers have failed, so it keeps nothing. */
+static LayerRecording untracked = {.entries.failed = true, .transitions.failed = true, .events.failed = true};
+
+LayerRecording *recording_find(VkCommandBuffer handle)
+{
+    return map_get(&recordings, HANDLE(handle));
+}
+
+LayerRecording *recording_look_up(VkCommandBuffer handle)
+{
+    objects_lock();
+    LayerRecording *recording = recording_find(handle);
+    if (recording && !frame_is_open())
+        atomic_store_explicit(recording_slot(handle), recording, memory_order_release);
+    objects_unlock();
+    return recording ? recording : &untracked;
+}
+
+void recording_empty_cache(void)
+{
+    for (size_t i = 0; i < COUNT_OF(recording_cache); i++)
+        atomic_store_explicit(&recording_cache[i], NULL, memory_order_relaxed);
+}
+
+bool recording_any_ended(uint64_t from, uint64_t to)
+{
+    size_t cursor = 0;
+    for (const MapEntry *entry; (entry = map_next(&recordings, &cursor));) {
+        uint64_t ended = __atomic_load_n(&((LayerRecording *)entry->value)->ended, __ATOMIC_RELAXED);
+        if (ended >= from && ended < to)
+            return true;
+    }
+    return false;
+}
+
+static bool begin_entry(LayerRecording *recording, uint32_t command)
+{
+    RecordingEntry *entry = writer_extend(&recording->entries, sizeof *entry);
+    if (entry)
+        *entry = (RecordingEntry){.command = (uint16_t)command};
+    return entry != NULL;
+}
+
+void recording_add(LayerRecording *recording, uint32_t command, const void *args)
+{
+    Writer *entries = &recording->entries;
+    size_t start = entries->size;
+    if (!begin_entry(recording, command))
+        return;
+    record_encode(entries, COMMAND(command), args);
+    if (!entries->failed)
+        ((RecordingEntry *)(entries->bytes + start))->size = (uint32_t)(entries->size - start - sizeof(RecordingEntry));
+}
+
+void recording_add_unsupported(LayerRecording *recording, uint32_t command)
+{
+    begin_entry(recording, command);
+}
+
+static void append(Writer *list, const Writer *more)
+{
+    void *room = more->size ? writer_extend(list, more->size) : NULL;
+    if (room)
+        memcpy(room, more->bytes, more->size);
+}
+
+void recording_note_secondaries(LayerRecording *recording, uint32_t command, const void *args)
+{
+    (void)command;
+    const vkCmdExecuteCommands_args *execute = args;
+    for (uint32_t i = 0; i < execute->commandBufferCount; i++) {
+        const LayerRecording *secondary = recording_of(execute->pCommandBuffers[i]);
+        append(&recording->transitions, &secondary->transitions);
+        append(&recording->events, &secondary->events);
+        recording->draws += secondary->draws;
+    }
+}
+
+static void add_unpacked(LayerRecording *recording, const RecordingEntry *entry)
+{
+    uint64_t args[(COMMAND(entry->command)->arguments.size + 7) / 8];
+    packed_expand(entry, recording->handle, memset(args, 0, sizeof args));
+    recording_add(recording, entry->command, args);
+}
+
+static void unpack(LayerRecording *recording)
+{
+    Writer before = recording->entries;
+    recording->entries = payload_writer(recording->device);
+    for (size_t at = 0; at < before.size;) {
+        const RecordingEntry *entry = (const RecordingEntry *)(before.bytes + at);
+        size_t size = sizeof *entry + entry->size;
+        void *copy = entry->packed ? NULL : writer_extend(&recording->entries, size);
+        if (copy)
+            memcpy(copy, entry, size);
+        if (entry->packed)
+            add_unpacked(recording, entry);
+        at += size;
+    }
+    if (recording->entries.failed) {
+        writer_finish(&recording->entries);
+        recording->entries = before;
+        spool_abandon("memory ran out; try again with more");
+        return;
+    }
+    writer_finish(&before);
+    recording->unpacked = recording->entries.size;
+}
+
+static bool has_packed(LayerRecording *recording)
+{
+    while (recording->unpacked < recording->entries.size) {
+        const RecordingEntry *entry = (const RecordingEntry *)(recording->entries.bytes + recording->unpacked);
+        if (entry->packed)
+            return true;
+        recording->unpacked += sizeof *entry + entry->size;
+    }
+    return false;
+}
+
+size_t recording_visit_from(LayerRecording *recording, size_t at, EntryVisitor *visitor, void *user)
+{
+    if (!recording || recording->entries.failed)
+        return at;
+    if (has_packed(recording))
+        unpack(recording);
+    while (at < recording->unpacked) {
+        RecordingEntry *entry = (RecordingEntry *)(recording->entries.bytes + at);
+        at += sizeof *entry + entry->size;
+        if (entry->command != CMD_vkCmdExecuteCommands) {
+            visitor(recording, entry, user);
+            continue;
+        }
+        const vkCmdExecuteCommands_args *args = (void *)(entry + 1);
+        payload_link(COMMAND(entry->command), entry + 1, NULL, NULL);
+        for (uint32_t i = 0; i < args->commandBufferCount; i++)
+            recording_visit(recording_find(args->pCommandBuffers[i]), visitor, user);
+    }
+    return at;
+}
+
+void recording_visit(LayerRecording *recording, EntryVisitor *visitor, void *user)
+{
+    recording_visit_from(recording, 0, visitor, user);
+}
+
+static void discard(LayerRecording *recording)
+{
+    if (!recording)
+        return;
+    map_remove(&recordings, HANDLE(recording->handle));
+    recording->handle = NULL;
+    writer_finish(&recording->entries);
+    writer_finish(&recording->transitions);
+    writer_finish(&recording->events);
+    recording->spare = spares;
+    spares = recording;
+}
+
+static void track(LayerDevice *device, const VkCommandBufferAllocateInfo *info, VkCommandBuffer handle)
+{
+    discard(recording_find(handle));
+    LayerRecording *recording = spares ? spares : calloc(1, sizeof *recording);
+    if (!recording || !map_put(&recordings, HANDLE(handle), recording)) {
+        if (recording != spares)
+            free(recording);
+        session_lost_track("command buffers");
+        return;
+    }
+    spares = recording->spare;
+    recording->spare = NULL;
+    recording->next = device->next;
+    recording->entries = payload_writer(device);
+    recording->ended = recording->unpacked = recording->draft = 0;
+    recording->is_primary = info->level == VK_COMMAND_BUFFER_LEVEL_PRIMARY;
+    recording->device = device;
+    recording->pool = info->commandPool;
+    recording->handle = handle;
+}
+
+void recording_allocate(const LayerCall *call)
+{
+    vkAllocateCommandBuffers_args *args = call->args;
+    dispatch_forward(call, args);
+    objects_lock();
+    for (uint32_t i = 0; args->result == VK_SUCCESS && i < args->pAllocateInfo->commandBufferCount; i++)
+        track(call->device, args->pAllocateInfo, args->pCommandBuffers[i]);
+    objects_unlock();
+}
+
+void recording_free(const LayerCall *call)
+{
+    vkFreeCommandBuffers_args *args = call->args;
+    objects_lock();
+    for (uint32_t i = 0; i < args->commandBufferCount; i++)
+        discard(recording_find(args->pCommandBuffers[i]));
+    objects_unlock();
+    dispatch_forward(call, args);
+}
+
+void recording_destroy_pool(const LayerCall *call)
+{
+    vkDestroyCommandPool_args *args = call->args;
+    objects_lock();
+    LayerRecording *of_pool = NULL;
+    size_t cursor = 0;
+    for (const MapEntry *entry; (entry = map_next(&recordings, &cursor));) {
+        LayerRecording *recording = entry->value;
+        if (recording->device == call->device && recording->pool == args->commandPool) {
+            recording->spare = of_pool;
+            of_pool = recording;
+        }
+    }
+    for (LayerRecording *next; of_pool; of_pool = next) {
+        next = of_pool->spare;
+        discard(of_pool);
+    }
+    objects_unlock();
+    dispatch_forward(call, args);
+}
+
+void recording_begin(const LayerCall *call)
+{
+    LayerRecording *recording = recording_of(((vkBeginCommandBuffer_args *)call->args)->commandBuffer);
+    recording->entries.size = recording->transitions.size = recording->events.size = 0;
+    recording->draws = recording->unpacked = recording->draft = 0;
+    __atomic_store_n(&recording->ended, 0, __ATOMIC_RELAXED);
+    dispatch_forward(call, call->args);
+}
+
+LayerRecording *recording_end(VkCommandBuffer handle)
+{
+    LayerRecording *recording = recording_of(handle);
+    __atomic_store_n(&recording->ended, objects_now(), __ATOMIC_RELAXED);
+    if (recording->entries.failed || recording->transitions.failed || recording->events.failed)
+        session_lost_track("command buffers");
+    return recording;
+}

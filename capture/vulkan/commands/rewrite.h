@@ -1,0 +1,10 @@
+/* Stores some commands in another form than the program called them in, so that nothing after this module knows the
+ * other forms: not the rest of the layer, the serializer, the harness or analysis/. */
+#pragma once
+
+#include "capture/vulkan/commands/recording.h"
+
+/* As the same command, with no gaps between its draws. */
+Recorder rewrite_multi_draw;
+/* As vkCmdPushDescriptorSet, since a template's data is opaque in C. */
+Recorder rewrite_push_template;

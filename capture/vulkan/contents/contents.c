@@ -1,0 +1,403 @@
+#include "capture/vulkan/contents/contents.h"
+
+#include "capture/vulkan/contents/mapped.h"
+#include "capture/vulkan/contents/readback.h"
+#include "capture/vulkan/contents/transfer.h"
+#include "capture/vulkan/objects/frame.h"
+#include "capture/vulkan/objects/lifetime.h"
+
+#include <string.h>
+
+static uint64_t submission;
+static uint64_t results_in; /* the start of the last frame that had any */
+
+static void for_each_resource(LayerDevice *device, void (*action)(LayerResource *resource))
+{
+    const uint32_t classes[] = {CLASS_VkBuffer, CLASS_VkImage};
+    for (size_t i = 0; i < COUNT_OF(classes); i++) {
+        size_t cursor = 0;
+        for (LayerResource *resource; (resource = objects_next(device, classes[i], &cursor));)
+            action(resource);
+    }
+}
+
+static void warn_unread(const LayerResource *resource, const char *why)
+{
+    spool_warn(&vulkan_api, WARNING_CONTENTS_NOT_READ, "%s%s%s is replayed without its contents: %s",
+               resource->object.class_index == CLASS_VkImage ? "an image" : "a buffer",
+               resource->object.label ? ", " : "", resource->object.label ? resource->object.label : "", why);
+}
+
+static bool is_host_coherent(const LayerResource *resource)
+{
+    return resource->memory && resource->memory->ever_mapped &&
+           resource->memory->properties & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+}
+
+static void record_buffer(LayerResource *buffer, const uint8_t *bytes, void *phase)
+{
+    size_t size = buffer->size;
+    for (uint64_t word; size >= sizeof word && !*(uint64_t *)memcpy(&word, bytes + size - sizeof word, sizeof word);)
+        size -= sizeof word;
+    upload_buffer_args args = {ID(VkBuffer, buffer), size, size ? bytes : NULL};
+    frame_record_ids(frame_tag(&buffer->object, *(Phase *)phase), CMD_upload_buffer, &args);
+}
+
+static void save_buffer(LayerResource *buffer, Phase phase)
+{
+    const uint8_t *shadow = buffer->memory->ever_mapped ? mapped_take_shadow(buffer, true) : NULL;
+    const char *failure = NULL;
+    if (shadow && is_host_coherent(buffer))
+        record_buffer(buffer, shadow, &phase);
+    else
+        failure = readback_buffer(buffer, record_buffer, &phase);
+    if (failure)
+        warn_unread(buffer, failure);
+}
+
+static void record_layout(LayerImage *image, VkImageSubresourceRange range)
+{
+    VkImageLayout layout = *image_layout(image, range.aspectMask, range.baseMipLevel, range.baseArrayLayer);
+    if (!image_layout_holds_texels(layout))
+        return;
+    image->resource.in_frame.blank = false;
+    CallTag tag = frame_tag(&image->resource.object, PHASE_STATE);
+    if (range.aspectMask == image->aspects && range.levelCount == image->info.mipLevels &&
+        range.layerCount == image->info.arrayLayers)
+        frame_record_ids(tag, CMD_set_image_layout, &(set_image_layout_args){ID(VkImage, image), layout});
+    else
+        frame_record_ids(tag, CMD_set_range_layout, &(set_range_layout_args){ID(VkImage, image), &range, layout});
+}
+
+static void record_layouts_of(LayerImage *image, VkImageAspectFlags aspects)
+{
+    uint32_t levels = image->info.mipLevels, layers = image->info.arrayLayers;
+    const VkImageLayout *layouts = image_layout(image, aspects, 0, 0);
+    if (memcmp(layouts, layouts + 1, ((size_t)levels * layers - 1) * sizeof *layouts) == 0) {
+        record_layout(image, (VkImageSubresourceRange){aspects, 0, levels, 0, layers});
+        return;
+    }
+    for (uint32_t level = 0; level < levels; level++, layouts += layers) {
+        for (uint32_t first = 0, end = 1; first < layers; first = end++) {
+            while (end < layers && layouts[end] == layouts[first])
+                end++;
+            record_layout(image, (VkImageSubresourceRange){aspects, level, 1, first, end - first});
+        }
+    }
+}
+
+static void describe_layouts(LayerImage *image)
+{
+    ResourceInFrame *state = &image->resource.in_frame;
+    if (state->layouts_recorded)
+        return;
+    state->layouts_recorded = state->blank = true;
+    size_t size = (size_t)image->info.mipLevels * image->info.arrayLayers * sizeof(VkImageLayout);
+    bool both = image->aspects == (VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT);
+    if (both && memcmp(image->layouts, image_layout(image, VK_IMAGE_ASPECT_STENCIL_BIT, 0, 0), size) != 0) {
+        record_layouts_of(image, VK_IMAGE_ASPECT_DEPTH_BIT);
+        record_layouts_of(image, VK_IMAGE_ASPECT_STENCIL_BIT);
+    } else {
+        record_layouts_of(image, image->aspects);
+    }
+}
+
+static void record_level(LayerImage *image, const ImageLevel *level)
+{
+    upload_image_args args = {ID(VkImage, image), level->aspect, level->level, level->size, level->texels};
+    frame_record_ids(frame_tag(&image->resource.object, PHASE_CONTENTS), CMD_upload_image, &args);
+}
+
+static void save_image(LayerImage *image, unsigned use)
+{
+    LayerResource *resource = &image->resource;
+    describe_layouts(image);
+    resource->in_frame.host_writes_unsaved = resource->in_frame.blank && resource->linear;
+    bool hard =
+        image->info.samples != VK_SAMPLE_COUNT_1_BIT || image->info.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT;
+    if (resource->in_frame.blank || use & USE_REPLACE || (use & USE_DISCARD && hard))
+        return;
+    const char *failure = readback_image(image, image->info.mipLevels, record_level);
+    if (failure)
+        warn_unread(resource, failure);
+    if (resource->linear && resource->memory->ever_mapped)
+        mapped_take_shadow(resource, false);
+}
+
+static bool may_have_results(const LayerDevice *device)
+{
+    return !device->has_swapchain || session_wants_results();
+}
+
+/* A new buffer holds what its memory held. That matters if the frame reads it first, compares it as a result, or writes
+ * only a part of what another resource has left there. */
+static bool inherits_bytes(const LayerResource *buffer, unsigned use)
+{
+    const LayerMemory *memory = buffer->memory;
+    if (memory->ever_mapped || buffer->in_frame.aliased)
+        return false;
+    bool reused = buffer->offset < memory->vacated_end && memory->vacated_start < buffer->offset + buffer->size;
+    return may_have_results(buffer->object.device) || (use & USE_READ && memory->bind_count > 1) ||
+           (use & USE_WRITE && reused);
+}
+
+static void save(LayerResource *resource, unsigned use)
+{
+    if (resource->in_frame.saved || !resource_is_usable(resource))
+        return;
+    resource->in_frame.saved = true;
+    LayerImage *image = image_of_resource(resource);
+    if (image)
+        save_image(image, use);
+    else if (!frame_has_made(&resource->object))
+        save_buffer(resource, PHASE_CONTENTS);
+    else if (inherits_bytes(resource, use))
+        save_buffer(resource, PHASE_FRAME);
+    else
+        resource->in_frame.host_writes_unsaved = true;
+}
+
+static bool intersects(const LayerResource *a, const LayerResource *b)
+{
+    return a != b && a->offset < b->offset + b->size && b->offset < a->offset + a->size;
+}
+
+/* Bytes mean the same in two resources only if both are linear, or neither is. */
+static bool overlaps(const LayerResource *a, const LayerResource *b)
+{
+    return a->linear == b->linear && intersects(a, b);
+}
+
+static void mark_aliased(LayerResource *resource)
+{
+    if (!resource->in_frame.aliased)
+        frame_note(&resource->object, CMD_note_alias, &(note_alias_args){0});
+    resource->in_frame.aliased = true;
+}
+
+static bool reach(LayerResource *resource)
+{
+    if (!resource)
+        return false;
+    if (resource->in_frame.reached)
+        return resource_is_usable(resource);
+    resource->in_frame.reached = true;
+    if (!resource_is_usable(resource)) {
+        spool_warn(&vulkan_api, WARNING_RESOURCE_NOT_BOUND,
+                   "the frame uses a buffer or image that is sparse or has no memory");
+        return false;
+    }
+    if (resource->memory && resource->memory->shared)
+        spool_warn(&vulkan_api, WARNING_SHARED_MEMORY,
+                   "the frame uses memory that is shared through VK_KHR_external_memory");
+    /* The others are read now, before they can change through this one. */
+    for (LayerResource *other = resource->memory ? resource->memory->resources : NULL; other; other = other->next) {
+        if (overlaps(resource, other)) {
+            mark_aliased(resource);
+            mark_aliased(other);
+            save(other, USE_READ);
+        } else if (intersects(resource, other)) {
+            resource->in_frame.overlaid = other->in_frame.overlaid = true;
+        }
+    }
+    return true;
+}
+
+static void mark_written(LayerResource *resource)
+{
+    if (!resource->in_frame.written)
+        frame_note_change(&resource->object, PHASE_CONTENTS);
+    resource->in_frame.written = resource->in_frame.in_flight = resource->in_frame.shadow_stale = true;
+}
+
+static void compare_once(LayerResource *resource)
+{
+    if (resource->in_frame.saved && resource->in_frame.compared != submission && resource->linear && resource->memory) {
+        resource->in_frame.compared = submission;
+        mapped_compare(resource);
+    }
+}
+
+/* Resources that only take turns with their memory, each writing before it reads, replay as they should. */
+static void follow_overlay(LayerResource *resource, unsigned use)
+{
+    if (resource->in_frame.overwritten && use & USE_READ)
+        spool_warn(&vulkan_api, WARNING_ALIASED_MEMORY,
+                   "an optimally tiled image overlaps a buffer or linear image, and the frame may read through one "
+                   "what it wrote through the other");
+    if (use == USE_READ)
+        return;
+    resource->in_frame.overwritten = false;
+    for (LayerResource *other = resource->memory->resources; other; other = other->next)
+        other->in_frame.overwritten |= other->linear != resource->linear && intersects(resource, other);
+}
+
+void contents_reach(LayerResource *resource, unsigned use)
+{
+    if (!reach(resource))
+        return;
+    save(resource, use);
+    compare_once(resource);
+    if (resource->in_frame.overlaid)
+        follow_overlay(resource, use);
+    if (!(use & ~(unsigned)USE_READ))
+        return;
+    mark_written(resource);
+    for (LayerResource *other = resource->in_frame.aliased ? resource->memory->resources : NULL; other;
+         other = other->next)
+        if (overlaps(resource, other))
+            mark_written(other);
+}
+
+void contents_reach_range(LayerResource *buffer, VkDeviceSize offset, VkDeviceSize size)
+{
+    if (!reach(buffer) || offset >= buffer->size)
+        return;
+    if (buffer->in_frame.saved || buffer->in_frame.aliased || buffer->in_frame.overlaid || !is_host_coherent(buffer))
+        contents_reach(buffer, USE_READ);
+    else
+        mapped_compare_range(buffer, offset, size < buffer->size - offset ? size : buffer->size - offset);
+}
+
+void contents_note_transition(LayerImage *image)
+{
+    LayerResource *resource = &image->resource;
+    describe_layouts(image);
+    /* The host's writes must be made before the first transition, and nothing leads back to that layout. */
+    bool preinitialized = image->layouts[0] == VK_IMAGE_LAYOUT_PREINITIALIZED;
+    if (preinitialized)
+        contents_reach(resource, USE_READ);
+    if (!resource->in_frame.transitioned)
+        frame_note_change(&resource->object, preinitialized ? PHASE_CREATE : PHASE_STATE);
+    resource->in_frame.transitioned = true;
+}
+
+static void save_ahead(LayerResource *resource)
+{
+    const LayerImage *image = image_of_resource(resource);
+    if (!resource->presentable && !(image && image->info.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT))
+        save(resource, USE_READ);
+}
+
+void contents_save_all(LayerDevice *device)
+{
+    for_each_resource(device, save_ahead);
+}
+
+void contents_next_submission(void)
+{
+    submission++;
+}
+
+static void compare_if_reached(LayerResource *resource)
+{
+    if (resource->in_frame.reached)
+        compare_once(resource);
+}
+
+void contents_catch_up(LayerDevice *device)
+{
+    contents_next_submission();
+    for_each_resource(device, compare_if_reached);
+}
+
+static void refresh(LayerResource *resource)
+{
+    if (resource->in_frame.shadow_stale && resource->in_frame.shadow_whole && resource->memory)
+        mapped_take_shadow(resource, false);
+    resource->in_frame.shadow_stale = false;
+}
+
+void contents_refresh(LayerDevice *device)
+{
+    for_each_resource(device, refresh);
+}
+
+static void record_output(const LayerResource *resource, const uint8_t *bytes, size_t size)
+{
+    CallTag tag = frame_tag(&resource->object, PHASE_STATE);
+    tag.phase = PHASE_FRAME;
+    frame_record_ids(tag, CMD_note_output, &(note_output_args){size, bytes});
+    results_in = frame_start;
+}
+
+static void record_buffer_output(LayerResource *buffer, const uint8_t *bytes, void *unused)
+{
+    (void)unused;
+    record_output(buffer, bytes, buffer->size);
+}
+
+static void record_image_output(LayerImage *image, const ImageLevel *level)
+{
+    if (level->aspect == (image->aspects & -image->aspects))
+        record_output(&image->resource, level->texels, level->size);
+}
+
+/* Returns why not, or null. An attachment that no shader can read is only a means to the other results. */
+static const char *record_image_result(LayerImage *image)
+{
+    if (image->info.samples == VK_SAMPLE_COUNT_1_BIT && image->aspects == VK_IMAGE_ASPECT_COLOR_BIT)
+        return readback_image(image, 1, record_image_output);
+    bool is_result = image->info.usage & (VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT);
+    return is_result ? "it is multisampled, or holds depth or stencil" : NULL;
+}
+
+static void record_result(LayerResource *resource)
+{
+    if (!resource->in_frame.written || resource->in_frame.result_recorded || !resource_is_usable(resource))
+        return;
+    resource->in_frame.result_recorded = true;
+    LayerImage *image = image_of_resource(resource);
+    const char *failure = "the device was waiting for the program";
+    if (transfer_settle(resource->object.device)) {
+        /* The host may have written to it too, since the last submission. */
+        contents_next_submission();
+        compare_once(resource);
+        failure = image ? record_image_result(image) : readback_buffer(resource, record_buffer_output, NULL);
+    }
+    if (failure && session_wants_results())
+        spool_warn(&vulkan_api, WARNING_RESULT_NOT_CHECKED, "the frame writes %s%s%s, which is not compared: %s",
+                   image ? "an image" : "a buffer", resource->object.label ? ", " : "",
+                   resource->object.label ? resource->object.label : "", failure);
+}
+
+void contents_before_loss(LayerResource *resource)
+{
+    if (resource && frame_is_open() && may_have_results(resource->object.device))
+        record_result(resource);
+}
+
+bool contents_has_results(void)
+{
+    return results_in == frame_start;
+}
+
+void contents_end_frame(LayerDevice *device, bool record_results)
+{
+    if (record_results)
+        for_each_resource(device, record_result);
+    for_each_resource(device, resource_forget_frame);
+}
+
+void contents_destroy_resource(const LayerCall *call)
+{
+    uint32_t class_index = call->command == CMD_vkDestroyImage ? CLASS_VkImage : CLASS_VkBuffer;
+    objects_lock();
+    contents_before_loss(objects_find(call->device, class_index, HANDLE(((vkDestroyBuffer_args *)call->args)->buffer)));
+    lifetime_end(call);
+    objects_unlock();
+    dispatch_forward(call, call->args);
+}
+
+void contents_free_memory(const LayerCall *call)
+{
+    objects_lock();
+    LayerMemory *memory =
+        objects_find(call->device, CLASS_VkDeviceMemory, HANDLE(((vkFreeMemory_args *)call->args)->memory));
+    for (LayerResource *resource = memory && frame_is_open() ? memory->resources : NULL; resource;
+         resource = resource->next)
+        contents_before_loss(resource);
+    objects_remove((LayerObject *)memory);
+    objects_unlock();
+    dispatch_forward(call, call->args);
+}

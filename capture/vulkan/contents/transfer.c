@@ -1,0 +1,278 @@
+#include "capture/vulkan/contents/transfer.h"
+
+#include "capture/vulkan/objects/queues.h"
+#include "capture/vulkan/objects/sync.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+enum { TIMEOUT_SECONDS = 60, SMALLEST_STAGING = 1 << 20 };
+
+static const char NO_MEMORY[] = "the device has too little free memory";
+
+typedef struct LayerTransfer {
+    VkFence fence;
+    VkCommandPool pool;
+    Staging staging;
+    VkDeviceMemory memory;
+    size_t capacity;
+    bool hung; /* work of ours may still be pending, so nothing may be used again or freed */
+} LayerTransfer;
+
+static LayerTransfer *transfer_of(LayerDevice *device)
+{
+    if (device->transfer || !device->queue)
+        return device->transfer && !device->transfer->hung ? device->transfer : NULL;
+    LayerTransfer *transfer = calloc(1, sizeof *transfer);
+    VkFenceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    if (transfer && NEXT(device, vkCreateFence)(device->handle, &info, NULL, &transfer->fence) == VK_SUCCESS)
+        return device->transfer = transfer;
+    free(transfer);
+    return NULL;
+}
+
+static bool submit_and_wait(LayerQueue *queue, VkSubmitInfo info)
+{
+    LayerDevice *device = queue->object.device;
+    LayerTransfer *transfer = transfer_of(device);
+    struct timespec deadline = {time(NULL) + TIMEOUT_SECONDS, 0};
+    if (!transfer || pthread_mutex_timedlock(&queue->lock, &deadline) != 0)
+        return false;
+    info.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO;
+    VkResult result = NEXT(device, vkQueueSubmit)((VkQueue)queue->object.handle, 1, &info, transfer->fence);
+    pthread_mutex_unlock(&queue->lock);
+    if (result != VK_SUCCESS)
+        return false;
+    uint64_t timeout = TIMEOUT_SECONDS * UINT64_C(1000000000);
+    transfer->hung = NEXT(device, vkWaitForFences)(device->handle, 1, &transfer->fence, VK_TRUE, timeout) != VK_SUCCESS;
+    return !transfer->hung && NEXT(device, vkResetFences)(device->handle, 1, &transfer->fence) == VK_SUCCESS;
+}
+
+bool transfer_settle(LayerDevice *device)
+{
+    if (!device->busy)
+        return true;
+    if (sync_is_stalled(device))
+        return false;
+    size_t cursor = 0;
+    for (LayerQueue *queue; (queue = objects_next(device, CLASS_VkQueue, &cursor));) {
+        if (queue->used && !submit_and_wait(queue, (VkSubmitInfo){0}))
+            return false;
+    }
+    device->busy = false;
+    return true;
+}
+
+bool transfer_await(LayerDevice *device, uint32_t count, const VkSemaphore *semaphores, bool restore)
+{
+    bool done = device->queue != NULL;
+    for (uint32_t i = 0; done && i < count; i++) {
+        VkSubmitInfo info = {
+            .waitSemaphoreCount = 1,
+            .pWaitSemaphores = &semaphores[i],
+            .pWaitDstStageMask = &(VkPipelineStageFlags){VK_PIPELINE_STAGE_ALL_COMMANDS_BIT},
+        };
+        done = submit_and_wait(device->queue, info) &&
+               (!restore || submit_and_wait(device->queue, (VkSubmitInfo){.signalSemaphoreCount = 1,
+                                                                          .pSignalSemaphores = &semaphores[i]}));
+    }
+    return done;
+}
+
+bool transfer_is_hung(const LayerDevice *device)
+{
+    return device->transfer && device->transfer->hung;
+}
+
+static void free_staging(LayerDevice *device, LayerTransfer *transfer)
+{
+    NEXT(device, vkDestroyBuffer)(device->handle, transfer->staging.buffer, NULL);
+    NEXT(device, vkFreeMemory)(device->handle, transfer->memory, NULL);
+    transfer->staging.buffer = VK_NULL_HANDLE;
+    transfer->memory = VK_NULL_HANDLE;
+    transfer->capacity = 0;
+}
+
+void transfer_finish(LayerDevice *device)
+{
+    LayerTransfer *transfer = device->transfer;
+    if (transfer && !transfer->hung) {
+        free_staging(device, transfer);
+        NEXT(device, vkDestroyCommandPool)(device->handle, transfer->pool, NULL);
+        NEXT(device, vkDestroyFence)(device->handle, transfer->fence, NULL);
+    }
+    free(transfer);
+    device->transfer = NULL;
+}
+
+bool transfer_allocate(LayerDevice *device, VkMemoryRequirements needs, VkMemoryPropertyFlags properties,
+                       VkDeviceMemory *memory)
+{
+    for (uint32_t type = 0; type < device->memory.memoryTypeCount; type++) {
+        VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size, type};
+        if (needs.memoryTypeBits >> type & 1 &&
+            (device->memory.memoryTypes[type].propertyFlags & properties) == properties &&
+            NEXT(device, vkAllocateMemory)(device->handle, &info, NULL, memory) == VK_SUCCESS)
+            return true;
+    }
+    *memory = VK_NULL_HANDLE;
+    return false;
+}
+
+static bool grow_staging(LayerDevice *device, LayerTransfer *transfer, size_t size)
+{
+    const VkMemoryPropertyFlags visible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    Staging *staging = &transfer->staging;
+    free_staging(device, transfer);
+    VkBufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .size = size < SMALLEST_STAGING ? SMALLEST_STAGING : size,
+        .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
+    };
+    if (NEXT(device, vkCreateBuffer)(device->handle, &info, NULL, &staging->buffer) != VK_SUCCESS) {
+        staging->buffer = VK_NULL_HANDLE;
+        return false;
+    }
+    VkMemoryRequirements needs;
+    NEXT(device, vkGetBufferMemoryRequirements)(device->handle, staging->buffer, &needs);
+    if (!(transfer_allocate(device, needs, visible | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, &transfer->memory) ||
+          transfer_allocate(device, needs, visible, &transfer->memory)) ||
+        NEXT(device, vkBindBufferMemory)(device->handle, staging->buffer, transfer->memory, 0) != VK_SUCCESS ||
+        NEXT(device, vkMapMemory)(device->handle, transfer->memory, 0, VK_WHOLE_SIZE, 0, (void **)&staging->bytes) !=
+            VK_SUCCESS)
+        return false;
+    transfer->capacity = info.size;
+    return true;
+}
+
+static bool make_commands(LayerDevice *device, LayerTransfer *transfer)
+{
+    VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, NULL,
+                                    VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, device->queue->family};
+    if (!transfer->pool &&
+        NEXT(device, vkCreateCommandPool)(device->handle, &pool, NULL, &transfer->pool) != VK_SUCCESS) {
+        transfer->pool = VK_NULL_HANDLE;
+        return false;
+    }
+    VkCommandBufferAllocateInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, NULL, transfer->pool,
+                                        VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
+    return NEXT(device, vkAllocateCommandBuffers)(device->handle, &info, &transfer->staging.commands) == VK_SUCCESS &&
+           device->set_loader_data(device->handle, transfer->staging.commands) == VK_SUCCESS;
+}
+
+static void full_barrier(LayerDevice *device)
+{
+    VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_MEMORY_WRITE_BIT,
+                               VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_READ_BIT};
+    NEXT(device, vkCmdPipelineBarrier)
+    (device->transfer->staging.commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+     VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0, NULL, 0, NULL);
+}
+
+const char *transfer_begin(LayerDevice *device, size_t size, Staging *staging)
+{
+    LayerTransfer *transfer = transfer_of(device);
+    if (device->busy)
+        return "the device was waiting for the program";
+    VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                     .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    if (!transfer || (size > transfer->capacity && !grow_staging(device, transfer, size)) ||
+        (!transfer->staging.commands && !make_commands(device, transfer)) ||
+        NEXT(device, vkBeginCommandBuffer)(transfer->staging.commands, &info) != VK_SUCCESS)
+        return NO_MEMORY;
+    full_barrier(device);
+    *staging = transfer->staging;
+    return NULL;
+}
+
+const char *transfer_end(LayerDevice *device)
+{
+    const VkCommandBuffer *commands = &device->transfer->staging.commands;
+    full_barrier(device);
+    if (NEXT(device, vkEndCommandBuffer)(*commands) != VK_SUCCESS)
+        return NO_MEMORY;
+    bool done = submit_and_wait(device->queue, (VkSubmitInfo){.commandBufferCount = 1, .pCommandBuffers = commands});
+    return done ? NULL : "the device did not answer";
+}
+
+VkImageMemoryBarrier transfer_image_barrier(VkImage image, VkImageSubresourceRange range, VkImageLayout from,
+                                            VkImageLayout to)
+{
+    return (VkImageMemoryBarrier){
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+        .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+        .oldLayout = from,
+        .newLayout = to,
+        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .image = image,
+        .subresourceRange = range,
+    };
+}
+
+void transfer_barrier(LayerDevice *device, VkImage image, VkImageSubresourceRange range, VkImageLayout from,
+                      VkImageLayout to)
+{
+    VkImageMemoryBarrier barrier = transfer_image_barrier(image, range, from, to);
+    NEXT(device, vkCmdPipelineBarrier)
+    (device->transfer->staging.commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0,
+     NULL, 0, NULL, 1, &barrier);
+}
+
+static void make_range_readable(LayerImage *image, VkImageSubresourceRange range, bool back)
+{
+    const VkImageLayout source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+    const LayerObject *object = &image->resource.object;
+    VkImageLayout layout = *image_layout(image, range.aspectMask, range.baseMipLevel, range.baseArrayLayer);
+    if (image_layout_holds_texels(layout) && layout != source)
+        transfer_barrier(object->device, (VkImage)object->handle, range, back ? source : layout,
+                         back ? layout : source);
+}
+
+void transfer_make_readable(LayerImage *image, uint32_t levels, bool back)
+{
+    const VkImageAspectFlags depth = VK_IMAGE_ASPECT_DEPTH_BIT, stencil = VK_IMAGE_ASPECT_STENCIL_BIT;
+    for (uint32_t level = 0; level < levels; level++) {
+        for (uint32_t layer = 0; layer < image->info.arrayLayers; layer++) {
+            bool apart = image->aspects == (depth | stencil) &&
+                         *image_layout(image, depth, level, layer) != *image_layout(image, stencil, level, layer);
+            make_range_readable(image, (VkImageSubresourceRange){apart ? depth : image->aspects, level, 1, layer, 1},
+                                back);
+            if (apart)
+                make_range_readable(image, (VkImageSubresourceRange){stencil, level, 1, layer, 1}, back);
+        }
+    }
+}
+
+bool transfer_scratch_init(ScratchImage *scratch, const LayerImage *model, VkFormat format, VkImageUsageFlags usage)
+{
+    LayerDevice *device = model->resource.object.device;
+    VkImageCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .imageType = VK_IMAGE_TYPE_2D,
+        .format = format,
+        .extent = model->info.extent,
+        .mipLevels = 1,
+        .arrayLayers = model->info.arrayLayers,
+        .samples = model->info.samples,
+        .usage = usage | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+    };
+    *scratch = (ScratchImage){0};
+    if (NEXT(device, vkCreateImage)(device->handle, &info, NULL, &scratch->image) != VK_SUCCESS) {
+        scratch->image = VK_NULL_HANDLE;
+        return false;
+    }
+    VkMemoryRequirements needs;
+    NEXT(device, vkGetImageMemoryRequirements)(device->handle, scratch->image, &needs);
+    return transfer_allocate(device, needs, 0, &scratch->memory) &&
+           NEXT(device, vkBindImageMemory)(device->handle, scratch->image, scratch->memory, 0) == VK_SUCCESS;
+}
+
+void transfer_scratch_finish(ScratchImage *scratch, LayerDevice *device)
+{
+    if (transfer_is_hung(device))
+        return;
+    NEXT(device, vkDestroyImage)(device->handle, scratch->image, NULL);
+    NEXT(device, vkFreeMemory)(device->handle, scratch->memory, NULL);
+}

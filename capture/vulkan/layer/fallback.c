@@ -1,0 +1,32 @@
+#include "capture/vulkan/layer/fallback.h"
+
+#include "capture/vulkan/objects/frame.h"
+#include "capture/vulkan/objects/lifetime.h"
+
+void fallback_record(const LayerCall *call)
+{
+    objects_lock();
+    dispatch_forward(call, call->args);
+    if (frame_is_open())
+        frame_record(call->device, frame_tag(NULL, PHASE_FRAME), call->command, call->args);
+    objects_unlock();
+}
+
+void fallback_unsupported(const LayerCall *call)
+{
+    dispatch_forward(call, call->args);
+    objects_lock();
+    frame_report_unsupported(call->command);
+    /* With no payload, any use of it in a frame is reported. */
+    lifetime_add_output(call, sizeof(LayerObject));
+    objects_unlock();
+}
+
+void fallback_unknown(const LayerCall *call)
+{
+    frame_note_unknown_command(COMMAND(call->command)->name);
+    dispatch_forward(call, call->args);
+    objects_lock();
+    lifetime_add_output(call, sizeof(LayerObject));
+    objects_unlock();
+}

@@ -1,0 +1,169 @@
+/* A build-time program. Prints the layer's hooks from the model, as common/model/vulkan/capture.rules asks. */
+#include "capture/vulkan/commands/packed.h"
+
+#include <stdio.h>
+
+#define EACH_PARAMETER(field, command)                                                                                 \
+    for (const Field *(field) = (command)->arguments.fields;                                                           \
+         (field) < (command)->arguments.fields + (command)->parameter_count; (field)++)
+
+static bool is_hooked(const Command *command)
+{
+    return command->support != SUPPORT_IGNORABLE && dispatch_is_of_device(command);
+}
+
+static const Field *result_of(const Command *command)
+{
+    const Type *type = &command->arguments;
+    return type->field_count > command->parameter_count ? &type->fields[command->parameter_count] : NULL;
+}
+
+static void print_names(const Command *command, const char *prefix)
+{
+    EACH_PARAMETER(field, command)
+    printf("%s%s%s", field == command->arguments.fields ? "" : ", ", prefix, field->name);
+}
+
+static void print_head(const Command *command, const char *prefix, const char *end)
+{
+    printf("static %s %s_%s(", result_of(command) ? result_of(command)->c_type : "void", prefix, command->name);
+    EACH_PARAMETER(field, command)
+    printf("%s%s %s", field == command->arguments.fields ? "" : ", ", field->c_type, field->name);
+    printf(")%s\n", end);
+}
+
+static void print_arguments(const Command *command, const char *start)
+{
+    printf("    %s (%s_args){", start, command->name);
+    EACH_PARAMETER(field, command)
+    printf(".%s = %s, ", field->name, field->name);
+    printf("};\n");
+}
+
+static bool can_be_packed(const Command *command)
+{
+    EACH_PARAMETER(field, command)
+    {
+        bool array = field->shape == SHAPE_POINTER && field->count && !(field->flags & ROLE_OUTPUT);
+        if (field->measure || !field->type->flat || !(array || field->shape == SHAPE_VALUE))
+            return false;
+    }
+    return command->support != SUPPORT_UNSUPPORTED && !model_attribute(command, ATTRIBUTE_record) &&
+           !model_attribute(command, ATTRIBUTE_note) && !result_of(command);
+}
+
+/* The headers have no PFN_ type for provisional commands, or those of other platforms. */
+static void print_forwarding(const Command *command, const char *prefix, const char *table)
+{
+    if (command->traits & TRAIT_draws)
+        printf("    recording->draws++;\n");
+    printf("    %s((__typeof__(&%s_%s))%s[CMD_%s])(", result_of(command) ? "return " : "", prefix, command->name, table,
+           command->name);
+    print_names(command, "");
+    printf(");\n}\n\n");
+}
+
+static void print_general_recorder(const Command *command, const char *prefix)
+{
+    const char *record = model_attribute(command, ATTRIBUTE_record), *note = model_attribute(command, ATTRIBUTE_note);
+    printf("__attribute__((noinline)) ");
+    print_head(command, prefix, "\n{");
+    printf("    LayerRecording *recording = recording_of(commandBuffer);\n");
+    if (command->support == SUPPORT_UNSUPPORTED) {
+        printf("    recording_add_unsupported(recording, CMD_%s);\n", command->name);
+    } else {
+        printf("    %s_args args;\n", command->name);
+        print_arguments(command, "args =");
+        printf("    Recorder %s;\n", record ? record : "recording_add");
+        printf("    %s(recording, CMD_%s, &args);\n", record ? record : "recording_add", command->name);
+        if (note)
+            printf("    Recorder %s;\n    %s(recording, CMD_%s, &args);\n", note, note, command->name);
+    }
+    printf("    transcript_draft(recording);\n");
+    print_forwarding(command, prefix, "recording_next(recording, commandBuffer)");
+}
+
+/* The layout is that of packed.h. */
+static void print_packing_recorder(const Command *command)
+{
+    const Field *fields = command->arguments.fields;
+    size_t values = 0;
+    print_general_recorder(command, "general");
+    print_head(command, "hook", "\n{");
+    printf("    LayerRecording *recording = recording_cached(commandBuffer);\n");
+    printf("    bool usual = recording != NULL;\n    size_t arrays = 0;\n");
+    for (const Field *field = fields + 1; field < fields + command->parameter_count; field++) {
+        const char *name = field->name;
+        if (field->shape == SHAPE_VALUE) {
+            values += PACKED_SIZE((size_t)field->type->size);
+            continue;
+        }
+        printf("    uint64_t %s_size = (uint64_t)%s * %u;\n", name,
+               field->length < 0 ? "1" : fields[field->length].name, field->count * field->type->size);
+        printf("    usual = usual && packed_takes(%s, %s_size);\n    arrays += %s_size;\n", name, name, name);
+    }
+    printf("    uint8_t *room = usual ? packed_extend(&recording->entries, CMD_%s, %zu + arrays) : NULL;\n",
+           command->name, values);
+    printf("    if (__builtin_expect(!room, 0)) {\n        general_%s(", command->name);
+    print_names(command, "");
+    printf(");\n        return;\n    }\n");
+    for (const Field *field = fields + 1; field < fields + command->parameter_count; field++)
+        if (field->shape == SHAPE_VALUE)
+            printf("    memcpy(room, &%s, %u);\n    room += %zu;\n", field->name, field->type->size,
+                   PACKED_SIZE((size_t)field->type->size));
+    EACH_PARAMETER(field, command)
+    if (field->shape == SHAPE_POINTER)
+        printf("    room = packed_put(room, %s, %s_size);\n", field->name, field->name);
+    print_forwarding(command, "hook", "recording->next");
+}
+
+/* Outside a command buffer, the layer can follow only a command that a rule gives a hook. Any other may block, or
+ * change what the layer tracks. */
+static const char *handler_of(const Command *command)
+{
+    const char *hook = model_attribute(command, ATTRIBUTE_hook);
+    if (hook)
+        return hook;
+    return command->support == SUPPORT_UNSUPPORTED ? "fallback_unsupported" : "fallback_unknown";
+}
+
+static void print_invoker(const Command *command)
+{
+    const char *name = command->name;
+    print_head(command, "hook", ";");
+    printf("static void forward_%s(PFN_vkVoidFunction next, void *untyped)\n{\n    %s_args *args = untyped;\n", name,
+           name);
+    printf("    %s((__typeof__(&hook_%s))next)(", result_of(command) ? "args->result = " : "", name);
+    print_names(command, "args->");
+    printf(");\n}\n\nHandler %s;\n", handler_of(command));
+    print_head(command, "hook", "\n{");
+    printf("    %s_args args;\n", name);
+    print_arguments(command, "args =");
+    printf("    %s(&(LayerCall){CMD_%s, dispatch_device(%s), &args, forward_%s});\n", handler_of(command), name,
+           command->arguments.fields[0].name, name);
+    printf("%s}\n\n", result_of(command) ? "    return args.result;\n" : "");
+}
+
+int main(void)
+{
+    const Command *end = vulkan_api.commands + vulkan_api.command_count;
+    puts("/* Generated by capture/vulkan/layer/generate_hooks.c. */");
+    puts("#include \"capture/vulkan/layer/layer.h\"");
+    puts("#include \"capture/vulkan/commands/transcript.h\"\n");
+    for (const Command *command = vulkan_api.commands; command < end; command++) {
+        if (!is_hooked(command))
+            continue;
+        if (!(command->traits & TRAIT_recorded))
+            print_invoker(command);
+        else if (can_be_packed(command))
+            print_packing_recorder(command);
+        else
+            print_general_recorder(command, "hook");
+    }
+    printf("const PFN_vkVoidFunction vulkan_hooks[%u] = {\n", vulkan_api.command_count);
+    for (const Command *command = vulkan_api.commands; command < end; command++)
+        if (is_hooked(command))
+            printf("    [CMD_%s] = (PFN_vkVoidFunction)hook_%s,\n", command->name, command->name);
+    puts("};");
+    return ferror(stdout) != 0;
+}

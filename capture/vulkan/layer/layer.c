@@ -1,0 +1,225 @@
+#include "capture/vulkan/layer/layer.h"
+
+#include "capture/os/hook.h"
+#include "capture/vulkan/base/chain.h"
+#include "capture/vulkan/contents/transfer.h"
+#include "capture/vulkan/objects/frame.h"
+#include "capture/vulkan/objects/lifetime.h"
+#include "capture/vulkan/objects/memory.h"
+#include "capture/vulkan/objects/queues.h"
+#include "capture/vulkan/session/backend.h"
+#include "capture/vulkan/wsi/surfaces.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+/* The loader's own structures for instances and devices begin alike. */
+static void *find_loader_info(const void *chain, VkStructureType type, VkLayerFunction function)
+{
+    const VkLayerDeviceCreateInfo *info = chain_find(chain, type);
+    while (info && info->function != function)
+        info = chain_find(info->pNext, type);
+    return (void *)info;
+}
+
+static void fill_core_names(PFN_vkVoidFunction *next)
+{
+    for (uint32_t i = 0; i < vulkan_api.command_count; i++)
+        if (!next[dispatch_canonical(i)])
+            next[dispatch_canonical(i)] = next[i];
+}
+
+static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator,
+                                VkInstance *handle)
+{
+    static const uint32_t NEEDED[] = {
+        CMD_vkCreateDevice,
+        CMD_vkDestroyInstance,
+        CMD_vkDestroySurfaceKHR,
+        CMD_vkGetPhysicalDeviceMemoryProperties,
+        CMD_vkGetPhysicalDeviceProperties,
+        CMD_vkGetPhysicalDeviceQueueFamilyProperties,
+        CMD_vkGetPhysicalDeviceSurfaceCapabilitiesKHR,
+    };
+    VkLayerInstanceCreateInfo *link =
+        find_loader_info(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO, VK_LAYER_LINK_INFO);
+    LayerInstance *instance = dispatch_new_instance();
+    if (!link || !instance) {
+        dispatch_free(instance);
+        return link ? VK_ERROR_OUT_OF_HOST_MEMORY : VK_ERROR_INITIALIZATION_FAILED;
+    }
+    instance->look_up = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
+    link->u.pLayerInfo = link->u.pLayerInfo->pNext;
+    VkResult result = ((PFN_vkCreateInstance)instance->look_up(NULL, "vkCreateInstance"))(info, allocator, handle);
+    if (result != VK_SUCCESS) {
+        dispatch_free(instance);
+        return result;
+    }
+    instance->handle = *handle;
+    instance->wanted = session_wants(&vulkan_api);
+    instance->version = VK_API_VERSION_1_0;
+    if (info->pApplicationInfo && info->pApplicationInfo->apiVersion)
+        instance->version = info->pApplicationInfo->apiVersion;
+    for (size_t i = 0; i < COUNT_OF(NEEDED); i++)
+        instance->next[NEEDED[i]] = instance->look_up(*handle, COMMAND(NEEDED[i])->name);
+    for (uint32_t i = 0; i < vulkan_api.command_count; i++)
+        if (COMMAND(i)->traits & TRAIT_from_instance)
+            instance->next[i] = instance->look_up(*handle, COMMAND(i)->name);
+    instance->create_xlib_surface = instance->look_up(*handle, "vkCreateXlibSurfaceKHR");
+    instance->create_xcb_surface = instance->look_up(*handle, "vkCreateXcbSurfaceKHR");
+    instance->create_wayland_surface = instance->look_up(*handle, "vkCreateWaylandSurfaceKHR");
+    if (dispatch_add_instance(instance))
+        return VK_SUCCESS;
+    NEXT(instance, vkDestroyInstance)(*handle, allocator);
+    dispatch_free(instance);
+    return VK_ERROR_OUT_OF_HOST_MEMORY;
+}
+
+static void destroy_instance(VkInstance handle, const VkAllocationCallbacks *allocator)
+{
+    LayerInstance *instance = dispatch_instance(handle);
+    dispatch_remove_instance(instance);
+    NEXT(instance, vkDestroyInstance)(handle, allocator);
+    dispatch_free(instance);
+}
+
+static PFN_vkVoidFunction find_either(const LayerDevice *device, const char *name, const char *alias)
+{
+    PFN_vkVoidFunction next = device->look_up(device->handle, name);
+    return next ? next : device->look_up(device->handle, alias);
+}
+
+static void load_device(LayerDevice *device)
+{
+    LayerInstance *instance = device->instance;
+    for (uint32_t i = 0; i < vulkan_api.command_count; i++) {
+        const Command *command = COMMAND(i);
+        if (!dispatch_is_of_device(command) || (!instance->wanted && i != CMD_vkDestroyDevice))
+            continue;
+        device->next[i] = device->look_up(device->handle, command->name);
+        /* The loader asks the instance for the commands of an instance's extension. */
+        if (!device->next[i])
+            device->next[i] = instance->next[i];
+    }
+    fill_core_names(device->next);
+    device->map_memory2 = find_either(device, "vkMapMemory2KHR", "vkMapMemory2");
+    device->unmap_memory2 = find_either(device, "vkUnmapMemory2KHR", "vkUnmapMemory2");
+    NEXT(instance, vkGetPhysicalDeviceProperties)(device->physical, &device->properties);
+    NEXT(instance, vkGetPhysicalDeviceMemoryProperties)(device->physical, &device->memory);
+}
+
+static void track_device(LayerDevice *device, const VkDeviceCreateInfo *given)
+{
+    VkDeviceCreateInfo info = *given;
+    while (info.pNext && ((const VkBaseInStructure *)info.pNext)->sType == VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO)
+        info.pNext = ((const VkBaseInStructure *)info.pNext)->pNext;
+    uint32_t version = device->instance->version < device->properties.apiVersion ? device->instance->version
+                                                                                 : device->properties.apiVersion;
+    create_device_args args = {VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version), &info, device->handle};
+    session_attach(&vulkan_backend);
+    objects_lock();
+    device->object = objects_add(device, CLASS_VkDevice, HANDLE(device->handle), sizeof(LayerObject));
+    lifetime_describe(device->object, CMD_create_device, &args, PHASE_CREATE);
+    queues_add(device, given);
+    objects_unlock();
+}
+
+static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
+                              const VkAllocationCallbacks *allocator, VkDevice *handle)
+{
+    const VkStructureType loader = VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO;
+    VkLayerDeviceCreateInfo *link = find_loader_info(info->pNext, loader, VK_LAYER_LINK_INFO);
+    const VkLayerDeviceCreateInfo *data = find_loader_info(info->pNext, loader, VK_LOADER_DATA_CALLBACK);
+    if (!link || !data)
+        return VK_ERROR_INITIALIZATION_FAILED;
+    LayerDevice *device = dispatch_new_device();
+    if (!device)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    device->instance = dispatch_instance(physical);
+    device->physical = physical;
+    device->look_up = link->u.pLayerInfo->pfnNextGetDeviceProcAddr;
+    device->set_loader_data = data->u.pfnSetDeviceLoaderData;
+    link->u.pLayerInfo = link->u.pLayerInfo->pNext;
+    VkResult result = NEXT(device->instance, vkCreateDevice)(physical, info, allocator, handle);
+    if (result != VK_SUCCESS) {
+        dispatch_free(device);
+        return result;
+    }
+    device->handle = *handle;
+    load_device(device);
+    if (!dispatch_add_device(device)) {
+        NEXT(device, vkDestroyDevice)(*handle, allocator);
+        dispatch_free(device);
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
+    if (device->instance->wanted)
+        track_device(device, info);
+    return VK_SUCCESS;
+}
+
+void layer_destroy_device(const LayerCall *call)
+{
+    LayerDevice *device = call->device;
+    if (device->transfer)
+        session_boundary_passed(&vulkan_backend, BOUNDARY_EXIT, 0);
+    objects_lock();
+    transfer_finish(device);
+    objects_remove_all(device);
+    dispatch_remove_device(device);
+    objects_unlock();
+    dispatch_forward(call, call->args);
+    dispatch_free(device);
+}
+
+static PFN_vkVoidFunction hook_or_next(const LayerInstance *instance, const char *name, PFN_vkVoidFunction next)
+{
+    if (!next || !(instance->wanted || strcmp(name, "vkDestroyDevice") == 0))
+        return next;
+    const Command *command = model_command(&vulkan_api, name);
+    PFN_vkVoidFunction hook = memory_hook(name);
+    hook = hook ? hook : surfaces_hook(name);
+    hook = hook || !command ? hook : vulkan_hooks[model_index(&vulkan_api, command)];
+    return hook ? hook : next;
+}
+
+static PFN_vkVoidFunction get_device_proc_addr(VkDevice handle, const char *name)
+{
+    if (strcmp(name, "vkGetDeviceProcAddr") == 0)
+        return (PFN_vkVoidFunction)get_device_proc_addr;
+    const LayerDevice *device = dispatch_device(handle);
+    PFN_vkVoidFunction next = device->look_up(handle, name);
+    bool is_known = model_command(&vulkan_api, name) || memory_hook(name);
+    if (next && device->instance->wanted && !is_known && strncmp(name, "vkGet", 5) != 0)
+        frame_note_unknown_command(name);
+    return hook_or_next(device->instance, name, next);
+}
+
+static PFN_vkVoidFunction get_instance_proc_addr(VkInstance handle, const char *name)
+{
+    static const struct {
+        const char *name;
+        PFN_vkVoidFunction function;
+    } OWN[] = {
+        {"vkCreateDevice", (PFN_vkVoidFunction)create_device},
+        {"vkCreateInstance", (PFN_vkVoidFunction)create_instance},
+        {"vkDestroyInstance", (PFN_vkVoidFunction)destroy_instance},
+        {"vkGetDeviceProcAddr", (PFN_vkVoidFunction)get_device_proc_addr},
+        {"vkGetInstanceProcAddr", (PFN_vkVoidFunction)get_instance_proc_addr},
+    };
+    for (size_t i = 0; i < COUNT_OF(OWN); i++)
+        if (strcmp(name, OWN[i].name) == 0)
+            return OWN[i].function;
+    const LayerInstance *instance = handle ? dispatch_instance(handle) : NULL;
+    return instance ? hook_or_next(instance, name, instance->look_up(handle, name)) : NULL;
+}
+
+HOOK_EXPORT VkResult vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *pVersionStruct)
+{
+    if (pVersionStruct->loaderLayerInterfaceVersion < 2)
+        return VK_ERROR_INITIALIZATION_FAILED;
+    pVersionStruct->loaderLayerInterfaceVersion = 2;
+    pVersionStruct->pfnGetInstanceProcAddr = get_instance_proc_addr;
+    pVersionStruct->pfnGetDeviceProcAddr = get_device_proc_addr;
+    pVersionStruct->pfnGetPhysicalDeviceProcAddr = NULL;
+    return VK_SUCCESS;
+}

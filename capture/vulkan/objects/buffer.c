@@ -1,0 +1,75 @@
+#include "capture/vulkan/objects/buffer.h"
+
+#include "capture/vulkan/objects/lifetime.h"
+#include "capture/vulkan/objects/resource.h"
+
+void buffer_create(const LayerCall *call)
+{
+    vkCreateBuffer_args *args = call->args, changed = *args;
+    VkBufferCreateInfo info = *args->pCreateInfo;
+    info.usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
+    changed.pCreateInfo = &info;
+    dispatch_forward(call, &changed);
+    args->result = changed.result;
+    objects_lock();
+    LayerResource *buffer = lifetime_track(call, sizeof *buffer);
+    if (buffer) {
+        resource_init(buffer, true);
+        buffer->size = info.size;
+    }
+    objects_unlock();
+}
+
+void buffer_create_view(const LayerCall *call)
+{
+    vkCreateBufferView_args *args = call->args;
+    dispatch_forward(call, args);
+    objects_lock();
+    LayerView *view = lifetime_track(call, sizeof *view);
+    if (view)
+        view->resource = objects_find(call->device, CLASS_VkBuffer, HANDLE(args->pCreateInfo->buffer));
+    objects_unlock();
+}
+
+static void bind_one(LayerDevice *device, VkBuffer handle, VkDeviceMemory memory, VkDeviceSize offset)
+{
+    resource_bind(objects_find(device, CLASS_VkBuffer, HANDLE(handle)), memory, offset);
+}
+
+void buffer_bind(const LayerCall *call)
+{
+    dispatch_forward(call, call->args);
+    objects_lock();
+    if (call->command == CMD_vkBindBufferMemory) {
+        const vkBindBufferMemory_args *args = call->args;
+        if (args->result == VK_SUCCESS)
+            bind_one(call->device, args->buffer, args->memory, args->memoryOffset);
+    } else {
+        const vkBindBufferMemory2_args *args = call->args;
+        for (uint32_t i = 0; args->result == VK_SUCCESS && i < args->bindInfoCount; i++) {
+            const VkBindBufferMemoryInfo *info = &args->pBindInfos[i];
+            bind_one(call->device, info->buffer, info->memory, info->memoryOffset);
+        }
+    }
+    objects_unlock();
+}
+
+void buffer_get_requirements(const LayerCall *call)
+{
+    vkGetDeviceBufferMemoryRequirements_args changed = *(vkGetDeviceBufferMemoryRequirements_args *)call->args;
+    VkDeviceBufferMemoryRequirements question = *changed.pInfo;
+    VkBufferCreateInfo info = *question.pCreateInfo;
+    info.usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
+    question.pCreateInfo = &info;
+    changed.pInfo = &question;
+    dispatch_forward(call, &changed);
+}
+
+void buffer_get_address(const LayerCall *call)
+{
+    vkGetBufferDeviceAddress_args *args = call->args;
+    dispatch_forward(call, args);
+    objects_lock();
+    resource_set_address(objects_find(call->device, CLASS_VkBuffer, HANDLE(args->pInfo->buffer)), args->result);
+    objects_unlock();
+}

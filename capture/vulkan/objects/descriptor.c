@@ -1,0 +1,99 @@
+#include "capture/vulkan/objects/descriptor.h"
+
+#include "capture/vulkan/base/chain.h"
+
+DescriptorKind descriptor_kind(VkDescriptorType type)
+{
+    if (type <= VK_DESCRIPTOR_TYPE_STORAGE_IMAGE || type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT)
+        return DESCRIPTOR_IMAGE;
+    if (type <= VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER)
+        return DESCRIPTOR_TEXELS;
+    if (type <= VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC)
+        return DESCRIPTOR_BUFFER;
+    return type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK ? DESCRIPTOR_BYTES : DESCRIPTOR_OTHER;
+}
+
+size_t descriptor_size(VkDescriptorType type)
+{
+    static const size_t SIZES[] = {
+        [DESCRIPTOR_IMAGE] = sizeof(VkDescriptorImageInfo),
+        [DESCRIPTOR_BUFFER] = sizeof(VkDescriptorBufferInfo),
+        [DESCRIPTOR_TEXELS] = sizeof(VkBufferView),
+        [DESCRIPTOR_BYTES] = 1,
+    };
+    return SIZES[descriptor_kind(type)];
+}
+
+/* The object that had the handle when the descriptor was written, if the program still has it. */
+static void *find_unchanged(const LayerDevice *device, uint32_t class_index, uint64_t handle,
+                            const LayerDescriptor *descriptor)
+{
+    LayerObject *object = objects_find(device, class_index, handle);
+    return object && object->id <= descriptor->written_at ? object : NULL;
+}
+
+static uint64_t handle_of(const LayerDescriptor *descriptor)
+{
+    switch (descriptor_kind(descriptor->type)) {
+    case DESCRIPTOR_BUFFER:
+        return HANDLE(descriptor->buffer.buffer);
+    case DESCRIPTOR_TEXELS:
+        return HANDLE(descriptor->texels);
+    default:
+        return descriptor->type == VK_DESCRIPTOR_TYPE_SAMPLER ? 0 : HANDLE(descriptor->image.imageView);
+    }
+}
+
+LayerResource *descriptor_resource(const LayerDevice *device, const LayerDescriptor *descriptor)
+{
+    DescriptorKind kind = descriptor_kind(descriptor->type);
+    if (kind == DESCRIPTOR_BUFFER)
+        return find_unchanged(device, CLASS_VkBuffer, handle_of(descriptor), descriptor);
+    const LayerView *view = find_unchanged(device, kind == DESCRIPTOR_TEXELS ? CLASS_VkBufferView : CLASS_VkImageView,
+                                           handle_of(descriptor), descriptor);
+    return view ? view->resource : NULL;
+}
+
+bool descriptor_is_valid(const LayerDevice *device, const LayerDescriptor *descriptor, bool immutable_sampler)
+{
+    bool needs_sampler = descriptor_has_sampler(descriptor->type) && !immutable_sampler;
+    if (!descriptor->written_at || (descriptor->type == VK_DESCRIPTOR_TYPE_SAMPLER && immutable_sampler) ||
+        (needs_sampler && !find_unchanged(device, CLASS_VkSampler, HANDLE(descriptor->image.sampler), descriptor)))
+        return false;
+    return !handle_of(descriptor) || resource_is_usable(descriptor_resource(device, descriptor));
+}
+
+const void *descriptor_entry_of_write(const VkWriteDescriptorSet *write, VkDescriptorUpdateTemplateEntry *entry)
+{
+    *entry = (VkDescriptorUpdateTemplateEntry){write->dstBinding,
+                                               write->dstArrayElement,
+                                               write->descriptorCount,
+                                               write->descriptorType,
+                                               0,
+                                               descriptor_size(write->descriptorType)};
+    const VkWriteDescriptorSetInlineUniformBlock *block;
+    switch (descriptor_kind(write->descriptorType)) {
+    case DESCRIPTOR_IMAGE:
+        return write->pImageInfo;
+    case DESCRIPTOR_BUFFER:
+        return write->pBufferInfo;
+    case DESCRIPTOR_TEXELS:
+        return (const void *)write->pTexelBufferView;
+    default:
+        block = chain_find(write->pNext, VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK);
+        return block ? block->pData : NULL;
+    }
+}
+
+/* The measures pick the one pointer that the type calls for. */
+void descriptor_point_write(VkWriteDescriptorSet *write, const void *data,
+                            VkWriteDescriptorSetInlineUniformBlock *block)
+{
+    *block = (VkWriteDescriptorSetInlineUniformBlock){VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK, NULL,
+                                                      write->descriptorCount, data};
+    write->sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET;
+    write->pNext = write->descriptorType == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK ? block : NULL;
+    write->pImageInfo = data;
+    write->pBufferInfo = data;
+    write->pTexelBufferView = (const VkBufferView *)data;
+}

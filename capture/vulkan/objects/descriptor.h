@@ -1,0 +1,43 @@
+/* One descriptor, and the forms in which the program gives it. Only the two look-ups need objects_lock(). */
+#pragma once
+
+#include "capture/vulkan/objects/resource.h"
+
+typedef enum DescriptorKind {
+    DESCRIPTOR_OTHER,
+    DESCRIPTOR_IMAGE,
+    DESCRIPTOR_BUFFER,
+    DESCRIPTOR_TEXELS,
+    DESCRIPTOR_BYTES
+} DescriptorKind;
+
+typedef struct LayerDescriptor {
+    union {
+        VkDescriptorImageInfo image;
+        VkDescriptorBufferInfo buffer;
+        VkBufferView texels;
+    };
+    uint64_t written_at; /* when the program gave its handles, by the objects' clock; 0 if it never has */
+    uint64_t stored_at;  /* when they were put in this place, which a copy does later */
+    VkDescriptorType type;
+} LayerDescriptor;
+
+DescriptorKind descriptor_kind(VkDescriptorType type);
+/* The size of the structure that a write or a template has for each descriptor of this type. */
+size_t descriptor_size(VkDescriptorType type);
+
+static inline bool descriptor_has_sampler(VkDescriptorType type)
+{
+    return type == VK_DESCRIPTOR_TYPE_SAMPLER || type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+}
+
+/* The buffer or image that the descriptor was given, or null if the program has destroyed it or its view. */
+LayerResource *descriptor_resource(const LayerDevice *device, const LayerDescriptor *descriptor);
+/* Whether all that it was given still exists. A descriptor that no shader uses may name what is gone. */
+bool descriptor_is_valid(const LayerDevice *device, const LayerDescriptor *descriptor, bool immutable_sampler);
+
+/* Describes a write as an entry of a template, and returns the data that goes with the entry, or null. */
+const void *descriptor_entry_of_write(const VkWriteDescriptorSet *write, VkDescriptorUpdateTemplateEntry *entry);
+/* Makes a write point to descriptors with no gaps between them. `block` is used for an inline block. */
+void descriptor_point_write(VkWriteDescriptorSet *write, const void *data,
+                            VkWriteDescriptorSetInlineUniformBlock *block);

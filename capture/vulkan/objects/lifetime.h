@@ -1,0 +1,21 @@
+/* The call that made each object, which is kept for as long as the object or anything made from it lives, and the call
+ * that destroys it. When memory is out, later captures are refused. */
+#pragma once
+
+#include "capture/vulkan/objects/objects.h"
+#include "common/wire/spool.h"
+
+/* Keeps the call that makes the object, and in a capture records it in that phase. The object may be null. */
+void lifetime_describe(LayerObject *object, uint32_t command, const void *args, Phase phase);
+/* Tracks the object in the last parameter of a call that has returned, as objects_add() does. Null if there is none. */
+void *lifetime_add_output(const LayerCall *call, size_t size);
+/* Both of those. */
+void *lifetime_track(const LayerCall *call, size_t size);
+/* Removes the object that a vkDestroy call names. The call is recorded if the captured frame made the object. */
+void lifetime_end(const LayerCall *call);
+/* Records how every object was made, and its state and label, oldest first. */
+void lifetime_snapshot(void);
+
+/* For objects of which the layer needs to know nothing more. */
+Handler lifetime_create, lifetime_destroy;
+Handler lifetime_set_label;

@@ -1,0 +1,32 @@
+/* Allocations and their maps. None is replayed: a replay gives each resource memory of its own. */
+#pragma once
+
+#include "capture/vulkan/objects/objects.h"
+
+typedef struct LayerResource LayerResource;
+
+typedef struct LayerMemory {
+    LayerObject object;
+    VkMemoryPropertyFlags properties;
+    uint8_t *mapped;   /* all of it, whatever range the program asked for */
+    uint8_t *imported; /* the program's own memory, which it can write with no map */
+    bool ever_mapped;
+    bool shared;          /* with another process or API */
+    uint64_t unmapped_at; /* by the objects' clock */
+    LayerResource *resources;
+    uint64_t bind_count;
+    VkDeviceSize vacated_start, vacated_end; /* around all that destroyed resources had */
+} LayerMemory;
+
+/* Puts a resource into the memory's list, and takes it out if it is in one. */
+void memory_attach(LayerMemory *memory, LayerResource *resource, VkDeviceSize offset);
+void memory_detach(LayerResource *resource);
+/* The memory's bytes, or null once the capture has been abandoned for want of them. Every success is followed by
+ * memory_close() before the lock is let go. */
+uint8_t *memory_open(LayerMemory *memory);
+void memory_close(LayerMemory *memory);
+
+/* A map covers the whole allocation, whatever range the program asks for. */
+Handler memory_allocate, memory_map, memory_unmap;
+/* The hook for vkMapMemory2 or vkUnmapMemory2, which the model may lack, or null. Needs no lock. */
+PFN_vkVoidFunction memory_hook(const char *name);

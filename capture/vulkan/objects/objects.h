@@ -1,0 +1,65 @@
+/* The table of every object that the program has made, which Vulkan itself cannot list or describe.
+ *
+ * Drivers reuse handles, and an object may outlive one that it was made from, so the spool holds ids in place of
+ * handles. Ids come from a clock that only advances, which also tells whether a handle stored at some time still means
+ * the same object.
+ *
+ * objects_lock() guards all that the layer tracks. A Handler or a Recorder takes it for itself; every other function,
+ * here and in the modules above, needs it unless its header says otherwise. A queue's lock may be taken after it, never
+ * before. */
+#pragma once
+
+#include "capture/vulkan/base/dispatch.h"
+
+#define HANDLE(handle) ((uint64_t)(uintptr_t)(handle))
+
+/* The first member of each class's own structure. */
+typedef struct LayerObject {
+    uint64_t id, handle;
+    uint64_t destroyed_at; /* 0 while the program has it */
+    LayerDevice *device;
+    uint32_t class_index;
+    uint32_t references; /* the program's, and one from each object made from it */
+    uint32_t copies;     /* a driver may give equal objects the same handle */
+    uint32_t command;
+    void *payload; /* of the call that made it, with ids; null if that cannot be replayed */
+    size_t payload_size;
+    struct LayerObject **parts;
+    size_t part_count;
+    char *label;
+    struct LayerObject *older, *newer;
+    /* Records what the payload does not say, in a snapshot. */
+    void (*snapshot)(struct LayerObject *object);
+    /* Called when the program's reference ends. */
+    void (*finish)(struct LayerObject *object);
+} LayerObject;
+
+void objects_lock(void);
+void objects_unlock(void);
+/* These two need no lock. */
+uint64_t objects_now(void);
+uint64_t objects_tick(void);
+
+/* Starts tracking a handle, with `size` zeroed bytes for its class's structure. Null if memory is out, or if the driver
+ * has given the handle out already. */
+void *objects_add(LayerDevice *device, uint32_t class_index, uint64_t handle, size_t size);
+/* These three accept null. objects_remove() ends the program's reference, and the last reference frees the object. */
+void objects_remove(LayerObject *object);
+void objects_retain(LayerObject *object);
+void objects_release(LayerObject *object);
+void objects_remove_all(LayerDevice *device);
+
+/* The live object with this handle, or null. */
+void *objects_find(const LayerDevice *device, uint32_t class_index, uint64_t handle);
+/* Visits the live objects of a class, from a cursor of 0 to null. */
+void *objects_next(const LayerDevice *device, uint32_t class_index, size_t *cursor);
+/* The start of the list of all objects on all devices, with those that only another object keeps. */
+LayerObject *objects_oldest(void);
+/* A HandleVisitor whose user is the device: from handle to id, or to null for one that names nothing. */
+void objects_rename(uint64_t *handle, const Field *field, void *device);
+
+/* The CLASS_name of a field that holds handles. */
+static inline uint32_t objects_class_of(const Field *field)
+{
+    return (uint32_t)(field->type->object_class - vulkan_api.classes);
+}

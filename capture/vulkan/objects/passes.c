@@ -1,0 +1,137 @@
+#include "capture/vulkan/objects/passes.h"
+
+#include "capture/vulkan/base/chain.h"
+#include "capture/vulkan/objects/image.h"
+#include "capture/vulkan/objects/lifetime.h"
+
+typedef struct LayerFramebuffer {
+    LayerObject object;
+    uint32_t count;
+    VkImageView views[];
+} LayerFramebuffer;
+
+static LayerPass *track_pass(const LayerCall *call, uint32_t attachments, uint32_t subpasses)
+{
+    LayerPass *pass = lifetime_track(call, sizeof *pass + attachments * sizeof(LayerAttachment) +
+                                               subpasses * sizeof(VkImageAspectFlags));
+    if (pass) {
+        pass->attachment_count = attachments;
+        pass->subpass_count = subpasses;
+        pass->subpass_aspects = (VkImageAspectFlags *)&pass->attachments[attachments];
+    }
+    return pass;
+}
+
+static void note_reference(LayerPass *pass, uint32_t subpass, uint32_t index, VkImageAspectFlags aspect, bool resolves)
+{
+    if (index >= pass->attachment_count)
+        return;
+    pass->subpass_aspects[subpass] |= aspect;
+    pass->attachments[index].used |= !resolves;
+    pass->attachments[index].resolved |= resolves;
+}
+
+/* The two forms of a render pass have the same members in different places. */
+#define READ_PASS(pass, info)                                                                                          \
+    do {                                                                                                               \
+        for (uint32_t i = 0; i < (info)->attachmentCount; i++) {                                                       \
+            __auto_type it = &(info)->pAttachments[i];                                                                 \
+            (pass)->attachments[i] =                                                                                   \
+                (LayerAttachment){it->finalLayout, it->finalLayout, it->loadOp, it->stencilLoadOp, false, false};      \
+        }                                                                                                              \
+        for (uint32_t i = 0; i < (info)->subpassCount; i++) {                                                          \
+            __auto_type it = &(info)->pSubpasses[i];                                                                   \
+            for (uint32_t j = 0; j < it->inputAttachmentCount; j++)                                                    \
+                note_reference(pass, i, it->pInputAttachments[j].attachment, 0, false);                                \
+            for (uint32_t j = 0; j < it->colorAttachmentCount; j++)                                                    \
+                note_reference(pass, i, it->pColorAttachments[j].attachment, VK_IMAGE_ASPECT_COLOR_BIT, false);        \
+            for (uint32_t j = 0; it->pResolveAttachments && j < it->colorAttachmentCount; j++)                         \
+                note_reference(pass, i, it->pResolveAttachments[j].attachment, 0, true);                               \
+            if (it->pDepthStencilAttachment)                                                                           \
+                note_reference(pass, i, it->pDepthStencilAttachment->attachment, VK_IMAGE_ASPECT_DEPTH_BIT, false);    \
+        }                                                                                                              \
+    } while (0)
+
+static void track_first_form(const LayerCall *call)
+{
+    const VkRenderPassCreateInfo *info = ((vkCreateRenderPass_args *)call->args)->pCreateInfo;
+    LayerPass *pass = track_pass(call, info->attachmentCount, info->subpassCount);
+    if (pass)
+        READ_PASS(pass, info);
+}
+
+static void track_second_form(const LayerCall *call)
+{
+    const VkRenderPassCreateInfo2 *info = ((vkCreateRenderPass2_args *)call->args)->pCreateInfo;
+    LayerPass *pass = track_pass(call, info->attachmentCount, info->subpassCount);
+    if (!pass)
+        return;
+    READ_PASS(pass, info);
+    for (uint32_t i = 0; i < info->attachmentCount; i++) {
+        const VkAttachmentDescriptionStencilLayout *stencil =
+            chain_find(info->pAttachments[i].pNext, VK_STRUCTURE_TYPE_ATTACHMENT_DESCRIPTION_STENCIL_LAYOUT);
+        if (stencil)
+            pass->attachments[i].final_stencil_layout = stencil->stencilFinalLayout;
+    }
+}
+
+void passes_create(const LayerCall *call)
+{
+    dispatch_forward(call, call->args);
+    objects_lock();
+    if (call->command == CMD_vkCreateRenderPass)
+        track_first_form(call);
+    else
+        track_second_form(call);
+    objects_unlock();
+}
+
+/* An imageless framebuffer names its images' usage, to which the layer has added. */
+static void add_transfer_usage(Arena *arena, VkFramebufferCreateInfo *info)
+{
+    VkFramebufferAttachmentsCreateInfo *images =
+        chain_edit(arena, &info->pNext, VK_STRUCTURE_TYPE_FRAMEBUFFER_ATTACHMENTS_CREATE_INFO);
+    VkFramebufferAttachmentImageInfo *copies =
+        images ? arena_try_alloc(arena, images->attachmentImageInfoCount * sizeof *copies) : NULL;
+    if (!copies)
+        return;
+    for (uint32_t i = 0; i < images->attachmentImageInfoCount; i++) {
+        copies[i] = images->pAttachmentImageInfos[i];
+        copies[i].usage = image_usage_with_transfer(copies[i].usage);
+    }
+    images->pAttachmentImageInfos = copies;
+}
+
+void passes_create_framebuffer(const LayerCall *call)
+{
+    vkCreateFramebuffer_args *args = call->args, changed = *args;
+    Arena arena = {0};
+    VkFramebufferCreateInfo info = *args->pCreateInfo;
+    add_transfer_usage(&arena, &info);
+    changed.pCreateInfo = &info;
+    dispatch_forward(call, &changed);
+    args->result = changed.result;
+    arena_finish(&arena);
+
+    uint32_t count = info.flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT ? 0 : info.attachmentCount;
+    objects_lock();
+    LayerFramebuffer *framebuffer = lifetime_track(call, sizeof *framebuffer + count * sizeof(VkImageView));
+    for (; framebuffer && framebuffer->count < count; framebuffer->count++)
+        framebuffer->views[framebuffer->count] = info.pAttachments[framebuffer->count];
+    objects_unlock();
+}
+
+void passes_visit(LayerDevice *device, const VkRenderPassBeginInfo *info, AttachmentVisitor *visitor, void *user)
+{
+    const LayerPass *pass = objects_find(device, CLASS_VkRenderPass, HANDLE(info->renderPass));
+    const LayerFramebuffer *framebuffer = objects_find(device, CLASS_VkFramebuffer, HANDLE(info->framebuffer));
+    const VkRenderPassAttachmentBeginInfo *given =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
+    if (!pass || !framebuffer)
+        return;
+    bool imageless = given && given->attachmentCount;
+    const VkImageView *views = imageless ? given->pAttachments : framebuffer->views;
+    for (uint32_t i = 0; i < pass->attachment_count && i < (imageless ? given->attachmentCount : framebuffer->count);
+         i++)
+        visitor(objects_find(device, CLASS_VkImageView, HANDLE(views[i])), &pass->attachments[i], user);
+}

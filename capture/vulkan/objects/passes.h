@@ -1,0 +1,24 @@
+/* Render passes and framebuffers: which images a pass uses, how it loads them, and the layouts that it leaves. */
+#pragma once
+
+#include "capture/vulkan/objects/resource.h"
+
+typedef struct LayerAttachment {
+    VkImageLayout final_layout, final_stencil_layout;
+    VkAttachmentLoadOp load, stencil_load;
+    bool used;     /* by a subpass, other than to resolve into */
+    bool resolved; /* into */
+} LayerAttachment;
+
+typedef struct LayerPass {
+    LayerObject object;
+    uint32_t attachment_count, subpass_count;
+    VkImageAspectFlags *subpass_aspects; /* whether each has colour targets, and one for depth or stencil */
+    LayerAttachment attachments[];
+} LayerPass;
+
+/* Visits the attachments of a render pass that begins. The view may be null. */
+typedef void AttachmentVisitor(LayerView *view, const LayerAttachment *attachment, void *user);
+void passes_visit(LayerDevice *device, const VkRenderPassBeginInfo *info, AttachmentVisitor *visitor, void *user);
+
+Handler passes_create, passes_create_framebuffer;

@@ -1,0 +1,6 @@
+/* Pipelines. Each is kept with a call that makes it alone, however many the program made at once. */
+#pragma once
+
+#include "capture/vulkan/base/dispatch.h"
+
+Handler pipelines_create;

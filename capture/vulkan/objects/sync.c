@@ -1,0 +1,174 @@
+#include "capture/vulkan/objects/sync.h"
+
+#include "capture/vulkan/base/chain.h"
+#include "capture/vulkan/objects/frame.h"
+#include "capture/vulkan/objects/lifetime.h"
+
+static uint64_t value_of(const LayerSemaphore *semaphore)
+{
+    LayerDevice *device = semaphore->object.device;
+    uint64_t value = 0;
+    NEXT(device, vkGetSemaphoreCounterValue)(device->handle, (VkSemaphore)semaphore->object.handle, &value);
+    return value;
+}
+
+void sync_note_event_set(LayerDevice *device, VkEvent handle)
+{
+    LayerEvent *event = objects_find(device, CLASS_VkEvent, HANDLE(handle));
+    if (event)
+        event->awaited = event->set_by_command = false;
+}
+
+bool sync_awaits_event(const LayerDevice *device)
+{
+    size_t cursor = 0;
+    for (const LayerEvent *event; (event = objects_next(device, CLASS_VkEvent, &cursor));)
+        if (event->awaited)
+            return true;
+    return false;
+}
+
+bool sync_is_stalled(LayerDevice *device)
+{
+    size_t cursor = 0;
+    for (LayerSemaphore *semaphore; (semaphore = objects_next(device, CLASS_VkSemaphore, &cursor));) {
+        if (semaphore->awaited > semaphore->promised && semaphore->awaited > value_of(semaphore))
+            return true;
+    }
+    return sync_awaits_event(device);
+}
+
+void sync_note_wait(LayerDevice *device, VkSemaphore handle, uint64_t value)
+{
+    LayerSemaphore *semaphore = objects_find(device, CLASS_VkSemaphore, HANDLE(handle));
+    if (semaphore && semaphore->timeline && value > semaphore->awaited)
+        semaphore->awaited = value;
+    if (semaphore)
+        semaphore->signalled = semaphore->from_acquire = false;
+}
+
+LayerSemaphore *sync_note_signal(LayerDevice *device, VkSemaphore handle, uint64_t value)
+{
+    LayerSemaphore *semaphore = objects_find(device, CLASS_VkSemaphore, HANDLE(handle));
+    if (semaphore && semaphore->timeline && value > semaphore->promised)
+        semaphore->promised = value;
+    if (semaphore)
+        semaphore->signalled = !semaphore->timeline;
+    return semaphore;
+}
+
+static void snapshot_semaphore(LayerObject *object)
+{
+    const LayerSemaphore *semaphore = (LayerSemaphore *)object;
+    LayerDevice *device = object->device;
+    CallTag tag = frame_tag(object, PHASE_STATE);
+    VkSemaphore handle = (VkSemaphore)object->handle;
+    if (semaphore->timeline) {
+        VkSemaphoreSignalInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, NULL, handle, value_of(semaphore)};
+        frame_record(device, tag, CMD_vkSignalSemaphore, &(vkSignalSemaphore_args){.device = device->handle, &info});
+    } else if (semaphore->signalled) {
+        frame_record(device, tag, CMD_signal_semaphore, &(signal_semaphore_args){device->handle, handle});
+    }
+}
+
+static void snapshot_fence(LayerObject *object)
+{
+    LayerDevice *device = object->device;
+    vkGetFenceStatus_args args = {.device = device->handle, .fence = (VkFence)object->handle};
+    args.result = NEXT(device, vkGetFenceStatus)(args.device, args.fence);
+    frame_record(device, frame_tag(object, PHASE_STATE), CMD_vkGetFenceStatus, &args);
+}
+
+static void snapshot_event(LayerObject *object)
+{
+    LayerDevice *device = object->device;
+    vkSetEvent_args args = {.device = device->handle, .event = (VkEvent)object->handle};
+    bool set = NEXT(device, vkGetEventStatus)(args.device, args.event) == VK_EVENT_SET;
+    frame_record(device, frame_tag(object, PHASE_STATE), set ? CMD_vkSetEvent : CMD_vkResetEvent, &args);
+}
+
+void sync_create(const LayerCall *call)
+{
+    dispatch_forward(call, call->args);
+    objects_lock();
+    /* An event's structure is room enough for a fence. */
+    LayerObject *object =
+        lifetime_track(call, call->command == CMD_vkCreateSemaphore ? sizeof(LayerSemaphore) : sizeof(LayerEvent));
+    if (object && call->command == CMD_vkCreateSemaphore) {
+        const VkSemaphoreTypeCreateInfo *type = chain_find(((vkCreateSemaphore_args *)call->args)->pCreateInfo->pNext,
+                                                           VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO);
+        ((LayerSemaphore *)object)->timeline = type && type->semaphoreType == VK_SEMAPHORE_TYPE_TIMELINE;
+        object->snapshot = snapshot_semaphore;
+    } else if (object && call->command == CMD_vkCreateFence) {
+        object->snapshot = snapshot_fence;
+    } else if (object && !(((vkCreateEvent_args *)call->args)->pCreateInfo->flags & VK_EVENT_CREATE_DEVICE_ONLY_BIT)) {
+        object->snapshot = snapshot_event;
+    }
+    objects_unlock();
+}
+
+static void record_fence_wait(LayerDevice *device, uint32_t count, const VkFence *fences)
+{
+    vkWaitForFences_args args = {.device = device->handle, count, fences, VK_TRUE, UINT64_MAX};
+    frame_record_if_open(device, CMD_vkWaitForFences, &args);
+}
+
+void sync_observe_fences(const LayerCall *call)
+{
+    LayerDevice *device = call->device;
+    dispatch_forward(call, call->args);
+    if (call->command == CMD_vkGetFenceStatus) {
+        const vkGetFenceStatus_args *args = call->args;
+        if (args->result == VK_SUCCESS)
+            record_fence_wait(device, 1, &args->fence);
+        return;
+    }
+    const vkWaitForFences_args *args = call->args;
+    if (args->result != VK_SUCCESS || !frame_is_open())
+        return;
+    if (args->waitAll || args->fenceCount == 1) {
+        record_fence_wait(device, args->fenceCount, args->pFences);
+        return;
+    }
+    for (uint32_t i = 0; i < args->fenceCount; i++)
+        if (NEXT(device, vkGetFenceStatus)(device->handle, args->pFences[i]) == VK_SUCCESS)
+            record_fence_wait(device, 1, &args->pFences[i]);
+}
+
+static void record_semaphore_wait(const LayerCall *call, VkSemaphore semaphore, uint64_t value)
+{
+    VkSemaphoreWaitInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, NULL, 0, 1, &semaphore, &value};
+    uint32_t command =
+        call->command == dispatch_canonical(call->command) ? CMD_vkWaitSemaphores : CMD_vkWaitSemaphoresKHR;
+    frame_record_if_open(call->device, command,
+                         &(vkWaitSemaphores_args){.device = call->device->handle, &info, UINT64_MAX});
+}
+
+void sync_observe_semaphores(const LayerCall *call)
+{
+    LayerDevice *device = call->device;
+    dispatch_forward(call, call->args);
+    if (dispatch_canonical(call->command) == CMD_vkGetSemaphoreCounterValue) {
+        const vkGetSemaphoreCounterValue_args *args = call->args;
+        if (args->result == VK_SUCCESS)
+            record_semaphore_wait(call, args->semaphore, *args->pValue);
+        return;
+    }
+    const vkWaitSemaphores_args *args = call->args;
+    const VkSemaphoreWaitInfo *info = args->pWaitInfo;
+    for (uint32_t i = 0; args->result == VK_SUCCESS && frame_is_open() && i < info->semaphoreCount; i++) {
+        uint64_t value = info->pValues[i];
+        if (info->flags & VK_SEMAPHORE_WAIT_ANY_BIT)
+            NEXT(device, vkGetSemaphoreCounterValue)(device->handle, info->pSemaphores[i], &value);
+        if (value >= info->pValues[i])
+            record_semaphore_wait(call, info->pSemaphores[i], info->pValues[i]);
+    }
+}
+
+void sync_observe_event(const LayerCall *call)
+{
+    const vkGetEventStatus_args *args = call->args;
+    dispatch_forward(call, call->args);
+    if (args->result == VK_EVENT_SET)
+        frame_record_if_open(call->device, CMD_wait_for_event, &(wait_for_event_args){args->device, args->event});
+}

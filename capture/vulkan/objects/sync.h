@@ -1,0 +1,32 @@
+/* Semaphores, fences and events. A replay has one thread, so whatever the program learns of the device's progress is
+ * recorded as a wait. */
+#pragma once
+
+#include "capture/vulkan/objects/objects.h"
+
+typedef struct LayerSemaphore {
+    LayerObject object;
+    bool timeline;
+    bool signalled;             /* binary: a signal has been submitted, and no wait for it */
+    bool from_acquire;          /* and the presentation engine gives it */
+    uint64_t promised, awaited; /* timeline: the highest values that were submitted */
+} LayerSemaphore;
+
+typedef struct LayerEvent {
+    LayerObject object;
+    bool awaited;        /* submitted work waits for it, and only the host can set it */
+    bool set_by_command; /* submitted work has set it since the host last did */
+} LayerEvent;
+
+/* Whether submitted work waits for something that the program has yet to do. The layer must not wait for such work. */
+bool sync_is_stalled(LayerDevice *device);
+/* The same, for events alone. */
+bool sync_awaits_event(const LayerDevice *device);
+
+/* A wait or a signal has been submitted. `value` is ignored for a binary semaphore. The handle may be null. */
+void sync_note_wait(LayerDevice *device, VkSemaphore handle, uint64_t value);
+LayerSemaphore *sync_note_signal(LayerDevice *device, VkSemaphore handle, uint64_t value);
+/* The host sets an event. */
+void sync_note_event_set(LayerDevice *device, VkEvent handle);
+
+Handler sync_create, sync_observe_fences, sync_observe_semaphores, sync_observe_event;

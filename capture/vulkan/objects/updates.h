@@ -1,0 +1,17 @@
+/* Keeps each descriptor set's contents up to date, through writes, copies and templates. In a captured frame all three
+ * are recorded as plain writes, since a template's data is opaque in C. */
+#pragma once
+
+#include "capture/vulkan/objects/sets.h"
+
+typedef struct LayerTemplate {
+    LayerObject object;
+    VkPipelineBindPoint bind_point;
+    uint32_t count;
+    VkDescriptorUpdateTemplateEntry entries[];
+} LayerTemplate;
+
+/* Records the descriptors that the set has had since before the frame. Repeats within a capture do nothing. */
+void updates_record_first(LayerSet *set);
+
+Handler updates_write_and_copy, updates_create_template, updates_apply_template;

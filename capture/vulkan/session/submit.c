@@ -1,0 +1,209 @@
+#include "capture/vulkan/session/submit.h"
+
+#include "capture/vulkan/base/chain.h"
+#include "capture/vulkan/base/payload.h"
+#include "capture/vulkan/commands/events.h"
+#include "capture/vulkan/commands/recording.h"
+#include "capture/vulkan/commands/transcript.h"
+#include "capture/vulkan/commands/transitions.h"
+#include "capture/vulkan/contents/contents.h"
+#include "capture/vulkan/contents/reach.h"
+#include "capture/vulkan/contents/transfer.h"
+#include "capture/vulkan/objects/frame.h"
+#include "capture/vulkan/objects/queues.h"
+#include "capture/vulkan/objects/sync.h"
+#include "capture/vulkan/session/backend.h"
+
+typedef struct LayerSubmission {
+    const LayerCall *call;
+    LayerDevice *device;
+    uint64_t number;
+    uint32_t family; /* of the queue */
+    /* Each command buffer gets a new id each time, counting up from here. */
+    uint64_t first_id;
+} LayerSubmission;
+
+typedef struct SubmitVisitor {
+    void (*wait)(LayerDevice *device, VkSemaphore semaphore, uint64_t value);
+    void (*commands)(LayerSubmission *submission, LayerRecording *recording);
+    void (*signal)(LayerDevice *device, VkSemaphore semaphore, uint64_t value);
+} SubmitVisitor;
+
+static void visit_commands(LayerSubmission *submission, SubmitVisitor visitor, VkCommandBuffer handle)
+{
+    LayerRecording *recording = visitor.commands ? recording_find(handle) : NULL;
+    if (recording)
+        visitor.commands(submission, recording);
+}
+
+static void visit_first_form(LayerSubmission *submission, SubmitVisitor visitor, const VkSubmitInfo *info)
+{
+    const VkTimelineSemaphoreSubmitInfo *values =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
+    for (uint32_t i = 0; visitor.wait && i < info->waitSemaphoreCount; i++)
+        visitor.wait(submission->device, info->pWaitSemaphores[i],
+                     values && i < values->waitSemaphoreValueCount && values->pWaitSemaphoreValues
+                         ? values->pWaitSemaphoreValues[i]
+                         : 0);
+    for (uint32_t i = 0; i < info->commandBufferCount; i++)
+        visit_commands(submission, visitor, info->pCommandBuffers[i]);
+    for (uint32_t i = 0; visitor.signal && i < info->signalSemaphoreCount; i++)
+        visitor.signal(submission->device, info->pSignalSemaphores[i],
+                       values && i < values->signalSemaphoreValueCount && values->pSignalSemaphoreValues
+                           ? values->pSignalSemaphoreValues[i]
+                           : 0);
+}
+
+static void visit_second_form(LayerSubmission *submission, SubmitVisitor visitor, const VkSubmitInfo2 *info)
+{
+    for (uint32_t i = 0; visitor.wait && i < info->waitSemaphoreInfoCount; i++)
+        visitor.wait(submission->device, info->pWaitSemaphoreInfos[i].semaphore, info->pWaitSemaphoreInfos[i].value);
+    for (uint32_t i = 0; i < info->commandBufferInfoCount; i++)
+        visit_commands(submission, visitor, info->pCommandBufferInfos[i].commandBuffer);
+    for (uint32_t i = 0; visitor.signal && i < info->signalSemaphoreInfoCount; i++)
+        visitor.signal(submission->device, info->pSignalSemaphoreInfos[i].semaphore,
+                       info->pSignalSemaphoreInfos[i].value);
+}
+
+static void visit(LayerSubmission *submission, SubmitVisitor visitor)
+{
+    const vkQueueSubmit_args *args = submission->call->args;
+    for (uint32_t i = 0; i < args->submitCount; i++) {
+        if (submission->call->command == CMD_vkQueueSubmit)
+            visit_first_form(submission, visitor, &args->pSubmits[i]);
+        else
+            visit_second_form(submission, visitor, &((const vkQueueSubmit2_args *)submission->call->args)->pSubmits[i]);
+    }
+}
+
+static void note_signal(LayerDevice *device, VkSemaphore semaphore, uint64_t value)
+{
+    sync_note_signal(device, semaphore, value);
+}
+
+static void note_events(LayerSubmission *submission, LayerRecording *recording)
+{
+    (void)submission;
+    events_note_submission(recording);
+}
+
+static void note_commands(LayerSubmission *submission, LayerRecording *recording)
+{
+    (void)submission;
+    transitions_apply(recording);
+    hud_count_draws(recording->draws);
+}
+
+/* An image from the swapchain may not be read before the presentation engine has let go of it. */
+static void await_acquire(LayerDevice *device, VkSemaphore handle, uint64_t value)
+{
+    (void)value;
+    const LayerSemaphore *semaphore = objects_find(device, CLASS_VkSemaphore, HANDLE(handle));
+    if (semaphore && semaphore->from_acquire)
+        transfer_await(device, 1, &handle, true);
+}
+
+static void reach_commands(LayerSubmission *submission, LayerRecording *recording)
+{
+    reach_recording(recording, submission->number);
+}
+
+static void record_commands(LayerSubmission *submission, LayerRecording *recording)
+{
+    uint64_t id = transcript_record(recording, submission->family);
+    submission->first_id = submission->first_id ? submission->first_id : id;
+}
+
+static void rename_in_submit(uint64_t *handle, const Field *field, void *user)
+{
+    LayerSubmission *submission = user;
+    if (field->type == &vulkan_api.types[TYPE_VkCommandBuffer])
+        *handle = submission->first_id++;
+    else
+        objects_rename(handle, field, submission->device);
+}
+
+static void record_submit(LayerSubmission *submission)
+{
+    const LayerCall *call = submission->call;
+    Writer copy = payload_writer(call->device);
+    record_encode(&copy, COMMAND(call->command), call->args);
+    if (copy.failed) {
+        spool_abandon("memory ran out; try again with more");
+    } else {
+        payload_link(COMMAND(call->command), copy.bytes, rename_in_submit, submission);
+        spool_payload(&vulkan_api, frame_tag(NULL, PHASE_FRAME), call->command, copy.bytes, copy.size);
+    }
+    writer_finish(&copy);
+}
+
+/* The lock is kept throughout, so that no other thread's work comes between the contents and their use. The layer
+ * waits only for work that needs nothing more from the program, and not for ever. */
+static void capture(LayerSubmission *submission, LayerQueue *queue)
+{
+    LayerDevice *device = submission->device;
+    if (transfer_settle(device))
+        visit(submission, (SubmitVisitor){.wait = await_acquire});
+    submission->number = objects_tick();
+    submission->family = queue->family;
+    contents_next_submission();
+    visit(submission, (SubmitVisitor){.commands = reach_commands});
+    reach_addressed(device);
+    visit(submission, (SubmitVisitor){sync_note_wait, note_events, note_signal});
+    if (!device->busy && sync_is_stalled(device))
+        contents_save_all(device);
+
+    visit(submission, (SubmitVisitor){.commands = record_commands});
+    record_submit(submission);
+    visit(submission, (SubmitVisitor){.commands = note_commands});
+
+    pthread_mutex_lock(&queue->lock);
+    dispatch_forward(submission->call, submission->call->args);
+    pthread_mutex_unlock(&queue->lock);
+    device->busy = true;
+    if (transfer_settle(device))
+        contents_refresh(device);
+}
+
+void submit_commands(const LayerCall *call)
+{
+    const vkQueueSubmit_args *args = call->args;
+    LayerSubmission submission = {.call = call, .device = call->device};
+    session_closes_capture(&vulkan_backend, BOUNDARY_SUBMIT, 0);
+    objects_lock();
+    LayerQueue *queue = objects_find(call->device, CLASS_VkQueue, HANDLE(args->queue));
+    if (queue)
+        queue->used = true;
+    if (queue && frame_is_open()) {
+        capture(&submission, queue);
+        objects_unlock();
+    } else {
+        visit(&submission, (SubmitVisitor){sync_note_wait, note_events, note_signal});
+        visit(&submission, (SubmitVisitor){.commands = note_commands});
+        queues_forward_unlocked(call, args->queue, call->args);
+    }
+    session_boundary_passed(&vulkan_backend, BOUNDARY_SUBMIT, 0);
+}
+
+void submit_host_signal(const LayerCall *call)
+{
+    LayerDevice *device = call->device;
+    objects_lock();
+    bool releases = frame_is_open() && sync_is_stalled(device);
+    if (frame_is_open()) {
+        if (releases)
+            contents_catch_up(device);
+        frame_record(device, frame_tag(NULL, PHASE_FRAME), call->command, call->args);
+    }
+    if (call->command == CMD_vkSetEvent) {
+        sync_note_event_set(device, ((vkSetEvent_args *)call->args)->event);
+    } else {
+        const VkSemaphoreSignalInfo *info = ((vkSignalSemaphore_args *)call->args)->pSignalInfo;
+        sync_note_signal(device, info->semaphore, info->value);
+    }
+    dispatch_forward(call, call->args);
+    /* Nor may what that work writes be taken for the host's writing. */
+    if (releases && transfer_settle(device))
+        contents_refresh(device);
+    objects_unlock();
+}
