@@ -1,4 +1,4 @@
-embedded_inputs = ['harness/stb_image_write.h', files(stb.get_variable('includedir') / 'stb_image_write.h')]
+embedded_inputs = ['harness/stb_image_write.h', stb_image_write]
 foreach name : ['README.md.in', 'meson.build.in', 'gl/dependencies.in', 'vulkan/dependencies.in', 'vulkan/shaders.in']
   embedded_inputs += [name, files(name)]
 endforeach

@@ -7,7 +7,7 @@ for stored in "$SOURCE"/tests/fixtures/format-*/*/; do
     echo "--- $stored" >&2
     rm -rf p edited
     cp -r "$stored" p
-    cp "$(pkg-config --variable=includedir stb)/stb_image_write.h" p/harness/
+    cp "$BUILD/tests/kit/stb_image_write.h" p/harness/
 
     expect 0 frame2c verify p
 

@@ -4,6 +4,9 @@ picture = executable('picture', 'picture.c', dependencies: [stb, libm])
 browser = executable('browser', 'browser.c', dependencies: [gio, cjson])
 edits = executable('edits', 'edits.c', dependencies: analysis_dep)
 
+# The stored projects leave this header out, and tests put it back.
+stb_copy = import('fs').copyfile(stb_image_write)
+
 kit_dependencies = [dependency('x11'), dependency('threads'), stb, libm]
 kit = declare_dependency(
   link_with: static_library('kit', 'kit.c', include_directories: root_include, dependencies: kit_dependencies),

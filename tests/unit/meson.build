@@ -11,6 +11,7 @@ unit_tests = {
   'escaping': common_dep,
   'map': common_dep,
   'numbers': common_dep,
+  'picture': analysis_dep,
   'portable': serializer_dep,
   'read_back': sample_project,
   'reader': sample_project,
