@@ -9,6 +9,7 @@ has() {
 
 # sway does not run as root, so there it gets an ordinary user.
 start_sway() {
+    needs_display
     local as_user=()
     mkdir compositor
     printf 'xwayland disable\ndefault_border none\noutput * mode 320x240\n' >compositor/config

@@ -29,3 +29,17 @@ use_swiftshader() {
     export VK_ADD_DRIVER_FILES=${manifests[0]}
     use_vulkan_driver swiftshader
 }
+
+# The driver that KIT_DRIVER names, or else the software ones.
+use_default_drivers() {
+    case ${KIT_DRIVER:-} in
+    '') use_software_drivers ;;
+    swiftshader) use_software_drivers && use_swiftshader ;;
+    *) use_gl_vendor "$KIT_DRIVER" && use_vulkan_driver "$KIT_DRIVER" ;;
+    esac
+}
+
+# A GPU's driver cannot draw on the tests' own display servers, so with KIT_DRIVER a test that needs one is skipped.
+needs_display() {
+    [[ -z ${KIT_DRIVER:-} ]] || skip "it needs a display, and KIT_DRIVER is set"
+}

@@ -16,6 +16,8 @@ static void apply_variant(KitCase *options)
     for (size_t i = 0; i < KIT_COUNT(profiles); i++)
         if (kit_variant(profiles[i]))
             options->profile = (KitProfile)i;
+    if (kit_without_display())
+        options->system = KIT_PBUFFER;
     options->samples = kit_variant("msaa") ? 4 : options->samples;
     options->srgb |= kit_variant("srgb");
     options->no_alpha |= kit_variant("opaque");
@@ -88,6 +90,8 @@ static void open_egl(void)
     for (int i = 0; i < count && !kit.egl_config; i++)
         if (egl_config_fits(configs[i]))
             kit.egl_config = configs[i];
+    if (!kit.egl_config && kit_without_display())
+        kit_skip("EGL has no pbuffer of this format");
     if (!kit.egl_config)
         kit_fail("EGL has no such window format");
 }
@@ -112,6 +116,8 @@ KitWindow kit_window_create(int width, int height)
     if (kit.options.system == KIT_PBUFFER) {
         const EGLint attributes[] = {EGL_GL_COLORSPACE, colours, EGL_WIDTH, width, EGL_HEIGHT, height, EGL_NONE};
         window.egl = eglCreatePbufferSurface(kit.egl_display, kit.egl_config, attributes);
+        if (!window.egl && kit.options.srgb)
+            kit_skip("EGL has no sRGB pbuffer");
     } else {
         const EGLint attributes[] = {EGL_GL_COLORSPACE, colours, EGL_NONE};
         window.x11 = create_x11_window(egl_attribute(kit.egl_config, EGL_NATIVE_VISUAL_ID), width, height);
@@ -231,6 +237,8 @@ void kit_gl_open(int argc, char **argv, KitCase options)
     kit_init(argc, argv);
     apply_variant(&options);
     kit.options = options;
+    if (options.system == KIT_PBUFFER && (options.single_buffered || options.accumulation || options.swap))
+        kit_skip("a pbuffer cannot take the place of this window");
     if (options.system == KIT_GLX)
         open_glx();
     else

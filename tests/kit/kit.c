@@ -103,9 +103,17 @@ void kit_pattern(void *bytes, size_t size, unsigned seed)
     }
 }
 
+bool kit_without_display(void)
+{
+    const char *driver = getenv("KIT_DRIVER");
+    return driver && *driver;
+}
+
 Display *kit_display(void)
 {
     static Display *display;
+    if (kit_without_display())
+        kit_skip("it needs a display, and KIT_DRIVER is set");
     if (!display) {
         XInitThreads();
         display = XOpenDisplay(NULL);

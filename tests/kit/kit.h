@@ -3,7 +3,8 @@
  * The environment steers a program:
  *   KIT_OUTPUT  a folder for frame-N.png, the picture of the Nth present; without it nothing is saved
  *   KIT_FRAMES  how many frames to draw; 0 draws until the file KIT_OUTPUT/stop exists
- *   KIT_SLEEP   milliseconds to rest after each frame */
+ *   KIT_SLEEP   milliseconds to rest after each frame
+ *   KIT_DRIVER  if set, there is no display: a pbuffer or a headless surface takes the place of the window */
 #pragma once
 
 #include <X11/Xlib.h>
@@ -32,7 +33,9 @@ bool kit_wants_frame(int frame, int unless_told);
 /* Bytes that differ from their neighbours and with the seed. */
 void kit_pattern(void *bytes, size_t size, unsigned seed);
 
-/* One connection for the whole program, safe for threads. */
+/* Whether KIT_DRIVER is set. */
+bool kit_without_display(void);
+/* One connection for the whole program, safe for threads. Skips the test if it is to run without a display. */
 Display *kit_display(void);
 /* Mapped, and beside the earlier ones so that none hides another. A null visual is the screen's own. */
 Window kit_x11_window(const XVisualInfo *visual, int width, int height);

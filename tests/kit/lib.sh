@@ -18,10 +18,6 @@ unset DISPLAY WAYLAND_DISPLAY LD_LIBRARY_PATH FRAME2C_BUILD MALLOC_PERTURB_
 mkdir -m 700 "$XDG_RUNTIME_DIR"
 cd "$WORK"
 
-# shellcheck source=tests/kit/drivers.sh
-. "$SOURCE/tests/kit/drivers.sh"
-use_software_drivers
-
 started=()
 
 finish_test() {
@@ -134,6 +130,7 @@ wait_until() {
 # A private X server, as $DISPLAY.
 start_x() {
     local number
+    needs_display
     mkfifo "$WORK/.display"
     start Xvfb -displayfd 3 -screen 0 1280x800x24 -nolisten tcp -noreset 3<>"$WORK/.display" 2>"$WORK/.xvfb.log"
     read -r -t 120 number <"$WORK/.display" || fail "Xvfb did not start" "$WORK/.xvfb.log"
@@ -177,3 +174,7 @@ assert_warnings() {
 sanitizer_libraries() {
     ldd "$BUILD/cli/frame2c" | awk '/lib(a|t|ub)san/ { print $3 }' | xargs
 }
+
+# shellcheck source=tests/kit/drivers.sh
+. "$SOURCE/tests/kit/drivers.sh"
+use_default_drivers

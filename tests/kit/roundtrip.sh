@@ -11,6 +11,7 @@
 #   // options: WORD...         more for `frame2c capture`
 #   // environment: A=B...      for the program and the replay
 #   // driver: swiftshader      for what lavapipe lacks
+#   // display: needed          it makes no sense on a pbuffer or a headless surface, so KIT_DRIVER skips it
 #   // expect: REGEX            matches in the project's src/ or shaders/; may be repeated, as may the next
 #   // reject: REGEX            does not
 #   // picture: flat            it may be all one colour
@@ -38,13 +39,20 @@ picture_kind=$(directive picture)
 [[ $(directive driver) != swiftshader ]] || use_swiftshader
 [[ ${#environment[@]} == 0 ]] || export "${environment[@]}"
 
-run_both_ways() {
-    local status=0 list=${frames[*]}
-    mkdir native hooked
+# Fails if the variant cannot run here. On the software drivers that skips the whole test, so that it does not go unseen.
+run_natively() {
+    local status=0
+    mkdir native
     KIT_OUTPUT=$PWD/native "$program" "$variant" >native/stdout 2>native.err || status=$?
-    [[ $status != 77 ]] || skip "$(<native.err)"
-    [[ $status == 0 ]] || fail "the program fails without frame2c, with status $status" native/stdout native.err
+    [[ $status != 77 || -n ${KIT_DRIVER:-} ]] || skip "$(<native.err)"
+    [[ $status == 0 || $status == 77 ]] ||
+        fail "the program fails without frame2c, with status $status" native/stdout native.err
+    return "$status"
+}
 
+run_hooked() {
+    local list=${frames[*]}
+    mkdir hooked
     KIT_OUTPUT=$PWD/hooked expect 0 frame2c capture -o frames --no-hud --frame "${list// /,}" "${options[@]}" -- \
         "$program" "$variant"
     cp "$WORK/out" hooked/stdout
@@ -85,12 +93,15 @@ check_replay() {
     esac
 }
 
-start_x
+[[ -n ${KIT_DRIVER:-} && -z $(directive display) ]] || start_x
+variants_run=0
 for variant in "${variants[@]}"; do
     echo "variant $variant"
     mkdir "$WORK/$variant"
     cd "$WORK/$variant"
-    run_both_ways
+    run_natively || { cat native.err && continue; }
+    variants_run=$((variants_run + 1))
+    run_hooked
     for frame in "${frames[@]}"; do
         project=$PWD/frames/${program##*/}-$frame
         assert_exists "$project"
@@ -103,3 +114,4 @@ for variant in "${variants[@]}"; do
         done
     done
 done
+((variants_run > 0)) || skip "no variant can run here"

@@ -1,6 +1,5 @@
 /* A partly bound array of variable count, with a dead element, updated after it is bound; on a headless surface.
- * Debian 12's lavapipe lacks these. */
-// driver: swiftshader
+ * Mesa 22's lavapipe has neither, so there it is skipped. */
 #include "tests/vulkan/kit/vulkan.h"
 
 enum { MOST = 1000, COUNT = 40, LATE = 20 };

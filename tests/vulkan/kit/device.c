@@ -154,7 +154,7 @@ int kit_vulkan_main(int argc, char **argv, KitCase options)
 {
     kit_init(argc, argv);
     kit.options = options;
-    kit.options.headless |= kit_variant("headless");
+    kit.options.headless |= kit_variant("headless") || kit_without_display();
     if (options.probe)
         options.probe();
     open_instance();
