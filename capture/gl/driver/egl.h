@@ -1,0 +1,36 @@
+/* EGL as a GlPlatform. The little that is needed of EGL is declared here, so that the hook builds without its headers.
+ */
+#pragma once
+
+#include "capture/gl/driver/context.h"
+
+enum {
+    EGL_NONE = 0x3038,
+    EGL_HEIGHT = 0x3056,
+    EGL_WIDTH = 0x3057,
+    EGL_OPENGL_ES_API = 0x30A0,
+    EGL_OPENGL_API = 0x30A2,
+    EGL_CONTEXT_MAJOR_VERSION = 0x3098,
+    EGL_CONTEXT_MINOR_VERSION = 0x30FB,
+    EGL_CONTEXT_FLAGS_KHR = 0x30FC,
+    EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT = 0x30BF,
+    EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT = 0x3138,
+    EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE = 0x31B1,
+    EGL_CONTEXT_OPENGL_ROBUST_ACCESS = 0x31B2,
+    EGL_CONTEXT_OPENGL_NO_ERROR_KHR = 0x31B3,
+    EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY = 0x31BD,
+    EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE_BIT_KHR = 2,
+    EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR = 4,
+};
+
+typedef unsigned EGLBoolean;
+
+unsigned eglQueryAPI(void);
+EGLBoolean eglBindAPI(unsigned api);
+EGLBoolean eglQuerySurface(void *display, void *surface, int attribute, int *value);
+
+HOOK_EXPORT void *eglCreateContext(void *display, void *config, void *share, const int *list);
+HOOK_EXPORT EGLBoolean eglDestroyContext(void *display, void *handle);
+HOOK_EXPORT EGLBoolean eglMakeCurrent(void *display, void *draw, void *read, void *handle);
+
+extern const GlPlatform gl_egl_platform;

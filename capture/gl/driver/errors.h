@@ -1,0 +1,14 @@
+/* Keeps the errors and debug messages of the hook's own calls from the program, which keeps its own. Call these on the
+ * thread where the context is current. */
+#pragma once
+
+#include "capture/gl/driver/call.h"
+
+extern const GlContextPart gl_errors_part;
+
+/* Put these around calls that may raise an error. They nest. */
+void gl_errors_suppress(GlContext *context);
+void gl_errors_restore(GlContext *context);
+
+/* glGetError: gives back the program's error that gl_errors_suppress() had to take from the driver. */
+GlHandler gl_errors_get_error;

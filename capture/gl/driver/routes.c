@@ -1,0 +1,59 @@
+#include "capture/gl/driver/routes.h"
+
+#include "capture/gl/driver/libraries.h"
+
+#include <pthread.h>
+
+GlFunction *const *_Atomic gl_routes = gl_idle_routes;
+
+static pthread_mutex_t routes_lock = PTHREAD_MUTEX_INITIALIZER;
+static unsigned all_hooked;
+static _Atomic uint64_t hooked_traits;
+static _Atomic bool called[CMD_COUNT];
+
+void gl_routes_hook_all(bool on)
+{
+    pthread_mutex_lock(&routes_lock);
+    all_hooked += on ? 1 : -1;
+    gl_routes = all_hooked ? gl_hook_routes : gl_idle_routes;
+    pthread_mutex_unlock(&routes_lock);
+}
+
+void gl_routes_hook_traits(uint64_t traits)
+{
+    if ((hooked_traits & traits) == traits)
+        return;
+    pthread_mutex_lock(&routes_lock);
+    hooked_traits |= traits;
+    for (uint32_t id = 0; id < gl_api.command_count; id++)
+        if (gl_api.commands[id].traits & traits)
+            __atomic_store_n(&gl_idle_routes[id], gl_hook_routes[id], __ATOMIC_RELAXED);
+    pthread_mutex_unlock(&routes_lock);
+}
+
+static bool stays_hooked(const GlCall *call)
+{
+    const GlHook *hook = &gl_hooks[call->id];
+    uint64_t traits = call->command->traits;
+    return (traits & hooked_traits) || (!(traits & TRAIT_binds) && (hook->before || hook->instead || hook->after));
+}
+
+void gl_routes_invoke(GlCall *call)
+{
+    GlFunction *function = gl_driver(call->id);
+    if (!called[call->id])
+        called[call->id] = true;
+    if (__atomic_load_n(&gl_idle_routes[call->id], __ATOMIC_RELAXED) != function && !stays_hooked(call) &&
+        function != (GlFunction *)gl_libraries_absent) {
+        pthread_mutex_lock(&routes_lock);
+        if (!stays_hooked(call))
+            __atomic_store_n(&gl_idle_routes[call->id], function, __ATOMIC_RELAXED);
+        pthread_mutex_unlock(&routes_lock);
+    }
+    gl_hooks[call->id].invoke(function, call->args);
+}
+
+bool gl_routes_was_called(uint32_t command)
+{
+    return called[command];
+}

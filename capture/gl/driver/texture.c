@@ -1,0 +1,48 @@
+#include "capture/gl/driver/texture.h"
+
+#include "capture/gl/driver/get.h"
+
+const GlTextureKind gl_texture_kinds[GL_TEXTURE_KINDS + 1] = {
+    {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D, 2},
+    {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP, 2},
+    {GL_TEXTURE_1D, GL_TEXTURE_BINDING_1D, 1},
+    {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D, 3},
+    {GL_TEXTURE_RECTANGLE, GL_TEXTURE_BINDING_RECTANGLE, 2},
+    {GL_TEXTURE_1D_ARRAY, GL_TEXTURE_BINDING_1D_ARRAY, 2},
+    {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY, 3},
+    {GL_TEXTURE_CUBE_MAP_ARRAY, GL_TEXTURE_BINDING_CUBE_MAP_ARRAY, 3},
+    {GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER, 0},
+    {GL_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_BINDING_2D_MULTISAMPLE, 2},
+    {GL_TEXTURE_2D_MULTISAMPLE_ARRAY, GL_TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY, 3},
+    {0},
+};
+
+bool gl_texture_is_multisample(const GlTextureKind *kind)
+{
+    return kind->target == GL_TEXTURE_2D_MULTISAMPLE || kind->target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
+}
+
+const GlTextureKind *gl_texture_bind(GLuint name)
+{
+    GLenum known = (GLenum)gl_get_parameter(CMD_glGetTextureParameteriv, name, GL_TEXTURE_TARGET);
+    for (const GlTextureKind *kind = gl_texture_kinds; kind->target; kind++) {
+        if (known && known != kind->target)
+            continue;
+        glBindTexture(kind->target, name);
+        if ((GLuint)gl_get_integer(kind->binding) == name)
+            return kind;
+    }
+    return NULL;
+}
+
+bool gl_texture_select_default(const GlTextureKind *kind)
+{
+    GLint units = gl_get_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS);
+    for (GLint unit = (units ? units : gl_get_integer(GL_MAX_TEXTURE_UNITS)) - 1;
+         unit >= 0 && gl_get_supports(kind->binding); unit--) {
+        glActiveTexture(GL_TEXTURE0 + unit);
+        if (!gl_get_integer(kind->binding))
+            return true;
+    }
+    return false;
+}

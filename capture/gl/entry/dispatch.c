@@ -1,0 +1,129 @@
+#include "capture/gl/entry/dispatch.h"
+
+#include "capture/core/hud.h"
+#include "capture/gl/driver/routes.h"
+#include "capture/gl/encode/recorder.h"
+#include "capture/gl/hud/hud.h"
+#include "capture/gl/record/front.h"
+#include "capture/gl/record/lists.h"
+#include "capture/gl/record/maps.h"
+#include "capture/gl/record/resize.h"
+#include "capture/gl/record/results.h"
+#include "capture/gl/snapshot/stale_bindings.h"
+#include "capture/gl/state/pixel_store.h"
+#include "capture/gl/track/deleted_buffers.h"
+#include "capture/gl/track/execute.h"
+#include "capture/gl/track/lists.h"
+#include "capture/gl/winsys/frame.h"
+
+static void execute(GlCall *call)
+{
+    GlHandler *instead = gl_hooks[call->id].instead;
+    if (instead && call->takes_effect)
+        instead(call);
+    else
+        gl_execute(call);
+}
+
+static void record(GlCall *call, GlRecorder *recorder)
+{
+    if (gl_hooks[call->id].record)
+        gl_hooks[call->id].record(call, recorder);
+    else if (call->command->support != SUPPORT_IGNORABLE)
+        gl_recorder_add_call(recorder, call);
+}
+
+static void execute_in_frame(GlCall *call)
+{
+    const GlHook *hook = &gl_hooks[call->id];
+    GlRecorder *frame = call->context->frame;
+    uint64_t traits = call->command->traits;
+    gl_stale_bindings_follow(call);
+    if (traits & (TRAIT_action | TRAIT_ends_storage))
+        gl_results_follow(call);
+    if (traits & (TRAIT_action | TRAIT_reads_buffers | TRAIT_unpacks))
+        gl_maps_record_writes(frame, !(traits & TRAIT_vertices));
+    if (hook->frame && call->takes_effect) {
+        hook->frame(call);
+    } else if (traits & (TRAIT_outputs | TRAIT_late)) {
+        if (!hook->record && call->command->support != SUPPORT_IGNORABLE)
+            gl_recorder_add_flagged(frame, CALL_ATTEMPT, call->id, call->args);
+        execute(call);
+        record(call, frame);
+    } else {
+        record(call, frame);
+        execute(call);
+    }
+}
+
+static void add_to_list(GlCall *call)
+{
+    GlRecorder *recorder = gl_lists_recorder(call->context);
+    bool unpacks = (call->command->traits & TRAIT_unpacks) && !call->context->in_primitive;
+    if (unpacks)
+        gl_pixel_store_record_unpacking(recorder, false);
+    record(call, recorder);
+    if (unpacks)
+        gl_pixel_store_record_unpacking(recorder, true);
+}
+
+/* Takes the context's snapshot if it is due. A gated call must fall wholly before or after its group's snapshot, which
+ * another thread may take. Returns the number of the capture that the call belongs to, or 0. */
+static uint32_t enter(GlContext *context, bool gated)
+{
+    for (;;) {
+        uint32_t capture = gl_context_open_capture;
+        if (capture && context->capture != capture)
+            gl_frame_join(context, capture);
+        if (gated)
+            pthread_rwlock_rdlock(&context->group->gate);
+        if (!gated || gl_context_open_capture == capture)
+            return context->capture == capture ? capture : 0;
+        pthread_rwlock_unlock(&context->group->gate);
+    }
+}
+
+static void before_pixels(GlCall *call, bool in_frame)
+{
+    GlContext *context = call->context;
+    bool is_first_use = in_frame && gl_resize_window_use(context) != WINDOW_USED;
+    if ((is_first_use || gl_hud_is_shown(context)) && gl_resize_call_uses_window(call)) {
+        gl_hud_hide(context);
+        if (is_first_use)
+            gl_resize_before_use(context);
+    }
+    gl_front_follow(call, in_frame);
+}
+
+void gl_dispatch(uint32_t id, void *args)
+{
+    GlContext *context = gl_thread.context;
+    GlCall call = {context, &gl_api.commands[id], id, args, true};
+    if (!context || gl_thread.depth) {
+        gl_routes_invoke(&call);
+        return;
+    }
+    gl_thread.depth++;
+    uint64_t traits = call.command->traits;
+    if (traits & TRAIT_draws)
+        hud_count_draws(1);
+    bool gated = (traits & TRAIT_gated) && context->group->shared;
+    bool in_frame = id != CMD_glGetError && enter(context, gated);
+    bool compiled = context->list && !(traits & TRAIT_immediate);
+    call.takes_effect = !compiled || gl_lists_also_execute(context);
+    if ((traits & (TRAIT_renders | TRAIT_reads_framebuffer | TRAIT_action)) || id == CMD_glBegin)
+        before_pixels(&call, in_frame);
+    if (in_frame)
+        execute_in_frame(&call);
+    else
+        execute(&call);
+    if (traits & TRAIT_attaches)
+        gl_deleted_buffers_note_attaching(&call);
+    if (id == CMD_glCallList || id == CMD_glCallLists)
+        gl_record_lists_after_call(&call, in_frame);
+    if (compiled && context->list)
+        add_to_list(&call);
+    if (gated)
+        pthread_rwlock_unlock(&context->group->gate);
+    gl_thread.depth--;
+}

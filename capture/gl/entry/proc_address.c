@@ -1,0 +1,56 @@
+#include "capture/gl/entry/proc_address.h"
+
+#include "capture/gl/driver/call.h"
+#include "capture/gl/driver/libraries.h"
+#include "capture/gl/entry/stubs.h"
+#include "capture/gl/track/unknown_commands.h"
+#include "capture/gl/winsys/egl.h"
+#include "capture/gl/winsys/glx.h"
+#include "capture/gl/winsys/hooks.h"
+
+#include <string.h>
+
+static GlWinsysHook own_hooks[4];
+
+GlFunction *gl_proc_address_hook(const char *name)
+{
+    if (gl_libraries_is_winsys_name(name)) {
+        const GlWinsysHook *entry = gl_hooks_find(name[0] == 'e' ? gl_egl_hooks : gl_glx_hooks, name);
+        entry = entry ? entry : gl_hooks_find(own_hooks, name);
+        return entry ? entry->hook : NULL;
+    }
+    const Command *command = strncmp(name, "gl", 2) == 0 ? model_command(&gl_api, name) : NULL;
+    if (!command || !gl_hooks[model_index(&gl_api, command)].invoke)
+        return NULL;
+    return (GlFunction *)(gl_stubs + GL_STUB_SIZE * model_index(&gl_api, command));
+}
+
+/* What a GetProcAddress should return, given the driver's answer. */
+static GlFunction *wrap(const char *name, GlFunction *found)
+{
+    if (!found || gl_libraries_is_ours((void *)found))
+        return found;
+    GlFunction *hook = gl_proc_address_hook(name);
+    const Command *command = model_command(&gl_api, name);
+    /* With no context current, we could not tell whose GetProcAddress to ask later. */
+    if (hook && command && !gl_driver_functions[model_index(&gl_api, command)])
+        gl_driver_functions[model_index(&gl_api, command)] = found;
+    if (hook)
+        return hook;
+    bool is_unknown = !command && !gl_libraries_is_winsys_name(name) && strncmp(name, "gl", 2) == 0;
+    int index = is_unknown ? gl_unknown_commands_watch(name, found) : -1;
+    return index < 0 ? found : (GlFunction *)(gl_unknown_stubs + GL_STUB_SIZE * index);
+}
+
+#define GET_PROC_ADDRESS(name)                                                                                         \
+    HOOK_EXPORT GlFunction *name(const char *function)                                                                 \
+    {                                                                                                                  \
+        GlFunction *found = GL_ENTER(own_hooks, name)(function);                                                       \
+        return gl_hooks_leave() ? wrap(function, found) : found;                                                       \
+    }
+GET_PROC_ADDRESS(glXGetProcAddress)
+GET_PROC_ADDRESS(glXGetProcAddressARB)
+GET_PROC_ADDRESS(eglGetProcAddress)
+
+static GlWinsysHook own_hooks[] = {
+    GL_WINSYS_HOOK(glXGetProcAddress), GL_WINSYS_HOOK(glXGetProcAddressARB), GL_WINSYS_HOOK(eglGetProcAddress), {0}};

@@ -1,0 +1,365 @@
+#include "capture/gl/record/client_arrays.h"
+
+#include "capture/gl/driver/arrays.h"
+#include "capture/gl/driver/buffer.h"
+#include "capture/gl/driver/errors.h"
+#include "capture/gl/driver/get.h"
+#include "capture/gl/driver/memory.h"
+#include "capture/gl/driver/type.h"
+#include "capture/gl/record/draw_range.h"
+#include "capture/gl/state/pointers.h"
+#include "capture/gl/track/objects.h"
+#include "capture/gl/track/programs.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The bytes that a draw reads of one array: addresses, or offsets into the array's buffer. */
+typedef struct ArraySpan {
+    uintptr_t begin, end;
+    uint64_t hash;
+} ArraySpan;
+
+/* What the replay's pointers are since the last draw. */
+typedef struct RecordedArrays {
+    GLint vertex_array;
+    GlArrays arrays;
+    ArraySpan spans[COUNT_OF(((GlArrays *)0)->at)];
+} RecordedArrays;
+
+typedef struct GlClientArrays {
+    bool present;
+    RecordedArrays *recorded; /* null if none can be relied on */
+} GlClientArrays;
+
+const GlContextPart gl_client_arrays_part = GL_PART(GlContext, client_arrays, gl_client_arrays_forget);
+
+void gl_client_arrays_set_present(GlContext *context, bool present)
+{
+    context->client_arrays->present = present;
+}
+
+void gl_client_arrays_forget(GlContext *context)
+{
+    free(context->client_arrays->recorded);
+    context->client_arrays->recorded = NULL;
+}
+
+static ArraySpan span_of(const GlArray *array, const GlDrawRange *range)
+{
+    int64_t first = range->first, last = range->last, step = (int64_t)gl_array_step(array);
+    if (array->divisor) {
+        first = range->base_instance;
+        last = first + (range->instances - 1) / array->divisor;
+    }
+    uintptr_t pointer = (uintptr_t)array->pointer;
+    return (ArraySpan){pointer + first * step, pointer + last * step + gl_array_element_size(array), 0};
+}
+
+/* Interleaved arrays overlap, and each is given the whole of their bytes, so that they share a blob. */
+static void merge_spans(const GlArrays *arrays, ArraySpan *spans)
+{
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (size_t i = 0; i < arrays->count * arrays->count; i++) {
+            ArraySpan *a = &spans[i / arrays->count], *b = &spans[i % arrays->count];
+            if (arrays->at[a - spans].buffer != arrays->at[b - spans].buffer || a->begin >= b->end ||
+                b->begin >= a->end || (a->begin <= b->begin && a->end >= b->end))
+                continue;
+            a->begin = b->begin < a->begin ? b->begin : a->begin;
+            a->end = b->end > a->end ? b->end : a->end;
+            changed = true;
+        }
+    }
+}
+
+/* Leaves in `arrays` those whose bytes must be recorded. */
+static void find_spans(const GlRecorder *recorder, const GlDrawRange *range, GlArrays *arrays, ArraySpan *spans)
+{
+    gl_arrays_read(recorder->context, arrays, true);
+    size_t kept = 0;
+    for (size_t i = 0; i < arrays->count; i++) {
+        ArraySpan span = span_of(&arrays->at[i], range);
+        if (arrays->at[i].buffer ? !recorder->self_contained
+                                 : !gl_memory_is_readable((void *)span.begin, span.end - span.begin))
+            continue;
+        arrays->at[kept] = arrays->at[i];
+        spans[kept++] = span;
+    }
+    arrays->count = kept;
+    merge_spans(arrays, spans);
+}
+
+static void record_pointer(GlRecorder *recorder, const GlArray *array, ArraySpan span)
+{
+    size_t size = span.end - span.begin;
+    void *copy = array->buffer ? gl_buffer_copy(recorder->context, array->buffer, span.begin, size) : NULL;
+    if (array->buffer && !copy) {
+        gl_recorder_warn(recorder, WARNING_CONTENTS_NOT_READ,
+                         "the driver would not give the vertices of a display list");
+        return;
+    }
+    Extent extent = {.kind = EXTENT_COUNT,
+                     .count = size,
+                     .data = copy ? copy : (const void *)span.begin,
+                     .bias = (int64_t)((uintptr_t)array->pointer - span.begin)};
+    gl_pointers_record(recorder, array, extent);
+    free(copy);
+}
+
+static bool was_recorded(const RecordedArrays *recorded, const GlArray *array, ArraySpan span)
+{
+    for (size_t i = 0; recorded && i < recorded->arrays.count; i++) {
+        const GlArray *old = &recorded->arrays.at[i];
+        if (old->kind == array->kind && old->index == array->index)
+            return old->size == array->size && old->type == array->type && old->stride == array->stride &&
+                   old->normalized == array->normalized && old->integer == array->integer &&
+                   old->is_long == array->is_long && old->pointer == array->pointer &&
+                   memcmp(&recorded->spans[i], &span, sizeof span) == 0;
+    }
+    return false;
+}
+
+static void record_changed_arrays(GlRecorder *recorder, const GlDrawRange *range)
+{
+    GlContext *context = recorder->context;
+    RecordedArrays *now = gl_memory_for_capture(sizeof *now);
+    if (!now)
+        return;
+    now->vertex_array = gl_get_integer(GL_VERTEX_ARRAY_BINDING);
+    find_spans(recorder, range, &now->arrays, now->spans);
+    const RecordedArrays *before =
+        context->client_arrays->recorded && context->client_arrays->recorded->vertex_array == now->vertex_array
+            ? context->client_arrays->recorded
+            : NULL;
+    GLuint bound = (GLuint)gl_get_integer(GL_ARRAY_BUFFER_BINDING);
+    GLuint own_unit = context->flavour & ON_FIXED ? gl_get_integer(GL_CLIENT_ACTIVE_TEXTURE) - GL_TEXTURE0 : 0,
+           unit = own_unit;
+    bool unbound = false;
+    for (size_t i = 0; i < now->arrays.count; i++) {
+        const GlArray *array = &now->arrays.at[i];
+        ArraySpan *span = &now->spans[i];
+        span->hash = i && span[-1].begin == span->begin ? span[-1].hash
+                                                        : gl_memory_hash((void *)span->begin, span->end - span->begin);
+        if (was_recorded(before, array, *span))
+            continue;
+        if (bound && !unbound)
+            RECORD(recorder, glBindBuffer, GL_ARRAY_BUFFER, 0);
+        unbound = true;
+        if (gl_array_selects_unit(array) && array->index != unit) {
+            gl_pointers_record_select(recorder, array);
+            unit = array->index;
+        }
+        record_pointer(recorder, array, *span);
+    }
+    if (unit != own_unit)
+        gl_pointers_record_unit(recorder);
+    if (bound && unbound)
+        RECORD(recorder, glBindBuffer, GL_ARRAY_BUFFER, bound);
+    gl_client_arrays_forget(context);
+    context->client_arrays->recorded = now;
+}
+
+/* The replay compiles a display list with none of the program's arrays set, so all of them are recorded with it. */
+static void record_all_arrays(GlRecorder *recorder, const GlDrawRange *range)
+{
+    GlArrays arrays;
+    ArraySpan spans[COUNT_OF(arrays.at)];
+    find_spans(recorder, range, &arrays, spans);
+    RECORD(recorder, glPushClientAttrib, GL_CLIENT_VERTEX_ARRAY_BIT);
+    if (gl_context_has(recorder->context, 30, 0))
+        RECORD(recorder, glBindVertexArray, 0);
+    RECORD(recorder, glBindBuffer, GL_ARRAY_BUFFER, 0);
+    RECORD(recorder, glBindBuffer, GL_ELEMENT_ARRAY_BUFFER, 0);
+    for (size_t i = 0; i < arrays.count; i++) {
+        gl_pointers_record_select(recorder, &arrays.at[i]);
+        record_pointer(recorder, &arrays.at[i], spans[i]);
+        gl_pointers_record_enable(recorder, &arrays.at[i]);
+    }
+}
+
+static bool needs_arrays(const GlRecorder *recorder)
+{
+    return recorder->self_contained || recorder->context->client_arrays->present;
+}
+
+/* Returns whether finish_draw() has anything to undo. */
+static bool prepare_draw(GlRecorder *recorder, const GlDrawRange *range)
+{
+    if (range->last < range->first || range->instances <= 0)
+        return false;
+    gl_errors_suppress(recorder->context);
+    if (recorder->self_contained)
+        record_all_arrays(recorder, range);
+    else
+        record_changed_arrays(recorder, range);
+    gl_errors_restore(recorder->context);
+    return recorder->self_contained;
+}
+
+static void finish_draw(GlRecorder *recorder, bool pushed)
+{
+    if (pushed)
+        RECORD(recorder, glPopClientAttrib, 0);
+}
+
+static bool any_client_array(GlContext *context)
+{
+    GlArrays arrays;
+    gl_arrays_read(context, &arrays, true);
+    while (arrays.count && arrays.at[arrays.count - 1].buffer)
+        arrays.count--;
+    return arrays.count > 0;
+}
+
+/* A list of pointers to indices has no form in C, so it becomes a draw for each. */
+static void record_one_by_one(const GlCall *call, GlRecorder *recorder)
+{
+    const GLsizei *counts = gl_call_pointer(call, FIELD_count);
+    const GLint *bases = gl_call_pointer(call, FIELD_basevertex);
+    const void *const *indices = gl_call_pointer(call, FIELD_indices);
+    const char *modes = gl_call_pointer(call, FIELD_mode);
+    GLenum mode = (GLenum)gl_call_number(call, FIELD_mode), type = (GLenum)gl_call_number(call, FIELD_type);
+    int64_t count = gl_call_number(call, FIELD_drawcount) + gl_call_number(call, FIELD_primcount);
+    for (int64_t i = 0; counts && indices && i < count; i++) {
+        if (modes)
+            memcpy(&mode, modes + i * gl_call_number(call, FIELD_modestride), sizeof mode);
+        if (!indices[i] && !gl_get_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING))
+            gl_recorder_warn(recorder, WARNING_CONTENTS_NOT_READ,
+                             "%s has a null pointer among its indices, for which some drivers skip all its draws",
+                             call->command->name);
+        if (bases)
+            RECORD(recorder, glDrawElementsBaseVertex, mode, counts[i], type, indices[i], bases[i]);
+        else
+            RECORD(recorder, glDrawElements, mode, counts[i], type, indices[i]);
+    }
+}
+
+static void record_with_offsets(const GlCall *call, GlRecorder *recorder, const void *bytes, size_t size,
+                                const void *const *offsets)
+{
+    glMultiDrawElementsBaseVertex_args args = {0};
+    memcpy(&args, call->args, call->command->arguments.size);
+    args.indices = offsets;
+    GLuint buffer = gl_objects_spare_name(call->context);
+    RECORD(recorder, glGenBuffers, 1, &buffer);
+    RECORD(recorder, glBindBuffer, GL_ELEMENT_ARRAY_BUFFER, buffer);
+    RECORD(recorder, glBufferData, GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)size, bytes, GL_STREAM_DRAW);
+    gl_recorder_add(recorder, call->id, &args);
+    RECORD(recorder, glDeleteBuffers, 1, &buffer);
+}
+
+/* A shader that reads gl_DrawID could tell separate draws from one, so for it the indices go into a buffer. */
+static bool record_through_buffer(const GlCall *call, GlRecorder *recorder)
+{
+    const glMultiDrawElements_args *args = call->args;
+    if (!gl_programs_may_use_draw_id(call->context->group) || call->context->list ||
+        gl_call_field(call, FIELD_modestride) || args->drawcount <= 1 || !args->count || !args->indices)
+        return false;
+    size_t size = 0, each = gl_type_size(args->type);
+    for (GLsizei i = 0; i < args->drawcount; i++) {
+        if (args->count[i] < 0 || !args->indices[i] ||
+            !gl_memory_is_readable(args->indices[i], (size_t)args->count[i] * each))
+            return false;
+        size += (size_t)args->count[i] * each;
+    }
+    const void **offsets = gl_memory_for_capture((size_t)args->drawcount * sizeof *offsets + size);
+    if (!offsets)
+        return false;
+    char *bytes = (char *)(offsets + args->drawcount);
+    for (size_t i = 0, at = 0; i < (size_t)args->drawcount; at += (size_t)args->count[i++] * each) {
+        offsets[i] = (const void *)at;
+        memcpy(bytes + at, args->indices[i], (size_t)args->count[i] * each);
+    }
+    record_with_offsets(call, recorder, bytes, size, offsets);
+    free(offsets);
+    return true;
+}
+
+static bool has_index_pointers(const GlCall *call, const GlRecorder *recorder)
+{
+    const Field *count = gl_call_field(call, FIELD_count);
+    return count && count->shape != SHAPE_VALUE && gl_call_field(call, FIELD_indices) &&
+           (recorder->self_contained || !gl_get_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING));
+}
+
+void gl_client_arrays_record_draw(GlCall *call, GlRecorder *recorder)
+{
+    GlContext *context = call->context;
+    bool pushed = false;
+    if (needs_arrays(recorder) && !context->in_primitive) {
+        gl_errors_suppress(context);
+        GlDrawRange range;
+        if (recorder->self_contained || any_client_array(context)) {
+            if (gl_draw_range_find(call, &range))
+                pushed = prepare_draw(recorder, &range);
+            else
+                gl_recorder_warn(recorder, WARNING_CONTENTS_NOT_READ,
+                                 "cannot tell which vertices %s reads from the program's memory", call->command->name);
+        }
+        gl_errors_restore(context);
+    }
+    if (!(call->command->traits & TRAIT_several) || !has_index_pointers(call, recorder))
+        gl_recorder_add_call(recorder, call);
+    else if (!record_through_buffer(call, recorder))
+        record_one_by_one(call, recorder);
+    finish_draw(recorder, pushed);
+}
+
+void gl_client_arrays_record_pointer(GlCall *call, GlRecorder *recorder)
+{
+    GlContext *context = call->context;
+    bool in_memory = context->flavour != ON_CORE && gl_call_pointer(call, FIELD_pointer) && !context->in_primitive &&
+                     !gl_get_integer(GL_ARRAY_BUFFER_BINDING);
+    context->client_arrays->present |= in_memory;
+    if (in_memory && call->id != CMD_glInterleavedArrays)
+        return;
+    gl_client_arrays_forget(context);
+    /* glInterleavedArrays also enables and disables. */
+    gl_recorder_add_measured(recorder, (Extent){.kind = in_memory ? EXTENT_IGNORED : EXTENT_OFFSET}, call->id,
+                             call->args);
+}
+
+void gl_client_arrays_record_begin(GlCall *call, GlRecorder *recorder)
+{
+    if (needs_arrays(recorder) && !recorder->holding) {
+        recorder->holding = true;
+        recorder->lowest_element = 0;
+        recorder->highest_element = -1;
+    }
+    gl_recorder_add_call(recorder, call);
+}
+
+void gl_client_arrays_record_element(GlCall *call, GlRecorder *recorder)
+{
+    GLint element = ((const glArrayElement_args *)call->args)->i;
+    bool first = recorder->highest_element < recorder->lowest_element, pushed = false;
+    if (recorder->holding) {
+        recorder->lowest_element = first || element < recorder->lowest_element ? element : recorder->lowest_element;
+        recorder->highest_element = first || element > recorder->highest_element ? element : recorder->highest_element;
+    } else if (needs_arrays(recorder) && !call->context->in_primitive) {
+        pushed = prepare_draw(recorder, &(GlDrawRange){element, element, 1, 0});
+    } else if (needs_arrays(recorder)) {
+        gl_recorder_warn(recorder, WARNING_CONTENTS_NOT_READ,
+                         "glArrayElement reads the program's memory within a glBegin from a display list");
+    }
+    gl_recorder_add_call(recorder, call);
+    finish_draw(recorder, pushed);
+}
+
+void gl_client_arrays_release(GlRecorder *recorder)
+{
+    if (!recorder->holding)
+        return;
+    recorder->holding = false;
+    bool pushed = prepare_draw(recorder, &(GlDrawRange){recorder->lowest_element, recorder->highest_element, 1, 0});
+    gl_recorder_add_log(recorder, &recorder->held);
+    recorder->held.writer.size = 0;
+    finish_draw(recorder, pushed);
+}
+
+void gl_client_arrays_record_end(GlCall *call, GlRecorder *recorder)
+{
+    gl_recorder_add_call(recorder, call);
+    gl_client_arrays_release(recorder);
+}

@@ -1,0 +1,128 @@
+#include "capture/gl/record/draw_range.h"
+
+#include "capture/gl/driver/buffer.h"
+#include "capture/gl/driver/get.h"
+#include "capture/gl/driver/memory.h"
+#include "capture/gl/driver/type.h"
+#include "capture/gl/encode/measures.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void include(GlDrawRange *range, int64_t first, int64_t last)
+{
+    if (last < first)
+        return;
+    bool empty = range->last < range->first;
+    range->first = empty || first < range->first ? first : range->first;
+    range->last = empty || last > range->last ? last : range->last;
+}
+
+/* -1 if there is none. */
+static int64_t restart_index(size_t index_size)
+{
+    if (glIsEnabled(GL_PRIMITIVE_RESTART_FIXED_INDEX))
+        return (INT64_C(1) << (8 * index_size)) - 1;
+    if (glIsEnabled(GL_PRIMITIVE_RESTART) || glIsEnabled(GL_PRIMITIVE_RESTART_NV)) {
+        GLint64 index = (GLuint)gl_get_integer(GL_PRIMITIVE_RESTART_INDEX_NV);
+        glGetInteger64v(GL_PRIMITIVE_RESTART_INDEX, &index);
+        return (GLuint)index;
+    }
+    return -1;
+}
+
+/* The range that glDrawRangeElements promises is not trusted: drivers do not hold programs to it. */
+static bool include_indices(const GlCall *call, GlDrawRange *range, const void *indices, int64_t count, int64_t base)
+{
+    size_t size = gl_type_size((GLenum)gl_call_number(call, FIELD_type));
+    if (count <= 0 || size == 0 || size > sizeof(uint32_t))
+        return true;
+    GLuint buffer = (GLuint)gl_get_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING);
+    void *copy = buffer ? gl_buffer_copy(call->context, buffer, (uintptr_t)indices, (size_t)count * size) : NULL;
+    const char *bytes = buffer ? copy : indices;
+    if (!bytes || (!buffer && !gl_memory_is_readable(bytes, (size_t)count * size)))
+        return false;
+    int64_t restart = restart_index(size), lowest = INT64_MAX, highest = -1;
+    for (int64_t i = 0; i < count; i++) {
+        uint32_t index = 0;
+        memcpy(&index, bytes + i * size, size);
+        if (index == restart)
+            continue;
+        lowest = index < lowest ? index : lowest;
+        highest = index > highest ? index : highest;
+    }
+    if (highest >= 0)
+        include(range, lowest + base, highest + base);
+    free(copy);
+    return true;
+}
+
+static int64_t draw_count(const GlCall *call)
+{
+    static const FieldId names[] = {FIELD_maxdrawcount, FIELD_drawcount, FIELD_primcount};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (gl_call_field(call, names[i]))
+            return gl_call_number(call, names[i]);
+    return 1;
+}
+
+static bool include_indirect(const GlCall *call, GlDrawRange *range)
+{
+    int64_t count = draw_count(call), stride = gl_call_number(call, FIELD_stride);
+    const void *indirect = gl_call_pointer(call, FIELD_indirect);
+    GLuint buffer = (GLuint)gl_get_integer(GL_DRAW_INDIRECT_BUFFER_BINDING);
+    size_t size = gl_measure_indirect_size(call->command, count, stride),
+           one = gl_measure_indirect_size(call->command, 1, 0);
+    void *copy = buffer ? gl_buffer_copy(call->context, buffer, (uintptr_t)indirect, size) : NULL;
+    const char *commands = buffer ? copy : indirect;
+    size_t index_size = gl_type_size((GLenum)gl_call_number(call, FIELD_type));
+    bool known = commands != NULL;
+    for (int64_t i = 0; known && size && i < count; i++) {
+        GLint words[5] = {0};
+        memcpy(words, commands + i * (stride ? stride : (int64_t)one), one);
+        if (index_size)
+            known = include_indices(call, range, (const void *)(words[2] * index_size), words[0], words[3]);
+        else
+            include(range, words[2], (int64_t)words[2] + words[0] - 1);
+        int64_t instances = (int64_t)words[1] + words[index_size ? 4 : 3];
+        range->instances = instances > range->instances ? instances : range->instances;
+    }
+    free(copy);
+    return known;
+}
+
+static bool include_several(const GlCall *call, GlDrawRange *range)
+{
+    const GLsizei *counts = gl_call_pointer(call, FIELD_count);
+    const GLint *firsts = gl_call_pointer(call, FIELD_first), *bases = gl_call_pointer(call, FIELD_basevertex);
+    const void *const *indices = gl_call_pointer(call, FIELD_indices);
+    bool known = true;
+    for (int64_t i = 0, count = counts ? draw_count(call) : 0; i < count && known; i++) {
+        if (indices)
+            known = include_indices(call, range, indices[i], counts[i], bases ? bases[i] : 0);
+        else if (firsts)
+            include(range, firsts[i], (int64_t)firsts[i] + counts[i] - 1);
+    }
+    return known;
+}
+
+bool gl_draw_range_find(const GlCall *call, GlDrawRange *range)
+{
+    *range = (GlDrawRange){.last = -1, .instances = 1, .base_instance = gl_call_number(call, FIELD_baseinstance)};
+    const Field *count_field = gl_call_field(call, FIELD_count);
+    if (gl_call_field(call, FIELD_indirect))
+        return include_indirect(call, range);
+    if (!count_field)
+        return false;
+    if (count_field->shape != SHAPE_VALUE)
+        return include_several(call, range);
+    if (gl_call_field(call, FIELD_instancecount) || gl_call_field(call, FIELD_primcount))
+        range->instances = gl_call_number(call, FIELD_instancecount) + gl_call_number(call, FIELD_primcount);
+    int64_t count = gl_call_number(call, FIELD_count);
+    if (gl_call_field(call, FIELD_indices))
+        return include_indices(call, range, gl_call_pointer(call, FIELD_indices), count,
+                               gl_call_number(call, FIELD_basevertex));
+    int64_t first = gl_call_number(call, gl_call_field(call, FIELD_first) ? FIELD_first : FIELD_start);
+    include(range, first, first + count - 1);
+    return true;
+}

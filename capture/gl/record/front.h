@@ -1,0 +1,22 @@
+/* Drawing to the front buffer, where a flush is what shows the picture. Call these on the context's thread.
+ *
+ * The replay's windows have one colour buffer each. So the front buffer of a double-buffered window is recorded as a
+ * window of its own, which is made current while the program draws to it or reads from it. None of this costs anything
+ * until a context is single-buffered or chooses the front. */
+#pragma once
+
+#include "capture/gl/driver/call.h"
+
+extern const GlContextPart gl_front_part;
+
+/* From now on the context's drawing is watched. */
+void gl_front_watch(GlContext *context);
+/* Call before each command that renders or reads pixels. */
+void gl_front_follow(GlCall *call, bool in_frame);
+/* The replay's context is on the windows themselves: a frame begins, or a make_current has been recorded. */
+void gl_front_reset(GlContext *context);
+/* The window, or the front of one, that a flush would now show something new on; null if there is none. */
+GlWindow *gl_front_take_drawn(GlContext *context);
+
+/* glDrawBuffer, glReadBuffer and their kin. */
+GlHandler gl_front_choose_buffer;

@@ -1,0 +1,8 @@
+/* Commands whose recording depends on a buffer that they do not name: the accumulation, selection, feedback and pixel
+ * pack buffers. */
+#pragma once
+
+#include "capture/gl/driver/call.h"
+
+GlRecordHandler gl_special_buffers_record_accumulation, gl_special_buffers_record_render_mode,
+    gl_special_buffers_record_if_packed;

@@ -1,0 +1,19 @@
+/* Records buffers: their storage, their contents and their open maps. */
+#pragma once
+
+#include "capture/gl/snapshot/helper.h"
+#include "capture/gl/track/objects.h"
+
+/* All of the group's, through the helper. */
+void gl_snapshot_buffers(GlReader *reader);
+
+/* A stand-in is a buffer with a spare name, and the contents of a deleted one that is still in use. These record
+ * stand-ins, and return the name of one, or 0 if none is needed. */
+
+/* For the buffer at a target, where it can be read whatever has become of its name. */
+GLuint gl_snapshot_buffers_stand_in_at(GlContext *context, GLenum target);
+/* For the deleted buffers of the bound vertex array, which is `array` or, for null, the default one. Returns the one
+ * for its indices. */
+GLuint gl_snapshot_buffers_stand_ins_of_array(GlContext *context, const GlObject *array);
+/* For a buffer texture's buffer. */
+GLuint gl_snapshot_buffers_stand_in_of_texture(GlContext *context, const GlObject *texture);

@@ -1,0 +1,14 @@
+/* Records framebuffers and renderbuffers. A deleted image that is still attached can be reached only through the
+ * context's own framebuffer. So it is copied there to a stand-in, a new renderbuffer, which the helper then reads. */
+#pragma once
+
+#include "capture/gl/encode/recorder.h"
+#include "capture/gl/snapshot/helper.h"
+
+/* Call in the context. Returns whether there are stand-ins for the next to read. */
+bool gl_snapshot_framebuffers_make_stand_ins(GlContext *context);
+/* Through the helper: the stand-ins, which it deletes, and with `shared_too` all of the group's renderbuffers. */
+void gl_snapshot_framebuffers_renderbuffers(GlReader *reader, bool shared_too);
+void gl_snapshot_framebuffers(GlContext *context);
+/* The buffers of the default framebuffer, and the bindings. */
+void gl_snapshot_framebuffers_state(GlRecorder *recorder);

@@ -1,0 +1,65 @@
+#include "capture/gl/snapshot/helper.h"
+
+#include "capture/core/spool_writer.h"
+
+typedef struct GlHelper {
+    void *kept; /* the last helper that attached renderbuffers, or null */
+} GlHelper;
+
+static void destroy_kept(GlContext *context)
+{
+    if (context->helper->kept)
+        context->platform->destroy(context, context->helper->kept);
+    context->helper->kept = NULL;
+}
+
+const GlContextPart gl_helper_part = GL_PART(GlContext, helper, destroy_kept);
+
+bool gl_helper_enter(GlReader *reader, GlContext *context, const GlWindow *window)
+{
+    const GlPlatform *platform = context->platform;
+    *reader = (GlReader){.context = context};
+    if (context->destroyed) {
+        spool_abandon("the program has destroyed the OpenGL context that it draws with, so it cannot be read back");
+        return false;
+    }
+    /* The helper sees only what has been carried out. */
+    glFinish();
+    const GlWindow *draw = window ? window : context->draw;
+    for (int desktop = 1; desktop >= (context->flavour & ON_DESKTOP ? 1 : 0); desktop--) {
+        void *helper = platform->create(context, desktop);
+        if (helper && platform->bind(context, helper, draw, draw)) {
+            *reader = (GlReader){.context = context, .helper = helper, .desktop = desktop};
+            if (desktop)
+                glClampColor(GL_CLAMP_READ_COLOR, GL_FALSE);
+            return true;
+        }
+        if (helper)
+            platform->destroy(context, helper);
+    }
+    gl_context_rebind(context);
+    spool_abandon("the driver gives no second OpenGL context to read the program's objects with; try another driver");
+    return false;
+}
+
+void gl_helper_leave(GlReader *reader)
+{
+    GlContext *context = reader->context;
+    for (size_t i = 0; i < COUNT_OF(reader->programs); i++)
+        if (reader->programs[i])
+            glDeleteProgram(reader->programs[i]);
+    /* Releasing a context flushes it, and Mesa would then show a front buffer again merely because it was read. */
+    GLuint framebuffer = 0;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    gl_context_rebind(context);
+    /* In Mesa a renderbuffer points to the last context that attached it, and giving it new storage follows that
+     * pointer. So a helper that has read some must live until another has. */
+    if (reader->has_attached) {
+        destroy_kept(context);
+        context->helper->kept = reader->helper;
+    } else {
+        context->platform->destroy(context, reader->helper);
+    }
+    *reader = (GlReader){.context = reader->context, .desktop = context->flavour & ON_DESKTOP};
+}

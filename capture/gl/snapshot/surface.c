@@ -1,0 +1,236 @@
+#include "capture/gl/snapshot/surface.h"
+
+#include "capture/core/spool_writer.h"
+#include "capture/gl/driver/get.h"
+#include "capture/gl/driver/pixels.h"
+#include "capture/gl/track/objects.h"
+
+#include <stdio.h>
+
+enum { AS_FLOAT, AS_INT, AS_UINT };
+
+/* One buffer of a surface. */
+typedef struct SurfaceBuffer {
+    GLenum buffer;        /* GL_COLOR, GL_DEPTH or GL_STENCIL */
+    GLenum format, type;  /* of its texels as recorded */
+    GLenum point;         /* where it is attached */
+    GLenum copy;          /* a format that it can be blitted to */
+    GLenum sample_format; /* a colour format that holds one of its samples */
+    int sampler;          /* AS_FLOAT and so on */
+} SurfaceBuffer;
+
+static GLint ask(GLenum point, GLenum name)
+{
+    return gl_get_parameter_at(CMD_glGetFramebufferAttachmentParameteriv, GL_READ_FRAMEBUFFER, point, name);
+}
+
+static bool is_present(GLenum point)
+{
+    return ask(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) != GL_NONE;
+}
+
+static SurfaceBuffer color_plane(GLenum point)
+{
+    GLint red = ask(point, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE),
+          alpha = ask(point, GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE);
+    GLint bits = red ? red : alpha, kind = ask(point, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE);
+    if (kind == GL_INT)
+        return (SurfaceBuffer){GL_COLOR, GL_RGBA_INTEGER, GL_INT, GL_COLOR_ATTACHMENT0, GL_RGBA32I, GL_RGBA32I, AS_INT};
+    if (kind == GL_UNSIGNED_INT)
+        return (SurfaceBuffer){GL_COLOR,    GL_RGBA_INTEGER, GL_UNSIGNED_INT, GL_COLOR_ATTACHMENT0,
+                               GL_RGBA32UI, GL_RGBA32UI,     AS_UINT};
+    if (kind == GL_FLOAT && bits <= 16)
+        return (SurfaceBuffer){GL_COLOR,   GL_RGBA,    GL_HALF_FLOAT, GL_COLOR_ATTACHMENT0,
+                               GL_RGBA16F, GL_RGBA16F, AS_FLOAT};
+    if (kind == GL_FLOAT || kind == GL_SIGNED_NORMALIZED || bits > 8)
+        return (SurfaceBuffer){GL_COLOR, GL_RGBA, GL_FLOAT, GL_COLOR_ATTACHMENT0, GL_RGBA32F, GL_RGBA32F, AS_FLOAT};
+    return (SurfaceBuffer){GL_COLOR, GL_RGBA, GL_UNSIGNED_BYTE, GL_COLOR_ATTACHMENT0, GL_RGBA8, GL_RGBA8, AS_FLOAT};
+}
+
+static SurfaceBuffer depth_plane(GLenum buffer, GLenum depth_point, GLenum stencil_point)
+{
+    GLint bits = is_present(depth_point) ? ask(depth_point, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE) : 0;
+    bool floating = bits && ask(depth_point, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT;
+    GLenum point = !bits                       ? GL_STENCIL_ATTACHMENT
+                   : is_present(stencil_point) ? GL_DEPTH_STENCIL_ATTACHMENT
+                                               : GL_DEPTH_ATTACHMENT;
+    GLenum copy = bits <= 16 ? GL_DEPTH_COMPONENT16 : bits <= 24 ? GL_DEPTH_COMPONENT24 : GL_DEPTH_COMPONENT32;
+    if (point == GL_DEPTH_STENCIL_ATTACHMENT)
+        copy = floating ? GL_DEPTH32F_STENCIL8 : GL_DEPTH24_STENCIL8;
+    else if (floating || !bits)
+        copy = floating ? GL_DEPTH_COMPONENT32F : GL_STENCIL_INDEX8;
+    if (buffer == GL_DEPTH)
+        return (SurfaceBuffer){buffer, GL_DEPTH_COMPONENT, GL_FLOAT, point, copy, GL_R32F, AS_FLOAT};
+    return (SurfaceBuffer){buffer, GL_STENCIL_INDEX, GL_UNSIGNED_BYTE, point, copy, GL_R8UI, AS_UINT};
+}
+
+static void attach_shader(GLuint program, GLenum stage, const char *version, const char *text)
+{
+    GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, 2, ((const char *[]){version, text}), NULL);
+    glCompileShader(shader);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+}
+
+static GLuint sample_program(GlReader *reader, int sampler)
+{
+    if (reader->programs[sampler])
+        return reader->programs[sampler];
+    const char *version = reader->desktop ? "#version 150\n" : "#version 310 es\nprecision highp int;\n";
+    const char *prefix = sampler == AS_INT ? "i" : sampler == AS_UINT ? "u" : "";
+    char fragment[256];
+    snprintf(fragment, sizeof fragment,
+             "uniform highp %ssampler2DMS image; uniform int number; out highp %svec4 texel;\n"
+             "void main() { texel = texelFetch(image, ivec2(gl_FragCoord.xy), number); }\n",
+             prefix, prefix);
+    GLuint program = reader->programs[sampler] = glCreateProgram();
+    attach_shader(program, GL_VERTEX_SHADER, version,
+                  "void main() { gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID & 2) * 2 - 1, 0, 1); }\n");
+    attach_shader(program, GL_FRAGMENT_SHADER, version, fragment);
+    glLinkProgram(program);
+    return program;
+}
+
+static GLbitfield bit_of(const SurfaceBuffer *plane)
+{
+    return plane->buffer == GL_COLOR   ? GL_COLOR_BUFFER_BIT
+           : plane->buffer == GL_DEPTH ? GL_DEPTH_BUFFER_BIT
+                                       : GL_STENCIL_BUFFER_BIT;
+}
+
+static void read_samples(GlReader *reader, const GlSurface *surface, const SurfaceBuffer *plane, uint8_t *texels)
+{
+    GLsizei width = surface->width, height = surface->height;
+    GLuint source = (GLuint)gl_get_integer(GL_READ_FRAMEBUFFER_BINDING),
+           bound = (GLuint)gl_get_integer(GL_TEXTURE_BINDING_2D_MULTISAMPLE);
+    GLuint copy, renderbuffer, framebuffers[2], array;
+    glGenTextures(1, &copy);
+    glGenRenderbuffers(1, &renderbuffer);
+    glGenFramebuffers(2, framebuffers);
+    glGenVertexArrays(1, &array);
+
+    glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, copy);
+    if (reader->desktop)
+        glTexImage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, surface->samples, plane->copy, width, height, GL_TRUE);
+    else
+        glTexStorage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, surface->samples, plane->copy, width, height, GL_TRUE);
+    if (plane->buffer == GL_STENCIL)
+        glTexParameteri(GL_TEXTURE_2D_MULTISAMPLE, GL_DEPTH_STENCIL_TEXTURE_MODE, GL_STENCIL_INDEX);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffers[0]);
+    glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, plane->point, GL_TEXTURE_2D_MULTISAMPLE, copy, 0);
+    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, bit_of(plane), GL_NEAREST);
+
+    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    glRenderbufferStorage(GL_RENDERBUFFER, plane->sample_format, width, height);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffers[1]);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, renderbuffer);
+    glViewport(0, 0, width, height);
+    glBindVertexArray(array);
+    GLuint program = sample_program(reader, plane->sampler);
+    glUseProgram(program);
+    GLenum format = plane->buffer == GL_COLOR ? plane->format : plane->buffer == GL_DEPTH ? GL_RED : GL_RED_INTEGER;
+    for (GLint sample = 0; sample < surface->samples; sample++) {
+        glUniform1i(glGetUniformLocation(program, "number"), sample);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+        glReadPixels(0, 0, width, height, format, plane->type,
+                     texels + gl_pixels_size(format, plane->type, width, height, sample));
+    }
+
+    glUseProgram(0);
+    glDeleteVertexArrays(1, &array);
+    glDeleteFramebuffers(2, framebuffers);
+    glDeleteRenderbuffers(1, &renderbuffer);
+    glDeleteTextures(1, &copy);
+    glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, bound);
+    glBindFramebuffer(GL_FRAMEBUFFER, source);
+}
+
+static void record_plane(GlReader *reader, GlRecorder *recorder, const GlSurface *surface, SurfaceBuffer plane)
+{
+    size_t size = gl_pixels_size(plane.format, plane.type, surface->width, surface->height,
+                                 surface->samples ? surface->samples : 1);
+    uint8_t *texels = spool_reserve(size);
+    if (!texels)
+        return;
+    glGetError();
+    if (surface->samples)
+        read_samples(reader, surface, &plane, texels);
+    else
+        glReadPixels(0, 0, surface->width, surface->height, plane.format, plane.type, texels);
+    Extent extent = gl_recorder_extent(size);
+    GLenum buffer = plane.buffer == GL_COLOR && surface->window ? GL_BACK : plane.buffer;
+    if (glGetError() != GL_NO_ERROR)
+        gl_recorder_warn(recorder, WARNING_CONTENTS_NOT_READ, "the driver would not give the %s of a %s",
+                         plane.buffer == GL_COLOR   ? "colours"
+                         : plane.buffer == GL_DEPTH ? "depths"
+                                                    : "stencil values",
+                         surface->window    ? "window"
+                         : surface->texture ? "multisample texture"
+                                            : "renderbuffer");
+    else if (surface->window)
+        RECORD_DATA(recorder, extent, restore_window, surface->window->number, buffer, surface->samples, plane.type,
+                    texels);
+    else if (surface->renderbuffer)
+        RECORD_DATA(recorder, extent, restore_renderbuffer, surface->renderbuffer, buffer, surface->width,
+                    surface->height, surface->samples, plane.type, texels);
+    else
+        RECORD_DATA(recorder, extent, restore_texture, surface->texture, surface->layer, buffer, surface->width,
+                    surface->height, surface->samples, plane.type, texels);
+    spool_release(texels);
+}
+
+static void attach(const GlSurface *surface, GLenum point, bool on)
+{
+    if (!on || surface->renderbuffer)
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, point, GL_RENDERBUFFER, on ? surface->renderbuffer : 0);
+    else if (surface->layer < 0)
+        glFramebufferTexture2D(GL_FRAMEBUFFER, point, GL_TEXTURE_2D_MULTISAMPLE, surface->texture, 0);
+    else
+        glFramebufferTextureLayer(GL_FRAMEBUFFER, point, surface->texture, 0, surface->layer);
+}
+
+/* Attaches the surface wherever it makes the framebuffer complete. */
+static bool attach_anywhere(const GlSurface *surface)
+{
+    static const GLenum points[] = {GL_COLOR_ATTACHMENT0, GL_DEPTH_STENCIL_ATTACHMENT, GL_DEPTH_ATTACHMENT,
+                                    GL_STENCIL_ATTACHMENT};
+    for (size_t i = 0; i < COUNT_OF(points); i++) {
+        GLenum color = i == 0 ? points[i] : GL_NONE;
+        glDrawBuffers(1, &color);
+        glReadBuffer(color);
+        attach(surface, points[i], true);
+        if (is_present(i == 1 ? GL_DEPTH_ATTACHMENT : points[i]) &&
+            glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE)
+            return true;
+        attach(surface, points[i], false);
+    }
+    return false;
+}
+
+void gl_surface_record(GlReader *reader, GlRecorder *recorder, const GlSurface *surface)
+{
+    GLuint framebuffer = 0;
+    GLenum color = GL_COLOR_ATTACHMENT0, depth = GL_DEPTH_ATTACHMENT, stencil = GL_STENCIL_ATTACHMENT;
+    const WindowInfo *window = surface->window ? &surface->window->info : NULL;
+    if (window) {
+        color = !reader->desktop ? GL_BACK : gl_get_integer(GL_DOUBLEBUFFER) ? GL_BACK_LEFT : GL_FRONT_LEFT;
+        depth = GL_DEPTH;
+        stencil = GL_STENCIL;
+    } else {
+        reader->has_attached |=
+            surface->renderbuffer && gl_objects_find(reader->context, CLASS_renderbuffer, surface->renderbuffer);
+        glGenFramebuffers(1, &framebuffer);
+        glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+        if (!attach_anywhere(surface))
+            gl_recorder_warn(recorder, WARNING_CONTENTS_NOT_READ, "the driver would not attach an image to read it");
+    }
+    if (window || is_present(color))
+        record_plane(reader, recorder, surface, color_plane(color));
+    if (window ? window->depth_bits > 0 : is_present(depth))
+        record_plane(reader, recorder, surface, depth_plane(GL_DEPTH, depth, stencil));
+    if (window ? window->stencil_bits > 0 : is_present(stencil))
+        record_plane(reader, recorder, surface, depth_plane(GL_STENCIL, depth, stencil));
+    if (framebuffer)
+        glDeleteFramebuffers(1, &framebuffer);
+}

@@ -1,0 +1,20 @@
+/* Records, through the helper, the images that OpenGL has no upload for: windows, renderbuffers and the layers of
+ * multisample textures. Each of their buffers becomes a restore_* pseudo-call, with all of one sample's texels and then
+ * all of the next's.
+ *
+ * glReadPixels would average the samples. So they are blitted into a multisample texture, from which a shader copies
+ * one sample at a time into a plain one. */
+#pragma once
+
+#include "capture/gl/encode/recorder.h"
+#include "capture/gl/snapshot/helper.h"
+
+/* One of the first three is set. */
+typedef struct GlSurface {
+    const GlWindow *window; /* on which the helper is current */
+    GLuint renderbuffer, texture;
+    GLint layer; /* -1 if it has none */
+    GLint width, height, samples;
+} GlSurface;
+
+void gl_surface_record(GlReader *reader, GlRecorder *recorder, const GlSurface *surface);

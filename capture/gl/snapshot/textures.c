@@ -1,0 +1,179 @@
+#include "capture/gl/snapshot/textures.h"
+
+#include "capture/gl/driver/get.h"
+#include "capture/gl/encode/log.h"
+#include "capture/gl/snapshot/buffers.h"
+#include "capture/gl/snapshot/names.h"
+#include "capture/gl/snapshot/texture_images.h"
+#include "capture/gl/state/extension_state.h"
+#include "capture/gl/state/texture_parameters.h"
+#include "capture/gl/track/images.h"
+
+#include <stdlib.h>
+
+static GlObject *origin_of(const GlObject *texture)
+{
+    return texture->detail ? ((const GlImage *)texture->detail)->origin : NULL;
+}
+
+static void record_view(GlRecorder *recorder, const GlTextureKind *kind, const GlObject *view)
+{
+    static const GLenum names[] = {GL_TEXTURE_VIEW_MIN_LEVEL, GL_TEXTURE_VIEW_NUM_LEVELS, GL_TEXTURE_VIEW_MIN_LAYER,
+                                   GL_TEXTURE_VIEW_NUM_LAYERS};
+    GLuint range[COUNT_OF(names)];
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        range[i] = (GLuint)gl_get_parameter(CMD_glGetTexParameteriv, kind->target, names[i]);
+    GLenum face = kind->target == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_POSITIVE_X : kind->target;
+    GLenum format = (GLenum)gl_get_parameter_at(CMD_glGetTexLevelParameteriv, face, 0, GL_TEXTURE_INTERNAL_FORMAT);
+    RECORD(recorder, glTextureView, view->name, kind->target, origin_of(view)->name, format, range[0], range[1],
+           range[2], range[3]);
+}
+
+static void snapshot_texture(GlReader *reader, GlObject *object, bool is_view)
+{
+    GlContext *context = reader->context;
+    GLuint name = object->name, store = gl_snapshot_buffers_stand_in_of_texture(context, object);
+    GlRecorder recorder = gl_recorder_for(context, CLASS_texture, name, PHASE_CREATE);
+    RECORD(&recorder, glGenTextures, 1, &name);
+    if (!glIsTexture(name))
+        return;
+    const GlTextureKind *kind = gl_texture_bind(name);
+    if (!kind) {
+        gl_recorder_warn(&recorder, WARNING_SHARED_MEMORY, "texture %u takes its pixels from outside OpenGL", name);
+        return;
+    }
+    if (is_view)
+        record_view(&recorder, kind, object);
+    RECORD(&recorder, glBindTexture, kind->target, name);
+    if (!is_view)
+        gl_texture_images_record_storage(&recorder, kind, store);
+    gl_names_record_label(&recorder, GL_TEXTURE, name);
+    if (!is_view && origin_of(object) && origin_of(object)->references > 1)
+        gl_recorder_warn(&recorder, WARNING_DELETED_OBJECT,
+                         "texture %u is a view of a deleted one, and no longer shares its storage", name);
+
+    recorder.tag.phase = PHASE_CONTENTS;
+    if (!is_view && kind->dimensions) {
+        RECORD_AS(&recorder, CALL_PREAMBLE, glBindTexture, kind->target, name);
+        gl_texture_images_record(reader, &recorder, kind, name);
+    }
+    recorder.tag.phase = PHASE_STATE;
+    RECORD_AS(&recorder, CALL_PREAMBLE, glBindTexture, kind->target, name);
+    gl_texture_parameters_record(&recorder, kind, is_view);
+    GlImage *image = gl_images_detail(object);
+    if (image) {
+        image->kind = kind->target;
+        gl_recorder_add_log(&recorder, &image->extras);
+        gl_log_finish(&image->extras);
+    }
+    glBindTexture(kind->target, 0);
+}
+
+void gl_snapshot_textures(GlReader *reader)
+{
+    GlObjectList textures = gl_objects_list(reader->context, CLASS_texture);
+    for (int views = 0; views <= 1; views++) {
+        for (size_t i = 0; i < textures.count; i++) {
+            const GlObject *origin = origin_of(textures.objects[i]);
+            if ((origin && !origin->deleted) == views)
+                snapshot_texture(reader, textures.objects[i], views);
+        }
+    }
+    free(textures.objects);
+}
+
+void gl_snapshot_textures_samplers(GlContext *context)
+{
+    GlObjectList samplers = gl_objects_list(context, CLASS_sampler);
+    for (size_t i = 0; i < samplers.count; i++) {
+        GLuint name = samplers.objects[i]->name;
+        GlRecorder recorder = gl_recorder_for(context, CLASS_sampler, name, PHASE_CREATE);
+        RECORD(&recorder, glGenSamplers, 1, &name);
+        gl_names_record_label(&recorder, GL_SAMPLER, name);
+        recorder.tag.phase = PHASE_STATE;
+        gl_texture_parameters_record_sampler(&recorder, name);
+        gl_extension_state_record_sampler(&recorder, name);
+    }
+    free(samplers.objects);
+}
+
+void gl_snapshot_textures_default_images(GlReader *reader)
+{
+    GlContext *context = reader->context;
+    GLenum active = (GLenum)gl_get_integer(GL_ACTIVE_TEXTURE);
+    GlRecorder recorder = gl_recorder_for(context, CLASS_context, context->number, PHASE_CONTENTS);
+    for (const GlTextureKind *kind = gl_texture_kinds; kind->target; kind++) {
+        GLenum face = kind->target == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_POSITIVE_X : kind->target;
+        if (!gl_texture_select_default(kind) ||
+            !gl_get_parameter_at(CMD_glGetTexLevelParameteriv, face, 0, GL_TEXTURE_WIDTH) ||
+            (!kind->dimensions &&
+             !gl_get_parameter_at(CMD_glGetTexLevelParameteriv, face, 0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING)))
+            continue;
+        RECORD(&recorder, glBindTexture, kind->target, 0);
+        gl_texture_images_record_storage(&recorder, kind, 0);
+        if (kind->dimensions)
+            gl_texture_images_record(reader, &recorder, kind, 0);
+    }
+    glActiveTexture(active);
+}
+
+void gl_snapshot_textures_default_state(GlRecorder *recorder)
+{
+    GLenum active = (GLenum)gl_get_integer(GL_ACTIVE_TEXTURE);
+    RECORD_AS(recorder, CALL_SELECTOR, glActiveTexture, GL_TEXTURE0);
+    for (const GlTextureKind *kind = gl_texture_kinds; kind->target; kind++) {
+        glActiveTexture(GL_TEXTURE0);
+        bool displaced = gl_get_integer(kind->binding);
+        if (!kind->dimensions || !gl_texture_select_default(kind))
+            continue;
+        RECORD_STATE(recorder, !displaced, glBindTexture, kind->target, 0);
+        gl_texture_parameters_record(recorder, kind, false);
+        gl_extension_state_record_texture(recorder, kind->target);
+    }
+    glActiveTexture(active);
+}
+
+static bool binds_as(const GlTextureKind *kind, GlObject *texture, GLenum known)
+{
+    if ((known && known != kind->target) || !glIsTexture(texture->name))
+        return false;
+    glBindTexture(kind->target, texture->name);
+    return (GLuint)gl_get_integer(kind->binding) == texture->name;
+}
+
+void gl_snapshot_textures_visit(GlContext *context, GlTextureVisitor *visit, void *user)
+{
+    GLenum active = (GLenum)gl_get_integer(GL_ACTIVE_TEXTURE);
+    GlObjectList textures = gl_objects_list(context, CLASS_texture);
+    for (const GlTextureKind *kind = gl_texture_kinds; kind->target; kind++) {
+        if (!kind->dimensions || !gl_texture_select_default(kind))
+            continue;
+        visit(context, kind, NULL, user);
+        for (size_t i = 0; i < textures.count; i++) {
+            GlImage *image = gl_images_detail(textures.objects[i]);
+            if (!image || !binds_as(kind, textures.objects[i], image->kind))
+                continue;
+            image->kind = kind->target;
+            visit(context, kind, textures.objects[i], user);
+        }
+        glBindTexture(kind->target, 0);
+    }
+    free(textures.objects);
+    glActiveTexture(active);
+}
+
+static void note_extras(GlContext *context, const GlTextureKind *kind, GlObject *texture, void *user)
+{
+    (void)user;
+    GlImage *image = gl_images_detail(texture);
+    if (!image)
+        return;
+    gl_log_finish(&image->extras);
+    gl_extension_state_record_texture(&(GlRecorder){.context = context, .log = &image->extras}, kind->target);
+}
+
+void gl_snapshot_textures_note_extension_state(GlContext *context)
+{
+    if (gl_extension_state_has_texture_parameters(context))
+        gl_snapshot_textures_visit(context, note_extras, NULL);
+}

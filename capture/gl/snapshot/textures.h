@@ -1,0 +1,23 @@
+/* Records textures and samplers. */
+#pragma once
+
+#include "capture/gl/driver/texture.h"
+#include "capture/gl/encode/recorder.h"
+#include "capture/gl/snapshot/helper.h"
+#include "capture/gl/track/objects.h"
+
+/* Call in the context itself, before the next: the helper may lack the context's extensions, so the parameters that
+ * those add are read here and kept with each texture. */
+void gl_snapshot_textures_note_extension_state(GlContext *context);
+/* All of the group's, through the helper. */
+void gl_snapshot_textures(GlReader *reader);
+void gl_snapshot_textures_samplers(GlContext *context);
+
+/* The textures that have the name 0, which belong to the context: their images, and their parameters. */
+void gl_snapshot_textures_default_images(GlReader *reader);
+void gl_snapshot_textures_default_state(GlRecorder *recorder);
+
+/* The texture is bound, and null for texture 0. */
+typedef void GlTextureVisitor(GlContext *context, const GlTextureKind *kind, GlObject *texture, void *user);
+/* Visits each texture that has parameters, in the context itself. The caller holds the group's gate. */
+void gl_snapshot_textures_visit(GlContext *context, GlTextureVisitor *visit, void *user);

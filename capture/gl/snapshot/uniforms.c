@@ -1,0 +1,260 @@
+#include "capture/gl/snapshot/uniforms.h"
+
+#include "capture/gl/driver/get.h"
+#include "capture/gl/driver/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_NAME = 1024, INDEX_ROOM = 16 };
+
+const GLenum gl_uniforms_stages[GL_STAGES] = {GL_VERTEX_SHADER,   GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER,
+                                              GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER,     GL_COMPUTE_SHADER};
+
+typedef struct UniformCommands {
+    GLenum type;
+    uint32_t get, set_array, set_one; /* the last is 0 if there is no such command */
+    int size;                         /* in bytes */
+    bool is_matrix;
+} UniformCommands;
+
+#define VECTOR(type, n, suffix)                                                                                        \
+    {                                                                                                                  \
+        type, CMD_glGetUniform##suffix##v, CMD_glUniform##n##suffix##v, CMD_glUniform##n##suffix, 4 * (n), false       \
+    }
+#define WIDE(type, n, suffix)                                                                                          \
+    {                                                                                                                  \
+        type, CMD_glGetUniform##suffix, CMD_glUniform##n##suffix, 0, 8 * (n), false                                    \
+    }
+#define MATRIX(shape, n)                                                                                               \
+    {GL_FLOAT_MAT##shape, CMD_glGetUniformfv, CMD_glUniformMatrix##shape##fv, 0, 4 * (n), true},                       \
+    {                                                                                                                  \
+        GL_DOUBLE_MAT##shape, CMD_glGetUniformdv, CMD_glUniformMatrix##shape##dv, 0, 8 * (n), true                     \
+    }
+
+/* The first serves for samplers and images too. */
+static const UniformCommands types[] = {
+    VECTOR(GL_INT, 1, i),
+    VECTOR(GL_INT_VEC2, 2, i),
+    VECTOR(GL_INT_VEC3, 3, i),
+    VECTOR(GL_INT_VEC4, 4, i),
+    VECTOR(GL_BOOL, 1, i),
+    VECTOR(GL_BOOL_VEC2, 2, i),
+    VECTOR(GL_BOOL_VEC3, 3, i),
+    VECTOR(GL_BOOL_VEC4, 4, i),
+    VECTOR(GL_UNSIGNED_INT, 1, ui),
+    VECTOR(GL_UNSIGNED_INT_VEC2, 2, ui),
+    VECTOR(GL_UNSIGNED_INT_VEC3, 3, ui),
+    VECTOR(GL_UNSIGNED_INT_VEC4, 4, ui),
+    VECTOR(GL_FLOAT, 1, f),
+    VECTOR(GL_FLOAT_VEC2, 2, f),
+    VECTOR(GL_FLOAT_VEC3, 3, f),
+    VECTOR(GL_FLOAT_VEC4, 4, f),
+    WIDE(GL_DOUBLE, 1, dv),
+    WIDE(GL_DOUBLE_VEC2, 2, dv),
+    WIDE(GL_DOUBLE_VEC3, 3, dv),
+    WIDE(GL_DOUBLE_VEC4, 4, dv),
+    WIDE(GL_INT64_ARB, 1, i64vARB),
+    WIDE(GL_INT64_VEC2_ARB, 2, i64vARB),
+    WIDE(GL_INT64_VEC3_ARB, 3, i64vARB),
+    WIDE(GL_INT64_VEC4_ARB, 4, i64vARB),
+    WIDE(GL_UNSIGNED_INT64_ARB, 1, ui64vARB),
+    WIDE(GL_UNSIGNED_INT64_VEC2_ARB, 2, ui64vARB),
+    WIDE(GL_UNSIGNED_INT64_VEC3_ARB, 3, ui64vARB),
+    WIDE(GL_UNSIGNED_INT64_VEC4_ARB, 4, ui64vARB),
+    MATRIX(2, 4),
+    MATRIX(3, 9),
+    MATRIX(4, 16),
+    MATRIX(2x3, 6),
+    MATRIX(2x4, 8),
+    MATRIX(3x2, 6),
+    MATRIX(3x4, 12),
+    MATRIX(4x2, 8),
+    MATRIX(4x3, 12),
+};
+
+typedef struct ActiveUniform {
+    char name[LONGEST_NAME + INDEX_ROOM];
+    size_t stem; /* its length without the last index */
+    GLint count, location;
+    GLenum type;
+} ActiveUniform;
+
+static GLint ask(GLuint program, GLenum name)
+{
+    return gl_get_parameter(CMD_glGetProgramiv, program, name);
+}
+
+static GLint ask_resource(GLuint program, GLenum interface, GLint index, GLenum name, GLint fallback)
+{
+    glGetProgramResourceiv(program, interface, (GLuint)index, 1, &name, 1, NULL, &fallback);
+    return fallback;
+}
+
+static GLint count_resources(GLuint program, GLenum interface)
+{
+    return gl_get_parameter_at(CMD_glGetProgramInterfaceiv, program, interface, GL_ACTIVE_RESOURCES);
+}
+
+static size_t stem_length(const char *name)
+{
+    size_t length = strlen(name);
+    return length > 3 && strcmp(name + length - 3, "[0]") == 0 ? length - 3 : length;
+}
+
+/* SPIR-V has locations and no names. */
+static bool find_uniform(GLuint program, GLint index, ActiveUniform *uniform)
+{
+    uniform->name[0] = '\0';
+    uniform->count = 0;
+    glGetActiveUniform(program, (GLuint)index, LONGEST_NAME, NULL, &uniform->count, &uniform->type, uniform->name);
+    uniform->stem = stem_length(uniform->name);
+    uniform->location = uniform->stem ? glGetUniformLocation(program, uniform->name)
+                                      : ask_resource(program, GL_UNIFORM, index, GL_LOCATION, -1);
+    return uniform->location >= 0 && uniform->count > 0;
+}
+
+/* Leaves the element's name in `uniform`. */
+static GLint find_element(GLuint program, ActiveUniform *uniform, GLint element)
+{
+    if (!uniform->stem || element == 0)
+        return uniform->location + element;
+    snprintf(uniform->name + uniform->stem, INDEX_ROOM, "[%d]", element);
+    return glGetUniformLocation(program, uniform->name);
+}
+
+void gl_uniforms_record_locations(GlRecorder *recorder, GLuint program)
+{
+    char name[LONGEST_NAME];
+    for (GLint i = 0, count = ask(program, GL_ACTIVE_ATTRIBUTES); i < count; i++) {
+        name[0] = '\0';
+        glGetActiveAttrib(program, (GLuint)i, sizeof name, NULL, &(GLint){0}, &(GLenum){0}, name);
+        name[stem_length(name)] = '\0';
+        GLint location = name[0] && strncmp(name, "gl_", 3) != 0 ? glGetAttribLocation(program, name) : -1;
+        if (location >= 0)
+            RECORD(recorder, glBindAttribLocation, program, (GLuint)location, name);
+    }
+    GLint outputs = recorder->context->flavour & ON_DESKTOP ? count_resources(program, GL_PROGRAM_OUTPUT) : 0;
+    for (GLint i = 0; outputs > 1 && i < outputs; i++) {
+        name[0] = '\0';
+        glGetProgramResourceName(program, GL_PROGRAM_OUTPUT, (GLuint)i, sizeof name, NULL, name);
+        name[stem_length(name)] = '\0';
+        GLint location = name[0] ? glGetFragDataLocation(program, name) : -1;
+        if (location >= 0 && ask_resource(program, GL_PROGRAM_OUTPUT, i, GL_LOCATION_INDEX, -1) == 0)
+            RECORD(recorder, glBindFragDataLocation, program, (GLuint)location, name);
+    }
+}
+
+static void record_subroutine_names(GlRecorder *recorder, GLuint program)
+{
+    char name[LONGEST_NAME];
+    for (int stage = 0; stage < GL_STAGES && gl_get_supports(GL_MAX_SUBROUTINES); stage++) {
+        GLint count =
+            gl_get_parameter_at(CMD_glGetProgramStageiv, program, gl_uniforms_stages[stage], GL_ACTIVE_SUBROUTINES);
+        for (GLint i = 0; i < count; i++) {
+            name[0] = '\0';
+            glGetActiveSubroutineName(program, gl_uniforms_stages[stage], (GLuint)i, sizeof name, NULL, name);
+            if (name[0])
+                RECORD(recorder, glGetSubroutineIndex, program, gl_uniforms_stages[stage], name,
+                       glGetSubroutineIndex(program, gl_uniforms_stages[stage], name));
+        }
+    }
+}
+
+void gl_uniforms_record_names(GlRecorder *recorder, GLuint program)
+{
+    ActiveUniform uniform;
+    for (GLint i = 0, count = ask(program, GL_ACTIVE_UNIFORMS); i < count; i++) {
+        if (!find_uniform(program, i, &uniform) || !uniform.stem)
+            continue;
+        for (GLint element = 0; element < uniform.count; element++) {
+            GLint location = find_element(program, &uniform, element);
+            if (location >= 0)
+                RECORD(recorder, glGetUniformLocation, program, uniform.name, location);
+        }
+    }
+    char *name = uniform.name;
+    for (GLint i = 0, count = ask(program, GL_ACTIVE_UNIFORM_BLOCKS); i < count; i++) {
+        name[0] = '\0';
+        glGetActiveUniformBlockName(program, (GLuint)i, LONGEST_NAME, NULL, name);
+        if (name[0])
+            RECORD(recorder, glGetUniformBlockIndex, program, name, (GLuint)i);
+    }
+    for (GLint i = 0, count = count_resources(program, GL_SHADER_STORAGE_BLOCK); i < count; i++) {
+        name[0] = '\0';
+        glGetProgramResourceName(program, GL_SHADER_STORAGE_BLOCK, (GLuint)i, LONGEST_NAME, NULL, name);
+        if (name[0])
+            RECORD(recorder, glGetProgramResourceIndex, program, GL_SHADER_STORAGE_BLOCK, name, (GLuint)i);
+    }
+    record_subroutine_names(recorder, program);
+}
+
+static const UniformCommands *type_of(GLenum type)
+{
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (types[i].type == type)
+            return &types[i];
+    return &types[0];
+}
+
+static void record_uniform(GlRecorder *recorder, GLuint program, ActiveUniform *uniform)
+{
+    const UniformCommands *type = type_of(uniform->type);
+    char *values = gl_memory_for_capture((size_t)type->size * uniform->count);
+    if (!values)
+        return;
+    memset(values, 0, (size_t)type->size * uniform->count);
+    for (GLint element = 0; element < uniform->count; element++)
+        ((void (*)(GLuint, GLint, void *))gl_driver(type->get))(program, find_element(program, uniform, element),
+                                                                values + (size_t)element * type->size);
+    if (type->is_matrix) {
+        gl_recorder_add(recorder, type->set_array,
+                        &(glUniformMatrix4fv_args){uniform->location, uniform->count, GL_FALSE, (void *)values});
+    } else if (uniform->count > 1 || !type->set_one) {
+        gl_recorder_add(recorder, type->set_array,
+                        &(glUniform4fv_args){uniform->location, uniform->count, (void *)values});
+    } else {
+        GLint args[5] = {uniform->location};
+        memcpy(args + 1, values, (size_t)type->size);
+        gl_recorder_add(recorder, type->set_one, args);
+    }
+    free(values);
+}
+
+/* Zeros are recorded too, since a shader may give its uniforms other initial values. */
+void gl_uniforms_record_values(GlRecorder *recorder, GLuint program)
+{
+    bool desktop = recorder->context->flavour & ON_DESKTOP;
+    ActiveUniform uniform;
+    for (GLint i = 0, count = ask(program, GL_ACTIVE_UNIFORMS); i < count; i++)
+        /* In ES only the shader can say which unit an image has. */
+        if (find_uniform(program, i, &uniform) &&
+            (desktop || uniform.type < GL_IMAGE_1D || uniform.type > GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY))
+            record_uniform(recorder, program, &uniform);
+    for (GLint i = 0, count = ask(program, GL_ACTIVE_UNIFORM_BLOCKS); i < count; i++)
+        RECORD(
+            recorder, glUniformBlockBinding, program, (GLuint)i,
+            (GLuint)gl_get_parameter_at(CMD_glGetActiveUniformBlockiv, program, (GLuint)i, GL_UNIFORM_BLOCK_BINDING));
+    for (GLint i = 0, count = desktop ? count_resources(program, GL_SHADER_STORAGE_BLOCK) : 0; i < count; i++)
+        RECORD(recorder, glShaderStorageBlockBinding, program, (GLuint)i,
+               (GLuint)ask_resource(program, GL_SHADER_STORAGE_BLOCK, i, GL_BUFFER_BINDING, 0));
+}
+
+GLsizei gl_uniforms_read_subroutines(int stage, GLuint indices[GL_MOST_SUBROUTINES])
+{
+    GLuint program = (GLuint)gl_get_integer(GL_CURRENT_PROGRAM),
+           pipeline = (GLuint)gl_get_integer(GL_PROGRAM_PIPELINE_BINDING);
+    if (!program && pipeline)
+        program = (GLuint)gl_get_parameter(CMD_glGetProgramPipelineiv, pipeline, gl_uniforms_stages[stage]);
+    GLint count = program && gl_get_supports(GL_MAX_SUBROUTINES)
+                      ? gl_get_parameter_at(CMD_glGetProgramStageiv, program, gl_uniforms_stages[stage],
+                                            GL_ACTIVE_SUBROUTINE_UNIFORM_LOCATIONS)
+                      : 0;
+    count = count < GL_MOST_SUBROUTINES ? count : GL_MOST_SUBROUTINES;
+    for (GLint location = 0; location < count; location++) {
+        indices[location] = 0;
+        glGetUniformSubroutineuiv(gl_uniforms_stages[stage], location, &indices[location]);
+    }
+    return count;
+}

@@ -1,0 +1,17 @@
+/* Records what a program's link chose, and what has been put in its uniforms since. Each is for a linked program. */
+#pragma once
+
+#include "capture/gl/encode/recorder.h"
+
+/* The calls that make the next link choose the same attribute and output locations. */
+void gl_uniforms_record_locations(GlRecorder *recorder, GLuint program);
+/* The look-up of each uniform, block and subroutine. */
+void gl_uniforms_record_names(GlRecorder *recorder, GLuint program);
+/* The values of its uniforms and the bindings of its blocks. The replay must have it in use. */
+void gl_uniforms_record_values(GlRecorder *recorder, GLuint program);
+
+enum { GL_STAGES = 6, GL_MOST_SUBROUTINES = 1024 };
+
+extern const GLenum gl_uniforms_stages[GL_STAGES];
+/* The subroutines that one stage of the current program has chosen. Returns how many. */
+GLsizei gl_uniforms_read_subroutines(int stage, GLuint indices[GL_MOST_SUBROUTINES]);

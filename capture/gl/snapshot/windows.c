@@ -1,0 +1,186 @@
+#include "capture/gl/snapshot/windows.h"
+
+#include "capture/core/spool_writer.h"
+#include "capture/gl/driver/errors.h"
+#include "capture/gl/driver/get.h"
+#include "capture/gl/snapshot/surface.h"
+
+static GLint attachment(GLenum point, GLenum name)
+{
+    if (gl_get_parameter_at(CMD_glGetFramebufferAttachmentParameteriv, GL_DRAW_FRAMEBUFFER, point,
+                            GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) == GL_NONE)
+        return 0;
+    return gl_get_parameter_at(CMD_glGetFramebufferAttachmentParameteriv, GL_DRAW_FRAMEBUFFER, point, name);
+}
+
+/* The core profile has only the attachment's sizes, and old versions only the context's. */
+static GLint bits(GLenum old_name, GLenum point, GLenum name)
+{
+    return gl_get_supports(old_name) ? gl_get_integer(old_name) : attachment(point, name);
+}
+
+/* Of the current context's draw window. */
+static void describe(const GlContext *context, bool desktop, WindowInfo *info)
+{
+    GLenum target = gl_get_supports(GL_READ_FRAMEBUFFER_BINDING) ? GL_DRAW_FRAMEBUFFER : GL_FRAMEBUFFER;
+    GLuint bound = (GLuint)gl_get_integer(GL_DRAW_FRAMEBUFFER_BINDING);
+    if (bound)
+        glBindFramebuffer(target, 0);
+    GLenum color = !desktop ? GL_BACK : gl_get_integer(GL_DOUBLEBUFFER) ? GL_BACK_LEFT : GL_FRONT_LEFT;
+    info->red_bits = bits(GL_RED_BITS, color, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE);
+    info->green_bits = bits(GL_GREEN_BITS, color, GL_FRAMEBUFFER_ATTACHMENT_GREEN_SIZE);
+    info->blue_bits = bits(GL_BLUE_BITS, color, GL_FRAMEBUFFER_ATTACHMENT_BLUE_SIZE);
+    info->alpha_bits = bits(GL_ALPHA_BITS, color, GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE);
+    info->depth_bits = bits(GL_DEPTH_BITS, GL_DEPTH, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE);
+    info->stencil_bits = bits(GL_STENCIL_BITS, GL_STENCIL, GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE);
+    info->accum_bits = gl_get_integer(GL_ACCUM_RED_BITS);
+    info->samples = gl_get_integer(GL_SAMPLES) > 1 ? gl_get_integer(GL_SAMPLES) : 0;
+    info->srgb = attachment(color, GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB;
+    info->single_buffered = context->single_buffered && !info->offscreen;
+    if (bound)
+        glBindFramebuffer(target, bound);
+}
+
+static bool claim(GlContext *context, GlWindow *window, bool desktop)
+{
+    if (!window || atomic_exchange(&window->capture, context->capture) == context->capture)
+        return false;
+    window->info = (WindowInfo){.offscreen = window->offscreen};
+    if (!window->platform->measure(window, &window->info.width, &window->info.height))
+        window->info.width = window->info.height = 1;
+    describe(context, desktop, &window->info);
+    GlRecorder recorder = gl_recorder_for(context, CLASS_window, window->number, PHASE_CREATE);
+    RECORD(&recorder, create_window, &window->info, window->number);
+    return true;
+}
+
+bool gl_windows_claim(GlContext *context, GlWindow *window)
+{
+    return claim(context, window, context->flavour & ON_DESKTOP);
+}
+
+void gl_windows_record_contents(GlReader *reader, GlRecorder *recorder, const GlWindow *window)
+{
+    GlRecorder set_up = gl_recorder_for(reader->context, CLASS_window, window->number, PHASE_CONTENTS);
+    const WindowInfo *info = &window->info;
+    if (window->is_front)
+        glReadBuffer(GL_FRONT);
+    gl_surface_record(
+        reader, recorder ? recorder : &set_up,
+        &(GlSurface){.window = window, .width = info->width, .height = info->height, .samples = info->samples});
+}
+
+void gl_windows_record(GlContext *context, GlWindow *window)
+{
+    if (!window || window->capture == context->capture)
+        return;
+    gl_errors_suppress(context);
+    /* A window that is not the one drawn to has the same format as that, if there is one. */
+    bool claimed = context->draw && gl_windows_claim(context, window);
+    GlReader reader;
+    if (gl_helper_enter(&reader, context, window)) {
+        if (claimed || claim(context, window, reader.desktop))
+            gl_windows_record_contents(&reader, NULL, window);
+        gl_helper_leave(&reader);
+    }
+    gl_errors_restore(context);
+}
+
+static GLenum shown_buffer(const GlContext *context, const GlWindow *window, bool desktop)
+{
+    /* GL_DOUBLEBUFFER is the draw framebuffer's. */
+    bool has_back = !desktop || (gl_get_integer(GL_DRAW_FRAMEBUFFER_BINDING) ? !context->single_buffered
+                                                                             : gl_get_integer(GL_DOUBLEBUFFER) != 0);
+    return has_back && !window->is_front ? GL_BACK : GL_FRONT;
+}
+
+void gl_windows_begin_reading(GlContext *context, const GlWindow *window, GlWindowReading *saved)
+{
+    gl_errors_suppress(context);
+    gl_pixels_reset_packing(context, &saved->packing);
+    bool apart = gl_get_supports(GL_READ_FRAMEBUFFER_BINDING);
+    saved->target = apart ? GL_READ_FRAMEBUFFER : GL_FRAMEBUFFER;
+    saved->framebuffer = (GLuint)gl_get_integer(apart ? GL_READ_FRAMEBUFFER_BINDING : GL_FRAMEBUFFER_BINDING);
+    if (saved->framebuffer)
+        glBindFramebuffer(saved->target, 0);
+    saved->buffer = (GLenum)gl_get_integer(GL_READ_BUFFER);
+    glReadBuffer(shown_buffer(context, window, context->flavour & ON_DESKTOP));
+}
+
+void gl_windows_end_reading(GlContext *context, const GlWindowReading *saved)
+{
+    glReadBuffer(saved->buffer);
+    if (saved->framebuffer)
+        glBindFramebuffer(saved->target, saved->framebuffer);
+    gl_pixels_restore_packing(context, &saved->packing);
+    gl_errors_restore(context);
+}
+
+static void resolve(const WindowInfo *info)
+{
+    static const GLenum capabilities[] = {GL_SCISSOR_TEST, GL_FRAMEBUFFER_SRGB, GL_RASTERIZER_DISCARD};
+    /* Of the scissor tests, the first alone applies to a blit. */
+    bool enabled[COUNT_OF(capabilities)], indexed = gl_get_integer(GL_MAX_VIEWPORTS) > 1;
+    for (size_t i = 0; i < COUNT_OF(capabilities); i++)
+        if ((enabled[i] = glIsEnabled(capabilities[i])))
+            i == 0 && indexed ? glDisablei(capabilities[i], 0) : glDisable(capabilities[i]);
+    glBlitFramebuffer(0, 0, info->width, info->height, 0, 0, info->width, info->height, GL_COLOR_BUFFER_BIT,
+                      GL_NEAREST);
+    for (size_t i = 0; i < COUNT_OF(capabilities); i++)
+        if (enabled[i])
+            i == 0 && indexed ? glEnablei(capabilities[i], 0) : glEnable(capabilities[i]);
+}
+
+/* A swap averages the samples, and glReadPixels need not. */
+static void read_resolved(const WindowInfo *info, void *pixels)
+{
+    GLuint their_framebuffer = (GLuint)gl_get_integer(GL_DRAW_FRAMEBUFFER_BINDING),
+           their_renderbuffer = (GLuint)gl_get_integer(GL_RENDERBUFFER_BINDING), framebuffer, renderbuffer;
+    glGenRenderbuffers(1, &renderbuffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    glRenderbufferStorage(GL_RENDERBUFFER, info->alpha_bits ? GL_RGBA8 : GL_RGB8, info->width, info->height);
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, renderbuffer);
+    resolve(info);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    glReadPixels(0, 0, info->width, info->height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    glDeleteFramebuffers(1, &framebuffer);
+    glDeleteRenderbuffers(1, &renderbuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, their_framebuffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, their_renderbuffer);
+}
+
+static void read_picture(const GlWindow *window)
+{
+    SpoolPicture picture = {(uint32_t)window->info.width, (uint32_t)window->info.height, PIXELS_RGBA, true};
+    void *pixels = spool_reserve((size_t)picture.width * picture.height * 4);
+    if (!pixels)
+        return;
+    if (window->info.samples && !window->offscreen)
+        read_resolved(&window->info, pixels);
+    else
+        glReadPixels(0, 0, (GLsizei)picture.width, (GLsizei)picture.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    spool_picture(&gl_api, picture, pixels);
+    spool_release(pixels);
+}
+
+void gl_windows_record_picture(GlContext *context, GlWindow *window, bool is_stale)
+{
+    gl_errors_suppress(context);
+    /* The helper is the safer place for a blit, and for a window that the program has turned away from. */
+    bool is_current = context->draw && context->draw == context->read && window->handle == context->draw->handle;
+    bool plain = is_current && !window->info.samples && !gl_get_integer(GL_DRAW_FRAMEBUFFER_BINDING) && !context->list;
+    GlReader reader;
+    if (plain || is_stale) {
+        GlWindowReading reading;
+        gl_windows_begin_reading(context, window, &reading);
+        read_picture(window);
+        gl_windows_end_reading(context, &reading);
+    } else if (gl_helper_enter(&reader, context, window)) {
+        glReadBuffer(shown_buffer(context, window, reader.desktop));
+        read_picture(window);
+        gl_helper_leave(&reader);
+    }
+    gl_errors_restore(context);
+}

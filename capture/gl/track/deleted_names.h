@@ -1,0 +1,39 @@
+/* The names that a share group has deleted, and what that means for the next object to take one.
+ *
+ * A deletion unbinds an object from the deleting context alone, and takes it out of no vertex array or transform
+ * feedback object but the bound ones. Everywhere else the driver goes on reporting the old name, which a new object may
+ * have taken. Following every bind while idle would be slow, so only deletions are noted. */
+#pragma once
+
+#include "capture/gl/driver/context.h"
+
+extern const GlGroupPart gl_deleted_names_part;
+
+/* Bindings of contexts and of transform feedback objects. Times are counts of the group's deletions. Call these three
+ * with the group's lock held. */
+
+/* `has_feedbacks` says that the context has transform feedback objects besides the default one. */
+void gl_deleted_names_add(const GlContext *context, uint32_t object_class, GLuint name, uint32_t time,
+                          bool has_feedbacks);
+/* Whether a new object's name may be that of a deleted one which is still bound somewhere. */
+bool gl_deleted_names_may_have(const GlGroup *group, uint32_t object_class, GLuint name);
+/* For such a name: whether the deleted object may be bound in this context, or `in_feedback` in one of its transform
+ * feedback objects, where that context or object was made at the time `since`. */
+bool gl_deleted_names_may_be_bound(const GlContext *context, uint32_t object_class, GLuint name, uint32_t since,
+                                   bool in_feedback);
+
+/* Buffers in vertex arrays. The buffer clock orders the deletion of a buffer, the next use of its name, and the calls
+ * that attach buffers. It stays at 0 until there is something to order. These take no lock. */
+
+/* A buffer is being deleted, and a vertex array may go on reading it. */
+void gl_deleted_names_add_held_buffer(GlGroup *group, GLuint name);
+/* Whether a vertex array may hold a deleted buffer of that name. */
+bool gl_deleted_names_may_hold_buffer(const GlGroup *group, GLuint name);
+/* For a new buffer: the time of its creation if that is so of its name, else 0. From
+ * the first such buffer on, the commands with the trait `attaches` stay hooked. */
+uint64_t gl_deleted_names_time_new_buffer(GlGroup *group, GLuint name);
+/* Whether there has been such a buffer. */
+bool gl_deleted_names_are_reused(const GlGroup *group);
+uint64_t gl_deleted_names_buffer_time(const GlGroup *group);
+/* Advances the clock, and returns the new time. */
+uint64_t gl_deleted_names_tick(GlGroup *group);

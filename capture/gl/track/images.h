@@ -1,0 +1,45 @@
+/* What is tracked of textures and renderbuffers, and of the framebuffers that they are attached to.
+ *
+ * An image can outlive its name: a deleted one stays attached to a framebuffer that was not bound, and the deleted
+ * origin of a texture view lives on in the view. The driver goes on reporting the old name, which may since have gone
+ * to another object. So attachments and views hold references, and the snapshot gives a deleted image a stand-in. */
+#pragma once
+
+#include "capture/gl/encode/log.h"
+#include "capture/gl/track/deleted_buffers.h"
+#include "capture/gl/track/objects.h"
+
+enum { GL_COLOR_ATTACHMENTS = 8, GL_ATTACHMENTS = GL_COLOR_ATTACHMENTS + 2 };
+
+/* The detail of a texture or renderbuffer. */
+typedef struct GlImage {
+    GlObject *origin; /* of a view: the texture whose storage it shares */
+    GLenum target;    /* as it was last attached; 0 if the call did not say */
+    GLint level;
+    GLint width, height, samples, format; /* by gl_images_measure() */
+    GLuint store;                         /* a buffer texture's buffer */
+    struct GlBufferCopy *copy;            /* of that buffer, once it is deleted */
+
+    /* Set by the snapshot. */
+    uint32_t capture; /* in which `stand_in` names a renderbuffer with its contents */
+    GLuint stand_in;
+    bool unread;  /* the stand-in has yet to be recorded and deleted */
+    GLenum kind;  /* a texture's target */
+    GlLog extras; /* the calls that set its parameters from extensions */
+} GlImage;
+
+/* Made on first use. Null for a null object, and if memory runs out. */
+GlImage *gl_images_detail(GlObject *object);
+/* Sets the size and format, at the level last attached, of an object that has a GlImage; the width is 0 on failure. */
+void gl_images_measure(GlContext *context, GlObject *object);
+/* Call as a texture or renderbuffer is about to be deleted, while its size can still be asked for. Accepts null. */
+void gl_images_before_deletion(GlContext *context, GlObject *object);
+/* The buffer texture has been given this buffer. */
+void gl_images_set_store(GlContext *context, GLuint texture, GLuint buffer);
+
+/* By an index below GL_ATTACHMENTS: GL_COLOR_ATTACHMENT0 and so on, then depth, then stencil. */
+GLenum gl_images_attachment_point(int index);
+/* What is attached there, if it has been deleted; else null. */
+GlObject *gl_images_deleted_attachment(const GlObject *framebuffer, int index);
+
+GlHandler gl_images_attached, gl_images_view_created;
