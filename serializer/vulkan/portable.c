@@ -97,12 +97,36 @@ static void fill_blend_attachments(const Rewrite *rewrite, const Value *state)
         *attachments = value_list_from_native(&rewrite->capture->arena, attachments->type, PLAIN, count);
 }
 
+#ifdef VK_KHR_maintenance5
+/* Flags of the second generation take the place of the holder's own. They are moved there if they fit, so that the
+ * harness and analysis/ find them in one place. Returns the structure that has them now. */
+static const Value *fold_second_flags(const Value *holder, FieldId member)
+{
+    const Type *type =
+        member == FIELD_usage ? TYPE(VkBufferUsageFlags2CreateInfoKHR) : TYPE(VkPipelineCreateFlags2CreateInfoKHR);
+    Value *link = value_member(holder, FIELD_pNext);
+    while (list_length(link) && link->items->type != type)
+        link = value_member(link, FIELD_pNext);
+    if (!list_length(link))
+        return holder;
+    uint64_t bits = value_bits(value_member(link, member));
+    value_set_bits(value_member(holder, member), bits & INT32_MAX);
+    if (bits > INT32_MAX)
+        return link->items;
+    *link = *value_member(link, FIELD_pNext);
+    return holder;
+}
+#else
+#define fold_second_flags(holder, member) (holder)
+#endif
+
 static void rewrite_structure(const Rewrite *rewrite, const Value *value)
 {
     const uint64_t transfer = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
     switch (value->type - vulkan_api.types) {
     case TYPE_VkBufferCreateInfo:
-        change_bits(value, FIELD_usage, VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT, 0);
+        change_bits(fold_second_flags(value, FIELD_usage), FIELD_usage,
+                    VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT, 0);
         change_bits(value, FIELD_flags, 0, VK_BUFFER_CREATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT);
         break;
     case TYPE_VkImageCreateInfo:
@@ -116,7 +140,7 @@ static void rewrite_structure(const Rewrite *rewrite, const Value *value)
         break;
     case TYPE_VkGraphicsPipelineCreateInfo:
     case TYPE_VkComputePipelineCreateInfo:
-        change_bits(value, FIELD_flags, 0,
+        change_bits(fold_second_flags(value, FIELD_flags), FIELD_flags, 0,
                     VK_PIPELINE_CREATE_DERIVATIVE_BIT | VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT |
                         VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
                         VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR);

@@ -9,6 +9,7 @@ test_programs += executable('vulkan_unruly', 'vulkan/unruly.c', dependencies: vu
 test_programs += executable('vulkan_crowd', 'vulkan/crowd.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_tiles', 'vulkan/tiles.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_invalid', 'vulkan/invalid.c', dependencies: vulkan_kit)
+test_programs += executable('vulkan_offered', 'vulkan/offered.c', dependencies: vulkan_kit)
 subdir('wayland')
 
 # Libraries for LD_PRELOAD. They stand in for other people's, so they are built as those would be.

@@ -1,6 +1,7 @@
 /* Memory is mapped and unmapped by VK_KHR_map_memory2, which the headers may lack: for good before the frame, and
  * in part for a moment. It is skipped with a driver that lacks that.
  * An older validation layer could not unwrap the handles of these commands. */
+// options: --all-extensions
 // environment: VK_LAYER_DISABLES=VK_VALIDATION_FEATURE_DISABLE_UNIQUE_HANDLES_EXT
 #include "tests/vulkan/kit/vulkan.h"
 

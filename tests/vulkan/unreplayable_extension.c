@@ -1,7 +1,8 @@
-/* The frame hands a semaphore to the outside, which cannot be replayed, and calls a command that is newer than the
- * registry of Debian 12. The program runs on, and the warnings name the extension and the command. SwiftShader has
+/* The frame hands a semaphore to the outside, which cannot be replayed, and calls a command of an extension that is
+ * hidden by default. The program runs on, and the warnings name the extension and the command. SwiftShader has
  * both. */
 // driver: swiftshader
+// options: --all-extensions
 // warnings: unsupported-call unknown-command
 #include "tests/vulkan/kit/vulkan.h"
 

@@ -9,7 +9,8 @@
 typedef struct LayerInstance {
     VkInstance handle;
     uint32_t version;
-    bool wanted; /* if not, the layer only passes its calls on */
+    bool wanted;  /* if not, the layer only passes its calls on */
+    bool limited; /* it is offered only what can be replayed */
     /* Once the instance is made, the loader answers this with the top of the chain: ask only for the loader. */
     PFN_vkGetInstanceProcAddr look_up;
     PFN_vkVoidFunction create_xlib_surface, create_xcb_surface, create_wayland_surface;

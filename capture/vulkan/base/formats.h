@@ -1,4 +1,4 @@
-/* How texels lie in memory. */
+/* How the texels of one aspect of an image lie in a buffer. Any thread may call this. */
 #pragma once
 
 #include "common/model/vulkan_model.h"
@@ -8,6 +8,5 @@ typedef struct TexelBlock {
     uint32_t width, height;
 } TexelBlock;
 
-VkImageAspectFlags format_aspects(VkFormat format);
-/* As a copy to a buffer gives one aspect. */
-TexelBlock format_block(VkFormat format, VkImageAspectFlags aspect);
+/* Depth and stencil together give the block of the depth. */
+TexelBlock formats_block(VkFormat format, VkImageAspectFlags aspect);

@@ -1,13 +1,13 @@
 #include "capture/vulkan/commands/rewrite.h"
 
 #include "capture/vulkan/objects/descriptor.h"
+#include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/updates.h"
 #include "common/util/arena.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Closes the gaps that a stride leaves between the draws. */
 void rewrite_multi_draw(LayerRecording *recording, uint32_t command, const void *args)
 {
     bool indexed = command == CMD_vkCmdDrawMultiIndexedEXT;
@@ -46,9 +46,14 @@ static bool unpack(Arena *arena, const VkDescriptorUpdateTemplateEntry *entry, c
     return true;
 }
 
+/* A program that calls a core name need not have enabled the extension, and a replay enables only what it did. */
+static uint32_t push_command_for(uint32_t command)
+{
+    return command == dispatch_canonical(command) ? CANONICAL_vkCmdPushDescriptorSetKHR : CMD_vkCmdPushDescriptorSetKHR;
+}
+
 void rewrite_push_template(LayerRecording *recording, uint32_t command, const void *untyped)
 {
-    (void)command;
     const vkCmdPushDescriptorSetWithTemplateKHR_args *args = untyped;
     objects_lock();
     const LayerTemplate *template =
@@ -66,8 +71,79 @@ void rewrite_push_template(LayerRecording *recording, uint32_t command, const vo
     vkCmdPushDescriptorSetKHR_args plain = {args->commandBuffer, template->bind_point, args->layout,
                                             args->set,           template->count,      writes};
     if (whole)
-        recording_add(recording, CMD_vkCmdPushDescriptorSetKHR, &plain);
+        recording_add(recording, push_command_for(command), &plain);
     else
         recording->entries.failed = true;
     arena_finish(&arena);
 }
+
+#ifdef VK_KHR_maintenance6
+
+/* A command that names stages acts on every bind point that has one of them. */
+static const struct {
+    VkPipelineBindPoint point;
+    VkShaderStageFlags stages;
+} BIND_POINTS[] = {
+    {VK_PIPELINE_BIND_POINT_GRAPHICS,
+     VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT},
+    {VK_PIPELINE_BIND_POINT_COMPUTE, VK_SHADER_STAGE_COMPUTE_BIT},
+};
+
+/* VK_NV_per_stage_descriptor_set lets the program chain a description in place of the layout, which the classic
+ * commands cannot say. */
+static bool has_layout(VkPipelineLayout layout)
+{
+    if (!layout)
+        frame_note_unknown_command("commands that describe a pipeline layout in place");
+    return layout != VK_NULL_HANDLE;
+}
+
+void rewrite_bind_sets2(LayerRecording *recording, uint32_t command, const void *untyped)
+{
+    (void)command;
+    const vkCmdBindDescriptorSets2KHR_args *args = untyped;
+    const VkBindDescriptorSetsInfoKHR *info = args->pBindDescriptorSetsInfo;
+    for (size_t i = 0; i < COUNT_OF(BIND_POINTS); i++) {
+        vkCmdBindDescriptorSets_args plain = {args->commandBuffer,      BIND_POINTS[i].point,     info->layout,
+                                              info->firstSet,           info->descriptorSetCount, info->pDescriptorSets,
+                                              info->dynamicOffsetCount, info->pDynamicOffsets};
+        if (info->stageFlags & BIND_POINTS[i].stages && has_layout(info->layout))
+            recording_add(recording, CMD_vkCmdBindDescriptorSets, &plain);
+    }
+}
+
+void rewrite_push_constants2(LayerRecording *recording, uint32_t command, const void *untyped)
+{
+    (void)command;
+    const vkCmdPushConstants2KHR_args *args = untyped;
+    const VkPushConstantsInfoKHR *info = args->pPushConstantsInfo;
+    vkCmdPushConstants_args plain = {args->commandBuffer, info->layout, info->stageFlags,
+                                     info->offset,        info->size,   info->pValues};
+    if (has_layout(info->layout))
+        recording_add(recording, CMD_vkCmdPushConstants, &plain);
+}
+
+void rewrite_push_set2(LayerRecording *recording, uint32_t command, const void *untyped)
+{
+    const vkCmdPushDescriptorSet2KHR_args *args = untyped;
+    const VkPushDescriptorSetInfoKHR *info = args->pPushDescriptorSetInfo;
+    for (size_t i = 0; i < COUNT_OF(BIND_POINTS); i++) {
+        vkCmdPushDescriptorSetKHR_args plain = {
+            args->commandBuffer, BIND_POINTS[i].point,       info->layout,
+            info->set,           info->descriptorWriteCount, info->pDescriptorWrites};
+        if (info->stageFlags & BIND_POINTS[i].stages && has_layout(info->layout))
+            recording_add(recording, push_command_for(command), &plain);
+    }
+}
+
+void rewrite_push_template2(LayerRecording *recording, uint32_t command, const void *untyped)
+{
+    const vkCmdPushDescriptorSetWithTemplate2KHR_args *args = untyped;
+    const VkPushDescriptorSetWithTemplateInfoKHR *info = args->pPushDescriptorSetWithTemplateInfo;
+    vkCmdPushDescriptorSetWithTemplateKHR_args plain = {args->commandBuffer, info->descriptorUpdateTemplate,
+                                                        info->layout, info->set, info->pData};
+    if (has_layout(info->layout))
+        rewrite_push_template(recording, command, &plain);
+}
+
+#endif

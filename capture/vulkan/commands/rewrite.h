@@ -8,3 +8,6 @@
 Recorder rewrite_multi_draw;
 /* As vkCmdPushDescriptorSet, since a template's data is opaque in C. */
 Recorder rewrite_push_template;
+
+/* The commands of VK_KHR_maintenance6 as the classic ones, once for each bind point. Only where the headers have it. */
+Recorder rewrite_bind_sets2, rewrite_push_constants2, rewrite_push_set2, rewrite_push_template2;

@@ -86,7 +86,7 @@ static void write_subresource(LayerImage *image, VkImageSubresource subresource)
     VkSubresourceLayout layout;
     NEXT(device, vkGetImageSubresourceLayout)
     (device->handle, (VkImage)image->resource.object.handle, &subresource, &layout);
-    TexelBlock block = format_block(image->info.format, subresource.aspectMask);
+    TexelBlock block = formats_block(image->info.format, subresource.aspectMask);
     VkExtent3D extent = image_extent(image, subresource.mipLevel);
     uint32_t rows = (extent.height + block.height - 1) / block.height;
     size_t row_size = (size_t)(extent.width + block.width - 1) / block.width * block.size;
@@ -106,7 +106,7 @@ static void write_subresource(LayerImage *image, VkImageSubresource subresource)
 static void write_image_whole(LayerImage *image, const uint8_t *bytes)
 {
     VkImageAspectFlags aspect = image->aspects & -image->aspects;
-    if (!format_block(image->info.format, aspect).size) {
+    if (!formats_block(image->info.format, aspect).size) {
         spool_warn(&vulkan_api, WARNING_CONTENTS_NOT_READ, "the host's writes to an image of VkFormat %d are left out",
                    image->info.format);
         return;

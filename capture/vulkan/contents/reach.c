@@ -18,7 +18,6 @@ enum { LARGEST_UNIFORMS = 65536 };
 typedef struct ReachWalk {
     LayerDevice *device;
     uint64_t submission;
-    const Command *command;
     VkRect2D area; /* of the pass that begins */
 } ReachWalk;
 
@@ -27,7 +26,7 @@ static void reach_handle(uint64_t *handle, const Field *field, void *user)
     const ReachWalk *reach = user;
     uint32_t class_index = objects_class_of(field);
     if (class_index == CLASS_VkBuffer || class_index == CLASS_VkImage) {
-        bool writes = reach->command->traits & TRAIT_writes_all || strncmp(field->name, "dst", 3) == 0;
+        bool writes = field->traits & FIELD_TRAIT_written;
         contents_reach(objects_find(reach->device, class_index, *handle), writes ? USE_WRITE : USE_READ);
     } else if (class_index == CLASS_VkImageView) {
         const LayerView *view = objects_find(reach->device, class_index, *handle);
@@ -186,14 +185,17 @@ static void reach_buffer_copy(const ReachWalk *reach, const vkCmdCopyBuffer_args
 
 static VkDeviceSize size_in_buffer(const LayerImage *image, const VkBufferImageCopy *region)
 {
-    TexelBlock block = format_block(image->info.format, region->imageSubresource.aspectMask);
+    TexelBlock block = formats_block(image->info.format, region->imageSubresource.aspectMask);
     VkExtent3D extent = region->imageExtent;
     VkDeviceSize width = (extent.width + block.width - 1) / block.width,
                  height = (extent.height + block.height - 1) / block.height;
     VkDeviceSize pitch = region->bufferRowLength ? (region->bufferRowLength + block.width - 1) / block.width : width;
     VkDeviceSize rows =
         region->bufferImageHeight ? (region->bufferImageHeight + block.height - 1) / block.height : height;
-    VkDeviceSize slices = (VkDeviceSize)extent.depth * region->imageSubresource.layerCount;
+    uint32_t layers = region->imageSubresource.layerCount;
+    if (layers == VK_REMAINING_ARRAY_LAYERS)
+        layers = image->info.arrayLayers - region->imageSubresource.baseArrayLayer;
+    VkDeviceSize slices = (VkDeviceSize)extent.depth * layers;
     return block.size ? (((slices - 1) * rows + height - 1) * pitch + width) * block.size : VK_WHOLE_SIZE;
 }
 
@@ -254,11 +256,11 @@ static bool reach_known(ReachWalk *reach, uint32_t command, const void *args)
     case CMD_vkCmdBindDescriptorSets:
         reach_sets(reach, args);
         return true;
-    default:
-        if (command != dispatch_canonical(CMD_vkCmdPushDescriptorSetKHR))
-            return false;
+    case CANONICAL_vkCmdPushDescriptorSetKHR:
         reach_pushed(reach, args);
         return true;
+    default:
+        return false;
     }
 }
 
@@ -268,11 +270,11 @@ static void reach_entry(const LayerRecording *recording, RecordingEntry *entry, 
     ReachWalk *reach = user;
     if (entry->size == 0)
         return;
-    reach->command = COMMAND(entry->command);
-    if (!reach->command->arguments.flat)
-        payload_link(reach->command, entry + 1, NULL, NULL);
+    const Command *command = COMMAND(entry->command);
+    if (!command->arguments.flat)
+        payload_link(command, entry + 1, NULL, NULL);
     if (!reach_known(reach, dispatch_canonical(entry->command), entry + 1))
-        payload_link(reach->command, entry + 1, reach_handle, reach);
+        payload_link(command, entry + 1, reach_handle, reach);
 }
 
 void reach_recording(LayerRecording *recording, uint64_t submission)

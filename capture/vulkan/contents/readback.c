@@ -28,7 +28,7 @@ const char *readback_buffer(LayerResource *buffer, BytesCallback *take, void *us
 
 static size_t layer_size(const LayerImage *image, VkImageAspectFlags aspect, uint32_t level)
 {
-    TexelBlock block = format_block(image->info.format, aspect);
+    TexelBlock block = formats_block(image->info.format, aspect);
     VkExtent3D extent = image_extent(image, level);
     return (size_t)((extent.width + block.width - 1) / block.width) *
            ((extent.height + block.height - 1) / block.height) * extent.depth * block.size;
@@ -76,7 +76,7 @@ const char *readback_image(LayerImage *image, uint32_t levels, LevelCallback *ta
 {
     if (!(image->info.usage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT))
         return "it is a transient attachment, or belongs to a surface that cannot be copied from";
-    if (!format_block(image->info.format, image->aspects).size || levels > MOST_LEVELS)
+    if (!formats_block(image->info.format, image->aspects).size || levels > MOST_LEVELS)
         return "its format has several planes, or is not known";
     if (image->info.samples != VK_SAMPLE_COUNT_1_BIT)
         return samples_read(image, take);

@@ -228,7 +228,7 @@ const char *samples_read(LayerImage *image, LevelCallback *take)
     for (VkImageAspectFlags left = image->aspects; left && !failure; left &= left - 1) {
         VkImageAspectFlagBits aspect = left & -left;
         uint32_t size =
-            aspect == VK_IMAGE_ASPECT_DEPTH_BIT ? sizeof(float) : format_block(image->info.format, aspect).size;
+            aspect == VK_IMAGE_ASPECT_DEPTH_BIT ? sizeof(float) : formats_block(image->info.format, aspect).size;
         SampleReader reader = {.image = image,
                                .device = image->resource.object.device,
                                .aspect = aspect,

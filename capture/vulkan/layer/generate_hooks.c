@@ -117,29 +117,19 @@ static void print_packing_recorder(const Command *command)
     print_forwarding(command, "hook", "recording->next");
 }
 
-/* Outside a command buffer, the layer can follow only a command that a rule gives a hook. Any other may block, or
- * change what the layer tracks. */
-static const char *handler_of(const Command *command)
-{
-    const char *hook = model_attribute(command, ATTRIBUTE_hook);
-    if (hook)
-        return hook;
-    return command->support == SUPPORT_UNSUPPORTED ? "fallback_unsupported" : "fallback_unknown";
-}
-
 static void print_invoker(const Command *command)
 {
-    const char *name = command->name;
+    const char *name = command->name, *handler = model_attribute(command, ATTRIBUTE_hook);
     print_head(command, "hook", ";");
     printf("static void forward_%s(PFN_vkVoidFunction next, void *untyped)\n{\n    %s_args *args = untyped;\n", name,
            name);
     printf("    %s((__typeof__(&hook_%s))next)(", result_of(command) ? "args->result = " : "", name);
     print_names(command, "args->");
-    printf(");\n}\n\nHandler %s;\n", handler_of(command));
+    printf(");\n}\n\nHandler %s;\n", handler);
     print_head(command, "hook", "\n{");
     printf("    %s_args args;\n", name);
     print_arguments(command, "args =");
-    printf("    %s(&(LayerCall){CMD_%s, dispatch_device(%s), &args, forward_%s});\n", handler_of(command), name,
+    printf("    %s(&(LayerCall){CMD_%s, dispatch_device(%s), &args, forward_%s});\n", handler, name,
            command->arguments.fields[0].name, name);
     printf("%s}\n\n", result_of(command) ? "    return args.result;\n" : "");
 }

@@ -3,6 +3,8 @@
 #include "capture/os/hook.h"
 #include "capture/vulkan/base/chain.h"
 #include "capture/vulkan/contents/transfer.h"
+#include "capture/vulkan/layer/features.h"
+#include "capture/vulkan/layer/offer.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/lifetime.h"
 #include "capture/vulkan/objects/memory.h"
@@ -29,18 +31,38 @@ static void fill_core_names(PFN_vkVoidFunction *next)
             next[dispatch_canonical(i)] = next[i];
 }
 
+static bool enables(const VkInstanceCreateInfo *info, const char *extension)
+{
+    for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
+        if (strcmp(info->ppEnabledExtensionNames[i], extension) == 0)
+            return true;
+    return false;
+}
+
+static void load_instance(LayerInstance *instance, const VkInstanceCreateInfo *info)
+{
+    instance->version = VK_API_VERSION_1_0;
+    if (info->pApplicationInfo && info->pApplicationInfo->apiVersion)
+        instance->version = info->pApplicationInfo->apiVersion;
+    for (uint32_t i = 0; i < vulkan_api.command_count; i++)
+        if (COMMAND(i)->traits & TRAIT_from_instance)
+            instance->next[i] = instance->look_up(instance->handle, COMMAND(i)->name);
+    /* With this extension its names are valid under every version, and the core names are not. */
+    if (enables(info, VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME))
+        for (uint32_t i = 0; i < vulkan_api.command_count; i++)
+            if (instance->next[i])
+                instance->next[dispatch_canonical(i)] = instance->next[i];
+    instance->create_xlib_surface = instance->look_up(instance->handle, "vkCreateXlibSurfaceKHR");
+    instance->create_xcb_surface = instance->look_up(instance->handle, "vkCreateXcbSurfaceKHR");
+    instance->create_wayland_surface = instance->look_up(instance->handle, "vkCreateWaylandSurfaceKHR");
+}
+
 static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator,
                                 VkInstance *handle)
 {
-    static const uint32_t NEEDED[] = {
-        CMD_vkCreateDevice,
-        CMD_vkDestroyInstance,
-        CMD_vkDestroySurfaceKHR,
-        CMD_vkGetPhysicalDeviceMemoryProperties,
-        CMD_vkGetPhysicalDeviceProperties,
-        CMD_vkGetPhysicalDeviceQueueFamilyProperties,
-        CMD_vkGetPhysicalDeviceSurfaceCapabilitiesKHR,
-    };
+    bool limited = offer_is_limited();
+    if (limited && !offer_allows(info->enabledExtensionCount, info->ppEnabledExtensionNames))
+        return VK_ERROR_EXTENSION_NOT_PRESENT;
     VkLayerInstanceCreateInfo *link =
         find_loader_info(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO, VK_LAYER_LINK_INFO);
     LayerInstance *instance = dispatch_new_instance();
@@ -57,17 +79,8 @@ static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAlloca
     }
     instance->handle = *handle;
     instance->wanted = session_wants(&vulkan_api);
-    instance->version = VK_API_VERSION_1_0;
-    if (info->pApplicationInfo && info->pApplicationInfo->apiVersion)
-        instance->version = info->pApplicationInfo->apiVersion;
-    for (size_t i = 0; i < COUNT_OF(NEEDED); i++)
-        instance->next[NEEDED[i]] = instance->look_up(*handle, COMMAND(NEEDED[i])->name);
-    for (uint32_t i = 0; i < vulkan_api.command_count; i++)
-        if (COMMAND(i)->traits & TRAIT_from_instance)
-            instance->next[i] = instance->look_up(*handle, COMMAND(i)->name);
-    instance->create_xlib_surface = instance->look_up(*handle, "vkCreateXlibSurfaceKHR");
-    instance->create_xcb_surface = instance->look_up(*handle, "vkCreateXcbSurfaceKHR");
-    instance->create_wayland_surface = instance->look_up(*handle, "vkCreateWaylandSurfaceKHR");
+    instance->limited = limited;
+    load_instance(instance, info);
     if (dispatch_add_instance(instance))
         return VK_SUCCESS;
     NEXT(instance, vkDestroyInstance)(*handle, allocator);
@@ -115,6 +128,11 @@ static void track_device(LayerDevice *device, const VkDeviceCreateInfo *given)
         info.pNext = ((const VkBaseInStructure *)info.pNext)->pNext;
     uint32_t version = device->instance->version < device->properties.apiVersion ? device->instance->version
                                                                                  : device->properties.apiVersion;
+    if (device->instance->limited) {
+        version = offer_version(version);
+        offer_note_hidden(device->physical);
+        features_note_hidden(device->physical);
+    }
     create_device_args args = {VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version), &info, device->handle};
     session_attach(&vulkan_backend);
     objects_lock();
@@ -132,15 +150,20 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
     const VkLayerDeviceCreateInfo *data = find_loader_info(info->pNext, loader, VK_LOADER_DATA_CALLBACK);
     if (!link || !data)
         return VK_ERROR_INITIALIZATION_FAILED;
+    LayerInstance *instance = dispatch_instance(physical);
+    if (instance->limited && !offer_allows(info->enabledExtensionCount, info->ppEnabledExtensionNames))
+        return VK_ERROR_EXTENSION_NOT_PRESENT;
+    if (instance->limited && !features_allow(physical, info))
+        return VK_ERROR_FEATURE_NOT_PRESENT;
     LayerDevice *device = dispatch_new_device();
     if (!device)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
-    device->instance = dispatch_instance(physical);
+    device->instance = instance;
     device->physical = physical;
     device->look_up = link->u.pLayerInfo->pfnNextGetDeviceProcAddr;
     device->set_loader_data = data->u.pfnSetDeviceLoaderData;
     link->u.pLayerInfo = link->u.pLayerInfo->pNext;
-    VkResult result = NEXT(device->instance, vkCreateDevice)(physical, info, allocator, handle);
+    VkResult result = NEXT(instance, vkCreateDevice)(physical, info, allocator, handle);
     if (result != VK_SUCCESS) {
         dispatch_free(device);
         return result;
@@ -152,7 +175,7 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
         dispatch_free(device);
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     }
-    if (device->instance->wanted)
+    if (instance->wanted)
         track_device(device, info);
     return VK_SUCCESS;
 }
@@ -171,12 +194,22 @@ void layer_destroy_device(const LayerCall *call)
     dispatch_free(device);
 }
 
+static PFN_vkVoidFunction limiting_hook(const Command *command)
+{
+    if (command == COMMAND(CMD_vkEnumerateDeviceExtensionProperties))
+        return (PFN_vkVoidFunction)offer_device_extensions;
+    return features_hook(model_index(&vulkan_api, command->canonical));
+}
+
 static PFN_vkVoidFunction hook_or_next(const LayerInstance *instance, const char *name, PFN_vkVoidFunction next)
 {
     if (!next || !(instance->wanted || strcmp(name, "vkDestroyDevice") == 0))
         return next;
     const Command *command = model_command(&vulkan_api, name);
-    PFN_vkVoidFunction hook = memory_hook(name);
+    if (instance->limited && command && command->hidden && dispatch_is_of_device(command))
+        return NULL;
+    PFN_vkVoidFunction hook = instance->limited && command ? limiting_hook(command) : NULL;
+    hook = hook ? hook : memory_hook(name);
     hook = hook ? hook : surfaces_hook(name);
     hook = hook || !command ? hook : vulkan_hooks[model_index(&vulkan_api, command)];
     return hook ? hook : next;
@@ -187,9 +220,12 @@ static PFN_vkVoidFunction get_device_proc_addr(VkDevice handle, const char *name
     if (strcmp(name, "vkGetDeviceProcAddr") == 0)
         return (PFN_vkVoidFunction)get_device_proc_addr;
     const LayerDevice *device = dispatch_device(handle);
+    const Command *command = model_command(&vulkan_api, name);
+    if (device->instance->limited && !command)
+        return NULL;
     PFN_vkVoidFunction next = device->look_up(handle, name);
-    bool is_known = model_command(&vulkan_api, name) || memory_hook(name);
-    if (next && device->instance->wanted && !is_known && strncmp(name, "vkGet", 5) != 0)
+    /* Of a command that the model lacks, only the name can say that it is a question, and so changes no picture. */
+    if (next && device->instance->wanted && !command && !memory_hook(name) && strncmp(name, "vkGet", 5) != 0)
         frame_note_unknown_command(name);
     return hook_or_next(device->instance, name, next);
 }

@@ -1,16 +1,32 @@
 #include "capture/vulkan/objects/buffer.h"
 
+#include "capture/vulkan/base/chain.h"
 #include "capture/vulkan/objects/lifetime.h"
 #include "capture/vulkan/objects/resource.h"
+
+/* A chained structure of the second generation takes the place of `usage`. */
+static VkBufferCreateInfo with_transfer(__attribute__((unused)) Arena *arena, const VkBufferCreateInfo *given)
+{
+    VkBufferCreateInfo info = *given;
+    info.usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
+#ifdef VK_KHR_maintenance5
+    VkBufferUsageFlags2CreateInfoKHR *second =
+        chain_edit(arena, &info.pNext, VK_STRUCTURE_TYPE_BUFFER_USAGE_FLAGS_2_CREATE_INFO_KHR);
+    if (second)
+        second->usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
+#endif
+    return info;
+}
 
 void buffer_create(const LayerCall *call)
 {
     vkCreateBuffer_args *args = call->args, changed = *args;
-    VkBufferCreateInfo info = *args->pCreateInfo;
-    info.usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
+    Arena arena = {0};
+    VkBufferCreateInfo info = with_transfer(&arena, args->pCreateInfo);
     changed.pCreateInfo = &info;
     dispatch_forward(call, &changed);
     args->result = changed.result;
+    arena_finish(&arena);
     objects_lock();
     LayerResource *buffer = lifetime_track(call, sizeof *buffer);
     if (buffer) {
@@ -58,11 +74,12 @@ void buffer_get_requirements(const LayerCall *call)
 {
     vkGetDeviceBufferMemoryRequirements_args changed = *(vkGetDeviceBufferMemoryRequirements_args *)call->args;
     VkDeviceBufferMemoryRequirements question = *changed.pInfo;
-    VkBufferCreateInfo info = *question.pCreateInfo;
-    info.usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
+    Arena arena = {0};
+    VkBufferCreateInfo info = with_transfer(&arena, question.pCreateInfo);
     question.pCreateInfo = &info;
     changed.pInfo = &question;
     dispatch_forward(call, &changed);
+    arena_finish(&arena);
 }
 
 void buffer_get_address(const LayerCall *call)

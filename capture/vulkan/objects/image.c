@@ -2,8 +2,8 @@
 
 #include "capture/core/session.h"
 #include "capture/vulkan/base/chain.h"
-#include "capture/vulkan/base/formats.h"
 #include "capture/vulkan/objects/lifetime.h"
+#include "common/model/vulkan_formats.h"
 
 VkImageLayout *image_layout(LayerImage *image, VkImageAspectFlags aspect, uint32_t level, uint32_t layer)
 {
@@ -56,7 +56,7 @@ LayerImage *image_add(LayerDevice *device, VkImage handle, const VkImageCreateIn
     resource_init(&image->resource, info->tiling == VK_IMAGE_TILING_LINEAR);
     image->info = *info;
     image->info.pNext = image->info.pQueueFamilyIndices = NULL;
-    image->aspects = format_aspects(info->format);
+    image->aspects = vulkan_format(info->format)->aspects;
     for (size_t i = 0; i < count; i++)
         image->layouts[i] = info->initialLayout;
     return image;
@@ -146,3 +146,17 @@ void image_get_requirements(const LayerCall *call)
     args->pInfo = given;
     arena_finish(&arena);
 }
+
+#ifdef VK_KHR_maintenance5
+void image_get_planned_layout(const LayerCall *call)
+{
+    vkGetDeviceImageSubresourceLayoutKHR_args changed = *(vkGetDeviceImageSubresourceLayoutKHR_args *)call->args;
+    Arena arena = {0};
+    VkDeviceImageSubresourceInfoKHR question = *changed.pInfo;
+    VkImageCreateInfo info = image_info_with_transfer(&arena, question.pCreateInfo);
+    question.pCreateInfo = &info;
+    changed.pInfo = &question;
+    dispatch_forward(call, &changed);
+    arena_finish(&arena);
+}
+#endif

@@ -34,4 +34,6 @@ VkImageUsageFlags image_usage_for_hud(VkImageUsageFlags usage);
  * whether it is for a swapchain's image. */
 VkImageUsageFlags image_usage_with_transfer(VkImageUsageFlags usage);
 
-Handler image_create, image_create_view, image_bind, image_get_requirements;
+Handler image_create, image_create_view, image_bind;
+/* Questions about an image that is yet to be made, which get the same usage as it will. */
+Handler image_get_requirements, image_get_planned_layout;

@@ -89,6 +89,17 @@ static bool has_stage(const VkGraphicsPipelineCreateInfo *info, unsigned parts, 
     return false;
 }
 
+static uint64_t flags_of(const VkGraphicsPipelineCreateInfo *info)
+{
+#ifdef VK_KHR_maintenance5
+    const VkPipelineCreateFlags2CreateInfoKHR *second =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR);
+    if (second)
+        return second->flags;
+#endif
+    return info->flags;
+}
+
 /* The parts of a pipeline that this structure defines. */
 static unsigned parts_of(const VkGraphicsPipelineCreateInfo *info)
 {
@@ -98,7 +109,7 @@ static unsigned parts_of(const VkGraphicsPipelineCreateInfo *info)
         chain_find(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
     if (own)
         return own->flags;
-    if (info->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR || (linked && linked->libraryCount))
+    if (flags_of(info) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR || (linked && linked->libraryCount))
         return 0;
     return PART_INPUT | PART_VERTEX | PART_FRAGMENT | PART_OUTPUT;
 }

@@ -47,6 +47,7 @@ static void read_bindings(LayerSetLayout *layout, const VkDescriptorSetLayoutCre
         layout->has_dynamic |= given->descriptorType == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC ||
                                given->descriptorType == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
     }
+    layout->host_only = info->flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_HOST_ONLY_POOL_BIT_EXT;
     qsort(layout->bindings, layout->count, sizeof(LayerBinding), by_number);
     for (uint32_t i = 1; i < layout->count; i++)
         layout->bindings[i].first = end_of(&layout->bindings[i - 1], layout->bindings[i - 1].count);
@@ -65,7 +66,7 @@ void sets_create_layout(const LayerCall *call)
 
 static void free_set(LayerSet *set)
 {
-    if (set && frame_has_made(&set->object))
+    if (set && frame_has_made(&set->object) && !set->layout->host_only)
         frame_record_ids(frame_tag(NULL, PHASE_FRAME), CMD_free_descriptor_set,
                          &(free_descriptor_set_args){ID(VkDescriptorSet, set)});
     objects_remove((LayerObject *)set);
@@ -106,6 +107,8 @@ void sets_empty_pool(const LayerCall *call)
 static void record_allocation(LayerObject *object)
 {
     const LayerSet *set = (LayerSet *)object;
+    if (set->layout->host_only)
+        return;
     allocate_descriptor_set_args args = {ID(VkDescriptorSetLayout, set->layout), set->variable_count,
                                          ID(VkDescriptorSet, set)};
     frame_record_ids(frame_tag(object, frame_has_made(object) ? PHASE_FRAME : PHASE_CREATE),

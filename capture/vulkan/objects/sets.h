@@ -14,6 +14,7 @@ typedef struct LayerSetLayout {
     LayerObject object;
     uint32_t count;
     bool has_dynamic;
+    bool host_only; /* its sets can only be copied from, which is recorded as writes: so nothing of them is recorded */
     LayerBinding bindings[]; /* by number */
 } LayerSetLayout;
 

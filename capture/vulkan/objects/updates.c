@@ -120,7 +120,7 @@ static LayerDescriptor *cursor_descriptors(const SetCursor *at)
 
 static void advance_after_store(SetCursor *at, uint32_t count)
 {
-    if (frame_is_open())
+    if (frame_is_open() && !at->set->layout->host_only)
         record_descriptors(at->set, at->binding, at->element, count, PHASE_FRAME);
     at->element += count;
 }
