@@ -69,6 +69,7 @@ hook_sources += files(
   'track/deleted_buffers.c',
   'track/deleted_names.c',
   'track/execute.c',
+  'track/extensions.c',
   'track/feedback.c',
   'track/fragment_shaders.c',
   'track/images.c',

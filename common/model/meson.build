@@ -30,7 +30,8 @@ model_inputs = {
     files(epoxy.get_variable('includedir') / 'epoxy/gl_generated.h'),
     '-',
     files(get_option('gl_registry')),
-    files('gl/pseudo.xml', 'gl/types.rules', 'gl/effects.rules', 'gl/capture.rules', 'gl/analysis.rules'),
+    files('gl/pseudo.xml', 'gl/types.rules', 'gl/effects.rules', 'gl/capture.rules', 'gl/extensions.rules'),
+    files('gl/analysis.rules'),
   ],
   'vulkan': [
     files(vulkan.get_variable('includedir') / 'vulkan/vulkan_core.h'),

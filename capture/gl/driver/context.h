@@ -101,6 +101,7 @@ typedef struct GlContext {
     struct GlHelper *helper;
     struct GlStaleBindings *stale_bindings;
     struct GlExtensionState *extension_state;
+    struct GlExtensions *extensions;
     struct GlContextLists *lists;
     struct GlFragmentShaders *fragment_shaders;
     struct GlScopes *scopes;

@@ -70,6 +70,9 @@ Extent gl_measure_parameter(const Site *site)
         {GL_CONVOLUTION_FILTER_BIAS, 4},
         {GL_COLOR_TABLE_SCALE, 4},
         {GL_COLOR_TABLE_BIAS, 4},
+        {GL_CONSTANT_COLOR0_NV, 4},
+        {GL_CONSTANT_COLOR1_NV, 4},
+        {GL_BUMP_ROT_MATRIX_ATI, 4},
     };
     GLenum name = (GLenum)number(site, FIELD_pname);
     for (size_t i = 0; i < COUNT_OF(vectors); i++)
@@ -237,6 +240,15 @@ static size_t bits_of(const Site *site)
 Extent gl_measure_pixels(const Site *site)
 {
     return measure_unpacked(site, bits_of(site), box_of(site));
+}
+
+/* Part of a colour table, or the row or the column of a separable filter. */
+Extent gl_measure_pixel_row(const Site *site)
+{
+    FieldId length = site->field->id == FIELD_row      ? FIELD_width
+                     : site->field->id == FIELD_column ? FIELD_height
+                                                       : FIELD_count;
+    return measure_unpacked(site, bits_of(site), (TransferBox){dimension(site, length), 1, 1, false});
 }
 
 Extent gl_measure_bitmap(const Site *site)

@@ -43,7 +43,7 @@ static CallTag tag_with(const GlRecorder *recorder, unsigned flags)
 static uint32_t es1_spelling(uint32_t id)
 {
     const Command *command = &gl_api.commands[id];
-    if (!command->provided_by || strstr(command->provided_by, "GL_VERSION_ES_CM_1_0"))
+    if (command->traits & TRAIT_in_es1)
         return id;
     char name[128];
     snprintf(name, sizeof name, "%sOES", command->name);

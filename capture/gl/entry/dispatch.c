@@ -13,6 +13,7 @@
 #include "capture/gl/state/pixel_store.h"
 #include "capture/gl/track/deleted_buffers.h"
 #include "capture/gl/track/execute.h"
+#include "capture/gl/track/extensions.h"
 #include "capture/gl/track/lists.h"
 #include "capture/gl/winsys/frame.h"
 
@@ -95,35 +96,46 @@ static void before_pixels(GlCall *call, bool in_frame)
     gl_front_follow(call, in_frame);
 }
 
+static void follow(GlCall *call)
+{
+    GlContext *context = call->context;
+    uint32_t id = call->id;
+    uint64_t traits = call->command->traits;
+    if (call->command->hidden)
+        gl_extensions_tell_asked(call);
+    if (traits & TRAIT_draws)
+        hud_count_draws(1);
+    bool gated = (traits & TRAIT_gated) && context->group->shared;
+    bool in_frame = enter(context, gated);
+    bool compiled = context->list && !(traits & TRAIT_immediate);
+    call->takes_effect = !compiled || gl_lists_also_execute(context);
+    if ((traits & (TRAIT_renders | TRAIT_reads_framebuffer | TRAIT_action)) || id == CMD_glBegin)
+        before_pixels(call, in_frame);
+    if (in_frame)
+        execute_in_frame(call);
+    else
+        execute(call);
+    if (traits & TRAIT_attaches)
+        gl_deleted_buffers_note_attaching(call);
+    if (id == CMD_glCallList || id == CMD_glCallLists)
+        gl_record_lists_after_call(call, in_frame);
+    if (compiled && context->list)
+        add_to_list(call);
+    if (gated)
+        pthread_rwlock_unlock(&context->group->gate);
+}
+
 void gl_dispatch(uint32_t id, void *args)
 {
-    GlContext *context = gl_thread.context;
-    GlCall call = {context, &gl_api.commands[id], id, args, true};
-    if (!context || gl_thread.depth) {
+    GlCall call = {gl_thread.context, &gl_api.commands[id], id, args, true};
+    if (!call.context || gl_thread.depth) {
         gl_routes_invoke(&call);
         return;
     }
     gl_thread.depth++;
-    uint64_t traits = call.command->traits;
-    if (traits & TRAIT_draws)
-        hud_count_draws(1);
-    bool gated = (traits & TRAIT_gated) && context->group->shared;
-    bool in_frame = id != CMD_glGetError && enter(context, gated);
-    bool compiled = context->list && !(traits & TRAIT_immediate);
-    call.takes_effect = !compiled || gl_lists_also_execute(context);
-    if ((traits & (TRAIT_renders | TRAIT_reads_framebuffer | TRAIT_action)) || id == CMD_glBegin)
-        before_pixels(&call, in_frame);
-    if (in_frame)
-        execute_in_frame(&call);
-    else
+    if (call.command->traits & TRAIT_passive)
         execute(&call);
-    if (traits & TRAIT_attaches)
-        gl_deleted_buffers_note_attaching(&call);
-    if (id == CMD_glCallList || id == CMD_glCallLists)
-        gl_record_lists_after_call(&call, in_frame);
-    if (compiled && context->list)
-        add_to_list(&call);
-    if (gated)
-        pthread_rwlock_unlock(&context->group->gate);
+    else
+        follow(&call);
     gl_thread.depth--;
 }

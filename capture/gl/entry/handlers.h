@@ -17,6 +17,7 @@
 #include "capture/gl/record/special_buffers.h"
 #include "capture/gl/track/buffers.h"
 #include "capture/gl/track/creation.h"
+#include "capture/gl/track/extensions.h"
 #include "capture/gl/track/feedback.h"
 #include "capture/gl/track/fragment_shaders.h"
 #include "capture/gl/track/images.h"

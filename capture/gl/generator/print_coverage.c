@@ -65,6 +65,16 @@ static void print_unsupported(void)
                    command->reason);
 }
 
+static void print_hidden(void)
+{
+    puts("\n## Hidden extensions\n\n"
+         "A program is [not offered](opengl.md#hidden-extensions) these, nor any that the model does not know.\n\n"
+         "| extension | reason |\n|---|---|");
+    for (uint32_t i = 0; i < gl_api.extension_count; i++)
+        if (gl_api.extensions[i].hidden)
+            printf("| `%s` | %s |\n", gl_api.extensions[i].name, gl_api.extensions[i].hidden);
+}
+
 int main(void)
 {
     unsigned count = 0;
@@ -74,6 +84,7 @@ int main(void)
     g_autoptr(GTree) groups = group_commands();
     print_table(groups, true);
     print_table(groups, false);
+    print_hidden();
     print_unsupported();
     return 0;
 }

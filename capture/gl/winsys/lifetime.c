@@ -20,6 +20,7 @@
 #include "capture/gl/track/contexts.h"
 #include "capture/gl/track/deleted_buffers.h"
 #include "capture/gl/track/deleted_names.h"
+#include "capture/gl/track/extensions.h"
 #include "capture/gl/track/fragment_shaders.h"
 #include "capture/gl/track/lists.h"
 #include "capture/gl/track/objects.h"
@@ -32,12 +33,25 @@
 
 /* In the order in which they are finished. */
 static const GlContextPart *const context_parts[] = {
-    &gl_frame_joining_part,   &gl_frame_recorder_part,   &gl_hud_part,
-    &gl_client_arrays_part,   &gl_attribute_stacks_part, &gl_record_feedback_part,
-    &gl_front_part,           &gl_resize_part,           &gl_results_part,
-    &gl_helper_part,          &gl_stale_bindings_part,   &gl_extension_state_part,
-    &gl_lists_part,           &gl_fragment_shaders_part, &gl_scopes_part,
-    &gl_deleted_buffers_part, &gl_buffers_part,          &gl_objects_part,
+    &gl_frame_joining_part,
+    &gl_frame_recorder_part,
+    &gl_hud_part,
+    &gl_client_arrays_part,
+    &gl_attribute_stacks_part,
+    &gl_record_feedback_part,
+    &gl_front_part,
+    &gl_resize_part,
+    &gl_results_part,
+    &gl_helper_part,
+    &gl_stale_bindings_part,
+    &gl_extension_state_part,
+    &gl_extensions_part,
+    &gl_lists_part,
+    &gl_fragment_shaders_part,
+    &gl_scopes_part,
+    &gl_deleted_buffers_part,
+    &gl_buffers_part,
+    &gl_objects_part,
     &gl_errors_part,
 };
 
@@ -213,6 +227,7 @@ static void identify(GlContext *context)
     const char *digits = text ? strpbrk(text, "123456789") : NULL;
     context->version = digits && digits[1] == '.' ? (digits[0] - '0') * 10 + digits[2] - '0' : 10;
     context->flavour = find_flavour(context, text ? text : "");
+    gl_extensions_hide(context);
     glGetError();
 
     ContextInfo *info = &context->info;

@@ -1,6 +1,6 @@
 /* Which versions and extensions a program is offered. One is hidden if a rule says so, if the headers that projects
  * build with lack it, if it has a command that cannot be replayed, or if it depends on one that is hidden. A rule that
- * calls it needed overrides all that. */
+ * calls it needed or offered overrides all that. */
 #pragma once
 
 #include "common/model/generator/registry.h"

@@ -251,19 +251,51 @@ static bool apply_structure(const Rule *rule)
     return matched;
 }
 
+static void give_trait_to_commands(const Rule *rule, const Provider *provider, const char *word)
+{
+    GPtrArray *traits = rule->registry->traits;
+    with_trait(rule, traits, MOST_COMMAND_TRAITS, 0, word); /* declares it */
+    for (unsigned i = 0; provider->commands && i < provider->commands->len; i++) {
+        Function *function =
+            g_tree_lookup(rule->registry->functions, g_array_index(provider->commands, Provided, i).command);
+        if (function)
+            function->traits = with_trait(rule, traits, MOST_COMMAND_TRAITS, function->traits, word);
+    }
+}
+
 static void amend_provider(const Rule *rule, Provider *provider)
 {
     EACH_WORD (word, rule) {
-        if ((!is_pair(word, "hidden") && !is_pair(word, "needed")) || !*word->value)
-            die("%s: an extension is hidden=\"reason\" or needed=\"reason\"", rule->where);
-        provider->hidden = is_pair(word, "hidden") ? word->value : NULL;
-        provider->needed = is_pair(word, "needed") ? word->value : NULL;
+        if (!word->value) {
+            give_trait_to_commands(rule, provider, word->key);
+            continue;
+        }
+        bool keeps = is_pair(word, "needed") || is_pair(word, "offered");
+        if ((!keeps && !is_pair(word, "hidden")) || !*word->value)
+            die("%s: an extension is hidden=\"reason\", needed=\"reason\" or offered=\"reason\"", rule->where);
+        provider->hidden = keeps ? NULL : word->value;
+        provider->needed = keeps ? word->value : NULL;
+    }
+}
+
+/* Drivers have extensions that the registry lacks. offered= on a plain name adds one, with no commands. */
+static void declare_provider(const Rule *rule)
+{
+    Registry *registry = rule->registry;
+    EACH_WORD (word, rule) {
+        if (!is_pair(word, "offered") || strpbrk(rule->pattern, "*?[(") ||
+            g_tree_lookup(registry->providers, rule->pattern))
+            continue;
+        Provider *provider = g_new(Provider, 1);
+        *provider = (Provider){.name = rule->pattern, .commands = g_array_new(false, false, sizeof(Provided))};
+        g_tree_insert(registry->providers, rule->pattern, provider);
     }
 }
 
 static bool apply_extension(const Rule *rule)
 {
     amend_provider(rule, &(Provider){0}); /* checks the words */
+    declare_provider(rule);
     bool matched = false;
     EACH_VALUE (Provider, provider, rule->registry->providers)
         if (matches(rule->pattern, provider->name)) {
