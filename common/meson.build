@@ -39,3 +39,4 @@ common_dep = declare_dependency(link_with: common, dependencies: [common_core_de
 
 embed = executable('embed', 'util/embed.c', dependencies: common_dep)
 list_vulkan_registry = executable('list-vulkan-registry', 'model/vulkan/list_registry.c', dependencies: common_core_dep)
+list_actions = executable('list-actions', 'model/list_actions.c', dependencies: common_core_dep)

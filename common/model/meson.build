@@ -31,13 +31,13 @@ model_inputs = {
     '-',
     files(get_option('gl_registry')),
     files('gl/pseudo.xml', 'gl/types.rules', 'gl/effects.rules', 'gl/capture.rules', 'gl/extensions.rules'),
-    files('gl/analysis.rules'),
+    files('gl/analysis.rules', 'gl/harness.rules'),
   ],
   'vulkan': [
     files(vulkan.get_variable('includedir') / 'vulkan/vulkan_core.h'),
     'vulkan/vulkan_core.h',
     files(get_option('vulkan_registry')),
-    files('vulkan/pseudo.xml', 'vulkan/types.rules', 'vulkan/capture.rules', 'vulkan/analysis.rules'),
+    files('vulkan/pseudo.xml', 'vulkan/types.rules', 'vulkan/capture.rules', 'vulkan/analysis.rules', 'vulkan/harness.rules'),
   ],
 }
 more_outputs = {'vulkan': ['vulkan_formats.h']}

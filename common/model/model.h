@@ -70,6 +70,7 @@ typedef uint32_t FieldId, AttributeId;
 
 /* Names that shared code asks of every API. */
 #define FIELD_result 0x0a377624U
+#define ATTRIBUTE_target 0x32608848U
 #define ATTRIBUTE_layout 0xcac17cffU
 
 /* 32-bit FNV-1a. The generator sees to it that no two names of an API have one number. */

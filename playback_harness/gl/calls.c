@@ -1,9 +1,9 @@
 /* The calls of replay.h that need no window system. */
+#include "gl/contexts.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "backend_gl.h"
 
 /* Versions are spelled as in the Khronos registry: GL_VERSION_4_5, GL_ES_VERSION_3_1, GL_VERSION_ES_CM_1_0. */
 static bool has(const char *name)
@@ -32,13 +32,6 @@ void require(const char *versions_or_extensions)
     harness_fail("the frame needs %s%s, which %s (%s) lacks; try another driver with --device",
                  strchr(versions_or_extensions, ' ') ? "one of " : "", versions_or_extensions,
                  (const char *)glGetString(GL_RENDERER), (const char *)glGetString(GL_VERSION));
-}
-
-GLint harness_gl_integer(GLenum name)
-{
-    GLint value = 0;
-    glGetIntegerv(name, &value);
-    return value;
 }
 
 static void reset_pixel_transfer(void)
@@ -80,21 +73,21 @@ void reset_transfer_state(void)
         GL_PACK_COMPRESSED_BLOCK_SIZE,
         GL_PACK_INVERT_MESA,
     };
-    if (!harness_gl.current)
+    if (!harness_contexts.current)
         return;
     /* What a context does not have reads as 0, and is left alone. */
     for (size_t i = 0; i < sizeof STORE / sizeof *STORE; i++)
-        if (harness_gl_integer(STORE[i]))
+        if (harness_driver_integer(STORE[i]))
             glPixelStorei(STORE[i], 0);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
     glPixelStorei(GL_PACK_ALIGNMENT, 4);
-    if (harness_gl_integer(GL_PIXEL_UNPACK_BUFFER_BINDING))
+    if (harness_driver_integer(GL_PIXEL_UNPACK_BUFFER_BINDING))
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-    if (harness_gl_integer(GL_PIXEL_PACK_BUFFER_BINDING))
+    if (harness_driver_integer(GL_PIXEL_PACK_BUFFER_BINDING))
         glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
-    if (harness_gl_integer(GL_ACTIVE_TEXTURE) > GL_TEXTURE0)
+    if (harness_driver_integer(GL_ACTIVE_TEXTURE) > GL_TEXTURE0)
         glActiveTexture(GL_TEXTURE0);
-    const ContextInfo *info = &harness_gl.current->info;
+    const ContextInfo *info = &harness_contexts.current->info;
     if (info->profile == PROFILE_COMPATIBILITY && !info->forward_compatible)
         reset_pixel_transfer();
     glGetError();
@@ -103,7 +96,7 @@ void reset_transfer_state(void)
 /* Null within the mode, where the buffer cannot be changed. */
 static void *renew(void **buffer, GLenum mode, GLsizei size)
 {
-    if (size < 0 || (GLenum)harness_gl_integer(GL_RENDER_MODE) == mode)
+    if (size < 0 || (GLenum)harness_driver_integer(GL_RENDER_MODE) == mode)
         return NULL;
     free(*buffer);
     return *buffer = harness_allocate((size_t)size * sizeof(GLuint) + 1);
@@ -111,14 +104,14 @@ static void *renew(void **buffer, GLenum mode, GLsizei size)
 
 void give_select_buffer(GLsizei size)
 {
-    if (harness_gl.current && renew(&harness_gl.current->select_buffer, GL_SELECT, size))
-        glSelectBuffer(size, harness_gl.current->select_buffer);
+    if (harness_contexts.current && renew(&harness_contexts.current->select_buffer, GL_SELECT, size))
+        glSelectBuffer(size, harness_contexts.current->select_buffer);
 }
 
 void give_feedback_buffer(GLsizei size, GLenum type)
 {
-    if (harness_gl.current && renew(&harness_gl.current->feedback_buffer, GL_FEEDBACK, size))
-        glFeedbackBuffer(size, type, harness_gl.current->feedback_buffer);
+    if (harness_contexts.current && renew(&harness_contexts.current->feedback_buffer, GL_FEEDBACK, size))
+        glFeedbackBuffer(size, type, harness_contexts.current->feedback_buffer);
 }
 
 void write_mapped(void *mapping, size_t offset, size_t size, const void *data)

@@ -1,12 +1,16 @@
-/* Windows and contexts. A window is a pbuffer: unlike a framebuffer object, that is rasterized as a window is. */
+#include "gl/contexts.h"
+
+#include "core/api.h"
+#include "core/device.h"
+
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend_gl.h"
+enum { NO_SHARE_GROUP = -1 };
 
-HarnessBindings harness_gl;
+HarnessBindings harness_contexts;
 
 static HarnessReader lone_reader;
 
@@ -15,78 +19,77 @@ static EGLSurface surface_of(ReplayWindow window)
     return window ? window->surface : EGL_NO_SURFACE;
 }
 
-static void bind(EGLContext context, ReplayWindow draw, ReplayWindow read)
+static HarnessWindowImages *images_of(ReplayWindow window)
 {
-    if (!eglMakeCurrent(harness_display, surface_of(context ? draw : NULL), surface_of(context ? read : NULL), context))
-        harness_fail("cannot make a context current (EGL error 0x%x); try another driver with --device",
-                     (unsigned)eglGetError());
+    return window ? window->images : NULL;
+}
+
+/* `context` may be null. */
+static void prepare(ReplayWindow window, ReplayContext context)
+{
+    HarnessWindowUser user = {.share_group = NO_SHARE_GROUP};
+    if (context)
+        user = (HarnessWindowUser){context->egl, context->share_group, context->info.profile == PROFILE_ES};
+    if (window)
+        harness_drawables_prepare(window, user);
 }
 
 static void rebind(void)
 {
-    bind(harness_gl.current ? harness_gl.current->egl : EGL_NO_CONTEXT, harness_gl.draw, harness_gl.read);
+    ReplayContext context = harness_contexts.current;
+    ReplayWindow draw = harness_contexts.draw, read = harness_contexts.read;
+    harness_redirect_end();
+    if (!context) {
+        harness_display_bind(EGL_NO_CONTEXT, EGL_NO_SURFACE, EGL_NO_SURFACE);
+        return;
+    }
+    prepare(draw, context);
+    prepare(read, context);
+    harness_display_bind(context->egl, surface_of(draw), surface_of(read));
+    harness_redirect_begin(&context->redirection, images_of(draw), images_of(read));
+    /* EGL does this for a context's first surface. */
+    if (draw && !draw->surface && !context->has_viewport) {
+        glViewport(0, 0, draw->info.width, draw->info.height);
+        glScissor(0, 0, draw->info.width, draw->info.height);
+    }
+    context->has_viewport |= draw != NULL;
 }
 
-static void make_surface(ReplayWindow window)
+/* Before anything that may make another context current. */
+static void set_aside(void)
 {
-    const WindowInfo *info = &window->info;
-    EGLint attributes[] = {
-        EGL_WIDTH,
-        info->width > 0 ? info->width : 1,
-        EGL_HEIGHT,
-        info->height > 0 ? info->height : 1,
-        info->srgb ? EGL_GL_COLORSPACE : EGL_NONE,
-        EGL_GL_COLORSPACE_SRGB,
-        EGL_NONE,
-    };
-    window->surface = eglCreatePbufferSurface(harness_display, window->config, attributes);
-    if (!window->surface)
-        harness_fail("the driver cannot make a %dx%d%s pbuffer (EGL error 0x%x); try another with --device",
-                     info->width, info->height, info->srgb ? " sRGB" : "", (unsigned)eglGetError());
-}
-
-ReplayWindow create_window(const WindowInfo *info)
-{
-    ReplayWindow window = harness_allocate(sizeof *window);
-    *window = (struct HarnessWindow){.info = *info, .config = harness_gl_config(info), .next = harness_gl.windows};
-    make_surface(window);
-    return harness_gl.windows = window;
+    harness_api_wait();
+    harness_redirect_end();
 }
 
 void resize_window(ReplayWindow window, int width, int height)
 {
     if (width == window->info.width && height == window->info.height)
         return;
-    EGLSurface old = window->surface;
-    window->info.width = width;
-    window->info.height = height;
-    make_surface(window);
+    set_aside();
+    harness_drawables_resize(window, width, height);
     rebind();
-    eglDestroySurface(harness_display, old);
     /* Without a query, Mesa keeps the old height for gl_FragCoord if a clear comes next. */
-    if (harness_gl.current)
-        harness_gl_integer(GL_SAMPLES);
+    if (harness_contexts.current)
+        harness_driver_integer(GL_SAMPLES);
 }
 
 void destroy_window(ReplayWindow window)
 {
     if (!window)
         return;
-    if (window == harness_gl.draw || window == harness_gl.read)
-        make_current(harness_gl.current, NULL, NULL);
-    ReplayWindow *place = &harness_gl.windows;
-    while (*place != window)
-        place = &(*place)->next;
-    *place = window->next;
-    eglDestroySurface(harness_display, window->surface);
-    free(window);
+    if (window == harness_contexts.draw || window == harness_contexts.read)
+        make_current(harness_contexts.current, NULL, NULL);
+    set_aside();
+    harness_drawables_destroy(window);
+    rebind();
 }
 
 /* A program is given the driver's highest version, whatever it uses. require() names what the frame does need. */
 static EGLContext new_context_or_older(ContextInfo info)
 {
     EGLContext share = info.share ? info.share->egl : EGL_NO_CONTEXT;
-    EGLContext context = harness_gl_new_context(&info, share);
+    EGLContext context = harness_display_new_context(&info, share);
     if (context)
         return context;
     ContextInfo oldest = {.profile = info.profile, .major = 1};
@@ -94,7 +97,7 @@ static EGLContext new_context_or_older(ContextInfo info)
         oldest = (ContextInfo){.profile = PROFILE_CORE, .major = 3, .minor = 2};
     else if (info.profile == PROFILE_ES && info.major > 1)
         oldest.major = 2;
-    context = harness_gl_new_context(&oldest, share);
+    context = harness_display_new_context(&oldest, share);
     const char *kind = info.profile == PROFILE_ES ? "ES" : info.profile == PROFILE_CORE ? "core" : "compatibility";
     if (!context)
         harness_fail("the driver lacks OpenGL %s %d.%d; try another with --device", kind, info.major, info.minor);
@@ -121,21 +124,22 @@ ReplayContext create_context(const ContextInfo *info)
         .info = *info,
         .egl = new_context_or_older(*info),
         .share_group = info->share ? info->share->share_group : share_groups++,
-        .next = harness_gl.contexts,
+        .next = harness_contexts.contexts,
     };
-    return harness_gl.contexts = context;
+    return harness_contexts.contexts = context;
 }
 
 void destroy_context(ReplayContext context)
 {
     if (!context)
         return;
-    if (context == harness_gl.current)
+    if (context == harness_contexts.current)
         make_current(NULL, NULL, NULL);
-    ReplayContext *place = &harness_gl.contexts;
+    ReplayContext *place = &harness_contexts.contexts;
     while (*place != context)
         place = &(*place)->next;
     *place = context->next;
+    harness_drawables_forget(context->egl);
     if (context->reader.egl)
         eglDestroyContext(harness_display, context->reader.egl);
     eglDestroyContext(harness_display, context->egl);
@@ -144,9 +148,9 @@ void destroy_context(ReplayContext context)
     free(context);
 }
 
-bool harness_gl_has_fixed_function(void)
+bool harness_contexts_fixed_function(void)
 {
-    const ContextInfo *info = &harness_gl.current->info;
+    const ContextInfo *info = &harness_contexts.current->info;
     return info->profile == PROFILE_ES ? info->major < 2 : info->profile == PROFILE_COMPATIBILITY;
 }
 
@@ -156,14 +160,14 @@ static void warm_up(void)
 {
     if (!strstr((const char *)glGetString(GL_RENDERER), "llvmpipe"))
         return;
-    if (harness_gl_has_fixed_function()) {
+    if (harness_contexts_fixed_function()) {
         glVertexPointer(2, GL_FLOAT, 0, (GLfloat[6]){0});
         glEnableClientState(GL_VERTEX_ARRAY);
         glDrawArrays(GL_TRIANGLES, 0, 3);
         glDisableClientState(GL_VERTEX_ARRAY);
         glVertexPointer(4, GL_FLOAT, 0, NULL);
     } else {
-        GLuint program = harness_gl_cover_program("void main() { discard; }\n"), array;
+        GLuint program = harness_driver_cover_program("void main() { discard; }\n"), array;
         glUseProgram(program);
         glGenVertexArrays(1, &array);
         glBindVertexArray(array);
@@ -179,14 +183,14 @@ static void warm_up(void)
 void make_current(ReplayContext context, ReplayWindow draw, ReplayWindow read)
 {
     static bool introduced;
-    if (context == harness_gl.current && draw == harness_gl.draw && read == harness_gl.read)
+    if (context == harness_contexts.current && draw == harness_contexts.draw && read == harness_contexts.read)
         return;
     /* The program's threads ran side by side. Here they take turns, and each turn must see what the last one did. */
-    if (context != harness_gl.current)
+    if (context != harness_contexts.current || images_of(harness_contexts.draw))
         harness_api_wait();
-    harness_gl.current = context;
-    harness_gl.draw = draw;
-    harness_gl.read = read;
+    harness_contexts.current = context;
+    harness_contexts.draw = draw;
+    harness_contexts.read = read;
     rebind();
     if (context && !context->was_current && draw)
         warm_up();
@@ -194,60 +198,38 @@ void make_current(ReplayContext context, ReplayWindow draw, ReplayWindow read)
         context->was_current = true;
     if (context && !introduced) {
         introduced = true;
-        printf("renderer: %s, %s\n", (const char *)glGetString(GL_RENDERER), (const char *)glGetString(GL_VERSION));
+        const char *renderer = (const char *)glGetString(GL_RENDERER);
+        printf("renderer: %s, %s\n", renderer, (const char *)glGetString(GL_VERSION));
+        harness_device_note_choice((HarnessDeviceName){.name = renderer});
     }
 }
 
 void harness_api_wait(void)
 {
-    if (harness_gl.current)
+    if (harness_contexts.current)
         glFinish();
 }
 
-/* Desktop OpenGL can read more than ES can, and Mesa lets the two share. */
-static EGLContext new_reader(EGLContext share)
+HarnessReader *harness_contexts_enter_reader(ReplayContext context, ReplayWindow window)
 {
-    static const ContextInfo KINDS[] = {
-        {.profile = PROFILE_COMPATIBILITY, .major = 3, .minor = 2},
-        {.profile = PROFILE_CORE, .major = 3, .minor = 2},
-        {.profile = PROFILE_ES, .major = 3},
-        {.profile = PROFILE_COMPATIBILITY, .major = 1},
-        {.profile = PROFILE_ES, .major = 2},
-    };
-    for (size_t i = 0; i < sizeof KINDS / sizeof *KINDS; i++) {
-        EGLContext reader = harness_gl_new_context(&KINDS[i], share);
-        if (reader)
-            return reader;
+    set_aside();
+    if (window && !window->is_chosen)
+        prepare(window, harness_contexts.current ? harness_contexts.current : harness_contexts.contexts);
+    if (images_of(window)) {
+        HarnessReader *reader = harness_window_images_reader(window->images);
+        harness_display_bind(reader->egl, EGL_NO_SURFACE, EGL_NO_SURFACE);
+        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+        harness_redirect_begin(&(HarnessRedirection){0}, window->images, window->images);
+        return reader;
     }
-    harness_fail("the driver gives no second context to read pixels with; try another with --device");
-}
-
-HarnessReader *harness_gl_enter_reader(ReplayContext context, ReplayWindow window)
-{
-    harness_api_wait();
     HarnessReader *reader = context ? &context->reader : &lone_reader;
     if (!reader->egl)
-        reader->egl = new_reader(context ? context->egl : EGL_NO_CONTEXT);
-    bind(reader->egl, window, window);
+        reader->egl = harness_display_new_reader(context ? context->egl : EGL_NO_CONTEXT);
+    harness_display_bind(reader->egl, surface_of(window), surface_of(window));
     return reader;
 }
 
-void harness_gl_leave_reader(void)
+void harness_contexts_leave_reader(void)
 {
     rebind();
-}
-
-void present(ReplayWindow window)
-{
-    if (harness_gl.current)
-        glFlush();
-    if (!window || !harness_wants_output())
-        return;
-    HarnessImage picture;
-    harness_gl_enter_reader(NULL, window);
-    if (!harness_gl_read(&(HarnessSurface){.window = window}, NULL, &picture))
-        harness_fail("the driver does not let the window be read; try another with --device");
-    harness_gl_leave_reader();
-    harness_take_picture(&picture);
-    free(picture.texels);
 }

@@ -1,9 +1,10 @@
-/* Reads any image back, in the reader's context. */
+#include "gl/pixels.h"
+
+#include "os/variables.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "backend_gl.h"
 
 /* An image's storage, and how it is to be read. */
 typedef struct {
@@ -13,37 +14,31 @@ typedef struct {
     GLenum read_format, read_type;
 } Storage;
 
-const char *harness_gl_object_name(const char *prefix, GLuint object)
+const char *harness_pixels_object_name(const char *prefix, GLuint object)
 {
     static char numbered[64];
-    const char *variable = object ? harness_variable_holding(prefix, &object, sizeof object) : "none";
+    const char *variable = object ? harness_variables_holding(prefix, &object, sizeof object) : "none";
     snprintf(numbered, sizeof numbered, "%sid%u", prefix, object);
     return variable ? variable : numbered;
 }
 
-void harness_gl_name_surface(const HarnessSurface *surface, char *name, size_t size)
+void harness_pixels_name_surface(const HarnessSurface *surface, char *name, size_t size)
 {
     const char *object = "";
     if (surface->window) {
-        object = harness_gl.windows->next ? harness_variable_holding("", &surface->window, sizeof(void *)) : NULL;
+        object = harness_drawables->next ? harness_variables_holding("", &surface->window, sizeof(void *)) : NULL;
         object = object ? object : "window";
     } else if (surface->renderbuffer) {
-        object = harness_gl_object_name("rbo_", surface->renderbuffer);
+        object = harness_pixels_object_name("rbo_", surface->renderbuffer);
     } else if (surface->texture) {
-        object = harness_gl_object_name("tex_", surface->texture);
+        object = harness_pixels_object_name("tex_", surface->texture);
     }
-    harness_name_image(name, size, object, surface->level, surface->layer);
+    harness_image_name(name, size, object, surface->level, surface->layer);
     if (surface->window_depth)
         strncat(name, ".depth", size - strlen(name) - 1);
 }
 
-static void clear_errors(void)
-{
-    for (int i = 0; i < 8 && glGetError() != GL_NO_ERROR; i++)
-        continue;
-}
-
-GLenum harness_gl_bind_texture(GLuint texture)
+GLenum harness_pixels_bind_texture(GLuint texture)
 {
     static const GLenum TARGETS[] = {
         GL_TEXTURE_2D,
@@ -57,7 +52,7 @@ GLenum harness_gl_bind_texture(GLuint texture)
         GL_TEXTURE_1D,
         GL_TEXTURE_1D_ARRAY,
     };
-    clear_errors();
+    harness_driver_clear_errors();
     for (size_t i = 0; glIsTexture(texture) && i < sizeof TARGETS / sizeof *TARGETS; i++) {
         glBindTexture(TARGETS[i], texture);
         if (glGetError() == GL_NO_ERROR)
@@ -73,7 +68,7 @@ static bool is_face(GLenum target)
 
 static Storage texture_storage(const HarnessSurface *surface)
 {
-    Storage s = {.target = harness_gl_bind_texture(surface->texture)};
+    Storage s = {.target = harness_pixels_bind_texture(surface->texture)};
     if (!s.target || (s.target == GL_TEXTURE_CUBE_MAP && surface->layer >= 6))
         return s;
     if (s.target == GL_TEXTURE_CUBE_MAP)
@@ -184,21 +179,20 @@ static void *top_first(const char *rows, size_t row_size, size_t count, GLenum t
     return texels;
 }
 
-static bool read_texels(const HarnessSurface *surface, Storage *s, bool attached, const HarnessLook *look,
+static bool read_texels(const HarnessSurface *surface, Storage *s, bool attached, const HarnessTexel *only,
                         HarnessImage *image)
 {
     image->kind = choose_reading(s);
-    bool one = look && look->one_pixel;
-    if (one && (look->x >= s->width || look->y >= s->height))
+    if (only && (only->x >= s->width || only->y >= s->height))
         return true;
-    if (!attached && (one || !s->target || s->samples || !epoxy_is_desktop_gl()))
+    if (!attached && (only || !s->target || s->samples || !epoxy_is_desktop_gl()))
         return false;
-    size_t height = one ? 1 : (size_t)s->height, layers = attached ? 1 : (size_t)s->layers;
-    size_t row_size = (one ? 1 : (size_t)s->width) * harness_texel_size(image->kind);
+    size_t height = only ? 1 : (size_t)s->height, layers = attached ? 1 : (size_t)s->layers;
+    size_t row_size = (only ? 1 : (size_t)s->width) * harness_image_texel_size(image->kind);
     char *rows = harness_allocate(row_size * height * layers);
-    clear_errors();
-    if (one)
-        glReadPixels(look->x, s->height - 1 - look->y, 1, 1, s->read_format, s->read_type, rows);
+    harness_driver_clear_errors();
+    if (only)
+        glReadPixels(only->x, s->height - 1 - only->y, 1, 1, s->read_format, s->read_type, rows);
     else if (attached)
         glReadPixels(0, 0, s->width, s->height, s->read_format, s->read_type, rows);
     else
@@ -211,14 +205,14 @@ static bool read_texels(const HarnessSurface *surface, Storage *s, bool attached
 }
 
 /* A swap averages the samples, and glReadPixels need not. */
-static bool read_window(const HarnessSurface *surface, Storage *s, const HarnessLook *look, HarnessImage *image)
+static bool read_window(const HarnessSurface *surface, Storage *s, const HarnessTexel *only, HarnessImage *image)
 {
     const WindowInfo *info = &surface->window->info;
     GLuint framebuffer = 0, resolved = 0;
     s->internal_format = info->alpha_bits ? GL_RGBA8 : GL_RGB8;
     if (info->samples && !info->offscreen && !s->depth_bits)
         resolve(s, &framebuffer, &resolved);
-    bool read = read_texels(surface, s, true, look, image);
+    bool read = read_texels(surface, s, true, only, image);
     if (framebuffer) {
         glDeleteFramebuffers(1, &framebuffer);
         glDeleteRenderbuffers(1, &resolved);
@@ -226,7 +220,7 @@ static bool read_window(const HarnessSurface *surface, Storage *s, const Harness
     return read;
 }
 
-bool harness_gl_read(const HarnessSurface *surface, const HarnessLook *look, HarnessImage *image)
+bool harness_pixels_read(const HarnessSurface *surface, const HarnessTexel *only, HarnessImage *image)
 {
     Storage s = {0};
     if (surface->window)
@@ -240,16 +234,36 @@ bool harness_gl_read(const HarnessSurface *surface, const HarnessLook *look, Har
     *image = (HarnessImage){.width = s.width, .height = s.height};
     if (s.width <= 0 || s.height <= 0)
         return false;
-    harness_gl_name_surface(surface, image->name, sizeof image->name);
+    harness_pixels_name_surface(surface, image->name, sizeof image->name);
     if (surface->window)
-        return read_window(surface, &s, look, image);
+        return read_window(surface, &s, only, image);
 
     GLuint framebuffers[2] = {bind_new_framebuffer(GL_FRAMEBUFFER)}, resolved = 0;
     bool attached = attach(surface, &s);
     if (attached && s.samples)
         resolve(&s, &framebuffers[1], &resolved);
-    bool read = read_texels(surface, &s, attached, look, image);
+    bool read = read_texels(surface, &s, attached, only, image);
     glDeleteFramebuffers(2, framebuffers);
     glDeleteRenderbuffers(1, &resolved);
     return read;
+}
+
+/* Through a copy, since the frame may hold the buffer mapped, or have made it unreadable. */
+bool harness_pixels_read_buffer(const char *name, GLuint buffer, void (*take)(const char *, const void *, size_t))
+{
+    GLint64 size = 0;
+    GLuint copy;
+    glBindBuffer(GL_COPY_READ_BUFFER, buffer);
+    glGetBufferParameteri64v(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE, &size);
+    glGenBuffers(1, &copy);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, copy);
+    glBufferData(GL_COPY_WRITE_BUFFER, size, NULL, GL_STREAM_READ);
+    glGetError();
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, size);
+    const void *bytes = size && !glGetError() ? glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, size, GL_MAP_READ_BIT) : NULL;
+    if (bytes)
+        take(name, bytes, (size_t)size);
+    glBindBuffer(GL_COPY_READ_BUFFER, 0);
+    glDeleteBuffers(1, &copy);
+    return bytes || !size;
 }

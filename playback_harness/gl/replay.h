@@ -3,9 +3,9 @@
 
 #include <epoxy/gl.h>
 
+#include "gl/restore.h"
+#include "gl/results.h"
 #include "harness.h"
-#include "restore.h"
-#include "results.h"
 
 typedef struct HarnessWindow *ReplayWindow;
 typedef struct HarnessContext *ReplayContext;

@@ -1,5 +1,5 @@
-/* What belongs to one context, and so must be restored in it. */
-#include "backend_gl.h"
+/* The calls of restore.h for what belongs to one context, and so must be restored in it. */
+#include "gl/contexts.h"
 
 enum { SIDE = 1024 };
 
@@ -34,10 +34,10 @@ void restore_query(GLuint query, GLenum target, GLuint count)
         glEndQuery(target);
         return;
     }
-    GLint viewport[4], their_program = harness_gl_integer(GL_CURRENT_PROGRAM),
-                       their_array = harness_gl_integer(GL_VERTEX_ARRAY_BINDING);
-    GLint their_framebuffer = harness_gl_integer(GL_DRAW_FRAMEBUFFER_BINDING),
-          their_renderbuffer = harness_gl_integer(GL_RENDERBUFFER_BINDING);
+    GLint viewport[4], their_program = harness_driver_integer(GL_CURRENT_PROGRAM),
+                       their_array = harness_driver_integer(GL_VERTEX_ARRAY_BINDING);
+    GLint their_framebuffer = harness_driver_integer(GL_DRAW_FRAMEBUFFER_BINDING),
+          their_renderbuffer = harness_driver_integer(GL_RENDERBUFFER_BINDING);
     GLboolean enabled[HINDRANCE_COUNT];
     glGetIntegerv(GL_VIEWPORT, viewport);
     for (int i = 0; i < HINDRANCE_COUNT; i++) {
@@ -45,7 +45,7 @@ void restore_query(GLuint query, GLenum target, GLuint count)
         glDisable(HINDRANCES[i]);
     }
 
-    GLuint program = harness_gl_cover_program("out highp vec4 color; void main() { color = vec4(1); }\n");
+    GLuint program = harness_driver_cover_program("out highp vec4 color; void main() { color = vec4(1); }\n");
     GLuint array, framebuffer, renderbuffer;
     glUseProgram(program);
     glGenVertexArrays(1, &array);
@@ -85,7 +85,7 @@ static void end_queries(void)
         {GL_TRANSFORM_FEEDBACK_OVERFLOW, GL_CLIPPING_OUTPUT_PRIMITIVES},
         {GL_GEOMETRY_SHADER_INVOCATIONS, GL_GEOMETRY_SHADER_INVOCATIONS},
     };
-    GLint streams = has(40, 0) ? harness_gl_integer(GL_MAX_VERTEX_STREAMS) : 1;
+    GLint streams = has(40, 0) ? harness_driver_integer(GL_MAX_VERTEX_STREAMS) : 1;
     for (size_t i = 0; i < sizeof TARGETS / sizeof *TARGETS; i++) {
         for (GLenum target = TARGETS[i][0]; target <= TARGETS[i][1]; target++) {
             glEndQuery(target);
@@ -98,23 +98,23 @@ static void end_queries(void)
 static void empty_stack(GLenum mode, GLenum depth)
 {
     glMatrixMode(mode);
-    for (GLint level = harness_gl_integer(depth); level > 1; level--)
+    for (GLint level = harness_driver_integer(depth); level > 1; level--)
         glPopMatrix();
 }
 
 static void empty_fixed_function_stacks(void)
 {
-    for (GLint level = harness_gl_integer(GL_ATTRIB_STACK_DEPTH); level > 0; level--)
+    for (GLint level = harness_driver_integer(GL_ATTRIB_STACK_DEPTH); level > 0; level--)
         glPopAttrib();
-    for (GLint level = harness_gl_integer(GL_CLIENT_ATTRIB_STACK_DEPTH); level > 0; level--)
+    for (GLint level = harness_driver_integer(GL_CLIENT_ATTRIB_STACK_DEPTH); level > 0; level--)
         glPopClientAttrib();
-    GLint mode = harness_gl_integer(GL_MATRIX_MODE), active = harness_gl_integer(GL_ACTIVE_TEXTURE);
-    for (GLint unit = harness_gl_integer(has(20, 0) ? GL_MAX_TEXTURE_COORDS : GL_MAX_TEXTURE_UNITS) - 1; unit >= 0;
+    GLint mode = harness_driver_integer(GL_MATRIX_MODE), active = harness_driver_integer(GL_ACTIVE_TEXTURE);
+    for (GLint unit = harness_driver_integer(has(20, 0) ? GL_MAX_TEXTURE_COORDS : GL_MAX_TEXTURE_UNITS) - 1; unit >= 0;
          unit--) {
         glActiveTexture(GL_TEXTURE0 + unit);
         empty_stack(GL_TEXTURE, GL_TEXTURE_STACK_DEPTH);
     }
-    for (GLint i = 0; i < harness_gl_integer(GL_MAX_PROGRAM_MATRICES_ARB); i++)
+    for (GLint i = 0; i < harness_driver_integer(GL_MAX_PROGRAM_MATRICES_ARB); i++)
         empty_stack(GL_MATRIX0_ARB + i, GL_CURRENT_MATRIX_STACK_DEPTH_ARB);
     empty_stack(GL_PROJECTION, GL_PROJECTION_STACK_DEPTH);
     empty_stack(GL_MODELVIEW, GL_MODELVIEW_STACK_DEPTH);
@@ -131,11 +131,11 @@ void unwind_context(void)
         glEndTransformFeedback();
     if (has(15, 30))
         end_queries();
-    if (epoxy_is_desktop_gl() && harness_gl_has_fixed_function())
+    if (epoxy_is_desktop_gl() && harness_contexts_fixed_function())
         glRenderMode(GL_RENDER);
-    if (harness_gl_has_fixed_function())
+    if (harness_contexts_fixed_function())
         empty_fixed_function_stacks();
-    for (GLint level = harness_gl_integer(GL_DEBUG_GROUP_STACK_DEPTH); level > 1; level--)
+    for (GLint level = harness_driver_integer(GL_DEBUG_GROUP_STACK_DEPTH); level > 1; level--)
         glPopDebugGroup();
     while (glGetError() != GL_NO_ERROR)
         ;
@@ -144,7 +144,7 @@ void unwind_context(void)
 /* Setting a clip plane needs the inverse, and a plane of zeros is the same under any matrix. */
 void classify_modelview(void)
 {
-    for (GLint i = 0; i < harness_gl_integer(GL_MAX_CLIP_PLANES); i++) {
+    for (GLint i = 0; i < harness_driver_integer(GL_MAX_CLIP_PLANES); i++) {
         GLdouble wide[4] = {0};
         GLfloat narrow[4] = {0};
         bool desktop = epoxy_is_desktop_gl(), zero = true;
@@ -160,7 +160,7 @@ void classify_modelview(void)
 
 void reset_raster_position(void)
 {
-    for (GLint unit = 0; unit < harness_gl_integer(GL_MAX_TEXTURE_COORDS); unit++)
+    for (GLint unit = 0; unit < harness_driver_integer(GL_MAX_TEXTURE_COORDS); unit++)
         glMultiTexCoord2f(GL_TEXTURE0 + unit, 0, 0);
     glFogi(GL_FOG_COORD_SRC, GL_FRAGMENT_DEPTH);
     glDepthRange(0, 1);

@@ -1,17 +1,19 @@
+/* What a frame gives: the picture that it presents, or the objects of results.h. */
+#include "core/output.h"
+#include "gl/pixels.h"
+
 #include <stdio.h>
 #include <stdlib.h>
-
-#include "backend_gl.h"
 
 enum { CUBE_FACES = 6 };
 
 static bool enter_reader(void)
 {
-    if (!harness_wants_output() || !harness_gl.current)
+    if (!harness_output_wanted() || !harness_contexts.current)
         return false;
     if (epoxy_gl_version() >= (epoxy_is_desktop_gl() ? 42 : 31))
         glMemoryBarrier(GL_ALL_BARRIER_BITS);
-    harness_gl_enter_reader(harness_gl.current, NULL);
+    harness_contexts_enter_reader(harness_contexts.current, NULL);
     glGetError();
     return true;
 }
@@ -29,11 +31,11 @@ void check_named_buffer(const char *name, GLuint buffer)
     glGetBufferPointerv(GL_COPY_READ_BUFFER, GL_BUFFER_MAP_POINTER, &mapped);
     /* While the frame has it mapped in the usual way, the mapped range is all that can be read. */
     if (mapped && !(access & GL_MAP_PERSISTENT_BIT))
-        harness_take_result(name, mapped, (size_t)mapped_size);
+        harness_output_take_result(name, mapped, (size_t)mapped_size);
     else
-        harness_gl_read_buffer(name, buffer, harness_take_result);
+        harness_pixels_read_buffer(name, buffer, harness_output_take_result);
     glBindBuffer(GL_COPY_READ_BUFFER, 0);
-    harness_gl_leave_reader();
+    harness_contexts_leave_reader();
 }
 
 static size_t image_size(const GLint extent[3], GLenum format, GLenum type)
@@ -45,7 +47,7 @@ static size_t image_size(const GLint extent[3], GLenum format, GLenum type)
 static void take_image(const char *name, void *texels, size_t size)
 {
     if (glGetError() == GL_NO_ERROR)
-        harness_take_result(name, texels, size);
+        harness_output_take_result(name, texels, size);
     free(texels);
 }
 
@@ -60,7 +62,7 @@ void check_named_texture(const char *name, GLuint texture, GLenum target, GLint 
     else
         snprintf(part, sizeof part, level ? "%s.level%d" : "%s", name, level);
 
-    if (epoxy_is_desktop_gl() && harness_gl_bind_texture(texture)) {
+    if (epoxy_is_desktop_gl() && harness_pixels_bind_texture(texture)) {
         GLint extent[3] = {0};
         glGetTexLevelParameteriv(target, level, GL_TEXTURE_WIDTH, &extent[0]);
         glGetTexLevelParameteriv(target, level, GL_TEXTURE_HEIGHT, &extent[1]);
@@ -70,7 +72,7 @@ void check_named_texture(const char *name, GLuint texture, GLenum target, GLint 
         glGetTexImage(target, level, format, type, texels);
         take_image(part, texels, size);
     }
-    harness_gl_leave_reader();
+    harness_contexts_leave_reader();
 }
 
 void check_named_renderbuffer(const char *name, GLuint renderbuffer, GLenum format, GLenum type)
@@ -91,5 +93,20 @@ void check_named_renderbuffer(const char *name, GLuint renderbuffer, GLenum form
     glReadPixels(0, 0, extent[0], extent[1], format, type, texels);
     take_image(name, texels, size);
     glDeleteFramebuffers(1, &framebuffer);
-    harness_gl_leave_reader();
+    harness_contexts_leave_reader();
+}
+
+void present(ReplayWindow window)
+{
+    if (harness_contexts.current)
+        glFlush();
+    if (!window || !harness_output_wanted())
+        return;
+    HarnessImage picture;
+    harness_contexts_enter_reader(NULL, window);
+    if (!harness_pixels_read(&(HarnessSurface){.window = window}, NULL, &picture))
+        harness_fail("the driver does not let the window be read; try another with --device");
+    harness_contexts_leave_reader();
+    harness_output_take_picture(&picture);
+    free(picture.texels);
 }

@@ -1,5 +1,5 @@
-/* Device addresses, which differ from run to run. */
-#include "backend_vulkan.h"
+/* HarnessDevice addresses, which differ from run to run. */
+#include "vulkan/resources.h"
 
 #include <string.h>
 
@@ -16,7 +16,7 @@ void map_address(VkBuffer buffer, VkDeviceAddress captured)
 {
     static const char *const names[] = {"vkGetBufferDeviceAddressKHR", "vkGetBufferDeviceAddressEXT",
                                         "vkGetBufferDeviceAddress"};
-    const Buffer *record = buffer_find(buffer);
+    const HarnessBuffer *record = resources_find_buffer(buffer);
     VkDevice device = record->record.device->handle;
     PFN_vkGetBufferDeviceAddress get_address = NULL;
     for (size_t i = 0; i < COUNT_OF(names) && !get_address; i++)

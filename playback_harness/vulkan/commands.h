@@ -1,10 +1,25 @@
-/* Every Vulkan command, as a pointer of the same name. The loader exports only the core, and a pointer also lets the
- * harness stand in for the few commands that it has to know of. */
+/* Vulkan as the harness itself calls it: loading the commands, intercepting them, and checking their results. No
+ * function of the Vulkan harness begins as a variable of src/ may, such as with pass_ or device_. */
 #pragma once
 
-#define VK_NO_PROTOTYPES
-#include <vulkan/vulkan_core.h>
+/* The harness's own copies and draws are not events. */
+#define HARNESS_ITSELF
+#include "os/base.h"
+#include "vulkan/replay.h"
 
-/* Hidden, or they would take the place of the loader's own functions. */
-#define COMMAND(name) extern __attribute__((visibility("hidden"))) PFN_##name name;
-#include "registry.h"
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+/* Stops with a message if the call fails. */
+#define MUST(call) commands_must_succeed(call, #call)
+void commands_must_succeed(VkResult result, const char *call);
+
+/* Puts `own` in the place of a command, and has `next` lead to what was there: an earlier interceptor, or the driver's
+ * function once commands_load() has run. */
+#define INTERCEPT(command, own, next) ((next) = (command), commands_move(&(command), &(next)), (command) = (own))
+void commands_move(void *from, void *to);
+/* Needs vkGetInstanceProcAddr. */
+void commands_load(VkInstance instance);
+
+void commands_full_barrier(VkCommandBuffer commands);
+/* Null if the chain has no such structure. */
+const void *commands_find_in_chain(const void *chain, VkStructureType type);

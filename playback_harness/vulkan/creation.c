@@ -1,6 +1,6 @@
-/* src/ does not look at results, so the calls that make objects are checked here: another driver may refuse one, and
- * would then crash on the null handle, far from the cause. */
-#include "backend_vulkan.h"
+#include "vulkan/creation.h"
+
+#include "vulkan/commands.h"
 
 #define EACH_SINGLE(DO) DO(BufferView) DO(Framebuffer) DO(PipelineLayout) DO(QueryPool) DO(Sampler) DO(ShaderModule)
 
@@ -35,8 +35,8 @@ PIPELINES(Compute)
 
 void creation_track(void)
 {
-#define TRACK(Type) STAND_IN(vkCreate##Type, create_##Type, next_##Type);
+#define TRACK(Type) INTERCEPT(vkCreate##Type, create_##Type, next_##Type);
     EACH_SINGLE(TRACK)
-    STAND_IN(vkCreateGraphicsPipelines, create_Graphics, next_Graphics);
-    STAND_IN(vkCreateComputePipelines, create_Compute, next_Compute);
+    INTERCEPT(vkCreateGraphicsPipelines, create_Graphics, next_Graphics);
+    INTERCEPT(vkCreateComputePipelines, create_Compute, next_Compute);
 }

@@ -1,15 +1,16 @@
-/* Descriptor sets. Each has a pool to itself, so none runs out on a driver that counts otherwise than the program's. */
-#include "backend_vulkan.h"
+#include "vulkan/descriptors.h"
+
+#include "vulkan/records.h"
 
 typedef struct {
-    Record record;
+    HarnessRecord record;
     VkDescriptorPoolCreateFlags flags;
     uint32_t inline_blocks, count;
     VkDescriptorPoolSize sizes[];
 } SetLayout;
 
 typedef struct {
-    Record record;
+    HarnessRecord record;
     VkDescriptorPool pool;
 } Set;
 
@@ -19,9 +20,9 @@ static PFN_vkDestroyDescriptorSetLayout next_destroy_layout;
 static VkResult create_layout(VkDevice device, const VkDescriptorSetLayoutCreateInfo *info,
                               const VkAllocationCallbacks *allocator, VkDescriptorSetLayout *handle)
 {
-    must_succeed(next_create_layout(device, info, allocator, handle), "vkCreateDescriptorSetLayout");
-    SetLayout *layout = record_add(VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, (uint64_t)*handle, device,
-                                   sizeof *layout + (info->bindingCount + 1) * sizeof *layout->sizes);
+    commands_must_succeed(next_create_layout(device, info, allocator, handle), "vkCreateDescriptorSetLayout");
+    SetLayout *layout = records_add(VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, (uint64_t)*handle, device,
+                                    sizeof *layout + (info->bindingCount + 1) * sizeof *layout->sizes);
     if (info->flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT)
         layout->flags = VK_DESCRIPTOR_POOL_CREATE_UPDATE_AFTER_BIND_BIT;
     for (uint32_t i = 0; i < info->bindingCount; i++) {
@@ -39,19 +40,19 @@ static VkResult create_layout(VkDevice device, const VkDescriptorSetLayoutCreate
 static void destroy_layout(VkDevice device, VkDescriptorSetLayout handle, const VkAllocationCallbacks *allocator)
 {
     if (handle)
-        record_remove(record_find(VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, (uint64_t)handle));
+        records_remove(records_find(VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, (uint64_t)handle));
     next_destroy_layout(device, handle, allocator);
 }
 
 void descriptors_track(void)
 {
-    STAND_IN(vkCreateDescriptorSetLayout, create_layout, next_create_layout);
-    STAND_IN(vkDestroyDescriptorSetLayout, destroy_layout, next_destroy_layout);
+    INTERCEPT(vkCreateDescriptorSetLayout, create_layout, next_create_layout);
+    INTERCEPT(vkDestroyDescriptorSetLayout, destroy_layout, next_destroy_layout);
 }
 
 VkDescriptorSet allocate_descriptor_set(VkDescriptorSetLayout layout, uint32_t variable_count)
 {
-    const SetLayout *record = record_find(VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, (uint64_t)layout);
+    const SetLayout *record = records_find(VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT, (uint64_t)layout);
     VkDevice device = record->record.device->handle;
     VkDescriptorPoolInlineUniformBlockCreateInfo blocks = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_INLINE_UNIFORM_BLOCK_CREATE_INFO,
@@ -79,14 +80,14 @@ VkDescriptorSet allocate_descriptor_set(VkDescriptorSetLayout layout, uint32_t v
     MUST(vkCreateDescriptorPool(device, &pool_info, NULL, &info.descriptorPool));
     VkDescriptorSet handle;
     MUST(vkAllocateDescriptorSets(device, &info, &handle));
-    Set *set = record_add(VK_OBJECT_TYPE_DESCRIPTOR_SET, (uint64_t)handle, device, sizeof *set);
+    Set *set = records_add(VK_OBJECT_TYPE_DESCRIPTOR_SET, (uint64_t)handle, device, sizeof *set);
     set->pool = info.descriptorPool;
     return handle;
 }
 
 void free_descriptor_set(VkDescriptorSet set)
 {
-    Set *record = record_find(VK_OBJECT_TYPE_DESCRIPTOR_SET, (uint64_t)set);
+    Set *record = records_find(VK_OBJECT_TYPE_DESCRIPTOR_SET, (uint64_t)set);
     vkDestroyDescriptorPool(record->record.device->handle, record->pool, NULL);
-    record_remove(record);
+    records_remove(record);
 }

@@ -1,5 +1,4 @@
-/* Follows the layouts of images through barriers and render passes, so that a reset can put them back. */
-#include "backend_vulkan.h"
+#include "vulkan/layouts.h"
 
 #include <string.h>
 
@@ -8,13 +7,13 @@ typedef struct {
 } FinalLayout;
 
 typedef struct {
-    Record record;
+    HarnessRecord record;
     uint32_t count;
     FinalLayout layouts[];
 } Pass;
 
 typedef struct {
-    Record record;
+    HarnessRecord record;
     VkImageView views[];
 } Framebuffer;
 
@@ -34,18 +33,18 @@ static struct {
     PFN_vkCmdWaitEvents2 wait2, wait2_khr;
 } next;
 
-VkImageLayout *image_layout(Image *image, VkImageAspectFlags aspect, uint32_t level, uint32_t layer)
+VkImageLayout *layouts_of(HarnessVkImage *image, VkImageAspectFlags aspect, uint32_t level, uint32_t layer)
 {
     size_t plane = aspect == VK_IMAGE_ASPECT_STENCIL_BIT;
     return &image->layouts[(plane * image->info.mipLevels + level) * image->info.arrayLayers + layer];
 }
 
-VkImageSubresourceRange image_whole(const Image *image)
+VkImageSubresourceRange layouts_whole_range(const HarnessVkImage *image)
 {
     return (VkImageSubresourceRange){image->aspects, 0, image->info.mipLevels, 0, image->info.arrayLayers};
 }
 
-static VkImageSubresourceRange clamp(const Image *image, VkImageSubresourceRange range)
+static VkImageSubresourceRange clamp(const HarnessVkImage *image, VkImageSubresourceRange range)
 {
     /* The layers of a view of a 3D image are slices, which share one layout. */
     if (range.baseArrayLayer >= image->info.arrayLayers)
@@ -59,25 +58,26 @@ static VkImageSubresourceRange clamp(const Image *image, VkImageSubresourceRange
 
 static void note(VkImage handle, VkImageSubresourceRange range, FinalLayout layout)
 {
-    Image *image = image_find(handle);
+    HarnessVkImage *image = resources_find_image(handle);
     range = clamp(image, range);
     for (uint32_t level = range.baseMipLevel; level < range.baseMipLevel + range.levelCount; level++) {
         for (uint32_t layer = range.baseArrayLayer; layer < range.baseArrayLayer + range.layerCount; layer++) {
             if (range.aspectMask & ~VK_IMAGE_ASPECT_STENCIL_BIT)
-                *image_layout(image, VK_IMAGE_ASPECT_COLOR_BIT, level, layer) = layout.main;
+                *layouts_of(image, VK_IMAGE_ASPECT_COLOR_BIT, level, layer) = layout.main;
             if (range.aspectMask & VK_IMAGE_ASPECT_STENCIL_BIT)
-                *image_layout(image, VK_IMAGE_ASPECT_STENCIL_BIT, level, layer) = layout.stencil;
+                *layouts_of(image, VK_IMAGE_ASPECT_STENCIL_BIT, level, layer) = layout.stencil;
         }
     }
 }
 
-static void transition_one(VkCommandBuffer commands, Image *image, VkImageSubresourceRange one, VkImageLayout layout)
+static void transition_one(VkCommandBuffer commands, HarnessVkImage *image, VkImageSubresourceRange one,
+                           VkImageLayout layout)
 {
     VkImageMemoryBarrier barrier = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
         .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
         .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
-        .oldLayout = *image_layout(image, one.aspectMask, one.baseMipLevel, one.baseArrayLayer),
+        .oldLayout = *layouts_of(image, one.aspectMask, one.baseMipLevel, one.baseArrayLayer),
         .newLayout = layout,
         .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
         .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
@@ -90,15 +90,16 @@ static void transition_one(VkCommandBuffer commands, Image *image, VkImageSubres
     }
 }
 
-void image_transition(VkCommandBuffer commands, Image *image, VkImageSubresourceRange range, VkImageLayout layout)
+void layouts_transition(VkCommandBuffer commands, HarnessVkImage *image, VkImageSubresourceRange range,
+                        VkImageLayout layout)
 {
     const VkImageAspectFlags both = VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT;
     range = clamp(image, range);
     for (uint32_t level = range.baseMipLevel; level < range.baseMipLevel + range.levelCount; level++) {
         for (uint32_t layer = range.baseArrayLayer; layer < range.baseArrayLayer + range.layerCount; layer++) {
             VkImageSubresourceRange one = {range.aspectMask, level, 1, layer, 1};
-            if (range.aspectMask == both && *image_layout(image, VK_IMAGE_ASPECT_DEPTH_BIT, level, layer) !=
-                                                *image_layout(image, VK_IMAGE_ASPECT_STENCIL_BIT, level, layer)) {
+            if (range.aspectMask == both && *layouts_of(image, VK_IMAGE_ASPECT_DEPTH_BIT, level, layer) !=
+                                                *layouts_of(image, VK_IMAGE_ASPECT_STENCIL_BIT, level, layer)) {
                 one.aspectMask = VK_IMAGE_ASPECT_DEPTH_BIT;
                 transition_one(commands, image, one, layout);
                 one.aspectMask = VK_IMAGE_ASPECT_STENCIL_BIT;
@@ -111,8 +112,8 @@ void image_transition(VkCommandBuffer commands, Image *image, VkImageSubresource
 static VkResult create_view(VkDevice device, const VkImageViewCreateInfo *info, const VkAllocationCallbacks *allocator,
                             VkImageView *handle)
 {
-    must_succeed(next.create_view(device, info, allocator, handle), "vkCreateImageView");
-    View *view = record_add(VK_OBJECT_TYPE_IMAGE_VIEW, (uint64_t)*handle, device, sizeof *view);
+    commands_must_succeed(next.create_view(device, info, allocator, handle), "vkCreateImageView");
+    HarnessView *view = records_add(VK_OBJECT_TYPE_IMAGE_VIEW, (uint64_t)*handle, device, sizeof *view);
     view->info = *info;
     view->info.pNext = NULL;
     return VK_SUCCESS;
@@ -121,7 +122,7 @@ static VkResult create_view(VkDevice device, const VkImageViewCreateInfo *info, 
 static void forget(VkObjectType type, uint64_t handle)
 {
     if (handle)
-        record_remove(record_find(type, handle));
+        records_remove(records_find(type, handle));
 }
 
 static void destroy_view(VkDevice device, VkImageView handle, const VkAllocationCallbacks *allocator)
@@ -133,7 +134,7 @@ static void destroy_view(VkDevice device, VkImageView handle, const VkAllocation
 static Pass *add_pass(VkDevice device, VkRenderPass handle, uint32_t count)
 {
     Pass *pass =
-        record_add(VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)handle, device, sizeof *pass + count * sizeof(FinalLayout));
+        records_add(VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)handle, device, sizeof *pass + count * sizeof(FinalLayout));
     pass->count = count;
     return pass;
 }
@@ -141,7 +142,7 @@ static Pass *add_pass(VkDevice device, VkRenderPass handle, uint32_t count)
 static VkResult create_pass(VkDevice device, const VkRenderPassCreateInfo *info, const VkAllocationCallbacks *allocator,
                             VkRenderPass *handle)
 {
-    must_succeed(next.create_pass(device, info, allocator, handle), "vkCreateRenderPass");
+    commands_must_succeed(next.create_pass(device, info, allocator, handle), "vkCreateRenderPass");
     Pass *pass = add_pass(device, *handle, info->attachmentCount);
     for (uint32_t i = 0; i < pass->count; i++)
         pass->layouts[i] = (FinalLayout){info->pAttachments[i].finalLayout, info->pAttachments[i].finalLayout};
@@ -151,12 +152,12 @@ static VkResult create_pass(VkDevice device, const VkRenderPassCreateInfo *info,
 static VkResult note_pass2(VkResult result, VkDevice device, const VkRenderPassCreateInfo2 *info,
                            const VkRenderPass *handle)
 {
-    must_succeed(result, "vkCreateRenderPass2");
+    commands_must_succeed(result, "vkCreateRenderPass2");
     Pass *pass = add_pass(device, *handle, info->attachmentCount);
     for (uint32_t i = 0; i < pass->count; i++) {
         const VkAttachmentDescription2 *attachment = &info->pAttachments[i];
         const VkAttachmentDescriptionStencilLayout *stencil =
-            chain_find(attachment->pNext, VK_STRUCTURE_TYPE_ATTACHMENT_DESCRIPTION_STENCIL_LAYOUT);
+            commands_find_in_chain(attachment->pNext, VK_STRUCTURE_TYPE_ATTACHMENT_DESCRIPTION_STENCIL_LAYOUT);
         pass->layouts[i] =
             (FinalLayout){attachment->finalLayout, stencil ? stencil->stencilFinalLayout : attachment->finalLayout};
     }
@@ -184,10 +185,10 @@ static void destroy_pass(VkDevice device, VkRenderPass handle, const VkAllocatio
 static VkResult create_framebuffer(VkDevice device, const VkFramebufferCreateInfo *info,
                                    const VkAllocationCallbacks *allocator, VkFramebuffer *handle)
 {
-    must_succeed(next.create_framebuffer(device, info, allocator, handle), "vkCreateFramebuffer");
+    commands_must_succeed(next.create_framebuffer(device, info, allocator, handle), "vkCreateFramebuffer");
     size_t size = info->flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT ? 0 : info->attachmentCount * sizeof(VkImageView);
     Framebuffer *framebuffer =
-        record_add(VK_OBJECT_TYPE_FRAMEBUFFER, (uint64_t)*handle, device, sizeof *framebuffer + size);
+        records_add(VK_OBJECT_TYPE_FRAMEBUFFER, (uint64_t)*handle, device, sizeof *framebuffer + size);
     if (size)
         memcpy(framebuffer->views, info->pAttachments, size);
     return VK_SUCCESS;
@@ -201,20 +202,20 @@ static void destroy_framebuffer(VkDevice device, VkFramebuffer handle, const VkA
 
 const VkImageView *layouts_views(const VkRenderPassBeginInfo *info)
 {
-    const Framebuffer *framebuffer = record_find(VK_OBJECT_TYPE_FRAMEBUFFER, (uint64_t)info->framebuffer);
+    const Framebuffer *framebuffer = records_find(VK_OBJECT_TYPE_FRAMEBUFFER, (uint64_t)info->framebuffer);
     const VkRenderPassAttachmentBeginInfo *given =
-        chain_find(info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
+        commands_find_in_chain(info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
     return given && given->attachmentCount ? given->pAttachments : framebuffer->views;
 }
 
 static const VkRenderPassBeginInfo *note_begin(const VkRenderPassBeginInfo *info)
 {
-    const Pass *pass = record_find(VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)info->renderPass);
+    const Pass *pass = records_find(VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)info->renderPass);
     const VkImageView *views = layouts_views(info);
     for (uint32_t i = 0; i < pass->count; i++) {
-        const View *view = record_find(VK_OBJECT_TYPE_IMAGE_VIEW, (uint64_t)views[i]);
+        const HarnessView *view = records_find(VK_OBJECT_TYPE_IMAGE_VIEW, (uint64_t)views[i]);
         VkImageSubresourceRange range = view->info.subresourceRange;
-        range.aspectMask = image_find(view->info.image)->aspects;
+        range.aspectMask = resources_find_image(view->info.image)->aspects;
         note(view->info.image, range, pass->layouts[i]);
     }
     return info;
@@ -295,21 +296,21 @@ static void wait_events2_khr(VkCommandBuffer commands, uint32_t count, const VkE
 
 void layouts_track(void)
 {
-    STAND_IN(vkCreateImageView, create_view, next.create_view);
-    STAND_IN(vkDestroyImageView, destroy_view, next.destroy_view);
-    STAND_IN(vkCreateRenderPass, create_pass, next.create_pass);
-    STAND_IN(vkCreateRenderPass2, create_pass2, next.create_pass2);
-    STAND_IN(vkCreateRenderPass2KHR, create_pass2_khr, next.create_pass2_khr);
-    STAND_IN(vkDestroyRenderPass, destroy_pass, next.destroy_pass);
-    STAND_IN(vkCreateFramebuffer, create_framebuffer, next.create_framebuffer);
-    STAND_IN(vkDestroyFramebuffer, destroy_framebuffer, next.destroy_framebuffer);
-    STAND_IN(vkCmdBeginRenderPass, begin_pass, next.begin_pass);
-    STAND_IN(vkCmdBeginRenderPass2, begin_pass2, next.begin_pass2);
-    STAND_IN(vkCmdBeginRenderPass2KHR, begin_pass2_khr, next.begin_pass2_khr);
-    STAND_IN(vkCmdPipelineBarrier, barrier, next.barrier);
-    STAND_IN(vkCmdPipelineBarrier2, barrier2, next.barrier2);
-    STAND_IN(vkCmdPipelineBarrier2KHR, barrier2_khr, next.barrier2_khr);
-    STAND_IN(vkCmdWaitEvents, wait_events, next.wait);
-    STAND_IN(vkCmdWaitEvents2, wait_events2, next.wait2);
-    STAND_IN(vkCmdWaitEvents2KHR, wait_events2_khr, next.wait2_khr);
+    INTERCEPT(vkCreateImageView, create_view, next.create_view);
+    INTERCEPT(vkDestroyImageView, destroy_view, next.destroy_view);
+    INTERCEPT(vkCreateRenderPass, create_pass, next.create_pass);
+    INTERCEPT(vkCreateRenderPass2, create_pass2, next.create_pass2);
+    INTERCEPT(vkCreateRenderPass2KHR, create_pass2_khr, next.create_pass2_khr);
+    INTERCEPT(vkDestroyRenderPass, destroy_pass, next.destroy_pass);
+    INTERCEPT(vkCreateFramebuffer, create_framebuffer, next.create_framebuffer);
+    INTERCEPT(vkDestroyFramebuffer, destroy_framebuffer, next.destroy_framebuffer);
+    INTERCEPT(vkCmdBeginRenderPass, begin_pass, next.begin_pass);
+    INTERCEPT(vkCmdBeginRenderPass2, begin_pass2, next.begin_pass2);
+    INTERCEPT(vkCmdBeginRenderPass2KHR, begin_pass2_khr, next.begin_pass2_khr);
+    INTERCEPT(vkCmdPipelineBarrier, barrier, next.barrier);
+    INTERCEPT(vkCmdPipelineBarrier2, barrier2, next.barrier2);
+    INTERCEPT(vkCmdPipelineBarrier2KHR, barrier2_khr, next.barrier2_khr);
+    INTERCEPT(vkCmdWaitEvents, wait_events, next.wait);
+    INTERCEPT(vkCmdWaitEvents2, wait_events2, next.wait2);
+    INTERCEPT(vkCmdWaitEvents2KHR, wait_events2_khr, next.wait2_khr);
 }

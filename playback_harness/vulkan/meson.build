@@ -7,3 +7,9 @@ vulkan_shaders_header = custom_target(
     ['@INPUT1@', 'fill_colour', '@INPUT1@', 'fill_depth', '@INPUT1@', 'fill_stencil'],
   ],
 )
+harness_generated += {
+  'vulkan/action_list.h': custom_target(output: 'action_list.h', command: [list_actions, 'vulkan'], capture: true),
+  'vulkan/registry.h': vulkan_registry_header,
+  'vulkan/samples_spirv.h': vulkan_shaders_header,
+  'vulkan/vulkan_formats.h': vulkan_formats_header,
+}

@@ -1,17 +1,18 @@
 /* What the code in src/ may use: every Vulkan command, and the few calls below that keep a frame portable. */
 #pragma once
 
-#include "../harness.h"
+#include "harness.h"
 
 #ifdef FRAME2C_READER
 #include <vulkan/vulkan_core.h>
 #else
-#include "commands.h"
+#include "vulkan/pointers.h"
 #endif
 
 /* Devices and queues */
 
-/* Picks a physical device, and enables those of the extensions and features that it has. It names any that it lacks. */
+/* Takes the captured physical device if it is there, and enables those of the extensions and features that it has. It
+ * names any that it lacks. */
 VkDevice create_device(uint32_t major, uint32_t minor, const VkDeviceCreateInfo *info);
 /* Stops with a message unless the device has one of these, parted by spaces. */
 void require_extension(VkDevice device, const char *names);

@@ -1,22 +1,20 @@
 /* Any bytes as a blob: the harness refuses them, or gives what zstd itself makes of them.
  *
- * The loader reads a file, keeps what it loads, and ends the process on a failure. So it is compiled in here, where
- * its file is the input and all that it holds can be freed after each run. */
+ * The loader reads a file, keeps what it loads, and ends the process on a failure. So it is compiled in here, on
+ * lower modules of its own, where its file is the input and all that it holds can be freed after each run. */
 #include "tests/fuzz/fuzz.h"
 
 #include <setjmp.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 #include <zstd.h>
 
 enum { MOST_HELD = 16, MOST_BYTES = 16 << 20 };
 
 static void *held[MOST_HELD];
 static ZSTD_DStream *decoder;
-static char input_path[32];
+static const uint8_t *input;
+static size_t input_size;
 static jmp_buf refused;
 
 static void **place_of(const void *memory)
@@ -34,11 +32,10 @@ static void release(void *memory)
     free(memory);
 }
 
-#define fopen(path, mode) (strstr(path, ".zst") ? fopen(input_path, mode) : NULL)
 #define free(memory) release(memory)
 #define ZSTD_createDStream() (ZSTD_DCtx_reset(decoder, ZSTD_reset_session_only), decoder)
 #define ZSTD_freeDStream(stream) (void)(stream)
-#include "playback_harness/files.c" // NOLINT(bugprone-suspicious-include)
+#include "playback_harness/core/assets.c" // NOLINT(bugprone-suspicious-include)
 
 void harness_fail(const char *format, ...)
 {
@@ -59,23 +56,39 @@ void *harness_allocate(size_t size)
     return memset(harness_resize(NULL, size), 0, size);
 }
 
-static void store_input(const uint8_t *data, size_t size)
+char *harness_format(const char *format, ...)
 {
-    static int file = -1;
-    if (file < 0) {
-        file = memfd_create("blob", 0);
-        snprintf(input_path, sizeof input_path, "/proc/self/fd/%d", file);
-        decoder = ZSTD_createDCtx();
-        /* The loader keeps this for good. */
-        *place_of(project_folder()) = NULL;
-    }
-    if (ftruncate(file, 0) != 0 || pwrite(file, data, size, 0) != (ssize_t)size)
-        abort();
+    return memcpy(harness_allocate(strlen(format) + 1), format, strlen(format) + 1);
+}
+
+char *harness_files_read(const char *name, size_t *size)
+{
+    (void)name;
+    *size = input_size;
+    return memcpy(harness_allocate(input_size + 1), input, input_size);
+}
+
+char *harness_files_try(const char *name, size_t *size)
+{
+    return harness_files_read(name, size);
+}
+
+char *harness_files_try_built(const char *name, size_t *size)
+{
+    return harness_files_read(name, size);
+}
+
+void harness_files_drop_mark(char *text, size_t *size)
+{
+    (void)text;
+    (void)size;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    store_input(data, size);
+    input = data;
+    input_size = size;
+    decoder = decoder ? decoder : ZSTD_createDCtx();
     if (setjmp(refused) == 0) {
         size_t loaded = 0;
         const char *bytes = load_blob("input", &loaded);

@@ -5,7 +5,7 @@ foreach name, dependencies : {'blob': zstd, 'spool': serializer_dep}
     'fuzz-' + name,
     name + '.c',
     target_type: fuzzing ? 'executable' : 'static_library',
-    include_directories: root_include,
+    include_directories: [root_include, '../../playback_harness'],
     dependencies: dependencies,
     link_args: '-fsanitize=fuzzer',
   )

@@ -1,5 +1,6 @@
 /* OpenGL ES 1.1: fixed-point numbers, paletted textures, point size arrays and the extensions' framebuffers. It can
  * read back neither textures nor buffers. */
+// variants: es1 es1+msaa
 #include "tests/kit/gl_tiles.h"
 
 enum { ONE = 1 << 16 };

@@ -1,0 +1,21 @@
+/* The replay's command line. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct {
+    bool headless, check, profile;
+    bool print_events, print_checksums, print_state, print_timings;
+    bool pixel;
+    int x, y;
+    int loops, stop_at; /* 0 if not given */
+    int skip;           /* the latest event that a range of --skip begins at, or 0 */
+    int device, shrink;
+    const char *screenshot, *dump, *changes;
+} HarnessOptions;
+
+extern HarnessOptions harness_options;
+/* Ends the replay after --help, and on a bad option. */
+void harness_options_read(int argc, char **argv);
+/* Whether --skip names this event. */
+bool harness_options_skip(int event);

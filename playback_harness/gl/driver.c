@@ -1,0 +1,35 @@
+#include "gl/driver.h"
+
+GLint harness_driver_integer(GLenum name)
+{
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
+}
+
+void harness_driver_clear_errors(void)
+{
+    for (int i = 0; i < 8 && glGetError() != GL_NO_ERROR; i++)
+        continue;
+}
+
+static void attach_shader(GLuint program, GLenum stage, const char *text)
+{
+    const char *strings[] = {epoxy_is_desktop_gl() ? "#version 140\n" : "#version 300 es\nprecision highp int;\n",
+                             text};
+    GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, 2, strings, NULL);
+    glCompileShader(shader);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+}
+
+GLuint harness_driver_cover_program(const char *fragment)
+{
+    GLuint program = glCreateProgram();
+    attach_shader(program, GL_VERTEX_SHADER,
+                  "void main() { gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID & 2) * 2 - 1, 0, 1); }\n");
+    attach_shader(program, GL_FRAGMENT_SHADER, fragment);
+    glLinkProgram(program);
+    return program;
+}

@@ -1,0 +1,269 @@
+#include "gl/redirect.h"
+
+#include <stdio.h>
+
+enum { MOST_DRAW_BUFFERS = 32 };
+
+static HarnessRedirection windows; /* of the current context; zero while commands are left alone */
+static HarnessWindowImages *read_images;
+
+static GLuint to_draw(GLuint framebuffer)
+{
+    return framebuffer ? framebuffer : windows.draw;
+}
+
+static GLuint to_read(GLuint framebuffer)
+{
+    return framebuffer ? framebuffer : windows.read;
+}
+
+static bool is_window(GLuint framebuffer)
+{
+    return framebuffer && (framebuffer == windows.draw || framebuffer == windows.read);
+}
+
+static bool has_read_binding(void)
+{
+    return epoxy_is_desktop_gl() || epoxy_gl_version() >= 30;
+}
+
+/* What is really bound. */
+static GLuint binding(GLenum target)
+{
+    HarnessRedirection kept = windows;
+    windows = (HarnessRedirection){0};
+    bool read = target == GL_READ_FRAMEBUFFER && has_read_binding();
+    GLuint bound = (GLuint)harness_driver_integer(read ? GL_READ_FRAMEBUFFER_BINDING : GL_DRAW_FRAMEBUFFER_BINDING);
+    windows = kept;
+    return bound;
+}
+
+static void bind_both(GLuint draw, GLuint read)
+{
+    HarnessRedirection kept = windows;
+    windows = (HarnessRedirection){0};
+    glBindFramebuffer(GL_FRAMEBUFFER, draw);
+    if (read != draw && has_read_binding())
+        glBindFramebuffer(GL_READ_FRAMEBUFFER, read);
+    windows = kept;
+}
+
+/* After a call that may have bound framebuffer 0. */
+static void replace_zero(void)
+{
+    if (!windows.draw && !windows.read)
+        return;
+    GLuint draw = binding(GL_DRAW_FRAMEBUFFER), read = binding(GL_READ_FRAMEBUFFER);
+    if (to_draw(draw) != draw || to_read(read) != read)
+        bind_both(to_draw(draw), to_read(read));
+}
+
+static bool is_compiling(void)
+{
+    bool has_lists = epoxy_is_desktop_gl() &&
+                     (epoxy_gl_version() < 32 ||
+                      harness_driver_integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT);
+    return has_lists && harness_driver_integer(GL_LIST_INDEX);
+}
+
+/* A display list may run with any framebuffer bound, and then a buffer's own name tells which kind is meant. */
+#define EITHER_KIND UINT32_MAX
+
+static GLuint bound_for(GLenum target)
+{
+    return !windows.draw && !windows.read ? 0 : is_compiling() ? EITHER_KIND : binding(target);
+}
+
+/* A name that a window refuses becomes one that a framebuffer object refuses. */
+static GLenum buffer_of(GLuint framebuffer, GLenum buffer)
+{
+    if (buffer == GL_NONE || (framebuffer != EITHER_KIND && !is_window(framebuffer)))
+        return buffer;
+    if (buffer == GL_BACK || buffer == GL_FRONT || buffer == GL_BACK_LEFT || buffer == GL_FRONT_LEFT ||
+        buffer == GL_LEFT || buffer == GL_FRONT_AND_BACK)
+        return GL_COLOR_ATTACHMENT0;
+    return framebuffer == EITHER_KIND ? buffer : GL_BACK;
+}
+
+static const GLenum *buffers_of(GLuint framebuffer, GLsizei count, const GLenum *buffers)
+{
+    static GLenum changed[MOST_DRAW_BUFFERS];
+    if (!buffers || count > MOST_DRAW_BUFFERS)
+        return buffers;
+    for (GLsizei i = 0; i < count; i++)
+        changed[i] = buffer_of(framebuffer, buffers[i]);
+    return changed;
+}
+
+/* Nothing can be attached to a window. The call fails all the same, on its target. */
+static GLenum unless_window(GLenum target)
+{
+    return (windows.draw || windows.read) && is_window(binding(target)) ? GL_NONE : target;
+}
+
+/* A multisampled window can be read, and such a framebuffer object cannot. Returns whether a copy now stands in. */
+static bool begin_read(void)
+{
+    if (!windows.read || !harness_window_images_describe(read_images).samples)
+        return false;
+    static bool told;
+    if (is_compiling() && !told) {
+        told = true;
+        fputs("replay: on this driver a display list cannot copy from a multisampled window, so pixels may differ\n",
+              stderr);
+    }
+    if (binding(GL_READ_FRAMEBUFFER) != windows.read)
+        return false;
+    HarnessRedirection kept = windows;
+    windows = (HarnessRedirection){0};
+    GLuint resolved = harness_window_images_resolved(read_images);
+    glBindFramebuffer(has_read_binding() ? GL_READ_FRAMEBUFFER : GL_FRAMEBUFFER, resolved);
+    windows = kept;
+    return true;
+}
+
+static void end_read(bool began)
+{
+    if (began)
+        glBindFramebuffer(has_read_binding() ? GL_READ_FRAMEBUFFER : GL_FRAMEBUFFER, windows.read);
+}
+
+static void hide_binding(GLenum name, GLint *value)
+{
+    if ((name == GL_DRAW_FRAMEBUFFER_BINDING || name == GL_READ_FRAMEBUFFER_BINDING) && is_window((GLuint)*value))
+        *value = 0;
+}
+
+/* clang-format off */
+/* Commands whose arguments are changed. */
+#define EACH_CHANGED(ROW) \
+    ROW(glClearNamedFramebufferfv, (to_draw(a), b, c, d), GLuint a, GLenum b, GLint c, const GLfloat *d) \
+    ROW(glClearNamedFramebufferiv, (to_draw(a), b, c, d), GLuint a, GLenum b, GLint c, const GLint *d) \
+    ROW(glClearNamedFramebufferuiv, (to_draw(a), b, c, d), GLuint a, GLenum b, GLint c, const GLuint *d) \
+    ROW(glClearNamedFramebufferfi, (to_draw(a), b, c, d, e), GLuint a, GLenum b, GLint c, GLfloat d, GLint e) \
+    ROW(glBlitNamedFramebuffer, (to_read(a), to_draw(b), c, d, e, f, g, h, i, j, k, l), \
+        GLuint a, GLuint b, GLint c, GLint d, GLint e, GLint f, GLint g, GLint h, GLint i, GLint j, GLbitfield k, GLenum l) \
+    ROW(glDrawBuffer, (buffer_of(bound_for(GL_DRAW_FRAMEBUFFER), a)), GLenum a) \
+    ROW(glReadBuffer, (buffer_of(bound_for(GL_READ_FRAMEBUFFER), a)), GLenum a) \
+    ROW(glDrawBuffers, (a, buffers_of(bound_for(GL_DRAW_FRAMEBUFFER), a, b)), GLsizei a, const GLenum *b) \
+    ROW(glDrawBuffersARB, (a, buffers_of(bound_for(GL_DRAW_FRAMEBUFFER), a, b)), GLsizei a, const GLenum *b) \
+    ROW(glDrawBuffersATI, (a, buffers_of(bound_for(GL_DRAW_FRAMEBUFFER), a, b)), GLsizei a, const GLenum *b) \
+    ROW(glDrawBuffersEXT, (a, buffers_of(bound_for(GL_DRAW_FRAMEBUFFER), a, b)), GLsizei a, const GLenum *b) \
+    ROW(glNamedFramebufferDrawBuffer, (to_draw(a), buffer_of(to_draw(a), b)), GLuint a, GLenum b) \
+    ROW(glFramebufferDrawBufferEXT, (to_draw(a), buffer_of(to_draw(a), b)), GLuint a, GLenum b) \
+    ROW(glNamedFramebufferReadBuffer, (to_read(a), buffer_of(to_read(a), b)), GLuint a, GLenum b) \
+    ROW(glFramebufferReadBufferEXT, (to_read(a), buffer_of(to_read(a), b)), GLuint a, GLenum b) \
+    ROW(glNamedFramebufferDrawBuffers, (to_draw(a), b, buffers_of(to_draw(a), b, c)), \
+        GLuint a, GLsizei b, const GLenum *c) \
+    ROW(glFramebufferDrawBuffersEXT, (to_draw(a), b, buffers_of(to_draw(a), b, c)), \
+        GLuint a, GLsizei b, const GLenum *c) \
+    ROW(glFramebufferRenderbuffer, (unless_window(a), b, c, d), GLenum a, GLenum b, GLenum c, GLuint d) \
+    ROW(glFramebufferRenderbufferEXT, (unless_window(a), b, c, d), GLenum a, GLenum b, GLenum c, GLuint d) \
+    ROW(glFramebufferRenderbufferOES, (unless_window(a), b, c, d), GLenum a, GLenum b, GLenum c, GLuint d) \
+    ROW(glFramebufferTexture2D, (unless_window(a), b, c, d, e), GLenum a, GLenum b, GLenum c, GLuint d, GLint e) \
+    ROW(glFramebufferTexture2DEXT, (unless_window(a), b, c, d, e), GLenum a, GLenum b, GLenum c, GLuint d, GLint e) \
+    ROW(glFramebufferTexture2DOES, (unless_window(a), b, c, d, e), GLenum a, GLenum b, GLenum c, GLuint d, GLint e) \
+    ROW(glFramebufferTexture, (unless_window(a), b, c, d), GLenum a, GLenum b, GLuint c, GLint d) \
+    ROW(glFramebufferTexture1D, (unless_window(a), b, c, d, e), GLenum a, GLenum b, GLenum c, GLuint d, GLint e) \
+    ROW(glFramebufferTexture3D, (unless_window(a), b, c, d, e, f), \
+        GLenum a, GLenum b, GLenum c, GLuint d, GLint e, GLint f) \
+    ROW(glFramebufferTextureLayer, (unless_window(a), b, c, d, e), GLenum a, GLenum b, GLuint c, GLint d, GLint e)
+
+/* Commands that read pixels from the framebuffer, other than blits. */
+#define EACH_READING(ROW) \
+    ROW(glReadPixels, (a, b, c, d, e, f, g), GLint a, GLint b, GLsizei c, GLsizei d, GLenum e, GLenum f, void *g) \
+    ROW(glReadnPixels, (a, b, c, d, e, f, g, h), \
+        GLint a, GLint b, GLsizei c, GLsizei d, GLenum e, GLenum f, GLsizei g, void *h) \
+    ROW(glReadnPixelsARB, (a, b, c, d, e, f, g, h), \
+        GLint a, GLint b, GLsizei c, GLsizei d, GLenum e, GLenum f, GLsizei g, void *h) \
+    ROW(glReadnPixelsEXT, (a, b, c, d, e, f, g, h), \
+        GLint a, GLint b, GLsizei c, GLsizei d, GLenum e, GLenum f, GLsizei g, void *h) \
+    ROW(glReadnPixelsKHR, (a, b, c, d, e, f, g, h), \
+        GLint a, GLint b, GLsizei c, GLsizei d, GLenum e, GLenum f, GLsizei g, void *h) \
+    ROW(glCopyPixels, (a, b, c, d, e), GLint a, GLint b, GLsizei c, GLsizei d, GLenum e) \
+    ROW(glCopyTexImage1D, (a, b, c, d, e, f, g), GLenum a, GLint b, GLenum c, GLint d, GLint e, GLsizei f, GLint g) \
+    ROW(glCopyTexImage2D, (a, b, c, d, e, f, g, h), \
+        GLenum a, GLint b, GLenum c, GLint d, GLint e, GLsizei f, GLsizei g, GLint h) \
+    ROW(glCopyTexSubImage1D, (a, b, c, d, e, f), GLenum a, GLint b, GLint c, GLint d, GLint e, GLsizei f) \
+    ROW(glCopyTexSubImage2D, (a, b, c, d, e, f, g, h), \
+        GLenum a, GLint b, GLint c, GLint d, GLint e, GLint f, GLsizei g, GLsizei h) \
+    ROW(glCopyTexSubImage3D, (a, b, c, d, e, f, g, h, i), \
+        GLenum a, GLint b, GLint c, GLint d, GLint e, GLint f, GLint g, GLsizei h, GLsizei i) \
+    ROW(glCopyTextureImage1DEXT, (a, b, c, d, e, f, g, h), \
+        GLuint a, GLenum b, GLint c, GLenum d, GLint e, GLint f, GLsizei g, GLint h) \
+    ROW(glCopyTextureImage2DEXT, (a, b, c, d, e, f, g, h, i), \
+        GLuint a, GLenum b, GLint c, GLenum d, GLint e, GLint f, GLsizei g, GLsizei h, GLint i) \
+    ROW(glCopyTextureSubImage1DEXT, (a, b, c, d, e, f, g), \
+        GLuint a, GLenum b, GLint c, GLint d, GLint e, GLint f, GLsizei g) \
+    ROW(glCopyTextureSubImage2DEXT, (a, b, c, d, e, f, g, h, i), \
+        GLuint a, GLenum b, GLint c, GLint d, GLint e, GLint f, GLint g, GLsizei h, GLsizei i) \
+    ROW(glCopyTextureSubImage3DEXT, (a, b, c, d, e, f, g, h, i, j), \
+        GLuint a, GLenum b, GLint c, GLint d, GLint e, GLint f, GLint g, GLint h, GLsizei i, GLsizei j) \
+    ROW(glCopyMultiTexImage1DEXT, (a, b, c, d, e, f, g, h), \
+        GLenum a, GLenum b, GLint c, GLenum d, GLint e, GLint f, GLsizei g, GLint h) \
+    ROW(glCopyMultiTexImage2DEXT, (a, b, c, d, e, f, g, h, i), \
+        GLenum a, GLenum b, GLint c, GLenum d, GLint e, GLint f, GLsizei g, GLsizei h, GLint i) \
+    ROW(glCopyMultiTexSubImage1DEXT, (a, b, c, d, e, f, g), \
+        GLenum a, GLenum b, GLint c, GLint d, GLint e, GLint f, GLsizei g) \
+    ROW(glCopyMultiTexSubImage2DEXT, (a, b, c, d, e, f, g, h, i), \
+        GLenum a, GLenum b, GLint c, GLint d, GLint e, GLint f, GLint g, GLsizei h, GLsizei i) \
+    ROW(glCopyMultiTexSubImage3DEXT, (a, b, c, d, e, f, g, h, i, j), \
+        GLenum a, GLenum b, GLint c, GLint d, GLint e, GLint f, GLint g, GLint h, GLsizei i, GLsizei j) \
+    ROW(glCopyTextureSubImage1D, (a, b, c, d, e, f), GLuint a, GLint b, GLint c, GLint d, GLint e, GLsizei f) \
+    ROW(glCopyTextureSubImage2D, (a, b, c, d, e, f, g, h), \
+        GLuint a, GLint b, GLint c, GLint d, GLint e, GLint f, GLsizei g, GLsizei h) \
+    ROW(glCopyTextureSubImage3D, (a, b, c, d, e, f, g, h, i), \
+        GLuint a, GLint b, GLint c, GLint d, GLint e, GLint f, GLint g, GLsizei h, GLsizei i)
+
+/* Commands that may leave framebuffer 0 bound. */
+#define EACH_UNBINDING(ROW) \
+    ROW(glBindFramebuffer, (a, b), GLenum a, GLuint b) \
+    ROW(glBindFramebufferEXT, (a, b), GLenum a, GLuint b) \
+    ROW(glBindFramebufferOES, (a, b), GLenum a, GLuint b) \
+    ROW(glDeleteFramebuffers, (a, b), GLsizei a, const GLuint *b) \
+    ROW(glDeleteFramebuffersEXT, (a, b), GLsizei a, const GLuint *b) \
+    ROW(glDeleteFramebuffersOES, (a, b), GLsizei a, const GLuint *b)
+/* clang-format on */
+
+#define CHANGED(call, arguments, ...) INTERCEPTOR(epoxy_##call, epoxy_##call arguments, __VA_ARGS__)
+#define READING(call, arguments, ...)                                                                                  \
+    INTERCEPTOR(epoxy_##call, bool began = begin_read(); epoxy_##call arguments; end_read(began), __VA_ARGS__)
+#define UNBINDING(call, arguments, ...) INTERCEPTOR(epoxy_##call, epoxy_##call arguments; replace_zero(), __VA_ARGS__)
+#define INSTALL(call, ...) INTERCEPT(epoxy_##call);
+
+EACH_CHANGED(CHANGED)
+EACH_READING(READING)
+EACH_UNBINDING(UNBINDING)
+INTERCEPTOR(epoxy_glGetIntegerv, glGetIntegerv(name, values); hide_binding(name, values), GLenum name, GLint *values)
+
+static void intercept_once(void)
+{
+    static bool done;
+    if (done)
+        return;
+    done = true;
+    EACH_CHANGED(INSTALL)
+    EACH_READING(INSTALL)
+    EACH_UNBINDING(INSTALL)
+    INTERCEPT(epoxy_glGetIntegerv);
+}
+
+void harness_redirect_begin(HarnessRedirection *redirection, HarnessWindowImages *draw, HarnessWindowImages *read)
+{
+    if (!draw && !read && !redirection->draw && !redirection->read)
+        return;
+    intercept_once();
+    HarnessRedirection before = *redirection;
+    redirection->draw = draw ? harness_window_images_framebuffer(draw) : 0;
+    redirection->read = read ? harness_window_images_framebuffer(read) : 0;
+    GLuint drawn = binding(GL_DRAW_FRAMEBUFFER), being_read = binding(GL_READ_FRAMEBUFFER);
+    bind_both(!drawn || drawn == before.draw ? redirection->draw : drawn,
+              !being_read || being_read == before.read ? redirection->read : being_read);
+    windows = *redirection;
+    read_images = read;
+}
+
+void harness_redirect_end(void)
+{
+    windows = (HarnessRedirection){0};
+}

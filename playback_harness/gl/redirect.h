@@ -1,0 +1,17 @@
+/* Makes a window's renderbuffers (window_images.h) answer as framebuffer 0, so that src/ and the rest of the harness
+ * need not know of them. The commands that can tell a window from a framebuffer object are intercepted, from the first
+ * time that there is such a window. */
+#pragma once
+
+#include "gl/window_images.h"
+
+/* A context's framebuffer objects that stand for its windows, or 0. Zeroed at first. */
+typedef struct {
+    GLuint draw, read;
+} HarnessRedirection;
+
+/* Call once a context has become current, with its own `redirection`. The images are null for a window that is a
+ * pbuffer, or for none. */
+void harness_redirect_begin(HarnessRedirection *redirection, HarnessWindowImages *draw, HarnessWindowImages *read);
+/* Until the next begin, commands are left alone. Call before anything else changes the current context. */
+void harness_redirect_end(void);

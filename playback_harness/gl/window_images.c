@@ -1,0 +1,308 @@
+#include "gl/window_images.h"
+
+#include "gl/planes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { COLOUR, DEPTH_STENCIL, PARTS };
+/* The window's own buffers, and their copy with one sample. */
+typedef enum { DRAWN, RESOLVED, COPIES } WindowCopy;
+
+/* Framebuffer objects are not shared, so each context has its own. */
+typedef struct ContextFramebuffers {
+    struct ContextFramebuffers *next;
+    EGLContext context;
+    GLuint names[COPIES];
+    unsigned generations[COPIES]; /* of the storage that each has attached */
+} ContextFramebuffers;
+
+struct HarnessWindowImages {
+    WindowInfo wanted, made;
+    GLenum formats[PARTS]; /* 0 for no depth or stencil */
+    bool flipped;
+    HarnessReader reader; /* keeps the share group alive */
+    int share_group;
+    GLuint renderbuffers[COPIES][PARTS];
+    unsigned generation; /* from 1 */
+    ContextFramebuffers *framebuffers;
+};
+
+typedef struct {
+    EGLContext context;
+    EGLSurface draw, read;
+} EglBinding;
+
+static GLenum colour_format(const WindowInfo *info)
+{
+    if (info->srgb)
+        return info->alpha_bits ? GL_SRGB8_ALPHA8 : GL_SRGB8;
+    static const struct {
+        int most_red, most_green;
+        GLenum opaque, with_alpha;
+    } FORMATS[] = {
+        {4, 4, GL_RGB4, GL_RGBA4}, {5, 5, GL_RGB5, GL_RGB5_A1},     {5, 6, GL_RGB565, GL_RGBA8},
+        {8, 8, GL_RGB8, GL_RGBA8}, {10, 10, GL_RGB10, GL_RGB10_A2},
+    };
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++)
+        if (info->red_bits <= FORMATS[i].most_red && info->green_bits <= FORMATS[i].most_green)
+            return info->alpha_bits ? FORMATS[i].with_alpha : FORMATS[i].opaque;
+    return info->alpha_bits ? GL_RGBA16 : GL_RGB16;
+}
+
+static GLenum depth_stencil_format(const WindowInfo *info)
+{
+    if (info->stencil_bits)
+        return !info->depth_bits       ? GL_STENCIL_INDEX8
+               : info->depth_bits > 24 ? GL_DEPTH32F_STENCIL8
+                                       : GL_DEPTH24_STENCIL8;
+    if (info->depth_bits > 16)
+        return info->depth_bits > 24 ? GL_DEPTH_COMPONENT32 : GL_DEPTH_COMPONENT24;
+    return info->depth_bits ? GL_DEPTH_COMPONENT16 : 0;
+}
+
+static EglBinding enter_reader(const HarnessWindowImages *images)
+{
+    EglBinding before = {eglGetCurrentContext(), eglGetCurrentSurface(EGL_DRAW), eglGetCurrentSurface(EGL_READ)};
+    harness_display_bind(images->reader.egl, EGL_NO_SURFACE, EGL_NO_SURFACE);
+    return before;
+}
+
+static void leave_reader(EglBinding before)
+{
+    glFinish();
+    harness_display_bind(before.context, before.draw, before.read);
+}
+
+/* In the reader. */
+static void allocate(HarnessWindowImages *images, WindowCopy copy)
+{
+    const WindowInfo *info = &images->wanted;
+    GLint most = harness_driver_integer(GL_MAX_SAMPLES), samples = info->samples < most ? info->samples : most;
+    for (int part = 0; part < PARTS && images->formats[part]; part++) {
+        if (!images->renderbuffers[copy][part])
+            glGenRenderbuffers(1, &images->renderbuffers[copy][part]);
+        glBindRenderbuffer(GL_RENDERBUFFER, images->renderbuffers[copy][part]);
+        glRenderbufferStorageMultisample(GL_RENDERBUFFER, copy == DRAWN && samples > 1 ? samples : 0,
+                                         images->formats[part], info->width, info->height);
+    }
+    glBindRenderbuffer(GL_RENDERBUFFER, 0);
+    images->generation++;
+}
+
+static bool can_flip(void)
+{
+    return epoxy_has_gl_extension("GL_MESA_framebuffer_flip_y");
+}
+
+/* Leaves the current context's bindings as they were. */
+static void attach(const HarnessWindowImages *images, WindowCopy copy, GLuint *framebuffer)
+{
+    const GLuint *parts = images->renderbuffers[copy];
+    GLuint draw = (GLuint)harness_driver_integer(GL_DRAW_FRAMEBUFFER_BINDING);
+    GLuint read = (GLuint)harness_driver_integer(GL_READ_FRAMEBUFFER_BINDING);
+    if (!*framebuffer)
+        glGenFramebuffers(1, framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, *framebuffer);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, parts[COLOUR]);
+    if (images->wanted.depth_bits)
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, parts[DEPTH_STENCIL]);
+    if (images->wanted.stencil_bits)
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_RENDERBUFFER, parts[DEPTH_STENCIL]);
+    if (can_flip())
+        glFramebufferParameteriMESA(GL_FRAMEBUFFER, GL_FRAMEBUFFER_FLIP_Y_MESA, GL_TRUE);
+    glBindFramebuffer(GL_FRAMEBUFFER, draw);
+    if (read != draw)
+        glBindFramebuffer(GL_READ_FRAMEBUFFER, read);
+}
+
+static ContextFramebuffers **place_of(HarnessWindowImages *images, EGLContext context)
+{
+    ContextFramebuffers **place = &images->framebuffers;
+    while (*place && (*place)->context != context)
+        place = &(*place)->next;
+    return place;
+}
+
+static GLuint framebuffer_of(HarnessWindowImages *images, WindowCopy copy)
+{
+    ContextFramebuffers **place = place_of(images, eglGetCurrentContext());
+    if (!*place) {
+        *place = harness_allocate(sizeof **place);
+        (*place)->context = eglGetCurrentContext();
+    }
+    ContextFramebuffers *own = *place;
+    if (own->generations[copy] == images->generation)
+        return own->names[copy];
+    own->generations[copy] = images->generation;
+    /* Only Mesa flips, and not in ES 1. But there a framebuffer object is shared, so the reader can make it. */
+    if (images->flipped && !can_flip()) {
+        EglBinding before = enter_reader(images);
+        attach(images, copy, &own->names[copy]);
+        leave_reader(before);
+    } else {
+        attach(images, copy, &own->names[copy]);
+    }
+    return own->names[copy];
+}
+
+GLuint harness_window_images_framebuffer(HarnessWindowImages *images)
+{
+    return framebuffer_of(images, DRAWN);
+}
+
+void harness_window_images_forget(HarnessWindowImages *images, EGLContext context)
+{
+    ContextFramebuffers **place = place_of(images, context), *found = *place;
+    if (found)
+        *place = found->next;
+    free(found);
+}
+
+static void blit_all(const WindowInfo *info)
+{
+    glBlitFramebuffer(0, 0, info->width, info->height, 0, 0, info->width, info->height,
+                      GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT, GL_NEAREST);
+}
+
+/* The reader blits, since the frame's scissor, conditions and colour space would bear on a blit of its own. */
+GLuint harness_window_images_resolved(HarnessWindowImages *images)
+{
+    if (!images->made.samples)
+        return framebuffer_of(images, DRAWN);
+    glFinish();
+    EglBinding before = enter_reader(images);
+    GLuint bound = (GLuint)harness_driver_integer(GL_DRAW_FRAMEBUFFER_BINDING);
+    if (!images->renderbuffers[RESOLVED][COLOUR])
+        allocate(images, RESOLVED);
+    GLuint from = framebuffer_of(images, DRAWN), to = framebuffer_of(images, RESOLVED);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
+    blit_all(&images->wanted);
+    glBindFramebuffer(GL_FRAMEBUFFER, bound);
+    leave_reader(before);
+    return framebuffer_of(images, RESOLVED);
+}
+
+static GLint size_of(GLuint renderbuffer, GLenum name)
+{
+    GLint size = 0;
+    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    if (renderbuffer)
+        glGetRenderbufferParameteriv(GL_RENDERBUFFER, name, &size);
+    glBindRenderbuffer(GL_RENDERBUFFER, 0);
+    return size;
+}
+
+/* Makes the reader and the storage, and leaves them bound. False if they cannot be drawn to. */
+static bool open_in_group(HarnessWindowImages *images, EGLContext share, int share_group)
+{
+    images->reader = (HarnessReader){.egl = harness_display_new_reader(share)};
+    images->share_group = share_group;
+    memset(images->renderbuffers, 0, sizeof images->renderbuffers);
+    enter_reader(images);
+    if (epoxy_gl_version() < 30)
+        return false;
+    images->flipped = can_flip();
+    allocate(images, DRAWN);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_of(images, DRAWN));
+    bool complete = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    glFinish();
+    return complete;
+}
+
+static void close_in_group(HarnessWindowImages *images)
+{
+    enter_reader(images);
+    for (int copy = 0; copy < COPIES && images->renderbuffers[copy][COLOUR]; copy++)
+        glDeleteRenderbuffers(PARTS, images->renderbuffers[copy]);
+    harness_window_images_forget(images, images->reader.egl);
+    harness_display_bind(EGL_NO_CONTEXT, EGL_NO_SURFACE, EGL_NO_SURFACE);
+    eglDestroyContext(harness_display, images->reader.egl);
+}
+
+HarnessWindowImages *harness_window_images_create(const WindowInfo *info, EGLContext share, int share_group)
+{
+    HarnessWindowImages *images = harness_allocate(sizeof *images);
+    *images = (HarnessWindowImages){.wanted = *info, .formats = {colour_format(info), depth_stencil_format(info)}};
+    if (!open_in_group(images, share, share_group)) {
+        harness_window_images_destroy(images);
+        return NULL;
+    }
+    const GLuint *parts = images->renderbuffers[DRAWN];
+    GLint samples = size_of(parts[COLOUR], GL_RENDERBUFFER_SAMPLES);
+    images->made = (WindowInfo){
+        .red_bits = size_of(parts[COLOUR], GL_RENDERBUFFER_RED_SIZE),
+        .green_bits = size_of(parts[COLOUR], GL_RENDERBUFFER_GREEN_SIZE),
+        .blue_bits = size_of(parts[COLOUR], GL_RENDERBUFFER_BLUE_SIZE),
+        .alpha_bits = size_of(parts[COLOUR], GL_RENDERBUFFER_ALPHA_SIZE),
+        .depth_bits = size_of(parts[DEPTH_STENCIL], GL_RENDERBUFFER_DEPTH_SIZE),
+        .stencil_bits = size_of(parts[DEPTH_STENCIL], GL_RENDERBUFFER_STENCIL_SIZE),
+        .samples = samples > 1 ? samples : 0,
+        .srgb = info->srgb,
+    };
+    return images;
+}
+
+void harness_window_images_destroy(HarnessWindowImages *images)
+{
+    if (!images)
+        return;
+    close_in_group(images);
+    while (images->framebuffers)
+        harness_window_images_forget(images, images->framebuffers->context);
+    free(images);
+}
+
+WindowInfo harness_window_images_describe(const HarnessWindowImages *images)
+{
+    return images->made;
+}
+
+bool harness_window_images_are_flipped(const HarnessWindowImages *images)
+{
+    return images->flipped;
+}
+
+bool harness_window_images_own(const HarnessWindowImages *images, int share_group, GLuint renderbuffer)
+{
+    for (int i = 0; share_group == images->share_group && i < COPIES * PARTS; i++)
+        if (images->renderbuffers[i / PARTS][i % PARTS] == renderbuffer)
+            return true;
+    return false;
+}
+
+HarnessReader *harness_window_images_reader(HarnessWindowImages *images)
+{
+    return &images->reader;
+}
+
+void harness_window_images_resize(HarnessWindowImages *images, int width, int height)
+{
+    images->wanted.width = width;
+    images->wanted.height = height;
+    enter_reader(images);
+    for (WindowCopy copy = DRAWN; copy < COPIES && images->renderbuffers[copy][COLOUR]; copy++)
+        allocate(images, copy);
+    glFinish();
+}
+
+void harness_window_images_move(HarnessWindowImages *images, EGLContext share, int share_group)
+{
+    if (share_group == images->share_group)
+        return;
+    WindowInfo info = images->made;
+    info.width = images->wanted.width;
+    info.height = images->wanted.height;
+    enter_reader(images);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_of(images, DRAWN));
+    HarnessPlane planes[HARNESS_MOST_PLANES];
+    size_t count = harness_planes_read(&info, images->formats[COLOUR], images->formats[DEPTH_STENCIL], planes);
+    close_in_group(images);
+    if (!open_in_group(images, share, share_group))
+        harness_fail("the driver cannot give one window to contexts that share nothing; try another with --device");
+    for (size_t i = 0; i < count; i++) {
+        harness_fill(&images->reader.programs, &planes[i]);
+        free((void *)planes[i].texels);
+    }
+}

@@ -1,0 +1,215 @@
+/* Load and store operations and layouts play no part in the compatibility of render passes. So each pass is made to
+ * store all that it draws, and has a copy that also loads it, with the same pipelines and framebuffers. To end it early
+ * the remaining subpasses are run empty, and so are the earlier ones to begin it again. */
+#include "inspect/vulkan/passes.h"
+
+#include "inspect/vulkan/watcher.h"
+#include "vulkan/layouts.h"
+
+#include <string.h>
+
+typedef struct {
+    HarnessRecord record;
+    VkRenderPass twin;
+    uint32_t attachment_count, subpass_count;
+    uint32_t targets[]; /* the attachment that each subpass draws to first */
+} Twinned;
+
+static Twinned *add_twinned(VkDevice device, VkRenderPass pass, uint32_t attachments, uint32_t subpasses)
+{
+    Twinned *twinned = records_add(WATCHED(VK_OBJECT_TYPE_RENDER_PASS), (uint64_t)pass, device,
+                                   sizeof *twinned + subpasses * sizeof *twinned->targets);
+    twinned->attachment_count = attachments;
+    twinned->subpass_count = subpasses;
+    return twinned;
+}
+
+static void check_attachment_count(uint32_t count)
+{
+    if (count > MOST_ATTACHMENTS)
+        harness_fail("events cannot be watched in a pass of more than %d attachments", MOST_ATTACHMENTS);
+}
+
+/* The two versions of the command differ only in the names of their types. */
+#define CREATE_TWINS(command, Info, Attachment)                                                                        \
+    WATCHER(VkResult, command, VkDevice device, const Info *given, const VkAllocationCallbacks *allocator,             \
+            VkRenderPass *pass)                                                                                        \
+    {                                                                                                                  \
+        Info info = *given;                                                                                            \
+        Attachment attachments[MOST_ATTACHMENTS];                                                                      \
+        check_attachment_count(info.attachmentCount);                                                                  \
+        for (uint32_t i = 0; i < info.attachmentCount; i++) {                                                          \
+            attachments[i] = given->pAttachments[i];                                                                   \
+            attachments[i].storeOp = attachments[i].stencilStoreOp = VK_ATTACHMENT_STORE_OP_STORE;                     \
+        }                                                                                                              \
+        info.pAttachments = attachments;                                                                               \
+        MUST(next_##command(device, &info, allocator, pass));                                                          \
+        Twinned *twinned = add_twinned(device, *pass, info.attachmentCount, info.subpassCount);                        \
+        for (uint32_t i = 0; i < info.subpassCount; i++) {                                                             \
+            const void *depth = info.pSubpasses[i].pDepthStencilAttachment;                                            \
+            twinned->targets[i] =                                                                                      \
+                depth ? info.pSubpasses[i].pDepthStencilAttachment->attachment : VK_ATTACHMENT_UNUSED;                 \
+            for (uint32_t j = info.pSubpasses[i].colorAttachmentCount; j-- > 0;)                                       \
+                if (info.pSubpasses[i].pColorAttachments[j].attachment != VK_ATTACHMENT_UNUSED)                        \
+                    twinned->targets[i] = info.pSubpasses[i].pColorAttachments[j].attachment;                          \
+        }                                                                                                              \
+        for (uint32_t i = 0; i < info.attachmentCount; i++) {                                                          \
+            attachments[i].loadOp = attachments[i].stencilLoadOp = VK_ATTACHMENT_LOAD_OP_LOAD;                         \
+            attachments[i].initialLayout = attachments[i].finalLayout;                                                 \
+        }                                                                                                              \
+        return next_##command(device, &info, allocator, &twinned->twin);                                               \
+    }
+
+CREATE_TWINS(vkCreateRenderPass, VkRenderPassCreateInfo, VkAttachmentDescription)
+CREATE_TWINS(vkCreateRenderPass2, VkRenderPassCreateInfo2, VkAttachmentDescription2)
+CREATE_TWINS(vkCreateRenderPass2KHR, VkRenderPassCreateInfo2, VkAttachmentDescription2)
+
+static Twinned *twinned_of(VkRenderPass pass)
+{
+    return records_find(WATCHED(VK_OBJECT_TYPE_RENDER_PASS), (uint64_t)pass);
+}
+
+WATCHER(void, vkDestroyRenderPass, VkDevice device, VkRenderPass pass, const VkAllocationCallbacks *allocator)
+{
+    if (pass) {
+        next_vkDestroyRenderPass(device, twinned_of(pass)->twin, allocator);
+        records_remove(twinned_of(pass));
+    }
+    next_vkDestroyRenderPass(device, pass, allocator);
+}
+
+static void enter(VkCommandBuffer commands, const VkRenderPassBeginInfo *begin, VkSubpassContents contents)
+{
+    HarnessOpenPass *pass = &recordings_find(commands)->pass;
+    *pass = (HarnessOpenPass){.kind = IN_RENDER_PASS, .begin = *begin, .contents = contents};
+    memcpy(pass->views, layouts_views(begin), twinned_of(begin->renderPass)->attachment_count * sizeof(VkImageView));
+    const VkRenderPassAttachmentBeginInfo *given =
+        commands_find_in_chain(begin->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
+    pass->imageless = given && given->attachmentCount;
+}
+
+static void advance(VkCommandBuffer commands, VkSubpassContents contents)
+{
+    HarnessOpenPass *pass = &recordings_find(commands)->pass;
+    pass->subpass++;
+    pass->contents = contents;
+}
+
+static void leave(VkCommandBuffer commands)
+{
+    recordings_find(commands)->pass.kind = OUTSIDE_PASS;
+}
+
+static VkRenderingAttachmentInfo *keep_attachment(VkRenderingAttachmentInfo *kept,
+                                                  const VkRenderingAttachmentInfo *given, bool resuming)
+{
+    if (!given)
+        return NULL;
+    *kept = *given;
+    kept->pNext = NULL;
+    kept->storeOp = VK_ATTACHMENT_STORE_OP_STORE;
+    if (resuming)
+        kept->loadOp = VK_ATTACHMENT_LOAD_OP_LOAD;
+    return kept;
+}
+
+/* A pass that the frame suspends and resumes becomes whole passes, since nothing may stand between its parts. */
+static const VkRenderingInfo *enter_rendering(VkCommandBuffer commands, const VkRenderingInfo *given, bool khr)
+{
+    HarnessOpenPass *pass = &recordings_find(commands)->pass;
+    bool resuming = given->flags & VK_RENDERING_RESUMING_BIT;
+    check_attachment_count(given->colorAttachmentCount);
+    *pass = (HarnessOpenPass){.kind = khr ? IN_RENDERING_KHR : IN_RENDERING, .rendering = *given};
+    VkRenderingInfo *info = &pass->rendering;
+    info->flags &= ~(VkRenderingFlags)(VK_RENDERING_RESUMING_BIT | VK_RENDERING_SUSPENDING_BIT);
+    info->pColorAttachments = pass->attachments;
+    for (uint32_t i = 0; i < given->colorAttachmentCount; i++)
+        keep_attachment(&pass->attachments[i], &given->pColorAttachments[i], resuming);
+    info->pDepthAttachment = keep_attachment(&pass->attachments[MOST_ATTACHMENTS], given->pDepthAttachment, resuming);
+    info->pStencilAttachment =
+        keep_attachment(&pass->attachments[MOST_ATTACHMENTS + 1], given->pStencilAttachment, resuming);
+    if (resuming)
+        commands_full_barrier(commands);
+    return info;
+}
+
+/* clang-format off */
+AFTER(vkCmdBeginRenderPass, enter(c, begin, contents), (c, begin, contents),
+      VkCommandBuffer c, const VkRenderPassBeginInfo *begin, VkSubpassContents contents)
+AFTER_BOTH(vkCmdBeginRenderPass2, enter(c, begin, first->contents), (c, begin, first),
+           VkCommandBuffer c, const VkRenderPassBeginInfo *begin, const VkSubpassBeginInfo *first)
+AFTER(vkCmdNextSubpass, advance(c, contents), (c, contents), VkCommandBuffer c, VkSubpassContents contents)
+AFTER_BOTH(vkCmdNextSubpass2, advance(c, begin->contents), (c, begin, end),
+           VkCommandBuffer c, const VkSubpassBeginInfo *begin, const VkSubpassEndInfo *end)
+AFTER(vkCmdEndRenderPass, leave(c), (c), VkCommandBuffer c)
+AFTER_BOTH(vkCmdEndRenderPass2, leave(c), (c, end), VkCommandBuffer c, const VkSubpassEndInfo *end)
+AFTER_BOTH(vkCmdEndRendering, leave(c), (c), VkCommandBuffer c)
+AFTER(vkCmdBeginRendering, (void)0, (c, enter_rendering(c, info, false)), VkCommandBuffer c, const VkRenderingInfo *info)
+AFTER(vkCmdBeginRenderingKHR, (void)0, (c, enter_rendering(c, info, true)), VkCommandBuffer c, const VkRenderingInfo *info)
+/* clang-format on */
+
+void passes_track(void)
+{
+    WATCH(vkCreateRenderPass);
+    WATCH_BOTH(vkCreateRenderPass2);
+    WATCH(vkDestroyRenderPass);
+    WATCH(vkCmdBeginRenderPass);
+    WATCH_BOTH(vkCmdBeginRenderPass2);
+    WATCH(vkCmdNextSubpass);
+    WATCH_BOTH(vkCmdNextSubpass2);
+    WATCH(vkCmdEndRenderPass);
+    WATCH_BOTH(vkCmdEndRenderPass2);
+    WATCH_BOTH(vkCmdBeginRendering);
+    WATCH_BOTH(vkCmdEndRendering);
+}
+
+HarnessVkSurface passes_target(const HarnessOpenPass *pass)
+{
+    if (pass->kind == IN_RENDER_PASS) {
+        uint32_t attachment = twinned_of(pass->begin.renderPass)->targets[pass->subpass];
+        return surfaces_of_view(attachment == VK_ATTACHMENT_UNUSED ? VK_NULL_HANDLE : pass->views[attachment]);
+    }
+    for (size_t i = 0; pass->kind != OUTSIDE_PASS && i < COUNT_OF(pass->attachments); i++)
+        if (pass->attachments[i].imageView)
+            return surfaces_of_view(pass->attachments[i].imageView);
+    return (HarnessVkSurface){0};
+}
+
+void passes_suspend(HarnessRecording *recording)
+{
+    VkCommandBuffer commands = (VkCommandBuffer)recording->record.handle;
+    const HarnessOpenPass *pass = &recording->pass;
+    if (pass->kind == IN_RENDER_PASS) {
+        for (uint32_t i = pass->subpass + 1; i < twinned_of(pass->begin.renderPass)->subpass_count; i++)
+            next_vkCmdNextSubpass(commands, VK_SUBPASS_CONTENTS_INLINE);
+        next_vkCmdEndRenderPass(commands);
+    } else if (pass->kind != OUTSIDE_PASS) {
+        (pass->kind == IN_RENDERING ? next_vkCmdEndRendering : next_vkCmdEndRenderingKHR)(commands);
+    }
+}
+
+void passes_resume(HarnessRecording *recording)
+{
+    VkCommandBuffer commands = (VkCommandBuffer)recording->record.handle;
+    HarnessOpenPass *pass = &recording->pass;
+    if (pass->kind == IN_RENDER_PASS) {
+        const Twinned *twinned = twinned_of(pass->begin.renderPass);
+        VkRenderPassAttachmentBeginInfo views = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO,
+                                                 .attachmentCount = twinned->attachment_count,
+                                                 .pAttachments = pass->views};
+        VkRenderPassBeginInfo begin = {.sType = pass->begin.sType,
+                                       .pNext = pass->imageless ? &views : NULL,
+                                       .renderPass = twinned->twin,
+                                       .framebuffer = pass->begin.framebuffer,
+                                       .renderArea = pass->begin.renderArea};
+        next_vkCmdBeginRenderPass(commands, &begin, pass->contents);
+        for (uint32_t i = 0; i < pass->subpass; i++)
+            next_vkCmdNextSubpass(commands, pass->contents);
+    } else if (pass->kind != OUTSIDE_PASS) {
+        pass->rendering.pNext = NULL;
+        for (size_t i = 0; i < COUNT_OF(pass->attachments); i++)
+            pass->attachments[i].loadOp = VK_ATTACHMENT_LOAD_OP_LOAD;
+        (pass->kind == IN_RENDERING ? next_vkCmdBeginRendering : next_vkCmdBeginRenderingKHR)(commands,
+                                                                                              &pass->rendering);
+    }
+}

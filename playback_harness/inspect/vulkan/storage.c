@@ -1,0 +1,72 @@
+#include "inspect/vulkan/storage.h"
+
+#include "inspect/vulkan/watcher.h"
+
+typedef struct {
+    HarnessRecord record;
+    uint32_t binding;
+    VkImageView view;
+} StorageSet;
+
+/* Shaders mostly declare what they write after what they read. */
+static void note_storage(const VkWriteDescriptorSet *write, uint32_t *binding, VkImageView *view)
+{
+    if (write->descriptorType == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE && write->dstBinding >= *binding) {
+        *binding = write->dstBinding;
+        *view = write->pImageInfo->imageView;
+    }
+}
+
+static void note_writes(VkDevice device, uint32_t count, const VkWriteDescriptorSet *writes)
+{
+    const VkObjectType type = WATCHED(VK_OBJECT_TYPE_DESCRIPTOR_SET);
+    for (const VkWriteDescriptorSet *write = writes; count-- > 0; write++) {
+        StorageSet *set = records_lookup(type, (uint64_t)write->dstSet);
+        set = set ? set : records_add(type, (uint64_t)write->dstSet, device, sizeof *set);
+        note_storage(write, &set->binding, &set->view);
+    }
+}
+
+static void note_sets(VkCommandBuffer commands, VkPipelineBindPoint point, uint32_t first, uint32_t count,
+                      const VkDescriptorSet *sets)
+{
+    for (uint32_t i = 0; point == VK_PIPELINE_BIND_POINT_COMPUTE && i < count && first + i < MOST_SETS; i++) {
+        const StorageSet *set = records_lookup(WATCHED(VK_OBJECT_TYPE_DESCRIPTOR_SET), (uint64_t)sets[i]);
+        recordings_find(commands)->storage[first + i] = set ? set->view : VK_NULL_HANDLE;
+    }
+}
+
+static void note_pushed(VkCommandBuffer commands, VkPipelineBindPoint point, uint32_t set, uint32_t count,
+                        const VkWriteDescriptorSet *writes)
+{
+    for (uint32_t i = 0, binding = 0; point == VK_PIPELINE_BIND_POINT_COMPUTE && i < count && set < MOST_SETS; i++)
+        note_storage(&writes[i], &binding, &recordings_find(commands)->storage[set]);
+}
+
+/* clang-format off */
+AFTER(vkUpdateDescriptorSets, note_writes(device, n, writes), (device, n, writes, m, copies),
+      VkDevice device, uint32_t n, const VkWriteDescriptorSet *writes, uint32_t m, const VkCopyDescriptorSet *copies)
+AFTER(vkCmdBindDescriptorSets, note_sets(c, point, first, n, sets), (c, point, layout, first, n, sets, m, offsets),
+      VkCommandBuffer c, VkPipelineBindPoint point, VkPipelineLayout layout, uint32_t first, uint32_t n,
+      const VkDescriptorSet *sets, uint32_t m, const uint32_t *offsets)
+AFTER(vkCmdPushDescriptorSetKHR, note_pushed(c, point, set, n, writes), (c, point, layout, set, n, writes),
+      VkCommandBuffer c, VkPipelineBindPoint point, VkPipelineLayout layout, uint32_t set, uint32_t n,
+      const VkWriteDescriptorSet *writes)
+/* clang-format on */
+
+void storage_track(void)
+{
+    WATCH(vkUpdateDescriptorSets);
+    WATCH(vkCmdBindDescriptorSets);
+    WATCH(vkCmdPushDescriptorSetKHR);
+}
+
+HarnessVkSurface storage_target(const HarnessRecording *recording)
+{
+    for (size_t set = MOST_SETS; set-- > 0;) {
+        HarnessVkSurface surface = surfaces_of_view(recording->storage[set]);
+        if (surface.image)
+            return surface;
+    }
+    return (HarnessVkSurface){0};
+}

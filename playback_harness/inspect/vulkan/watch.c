@@ -1,0 +1,30 @@
+/* Begins the watching of Vulkan's events, and gathers each frame's answers. */
+#include "inspect/api.h"
+#include "inspect/vulkan/passes.h"
+#include "inspect/vulkan/readback.h"
+#include "inspect/vulkan/storage.h"
+#include "inspect/vulkan/targets.h"
+#include "inspect/vulkan/timers.h"
+
+void harness_api_watch(void)
+{
+    recordings_track();
+    readback_track();
+    targets_track();
+    storage_track();
+    passes_track();
+    timers_track();
+}
+
+/* Vulkan cannot be asked for its state. */
+void harness_api_describe(void)
+{
+}
+
+void harness_api_deliver(void)
+{
+    wait_for_devices();
+    readback_deliver();
+    timers_deliver();
+    targets_end_frame();
+}

@@ -1,0 +1,13 @@
+/* Failure and memory, for all of the harness. */
+#pragma once
+
+#include <stddef.h>
+
+/* Prints the message, which names the cause and the remedy, and exits 2. */
+_Noreturn void harness_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Zeroed memory, and realloc(); neither returns null. */
+void *harness_allocate(size_t size);
+void *harness_resize(void *memory, size_t size);
+
+/* The caller frees it. */
+char *harness_format(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -1,0 +1,58 @@
+#include "vulkan/commands.h"
+
+#include <string.h>
+
+#define COMMAND(name) PFN_##name name;
+#include "registry.h"
+
+/* Where the driver's function for each command is to be put. */
+static struct {
+    const char *name;
+    void *pointer;
+} places[] = {
+#define COMMAND(name) {#name, (void *)&name},
+#include "registry.h"
+};
+
+void commands_move(void *from, void *to)
+{
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        if (places[i].pointer == from)
+            places[i].pointer = to;
+}
+
+void commands_load(VkInstance instance)
+{
+    PFN_vkGetInstanceProcAddr look_up = vkGetInstanceProcAddr;
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        PFN_vkVoidFunction function = look_up(instance, places[i].name);
+        memcpy(places[i].pointer, (const void *)&function, sizeof function);
+    }
+    vkGetInstanceProcAddr = look_up;
+}
+
+void commands_must_succeed(VkResult result, const char *call)
+{
+    if (result < 0)
+        harness_fail("%.*s failed with VkResult %d", (int)strcspn(call, "("), call, result);
+}
+
+void commands_full_barrier(VkCommandBuffer commands)
+{
+    VkMemoryBarrier barrier = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+        .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_READ_BIT,
+    };
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0, NULL, 0,
+                         NULL);
+}
+
+const void *commands_find_in_chain(const void *chain, VkStructureType type)
+{
+    const VkBaseInStructure *link = chain;
+    while (link && link->sType != type)
+        link = link->pNext;
+    return link;
+}

@@ -1,0 +1,20 @@
+/* Follows the layouts of images through barriers and render passes, so that a reset can put them back. They are as of
+ * the last command recorded, since buffers are submitted in the order of their recording. */
+#pragma once
+
+#include "vulkan/resources.h"
+
+typedef struct {
+    HarnessRecord record;
+    VkImageViewCreateInfo info; /* without its chain */
+} HarnessView;
+
+/* Intercepts the commands that it follows. Call once, before the instance is made. */
+void layouts_track(void);
+/* One for each attachment. */
+const VkImageView *layouts_views(const VkRenderPassBeginInfo *info);
+VkImageLayout *layouts_of(HarnessVkImage *image, VkImageAspectFlags aspect, uint32_t level, uint32_t layer);
+/* Records the barriers that take the range to this layout. */
+void layouts_transition(VkCommandBuffer commands, HarnessVkImage *image, VkImageSubresourceRange range,
+                        VkImageLayout layout);
+VkImageSubresourceRange layouts_whole_range(const HarnessVkImage *image);

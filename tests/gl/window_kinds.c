@@ -1,0 +1,80 @@
+/* All that tells a window from a framebuffer object, on the windows that some drivers have no pbuffer for: which way up
+ * it is drawn, its buffers' names, reads from its samples, and calls that it refuses. */
+// variants: glx+compat+msaa glx+core+msaa+opaque egl+es+msaa egl+es+srgb egl+es+srgb+msaa+opaque
+#include "tests/kit/gl_tiles.h"
+
+static GLuint slanted, textured, texture, pixels;
+
+static void setup(void)
+{
+    /* Edges through the centres of pixels, and derivatives, are what a flip changes. */
+    slanted = kit_program(
+        "uniform float turn;\n"
+        "out vec2 at;\n"
+        "void main() {\n"
+        "    at = vec2[](vec2(-0.75, -0.5), vec2(0.75, -0.5), vec2(turn, 0.8))[gl_VertexID];\n"
+        "    gl_Position = vec4(at + vec2(0.0, 1.0 / 64.0), 0.0, 1.0);\n"
+        "}\n",
+        "in vec2 at;\nout vec4 colour;\n"
+        "void main() { colour = vec4(gl_FragCoord.y / 64.0, dFdy(at.y * at.y) * 9.0 + 0.5, gl_FrontFacing, 1); }\n");
+    textured = kit_program(NULL, "in vec2 uv;\nuniform sampler2D image;\nout vec4 colour;\n"
+                                 "void main() { colour = texture(image, uv).gbra; }\n");
+    texture = kit_texture(32, 32, 1);
+    if (kit.options.srgb)
+        glTexImage2D(GL_TEXTURE_2D, 0, kit.options.no_alpha ? GL_SRGB8 : GL_SRGB8_ALPHA8, 32, 32, 0,
+                     kit.options.no_alpha ? GL_RGB : GL_RGBA, GL_UNSIGNED_BYTE, kit_bytes((size_t)4 * 32 * 32, 3));
+    else if (kit.options.no_alpha)
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB8, 32, 32, 0, GL_RGB, GL_UNSIGNED_BYTE, kit_bytes((size_t)3 * 32 * 32, 3));
+    pixels = kit_buffer(GL_PIXEL_PACK_BUFFER, 64, kit_bytes(64, 2));
+}
+
+static void draw_slanted(float turn)
+{
+    glUseProgram(slanted);
+    glUniform1f(glGetUniformLocation(slanted, "turn"), turn);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+static void call_what_a_window_refuses(void)
+{
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 0, 0);
+    KIT_CHECK(glGetError() != GL_NO_ERROR);
+    glDrawBuffers(2, (GLenum[]){GL_NONE, GL_COLOR_ATTACHMENT1});
+    KIT_CHECK(glGetError() != GL_NO_ERROR);
+}
+
+static void draw(int frame)
+{
+    bool desktop = kit.options.profile != KIT_ES;
+    GLenum back = desktop ? GL_BACK_LEFT : GL_BACK;
+    glViewport(0, 0, KIT_WIDTH, KIT_HEIGHT);
+    glClearColor(0.1F * (float)frame, 0.3F, 0.4F, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    if (desktop)
+        glClearNamedFramebufferfv(0, GL_COLOR, 0, (GLfloat[]){0.5F, 0.1F * (float)frame, 0.2F, 1});
+
+    /* To delete the bound framebuffer object binds the window. */
+    GLuint framebuffer;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glDeleteFramebuffers(1, &framebuffer);
+    glDrawBuffers(1, &(GLenum){GL_NONE});
+    draw_slanted(-0.9F);
+    glDrawBuffers(1, &back);
+    glReadBuffer(GL_BACK);
+    call_what_a_window_refuses();
+    draw_slanted(0.1F * (float)frame);
+
+    glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 24, 20, 24, 24);
+    if (!kit.options.no_alpha) {
+        glReadPixels(28, 28, 4, 4, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, pixels);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 26, 26, 4, 4, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    }
+    glViewport(0, 32, 32, 32);
+    glUseProgram(textured);
+    kit_draw_cover();
+}
+
+KIT_GL_CASE(.setup = setup, .draw = draw)
