@@ -60,9 +60,41 @@ static void name_data_after_resources(Capture *capture)
     }
 }
 
+static bool overlap(const Call *a, const Call *b)
+{
+    uint64_t first = value_bits(call_arg(a, FIELD_offset)), second = value_bits(call_arg(b, FIELD_offset));
+    return a != b && value_bits(call_arg(a, FIELD_memory)) == value_bits(call_arg(b, FIELD_memory)) &&
+           first < second + value_bits(call_arg(b, FIELD_size)) && second < first + value_bits(call_arg(a, FIELD_size));
+}
+
+/* A write changes every resource in the same bytes, also one that the program has destroyed and the replay keeps. The
+ * layer does not note writes to what the frame made, so each such resource is taken to be written. */
+static void mark_overwritten(Capture *capture)
+{
+    g_autoptr(GPtrArray) earlier = g_ptr_array_new();
+    g_autoptr(GPtrArray) written = g_ptr_array_new();
+    EACH (Call, call, capture->calls) {
+        if (core_command(call) != CMD_note_placement || !call->owner || !facts_of(capture, call->owner)->aliased)
+            continue;
+        bool made_in_frame = call->tag.phase == PHASE_FRAME, changed = tracked(call->owner)->effects & EFFECT_CONTENTS;
+        if (made_in_frame || changed || facts_of(capture, call->owner)->host_written)
+            g_ptr_array_add(written, call);
+        if (!made_in_frame && !changed)
+            g_ptr_array_add(earlier, call);
+    }
+    EACH (Call, placement, earlier) {
+        unsigned i = 0;
+        while (i < written->len && !overlap(placement, written->pdata[i]))
+            i++;
+        if (i < written->len)
+            tracked(placement->owner)->effects |= EFFECT_CONTENTS | EFFECT_STATE;
+    }
+}
+
 void vulkan_place_resources(Capture *capture)
 {
     name_data_after_resources(capture);
+    mark_overwritten(capture);
     g_autoptr(GHashTable) shared = g_hash_table_new(g_int64_hash, g_int64_equal);
     g_autoptr(GPtrArray) calls = g_steal_pointer(&capture->calls);
     capture->calls = g_ptr_array_sized_new(calls->len);
