@@ -1,4 +1,9 @@
 #include "analysis/diff/diff.h"
+#include "analysis/api/analyzer.h"
+#include "analysis/diff/output/export.h"
+#include "analysis/diff/output/page.h"
+#include "analysis/diff/output/terminal.h"
+#include "analysis/diff/render.h"
 #include "cli/progress.h"
 #include "cli/replaying.h"
 #include "cli/subcommand.h"
@@ -24,8 +29,8 @@ static const GOptionEntry options[] = {
 /* Both are read at once, so that no core idles while one's last file is parsed, or its code followed. */
 static bool read_side(void *source, void *first, GError **error)
 {
-    return reader_read(source, ((Source *)source)->project, (Progress){source == first ? progress_show : NULL, NULL},
-                       error);
+    return analyzer_read(source, ((Source *)source)->project, (Progress){source == first ? progress_show : NULL, NULL},
+                         error);
 }
 
 static bool read_both(Project projects[SIDES], Source sources[SIDES], GError **error)
@@ -58,7 +63,7 @@ static bool compare(Diff *diff, Project projects[SIDES], Source sources[SIDES], 
         return false;
     progress_show("comparing", 0, 0, NULL);
     return diff_compare(diff, &sources[0], &sources[1], ignored, error) &&
-           (!render || diff_render(diff, &replaying_options, error)) && (!page || diff_write_page(diff, page, error));
+           (!render || render_diff(diff, &replaying_options, error)) && (!page || page_write_diff(diff, page, error));
 }
 
 static int run(char **operands, GError **error)
@@ -66,15 +71,15 @@ static int run(char **operands, GError **error)
     Project projects[SIDES] = {0};
     Source sources[SIDES] = {0};
     Diff diff = {0};
-    int status = compare(&diff, projects, sources, operands, error) ? !diff_is_identical(&diff) : EXIT_TROUBLE;
+    int status = compare(&diff, projects, sources, operands, error) ? !result_is_identical(&diff) : EXIT_TROUBLE;
     progress_clear();
     if (status != EXIT_TROUBLE && json)
-        replaying_print_json(diff_to_json(&diff));
+        replaying_print_json(export_diff(&diff));
     else if (status != EXIT_TROUBLE)
-        diff_print(&diff, stdout, wants_colour(), all);
-    diff_finish(&diff);
+        terminal_print_diff(&diff, stdout, wants_colour(), all);
+    result_finish(&diff);
     for (int side = 0; side < SIDES; side++) {
-        reader_finish(&sources[side]);
+        source_finish(&sources[side]);
         project_finish(&projects[side]);
     }
     return status;

@@ -66,9 +66,9 @@ static int conclude(const ReduceResult *result)
         progress_say("interrupted: this is the best result so far. Reduce it again to go on.");
     else if (result->exhausted)
         progress_say("the search stopped early, so more might go. Reduce the result again, or raise --budget.");
-    if (result->doubt)
-        progress_say("the result is in doubt: %s", result->doubt);
-    return result->interrupted || result->doubt;
+    if (result->caveat)
+        progress_say("the result is in doubt: %s", result->caveat);
+    return result->interrupted || result->caveat;
 }
 
 static int run(char **operands, GError **error)

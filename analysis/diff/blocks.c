@@ -1,17 +1,18 @@
-/* Uniform buffers, storage buffers and push constants, compared by the members that the shaders declare. */
-#include "analysis/diff/comparison.h"
+#include "analysis/diff/blocks.h"
+
+#include "analysis/diff/numbers.h"
 #include "analysis/util/hash.h"
 
 enum { MOST_DETAILS = 64, MOST_NUMBERS = 16 };
 
-typedef struct Walk {
+typedef struct BlockWalk {
     Comparison *comparison;
-    Bytes sides[SIDES]; /* from the start of the block; zeros lie beyond */
+    NamedBytes sides[SIDES]; /* from the start of the block; zeros lie beyond */
     GString *path;
-    uint8_t *told;    /* for each byte of the first side, whether a member holds it; may be null */
-    uint64_t origin;  /* a member is told of once for each of these, if it is not 0 */
+    uint8_t *covered; /* for each byte of the first side, whether a member holds it; may be null */
+    uint64_t origin;  /* if not 0, a member that differs is reported once for each value of this */
     uint32_t members; /* that differ */
-} Walk;
+} BlockWalk;
 
 static const Type *number_type(const Member *member)
 {
@@ -26,7 +27,7 @@ static const Type *number_type(const Member *member)
     return &TYPES[member->kind == KIND_INT ? 2 : 3];
 }
 
-static void load_numbers(Walk *walk, int side, const Member *member, uint64_t at, Value *numbers)
+static void load_numbers(BlockWalk *walk, int side, const Member *member, uint64_t at, Value *numbers)
 {
     const Type stored = {.kind = member->kind == KIND_INT ? KIND_INT : KIND_UINT, .size = member->size};
     for (uint32_t i = 0; i < member->rows * member->columns; i++) {
@@ -34,12 +35,12 @@ static void load_numbers(Walk *walk, int side, const Member *member, uint64_t at
         bool inside = offset + member->size <= walk->sides[side].size;
         numbers[i] = (Value){.kind = VALUE_NUMBER, .type = number_type(member)};
         numbers[i].bits = inside ? model_load(&stored, walk->sides[side].bytes + offset) : 0;
-        if (inside && side == 0 && walk->told)
-            memset(walk->told + offset, 1, member->size);
+        if (inside && side == 0 && walk->covered)
+            memset(walk->covered + offset, 1, member->size);
     }
 }
 
-static void compare_numbers(Walk *walk, const Member *a, const Member *b, const uint64_t at[SIDES])
+static void compare_numbers(BlockWalk *walk, const Member *a, const Member *b, const uint64_t at[SIDES])
 {
     Value numbers[SIDES][MOST_NUMBERS];
     uint32_t count = a->rows * a->columns;
@@ -53,13 +54,13 @@ static void compare_numbers(Walk *walk, const Member *a, const Member *b, const 
         differs = differs || numbers[0][i].bits != numbers[1][i].bits;
         hash = hash_mix(hash_mix(hash, numbers[0][i].bits), numbers[1][i].bits);
     }
-    if (differs && (!walk->origin || changes_first_time(walk->comparison, hash)) && ++walk->members <= MOST_DETAILS)
-        values_compare_numbers(walk->comparison, TOPIC_UNIFORM, walk->path->str, numbers[0], numbers[1], count);
+    if (differs && (!walk->origin || comparison_first_time(walk->comparison, hash)) && ++walk->members <= MOST_DETAILS)
+        numbers_compare(walk->comparison, TOPIC_UNIFORM, walk->path->str, numbers[0], numbers[1], count);
 }
 
-static void compare_member(Walk *walk, const Member *a, const Member *b, const uint64_t base[SIDES]);
+static void compare_member(BlockWalk *walk, const Member *a, const Member *b, const uint64_t base[SIDES]);
 
-static void compare_element(Walk *walk, const Member *a, const Member *b, const uint64_t at[SIDES])
+static void compare_element(BlockWalk *walk, const Member *a, const Member *b, const uint64_t at[SIDES])
 {
     if (a->kind != KIND_STRUCT) {
         compare_numbers(walk, a, b, at);
@@ -77,14 +78,14 @@ static void compare_element(Walk *walk, const Member *a, const Member *b, const 
     }
 }
 
-static bool is_same_range(const Walk *walk, const uint64_t at[SIDES], uint64_t size)
+static bool is_same_range(const BlockWalk *walk, const uint64_t at[SIDES], uint64_t size)
 {
     return at[0] + size <= walk->sides[0].size && at[1] + size <= walk->sides[1].size &&
            memcmp(walk->sides[0].bytes + at[0], walk->sides[1].bytes + at[1], size) == 0;
 }
 
-/* A member whose type differs comes of a change to the shader, which is told of there. */
-static void compare_member(Walk *walk, const Member *a, const Member *b, const uint64_t base[SIDES])
+/* A member whose type differs comes of a change to the shader, which is reported there. */
+static void compare_member(BlockWalk *walk, const Member *a, const Member *b, const uint64_t base[SIDES])
 {
     if (a->kind != b->kind || a->size != b->size || a->rows != b->rows || a->columns != b->columns ||
         !a->count != !b->count)
@@ -107,19 +108,19 @@ static void compare_member(Walk *walk, const Member *a, const Member *b, const u
     g_string_truncate(walk->path, length);
 }
 
-static void compare_blocks(Walk *walk, const Block *a, const Block *b)
+static void compare_blocks(BlockWalk *walk, const Block *a, const Block *b)
 {
     g_autoptr(GString) path = g_string_new(NULL);
     walk->path = path;
     compare_element(walk, &a->root, &b->root, (const uint64_t[]){0, 0});
     if (walk->members > MOST_DETAILS) {
-        const char *summary = changes_text(walk->comparison, "%u more members differ", walk->members - MOST_DETAILS);
-        changes_add_detail(walk->comparison, (Detail){TOPIC_UNIFORM, "...", "...", "...", .summary = summary});
+        const char *summary = comparison_text(walk->comparison, "%u more members differ", walk->members - MOST_DETAILS);
+        comparison_add_detail(walk->comparison, (Detail){TOPIC_UNIFORM, "...", "...", "...", .summary = summary});
     }
 }
 
 bool blocks_compare_bytes(Comparison *comparison, const Block *const blocks[SIDES], uint64_t offset,
-                          const Bytes sides[SIDES])
+                          const NamedBytes sides[SIDES])
 {
     if (sides[0].size != sides[1].size || offset > UINT16_MAX)
         return false;
@@ -127,57 +128,60 @@ bool blocks_compare_bytes(Comparison *comparison, const Block *const blocks[SIDE
     g_autofree uint8_t *room = g_malloc0(2 * size);
     memcpy(room + offset, sides[0].bytes, sides[0].size);
     memcpy(room + size + offset, sides[1].bytes, sides[1].size);
-    Walk walk = {comparison, {{room, size, NULL}, {room + size, size, NULL}}, .told = NULL};
+    BlockWalk walk = {comparison, {{room, size, NULL}, {room + size, size, NULL}}, .covered = NULL};
     guint known = comparison->details->len;
     compare_blocks(&walk, blocks[0], blocks[1]);
     return comparison->details->len > known;
 }
 
-/* A write that is on one side only has been told of as a call. */
+/* A write that is on one side only has been reported as a call. */
 static bool is_lone_call(const Item *writer)
 {
-    return writer && writer->part == PART_FRAME && !writer->partner && !(writer->flags & ITEM_SKIP);
+    return writer && writer->part == PART_FRAME && !writer->partner && !(writer->flags & EFFECT_SKIP);
 }
 
 static Site site_of(Comparison *comparison, const Item *action, const Item *writer)
 {
-    Site site = changes_site(comparison, action);
+    Site site = comparison_site(comparison, action);
     if (writer) {
-        site.file = changes_site(comparison, writer).file;
+        site.file = comparison_site(comparison, writer).file;
         site.line = writer->statement->place.line;
     }
     return site;
 }
 
-static void explain_view(Comparison *comparison, G_GNUC_UNUSED const Item *const actions[SIDES], const View *a,
-                         const View *b)
+static void explain_view(Comparison *comparison, G_GNUC_UNUSED const Item *const actions[SIDES], const BlockView *a,
+                         const BlockView *b)
 {
-    if (a->offset != b->offset || a->buffer->partner != b->buffer || (!a->buffer->exposed && !b->buffer->exposed) ||
-        !changes_first_time(comparison, hash_pointer(hash_pointer(hash_pointer(0, a->bytes), b->bytes), a->block)))
+    if (a->offset != b->offset || a->buffer->partner != b->buffer ||
+        (!a->buffer->effects->read_anywhere && !b->buffer->effects->read_anywhere) ||
+        !comparison_first_time(comparison, hash_pointer(hash_pointer(hash_pointer(0, a->bytes), b->bytes), a->block)))
         return;
-    g_autofree uint8_t *told = g_malloc0(a->size + 1);
-    compare_blocks(&(Walk){comparison, {{a->bytes, a->size, NULL}, {b->bytes, b->size, NULL}}, .told = told}, a->block,
-                   b->block);
+    g_autofree uint8_t *covered = g_malloc0(a->size + 1);
+    compare_blocks(&(BlockWalk){comparison, {{a->bytes, a->size, NULL}, {b->bytes, b->size, NULL}}, .covered = covered},
+                   a->block, b->block);
     g_array_set_size(comparison->details, 0);
     for (uint64_t i = 0; i < a->size; i++) {
-        if (told[i] && (i >= b->size || a->bytes[i] != b->bytes[i]))
-            buffers_explain(a->buffer, a->offset + i);
+        if (covered[i] && (i >= b->size || a->bytes[i] != b->bytes[i]))
+            data_explain(a->buffer, a->offset + i);
     }
 }
 
-static void compare_view(Comparison *comparison, const Item *const actions[SIDES], const View *a, const View *b)
+static void compare_view(Comparison *comparison, const Item *const actions[SIDES], const BlockView *a,
+                         const BlockView *b)
 {
     uint64_t origin = hash_pointer(hash_pointer(hash_mix(hash_pointer(0, a->buffer), a->offset), a->writer), b->writer);
-    if (!changes_first_time(comparison, hash_pointer(hash_mix(hash_mix(origin, a->hash), b->hash), a->block)))
+    if (!comparison_first_time(comparison, hash_pointer(hash_mix(hash_mix(origin, a->hash), b->hash), a->block)))
         return;
-    compare_blocks(&(Walk){comparison, {{a->bytes, a->size, NULL}, {b->bytes, b->size, NULL}}, .origin = origin},
+    compare_blocks(&(BlockWalk){comparison, {{a->bytes, a->size, NULL}, {b->bytes, b->size, NULL}}, .origin = origin},
                    a->block, b->block);
     if (comparison->details->len)
-        changes_from_details(
+        comparison_add_changed(
             comparison,
             (Change){
                 .part = a->writer && b->writer && a->writer->part == b->writer->part ? a->writer->part : PART_FRAME,
-                .subject = changes_text(comparison, "block %s in %s", a->block->root.name, a->buffer->object->c_name),
+                .subject =
+                    comparison_text(comparison, "block %s in %s", a->block->root.name, a->buffer->object->c_name),
                 .sites = {site_of(comparison, actions[0], a->writer), site_of(comparison, actions[1], b->writer)}});
 }
 
@@ -186,13 +190,14 @@ static bool is_same_binding(const Block *a, const Block *b)
     return a->kind == b->kind && a->set == b->set && a->binding == b->binding;
 }
 
-typedef void ViewVisitor(Comparison *comparison, const Item *const actions[SIDES], const View *a, const View *b);
+typedef void BlockViewVisitor(Comparison *comparison, const Item *const actions[SIDES], const BlockView *a,
+                              const BlockView *b);
 
-static void visit_differing_views(Comparison *comparison, const Item *a, const Item *b, ViewVisitor *visit)
+static void visit_differing_views(Comparison *comparison, const Item *a, const Item *b, BlockViewVisitor *visit)
 {
-    const View *in_step = b->views;
-    for (const View *view = a->views; view; view = view->next) {
-        const View *other = in_step && is_same_binding(view->block, in_step->block) ? in_step : b->views;
+    const BlockView *in_step = b->views;
+    for (const BlockView *view = a->views; view; view = view->next) {
+        const BlockView *other = in_step && is_same_binding(view->block, in_step->block) ? in_step : b->views;
         while (other && !is_same_binding(view->block, other->block))
             other = other->next;
         if (other && view->hash != other->hash && !is_lone_call(view->writer) && !is_lone_call(other->writer))
@@ -201,7 +206,7 @@ static void visit_differing_views(Comparison *comparison, const Item *a, const I
     }
 }
 
-void blocks_explain_views(Comparison *comparison, Run run)
+void blocks_explain_views(Comparison *comparison, ItemRun run)
 {
     for (uint32_t i = 0; i < run.count; i++) {
         if (run.items[i]->partner)

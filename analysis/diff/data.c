@@ -1,26 +1,27 @@
-/* How much of a texture or a buffer differs, and where. */
-#include "analysis/diff/comparison.h"
+#include "analysis/diff/data.h"
+
+#include "analysis/diff/liveness.h"
 
 #include <inttypes.h>
 
 enum { BLOCK_SIDE = 4, AXES = 3 };
 
 /* Bytes as a box of texels, of blocks of texels, or of single bytes in one row. */
-typedef struct Grid {
+typedef struct CellGrid {
     uint64_t counts[AXES];
     uint64_t cell_size, row_size;
     uint32_t side; /* texels along a cell's edge; 0 for plain bytes */
-} Grid;
+} CellGrid;
 
-static Grid grid_of(const Item *item, uint64_t size)
+static CellGrid grid_of(const Item *item, uint64_t size)
 {
-    Grid plain = {{size, 1, 1}, 1, size, 0};
-    if (!item || !item->extent[0])
+    CellGrid plain = {{size, 1, 1}, 1, size, 0};
+    if (!item || !item->effect->extent[0])
         return plain;
-    Grid grid = {.side = item->flags & ITEM_COMPRESSED ? BLOCK_SIDE : 1};
+    CellGrid grid = {.side = item->flags & EFFECT_COMPRESSED ? BLOCK_SIDE : 1};
     for (int axis = 0; axis < AXES; axis++) {
         uint64_t side = axis < 2 ? grid.side : 1;
-        grid.counts[axis] = (MAX(item->extent[axis], 1) + side - 1) / side;
+        grid.counts[axis] = (MAX(item->effect->extent[axis], 1) + side - 1) / side;
     }
     uint64_t rows = grid.counts[1] * grid.counts[2];
     grid.cell_size = size / rows / grid.counts[0];
@@ -34,21 +35,42 @@ static Grid grid_of(const Item *item, uint64_t size)
     return plain;
 }
 
-typedef struct Spread {
+typedef struct DifferingCells {
     uint64_t count, low[AXES], high[AXES];
-} Spread;
+} DifferingCells;
 
-static bool is_moot(const Item *item, const Facts *buffer, uint64_t offset)
+void data_explain(ObjectInfo *buffer, uint64_t offset)
 {
-    offset += item ? item->offset : 0;
-    return buffers_is_explained(buffer, offset) ||
+    if (!buffer->explained)
+        buffer->explained = g_array_new(false, true, sizeof(bool));
+    if (offset >= buffer->explained->len)
+        g_array_set_size(buffer->explained, (guint)offset + 1);
+    g_array_index(buffer->explained, bool, offset) = true;
+}
+
+bool data_has_explained(const ObjectInfo *buffer)
+{
+    return buffer && buffer->explained;
+}
+
+bool data_is_explained(const ObjectInfo *buffer, uint64_t offset)
+{
+    return data_has_explained(buffer) && offset < buffer->explained->len &&
+           g_array_index(buffer->explained, bool, offset);
+}
+
+static bool is_masked(const Item *item, const ObjectInfo *buffer, uint64_t offset)
+{
+    offset += item ? item->effect->offset : 0;
+    return data_is_explained(buffer, offset) ||
            (item && item->part == PART_SETUP && liveness_is_overwritten(buffer, offset) &&
             liveness_is_overwritten(buffer->partner, offset));
 }
 
-static Spread find_spread(const Grid *grid, const Bytes sides[SIDES], const Item *item, const Facts *buffer)
+static DifferingCells find_differing(const CellGrid *grid, const NamedBytes sides[SIDES], const Item *item,
+                                     const ObjectInfo *buffer)
 {
-    Spread spread = {.low = {UINT64_MAX, UINT64_MAX, UINT64_MAX}};
+    DifferingCells found = {.low = {UINT64_MAX, UINT64_MAX, UINT64_MAX}};
     for (uint64_t row = 0; row < grid->counts[1] * grid->counts[2]; row++) {
         const uint8_t *a = sides[0].bytes + row * grid->row_size, *b = sides[1].bytes + row * grid->row_size;
         if (memcmp(a, b, grid->counts[0] * grid->cell_size) == 0)
@@ -56,17 +78,17 @@ static Spread find_spread(const Grid *grid, const Bytes sides[SIDES], const Item
         for (uint64_t x = 0; x < grid->counts[0]; x++) {
             uint64_t at = x * grid->cell_size;
             if ((a[at] == b[at] && memcmp(a + at, b + at, grid->cell_size) == 0) ||
-                (!grid->side && is_moot(item, buffer, at)))
+                (!grid->side && is_masked(item, buffer, at)))
                 continue;
             const uint64_t position[AXES] = {x, row % grid->counts[1], row / grid->counts[1]};
-            spread.count++;
+            found.count++;
             for (int axis = 0; axis < AXES; axis++) {
-                spread.low[axis] = MIN(spread.low[axis], position[axis]);
-                spread.high[axis] = MAX(spread.high[axis], position[axis]);
+                found.low[axis] = MIN(found.low[axis], position[axis]);
+                found.high[axis] = MAX(found.high[axis], position[axis]);
             }
         }
     }
-    return spread;
+    return found;
 }
 
 static void append_range(GString *out, const char *name, uint64_t low, uint64_t high)
@@ -76,32 +98,33 @@ static void append_range(GString *out, const char *name, uint64_t low, uint64_t 
         g_string_append_printf(out, "..%" PRIu64, high);
 }
 
-void data_compare(Comparison *comparison, Topic topic, const char *name, const Item *item, const Facts *buffer,
-                  const Bytes sides[SIDES])
+void data_compare(Comparison *comparison, Topic topic, const char *name, const Item *item, const ObjectInfo *buffer,
+                  const NamedBytes sides[SIDES])
 {
     bool resized = sides[0].size != sides[1].size;
-    uint64_t size = MIN(sides[0].size, sides[1].size), origin = item ? item->offset : 0;
-    Grid grid = grid_of(resized ? NULL : item, size);
-    Spread spread = size ? find_spread(&grid, sides, item, buffer) : (Spread){0};
-    if (!spread.count && !resized)
+    uint64_t size = MIN(sides[0].size, sides[1].size), origin = item ? item->effect->offset : 0;
+    CellGrid grid = grid_of(resized ? NULL : item, size);
+    DifferingCells found = size ? find_differing(&grid, sides, item, buffer) : (DifferingCells){0};
+    if (!found.count && !resized)
         return;
 
     g_autoptr(GString) summary = g_string_new(NULL);
     uint64_t cells = grid.counts[0] * grid.counts[1] * grid.counts[2];
     if (resized)
         g_string_append_printf(summary, "%" PRIu64 " -> %" PRIu64 " bytes; ", sides[0].size, sides[1].size);
-    g_string_append_printf(summary, "%" PRIu64 " of %s%" PRIu64 " %s differ", spread.count, resized ? "the first " : "",
+    g_string_append_printf(summary, "%" PRIu64 " of %s%" PRIu64 " %s differ", found.count, resized ? "the first " : "",
                            cells,
                            grid.side > 1 ? "blocks"
                            : grid.side   ? "texels"
                                          : "bytes");
-    if (spread.count && !grid.side)
-        append_range(summary, "at offset", origin + spread.low[0], origin + spread.high[0]);
-    for (int axis = 0; item && grid.side && axis < AXES && (axis == 0 || item->extent[axis] > 1); axis++) {
-        uint64_t side = axis < 2 ? grid.side : 1, corner = item->corner[axis];
-        append_range(summary, (const char *[]){"at x", "y", "z"}[axis], corner + spread.low[axis] * side,
-                     corner + MIN((spread.high[axis] + 1) * side, item->extent[axis]) - 1);
+    if (found.count && !grid.side)
+        append_range(summary, "at offset", origin + found.low[0], origin + found.high[0]);
+    for (int axis = 0; item && grid.side && axis < AXES && (axis == 0 || item->effect->extent[axis] > 1); axis++) {
+        uint64_t side = axis < 2 ? grid.side : 1, corner = item->effect->corner[axis];
+        append_range(summary, (const char *[]){"at x", "y", "z"}[axis], corner + found.low[axis] * side,
+                     corner + MIN((found.high[axis] + 1) * side, item->effect->extent[axis]) - 1);
     }
-    changes_add_detail(comparison, (Detail){topic, changes_text(comparison, "%s", name), sides[0].name, sides[1].name,
-                                            .summary = changes_text(comparison, "%s", summary->str)});
+    comparison_add_detail(comparison,
+                          (Detail){topic, comparison_text(comparison, "%s", name), sides[0].name, sides[1].name,
+                                   .summary = comparison_text(comparison, "%s", summary->str)});
 }

@@ -1,13 +1,18 @@
-#include "analysis/api/dialect.h"
-#include "analysis/diff/comparison.h"
+#include "analysis/diff/diff.h"
+
+#include "analysis/api/analyzer.h"
+#include "analysis/diff/blocks.h"
+#include "analysis/diff/buffers.h"
+#include "analysis/diff/changes.h"
+#include "analysis/diff/liveness.h"
+#include "analysis/diff/match.h"
+#include "analysis/diff/order.h"
+#include "analysis/diff/pairing.h"
+#include "analysis/diff/reset.h"
 #include "common/util/error.h"
 #include "common/util/text.h"
 
 enum { MOST_NAMES = 4 };
-
-const char *const diff_kind_names[CHANGE_KINDS] = {"changed", "added", "removed", "moved"};
-const char *const diff_topic_names[TOPIC_COUNT] = {"call", "argument", "float", "uniform", "data", "shader", "flow"};
-const char *const diff_part_names[PART_COUNT] = {"setup", "frame", "reset"};
 
 /* A word may be given in the plural. */
 static bool is_word(const char *word, const char *name)
@@ -28,8 +33,8 @@ bool diff_parse_ignored(Ignored *ignored, const char *list, GError **error)
 {
     g_auto(GStrv) words = g_strsplit(list, ",", -1);
     for (char **word = words; *word; word++) {
-        Ignored named = {bit_of(g_strstrip(*word), diff_kind_names, CHANGE_KINDS),
-                         bit_of(*word, diff_topic_names, TOPIC_COUNT), bit_of(*word, diff_part_names, PART_COUNT)};
+        Ignored named = {bit_of(g_strstrip(*word), result_kind_names, CHANGE_KINDS),
+                         bit_of(*word, result_topic_names, TOPIC_COUNT), bit_of(*word, result_part_names, PART_COUNT)};
         if (is_word(*word, "animation"))
             named.topics = 1U << TOPIC_FLOAT | 1U << TOPIC_UNIFORM | 1U << TOPIC_DATA;
         if (!named.kinds && !named.topics && !named.parts) {
@@ -45,9 +50,9 @@ bool diff_parse_ignored(Ignored *ignored, const char *list, GError **error)
     return true;
 }
 
-static void compare_runs(Comparison *comparison, Run a, Run b, void (*pair)(const Run runs[SIDES]))
+static void compare_runs(Comparison *comparison, ItemRun a, ItemRun b, void (*pair)(const ItemRun runs[SIDES]))
 {
-    const Run runs[SIDES] = {a, b};
+    const ItemRun runs[SIDES] = {a, b};
     pair(runs);
     blocks_explain_views(comparison, a);
     changes_from_runs(comparison, runs);
@@ -102,67 +107,67 @@ static void add_note(Comparison *comparison, const char *code, const char *messa
 }
 
 /* A project holds only what its frame reaches, so an object that is used comes and goes with the calls that use it. */
-static void tell_of_lone_objects(Comparison *comparison, int side)
+static void report_lone_objects(Comparison *comparison, int side)
 {
-    const Reading *reading = &comparison->sides[side];
+    const DiffInput *input = &comparison->sides[side];
     g_autoptr(GString) names = g_string_new(NULL);
     unsigned count = 0;
-    for (const Facts *facts = reading->facts; facts < reading->facts + reading->source->objects->len; facts++) {
-        if (facts->partner || facts->object->parent || !facts->items->len || !facts->live)
+    for (const ObjectInfo *info = input->objects; info < input->objects + input->source->objects->len; info++) {
+        if (info->partner || info->object->parent || !info->items->len || !info->live)
             continue;
-        if (!facts->named)
-            changes_from_object(comparison, side, facts);
+        if (!info->named)
+            changes_from_object(comparison, side, info);
         else if (count++ <= MOST_NAMES)
             g_string_append_printf(names, "%s%s", names->len ? ", " : "",
-                                   count > MOST_NAMES ? "..." : facts->object->c_name);
+                                   count > MOST_NAMES ? "..." : info->object->c_name);
     }
     if (count)
         add_note(comparison, "lone-objects",
-                 changes_text(comparison, "only %s uses %u object%s: %s", reading->source->project->shown, count,
-                              count == 1 ? "" : "s", names->str));
+                 comparison_text(comparison, "only %s uses %u object%s: %s", input->source->project->shown, count,
+                                 count == 1 ? "" : "s", names->str));
 }
 
 static void compare_setups(Comparison *comparison)
 {
-    const Reading *sides = comparison->sides;
-    for (const Facts *facts = sides[0].facts; facts < sides[0].facts + sides[0].source->objects->len; facts++) {
-        if (facts->partner && (liveness_is_live(&sides[0], facts) || liveness_is_live(&sides[1], facts->partner)))
-            compare_states(comparison, facts->items, facts->partner->items);
+    const DiffInput *sides = comparison->sides;
+    for (const ObjectInfo *info = sides[0].objects; info < sides[0].objects + sides[0].source->objects->len; info++) {
+        if (info->partner && (liveness_is_live(&sides[0], info) || liveness_is_live(&sides[1], info->partner)))
+            compare_states(comparison, info->items, info->partner->items);
     }
     compare_states(comparison, sides[0].ownerless, sides[1].ownerless);
     order_compare(comparison);
     for (int side = 0; side < SIDES; side++)
-        tell_of_lone_objects(comparison, side);
+        report_lone_objects(comparison, side);
 }
 
-/* The reset follows from the rest, so where that differs only what cannot be followed is news. */
+/* The reset follows from the rest, so if the rest differs, only code that cannot be followed is compared there. */
 static void compare_resets(Comparison *comparison)
 {
     bool explained = comparison->diff->changes->len || comparison->diff->ignored || comparison->unseen;
     for (int side = 0; explained && side < SIDES; side++) {
-        const Reading *reading = &comparison->sides[side];
-        for (uint32_t i = 0; i < reading->counts[PART_RESET]; i++)
-            reading->items[PART_RESET][i].flags |= reading->items[PART_RESET][i].statement->unread ? 0 : ITEM_SKIP;
+        const DiffInput *input = &comparison->sides[side];
+        for (uint32_t i = 0; i < input->counts[PART_RESET]; i++)
+            input->items[PART_RESET][i].flags |= input->items[PART_RESET][i].statement->unread ? 0 : EFFECT_SKIP;
     }
     compare_part(comparison, PART_RESET);
 }
 
-static void tell_of_doubts(Comparison *comparison, const Reading *reading)
+static void note_capture_problems(Comparison *comparison, const DiffInput *input)
 {
-    const Project *project = reading->source->project;
+    const Project *project = input->source->project;
     if (project->incomplete)
         add_note(comparison, warning_code_text(WARNING_INCOMPLETE_FRAME),
-                 changes_text(comparison, "%s is incomplete: its program ended within the frame", project->shown));
+                 comparison_text(comparison, "%s is incomplete: its program ended within the frame", project->shown));
     if (project->warnings->len)
         add_note(comparison, "capture-warnings",
-                 changes_text(comparison, "%s was captured with warnings (%s%s): what they name is not compared",
-                              project->shown, g_array_index(project->warnings, ProjectWarning, 0).code,
-                              project->warnings->len > 1 ? ", ..." : ""));
+                 comparison_text(comparison, "%s was captured with warnings (%s%s): what they name is not compared",
+                                 project->shown, g_array_index(project->warnings, ProjectWarning, 0).code,
+                                 project->warnings->len > 1 ? ", ..." : ""));
 }
 
 static void add_notes(Comparison *comparison)
 {
-    const Reading *sides = comparison->sides;
+    const DiffInput *sides = comparison->sides;
     const Project *a = sides[0].source->project, *b = sides[1].source->project;
     for (Part part = 0; part < PART_COUNT; part++) {
         const Item *item = sides[1].items[part], *end = item + sides[1].counts[part];
@@ -170,19 +175,20 @@ static void add_notes(Comparison *comparison)
             item++;
         if (item < end)
             add_note(comparison, "not-followed",
-                     changes_text(comparison, "both hold the same code that cannot be followed, first at %s:%u: %s",
-                                  item->statement->place.file, item->statement->place.line, item->statement->unread));
+                     comparison_text(comparison, "both hold the same code that cannot be followed, first at %s:%u: %s",
+                                     item->statement->place.file, item->statement->place.line,
+                                     item->statement->unread));
     }
     if (!g_str_equal(a->renderer, b->renderer) || !g_str_equal(a->version, b->version))
         add_note(comparison, "different-drivers",
-                 changes_text(comparison, "captured on different drivers: %s, %s; and %s, %s", a->renderer, a->version,
-                              b->renderer, b->version));
+                 comparison_text(comparison, "captured on different drivers: %s, %s; and %s, %s", a->renderer,
+                                 a->version, b->renderer, b->version));
     for (int side = 0; side < SIDES; side++)
-        tell_of_doubts(comparison, &sides[side]);
+        note_capture_problems(comparison, &sides[side]);
     if (comparison->unseen)
         add_note(comparison, "unread-state",
-                 changes_text(comparison, "initial state that the frame replaces unread differs in %zu call%s",
-                              comparison->unseen, comparison->unseen == 1 ? "" : "s"));
+                 comparison_text(comparison, "initial state that the frame replaces unread differs in %zu call%s",
+                                 comparison->unseen, comparison->unseen == 1 ? "" : "s"));
 }
 
 /* GLib's sort is stable. */
@@ -197,7 +203,18 @@ bool diff_check_projects(const Project *a, const Project *b, GError **error)
            error_set(error,
                      "%s is for %s and %s is for %s, and calls of different APIs cannot be compared. Capture both at "
                      "one level (see --api), or look at their reference.png.",
-                     a->shown, dialect_of(a->api)->title, b->shown, dialect_of(b->api)->title);
+                     a->shown, analyzer_of(a->api)->title, b->shown, analyzer_of(b->api)->title);
+}
+
+static bool prepare_input(DiffInput *input, Source *source, GError **error)
+{
+    if (!input_init(input, source, error))
+        return false;
+    order_find(input);
+    input_sort_setup(input);
+    reset_skip_repeats(input);
+    liveness_find(input);
+    return true;
 }
 
 bool diff_compare(Diff *diff, Source *a, Source *b, Ignored ignored, GError **error)
@@ -206,16 +223,16 @@ bool diff_compare(Diff *diff, Source *a, Source *b, Ignored ignored, GError **er
         .sources = {a, b},
         .changes = g_array_new(false, false, sizeof(Change)),
         .notes = g_array_new(false, false, sizeof(Note)),
-        .twins = g_hash_table_new(NULL, NULL),
+        .counterparts = g_hash_table_new(NULL, NULL),
     };
     g_autoptr(GArray) details = g_array_new(false, false, sizeof(Detail));
     g_autoptr(GHashTable) said = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     Comparison comparison = {.diff = diff, .arena = &diff->arena, .ignored = ignored, .details = details, .said = said};
-    bool ok = diff_check_projects(a->project, b->project, error) && reading_init(&comparison.sides[0], a, error) &&
-              reading_init(&comparison.sides[1], b, error);
+    bool ok = diff_check_projects(a->project, b->project, error) && prepare_input(&comparison.sides[0], a, error) &&
+              prepare_input(&comparison.sides[1], b, error);
     if (ok) {
-        match_objects(&comparison);
-        buffers_absorb(&comparison);
+        match_objects(comparison.sides);
+        buffers_simulate(&comparison);
         compare_part(&comparison, PART_FRAME);
         compare_buffers(&comparison);
         compare_setups(&comparison);
@@ -223,23 +240,9 @@ bool diff_compare(Diff *diff, Source *a, Source *b, Ignored ignored, GError **er
         g_array_sort(diff->changes, frame_first);
         add_notes(&comparison);
     }
-    for (int side = 0; side < SIDES; side++)
-        reading_finish(&comparison.sides[side]);
+    for (int side = 0; side < SIDES; side++) {
+        buffers_finish(&comparison.sides[side]);
+        input_finish(&comparison.sides[side]);
+    }
     return ok;
-}
-
-bool diff_is_identical(const Diff *diff)
-{
-    return !diff->changes->len && !(diff->rendering && diff->rendering->difference.pixels);
-}
-
-void diff_finish(Diff *diff)
-{
-    g_clear_pointer(&diff->changes, g_array_unref);
-    g_clear_pointer(&diff->notes, g_array_unref);
-    g_clear_pointer(&diff->twins, g_hash_table_unref);
-    for (int side = 0; diff->rendering && side < SIDES; side++)
-        picture_finish(&diff->rendering->pictures[side]);
-    arena_finish(&diff->arena);
-    *diff = (Diff){0};
 }

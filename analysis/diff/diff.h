@@ -1,111 +1,19 @@
-/* What changed between two projects (docs/diff.md has the rules), and the three ways of showing it.
- * All text in a Diff is printable, in the sense of common/util/text.h. */
+/* Compares two projects, by running these stages in order:
+ *
+ *   input, order, reset, liveness   on each side: what each call does, and which calls cannot matter
+ *   match                           which object is which
+ *   buffers                         what each block holds when it is read
+ *   pairing, moves                  which call is which
+ *   changes                         what differs: in arguments (values), bytes (data), blocks and shaders */
 #pragma once
 
-#include "analysis/reader/reader.h"
-#include "analysis/replay/replay.h"
-#include "analysis/util/picture.h"
-
-#include <stdio.h>
-
-enum { SIDES = 2 };
-
-typedef enum ChangeKind { CHANGE_CHANGED, CHANGE_ADDED, CHANGE_REMOVED, CHANGE_MOVED, CHANGE_KINDS } ChangeKind;
-
-/* What sort of thing differs. */
-typedef enum Topic {
-    TOPIC_CALL,     /* a whole call or object */
-    TOPIC_ARGUMENT, /* what no other topic covers: counts, enumerants, flags, objects */
-    TOPIC_FLOAT,
-    TOPIC_UNIFORM,
-    TOPIC_DATA,
-    TOPIC_SHADER,
-    TOPIC_FLOW, /* what the reader cannot follow */
-    TOPIC_COUNT,
-} Topic;
-
-extern const char *const diff_kind_names[CHANGE_KINDS], *const diff_topic_names[TOPIC_COUNT];
-extern const char *const diff_part_names[PART_COUNT];
-
-/* One argument, field, uniform or member. */
-typedef struct Detail {
-    Topic topic;
-    const char *name, *before, *after;
-    const char *summary; /* says it better than the two values do; may be null */
-    const char *patch;   /* the lines of a unified diff, each ending in a newline; may be null */
-} Detail;
-
-/* Where a change stands in one project. `file` is null if it is not there at all. */
-typedef struct Site {
-    const char *file, *pass;
-    uint32_t line;
-    uint32_t event; /* that it is, or leads up to; 0 outside the frame and after its last event */
-} Site;
-
-typedef struct Change {
-    ChangeKind kind;
-    Topic topic; /* that of its first detail, if it has any */
-    Part part;
-    const char *call;                  /* the command; null where no one call is meant */
-    const char *subject;               /* the object, uniform or block; may be null */
-    const char *what, *before, *after; /* in words; `before` or `after` is null for what is on one side only */
-    Site sites[SIDES];
-    uint32_t calls; /* that it stands for: a draw takes the state calls before it along */
-    bool leftover;  /* what an earlier frame left in a target that this frame draws into */
-    const Detail *details;
-    uint32_t detail_count;
-} Change;
-
-/* What a user should know, and is no change. docs/diff.md lists the codes. */
-typedef struct Note {
-    const char *code, *message;
-} Note;
-
-/* Bit sets of what --ignore leaves out. */
-typedef struct Ignored {
-    unsigned kinds, topics, parts;
-} Ignored;
-
-/* What --render found. */
-typedef struct Rendering {
-    Picture pictures[SIDES]; /* zero for a frame that shows nothing */
-    PictureDifference difference;
-    /* The first event after which the targets differ; `call` is null if there is none. */
-    const char *call, *target;
-    Site first[SIDES];
-} Rendering;
-
-typedef struct Diff {
-    Arena arena;
-    const Source *sources[SIDES];
-    GArray *changes;      /* Change: the frame's in order, then those of the set-up and the reset */
-    GArray *notes;        /* Note */
-    size_t ignored;       /* changes that --ignore left out */
-    GHashTable *twins;    /* from the Statement of an event in the first project to its like in the second */
-    Rendering *rendering; /* null unless diff_render() was called */
-} Diff;
+#include "analysis/diff/result.h"
 
 /* Adds the words of a list such as "uniform,data" to `ignored`. */
 bool diff_parse_ignored(Ignored *ignored, const char *list, GError **error);
 
 /* Fails for projects of different APIs. */
 bool diff_check_projects(const Project *a, const Project *b, GError **error);
-/* Fails for those, and for a damaged blob. The sources must outlive the diff. */
+/* Fails for those, and for a damaged blob. The sources must outlive the diff, which needs result_finish() even after a
+ * failure. */
 bool diff_compare(Diff *diff, Source *a, Source *b, Ignored ignored, GError **error);
-/* Builds and runs both projects, which is to say their code. */
-bool diff_render(Diff *diff, const ReplayOptions *options, GError **error);
-/* Accepts a zeroed Diff. */
-void diff_finish(Diff *diff);
-
-/* No change is left, and no pixel differs if they were rendered. */
-bool diff_is_identical(const Diff *diff);
-
-/* One line, with no newline. The caller frees it. */
-char *diff_summary(const Diff *diff);
-/* The same for changes that are to be folded together. */
-uint64_t diff_likeness(const Change *change);
-/* `all` unfolds like changes and long patches. */
-void diff_print(const Diff *diff, FILE *out, bool colour, bool all);
-/* The caller deletes it. */
-cJSON *diff_to_json(const Diff *diff);
-bool diff_write_page(const Diff *diff, const char *path, GError **error);

@@ -1,22 +1,11 @@
-/* Calls as hashes of their meaning. A null pointer is offset 0 and an empty array, a list of numbers is its bytes, and
- * another name of a command is that command. */
-#include "analysis/diff/comparison.h"
+#include "analysis/diff/digest.h"
+
+#include "analysis/reader/arguments.h"
 #include "analysis/util/hash.h"
 
-bool digest_is_numbers(const Value *value)
+static DigestDepth depth_of_number(const Item *item, const Type *type)
 {
-    if (value->kind != VALUE_LIST || !value->count)
-        return false;
-    for (uint32_t i = 0; i < value->count; i++) {
-        if (value->items[i].kind != VALUE_NUMBER)
-            return false;
-    }
-    return true;
-}
-
-static Depth depth_of_number(const Item *item, const Type *type)
-{
-    if (type->kind == KIND_FLOAT || (item->flags & ITEM_UNIFORM))
+    if (type->kind == KIND_FLOAT || (item->flags & EFFECT_UNIFORM))
         return DEPTH_EXACT;
     return type->kind == KIND_ENUM || type->kind == KIND_FLAGS || type->kind == KIND_HANDLE ? DEPTH_SHAPE : DEPTH_FORM;
 }
@@ -30,17 +19,17 @@ static uint64_t digest_numbers(const Value *list)
     return hash_bytes(0, larger ? larger : room, size);
 }
 
-static uint64_t digest_arguments(const Reading *reading, const Item *item, const Call *call, Depth depth)
+static uint64_t digest_arguments(const DiffInput *input, const Item *item, const Call *call, DigestDepth depth)
 {
     uint64_t hash = hash_pointer(0, call->command->canonical);
     for (uint32_t i = 0; i < call->command->arguments.field_count; i++)
-        hash = hash_mix(hash, digest_value(reading, item, &call->args[i], depth));
+        hash = hash_mix(hash, digest_value(input, item, &call->args[i], depth));
     return hash;
 }
 
-uint64_t digest_value(const Reading *reading, const Item *item, const Value *value, Depth depth)
+uint64_t digest_value(const DiffInput *input, const Item *item, const Value *value, DigestDepth depth)
 {
-    if ((item->flags & ITEM_HAS_MOOT) && g_hash_table_contains(reading->moot, value))
+    if ((item->flags & ITEM_HAS_MASKED) && g_hash_table_contains(input->masked, value))
         return 0;
     switch (value->kind) {
     case VALUE_NULL:
@@ -51,45 +40,45 @@ uint64_t digest_value(const Reading *reading, const Item *item, const Value *val
     case VALUE_OFFSET:
     case VALUE_SIZE:
         return depth >= DEPTH_FORM && !(value->kind == VALUE_SIZE && value->asset->kind == ASSET_SHADER)
-                   ? reading_number(reading, value)
+                   ? arguments_number(input->source, value)
                    : 0;
     case VALUE_OBJECT:
-        return reading_facts(reading, value->object)->key;
+        return input_object(input, value->object)->key;
     case VALUE_STRING:
         return hash_bytes(0, value->text, value->length);
     case VALUE_DATA:
         if (depth < (value->asset->kind == ASSET_SHADER ? DEPTH_FORM : DEPTH_EXACT))
             return 0;
-        return reading_content(reading, value->asset)->hash + (uint64_t)value->offset;
+        return input_asset_hash(input, value->asset) + (uint64_t)value->offset;
     case VALUE_CALL:
-        return digest_arguments(reading, item, value->call, depth);
+        return digest_arguments(input, item, value->call, depth);
     default:
         break;
     }
-    /* Which of a list's numbers are moot is a matter of each. */
-    if (!(item->flags & ITEM_HAS_MOOT) && digest_is_numbers(value))
+    /* A list may have single numbers masked, so it is then hashed a number at a time. */
+    if (!(item->flags & ITEM_HAS_MASKED) && arguments_is_numbers(value))
         return depth == DEPTH_EXACT ? digest_numbers(value) : 0;
     uint64_t hash = value->kind == VALUE_UNION ? value->member : 0;
     for (uint32_t i = 0; i < value->count; i++)
-        hash = hash_mix(hash, digest_value(reading, item, &value->items[i], depth));
+        hash = hash_mix(hash, digest_value(input, item, &value->items[i], depth));
     return hash;
 }
 
-uint64_t digest_item(const Reading *reading, const Item *item, Depth depth)
+uint64_t digest_item(const DiffInput *input, const Item *item, DigestDepth depth)
 {
-    uint64_t hash = item->call ? digest_arguments(reading, item, item->call, depth) : 0;
+    uint64_t hash = item->call ? digest_arguments(input, item, item->call, depth) : 0;
     /* In the set-up the calls that chose a unit or a matrix are left out, so the scope stands for them. */
-    hash = hash_text(hash, item->part == PART_SETUP ? item->scope : NULL);
+    hash = hash_text(hash, item->part == PART_SETUP ? item->effect->scope : NULL);
     return hash_mix(hash, depth == DEPTH_EXACT ? item->statement->fingerprint : 0);
 }
 
-void digest_run(const Reading *reading, Run run)
+void digest_run(const DiffInput *input, ItemRun run)
 {
     for (uint32_t i = 0; i < run.count; i++) {
         Item *item = run.items[i];
-        item->shape = digest_item(reading, item, DEPTH_SHAPE);
-        item->full = item->exact = digest_item(reading, item, DEPTH_EXACT);
-        for (const View *view = item->views; view; view = view->next)
+        item->shape = digest_item(input, item, DEPTH_SHAPE);
+        item->full = item->exact = digest_item(input, item, DEPTH_EXACT);
+        for (const BlockView *view = item->views; view; view = view->next)
             item->full = hash_mix(item->full, view->hash);
     }
 }

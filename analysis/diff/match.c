@@ -1,45 +1,50 @@
-/* Which object of one project is which of the other.
- *
- * What the frame only reads is known by its set-up and contents, or by its label. What the frame changes may have
- * taken turns with others like it, as fences, swapchain images and per-frame buffers do, so it is known by its use: the
- * frames are aligned once with what is known so far, and each pair of calls votes for the objects that it names. A
- * match spreads to the objects that the two set-ups name in the same places. Numbers play no part. */
-#include "analysis/diff/comparison.h"
+#include "analysis/diff/match.h"
+
+#include "analysis/diff/digest.h"
+#include "analysis/diff/pairing.h"
+#include "analysis/reader/arguments.h"
 #include "analysis/util/hash.h"
 
 /* As many as there are steps from a descriptor set to the memory behind its image. */
 enum { ROUNDS = 4 };
 
 /* The hashes by which an object may be known; 0 where it has none of that sort. */
-typedef enum Mark { MARK_WHOLE, MARK_LABEL, MARK_FORM, MARK_ROOT, MARK_SPARE, MARK_COUNT } Mark;
+typedef enum Signature {
+    SIGNATURE_WHOLE,
+    SIGNATURE_LABEL,
+    SIGNATURE_FORM,
+    SIGNATURE_ROOT,
+    SIGNATURE_UNUSED_NAME,
+    SIGNATURE_COUNT
+} Signature;
 
-typedef struct Marks {
-    uint64_t of[MARK_COUNT];
-    bool restless; /* the frame changes it, or something that it is made of */
-} Marks;
+typedef struct Signatures {
+    uint64_t of[SIGNATURE_COUNT];
+    bool changes; /* the frame changes it, or something that it is made of */
+} Signatures;
 
 typedef struct Vote {
     uint64_t key;
-    Facts *objects[SIDES];
+    ObjectInfo *objects[SIDES];
     uint32_t count, first;
     int rank, likeness;
 } Vote;
 
-typedef struct Matcher {
-    Reading *sides;
-    Marks *marks[SIDES];
-    GQueue fresh;       /* Facts of the first side whose match has not yet spread */
-    GHashTable *ballot; /* Vote, while the frames are voting */
-} Matcher;
+typedef struct ObjectMatcher {
+    DiffInput *sides;
+    Signatures *signatures[SIDES];
+    GQueue pending;            /* ObjectInfo of the first side whose match has not yet been propagated */
+    GHashTable *votes_by_pair; /* Vote, while the frames are voting */
+} ObjectMatcher;
 
-static uint32_t count_of(const Reading *reading)
+static uint32_t count_of(const DiffInput *input)
 {
-    return reading->source->objects->len;
+    return input->source->objects->len;
 }
 
-static Marks *marks_of(const Matcher *matcher, int side, const Facts *facts)
+static Signatures *signatures_of(const ObjectMatcher *matcher, int side, const ObjectInfo *info)
 {
-    return &matcher->marks[side][facts->object->index];
+    return &matcher->signatures[side][info->object->index];
 }
 
 static bool has_label(const Object *object)
@@ -52,118 +57,121 @@ static bool has_label(const Object *object)
 }
 
 /* A member is known by the name that it is looked up by, whatever the C calls it. */
-static uint64_t member_key(const Reading *reading, const Object *member, bool by_c_name)
+static uint64_t member_key(const DiffInput *input, const Object *member, bool by_c_name)
 {
-    uint64_t hash = hash_pointer(reading_facts(reading, member->parent)->key, member->object_class);
+    uint64_t hash = hash_pointer(input_object(input, member->parent)->key, member->object_class);
     return hash_text(hash, member->label && !by_c_name ? member->label : member->c_name);
 }
 
-static void key_members(Reading *reading)
+static void key_members(DiffInput *input)
 {
-    for (Facts *facts = reading->facts; facts < reading->facts + count_of(reading); facts++) {
-        if (facts->object->parent)
-            facts->key = member_key(reading, facts->object, false);
+    for (ObjectInfo *info = input->objects; info < input->objects + count_of(input); info++) {
+        if (info->object->parent)
+            info->key = member_key(input, info->object, false);
     }
 }
 
-static void use_keys(Reading *reading, const Marks *marks, Mark mark)
+static void use_keys(DiffInput *input, const Signatures *signatures, Signature signature)
 {
-    for (uint32_t i = 0; i < count_of(reading); i++)
-        reading->facts[i].key = marks[i].of[mark];
-    key_members(reading);
+    for (uint32_t i = 0; i < count_of(input); i++)
+        input->objects[i].key = signatures[i].of[signature];
+    key_members(input);
 }
 
-typedef struct Unrest {
-    const Marks *all;
+typedef struct ChangeSearch {
+    const Signatures *all;
     bool found;
-} Unrest;
+} ChangeSearch;
 
-static void find_unrest(Object *object, unsigned flags, void *user)
+static void find_changing(Object *object, unsigned flags, void *user)
 {
     (void)flags;
-    Unrest *unrest = user;
-    unrest->found = unrest->found || unrest->all[object->index].restless;
+    ChangeSearch *search = user;
+    search->found = search->found || search->all[object->index].changes;
 }
 
-static void refine_marks(Reading *reading, Marks *marks, Mark mark)
+static void refine_signatures(DiffInput *input, Signatures *signatures, Signature signature)
 {
-    use_keys(reading, marks, mark);
-    for (uint32_t i = 0; i < count_of(reading); i++) {
-        const GPtrArray *items = reading->facts[i].items;
-        Unrest unrest = {marks, marks[i].restless};
+    use_keys(input, signatures, signature);
+    for (uint32_t i = 0; i < count_of(input); i++) {
+        const GPtrArray *items = input->objects[i].items;
+        ChangeSearch search = {signatures, signatures[i].changes};
         for (guint j = 0; j < items->len; j++) {
             const Item *item = items->pdata[j];
-            bool moot = (item->flags & ITEM_DEAD) && !(mark == MARK_FORM && (item->flags & ITEM_CONTENTS));
-            if (moot || (item->flags & ITEM_DEFAULT) ||
-                (mark == MARK_FORM && (item->flags & (ITEM_UNIFORM | ITEM_HOST_WRITE))))
+            bool unread =
+                (item->flags & ITEM_DEAD) && !(signature == SIGNATURE_FORM && (item->flags & EFFECT_CONTENTS));
+            if (unread || (item->flags & EFFECT_DEFAULT) ||
+                (signature == SIGNATURE_FORM && (item->flags & (EFFECT_UNIFORM | EFFECT_HOST_WRITE))))
                 continue;
-            uint64_t hash = digest_item(reading, item, mark == MARK_WHOLE ? DEPTH_EXACT : DEPTH_FORM);
-            marks[i].of[mark] = hash_mix(marks[i].of[mark], hash);
-            item_visit_objects(item, find_unrest, &unrest);
+            uint64_t hash = digest_item(input, item, signature == SIGNATURE_WHOLE ? DEPTH_EXACT : DEPTH_FORM);
+            signatures[i].of[signature] = hash_mix(signatures[i].of[signature], hash);
+            arguments_visit_objects(item->call, find_changing, &search);
         }
-        marks[i].restless = unrest.found;
+        signatures[i].changes = search.found;
     }
 }
 
-static Marks *make_marks(Reading *reading)
+static Signatures *make_signatures(DiffInput *input)
 {
-    Marks *marks = g_new0(Marks, count_of(reading) + 1);
-    for (uint32_t i = 0; i < count_of(reading); i++) {
-        const Facts *facts = &reading->facts[i];
-        uint64_t class_hash = hash_pointer(0, facts->object->object_class);
-        uint64_t name_hash = hash_text(class_hash, facts->object->c_name);
-        marks[i] = (Marks){
-            .of = {class_hash, has_label(facts->object) ? name_hash : 0, class_hash, facts->root ? class_hash : 0,
-                   facts->named ? 0 : name_hash},
+    Signatures *signatures = g_new0(Signatures, count_of(input) + 1);
+    for (uint32_t i = 0; i < count_of(input); i++) {
+        const ObjectInfo *info = &input->objects[i];
+        uint64_t class_hash = hash_pointer(0, info->object->object_class);
+        uint64_t name_hash = hash_text(class_hash, info->object->c_name);
+        signatures[i] = (Signatures){
+            .of = {class_hash, has_label(info->object) ? name_hash : 0, class_hash,
+                   info->effects->root ? class_hash : 0, info->named ? 0 : name_hash},
             /* With no set-up, it is made in the frame. */
-            .restless = !facts->object->parent && (facts->rewritten || !facts->items->len) && !facts->root,
+            .changes = !info->object->parent && (info->effects->rewritten || !info->items->len) && !info->effects->root,
         };
     }
     for (int round = 0; round < ROUNDS; round++) {
-        refine_marks(reading, marks, MARK_WHOLE);
-        refine_marks(reading, marks, MARK_FORM);
+        refine_signatures(input, signatures, SIGNATURE_WHOLE);
+        refine_signatures(input, signatures, SIGNATURE_FORM);
     }
-    return marks;
+    return signatures;
 }
 
-static bool can_match(const Facts *a, const Facts *b)
+static bool can_match(const ObjectInfo *a, const ObjectInfo *b)
 {
     return !a->partner && !b->partner && a->object->object_class == b->object->object_class;
 }
 
-static void match(Matcher *matcher, Facts *a, Facts *b)
+static void match(ObjectMatcher *matcher, ObjectInfo *a, ObjectInfo *b)
 {
     a->partner = b;
     b->partner = a;
-    g_queue_push_tail(&matcher->fresh, a);
+    g_queue_push_tail(&matcher->pending, a);
 }
 
-static void cast_vote(Matcher *matcher, Facts *a, Facts *b)
+static void cast_vote(ObjectMatcher *matcher, ObjectInfo *a, ObjectInfo *b)
 {
     uint64_t key = hash_mix(hash_mix(0, a->object->index), b->object->index);
-    Vote *vote = g_hash_table_lookup(matcher->ballot, &key);
+    Vote *vote = g_hash_table_lookup(matcher->votes_by_pair, &key);
     if (!vote) {
-        const Marks *first = marks_of(matcher, 0, a), *second = marks_of(matcher, 1, b);
-        bool same = first->of[MARK_WHOLE] == second->of[MARK_WHOLE];
+        const Signatures *first = signatures_of(matcher, 0, a), *second = signatures_of(matcher, 1, b);
+        bool same = first->of[SIGNATURE_WHOLE] == second->of[SIGNATURE_WHOLE];
         vote = g_new(Vote, 1);
-        *vote = (Vote){key, {a, b}, .first = g_hash_table_size(matcher->ballot)};
-        vote->rank = (first->of[MARK_FORM] == second->of[MARK_FORM]) + (same && !first->restless && !second->restless);
-        vote->likeness = 2 * same + (first->of[MARK_LABEL] && first->of[MARK_LABEL] == second->of[MARK_LABEL]);
-        g_hash_table_add(matcher->ballot, vote);
+        *vote = (Vote){key, {a, b}, .first = g_hash_table_size(matcher->votes_by_pair)};
+        vote->rank =
+            (first->of[SIGNATURE_FORM] == second->of[SIGNATURE_FORM]) + (same && !first->changes && !second->changes);
+        vote->likeness =
+            2 * same + (first->of[SIGNATURE_LABEL] && first->of[SIGNATURE_LABEL] == second->of[SIGNATURE_LABEL]);
+        g_hash_table_add(matcher->votes_by_pair, vote);
     }
     vote->count++;
 }
 
-static void suggest(Matcher *matcher, const Value *a, const Value *b, uint32_t count)
+static void suggest(ObjectMatcher *matcher, const Value *a, const Value *b, uint32_t count)
 {
     for (; count > 0; count--, a++, b++) {
         if (a->kind != b->kind)
             continue;
         if (a->kind == VALUE_OBJECT) {
-            Facts *first = reading_facts(&matcher->sides[0], a->object->parent ? a->object->parent : a->object);
-            Facts *second = reading_facts(&matcher->sides[1], b->object->parent ? b->object->parent : b->object);
+            ObjectInfo *first = input_object(&matcher->sides[0], a->object->parent ? a->object->parent : a->object);
+            ObjectInfo *second = input_object(&matcher->sides[1], b->object->parent ? b->object->parent : b->object);
             if (can_match(first, second))
-                (matcher->ballot ? cast_vote : match)(matcher, first, second);
+                (matcher->votes_by_pair ? cast_vote : match)(matcher, first, second);
         } else if (a->kind == VALUE_CALL && a->call->command == b->call->command) {
             suggest(matcher, a->call->args, b->call->args, a->call->command->parameter_count);
         } else if (a->kind == VALUE_LIST || a->kind == VALUE_STRUCT || a->kind == VALUE_UNION) {
@@ -172,7 +180,7 @@ static void suggest(Matcher *matcher, const Value *a, const Value *b, uint32_t c
     }
 }
 
-static void suggest_from(Matcher *matcher, Run runs[SIDES])
+static void suggest_from(ObjectMatcher *matcher, ItemRun runs[SIDES])
 {
     for (uint32_t i = 0; i < runs[0].count; i++) {
         const Item *a = runs[0].items[i], *b = a->partner;
@@ -185,74 +193,77 @@ static void suggest_from(Matcher *matcher, Run runs[SIDES])
     g_free(runs[1].items);
 }
 
-static void suggest_from_states(Matcher *matcher, const GPtrArray *a, const GPtrArray *b)
+static void suggest_from_states(ObjectMatcher *matcher, const GPtrArray *a, const GPtrArray *b)
 {
-    Run runs[SIDES] = {pairing_run_of_list(&matcher->sides[0], a), pairing_run_of_list(&matcher->sides[1], b)};
+    ItemRun runs[SIDES] = {pairing_run_of_list(&matcher->sides[0], a), pairing_run_of_list(&matcher->sides[1], b)};
     pairing_states(runs);
     suggest_from(matcher, runs);
 }
 
-static void spread(Matcher *matcher)
+static void propagate(ObjectMatcher *matcher)
 {
-    for (const Facts *facts; (facts = g_queue_pop_head(&matcher->fresh));)
-        suggest_from_states(matcher, facts->items, facts->partner->items);
+    for (const ObjectInfo *info; (info = g_queue_pop_head(&matcher->pending));)
+        suggest_from_states(matcher, info->items, info->partner->items);
 }
 
-/* The free objects of one side that have the mark, as a queue for each hash. */
-static GHashTable *sort_by_mark(const Matcher *matcher, int side, Mark mark, bool restless_too)
+/* The free objects of one side that have the signature, as a queue for each hash. */
+static GHashTable *sort_by_signature(const ObjectMatcher *matcher, int side, Signature signature, bool changing_too)
 {
     GHashTable *queues = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)g_queue_free);
     for (uint32_t i = 0; i < count_of(&matcher->sides[side]); i++) {
-        Facts *facts = &matcher->sides[side].facts[i];
-        Marks *marks = &matcher->marks[side][i];
-        if (facts->partner || facts->object->parent || !marks->of[mark] || (marks->restless && !restless_too))
+        ObjectInfo *info = &matcher->sides[side].objects[i];
+        Signatures *signatures = &matcher->signatures[side][i];
+        if (info->partner || info->object->parent || !signatures->of[signature] ||
+            (signatures->changes && !changing_too))
             continue;
-        GQueue *queue = g_hash_table_lookup(queues, &marks->of[mark]);
+        GQueue *queue = g_hash_table_lookup(queues, &signatures->of[signature]);
         if (!queue)
-            g_hash_table_insert(queues, &marks->of[mark], queue = g_queue_new());
-        g_queue_push_tail(queue, facts);
+            g_hash_table_insert(queues, &signatures->of[signature], queue = g_queue_new());
+        g_queue_push_tail(queue, info);
     }
     return queues;
 }
 
-/* Beyond objects that the frame leaves alone and that no other resembles. Those that are alike pair in order. */
-enum { ALSO_RESTLESS = 1 << 0, ALSO_ALIKE = 1 << 1 };
+/* By default only objects that the frame leaves alone, and that no other resembles, are matched. With ALSO_ALIKE, those
+ * that share a signature pair in order. */
+enum { ALSO_CHANGING = 1 << 0, ALSO_ALIKE = 1 << 1 };
 
-static void match_by_mark(Matcher *matcher, Mark mark, unsigned also)
+static void match_by_signature(ObjectMatcher *matcher, Signature signature, unsigned also)
 {
-    g_autoptr(GHashTable) first = sort_by_mark(matcher, 0, mark, also & ALSO_RESTLESS);
-    g_autoptr(GHashTable) second = sort_by_mark(matcher, 1, mark, also & ALSO_RESTLESS);
+    g_autoptr(GHashTable) first = sort_by_signature(matcher, 0, signature, also & ALSO_CHANGING);
+    g_autoptr(GHashTable) second = sort_by_signature(matcher, 1, signature, also & ALSO_CHANGING);
     for (uint32_t i = 0; i < count_of(&matcher->sides[0]); i++) {
-        GQueue *a = g_hash_table_lookup(first, &matcher->marks[0][i].of[mark]);
-        GQueue *b = g_hash_table_lookup(second, &matcher->marks[0][i].of[mark]);
+        GQueue *a = g_hash_table_lookup(first, &matcher->signatures[0][i].of[signature]);
+        GQueue *b = g_hash_table_lookup(second, &matcher->signatures[0][i].of[signature]);
         if (a && b && a->length && b->length && ((also & ALSO_ALIKE) || (a->length == 1 && b->length == 1)))
             match(matcher, g_queue_pop_head(a), g_queue_pop_head(b));
     }
 }
 
-static uint64_t pair_key(const Facts *facts, int side)
+static uint64_t pair_key(const ObjectInfo *info, int side)
 {
-    return hash_mix(MARK_COUNT, (side ? facts->partner : facts)->object->index);
+    return hash_mix(SIGNATURE_COUNT, (side ? info->partner : info)->object->index);
 }
 
-/* An object that is not yet matched stands as all that it has in common with any of the other side. */
-static void use_provisional_keys(Matcher *matcher, int side)
+/* The key of an object that is not yet matched is the most exact signature that it shares with any of the other side.
+ */
+static void use_provisional_keys(ObjectMatcher *matcher, int side)
 {
-    Reading *reading = &matcher->sides[side];
-    g_autoptr(GHashTable) wholes = sort_by_mark(matcher, !side, MARK_WHOLE, false);
-    g_autoptr(GHashTable) forms = sort_by_mark(matcher, !side, MARK_FORM, true);
-    for (Facts *facts = reading->facts; facts < reading->facts + count_of(reading); facts++) {
-        const Marks *marks = marks_of(matcher, side, facts);
-        if (facts->partner)
-            facts->key = pair_key(facts, side);
-        else if (!marks->restless && g_hash_table_contains(wholes, &marks->of[MARK_WHOLE]))
-            facts->key = marks->of[MARK_WHOLE];
-        else if (g_hash_table_contains(forms, &marks->of[MARK_FORM]))
-            facts->key = marks->of[MARK_FORM];
+    DiffInput *input = &matcher->sides[side];
+    g_autoptr(GHashTable) wholes = sort_by_signature(matcher, !side, SIGNATURE_WHOLE, false);
+    g_autoptr(GHashTable) forms = sort_by_signature(matcher, !side, SIGNATURE_FORM, true);
+    for (ObjectInfo *info = input->objects; info < input->objects + count_of(input); info++) {
+        const Signatures *signatures = signatures_of(matcher, side, info);
+        if (info->partner)
+            info->key = pair_key(info, side);
+        else if (!signatures->changes && g_hash_table_contains(wholes, &signatures->of[SIGNATURE_WHOLE]))
+            info->key = signatures->of[SIGNATURE_WHOLE];
+        else if (g_hash_table_contains(forms, &signatures->of[SIGNATURE_FORM]))
+            info->key = signatures->of[SIGNATURE_FORM];
         else
-            facts->key = hash_pointer(0, facts->object->object_class);
+            info->key = hash_pointer(0, info->object->object_class);
     }
-    key_members(reading);
+    key_members(input);
 }
 
 static int compare_votes(gconstpointer left, gconstpointer right)
@@ -267,92 +278,94 @@ static int compare_votes(gconstpointer left, gconstpointer right)
     return a->first < b->first ? -1 : 1;
 }
 
-static void match_by_use(Matcher *matcher)
+static void match_by_use(ObjectMatcher *matcher)
 {
-    Run runs[SIDES] = {pairing_run_of_part(&matcher->sides[0], PART_FRAME),
-                       pairing_run_of_part(&matcher->sides[1], PART_FRAME)};
+    ItemRun runs[SIDES] = {pairing_run_of_part(&matcher->sides[0], PART_FRAME),
+                           pairing_run_of_part(&matcher->sides[1], PART_FRAME)};
     pairing_frames(runs);
-    g_autoptr(GHashTable) ballot = matcher->ballot = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) votes_by_pair = matcher->votes_by_pair =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     suggest_from(matcher, runs);
-    matcher->ballot = NULL;
+    matcher->votes_by_pair = NULL;
 
-    g_autoptr(GList) votes = g_list_sort(g_hash_table_get_keys(ballot), compare_votes);
+    g_autoptr(GList) votes = g_list_sort(g_hash_table_get_keys(votes_by_pair), compare_votes);
     bool alike = true;
     for (const GList *link = votes; link; link = link->next) {
         const Vote *vote = link->data;
-        /* Before objects that differ are paired for their use, those that have one twin are paired with it. */
+        /* Before objects that differ are paired for their use, those that have one counterpart are paired with it. */
         if (alike && !vote->rank) {
-            match_by_mark(matcher, MARK_FORM, ALSO_RESTLESS);
-            spread(matcher);
+            match_by_signature(matcher, SIGNATURE_FORM, ALSO_CHANGING);
+            propagate(matcher);
         }
         alike = vote->rank;
         if (can_match(vote->objects[0], vote->objects[1]))
             match(matcher, vote->objects[0], vote->objects[1]);
-        spread(matcher);
+        propagate(matcher);
     }
 }
 
-static uint64_t member_mark(const Reading *reading, const Object *member, int attempt)
+static uint64_t member_signature(const DiffInput *input, const Object *member, int attempt)
 {
-    return hash_mix(attempt == 2 ? 0 : member_key(reading, member, false),
-                    attempt == 1 ? 0 : member_key(reading, member, true));
+    return hash_mix(attempt == 2 ? 0 : member_key(input, member, false),
+                    attempt == 1 ? 0 : member_key(input, member, true));
 }
 
 /* By both names, then by the one that is looked up, then by the one in the C. */
-static void match_members(Matcher *matcher, int attempt)
+static void match_members(ObjectMatcher *matcher, int attempt)
 {
-    const Reading *first = &matcher->sides[0], *second = &matcher->sides[1];
+    const DiffInput *first = &matcher->sides[0], *second = &matcher->sides[1];
     g_autoptr(GHashTable) members = g_hash_table_new(g_int64_hash, g_int64_equal);
-    g_autofree uint64_t *marks = g_new(uint64_t, count_of(second) + 1);
+    g_autofree uint64_t *signatures = g_new(uint64_t, count_of(second) + 1);
     for (uint32_t i = 0; i < count_of(second); i++) {
-        if (second->facts[i].object->parent && !second->facts[i].partner) {
-            marks[i] = member_mark(second, second->facts[i].object, attempt);
-            g_hash_table_insert(members, &marks[i], &second->facts[i]);
+        if (second->objects[i].object->parent && !second->objects[i].partner) {
+            signatures[i] = member_signature(second, second->objects[i].object, attempt);
+            g_hash_table_insert(members, &signatures[i], &second->objects[i]);
         }
     }
-    for (Facts *facts = first->facts; facts < first->facts + count_of(first); facts++) {
-        uint64_t mark = facts->object->parent ? member_mark(first, facts->object, attempt) : 0;
-        Facts *other = g_hash_table_lookup(members, &mark);
-        if (other && can_match(facts, other))
-            match(matcher, facts, other);
+    for (ObjectInfo *info = first->objects; info < first->objects + count_of(first); info++) {
+        uint64_t signature = info->object->parent ? member_signature(first, info->object, attempt) : 0;
+        ObjectInfo *other = g_hash_table_lookup(members, &signature);
+        if (other && can_match(info, other))
+            match(matcher, info, other);
     }
 }
 
-static void use_final_keys(Matcher *matcher)
+static void use_final_keys(ObjectMatcher *matcher)
 {
     for (int side = 0; side < SIDES; side++) {
         for (uint32_t i = 0; i < count_of(&matcher->sides[side]); i++) {
-            Facts *facts = &matcher->sides[side].facts[i];
-            facts->key = facts->partner ? pair_key(facts, side) : hash_mix(hash_mix(0, (uint64_t)side), i);
+            ObjectInfo *info = &matcher->sides[side].objects[i];
+            info->key = info->partner ? pair_key(info, side) : hash_mix(hash_mix(0, (uint64_t)side), i);
         }
     }
 }
 
-void match_objects(Comparison *comparison)
+void match_objects(DiffInput sides[SIDES])
 {
-    Matcher matcher = {.sides = comparison->sides};
+    ObjectMatcher matcher = {.sides = sides};
     for (int side = 0; side < SIDES; side++)
-        matcher.marks[side] = make_marks(&matcher.sides[side]);
-    match_by_mark(&matcher, MARK_WHOLE, 0);
-    match_by_mark(&matcher, MARK_LABEL, 0);
+        matcher.signatures[side] = make_signatures(&matcher.sides[side]);
+    match_by_signature(&matcher, SIGNATURE_WHOLE, 0);
+    match_by_signature(&matcher, SIGNATURE_LABEL, 0);
     for (int side = 0; side < SIDES; side++)
         use_provisional_keys(&matcher, side);
-    spread(&matcher);
+    propagate(&matcher);
     match_by_use(&matcher);
 
-    static const Mark LAST_RESORTS[] = {MARK_ROOT, MARK_LABEL, MARK_WHOLE, MARK_FORM, MARK_SPARE};
+    static const Signature LAST_RESORTS[] = {SIGNATURE_ROOT, SIGNATURE_LABEL, SIGNATURE_WHOLE, SIGNATURE_FORM,
+                                             SIGNATURE_UNUSED_NAME};
     suggest_from_states(&matcher, matcher.sides[0].ownerless, matcher.sides[1].ownerless);
     for (size_t i = 0; i < COUNT_OF(LAST_RESORTS); i++) {
-        spread(&matcher);
-        match_by_mark(&matcher, LAST_RESORTS[i], ALSO_RESTLESS | ALSO_ALIKE);
+        propagate(&matcher);
+        match_by_signature(&matcher, LAST_RESORTS[i], ALSO_CHANGING | ALSO_ALIKE);
     }
-    spread(&matcher);
+    propagate(&matcher);
 
     use_final_keys(&matcher);
     for (int attempt = 0; attempt < 3; attempt++)
         match_members(&matcher, attempt);
     use_final_keys(&matcher);
-    g_queue_clear(&matcher.fresh);
-    g_free(matcher.marks[0]);
-    g_free(matcher.marks[1]);
+    g_queue_clear(&matcher.pending);
+    g_free(matcher.signatures[0]);
+    g_free(matcher.signatures[1]);
 }

@@ -1,31 +1,31 @@
-/* Calls that are in both frames, but not in the same order. */
-#include "analysis/diff/align.h"
-#include "analysis/diff/comparison.h"
+#include "analysis/diff/moves.h"
+
+#include "analysis/util/align.h"
 #include "analysis/util/hash.h"
 
 /* Stretches of one side that might have moved, and the hash by which each is known. */
-typedef struct Candidates {
+typedef struct MoveCandidates {
     GArray *runs, *keys;
-} Candidates;
+} MoveCandidates;
 
-typedef void Gatherer(Run run, Candidates *candidates);
+typedef void MoveGatherer(ItemRun run, MoveCandidates *candidates);
 
-static void add_candidate(Candidates *candidates, Item **items, uint32_t count, uint64_t key)
+static void add_candidate(MoveCandidates *candidates, Item **items, uint32_t count, uint64_t key)
 {
-    g_array_append_vals(candidates->runs, &(Run){items, count}, 1);
+    g_array_append_vals(candidates->runs, &(ItemRun){items, count}, 1);
     g_array_append_val(candidates->keys, key);
 }
 
-static void gather(const Run runs[SIDES], Gatherer *gatherer, Candidates candidates[SIDES])
+static void gather(const ItemRun runs[SIDES], MoveGatherer *gatherer, MoveCandidates candidates[SIDES])
 {
     for (int side = 0; side < SIDES; side++) {
         candidates[side] =
-            (Candidates){g_array_new(false, false, sizeof(Run)), g_array_new(false, false, sizeof(uint64_t))};
+            (MoveCandidates){g_array_new(false, false, sizeof(ItemRun)), g_array_new(false, false, sizeof(uint64_t))};
         gatherer(runs[side], &candidates[side]);
     }
 }
 
-static void release(Candidates candidates[SIDES])
+static void release(MoveCandidates candidates[SIDES])
 {
     for (int side = 0; side < SIDES; side++) {
         g_array_unref(candidates[side].runs);
@@ -33,14 +33,15 @@ static void release(Candidates candidates[SIDES])
     }
 }
 
-static uint64_t *keys_of(const Candidates *candidates)
+static uint64_t *keys_of(const MoveCandidates *candidates)
 {
     return (uint64_t *)(void *)candidates->keys->data;
 }
 
-static void pair_as_moved(const Candidates candidates[SIDES], uint32_t first, uint32_t second)
+static void pair_as_moved(const MoveCandidates candidates[SIDES], uint32_t first, uint32_t second)
 {
-    Run a = g_array_index(candidates[0].runs, Run, first), b = g_array_index(candidates[1].runs, Run, second);
+    ItemRun a = g_array_index(candidates[0].runs, ItemRun, first),
+            b = g_array_index(candidates[1].runs, ItemRun, second);
     for (uint32_t i = 0; i < MIN(a.count, b.count); i++) {
         a.items[i]->partner = b.items[i];
         b.items[i]->partner = a.items[i];
@@ -50,33 +51,33 @@ static void pair_as_moved(const Candidates candidates[SIDES], uint32_t first, ui
 }
 
 /* Each action that has no partner, with the calls before it that have none. */
-static void gather_events(Run run, Candidates *candidates)
+static void gather_events(ItemRun run, MoveCandidates *candidates)
 {
     uint64_t key = 0;
     for (uint32_t i = 0, first = 0; i < run.count; i++) {
         const Item *item = run.items[i];
         key = hash_mix(key, item->full);
-        if (!item->partner && item_is_action(item))
+        if (!item->partner && input_is_event(item))
             add_candidate(candidates, run.items + first, i + 1 - first, key);
-        if (item->partner || item_is_action(item)) {
+        if (item->partner || input_is_event(item)) {
             first = i + 1;
             key = 0;
         }
     }
 }
 
-/* Those of them whose action is like no other in its frame, and so tells them apart though their values changed. */
-static void gather_distinct_events(Run run, Candidates *candidates)
+/* As gather_events(), but an event whose action is unique in its frame is known by that, though its values changed. */
+static void gather_distinct_events(ItemRun run, MoveCandidates *candidates)
 {
     g_autoptr(GHashTable) repeated = g_hash_table_new(g_int64_hash, g_int64_equal);
     for (uint32_t i = 0; i < run.count; i++) {
         uint64_t *key = &run.items[i]->exact;
-        if (item_is_action(run.items[i]))
+        if (input_is_event(run.items[i]))
             g_hash_table_insert(repeated, key, g_hash_table_contains(repeated, key) ? key : NULL);
     }
     gather_events(run, candidates);
     for (guint i = 0; i < candidates->runs->len; i++) {
-        Run event = g_array_index(candidates->runs, Run, i);
+        ItemRun event = g_array_index(candidates->runs, ItemRun, i);
         const Item *action = event.items[event.count - 1];
         uint64_t key = g_hash_table_lookup(repeated, &action->exact) ? hash_pointer(0, action) : action->exact;
         for (uint32_t j = 0; j < event.count; j++)
@@ -85,7 +86,7 @@ static void gather_distinct_events(Run run, Candidates *candidates)
     }
 }
 
-static void gather_calls(Run run, Candidates *candidates)
+static void gather_calls(ItemRun run, MoveCandidates *candidates)
 {
     for (uint32_t i = 0; i < run.count; i++) {
         if (!run.items[i]->partner && run.items[i]->call)
@@ -94,23 +95,23 @@ static void gather_calls(Run run, Candidates *candidates)
 }
 
 /* Actions with no call between them, which can change places and take nothing along. */
-static void gather_bare_actions(Run run, Candidates *candidates)
+static void gather_bare_actions(ItemRun run, MoveCandidates *candidates)
 {
     for (uint32_t i = 0; i < run.count; i++) {
         bool bare =
-            (i > 0 && item_is_action(run.items[i - 1])) || (i + 1 < run.count && item_is_action(run.items[i + 1]));
-        if (bare && !run.items[i]->partner && item_is_action(run.items[i]))
+            (i > 0 && input_is_event(run.items[i - 1])) || (i + 1 < run.count && input_is_event(run.items[i + 1]));
+        if (bare && !run.items[i]->partner && input_is_event(run.items[i]))
             add_candidate(candidates, run.items + i, 1, run.items[i]->exact);
     }
 }
 
 /* Leaves out the calls that go with an action which has no partner. */
-static void gather_lone_calls(Run run, Candidates *candidates)
+static void gather_lone_calls(ItemRun run, MoveCandidates *candidates)
 {
     bool taken = false;
     for (uint32_t i = run.count; i-- > 0;) {
         const Item *item = run.items[i];
-        bool action = item_is_action(item);
+        bool action = input_is_event(item);
         taken = !item->partner && (taken || action);
         if (!item->partner && item->call && !taken)
             add_candidate(candidates, run.items + i, 1, item->exact);
@@ -118,20 +119,20 @@ static void gather_lone_calls(Run run, Candidates *candidates)
 }
 
 /* The calls of one side that are nowhere in the other. */
-static uint64_t count_strangers(Run own, Run other)
+static uint64_t count_one_sided(ItemRun own, ItemRun other)
 {
     g_autoptr(GHashTable) known = g_hash_table_new(g_int64_hash, g_int64_equal);
     for (uint32_t i = 0; i < other.count; i++)
         g_hash_table_add(known, &other.items[i]->exact);
-    uint64_t strangers = 0;
+    uint64_t one_sided = 0;
     for (uint32_t i = 0; i < own.count; i++)
-        strangers += !g_hash_table_contains(known, &own.items[i]->exact);
-    return strangers;
+        one_sided += !g_hash_table_contains(known, &own.items[i]->exact);
+    return one_sided;
 }
 
-static void pair_unique(const Run runs[SIDES], Gatherer *gatherer)
+static void pair_unique(const ItemRun runs[SIDES], MoveGatherer *gatherer)
 {
-    Candidates candidates[SIDES];
+    MoveCandidates candidates[SIDES];
     gather(runs, gatherer, candidates);
     g_autoptr(GArray) anchors = align_find_unique(keys_of(&candidates[0]), candidates[0].keys->len,
                                                   keys_of(&candidates[1]), candidates[1].keys->len);
@@ -143,9 +144,9 @@ static void pair_unique(const Run runs[SIDES], Gatherer *gatherer)
     release(candidates);
 }
 
-static void pair_equal(const Run runs[SIDES], Gatherer *gatherer)
+static void pair_equal(const ItemRun runs[SIDES], MoveGatherer *gatherer)
 {
-    Candidates candidates[SIDES];
+    MoveCandidates candidates[SIDES];
     gather(runs, gatherer, candidates);
     /* For each key, a list of the second side's candidates, by their indices plus one. */
     g_autoptr(GHashTable) heads = g_hash_table_new(g_int64_hash, g_int64_equal);
@@ -166,15 +167,15 @@ static void pair_equal(const Run runs[SIDES], Gatherer *gatherer)
 
 /* An alignment would sooner call two like draws changed than swapped, so these are taken out first. Where most values
  * differ, the few that do not may be chance. */
-void moves_find_plain(const Run runs[SIDES])
+void moves_find_plain(const ItemRun runs[SIDES])
 {
-    uint64_t strangers = count_strangers(runs[0], runs[1]) + count_strangers(runs[1], runs[0]);
+    uint64_t one_sided = count_one_sided(runs[0], runs[1]) + count_one_sided(runs[1], runs[0]);
     uint64_t calls = (uint64_t)runs[0].count + runs[1].count;
-    if (strangers <= calls / 5) {
+    if (one_sided <= calls / 5) {
         pair_unique(runs, gather_events);
         pair_unique(runs, gather_bare_actions);
     }
-    if (strangers <= 4 + calls / 100)
+    if (one_sided <= 4 + calls / 100)
         pair_unique(runs, gather_calls);
 }
 
@@ -182,8 +183,8 @@ void moves_find_plain(const Run runs[SIDES])
 static void uncross(Item *first, Item *second)
 {
     Item *early = first->partner, *late = second->partner;
-    if (!early || !late || ((first->flags | second->flags) & ITEM_MOVED) || !item_is_action(first) ||
-        !item_is_action(second) || first->exact == early->exact || first->exact != late->exact ||
+    if (!early || !late || ((first->flags | second->flags) & ITEM_MOVED) || !input_is_event(first) ||
+        !input_is_event(second) || first->exact == early->exact || first->exact != late->exact ||
         second->exact != early->exact)
         return;
     first->partner = late;
@@ -194,7 +195,7 @@ static void uncross(Item *first, Item *second)
     late->flags |= ITEM_MOVED;
 }
 
-void moves_find_remaining(const Run runs[SIDES])
+void moves_find_remaining(const ItemRun runs[SIDES])
 {
     for (uint32_t i = 1; i < runs[0].count; i++)
         uncross(runs[0].items[i - 1], runs[0].items[i]);

@@ -1,86 +1,73 @@
-/* The order of the set-up, where it matters.
- *
- * Each object's set-up is compared apart, so that objects may come in any order. That would hide a call which was moved
- * past one of another object that it relies on: a use before the creation, a link before the compilation. So each side
- * lists the latest such call for each of its own, and the other side must have the two in the same order. */
-#include "analysis/api/dialect.h"
-#include "analysis/diff/comparison.h"
+#include "analysis/diff/order.h"
 
-typedef struct Reliance {
-    Item *item, *earlier;
-} Reliance;
+#include "analysis/diff/changes.h"
+#include "analysis/diff/liveness.h"
+#include "analysis/reader/arguments.h"
 
-typedef struct Walk {
-    Reading *reading;
+typedef struct OrderWalk {
+    DiffInput *input;
     Item *item;
     Item **creations, **definitions; /* by Object.index: the first to make it, and the latest that a use relies on */
-} Walk;
+} OrderWalk;
 
-void order_init(Reading *reading)
+static void depend(DiffInput *input, const Item *later, const Item *earlier)
 {
-    reading->reliances = g_array_new(false, false, sizeof(Reliance));
-}
-
-void order_rely(Reading *reading, Item *item, Item *earlier)
-{
-    if (earlier && earlier != item && item->part == PART_SETUP)
-        g_array_append_vals(reading->reliances, &(Reliance){item, earlier}, 1);
+    effects_add_dependency(&input->effects, later->statement, earlier ? earlier->statement : NULL);
 }
 
 static void note_creation(Object *object, unsigned flags, void *user)
 {
-    const Walk *walk = user;
+    const OrderWalk *walk = user;
     if ((flags & (ROLE_OUTPUT | ROLE_RESULT)) && !walk->creations[object->index])
         walk->creations[object->index] = walk->item;
 }
 
 static void note_use(Object *object, unsigned flags, void *user)
 {
-    const Walk *walk = user;
-    order_rely(walk->reading, walk->item, walk->definitions[object->index]);
+    const OrderWalk *walk = user;
+    depend(walk->input, walk->item, walk->definitions[object->index]);
     if (flags & (ROLE_OUTPUT | ROLE_RESULT | ROLE_DESTROYS))
         walk->definitions[object->index] = walk->item;
     /* The variable is still null here, so a bind does not select the owner that it seems to. */
     if (walk->creations[object->index] && walk->creations[object->index] > walk->item)
-        walk->item->flags = (walk->item->flags & ~(ITEM_SKIP | ITEM_IDLE)) | ITEM_NEEDED;
+        walk->item->flags = (walk->item->flags & ~(EFFECT_SKIP | EFFECT_IDLE)) | EFFECT_NEEDED;
 }
 
-void order_find(Reading *reading)
+void order_find(DiffInput *input)
 {
-    guint count = reading->source->objects->len;
+    guint count = input->source->objects->len;
     g_autofree Item **creations = g_new0(Item *, count + 1), **definitions = g_new0(Item *, count + 1);
-    Walk walk = {reading, NULL, creations, definitions};
-    Item *first = reading->items[PART_SETUP], *end = first + reading->counts[PART_SETUP], *action = NULL;
+    OrderWalk walk = {input, NULL, creations, definitions};
+    Item *first = input->items[PART_SETUP], *end = first + input->counts[PART_SETUP], *action = NULL;
     for (walk.item = first; walk.item < end; walk.item++)
-        item_visit_objects(walk.item, note_creation, &walk);
+        arguments_visit_objects(walk.item->call, note_creation, &walk);
 
-    unsigned state = 0;
     for (Item *item = first; item < end; item++) {
         walk.item = item;
-        item_visit_objects(item, note_use, &walk);
-        if ((item->flags & ITEM_DEFINES) && item->owner)
-            definitions[item->owner->index] = item;
+        arguments_visit_objects(item->call, note_use, &walk);
+        if ((item->flags & EFFECT_DEFINES) && item->effect->owner)
+            definitions[item->effect->owner->index] = item;
         /* An action may read or write anything, so nothing may pass it. */
-        order_rely(reading, item, action);
-        action = item->call && dialect_is_event(reading->api, item->call, &state) ? item : action;
+        depend(input, item, action);
+        action = item->statement->acts ? item : action;
     }
 }
 
-static bool is_in_both(const Reading *reading, const Item *item)
+static bool is_in_both(const DiffInput *input, const Item *item)
 {
-    return !(item->flags & ITEM_SKIP) && item->partner && item->exact == item->partner->exact &&
+    return !(item->flags & EFFECT_SKIP) && item->partner && item->exact == item->partner->exact &&
            !(item->flags & item->partner->flags & ITEM_DEAD) &&
-           (!item->owner || liveness_is_live(reading, reading_facts(reading, item->owner)));
+           (!item->effect->owner || liveness_is_live(input, input_object(input, item->effect->owner)));
 }
 
 void order_compare(Comparison *comparison)
 {
     for (int side = 0; side < SIDES; side++) {
-        const Reading *reading = &comparison->sides[side];
-        for (guint i = 0; i < reading->reliances->len; i++) {
-            const Reliance *reliance = &g_array_index(reading->reliances, Reliance, i);
-            Item *item = reliance->item, *earlier = reliance->earlier;
-            if (!is_in_both(reading, item) || !is_in_both(reading, earlier) || earlier->partner < item->partner ||
+        const DiffInput *input = &comparison->sides[side];
+        for (guint i = 0; i < input->effects.dependencies->len; i++) {
+            const CallDependency *dependency = &g_array_index(input->effects.dependencies, CallDependency, i);
+            Item *item = input_item(input, dependency->later), *earlier = input_item(input, dependency->earlier);
+            if (!is_in_both(input, item) || !is_in_both(input, earlier) || earlier->partner < item->partner ||
                 ((item->flags | earlier->flags) & ITEM_MOVED))
                 continue;
             earlier->flags |= ITEM_MOVED;

@@ -1,13 +1,11 @@
-/* Which call of one frame is which of the other: by pass, then by event, then by call.
- *
- * A level settles only the pairs that are beyond doubt: the same, or of one shape that nothing else has, or between
- * others that pair so. All between two such goes to the next level as one stretch, so a pass that was split, or an
- * event that lost its draw and ran into the next, costs no more than the calls that differ. */
-#include "analysis/diff/align.h"
-#include "analysis/diff/comparison.h"
+#include "analysis/diff/pairing.h"
+
+#include "analysis/diff/digest.h"
+#include "analysis/diff/moves.h"
+#include "analysis/util/align.h"
 #include "analysis/util/hash.h"
 
-typedef enum Level { LEVEL_PASS, LEVEL_EVENT, LEVEL_CALL } Level;
+typedef enum PairingLevel { LEVEL_PASS, LEVEL_EVENT, LEVEL_CALL } PairingLevel;
 
 /* Against ALIGN_GAP: a pair that differs is cheaper than losing both, and two of another shape are dearer than a move.
  * Chunks of one shape are cheaper than losing both even if they share no feature. */
@@ -15,46 +13,46 @@ enum { COST_NEW_VALUES = 3, COST_NEW_SHAPE = 16, COST_NEW_COMMAND = 22 };
 enum { COST_LIKE_CHUNK = 11, COST_UNLIKE_CHUNK = 19, MOST_FEATURES = 24 };
 
 /* A pass or an event. */
-typedef struct Chunk {
-    Run run;
+typedef struct CallChunk {
+    ItemRun run;
     const void *head; /* chunks pair only if they share it */
     uint64_t shape;   /* of a pass, only that of the call which chose its target */
     uint32_t actions;
     bool repeated; /* another on its side has its shape */
     /* The smallest hashes of its calls, in order: a sample in which nothing is shared by chance. */
     uint32_t features[MOST_FEATURES], feature_count;
-} Chunk;
+} CallChunk;
 
-static Run fresh_run(Reading *reading, GPtrArray *items)
+static ItemRun fresh_run(DiffInput *input, GPtrArray *items)
 {
-    Run run = {.count = items->len};
+    ItemRun run = {.count = items->len};
     run.items = (Item **)g_ptr_array_free(items, false);
     for (uint32_t i = 0; i < run.count; i++) {
         run.items[i]->partner = NULL;
         run.items[i]->flags &= ~ITEM_MOVED;
     }
-    digest_run(reading, run);
+    digest_run(input, run);
     return run;
 }
 
-Run pairing_run_of_part(Reading *reading, Part part)
+ItemRun pairing_run_of_part(DiffInput *input, Part part)
 {
-    GPtrArray *kept = g_ptr_array_sized_new(reading->counts[part] + 1);
-    for (uint32_t i = 0; i < reading->counts[part]; i++) {
-        if (!(reading->items[part][i].flags & ITEM_SKIP))
-            g_ptr_array_add(kept, &reading->items[part][i]);
+    GPtrArray *kept = g_ptr_array_sized_new(input->counts[part] + 1);
+    for (uint32_t i = 0; i < input->counts[part]; i++) {
+        if (!(input->items[part][i].flags & EFFECT_SKIP))
+            g_ptr_array_add(kept, &input->items[part][i]);
     }
-    return fresh_run(reading, kept);
+    return fresh_run(input, kept);
 }
 
-Run pairing_run_of_list(Reading *reading, const GPtrArray *items)
+ItemRun pairing_run_of_list(DiffInput *input, const GPtrArray *items)
 {
     GPtrArray *kept = g_ptr_array_sized_new(items->len + 1);
     for (guint i = 0; i < items->len; i++) {
-        if (!(((Item *)items->pdata[i])->flags & ITEM_SKIP))
+        if (!(((Item *)items->pdata[i])->flags & EFFECT_SKIP))
             g_ptr_array_add(kept, items->pdata[i]);
     }
-    return fresh_run(reading, kept);
+    return fresh_run(input, kept);
 }
 
 static bool is_same_number(const Value *a, const Value *b)
@@ -64,19 +62,19 @@ static bool is_same_number(const Value *a, const Value *b)
 
 static unsigned call_cost(uint32_t first, uint32_t second, const void *user)
 {
-    const Run *runs = user;
+    const ItemRun *runs = user;
     const Item *a = runs[0].items[first], *b = runs[1].items[second];
     if (!a->call || !b->call)
         return a->call || b->call ? ALIGN_NEVER : COST_NEW_SHAPE;
     if (a->exact == b->exact)
         return 1;
-    if (a->part == PART_SETUP &&
-        (g_strcmp0(a->scope, b->scope) != 0 || (a->slot != b->slot && ((a->flags | b->flags) & ITEM_DEAD))))
+    if (a->part == PART_SETUP && (g_strcmp0(a->effect->scope, b->effect->scope) != 0 ||
+                                  (a->effect->slot != b->effect->slot && ((a->flags | b->flags) & ITEM_DEAD))))
         return ALIGN_NEVER;
 
     const Command *command = a->call->command;
     if (command->canonical != b->call->command->canonical)
-        return a->slot && a->slot == b->slot ? COST_NEW_COMMAND : ALIGN_NEVER;
+        return a->effect->slot && a->effect->slot == b->effect->slot ? COST_NEW_COMMAND : ALIGN_NEVER;
     unsigned count = command->arguments.field_count, unlike = 0;
     for (uint32_t i = 0; i < count; i++)
         unlike += !is_same_number(&a->call->args[i], &b->call->args[i]);
@@ -86,11 +84,11 @@ static unsigned call_cost(uint32_t first, uint32_t second, const void *user)
 /* A run of calls with no partners is best a whole event, which begins after an action. */
 static bool is_within_event(int side, uint32_t index, const void *user)
 {
-    const Run *runs = user;
-    return index > 0 && !item_is_action(runs[side].items[index - 1]);
+    const ItemRun *runs = user;
+    return index > 0 && !input_is_event(runs[side].items[index - 1]);
 }
 
-static void pair_calls(const Run runs[SIDES])
+static void pair_calls(const ItemRun runs[SIDES])
 {
     g_autofree uint64_t *keys = g_new(uint64_t, runs[0].count + runs[1].count + 1);
     Alignment alignment = {
@@ -106,7 +104,7 @@ static void pair_calls(const Run runs[SIDES])
     }
 }
 
-static void add_feature(Chunk *chunk, uint64_t hash)
+static void add_feature(CallChunk *chunk, uint64_t hash)
 {
     uint32_t feature = (uint32_t)(hash ^ (hash >> 32)), at = 0;
     while (at < chunk->feature_count && chunk->features[at] < feature)
@@ -120,7 +118,7 @@ static void add_feature(Chunk *chunk, uint64_t hash)
 }
 
 /* From 0 if they have the same features to 8 if they share none, judged by the smallest of both. */
-static unsigned feature_distance(const Chunk *a, const Chunk *b)
+static unsigned feature_distance(const CallChunk *a, const CallChunk *b)
 {
     unsigned i = 0, j = 0, all = 0;
     for (; i < a->feature_count && j < b->feature_count && all < MOST_FEATURES; all++) {
@@ -133,9 +131,9 @@ static unsigned feature_distance(const Chunk *a, const Chunk *b)
     return 8 * (all - shared) / MAX(all, 1);
 }
 
-static void cut_into_chunks(Run run, Level level, GArray *chunks, GArray *keys)
+static void cut_into_chunks(ItemRun run, PairingLevel level, GArray *chunks, GArray *keys)
 {
-    Chunk chunk = {.run.items = run.items};
+    CallChunk chunk = {.run.items = run.items};
     uint64_t key = 0;
 
     for (uint32_t i = 0; i < run.count; i++) {
@@ -145,16 +143,17 @@ static void cut_into_chunks(Run run, Level level, GArray *chunks, GArray *keys)
         if (level == LEVEL_EVENT) {
             add_feature(&chunk, item->exact);
             add_feature(&chunk, item->full);
-            chunk.head = item_is_action(item) ? item->call->command->canonical : NULL;
+            chunk.head = input_is_event(item) ? item->call->command->canonical : NULL;
         }
-        if (level == LEVEL_EVENT || (!chunk.actions && (item->flags & ITEM_PASS)))
+        if (level == LEVEL_EVENT || (!chunk.actions && (item->flags & EFFECT_PASS)))
             chunk.shape = hash_mix(level == LEVEL_EVENT ? chunk.shape : 0, item->shape);
-        chunk.actions += item_is_action(item);
+        chunk.actions += input_is_event(item);
         chunk.run.count++;
-        if (i + 1 == run.count || (chunk.actions && (level == LEVEL_EVENT || (run.items[i + 1]->flags & ITEM_PASS)))) {
+        if (i + 1 == run.count ||
+            (chunk.actions && (level == LEVEL_EVENT || (run.items[i + 1]->flags & EFFECT_PASS)))) {
             g_array_append_val(chunks, chunk);
             g_array_append_val(keys, key);
-            chunk = (Chunk){.run.items = run.items + i + 1};
+            chunk = (CallChunk){.run.items = run.items + i + 1};
             key = 0;
         }
     }
@@ -164,7 +163,7 @@ static void find_repeated(GArray *chunks)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
     for (guint i = 0; i < chunks->len; i++) {
-        Chunk *chunk = &g_array_index(chunks, Chunk, i), *earlier = g_hash_table_lookup(seen, &chunk->shape);
+        CallChunk *chunk = &g_array_index(chunks, CallChunk, i), *earlier = g_hash_table_lookup(seen, &chunk->shape);
         if (earlier)
             earlier->repeated = chunk->repeated = true;
         else
@@ -175,7 +174,7 @@ static void find_repeated(GArray *chunks)
 static unsigned chunk_cost(uint32_t first, uint32_t second, const void *user)
 {
     GArray *const *chunks = user;
-    const Chunk *a = &g_array_index(chunks[0], Chunk, first), *b = &g_array_index(chunks[1], Chunk, second);
+    const CallChunk *a = &g_array_index(chunks[0], CallChunk, first), *b = &g_array_index(chunks[1], CallChunk, second);
     if (a->head != b->head)
         return ALIGN_NEVER;
     return (a->shape == b->shape ? COST_LIKE_CHUNK : COST_UNLIKE_CHUNK) + feature_distance(a, b);
@@ -184,10 +183,10 @@ static unsigned chunk_cost(uint32_t first, uint32_t second, const void *user)
 static bool is_alike(GArray *const chunks[SIDES], const uint32_t *partners, uint32_t i, uint32_t j)
 {
     return j != ALIGN_NONE && partners[i] == j &&
-           g_array_index(chunks[0], Chunk, i).shape == g_array_index(chunks[1], Chunk, j).shape;
+           g_array_index(chunks[0], CallChunk, i).shape == g_array_index(chunks[1], CallChunk, j).shape;
 }
 
-static bool is_beyond_doubt(const Alignment *alignment, const uint32_t *partners, uint32_t i)
+static bool is_certain(const Alignment *alignment, const uint32_t *partners, uint32_t i)
 {
     GArray *const *chunks = alignment->user;
     uint32_t j = partners[i];
@@ -195,12 +194,12 @@ static bool is_beyond_doubt(const Alignment *alignment, const uint32_t *partners
         return false;
     bool before = i > 0 ? is_alike(chunks, partners, i - 1, j - 1) : j == 0;
     bool after = i + 1 < chunks[0]->len ? is_alike(chunks, partners, i + 1, j + 1) : j + 1 == chunks[1]->len;
-    const Chunk *a = &g_array_index(chunks[0], Chunk, i), *b = &g_array_index(chunks[1], Chunk, j);
+    const CallChunk *a = &g_array_index(chunks[0], CallChunk, i), *b = &g_array_index(chunks[1], CallChunk, j);
     return (before && after) || (!a->repeated && !b->repeated && a->actions == b->actions) ||
            alignment->keys[0][i] == alignment->keys[1][j];
 }
 
-static bool pair_if_same(const Run runs[SIDES])
+static bool pair_if_same(const ItemRun runs[SIDES])
 {
     if (runs[0].count != runs[1].count)
         return false;
@@ -215,7 +214,7 @@ static bool pair_if_same(const Run runs[SIDES])
     return true;
 }
 
-static void pair_level(const Run runs[SIDES], Level level)
+static void pair_level(const ItemRun runs[SIDES], PairingLevel level)
 {
     if (!runs[0].count || !runs[1].count || pair_if_same(runs))
         return;
@@ -227,7 +226,7 @@ static void pair_level(const Run runs[SIDES], Level level)
     GArray *chunks[SIDES], *keys[SIDES];
     Alignment alignment = {.cost = chunk_cost, .user = chunks};
     for (int side = 0; side < SIDES; side++) {
-        chunks[side] = g_array_new(false, false, sizeof(Chunk));
+        chunks[side] = g_array_new(false, false, sizeof(CallChunk));
         keys[side] = g_array_new(false, false, sizeof(uint64_t));
         cut_into_chunks(runs[side], level, chunks[side], keys[side]);
         find_repeated(chunks[side]);
@@ -236,18 +235,19 @@ static void pair_level(const Run runs[SIDES], Level level)
     }
     g_autofree uint32_t *partners = align_sequences(&alignment);
 
-    Run rest[SIDES] = {runs[0], runs[1]};
+    ItemRun rest[SIDES] = {runs[0], runs[1]};
     for (uint32_t i = 0; i < chunks[0]->len; i++) {
-        if (!is_beyond_doubt(&alignment, partners, i))
+        if (!is_certain(&alignment, partners, i))
             continue;
-        Run settled[SIDES] = {g_array_index(chunks[0], Chunk, i).run, g_array_index(chunks[1], Chunk, partners[i]).run};
-        Run doubtful[SIDES];
+        ItemRun settled[SIDES] = {g_array_index(chunks[0], CallChunk, i).run,
+                                  g_array_index(chunks[1], CallChunk, partners[i]).run};
+        ItemRun unsettled[SIDES];
         for (int side = 0; side < SIDES; side++) {
-            doubtful[side] = (Run){rest[side].items, (uint32_t)(settled[side].items - rest[side].items)};
-            rest[side].items += doubtful[side].count + settled[side].count;
-            rest[side].count -= doubtful[side].count + settled[side].count;
+            unsettled[side] = (ItemRun){rest[side].items, (uint32_t)(settled[side].items - rest[side].items)};
+            rest[side].items += unsettled[side].count + settled[side].count;
+            rest[side].count -= unsettled[side].count + settled[side].count;
         }
-        pair_level(doubtful, level + 1);
+        pair_level(unsettled, level + 1);
         pair_level(settled, level + 1);
     }
     pair_level(rest, level + 1);
@@ -257,12 +257,12 @@ static void pair_level(const Run runs[SIDES], Level level)
     }
 }
 
-void pairing_frames(const Run runs[SIDES])
+void pairing_frames(const ItemRun runs[SIDES])
 {
     moves_find_plain(runs);
-    Run staying[SIDES];
+    ItemRun staying[SIDES];
     for (int side = 0; side < SIDES; side++) {
-        staying[side] = (Run){g_new(Item *, runs[side].count + 1), 0};
+        staying[side] = (ItemRun){g_new(Item *, runs[side].count + 1), 0};
         for (uint32_t i = 0; i < runs[side].count; i++) {
             if (!runs[side].items[i]->partner)
                 staying[side].items[staying[side].count++] = runs[side].items[i];
@@ -274,7 +274,7 @@ void pairing_frames(const Run runs[SIDES])
     g_free(staying[1].items);
 }
 
-void pairing_states(const Run runs[SIDES])
+void pairing_states(const ItemRun runs[SIDES])
 {
     pair_level(runs, LEVEL_CALL);
     moves_find_remaining(runs);

@@ -1,5 +1,5 @@
-/* Replays both projects, and finds the first event after which they part ways. */
-#include "analysis/diff/diff.h"
+#include "analysis/diff/render.h"
+
 #include "analysis/util/hash.h"
 
 typedef struct Playback {
@@ -46,7 +46,7 @@ static bool play(Diff *diff, int side, const ReplayOptions *options, Playback *p
     Replay replay = {0};
     bool ok = replay_build(&replay, project, options, error);
     g_autofree char *png = ok ? replay_file(&replay, "frame.png") : NULL;
-    /* Reading a target back after each event may disturb it, so the picture has a run of its own. */
+    /* DiffInput a target back after each event may disturb it, so the picture has a run of its own. */
     ok = ok && replay_run(&replay, (const char *[]){"--screenshot", png, NULL}, error);
     if (ok && g_file_test(png, G_FILE_TEST_EXISTS))
         ok = picture_load(&diff->rendering->pictures[side], png, error);
@@ -59,7 +59,7 @@ static bool play(Diff *diff, int side, const ReplayOptions *options, Playback *p
     return ok;
 }
 
-static void blame(Diff *diff, const Playback playbacks[SIDES], int side, guint index)
+static void set_first_difference(Diff *diff, const Playback playbacks[SIDES], int side, guint index)
 {
     const ReplayEvent *event = &g_array_index(playbacks[side].events, ReplayEvent, index);
     const Statement *statement = playbacks[side].statements->pdata[index];
@@ -78,8 +78,8 @@ static bool is_idle(GHashTable *targets, const ReplayEvent *event)
     return !event->target || (earlier && earlier->checksum == event->checksum);
 }
 
-/* For each of the first side's events, the second's that is its like, or G_MAXUINT: the nth run of a statement goes
- * with the nth of its twin, where that keeps the order. */
+/* For each of the first side's events, the same event of the second, or G_MAXUINT: the nth run of a statement goes
+ * with the nth of its counterpart, where that keeps the order. */
 static guint *pair_events(const Diff *diff, const Playback playbacks[SIDES])
 {
     g_autoptr(GHashTable) runs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_queue_free);
@@ -91,8 +91,8 @@ static guint *pair_events(const Diff *diff, const Playback playbacks[SIDES])
     }
     guint *partners = g_new(guint, playbacks[0].statements->len + 1), next = 0;
     for (guint i = 0; i < playbacks[0].statements->len; i++) {
-        gpointer twin = g_hash_table_lookup(diff->twins, playbacks[0].statements->pdata[i]);
-        GQueue *queue = twin ? g_hash_table_lookup(runs, twin) : NULL;
+        gpointer counterpart = g_hash_table_lookup(diff->counterparts, playbacks[0].statements->pdata[i]);
+        GQueue *queue = counterpart ? g_hash_table_lookup(runs, counterpart) : NULL;
         partners[i] = queue && queue->length ? GPOINTER_TO_UINT(g_queue_pop_head(queue)) : G_MAXUINT;
         partners[i] = partners[i] < next ? G_MAXUINT : partners[i];
         next = partners[i] == G_MAXUINT ? next : partners[i] + 1;
@@ -116,7 +116,7 @@ static void find_first_difference(Diff *diff, const Playback playbacks[SIDES])
         bool differs = paired ? events[0]->checksum != events[1]->checksum : !is_idle(targets[lone], events[lone]);
         for (int side = SIDES; side-- > 0;) {
             if (events[side] && differs)
-                blame(diff, playbacks, side, at[side]);
+                set_first_difference(diff, playbacks, side, at[side]);
             if (events[side] && events[side]->target)
                 g_hash_table_insert(targets[side], events[side]->target, events[side]);
             at[side] += events[side] != NULL;
@@ -126,7 +126,7 @@ static void find_first_difference(Diff *diff, const Playback playbacks[SIDES])
     }
 }
 
-bool diff_render(Diff *diff, const ReplayOptions *options, GError **error)
+bool render_diff(Diff *diff, const ReplayOptions *options, GError **error)
 {
     Rendering *rendering = diff->rendering = ARENA_NEW(&diff->arena, Rendering, 1);
     Playback playbacks[SIDES] = {0};

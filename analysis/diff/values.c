@@ -1,114 +1,72 @@
-/* The differences between the arguments of two calls, each by its name. */
-#include "analysis/diff/comparison.h"
-#include "common/ir/print.h"
+#include "analysis/diff/values.h"
 
-#include <math.h>
+#include "analysis/diff/blocks.h"
+#include "analysis/diff/data.h"
+#include "analysis/diff/digest.h"
+#include "analysis/diff/numbers.h"
+#include "analysis/diff/shaders.h"
+#include "analysis/reader/arguments.h"
 
-enum { SHORT_ROW = 4, FEW = 3, MOST_NUMBERS = 64, MOST_VALUE_BYTES = 2000 };
+enum { MOST_VALUE_BYTES = 2000 };
 
-typedef struct Walk {
+typedef struct ValueWalk {
     Comparison *comparison;
     const Item *items[SIDES];
     GString *path;
-} Walk;
+} ValueWalk;
 
-/* As C spells it, but a float needs no suffix here. */
-static void append_value(GString *out, const Api *api, const Value *value, const Field *field)
-{
-    size_t start = out->len;
-    print_value(out, api, value, field);
-    bool is_float = value->kind == VALUE_NUMBER && value->type->kind == KIND_FLOAT;
-    if (is_float && out->len > start && out->str[out->len - 1] == 'f')
-        g_string_truncate(out, out->len - 1);
-}
-
-static const char *spell(const Walk *walk, const Value *value, const Field *field)
+static const char *spell(const ValueWalk *walk, const Value *value, const Field *field)
 {
     if (!value)
         return "nothing";
     if (value->kind == VALUE_OBJECT)
-        return changes_object_name(walk->comparison, value->object);
+        return comparison_object_name(walk->comparison, value->object);
     g_autoptr(GString) text = g_string_new(NULL);
-    append_value(text, walk->comparison->sides[0].api, value, field);
+    numbers_print(text, walk->comparison->sides[0].api, value, field);
     if (text->len > MOST_VALUE_BYTES)
         g_string_append(g_string_truncate(text, MOST_VALUE_BYTES), "...");
-    return changes_text(walk->comparison, "%s", text->str);
+    return comparison_text(walk->comparison, "%s", text->str);
 }
 
-static const char *spell_row(Comparison *comparison, const Value *row, uint32_t count)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (uint32_t i = 0; i < MIN(count, MOST_NUMBERS); i++) {
-        g_string_append(text, i ? ", " : "");
-        append_value(text, comparison->sides[0].api, &row[i], NULL);
-    }
-    return changes_text(comparison, count > 1 ? "(%s%s)" : "%s%s", text->str, count > MOST_NUMBERS ? ", ..." : "");
-}
-
-void values_compare_numbers(Comparison *comparison, Topic topic, const char *name, const Value *a, const Value *b,
-                            uint32_t count)
-{
-    g_autoptr(GString) few = g_string_new(NULL);
-    uint32_t differing = 0;
-    double largest = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (a[i].bits == b[i].bits)
-            continue;
-        largest = fmax(largest, fabs(value_real(&a[i]) - value_real(&b[i])));
-        if (++differing <= FEW && count > SHORT_ROW)
-            g_string_append_printf(few, "%s[%u] %s -> %s", few->len ? ", " : "", i, spell_row(comparison, &a[i], 1),
-                                   spell_row(comparison, &b[i], 1));
-    }
-    if (!differing)
-        return;
-    char number[G_ASCII_DTOSTR_BUF_SIZE];
-    if (differing > FEW)
-        g_string_printf(few, "%u of %u numbers differ, by up to %s", differing, count,
-                        g_ascii_formatd(number, sizeof number, "%.3g", largest));
-    changes_add_detail(comparison,
-                       (Detail){topic, changes_text(comparison, "%s", name), spell_row(comparison, a, count),
-                                spell_row(comparison, b, count),
-                                .summary = count > SHORT_ROW ? changes_text(comparison, "%s", few->str) : NULL});
-}
-
-static Topic topic_of(const Walk *walk, const Value *value, const Field *field)
+static Topic topic_of(const ValueWalk *walk, const Value *value, const Field *field)
 {
     unsigned flags = walk->items[0]->flags;
-    bool bulk = value->kind == VALUE_DATA || digest_is_numbers(value);
-    if ((flags & ITEM_UNIFORM) && bulk)
+    bool bulk = value->kind == VALUE_DATA || arguments_is_numbers(value);
+    if ((flags & EFFECT_UNIFORM) && bulk)
         return TOPIC_UNIFORM;
     if (bulk && field->type->kind == KIND_VOID)
         return TOPIC_DATA;
     if (!bulk && value->kind != VALUE_NUMBER)
         return TOPIC_ARGUMENT;
     const Type *type = value->kind == VALUE_DATA ? field->type : value->type;
-    bool quantity = (flags & ITEM_QUANTITIES) && (type->kind == KIND_INT || type->kind == KIND_UINT);
-    if (flags & ITEM_HOST_WRITE)
+    bool quantity = (flags & EFFECT_QUANTITIES) && (type->kind == KIND_INT || type->kind == KIND_UINT);
+    if (flags & EFFECT_HOST_WRITE)
         return TOPIC_DATA;
     /* A float that has names is an enumerant. */
     return quantity || (type->kind == KIND_FLOAT && g_str_equal(type->id, type->name)) ? TOPIC_FLOAT : TOPIC_ARGUMENT;
 }
 
-static void add_plain(const Walk *walk, const Value *a, const Value *b, const Field *field)
+static void add_plain(const ValueWalk *walk, const Value *a, const Value *b, const Field *field)
 {
-    Detail detail = {topic_of(walk, a ? a : b, field), changes_text(walk->comparison, "%s", walk->path->str),
+    Detail detail = {topic_of(walk, a ? a : b, field), comparison_text(walk->comparison, "%s", walk->path->str),
                      spell(walk, a, field), .after = spell(walk, b, field)};
     if (a && b && a->kind == VALUE_OBJECT && b->kind == VALUE_OBJECT && g_str_equal(detail.before, detail.after))
-        detail.summary = changes_text(walk->comparison, "%s -> another object of that name", detail.before);
+        detail.summary = comparison_text(walk->comparison, "%s -> another object of that name", detail.before);
     if (a && b && a->kind == VALUE_NUMBER && b->kind == VALUE_NUMBER && a->type->kind == KIND_FLAGS) {
         Value lost = *a, gained = *b;
         lost.bits = a->bits & ~b->bits;
         gained.bits = b->bits & ~a->bits;
-        detail.summary = changes_text(walk->comparison, "%s%s%s%s%s", lost.bits ? "loses " : "",
-                                      lost.bits ? spell(walk, &lost, field) : "", lost.bits && gained.bits ? ", " : "",
-                                      gained.bits ? "gains " : "", gained.bits ? spell(walk, &gained, field) : "");
+        detail.summary =
+            comparison_text(walk->comparison, "%s%s%s%s%s", lost.bits ? "loses " : "",
+                            lost.bits ? spell(walk, &lost, field) : "", lost.bits && gained.bits ? ", " : "",
+                            gained.bits ? "gains " : "", gained.bits ? spell(walk, &gained, field) : "");
     }
-    changes_add_detail(walk->comparison, detail);
+    comparison_add_detail(walk->comparison, detail);
 }
 
 static bool is_bulk(const Value *value)
 {
-    return value->kind == VALUE_DATA || digest_is_numbers(value);
+    return value->kind == VALUE_DATA || arguments_is_numbers(value);
 }
 
 static bool is_shader(const Value *value)
@@ -116,28 +74,29 @@ static bool is_shader(const Value *value)
     return value->kind == VALUE_DATA && value->asset->kind == ASSET_SHADER;
 }
 
-static bool compare_as_numbers(const Walk *walk, const Value *a, const Value *b, const Field *field, const Bytes *sides)
+static bool compare_as_numbers(const ValueWalk *walk, const Value *a, const Value *b, const Field *field,
+                               const NamedBytes *sides)
 {
     const Type *type = a->kind == VALUE_LIST ? a->type : b->kind == VALUE_LIST ? b->type : field->type;
     bool untyped = field->type->kind == KIND_VOID;
     if (sides[0].size != sides[1].size || type->kind < KIND_INT || type->kind > KIND_HANDLE ||
-        sides[0].size % type->size || (untyped && (type->kind != KIND_FLOAT || walk->items[0]->extent[0])))
+        sides[0].size % type->size || (untyped && (type->kind != KIND_FLOAT || walk->items[0]->effect->extent[0])))
         return false;
     Arena scratch = {0};
     uint32_t count = (uint32_t)(sides[0].size / type->size);
-    values_compare_numbers(walk->comparison, topic_of(walk, a, field), walk->path->str,
-                           value_list_from_native(&scratch, type, sides[0].bytes, count).items,
-                           value_list_from_native(&scratch, type, sides[1].bytes, count).items, count);
+    numbers_compare(walk->comparison, topic_of(walk, a, field), walk->path->str,
+                    value_list_from_native(&scratch, type, sides[0].bytes, count).items,
+                    value_list_from_native(&scratch, type, sides[1].bytes, count).items, count);
     arena_finish(&scratch);
     return true;
 }
 
-static void compare_bulk(const Walk *walk, const Value *a, const Value *b, const Field *field)
+static void compare_bulk(const ValueWalk *walk, const Value *a, const Value *b, const Field *field)
 {
     Comparison *comparison = walk->comparison;
     const Item *first = walk->items[0], *second = walk->items[1];
-    g_autoptr(GBytes) before = reading_bytes(&comparison->sides[0], a);
-    g_autoptr(GBytes) after = reading_bytes(&comparison->sides[1], b);
+    g_autoptr(GBytes) before = arguments_bytes(comparison->sides[0].source, a);
+    g_autoptr(GBytes) after = arguments_bytes(comparison->sides[1].source, b);
     bool lists = a->kind == VALUE_LIST && b->kind == VALUE_LIST;
     bool equal = before && after && g_bytes_equal(before, after);
     if (equal && (a->kind == VALUE_DATA ? MIN(a->offset, 0) : 0) == (b->kind == VALUE_DATA ? MIN(b->offset, 0) : 0))
@@ -146,27 +105,28 @@ static void compare_bulk(const Walk *walk, const Value *a, const Value *b, const
         add_plain(walk, a, b, field);
         return;
     }
-    const Bytes sides[SIDES] = {
+    const NamedBytes sides[SIDES] = {
         {g_bytes_get_data(before, NULL), g_bytes_get_size(before), spell(walk, a, field)},
         {g_bytes_get_data(after, NULL), g_bytes_get_size(after), spell(walk, b, field)},
     };
-    const Block *const blocks[SIDES] = {first->block, second->block};
-    if (blocks[0] && blocks[1] && first->offset == second->offset &&
-        blocks_compare_bytes(comparison, blocks, first->offset, sides))
+    const Block *const blocks[SIDES] = {first->effect->block, second->effect->block};
+    if (blocks[0] && blocks[1] && first->effect->offset == second->effect->offset &&
+        blocks_compare_bytes(comparison, blocks, first->effect->offset, sides))
         return;
-    const Facts *buffer = first->owner ? reading_facts(&comparison->sides[0], first->owner) : NULL;
-    if (buffers_has_explained(buffer) || (first->part == PART_SETUP && buffer && buffer->overwrites) ||
+    const ObjectInfo *buffer = first->effect->owner ? input_object(&comparison->sides[0], first->effect->owner) : NULL;
+    if (data_has_explained(buffer) || (first->part == PART_SETUP && buffer && buffer->overwrites) ||
         !compare_as_numbers(walk, a, b, field, sides))
         data_compare(comparison, topic_of(walk, a, field), walk->path->str, first,
-                     first->offset == second->offset ? buffer : NULL, sides);
+                     first->effect->offset == second->effect->offset ? buffer : NULL, sides);
 }
 
-static void compare(const Walk *walk, const Value *a, const Value *b, const Field *field);
+static void compare(const ValueWalk *walk, const Value *a, const Value *b, const Field *field);
 
-static void compare_part(const Walk *walk, const Value *a, const Value *b, const Field *field, const char *format, ...)
-    G_GNUC_PRINTF(5, 6);
+static void compare_part(const ValueWalk *walk, const Value *a, const Value *b, const Field *field, const char *format,
+                         ...) G_GNUC_PRINTF(5, 6);
 
-static void compare_part(const Walk *walk, const Value *a, const Value *b, const Field *field, const char *format, ...)
+static void compare_part(const ValueWalk *walk, const Value *a, const Value *b, const Field *field, const char *format,
+                         ...)
 {
     size_t length = walk->path->len;
     va_list arguments;
@@ -196,7 +156,7 @@ static const Value *next_in_chain(const Value *link)
     return NULL;
 }
 
-static void compare_members(const Walk *walk, const Value *a, const Value *b, bool with_chain)
+static void compare_members(const ValueWalk *walk, const Value *a, const Value *b, bool with_chain)
 {
     for (uint32_t i = 0; i < a->count; i++) {
         const Field *field = &a->type->fields[a->member + i];
@@ -216,7 +176,7 @@ static const Value *like_in_chain(const Value *link, const Value *own, const Val
     return other;
 }
 
-static void compare_chains(const Walk *walk, const Value *const chains[SIDES], const Field *field)
+static void compare_chains(const ValueWalk *walk, const Value *const chains[SIDES], const Field *field)
 {
     size_t length = walk->path->len;
     for (int side = 0; side < SIDES; side++) {
@@ -232,7 +192,7 @@ static void compare_chains(const Walk *walk, const Value *const chains[SIDES], c
     }
 }
 
-static void compare_lists(const Walk *walk, const Value *a, const Value *b, const Field *field)
+static void compare_lists(const ValueWalk *walk, const Value *a, const Value *b, const Field *field)
 {
     if (a->count == 1 && b->count == 1) {
         compare(walk, a->items, b->items, field);
@@ -242,7 +202,7 @@ static void compare_lists(const Walk *walk, const Value *a, const Value *b, cons
         compare_part(walk, i < a->count ? &a->items[i] : NULL, i < b->count ? &b->items[i] : NULL, field, "[%u]", i);
 }
 
-static void compare_arguments(const Walk *walk, const Call *a, const Call *b, uint32_t count)
+static void compare_arguments(const ValueWalk *walk, const Call *a, const Call *b, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
         const Field *field = &a->command->arguments.fields[i];
@@ -250,21 +210,21 @@ static void compare_arguments(const Walk *walk, const Call *a, const Call *b, ui
     }
 }
 
-static void compare(const Walk *walk, const Value *a, const Value *b, const Field *field)
+static void compare(const ValueWalk *walk, const Value *a, const Value *b, const Field *field)
 {
-    const Reading *sides = walk->comparison->sides;
-    bool has_moot = (walk->items[0]->flags | walk->items[1]->flags) & ITEM_HAS_MOOT;
+    const DiffInput *sides = walk->comparison->sides;
+    bool has_masked = (walk->items[0]->flags | walk->items[1]->flags) & ITEM_HAS_MASKED;
     if (digest_value(&sides[0], walk->items[0], a, DEPTH_EXACT) ==
         digest_value(&sides[1], walk->items[1], b, DEPTH_EXACT))
         return;
     bool alike = a->kind == b->kind && (a->type == b->type || a->kind == VALUE_LIST);
     if (is_shader(a) && is_shader(b))
-        shader_compare(walk->comparison, walk->items[0], a->asset, b->asset);
+        shaders_compare(walk->comparison, walk->items[0], a->asset, b->asset);
     else if (field->shape == SHAPE_CHAIN && (chained(a) || a->kind == VALUE_NULL) &&
              (chained(b) || b->kind == VALUE_NULL))
         compare_chains(walk, (const Value *[]){chained(a), chained(b)}, field);
     else if (is_bulk(a) && is_bulk(b) &&
-             !(has_moot && alike && a->kind == VALUE_LIST && field->type->kind != KIND_VOID))
+             !(has_masked && alike && a->kind == VALUE_LIST && field->type->kind != KIND_VOID))
         compare_bulk(walk, a, b, field);
     else if (alike && a->kind == VALUE_LIST)
         compare_lists(walk, a, b, field);
@@ -278,9 +238,9 @@ static void compare(const Walk *walk, const Value *a, const Value *b, const Fiel
 
 /* The value of a uniform goes by the uniform's name, be it one array or several arguments. Returns how many of the
  * arguments are left to compare. */
-static uint32_t compare_uniform(const Walk *walk, const Call *a, const Call *b)
+static uint32_t compare_uniform(const ValueWalk *walk, const Call *a, const Call *b)
 {
-    const Reading *sides = walk->comparison->sides;
+    const DiffInput *sides = walk->comparison->sides;
     uint32_t count = a->command->parameter_count, first = count;
     const Object *uniform = NULL, *other = NULL;
     for (uint32_t i = 0; i < count; i++) {
@@ -291,15 +251,15 @@ static uint32_t compare_uniform(const Walk *walk, const Call *a, const Call *b)
         }
     }
     if (!uniform || !other || !uniform->parent || first == count ||
-        reading_facts(&sides[0], uniform)->key != reading_facts(&sides[1], other)->key)
+        input_object(&sides[0], uniform)->key != input_object(&sides[1], other)->key)
         return a->command->arguments.field_count;
 
-    const char *name = changes_object_name(walk->comparison, uniform);
+    const char *name = comparison_object_name(walk->comparison, uniform);
     bool scalars = true;
     for (uint32_t i = first; i < count; i++)
         scalars = scalars && a->args[i].kind == VALUE_NUMBER && b->args[i].kind == VALUE_NUMBER;
     if (scalars)
-        values_compare_numbers(walk->comparison, TOPIC_UNIFORM, name, a->args + first, b->args + first, count - first);
+        numbers_compare(walk->comparison, TOPIC_UNIFORM, name, a->args + first, b->args + first, count - first);
     else
         compare_part(walk, &a->args[count - 1], &b->args[count - 1], &a->command->arguments.fields[count - 1], "%s",
                      name);
@@ -309,8 +269,8 @@ static uint32_t compare_uniform(const Walk *walk, const Call *a, const Call *b)
 void values_compare_calls(Comparison *comparison, const Item *a, const Item *b)
 {
     g_autoptr(GString) path = g_string_new(NULL);
-    Walk walk = {comparison, {a, b}, path};
-    uint32_t count = a->flags & ITEM_UNIFORM ? compare_uniform(&walk, a->call, b->call) : UINT32_MAX;
+    ValueWalk walk = {comparison, {a, b}, path};
+    uint32_t count = a->flags & EFFECT_UNIFORM ? compare_uniform(&walk, a->call, b->call) : UINT32_MAX;
     count = MIN(count, MIN(a->call->command->arguments.field_count, b->call->command->arguments.field_count));
     compare_arguments(&walk, a->call, b->call, count);
 }

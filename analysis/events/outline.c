@@ -1,5 +1,7 @@
 #include "analysis/events/outline.h"
 
+#include "analysis/api/analyzer.h"
+
 #include <string.h>
 
 static void add_event(Outline *outline, const char *call, const char *file, uint32_t line, const Statement *statement)
@@ -34,7 +36,7 @@ bool outline_open(Outline *outline, const char *path, const ReplayOptions *optio
         .options = *options,
     };
     if (!project_open(&outline->project, path, error) ||
-        !reader_read(&outline->source, &outline->project, (Progress){options->progress, NULL}, error))
+        !analyzer_read(&outline->source, &outline->project, (Progress){options->progress, NULL}, error))
         return false;
     const GArray *frame = outline->source.parts[PART_FRAME];
     for (guint i = 0; i < frame->len; i++) {
@@ -125,7 +127,7 @@ bool outline_run(Outline *outline, const char *const *arguments, GError **error)
 void outline_finish(Outline *outline)
 {
     replay_finish(&outline->replay);
-    reader_finish(&outline->source);
+    source_finish(&outline->source);
     project_finish(&outline->project);
     g_clear_pointer(&outline->events, g_array_unref);
     g_clear_pointer(&outline->passes, g_array_unref);

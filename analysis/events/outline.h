@@ -1,7 +1,7 @@
 /* A frame's events and passes, each with its place in the source. */
 #pragma once
 
-#include "analysis/reader/reader.h"
+#include "analysis/reader/source.h"
 #include "analysis/replay/replay.h"
 
 typedef struct OutlineEvent {

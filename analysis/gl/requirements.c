@@ -1,5 +1,4 @@
-/* What each require() is there for. It names extensions, of which any will do, or else a version. */
-#include "analysis/gl/inspector.h"
+#include "analysis/gl/requirements.h"
 
 #include "common/model/gl_model.h"
 
@@ -48,7 +47,7 @@ static bool shader_needs(const char *text, const char *name)
     return version >= version_number(name);
 }
 
-static bool any_needs(const Uses *uses, const char *name)
+static bool any_needs(const DriverUses *uses, const char *name)
 {
     GHashTableIter walk;
     g_hash_table_iter_init(&walk, uses->commands);
@@ -62,7 +61,7 @@ static bool any_needs(const Uses *uses, const char *name)
     return false;
 }
 
-bool gl_checks_for(const Call *call, const Uses *uses)
+bool gl_requirements_is_needed(const Call *call, const DriverUses *uses)
 {
     if (call->command != &gl_api.commands[CMD_require] || call->args->kind != VALUE_STRING)
         return false;

@@ -1,7 +1,7 @@
 /* The page's data is what `info --json` and `profile --json` print, and the keys that are added here. */
 #include "analysis/inspect/report.h"
 
-#include "analysis/api/inspector.h"
+#include "analysis/api/analyzer.h"
 #include "analysis/inspect/info.h"
 #include "analysis/inspect/profile.h"
 #include "analysis/pages/html.h"
@@ -53,9 +53,9 @@ static void gather_state(Report *report)
         char **record = records->pdata[i];
         add_state(report, (uint32_t)g_ascii_strtoull(record[1], NULL, 10), record[2], record[3]);
     }
-    const Inspector *inspector = inspector_of(report->outline->project.api);
-    if (inspector->follow_state)
-        inspector->follow_state(&report->outline->source, follow_state, report);
+    const Analyzer *analyzer = analyzer_of(report->outline->project.api);
+    if (analyzer->describe_state)
+        analyzer->describe_state(&report->outline->source, follow_state, report);
 }
 
 static char *deflated_base64(const char *path)
@@ -151,10 +151,10 @@ static void note_mention(Value *value, G_GNUC_UNUSED const Field *field, unsigne
         g_ptr_array_add(mentions->shaders, value->asset);
     if (value->kind != VALUE_OBJECT)
         return;
-    g_ptr_array_add(mentions->objects, (Object *)inspector_variable(value->object));
+    g_ptr_array_add(mentions->objects, (Object *)source_variable(value->object));
     mentions->destroys |= flags & ROLE_DESTROYS;
     if (flags & (ROLE_OUTPUT | ROLE_RESULT))
-        mentions->made = inspector_variable(value->object);
+        mentions->made = source_variable(value->object);
 }
 
 static void add_shaders_of(GPtrArray **shaders, const Object *object, const GPtrArray *more)
@@ -170,9 +170,9 @@ static void add_shaders_of(GPtrArray **shaders, const Object *object, const GPtr
 /* An object has the shaders that its calls name, and those that the objects they name have by then. */
 static void trace_shaders(const Source *source, Part part, GPtrArray **shaders)
 {
-    g_autofree const Object **owners = inspector_owners(source, part);
+    g_autofree const Object **owners = source_owners(source, part);
     for (guint i = 0; i < source->parts[part]->len; i++) {
-        Call *call = inspector_statement(source, part, i)->call;
+        Call *call = source_statement(source, part, i)->call;
         g_autoptr(GPtrArray) objects = g_ptr_array_new(), named = g_ptr_array_new();
         Mentions mentions = {.objects = objects, .shaders = named};
         if (call)

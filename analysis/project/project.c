@@ -74,7 +74,7 @@ static bool check_format(Project *project, GError **error)
                      project->shown, api);
 }
 
-static void read_facts(Project *project)
+static void read_manifest(Project *project)
 {
     const cJSON *manifest = project->manifest;
     const cJSON *driver = json_item(manifest, "driver");
@@ -109,7 +109,7 @@ bool project_open(Project *project, const char *path, GError **error)
     project->shown = arena_printable(&project->arena, project->path);
     if (!parse_manifest(project, error) || !check_format(project, error))
         return false;
-    read_facts(project);
+    read_manifest(project);
     return true;
 }
 
@@ -185,7 +185,7 @@ GBytes *project_read_asset(const Project *project, const Asset *asset, GError **
     g_autofree char *file = asset_file(asset);
     g_autofree char *path = project_file(project, file);
     g_autofree char *shown = text_printable(path);
-    /* A project from a stranger must not get the files around it shown in a diff or a report. */
+    /* A project from someone else must not get the files around it shown in a diff or a report. */
     if (strchr(asset->name, '/')) {
         error_set(error, "%s lies outside its folder. Name blobs and shaders without a path.", shown);
         return NULL;
@@ -206,6 +206,14 @@ GBytes *project_read_asset(const Project *project, const Asset *asset, GError **
     if (!bytes)
         error_set(error, "%s is damaged (%s). " RESTORE, shown, cause->message);
     return bytes;
+}
+
+size_t project_asset_size(const Project *project, Asset *asset)
+{
+    g_autoptr(GBytes) bytes = asset->size ? NULL : project_read_asset(project, asset, NULL);
+    if (bytes)
+        asset->size = g_bytes_get_size(bytes);
+    return asset->size;
 }
 
 bool project_check_blobs(const Project *project, GError **error)

@@ -40,5 +40,7 @@ char *project_file(const Project *project, const char *relative);
 Asset *project_asset(Project *project, AssetKind kind, const char *name);
 /* The asset's bytes, decompressed and checked, with a NUL after them; null if it is missing or damaged. Any thread. */
 GBytes *project_read_asset(const Project *project, const Asset *asset, GError **error);
+/* The size of those bytes, or 0 if they cannot be read. It is kept in asset->size, so the asset is read only once. */
+size_t project_asset_size(const Project *project, Asset *asset);
 /* Reads every file in blobs/ and keeps none, to find a damaged one without parsing the C. */
 bool project_check_blobs(const Project *project, GError **error);

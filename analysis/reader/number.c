@@ -1,10 +1,9 @@
-/* Arithmetic on what clang could not fold, because it passes through a parameter or a variable. */
-#include "analysis/reader/syntax.h"
+#include "analysis/reader/number.h"
 
 #include <math.h>
 #include <string.h>
 
-static Node integer(NodeKind kind, unsigned size, uint64_t bits)
+static SyntaxNode integer(SyntaxKind kind, unsigned size, uint64_t bits)
 {
     if (size < sizeof bits) {
         uint64_t top = UINT64_C(1) << (size * 8 - 1);
@@ -12,10 +11,10 @@ static Node integer(NodeKind kind, unsigned size, uint64_t bits)
         if (kind == NODE_INT)
             bits = (bits ^ top) - top;
     }
-    return (Node){.kind = kind, .size = (uint8_t)size, .settled = true, .bits = bits};
+    return (SyntaxNode){.kind = kind, .size = (uint8_t)size, .settled = true, .bits = bits};
 }
 
-static double real_of(const Node *number)
+static double real_of(const SyntaxNode *number)
 {
     if (number->kind != NODE_FLOAT)
         return number->kind == NODE_INT ? (double)(int64_t)number->bits : (double)number->bits;
@@ -29,9 +28,10 @@ static double real_of(const Node *number)
     return real;
 }
 
-Node number_from_real(double real, unsigned size)
+SyntaxNode number_from_real(double real, unsigned size)
 {
-    Node number = {.kind = NODE_FLOAT, .size = size == sizeof(float) ? sizeof(float) : sizeof real, .settled = true};
+    SyntaxNode number = {
+        .kind = NODE_FLOAT, .size = size == sizeof(float) ? sizeof(float) : sizeof real, .settled = true};
     if (size == sizeof(float)) {
         uint32_t bits = 0;
         memcpy(&bits, &(float){(float)real}, sizeof bits);
@@ -42,7 +42,7 @@ Node number_from_real(double real, unsigned size)
     return number;
 }
 
-Node number_convert(const Node *number, NodeKind kind, unsigned size)
+SyntaxNode number_convert(const SyntaxNode *number, SyntaxKind kind, unsigned size)
 {
     /* No arithmetic where none is needed, so that a signalling NaN keeps its bits. */
     if (kind == NODE_FLOAT)
@@ -55,12 +55,12 @@ Node number_convert(const Node *number, NodeKind kind, unsigned size)
     return integer(kind, size, real < 0 && real >= -0x1p63 ? (uint64_t)(int64_t)real : 0);
 }
 
-bool number_is_true(const Node *number)
+bool number_is_true(const SyntaxNode *number)
 {
     return real_of(number) != 0;
 }
 
-static bool compare(const char *sign, bool less, bool equal, bool greater, Node *result)
+static bool compare(const char *sign, bool less, bool equal, bool greater, SyntaxNode *result)
 {
     static const char *const signs[] = {"<", "<=", "==", "!=", ">=", ">"};
     const bool answers[] = {less, less || equal, equal, !equal, greater || equal, greater};
@@ -73,7 +73,7 @@ static bool compare(const char *sign, bool less, bool equal, bool greater, Node 
     return false;
 }
 
-static bool operate_on_one(const char *sign, const Node *operand, Node *result)
+static bool operate_on_one(const char *sign, const SyntaxNode *operand, SyntaxNode *result)
 {
     if (strcmp(sign, "+") == 0)
         *result = *operand;
@@ -90,7 +90,7 @@ static bool operate_on_one(const char *sign, const Node *operand, Node *result)
     return true;
 }
 
-static bool operate_on_reals(const char *sign, double a, double b, unsigned size, Node *result)
+static bool operate_on_reals(const char *sign, double a, double b, unsigned size, SyntaxNode *result)
 {
     static const char signs[] = "+-*/";
     const char *found = sign[1] ? NULL : strchr(signs, sign[0]);
@@ -101,7 +101,7 @@ static bool operate_on_reals(const char *sign, double a, double b, unsigned size
     return true;
 }
 
-static bool operate_on_integers(const char *sign, const Node *left, uint64_t b, Node *result)
+static bool operate_on_integers(const char *sign, const SyntaxNode *left, uint64_t b, SyntaxNode *result)
 {
     static const char signs[] = "+-*&|^";
     const char *found = sign[1] ? NULL : strchr(signs, sign[0]);
@@ -127,13 +127,13 @@ static bool operate_on_integers(const char *sign, const Node *left, uint64_t b, 
     return true;
 }
 
-bool number_operate(const char *sign, const Node *operands, uint32_t count, Node *result)
+bool number_operate(const char *sign, const SyntaxNode *operands, uint32_t count, SyntaxNode *result)
 {
     if (count == 1)
         return operate_on_one(sign, operands, result);
     if (count != 2)
         return false;
-    const Node *a = &operands[0], *b = &operands[1];
+    const SyntaxNode *a = &operands[0], *b = &operands[1];
     if (a->kind != NODE_FLOAT && b->kind != NODE_FLOAT)
         return operate_on_integers(sign, a, b->bits, result);
     unsigned size = MAX(a->kind == NODE_FLOAT ? a->size : 0, b->kind == NODE_FLOAT ? b->size : 0);

@@ -1,6 +1,8 @@
 /* Finds a project's files, has them parsed on every core, links them, and follows its three functions. */
-#include "analysis/api/dialect.h"
-#include "analysis/reader/machine.h"
+#include "analysis/reader/reader.h"
+
+#include "analysis/reader/interpreter.h"
+#include "analysis/reader/parse.h"
 #include "common/util/error.h"
 #include "common/util/text.h"
 
@@ -60,8 +62,8 @@ bool reader_check_size(const Project *project, GError **error)
 
 static bool parse_one(void *item, void *project, GError **error)
 {
-    Unit *unit = item;
-    syntax_parse(unit, project);
+    ParsedFile *unit = item;
+    parse_file(unit, project);
     if (!unit->failure)
         return true;
     g_autofree char *failure = text_printable(unit->failure);
@@ -71,7 +73,7 @@ static bool parse_one(void *item, void *project, GError **error)
     return error_set(error, "%s\nCorrect the C, and try again.", failure);
 }
 
-static bool parse_all(Source *source, Unit *units, Progress progress, GError **error)
+static bool parse_all(Source *source, ParsedFile *units, Progress progress, GError **error)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     for (guint i = 0; i < source->files->len; i++) {
@@ -82,11 +84,11 @@ static bool parse_all(Source *source, Unit *units, Progress progress, GError **e
 }
 
 /* Fills `globals` with the one symbol of each external name: its definition, if the project has one. */
-static bool choose_globals(const Source *source, const Unit *unit, GHashTable *globals, GError **error)
+static bool choose_globals(const Source *source, const ParsedFile *unit, GHashTable *globals, GError **error)
 {
     for (guint i = 0; i < unit->symbols->len; i++) {
-        Symbol *symbol = unit->symbols->pdata[i];
-        const Symbol *other = symbol->external ? g_hash_table_lookup(globals, symbol->name) : NULL;
+        SyntaxSymbol *symbol = unit->symbols->pdata[i];
+        const SyntaxSymbol *other = symbol->external ? g_hash_table_lookup(globals, symbol->name) : NULL;
         if (other && other->function && symbol->function) {
             g_autofree char *both = g_strdup_printf("%s() is defined in both %s and %s", symbol->name,
                                                     other->function->place.file, symbol->function->place.file);
@@ -100,12 +102,11 @@ static bool choose_globals(const Source *source, const Unit *unit, GHashTable *g
     return true;
 }
 
-static void link_unit(Source *source, const Unit *unit, GHashTable *globals)
+static void link_unit(Source *source, const ParsedFile *unit, GHashTable *globals, const char *prefix)
 {
     const Api *api = source->project->api;
-    const char *prefix = dialect_of(api)->callee_prefix;
     for (guint i = 0; i < unit->symbols->len; i++) {
-        Symbol *symbol = unit->symbols->pdata[i];
+        SyntaxSymbol *symbol = unit->symbols->pdata[i];
         symbol->linked = symbol->external ? g_hash_table_lookup(globals, symbol->name) : symbol;
         if (symbol->function)
             g_ptr_array_add(source->functions, symbol->function);
@@ -116,11 +117,11 @@ static void link_unit(Source *source, const Unit *unit, GHashTable *globals)
 }
 
 /* The calls that a run of the node makes, without making them. */
-static uint64_t count_calls(const Node *node, unsigned depth)
+static uint64_t count_calls(const SyntaxNode *node, unsigned depth)
 {
     uint64_t count = 0;
     if (node->kind == NODE_CALL) {
-        Symbol *callee = node->symbol->linked;
+        SyntaxSymbol *callee = node->symbol->linked;
         if (!callee->cost) {
             callee->cost = 1;
             callee->cost += callee->function && depth < 64 ? count_calls(callee->definition, depth + 1) : 0;
@@ -134,7 +135,7 @@ static uint64_t count_calls(const Node *node, unsigned depth)
 
 static bool follow_entries(Source *source, GHashTable *globals, GError **error)
 {
-    Symbol *entries[PART_COUNT];
+    SyntaxSymbol *entries[PART_COUNT];
     uint64_t calls = 0;
     for (Part part = 0; part < PART_COUNT; part++) {
         entries[part] = g_hash_table_lookup(globals, ENTRIES[part]);
@@ -146,32 +147,7 @@ static bool follow_entries(Source *source, GHashTable *globals, GError **error)
     if (calls > READER_MOST_CALLS)
         return refuse_size(source->project, error);
 
-    Machine machine = {
-        .source = source,
-        .texts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_bytes_unref),
-    };
-    memory_init(&machine);
-    for (Part part = 0; part < PART_COUNT; part++) {
-        machine.out = source->parts[part];
-        machine.place = &entries[part]->function->place;
-        follow_function(&machine, entries[part], NULL, 0);
-    }
-    g_hash_table_unref(machine.cells);
-    g_hash_table_unref(machine.texts);
-    arena_finish(&machine.arena);
-    return machine.calls <= READER_MOST_CALLS || refuse_size(source->project, error);
-}
-
-static void number_events(Source *source)
-{
-    GArray *frame = source->parts[PART_FRAME];
-    unsigned state = 0;
-    uint32_t events = 0;
-    for (guint i = 0; i < frame->len; i++) {
-        Statement *statement = &g_array_index(frame, Statement, i);
-        if (statement->call && dialect_is_event(source->project->api, statement->call, &state))
-            statement->event = ++events;
-    }
+    return interpreter_run(source, entries) || refuse_size(source->project, error);
 }
 
 static bool find_assets(const Project *project, GError **error)
@@ -190,7 +166,7 @@ static bool find_assets(const Project *project, GError **error)
     return true;
 }
 
-bool reader_read(Source *source, Project *project, Progress progress, GError **error)
+bool reader_read(Source *source, Project *project, const char *callee_prefix, Progress progress, GError **error)
 {
     *source = (Source){
         .project = project,
@@ -207,31 +183,18 @@ bool reader_read(Source *source, Project *project, Progress progress, GError **e
         return false;
 
     guint count = source->files->len;
-    g_autofree Unit *units = g_new0(Unit, count);
+    g_autofree ParsedFile *units = g_new0(ParsedFile, count);
     g_autoptr(GHashTable) globals = g_hash_table_new(g_str_hash, g_str_equal);
     bool ok = parse_all(source, units, progress, error);
     for (guint i = 0; ok && i < count; i++)
         ok = choose_globals(source, &units[i], globals, error);
     for (guint i = 0; ok && i < count; i++)
-        link_unit(source, &units[i], globals);
+        link_unit(source, &units[i], globals, callee_prefix);
     ok = ok && follow_entries(source, globals, error) && find_assets(project, error);
-    if (ok)
-        number_events(source);
 
     for (guint i = 0; i < count; i++) {
         arena_adopt(&source->arena, &units[i].arena);
-        syntax_finish(&units[i]);
+        parse_finish(&units[i]);
     }
     return ok;
-}
-
-void reader_finish(Source *source)
-{
-    for (Part part = 0; part < PART_COUNT; part++)
-        g_clear_pointer(&source->parts[part], g_array_unref);
-    g_clear_pointer(&source->objects, g_ptr_array_unref);
-    g_clear_pointer(&source->functions, g_ptr_array_unref);
-    g_clear_pointer(&source->files, g_ptr_array_unref);
-    arena_finish(&source->arena);
-    *source = (Source){0};
 }

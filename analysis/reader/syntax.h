@@ -2,9 +2,9 @@
  * The same nodes hold the values that the tree is evaluated to. */
 #pragma once
 
-#include "analysis/reader/reader.h"
+#include "analysis/reader/source.h"
 
-typedef enum NodeKind {
+typedef enum SyntaxKind {
     NODE_INT,   /* `bits`, sign-extended; also a pointer that was made from a number */
     NODE_UINT,  /* `bits` */
     NODE_FLOAT, /* `bits`, of `size` bytes */
@@ -32,7 +32,7 @@ typedef enum NodeKind {
     NODE_OBJECT,  /* evaluated only: what the API put in `cell` */
     NODE_POINTER, /* evaluated only: to `cell` */
     NODE_UNKNOWN, /* evaluated only: known at run time alone; `bits` is a hash of how it is computed */
-} NodeKind;
+} SyntaxKind;
 
 /* The declared type of an initializer. */
 typedef struct ListShape {
@@ -42,65 +42,53 @@ typedef struct ListShape {
     uint32_t length;      /* of an array */
 } ListShape;
 
-typedef struct Node Node;
-typedef struct Symbol Symbol;
-typedef struct Cell Cell;
+typedef struct SyntaxNode SyntaxNode;
+typedef struct SyntaxSymbol SyntaxSymbol;
+typedef struct MemoryCell MemoryCell;
 
-struct Node {
-    uint8_t kind; /* NodeKind */
+struct SyntaxNode {
+    uint8_t kind; /* SyntaxKind */
     uint8_t scalar, size;
     bool settled;   /* evaluating it changes nothing */
     uint32_t count; /* of children; for a string, of bytes */
-    Node *children;
+    SyntaxNode *children;
     union {
         uint64_t bits;
         const char *text;
         const ListShape *shape;
-        Symbol *symbol;
-        Cell *cell;
+        SyntaxSymbol *symbol;
+        MemoryCell *cell;
     };
     const Place *place; /* of a statement */
 };
 
 /* A variable or a function. */
-struct Symbol {
+struct SyntaxSymbol {
     const char *name;
     bool external, lasting; /* has linkage across files; outlives its function */
     const ListShape *shape; /* of a variable that is an array or a structure */
-    Node *definition;       /* a function's body, or a lasting variable's initializer */
-    Symbol **parameters;
+    SyntaxNode *definition; /* a function's body, or a lasting variable's initializer */
+    SyntaxSymbol **parameters;
     uint32_t parameter_count;
-    Function *function;
+    SourceFunction *function;
 
     /* The rest is for whoever follows the code. */
-    Symbol *linked; /* the one symbol that stands for it in every file */
+    SyntaxSymbol *linked; /* the one symbol that stands for it in every file */
     const Command *command;
-    Cell *cell;
+    MemoryCell *cell;
     bool running;
     uint64_t text_hash;
     uint64_t cost; /* 1 + the calls that a run of it makes; 0 until it is counted */
 };
 
-typedef struct Unit {
+typedef struct ParsedFile {
     const char *file; /* given; relative to the project */
     Arena arena;
-    GPtrArray *symbols; /* Symbol */
+    GPtrArray *symbols; /* SyntaxSymbol */
     char *failure;      /* "file:line:column: message" */
-} Unit;
+} ParsedFile;
 
-/* Any thread. On failure sets unit->failure. */
-void syntax_parse(Unit *unit, const Project *project);
-/* Frees all but the arena. */
-void syntax_finish(Unit *unit);
-
-static inline bool syntax_is_number(const Node *node)
+static inline bool syntax_is_number(const SyntaxNode *node)
 {
     return node->kind <= NODE_FLOAT;
 }
-
-/* C's conversions and arithmetic, on numbers. */
-Node number_convert(const Node *number, NodeKind kind, unsigned size);
-Node number_from_real(double real, unsigned size);
-bool number_is_true(const Node *number);
-/* Returns false for an operator that it does not know, and where C leaves the result undefined. */
-bool number_operate(const char *sign, const Node *operands, uint32_t count, Node *result);

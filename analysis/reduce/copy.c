@@ -1,6 +1,7 @@
 #include "analysis/reduce/copy.h"
 
 #include "common/project/format.h"
+#include "analysis/reduce/tidy.h"
 #include "common/util/error.h"
 #include "common/util/files.h"
 #include "common/util/folder.h"
@@ -182,7 +183,7 @@ bool copy_reduced(const Units *units, Texts *original, const Choice *choices, co
     const Project *project = units->source->project;
     g_autofree bool *gone = units_sweep(units, choices);
     g_autoptr(GHashTable) texts = edit_cut(original, units, gone);
-    edit_tidy(texts);
+    tidy_texts(texts);
     g_autoptr(GHashTable) literals = edit_literals(texts);
     g_autoptr(GHashTable) dropped = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     if (!copy_shaders(project, literals, dropped, folder, assets, error) ||

@@ -86,23 +86,23 @@ static size_t comment_above(const GString *text, size_t line)
         const char *first = text->str + above + strspn(text->str + above, " \t");
         if (is_blank(text, above, below) || (*first != '/' && *first != '*'))
             break;
-        if (*first == '/' && token_at(text, above).begin >= line)
+        if (*first == '/' && tokens_at(text, above).begin >= line)
             line = above;
     }
     return line;
 }
 
 /* Whether a statement here is one of a list, and not the body of an `if` or a loop, or what a label stands before. */
-static bool is_listed(const GString *text, size_t offset, Token *last)
+static bool is_listed(const GString *text, size_t offset, CToken *last)
 {
-    for (Token next; (next = token_at(text, last->end)).kind && next.begin < offset;)
+    for (CToken next; (next = tokens_at(text, last->end)).kind && next.begin < offset;)
         *last = next;
     if (last->kind != TOKEN_MARK || !strchr("):", text->str[last->begin])) {
-        g_autofree char *word = token_text(text, *last);
+        g_autofree char *word = tokens_text(text, *last);
         return strcmp(word, "else") != 0 && strcmp(word, "do") != 0;
     }
     /* The end of a directive, such as a #define of a macro with parameters. */
-    return token_is(text, token_at(text, line_start(text, last->begin)), '#');
+    return tokens_is(text, tokens_at(text, line_start(text, last->begin)), '#');
 }
 
 static void squeeze_blank_lines(GString *text)
@@ -119,9 +119,9 @@ GString *edit_without(const GString *text, const GArray *spans)
 {
     GString *out = g_string_new("");
     size_t done = 0;
-    Token last = {0};
+    CToken last = {0};
     for (guint i = 0; i < spans->len; i++) {
-        Span span = g_array_index(spans, Span, i);
+        TextSpan span = g_array_index(spans, TextSpan, i);
         if (span.begin < done)
             continue;
         bool listed = is_listed(text, span.begin, &last);
@@ -129,9 +129,9 @@ GString *edit_without(const GString *text, const GArray *spans)
                line_end = (size_t)(strchrnul(text->str + span.end, '\n') - text->str);
         /* A comment after it on its line goes too, if it ends there. */
         g_autoptr(GString) rest = g_string_new_len(text->str + span.end, (gssize)(line_end - span.end));
-        bool ends_line = token_at(g_string_append(rest, "\n;"), 0).begin == rest->len - 1;
+        bool ends_line = tokens_at(g_string_append(rest, "\n;"), 0).begin == rest->len - 1;
         if (listed && is_blank(text, line, span.begin) && ends_line)
-            span = (Span){MAX(done, comment_above(text, line)), MIN(line_end + 1, text->len)};
+            span = (TextSpan){MAX(done, comment_above(text, line)), MIN(line_end + 1, text->len)};
         g_string_append_len(out, text->str + done, (gssize)(span.begin - done));
         g_string_append(out, listed ? "" : "{}");
         done = span.end;
@@ -149,11 +149,11 @@ Texts *edit_cut(Texts *texts, const Units *units, const bool *gone)
     g_hash_table_iter_init(&walk, texts);
     for (void *file, *text; g_hash_table_iter_next(&walk, &file, &text);) {
         g_autoptr(GArray) indices = units_in(units, file);
-        g_autoptr(GArray) spans = g_array_new(false, false, sizeof(Span));
+        g_autoptr(GArray) spans = g_array_new(false, false, sizeof(TextSpan));
         for (guint i = 0; i < indices->len; i++) {
             Place place = units_at(units, g_array_index(indices, guint, i))->place;
             if (gone[g_array_index(indices, guint, i)])
-                g_array_append_val(spans, ((Span){place.begin, place.end}));
+                g_array_append_val(spans, ((TextSpan){place.begin, place.end}));
         }
         g_hash_table_insert(edited, g_strdup(file), edit_without(text, spans));
     }
@@ -166,8 +166,8 @@ GHashTable *edit_literals(Texts *texts)
     GHashTableIter walk;
     g_hash_table_iter_init(&walk, texts);
     for (void *text; g_hash_table_iter_next(&walk, NULL, &text);)
-        for (Token token = token_at(text, 0); token.kind; token = token_at(text, token.end))
+        for (CToken token = tokens_at(text, 0); token.kind; token = tokens_at(text, token.end))
             if (token.kind == TOKEN_LITERAL && token.end - token.begin > 2)
-                g_hash_table_add(literals, token_text(text, (Token){token.kind, token.begin + 1, token.end - 1}));
+                g_hash_table_add(literals, tokens_text(text, (CToken){token.kind, token.begin + 1, token.end - 1}));
     return literals;
 }

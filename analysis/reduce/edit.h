@@ -12,15 +12,13 @@ Texts *edit_new_texts(void);
 Texts *edit_add_switches(Texts *texts, const Units *units, const char *switches);
 /* Takes out the units that are gone, each with the comment above it. */
 Texts *edit_cut(Texts *texts, const Units *units, const bool *gone);
-/* Takes out empty functions and their calls, the declarations that nothing names, and files that are then empty. */
-void edit_tidy(Texts *texts);
 /* The set of their string literals, without quotes. The caller unrefs it. */
 GHashTable *edit_literals(Texts *texts);
 
-/* For tidy.c. */
-typedef struct Span {
+typedef struct TextSpan {
     size_t begin, end;
-} Span;
+} TextSpan;
 
-/* `spans` are in order; one that lies within an earlier one is passed over. */
+/* The text less these statements or declarations. `spans` are in order; one that lies within an earlier one is passed
+ * over. */
 GString *edit_without(const GString *text, const GArray *spans);

@@ -53,7 +53,7 @@ static ReduceSize measure(const Trial *trial, const Choice *choices, const char 
         const Unit *unit = units_at(units, i);
         size.calls += !gone[i] && unit->statement->call;
         for (guint j = 0; !gone[i] && j < unit->names->len; j++)
-            g_hash_table_add(objects, (Object *)inspector_variable(unit->names->pdata[j]));
+            g_hash_table_add(objects, (Object *)source_variable(unit->names->pdata[j]));
     }
     size.objects = g_hash_table_size(objects);
     return size;
@@ -78,7 +78,7 @@ static void confirm(ReduceResult *result, Trial *trial, const Choice *choices, c
         trial_confirm(trial, choices, &built, &passed, &error);
     result->interrupted = process_interrupted();
     if (!passed && !result->interrupted)
-        result->doubt =
+        result->caveat =
             g_strdup(error ? error->message
                            : "built on its own, it no longer meets the goal. The goal may be flaky, or rest "
                              "on memory that nothing writes.");
@@ -137,8 +137,8 @@ static bool search_and_publish(ReduceResult *result, Trial *trial, const char *o
     /* A full temporary folder, say, must not cost what the search has found. */
     bool published = publish(result, trial, best, output, error);
     if (broke) {
-        g_free(result->doubt);
-        result->doubt = g_strdup_printf("the search broke off, and this is its best so far: %s", cause->message);
+        g_free(result->caveat);
+        result->caveat = g_strdup_printf("the search broke off, and this is its best so far: %s", cause->message);
     }
     return published;
 }
@@ -167,5 +167,5 @@ bool reduce_project(ReduceResult *result, Outline *outline, const ReduceGoal *go
 void reduce_finish(ReduceResult *result)
 {
     g_clear_pointer(&result->assets, g_ptr_array_unref);
-    g_clear_pointer(&result->doubt, g_free);
+    g_clear_pointer(&result->caveat, g_free);
 }

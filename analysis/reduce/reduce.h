@@ -26,8 +26,8 @@ typedef struct ReduceResult {
     GPtrArray *assets; /* char *: the files of shaders/ and blobs/ that remain */
     unsigned trials;
     bool interrupted; /* so it is the best so far, and was not built */
-    bool exhausted;   /* the budget or the search's patience ran out, so more might go */
-    char *doubt;      /* why the project that was written may not meet the goal; else null. Printable. */
+    bool exhausted;   /* the budget ran out, or the search gave up on a list, so more might go */
+    char *caveat;     /* why the project that was written may not meet the goal; else null. Printable. */
 } ReduceResult;
 
 /* Writes `output`, which must not exist, whole or not at all. It only reads the original. */

@@ -3,13 +3,13 @@
 #include <string.h>
 
 /* When this many parts in one round are all needed, so are most of their halves, and each would cost a trial. */
-enum { PATIENCE = 96 };
+enum { MOST_NEEDED_PARTS = 96 };
 
-typedef struct Range {
+typedef struct GroupRange {
     guint first, end;
-} Range;
+} GroupRange;
 
-static bool try_range(Search *search, const GPtrArray *groups, Range range, bool *passed, GError **error)
+static bool try_range(Search *search, const GPtrArray *groups, GroupRange range, bool *passed, GError **error)
 {
     g_autofree bool *choices = g_memdup2(search->best, search->count);
     for (guint i = range.first; i < range.end; i++) {
@@ -25,11 +25,11 @@ static bool try_range(Search *search, const GPtrArray *groups, Range range, bool
 }
 
 /* The later half goes first, since later calls depend on earlier ones. If it goes, the other is known to be needed. */
-static bool split(Search *search, const GPtrArray *groups, Range range, GArray *needed, unsigned *dropped,
+static bool split(Search *search, const GPtrArray *groups, GroupRange range, GArray *needed, unsigned *dropped,
                   GError **error)
 {
     guint middle = (range.first + range.end) / 2;
-    const Range halves[] = {{middle, range.end}, {range.first, middle}};
+    const GroupRange halves[] = {{middle, range.end}, {range.first, middle}};
     bool passed = false;
     for (int i = 0; i < 2; i++) {
         if (passed)
@@ -45,24 +45,24 @@ static bool split(Search *search, const GPtrArray *groups, Range range, GArray *
 
 bool search_drop(Search *search, const GPtrArray *groups, GError **error)
 {
-    Range whole = {0, groups->len};
+    GroupRange whole = {0, groups->len};
     bool passed = true;
     if (groups->len && !try_range(search, groups, whole, &passed, error))
         return false;
-    g_autoptr(GArray) round = g_array_new(false, false, sizeof(Range));
+    g_autoptr(GArray) round = g_array_new(false, false, sizeof(GroupRange));
     if (!passed && groups->len > 1)
         g_array_append_val(round, whole);
     while (round->len) {
         g_autoptr(GArray) ranges = g_steal_pointer(&round);
-        round = g_array_new(false, false, sizeof(Range));
+        round = g_array_new(false, false, sizeof(GroupRange));
         unsigned dropped = 0;
         for (guint i = 0; i < ranges->len; i++) {
             if (g_get_monotonic_time() > search->deadline)
                 return search->exhausted = true;
-            if (!split(search, groups, g_array_index(ranges, Range, i), round, &dropped, error))
+            if (!split(search, groups, g_array_index(ranges, GroupRange, i), round, &dropped, error))
                 return false;
         }
-        if (!dropped && round->len >= PATIENCE)
+        if (!dropped && round->len >= MOST_NEEDED_PARTS)
             return search->exhausted = true;
     }
     return true;

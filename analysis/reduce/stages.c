@@ -14,7 +14,7 @@ typedef struct Stages {
 } Stages;
 
 /* Whether a stage takes the group that holds this statement. */
-typedef bool Filter(const Stages *stages, Part part, guint statement, const Advice *advice);
+typedef bool StageFilter(const Stages *stages, Part part, guint statement, const CutHint *hint);
 
 static GArray *add_group(GPtrArray *groups)
 {
@@ -66,21 +66,21 @@ static bool release_objects(Stages *stages, GError **error)
     return search_drop(stages->search, groups, error);
 }
 
-static bool cut(Stages *stages, Part part, Filter *takes, GError **error)
+static bool cut(Stages *stages, Part part, StageFilter *takes, GError **error)
 {
     const Units *units = stages->units;
-    g_autoptr(GArray) advice = units_advise(units, part, stages->gone);
-    g_autofree bool *taken = g_new0(bool, advice->len + 1), *pinned = g_new0(bool, advice->len + 1);
-    for (guint i = 0; i < advice->len; i++) {
-        const Advice *one = &g_array_index(advice, Advice, i);
+    g_autoptr(GArray) hints = units_find_cuts(units, part, stages->gone);
+    g_autofree bool *taken = g_new0(bool, hints->len + 1), *pinned = g_new0(bool, hints->len + 1);
+    for (guint i = 0; i < hints->len; i++) {
+        const CutHint *one = &g_array_index(hints, CutHint, i);
         taken[one->leader] |= !one->gone && takes(stages, part, i, one);
         pinned[one->leader] |=
             (int)units->of[part][i] == stages->trial->pinned || units_at(units, units->of[part][i])->fixed;
     }
     g_autoptr(GPtrArray) groups = new_groups();
-    g_autofree GArray **group_of = g_new0(GArray *, advice->len + 1);
-    for (guint i = 0; i < advice->len; i++) {
-        guint leader = g_array_index(advice, Advice, i).leader;
+    g_autofree GArray **group_of = g_new0(GArray *, hints->len + 1);
+    for (guint i = 0; i < hints->len; i++) {
+        guint leader = g_array_index(hints, CutHint, i).leader;
         if (!taken[leader] || pinned[leader])
             continue;
         group_of[leader] = group_of[leader] ? group_of[leader] : add_group(groups);
@@ -91,46 +91,46 @@ static bool cut(Stages *stages, Part part, Filter *takes, GError **error)
 
 static const Statement *statement_at(const Stages *stages, Part part, guint index)
 {
-    return inspector_statement(stages->units->source, part, index);
+    return source_statement(stages->units->source, part, index);
 }
 
 /* What the frame before left in a target may be just what this frame draws, and would stand in for every event. */
-static bool is_earlier_contents(const Stages *stages, Part part, guint index, const Advice *advice)
+static bool is_earlier_contents(const Stages *stages, Part part, guint index, const CutHint *hint)
 {
     const Unit *unit = units_at(stages->units, stages->units->of[part][index]);
-    return advice->optional && unit->in_reset && unit->blobs->len;
+    return hint->optional && unit->in_reset && unit->blobs->len;
 }
 
-static bool is_event(const Stages *stages, Part part, guint index, const Advice *advice)
+static bool is_event(const Stages *stages, Part part, guint index, const CutHint *hint)
 {
-    (void)advice;
+    (void)hint;
     return statement_at(stages, part, index)->event;
 }
 
-static bool is_later_event(const Stages *stages, Part part, guint index, const Advice *advice)
+static bool is_later_event(const Stages *stages, Part part, guint index, const CutHint *hint)
 {
-    return stages->trial->goal->event && is_event(stages, part, index, advice) &&
+    return stages->trial->goal->event && is_event(stages, part, index, hint) &&
            (int)stages->units->of[part][index] > stages->trial->pinned;
 }
 
-static bool is_optional(const Stages *stages, Part part, guint index, const Advice *advice)
+static bool is_optional(const Stages *stages, Part part, guint index, const CutHint *hint)
 {
-    return advice->optional || !statement_at(stages, part, index)->call;
+    return hint->optional || !statement_at(stages, part, index)->call;
 }
 
 /* Most of these are of no use without their event, so they are tried apart from the rest. */
-static bool prepared_a_cut_event(const Stages *stages, Part part, guint index, const Advice *advice)
+static bool prepared_a_cut_event(const Stages *stages, Part part, guint index, const CutHint *hint)
 {
     enum { FURTHEST = 256 };
     guint next = index, end = MIN(stages->units->source->parts[part]->len, index + FURTHEST);
     while (next < end && !statement_at(stages, part, next)->event)
         next++;
-    return is_optional(stages, part, index, advice) && (next == end || stages->gone[stages->units->of[part][next]]);
+    return is_optional(stages, part, index, hint) && (next == end || stages->gone[stages->units->of[part][next]]);
 }
 
-static bool is_optional_and_near(const Stages *stages, Part part, guint index, const Advice *advice)
+static bool is_optional_and_near(const Stages *stages, Part part, guint index, const CutHint *hint)
 {
-    return is_optional(stages, part, index, advice) && !prepared_a_cut_event(stages, part, index, advice);
+    return is_optional(stages, part, index, hint) && !prepared_a_cut_event(stages, part, index, hint);
 }
 
 /* A trial cannot tell which of these are needed: this driver has all that they check for. */
@@ -218,7 +218,7 @@ bool stages_run(Trial *trial, Search *search, unsigned budget_s, GError **error)
         const char *title;
         int percent;
         Part part;
-        Filter *takes;
+        StageFilter *takes;
         bool (*run)(Stages *stages, GError **error);
     } STAGES[] = {
         {"objects", 10, .run = release_objects},

@@ -25,14 +25,14 @@ static bool is_word(char c)
     return g_ascii_isalnum(c) || c == '_';
 }
 
-Token token_at(const GString *text, size_t offset)
+CToken tokens_at(const GString *text, size_t offset)
 {
     const char *begin = past_blanks(text->str + MAX(offset, text_mark_length(text->str))),
                *end = begin + (*begin != '\0');
-    TokenKind kind = !*begin                 ? TOKEN_END
-                     : is_word(*begin)       ? TOKEN_WORD
-                     : strchr("\"'", *begin) ? TOKEN_LITERAL
-                                             : TOKEN_MARK;
+    CTokenKind kind = !*begin                 ? TOKEN_END
+                      : is_word(*begin)       ? TOKEN_WORD
+                      : strchr("\"'", *begin) ? TOKEN_LITERAL
+                                              : TOKEN_MARK;
     while (kind == TOKEN_WORD && is_word(*end))
         end++;
     if (kind == TOKEN_LITERAL) {
@@ -40,10 +40,10 @@ Token token_at(const GString *text, size_t offset)
             end += end[0] == '\\' && end[1] ? 2 : 1;
         end += *end == *begin;
     }
-    return (Token){kind, (size_t)(begin - text->str), (size_t)(end - text->str)};
+    return (CToken){kind, (size_t)(begin - text->str), (size_t)(end - text->str)};
 }
 
-char *token_text(const GString *text, Token token)
+char *tokens_text(const GString *text, CToken token)
 {
     return g_strndup(text->str + token.begin, token.end - token.begin);
 }

@@ -4,20 +4,20 @@
 #include <glib.h>
 #include <stdbool.h>
 
-typedef enum TokenKind { TOKEN_END, TOKEN_WORD, TOKEN_LITERAL, TOKEN_MARK } TokenKind;
+typedef enum CTokenKind { TOKEN_END, TOKEN_WORD, TOKEN_LITERAL, TOKEN_MARK } CTokenKind;
 
 /* A word is an identifier or a number; a literal is a string or a character; a mark is any other single byte. */
-typedef struct Token {
-    TokenKind kind;
+typedef struct CToken {
+    CTokenKind kind;
     size_t begin, end;
-} Token;
+} CToken;
 
 /* The first token from this offset on, past spaces and comments. */
-Token token_at(const GString *text, size_t offset);
+CToken tokens_at(const GString *text, size_t offset);
 /* The caller frees it. */
-char *token_text(const GString *text, Token token);
+char *tokens_text(const GString *text, CToken token);
 
-static inline bool token_is(const GString *text, Token token, char mark)
+static inline bool tokens_is(const GString *text, CToken token, char mark)
 {
     return token.kind == TOKEN_MARK && text->str[token.begin] == mark;
 }

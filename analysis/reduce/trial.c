@@ -73,17 +73,17 @@ static char *observe_event(const Trial *trial, Replay *replay, uint32_t event, c
 
 static char *observe_test(const Trial *trial, Replay *replay, GError **error)
 {
-    g_autofree char *link = g_build_filename(trial->stage, "build", NULL), *build = replay_file(replay, "build");
+    g_autofree char *link = g_build_filename(trial->candidate, "build", NULL), *build = replay_file(replay, "build");
     folder_remove(link);
     if (symlink(build, link) != 0) {
         error_set(error, "cannot make a link in the temporary folder. Set TMPDIR to one that allows links.");
         return NULL;
     }
     g_autofree char *log = replay_file(&trial->outline->replay, "test.log");
-    g_autofree char *project = g_strconcat("FRAME2C_PROJECT=", trial->stage, NULL);
+    g_autofree char *project = g_strconcat("FRAME2C_PROJECT=", trial->candidate, NULL);
     g_autofree char *program = g_strconcat("FRAME2C_REPLAY=", replay->program, NULL);
     Process test = {.argv = (const char *[]){"/bin/sh", "-c", trial->command, NULL},
-                    .folder = trial->stage,
+                    .folder = trial->candidate,
                     .environment = (const char *[]){project, program, NULL},
                     .out = log,
                     .limit_s = replay->options.limit_s ? replay->options.limit_s : REPLAY_DEFAULT_LIMIT_S};
@@ -127,7 +127,7 @@ bool trial_apply(Trial *trial, const Choice *choices, GError **error)
     g_autofree bool *gone = units_sweep(trial->units, choices);
     if (trial->goal->test) {
         g_autoptr(GHashTable) texts = edit_cut(trial->texts, trial->units, gone);
-        if (!copy_write_sources(trial->stage, texts, error))
+        if (!copy_write_sources(trial->candidate, texts, error))
             return false;
     }
     return copy_write(trial->outline->replay.folder, "switches", gone, trial->units->list->len, error);
@@ -161,24 +161,25 @@ static bool build_copy(Trial *trial, GError **error)
            replay_build_folder(&outline->replay, trial->project, error);
 }
 
-/* The stage is a project like any other, with the candidate's plain source, and with a build that is already done. */
-static bool set_stage(Trial *trial, GError **error)
+/* The folder that --test runs in is a project like any other, with the candidate's plain source, and with a build that
+ * is already done. */
+static bool make_candidate(Trial *trial, GError **error)
 {
-    trial->stage = replay_file(&trial->outline->replay, "candidate");
+    trial->candidate = replay_file(&trial->outline->replay, "candidate");
     for (const char *const *item = (const char *[]){"meson.build", "harness", "shaders", FORMAT_MANIFEST,
                                                     FORMAT_REFERENCE, FORMAT_BLOB_SIZES, FORMAT_CHECKSUMS, NULL};
          *item; item++)
-        if (!copy_item(&trial->outline->project, *item, trial->stage, error))
+        if (!copy_item(&trial->outline->project, *item, trial->candidate, error))
             return false;
-    if (!replay_upgrade_copy(&trial->outline->replay, trial->stage, error))
+    if (!replay_upgrade_copy(&trial->outline->replay, trial->candidate, error))
         return false;
-    g_autofree char *blobs = g_build_filename(trial->stage, "blobs", NULL);
+    g_autofree char *blobs = g_build_filename(trial->candidate, "blobs", NULL);
     return symlink("../project/blobs", blobs) == 0 ||
            error_set(error, "cannot make a link in the temporary folder. Set TMPDIR to one that allows links.");
 }
 
 /* The test runs elsewhere, but a script that it begins with was named from here. */
-static char *anchored(const char *command)
+static char *with_absolute_script(const char *command)
 {
     command += strspn(command, " \t");
     g_autofree char *first = g_strndup(command, strcspn(command, " \t\n;&|<>"));
@@ -192,7 +193,7 @@ static char *anchored(const char *command)
 static void map_events(Trial *trial)
 {
     const Outline *outline = trial->outline;
-    const Statement *first = inspector_statement(&outline->source, PART_FRAME, 0);
+    const Statement *first = source_statement(&outline->source, PART_FRAME, 0);
     trial->event_units = g_renew(uint32_t, trial->event_units, outline->events->len + 1);
     for (guint i = 0; i < outline->events->len; i++) {
         const Statement *statement = outline_event(outline, i + 1)->statement;
@@ -264,7 +265,7 @@ static bool refuse_test(const Trial *trial, const char *seen, GError **error)
         seen, said);
 }
 
-static bool learn_original(Trial *trial, GError **error)
+static bool observe_original(Trial *trial, GError **error)
 {
     Replay *replay = &trial->outline->replay;
     g_autofree bool *gone = g_new0(bool, trial->units->list->len + 1);
@@ -297,21 +298,21 @@ bool trial_init(Trial *trial, Outline *outline, const ReduceGoal *goal, const Un
 {
     *trial = (Trial){.outline = outline, .goal = goal, .units = units, .texts = texts, .pinned = -1};
     trial->applied = g_new0(Choice, choice_count(units));
-    trial->command = goal->test ? anchored(goal->test) : NULL;
+    trial->command = goal->test ? with_absolute_script(goal->test) : NULL;
     map_events(trial);
     if (!build_copy(trial, error))
         return false;
     g_autofree Choice *none = g_new0(Choice, choice_count(units));
-    bool aimed = goal->test    ? set_stage(trial, error)
+    bool aimed = goal->test    ? make_candidate(trial, error)
                  : goal->event ? aim_at_event(trial, error)
                                : aim_at_pixel(trial, error);
-    return aimed && trial_apply(trial, none, error) && learn_original(trial, error);
+    return aimed && trial_apply(trial, none, error) && observe_original(trial, error);
 }
 
 void trial_finish(Trial *trial)
 {
     g_free(trial->project);
-    g_free(trial->stage);
+    g_free(trial->candidate);
     g_free(trial->command);
     g_free(trial->applied);
     g_free(trial->expected);

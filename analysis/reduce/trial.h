@@ -9,8 +9,8 @@ typedef struct Trial {
     const ReduceGoal *goal;
     const Units *units;
     Texts *texts;
-    char *project; /* the copy with the switches */
-    char *stage;   /* where --test runs */
+    char *project;   /* the copy with the switches */
+    char *candidate; /* where --test runs */
     char *command;
     Choice *applied; /* what those folders hold now */
 

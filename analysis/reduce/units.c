@@ -21,10 +21,10 @@ static void note_value(Value *value, const Field *field, unsigned flags, void *u
 static void note_spelled(Unit *unit, const GString *text, const Source *source)
 {
     g_autoptr(GHashTable) words = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (Token token = token_at(text, unit->place.begin); token.kind && token.begin < unit->place.end;
-         token = token_at(text, token.end))
+    for (CToken token = tokens_at(text, unit->place.begin); token.kind && token.begin < unit->place.end;
+         token = tokens_at(text, token.end))
         if (token.kind == TOKEN_WORD)
-            g_hash_table_add(words, token_text(text, token));
+            g_hash_table_add(words, tokens_text(text, token));
     for (guint i = 0; i < source->objects->len; i++)
         if (g_hash_table_contains(words, ((Object *)source->objects->pdata[i])->c_name))
             g_ptr_array_add(unit->names, source->objects->pdata[i]);
@@ -34,11 +34,11 @@ static bool is_plain_statement(const GString *text, Place place)
 {
     if (!text || place.begin >= place.end || place.end > text->len || !strchr(";}", text->str[place.end - 1]))
         return false;
-    Token first = token_at(text, place.begin);
-    g_autofree char *word = token_text(text, first);
+    CToken first = tokens_at(text, place.begin);
+    g_autofree char *word = tokens_text(text, first);
     if (first.kind != TOKEN_WORD || !strcmp(word, "return"))
         return false;
-    return !strcmp(word, "do") || strchr("(=.[", text->str[token_at(text, first.end).begin]);
+    return !strcmp(word, "do") || strchr("(=.[", text->str[tokens_at(text, first.end).begin]);
 }
 
 static void clear_unit(void *element)
@@ -91,9 +91,9 @@ void units_init(Units *units, const Source *source, GHashTable *texts)
     g_autoptr(GArray) unread = g_array_new(false, false, sizeof(int));
     for (Part part = 0; part < PART_COUNT; part++) {
         units->of[part] = g_new(uint32_t, source->parts[part]->len);
-        units->owners[part] = inspector_owners(source, part);
+        units->owners[part] = source_owners(source, part);
         for (guint i = 0; i < source->parts[part]->len; i++) {
-            const Statement *statement = inspector_statement(source, part, i);
+            const Statement *statement = source_statement(source, part, i);
             const GString *text = g_hash_table_lookup(texts, statement->place.file);
             units->of[part][i] = unit_for(units, known, unread, statement, text);
             Unit *unit = units_at(units, units->of[part][i]);
@@ -113,22 +113,22 @@ void units_finish(Units *units)
     }
 }
 
-static void clear_advice(void *element)
+static void clear_hint(void *element)
 {
-    g_clear_pointer(&((Advice *)element)->subjects, g_ptr_array_unref);
+    g_clear_pointer(&((CutHint *)element)->subjects, g_ptr_array_unref);
 }
 
-GArray *units_advise(const Units *units, Part part, const bool *gone)
+GArray *units_find_cuts(const Units *units, Part part, const bool *gone)
 {
     guint count = units->source->parts[part]->len;
-    GArray *advice = g_array_sized_new(false, false, sizeof(Advice), count);
-    g_array_set_clear_func(advice, clear_advice);
+    GArray *hints = g_array_sized_new(false, false, sizeof(CutHint), count);
+    g_array_set_clear_func(hints, clear_hint);
     for (guint i = 0; i < count; i++) {
-        Advice one = {.gone = gone[units->of[part][i]], .owner = units->owners[part][i], .leader = i};
-        g_array_append_val(advice, one);
+        CutHint one = {.gone = gone[units->of[part][i]], .owner = units->owners[part][i], .leader = i};
+        g_array_append_val(hints, one);
     }
-    inspector_of(units->source->project->api)->advise(units->source, part, (Advice *)advice->data);
-    return advice;
+    analyzer_of(units->source->project->api)->find_cuts(units->source, part, (CutHint *)hints->data);
+    return hints;
 }
 
 /* A unit is needed if it serves the frame itself or a live object, and an object lives if a needed unit names it. */
@@ -139,7 +139,7 @@ typedef struct Sweep {
     GPtrArray *newly_live;
 } Sweep;
 
-static void enliven(Sweep *sweep, const Object *object)
+static void make_live(Sweep *sweep, const Object *object)
 {
     for (; object && !sweep->live[object->index]; object = object->parent) {
         sweep->live[object->index] = true;
@@ -151,7 +151,7 @@ static void need(Sweep *sweep, uint32_t index)
 {
     const GPtrArray *names = units_at(sweep->units, index)->names;
     for (guint i = 0; !sweep->needed[index] && i < names->len; i++)
-        enliven(sweep, names->pdata[i]);
+        make_live(sweep, names->pdata[i]);
     sweep->needed[index] = true;
 }
 
@@ -160,14 +160,14 @@ static void serve(Sweep *sweep, uint32_t index, const Object *object)
     sweep->serving[object->index] = g_slist_prepend(sweep->serving[object->index], GUINT_TO_POINTER(index));
 }
 
-static void follow_advice(Sweep *sweep, uint32_t index, const Advice *advice)
+static void follow_hint(Sweep *sweep, uint32_t index, const CutHint *hint)
 {
     const Unit *unit = units_at(sweep->units, index);
-    const GPtrArray *subjects = advice->subjects ? advice->subjects : unit->made;
-    if (unit->fixed || (!subjects->len && !advice->owner))
+    const GPtrArray *subjects = hint->subjects ? hint->subjects : unit->made;
+    if (unit->fixed || (!subjects->len && !hint->owner))
         need(sweep, index);
     else if (!subjects->len)
-        serve(sweep, index, advice->owner);
+        serve(sweep, index, hint->owner);
     for (guint i = 0; i < subjects->len; i++)
         serve(sweep, index, subjects->pdata[i]);
 }
@@ -186,14 +186,14 @@ bool *units_sweep(const Units *units, const Choice *choices)
     Sweep sweep = {units, needed, live, serving, newly_live};
     for (guint i = 0; i < objects->len; i++)
         if (!choices[choice_of_object(units, i)])
-            enliven(&sweep, objects->pdata[i]);
+            make_live(&sweep, objects->pdata[i]);
     for (Part part = 0; part < PART_COUNT; part++) {
-        g_autoptr(GArray) advice = units_advise(units, part, gone);
-        for (guint i = 0; i < advice->len; i++) {
-            const Advice *one = &g_array_index(advice, Advice, i);
+        g_autoptr(GArray) hints = units_find_cuts(units, part, gone);
+        for (guint i = 0; i < hints->len; i++) {
+            const CutHint *one = &g_array_index(hints, CutHint, i);
             uint32_t index = units->of[part][i];
             if (!one->gone && (!one->idle || !choices[choice_of_idle(units)] || units_at(units, index)->fixed))
-                follow_advice(&sweep, index, one);
+                follow_hint(&sweep, index, one);
         }
     }
     for (guint i = 0; i < newly_live->len; i++)

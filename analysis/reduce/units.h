@@ -1,7 +1,7 @@
 /* The statements of a project that can be cut, and what goes with them. */
 #pragma once
 
-#include "analysis/api/inspector.h"
+#include "analysis/api/analyzer.h"
 
 enum { BLOB_PIECES = 32 };
 
@@ -25,7 +25,7 @@ typedef struct Units {
 } Units;
 
 /* A trial is a flag for each thing that may go: units, then objects that may be swept away once nothing needs them,
- * then the pieces of each asset that may be zeros, then the calls that the API's inspector finds idle. */
+ * then the pieces of each asset that may be zeros, then the calls that the API's analyzer finds idle. */
 typedef bool Choice;
 
 static inline size_t choice_of_object(const Units *units, size_t object)
@@ -58,7 +58,7 @@ void units_init(Units *units, const Source *source, GHashTable *texts);
 /* Accepts a zeroed Units. */
 void units_finish(Units *units);
 
-/* The inspector's advice on each statement of the part, given which units are gone. The caller unrefs it. */
-GArray *units_advise(const Units *units, Part part, const bool *gone);
+/* A CutHint for each statement of the part, given which units are gone. The caller unrefs it. */
+GArray *units_find_cuts(const Units *units, Part part, const bool *gone);
 /* For each unit, whether it is gone: cut, or swept away. The caller frees it. */
 bool *units_sweep(const Units *units, const Choice *choices);

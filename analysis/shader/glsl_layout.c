@@ -1,7 +1,6 @@
-/* Finds the blocks of a GLSL shader, and lays them out by the std140 and std430 rules (OpenGL 4.6, section 7.6.2.2).
- * It reads declarations only, and gives up on any that it does not know. */
+#include "analysis/shader/glsl_layout.h"
+
 #include "analysis/shader/glsl_tokens.h"
-#include "analysis/shader/layout.h"
 
 #include <string.h>
 
@@ -12,43 +11,43 @@ typedef struct Qualifiers {
     int64_t binding, offset; /* -1 for none */
 } Qualifiers;
 
-typedef struct Parser {
+typedef struct GlslParser {
     Arena *arena;
-    const Token *at;
+    const GlslToken *at;
     GHashTable *constants, *structures; /* a name to its value plus one; to the token after its brace */
     unsigned depth, members;
     bool failed;
-} Parser;
+} GlslParser;
 
 /* The room that something takes. */
-typedef struct Extent {
+typedef struct MemberExtent {
     uint32_t size, alignment;
-} Extent;
+} MemberExtent;
 
-static const Token *take(Parser *parser)
+static const GlslToken *take(GlslParser *parser)
 {
-    parser->failed = parser->failed || parser->at->doubtful || !*parser->at->text;
+    parser->failed = parser->failed || parser->at->uncertain || !*parser->at->text;
     return *parser->at->text ? parser->at++ : parser->at;
 }
 
-static bool accept(Parser *parser, const char *text)
+static bool accept(GlslParser *parser, const char *text)
 {
     return g_str_equal(parser->at->text, text) && take(parser);
 }
 
-static void expect(Parser *parser, const char *text)
+static void expect(GlslParser *parser, const char *text)
 {
     parser->failed = !accept(parser, text) || parser->failed;
 }
 
-static int64_t take_number(Parser *parser)
+static int64_t take_number(GlslParser *parser)
 {
     int64_t value = 0;
-    parser->failed = !glsl_evaluate(&parser->at, parser->constants, &value) || value < 0 || parser->failed;
+    parser->failed = !glsl_tokens_evaluate(&parser->at, parser->constants, &value) || value < 0 || parser->failed;
     return value;
 }
 
-static void read_layout(Parser *parser, Qualifiers *qualifiers)
+static void read_layout(GlslParser *parser, Qualifiers *qualifiers)
 {
     expect(parser, "(");
     do {
@@ -66,7 +65,7 @@ static void read_layout(Parser *parser, Qualifiers *qualifiers)
     expect(parser, ")");
 }
 
-static void read_qualifiers(Parser *parser, Qualifiers *qualifiers)
+static void read_qualifiers(GlslParser *parser, Qualifiers *qualifiers)
 {
     static const char *const IDLE[] = {"highp",    "mediump",  "lowp",     "readonly", "writeonly",
                                        "restrict", "coherent", "volatile", "precise",  NULL};
@@ -95,7 +94,7 @@ static bool is_side(char c)
     return c >= '2' && c <= '4';
 }
 
-static Extent lay_out_numbers(Parser *parser, Member *member, const char *type, const Qualifiers *qualifiers)
+static MemberExtent lay_out_numbers(GlslParser *parser, Member *member, const char *type, const Qualifiers *qualifiers)
 {
     const char *shape = type + (strchr("bdiu", *type) != NULL);
     member->rows = member->columns = 1;
@@ -114,28 +113,28 @@ static Extent lay_out_numbers(Parser *parser, Member *member, const char *type, 
     bool by_rows = member->columns > 1 && qualifiers->row_major;
     uint32_t length = by_rows ? member->columns : member->rows, alignment = (length == 3 ? 4 : length) * member->size;
     if (member->columns == 1)
-        return (Extent){length * member->size, alignment};
+        return (MemberExtent){length * member->size, alignment};
     alignment = padded(qualifiers, alignment);
     member->row_step = by_rows ? alignment : member->size;
     member->column_step = by_rows ? member->size : alignment;
-    return (Extent){alignment * (by_rows ? member->rows : member->columns), alignment};
+    return (MemberExtent){alignment * (by_rows ? member->rows : member->columns), alignment};
 }
 
-static Extent read_members(Parser *parser, Member *into, const Qualifiers *qualifiers);
+static MemberExtent read_members(GlslParser *parser, Member *into, const Qualifiers *qualifiers);
 
-static Extent lay_out_type(Parser *parser, Member *member, const char *type, const Qualifiers *qualifiers)
+static MemberExtent lay_out_type(GlslParser *parser, Member *member, const char *type, const Qualifiers *qualifiers)
 {
-    const Token *body = g_hash_table_lookup(parser->structures, type), *after = parser->at;
+    const GlslToken *body = g_hash_table_lookup(parser->structures, type), *after = parser->at;
     if (!body)
         return lay_out_numbers(parser, member, type, qualifiers);
     parser->at = body;
-    Extent extent = read_members(parser, member, qualifiers);
+    MemberExtent extent = read_members(parser, member, qualifiers);
     parser->at = after;
     extent.alignment = padded(qualifiers, extent.alignment);
-    return (Extent){round_up(extent.size, extent.alignment), extent.alignment};
+    return (MemberExtent){round_up(extent.size, extent.alignment), extent.alignment};
 }
 
-static unsigned read_dimensions(Parser *parser, uint32_t *lengths, unsigned count)
+static unsigned read_dimensions(GlslParser *parser, uint32_t *lengths, unsigned count)
 {
     while (!parser->failed && count < MOST_DIMENSIONS && accept(parser, "[")) {
         lengths[count++] = g_str_equal(parser->at->text, "]") ? LAYOUT_UNSIZED : (uint32_t)take_number(parser);
@@ -145,8 +144,8 @@ static unsigned read_dimensions(Parser *parser, uint32_t *lengths, unsigned coun
 }
 
 /* Wraps the member in arrays, from the innermost out. */
-static Extent make_arrays(Parser *parser, Member *member, Extent extent, const uint32_t *lengths, unsigned count,
-                          const Qualifiers *qualifiers)
+static MemberExtent make_arrays(GlslParser *parser, Member *member, MemberExtent extent, const uint32_t *lengths,
+                                unsigned count, const Qualifiers *qualifiers)
 {
     while (count-- > 0) {
         if (member->count) {
@@ -162,10 +161,10 @@ static Extent make_arrays(Parser *parser, Member *member, Extent extent, const u
     return extent;
 }
 
-static Extent read_members(Parser *parser, Member *into, const Qualifiers *outer)
+static MemberExtent read_members(GlslParser *parser, Member *into, const Qualifiers *outer)
 {
     g_autoptr(GArray) members = g_array_new(false, false, sizeof(Member));
-    Extent whole = {0, 1};
+    MemberExtent whole = {0, 1};
     parser->failed = ++parser->depth > MOST_DEPTH || parser->failed;
     while (!parser->failed && !accept(parser, "}")) {
         Qualifiers qualifiers = *outer;
@@ -178,11 +177,11 @@ static Extent read_members(Parser *parser, Member *into, const Qualifiers *outer
             Member member = {.name = arena_printf(parser->arena, "%s", take(parser)->text)};
             unsigned count = read_dimensions(parser, lengths, 0);
             memcpy(lengths + count, of_type, type_count * sizeof *lengths);
-            Extent extent = parser->failed ? whole : lay_out_type(parser, &member, type, &qualifiers);
+            MemberExtent extent = parser->failed ? whole : lay_out_type(parser, &member, type, &qualifiers);
             extent = make_arrays(parser, &member, extent, lengths, count + type_count, &qualifiers);
             member.offset =
                 round_up(qualifiers.offset < 0 ? whole.size : (uint32_t)qualifiers.offset, extent.alignment);
-            whole = (Extent){member.offset + extent.size, MAX(whole.alignment, extent.alignment)};
+            whole = (MemberExtent){member.offset + extent.size, MAX(whole.alignment, extent.alignment)};
             g_array_append_val(members, member);
             parser->failed = ++parser->members > MOST_MEMBERS || parser->failed;
         } while (!parser->failed && accept(parser, ","));
@@ -198,15 +197,15 @@ static Extent read_members(Parser *parser, Member *into, const Qualifiers *outer
     return whole;
 }
 
-static bool is_used(const Parser *parser, const char *name)
+static bool is_used(const GlslParser *parser, const char *name)
 {
-    const Token *token = parser->at;
+    const GlslToken *token = parser->at;
     while (*token->text && !g_str_equal(token->text, name) && !g_str_equal(token->text, "#"))
         token++;
     return *token->text;
 }
 
-static void read_block(Parser *parser, BlockKind kind, const Qualifiers *qualifiers, GPtrArray *blocks)
+static void read_block(GlslParser *parser, BlockKind kind, const Qualifiers *qualifiers, GPtrArray *blocks)
 {
     Block *block = ARENA_NEW(parser->arena, Block, 1);
     *block = (Block){kind,
@@ -231,15 +230,15 @@ static void read_block(Parser *parser, BlockKind kind, const Qualifiers *qualifi
     g_ptr_array_add(blocks, used ? block : NULL);
 }
 
-static bool opens_body(const Token *name)
+static bool opens_body(const GlslToken *name)
 {
     return *name->text && g_str_equal(name[1].text, "{");
 }
 
 /* Reads what may bear on a block, if that is what begins here. A block that is never read is added as null. */
-static void read_declaration(Parser *parser, Qualifiers defaults[], GPtrArray *blocks)
+static void read_declaration(GlslParser *parser, Qualifiers defaults[], GPtrArray *blocks)
 {
-    const Token *start = parser->at;
+    const GlslToken *start = parser->at;
     Qualifiers qualifiers = {.binding = -1};
     bool constant = accept(parser, "const");
     read_qualifiers(parser, &qualifiers);
@@ -249,7 +248,7 @@ static void read_declaration(Parser *parser, Qualifiers defaults[], GPtrArray *b
         if (!parser->failed && g_str_equal(parser->at->text, ";"))
             g_hash_table_insert(parser->constants, (char *)name, GINT_TO_POINTER((int)MIN(value, INT32_MAX - 1) + 1));
     } else if (accept(parser, "struct") && opens_body(parser->at) && !parser->failed) {
-        g_hash_table_insert(parser->structures, (char *)parser->at->text, (Token *)parser->at + 2);
+        g_hash_table_insert(parser->structures, (char *)parser->at->text, (GlslToken *)parser->at + 2);
     } else if (g_str_equal(parser->at->text, "uniform") || g_str_equal(parser->at->text, "buffer")) {
         BlockKind kind = *parser->at->text == 'u' ? BLOCK_UNIFORM : BLOCK_STORAGE;
         parser->at = start;
@@ -264,7 +263,7 @@ static void read_declaration(Parser *parser, Qualifiers defaults[], GPtrArray *b
     }
 }
 
-static unsigned count_blocks(const Token *token)
+static unsigned count_blocks(const GlslToken *token)
 {
     unsigned count = 0;
     for (bool declared = false; *token->text; token++) {
@@ -275,19 +274,19 @@ static unsigned count_blocks(const Token *token)
     return count;
 }
 
-bool layout_from_glsl(Arena *arena, const char *text, size_t size, GPtrArray *blocks)
+bool glsl_layout_find_blocks(Arena *arena, const char *text, size_t size, GPtrArray *blocks)
 {
     Arena scratch = {0};
-    g_autoptr(GArray) tokens = glsl_tokenize(&scratch, text, size);
+    g_autoptr(GArray) tokens = glsl_tokens_read(&scratch, text, size);
     g_autoptr(GHashTable) constants = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) structures = g_hash_table_new(g_str_hash, g_str_equal);
     Qualifiers defaults[] = {[BLOCK_UNIFORM] = {.binding = -1}, [BLOCK_STORAGE] = {.binding = -1}};
-    const Token *first = &g_array_index(tokens, Token, 0);
+    const GlslToken *first = &g_array_index(tokens, GlslToken, 0);
     guint known = blocks->len;
     int depth = 0;
-    for (const Token *token = first; *token->text; token++) {
+    for (const GlslToken *token = first; *token->text; token++) {
         if (depth == 0 && (token == first || strchr(";}", *token[-1].text)))
-            read_declaration(&(Parser){arena, token, constants, structures, .depth = 0}, defaults, blocks);
+            read_declaration(&(GlslParser){arena, token, constants, structures, .depth = 0}, defaults, blocks);
         depth += (*token->text == '{') - (*token->text == '}');
     }
     bool all = blocks->len - known == count_blocks(first);

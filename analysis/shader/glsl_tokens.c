@@ -5,23 +5,23 @@
 enum { MOST_DEPTH = 32, MOST_TOKENS = 1 << 22 };
 
 /* One #if and what has come of it. */
-typedef struct Branch {
-    bool active, taken, doubtful;
-} Branch;
+typedef struct GlslBranch {
+    bool active, taken, uncertain;
+} GlslBranch;
 
 typedef struct Preprocessor {
     Arena *arena;
-    GHashTable *macros; /* a name to its tokens; a doubtful first token makes the macro doubtful */
+    GHashTable *macros; /* a name to its tokens; an uncertain first token makes the macro uncertain */
     GArray *branches;
     GArray *unexpanded; /* the tokens of the macros that have parameters */
 } Preprocessor;
 
-static bool is(const Token *token, const char *text)
+static bool is(const GlslToken *token, const char *text)
 {
     return g_str_equal(token->text, text);
 }
 
-static int precedence_of(const Token *token)
+static int precedence_of(const GlslToken *token)
 {
     static const char *const LEVELS[][5] = {{"||"},     {"&&"},    {"==", "!="}, {"<", ">", "<=", ">="},
                                             {"+", "-"}, {"*", "/"}};
@@ -53,10 +53,10 @@ static int64_t apply(const char *sign, int64_t a, int64_t b)
     }
 }
 
-static bool evaluate(const Token **at, GHashTable *constants, int64_t *value, int least, unsigned depth)
+static bool evaluate(const GlslToken **at, GHashTable *constants, int64_t *value, int least, unsigned depth)
 {
-    const Token *first = *at;
-    if (!*first->text || first->doubtful || depth > MOST_DEPTH)
+    const GlslToken *first = *at;
+    if (!*first->text || first->uncertain || depth > MOST_DEPTH)
         return false;
     (*at)++;
     if (is(first, "(")) {
@@ -84,14 +84,14 @@ static bool evaluate(const Token **at, GHashTable *constants, int64_t *value, in
     return true;
 }
 
-bool glsl_evaluate(const Token **at, GHashTable *constants, int64_t *value)
+bool glsl_tokens_evaluate(const GlslToken **at, GHashTable *constants, int64_t *value)
 {
     return evaluate(at, constants, value, 1, 0);
 }
 
-static void add(GArray *tokens, const char *text, bool doubtful)
+static void add(GArray *tokens, const char *text, bool uncertain)
 {
-    g_array_append_vals(tokens, &(Token){text, doubtful}, 1);
+    g_array_append_vals(tokens, &(GlslToken){text, uncertain}, 1);
 }
 
 /* Splits one line, which runs on through comments and backslashes, and returns where the next begins. */
@@ -115,7 +115,7 @@ static const char *split_line(Arena *arena, const char *at, GArray *tokens)
                 length++;
             bool pair = (strchr("<>=!", *at) && at[1] == '=') || (strchr("&|", *at) && at[1] == *at);
             /* A macro with parameters keeps its parenthesis in its name, so that it is never put in. */
-            bool defines = tokens->len == 2 && is(&g_array_index(tokens, Token, 1), "define");
+            bool defines = tokens->len == 2 && is(&g_array_index(tokens, GlslToken, 1), "define");
             length = length ? length + (defines && at[length] == '(') : 1U + pair;
             add(tokens, arena_strndup(arena, at, length), false);
             at += length;
@@ -130,13 +130,14 @@ static bool is_drivers(const char *name)
     return g_str_has_prefix(name, "GL_") || g_str_has_prefix(name, "__");
 }
 
-static void expand(const Preprocessor *preprocessor, const Token *token, GArray *out, bool doubtful, unsigned depth)
+static void expand(const Preprocessor *preprocessor, const GlslToken *token, GArray *out, bool uncertain,
+                   unsigned depth)
 {
     for (; *token->text && out->len < MOST_TOKENS; token++) {
         bool asks = is(token, "defined") && *token[1].text;
-        const Token *name = !asks ? token : is(token + 1, "(") && *token[2].text ? token + 2 : token + 1;
-        const Token *macro = g_hash_table_lookup(preprocessor->macros, name->text);
-        bool unsure = doubtful || (macro ? macro->doubtful : is_drivers(name->text));
+        const GlslToken *name = !asks ? token : is(token + 1, "(") && *token[2].text ? token + 2 : token + 1;
+        const GlslToken *macro = g_hash_table_lookup(preprocessor->macros, name->text);
+        bool unsure = uncertain || (macro ? macro->uncertain : is_drivers(name->text));
         if (asks) {
             add(out, macro ? "1" : "0", unsure);
             token = name + (name == token + 2 && is(name + 1, ")"));
@@ -148,72 +149,73 @@ static void expand(const Preprocessor *preprocessor, const Token *token, GArray 
     }
 }
 
-static void decide(const Preprocessor *preprocessor, Branch *branch, const Token *condition, bool negated)
+static void decide(const Preprocessor *preprocessor, GlslBranch *branch, const GlslToken *condition, bool negated)
 {
-    g_autoptr(GArray) expanded = g_array_new(false, false, sizeof(Token));
+    g_autoptr(GArray) expanded = g_array_new(false, false, sizeof(GlslToken));
     expand(preprocessor, condition, expanded, false, 0);
     add(expanded, "", false);
-    const Token *at = &g_array_index(expanded, Token, 0);
+    const GlslToken *at = &g_array_index(expanded, GlslToken, 0);
     int64_t value = 0;
-    bool known = glsl_evaluate(&at, NULL, &value) && !*at->text;
-    branch->doubtful = branch->doubtful || (!known && !branch->taken);
+    bool known = glsl_tokens_evaluate(&at, NULL, &value) && !*at->text;
+    branch->uncertain = branch->uncertain || (!known && !branch->taken);
     branch->active = !branch->taken && (!known || (value != 0) != negated);
     branch->taken = branch->taken || (known && branch->active);
 }
 
 /* The state of all the open branches together. */
-static Branch state_of(const Preprocessor *preprocessor)
+static GlslBranch state_of(const Preprocessor *preprocessor)
 {
-    Branch state = {.active = true};
+    GlslBranch state = {.active = true};
     for (guint i = 0; i < preprocessor->branches->len; i++) {
-        state.active = state.active && g_array_index(preprocessor->branches, Branch, i).active;
-        state.doubtful = state.doubtful || g_array_index(preprocessor->branches, Branch, i).doubtful;
+        state.active = state.active && g_array_index(preprocessor->branches, GlslBranch, i).active;
+        state.uncertain = state.uncertain || g_array_index(preprocessor->branches, GlslBranch, i).uncertain;
     }
     return state;
 }
 
-static void obey(Preprocessor *preprocessor, const Token *word, guint count)
+static void obey(Preprocessor *preprocessor, const GlslToken *word, guint count)
 {
     GArray *branches = preprocessor->branches;
-    Branch state = state_of(preprocessor);
+    GlslBranch state = state_of(preprocessor);
     if (g_str_has_prefix(word->text, "if"))
         g_array_set_size(branches, branches->len + 1);
-    Branch *branch = branches->len ? &g_array_index(branches, Branch, branches->len - 1) : NULL;
+    GlslBranch *branch = branches->len ? &g_array_index(branches, GlslBranch, branches->len - 1) : NULL;
     if (branch && (is(word, "if") || is(word, "elif"))) {
         decide(preprocessor, branch, word + 1, false);
     } else if (branch && (is(word, "ifdef") || is(word, "ifndef"))) {
-        decide(preprocessor, branch, (Token[]){{"defined", false}, word[1], {"", false}}, is(word, "ifndef"));
+        decide(preprocessor, branch, (GlslToken[]){{"defined", false}, word[1], {"", false}}, is(word, "ifndef"));
     } else if (branch && is(word, "else")) {
         branch->active = !branch->taken;
     } else if (branch && is(word, "endif")) {
         g_array_set_size(branches, branches->len - 1);
-    } else if (state.active && is(word, "undef") && !state.doubtful) {
+    } else if (state.active && is(word, "undef") && !state.uncertain) {
         g_hash_table_remove(preprocessor->macros, word[1].text);
     } else if (state.active && (is(word, "define") || is(word, "undef")) && *word[1].text) {
-        Token *body = memcpy(ARENA_NEW(preprocessor->arena, Token, count), word + 2, (count - 2) * sizeof(Token));
-        for (const Token *token = body; strchr(word[1].text, '(') && *token->text; token++)
+        GlslToken *body =
+            memcpy(ARENA_NEW(preprocessor->arena, GlslToken, count), word + 2, (count - 2) * sizeof(GlslToken));
+        for (const GlslToken *token = body; strchr(word[1].text, '(') && *token->text; token++)
             add(preprocessor->unexpanded, token->text, true);
-        body->doubtful = state.doubtful;
+        body->uncertain = state.uncertain;
         g_hash_table_insert(preprocessor->macros, (char *)word[1].text, body);
     }
 }
 
-GArray *glsl_tokenize(Arena *arena, const char *text, size_t size)
+GArray *glsl_tokens_read(Arena *arena, const char *text, size_t size)
 {
     g_autoptr(GHashTable) macros = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GArray) branches = g_array_new(false, true, sizeof(Branch));
-    g_autoptr(GArray) line = g_array_new(false, false, sizeof(Token));
-    g_autoptr(GArray) unexpanded = g_array_new(false, false, sizeof(Token));
+    g_autoptr(GArray) branches = g_array_new(false, true, sizeof(GlslBranch));
+    g_autoptr(GArray) line = g_array_new(false, false, sizeof(GlslToken));
+    g_autoptr(GArray) unexpanded = g_array_new(false, false, sizeof(GlslToken));
     Preprocessor preprocessor = {arena, macros, branches, unexpanded};
-    GArray *tokens = g_array_new(false, false, sizeof(Token));
+    GArray *tokens = g_array_new(false, false, sizeof(GlslToken));
     for (const char *at = arena_strndup(arena, text, size); *at;) {
         at = split_line(arena, at, line);
-        const Token *first = &g_array_index(line, Token, 0);
-        Branch state = state_of(&preprocessor);
+        const GlslToken *first = &g_array_index(line, GlslToken, 0);
+        GlslBranch state = state_of(&preprocessor);
         if (is(first, "#"))
             obey(&preprocessor, first + 1, line->len - 1);
         else if (state.active)
-            expand(&preprocessor, first, tokens, state.doubtful, 0);
+            expand(&preprocessor, first, tokens, state.uncertain, 0);
     }
     g_array_append_vals(tokens, unexpanded->data, unexpanded->len);
     add(tokens, "", false);

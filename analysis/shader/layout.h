@@ -27,8 +27,6 @@ typedef struct Block {
     bool guessed; /* the driver may lay it out otherwise */
 } Block;
 
-/* Each appends the blocks that it finds, as Block *, and returns false if the shader may read others. */
-bool layout_from_spirv(Arena *arena, const void *bytes, size_t size, GPtrArray *blocks);
-bool layout_from_glsl(Arena *arena, const char *text, size_t size, GPtrArray *blocks);
-
-bool layout_is_spirv(const void *bytes, size_t size);
+/* Appends the blocks that a GLSL or SPIR-V shader declares, as Block * in the arena. Returns false if the shader may
+ * read others, or is null. Any thread. */
+bool layout_find_blocks(Arena *arena, GBytes *shader, GPtrArray *blocks);

@@ -1,4 +1,4 @@
-#include "analysis/shader/layout.h"
+#include "analysis/shader/spirv_layout.h"
 
 #include <spirv_cross_c.h>
 #include <string.h>
@@ -11,7 +11,7 @@ typedef struct Reflector {
     bool whole; /* every member has been understood */
 } Reflector;
 
-bool layout_is_spirv(const void *bytes, size_t size)
+bool spirv_layout_is_module(const void *bytes, size_t size)
 {
     return size >= HEADER_BYTES && memcmp(bytes, &(uint32_t){SpvMagicNumber}, sizeof(uint32_t)) == 0;
 }
@@ -137,7 +137,7 @@ static void read_blocks(Reflector *reflector, spvc_resources resources, GPtrArra
     }
 }
 
-bool layout_from_spirv(Arena *arena, const void *bytes, size_t size, GPtrArray *blocks)
+bool spirv_layout_find_blocks(Arena *arena, const void *bytes, size_t size, GPtrArray *blocks)
 {
     g_autofree SpvId *words = g_memdup2(bytes, size);
     Reflector reflector = {.arena = arena};

@@ -3,7 +3,9 @@
  *
  * No edit adds or takes away a line, so each change is known by its kind and its line. The project's events must each
  * set all the state that they use, as those of programs/crowd.c do. */
+#include "analysis/api/analyzer.h"
 #include "analysis/diff/diff.h"
+#include "analysis/diff/output/terminal.h"
 #include "common/ir/print.h"
 
 #include <stdlib.h>
@@ -97,7 +99,7 @@ static void splice(Round *round, uint32_t begin, uint32_t end, char *text)
 
 static void expect(Round *round, ChangeKind kind, const Statement *statement)
 {
-    g_ptr_array_add(round->expected, g_strdup_printf("%s %u", diff_kind_names[kind], statement->place.line));
+    g_ptr_array_add(round->expected, g_strdup_printf("%s %u", result_kind_names[kind], statement->place.line));
 }
 
 static void make_edit(Round *round, Event event, const Event *elsewhere)
@@ -198,21 +200,21 @@ static bool reports_just_those(const Round *round, Source *source, const char *c
     Source edited;
     Diff diff;
     check(project_open(&project, copy, &error), &error);
-    check(reader_read(&edited, &project, (Progress){0}, &error), &error);
+    check(analyzer_read(&edited, &project, (Progress){0}, &error), &error);
     check(diff_compare(&diff, source, &edited, (Ignored){0}, &error), &error);
     bool right = diff.changes->len == round->expected->len;
     for (guint i = 0; i < diff.changes->len; i++) {
         const Change *change = &g_array_index(diff.changes, Change, i);
         g_autofree char *found =
-            g_strdup_printf("%s %u", diff_kind_names[change->kind], change->sites[change->kind == CHANGE_ADDED].line);
+            g_strdup_printf("%s %u", result_kind_names[change->kind], change->sites[change->kind == CHANGE_ADDED].line);
         right = right && g_ptr_array_find_with_equal_func(round->expected, found, g_str_equal, NULL);
     }
     for (guint i = 0; !right && i < round->expected->len; i++)
         fprintf(stderr, "expected: %s\n", (char *)round->expected->pdata[i]);
     if (!right)
-        diff_print(&diff, stderr, false, true);
-    diff_finish(&diff);
-    reader_finish(&edited);
+        terminal_print_diff(&diff, stderr, false, true);
+    result_finish(&diff);
+    source_finish(&edited);
     project_finish(&project);
     return right;
 }
@@ -225,7 +227,7 @@ int main(int argc, char **argv)
     if (argc != 4)
         return 2;
     check(project_open(&project, argv[1], &error), &error);
-    check(reader_read(&source, &project, (Progress){0}, &error), &error);
+    check(analyzer_read(&source, &project, (Progress){0}, &error), &error);
     g_autoptr(GArray) events = find_events(&source);
     bool right = events->len >= MOST_EDITS * SPACING;
     for (uint32_t seed = 1; right && seed <= strtoul(argv[3], NULL, 10); seed++) {
@@ -240,7 +242,7 @@ int main(int argc, char **argv)
             fprintf(stderr, "edits: seed %u failed\n", seed);
         arena_finish(&round.arena);
     }
-    reader_finish(&source);
+    source_finish(&source);
     project_finish(&project);
     return !right;
 }

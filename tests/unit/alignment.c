@@ -1,5 +1,5 @@
 /* Sequences with seeded edits align in order, and keep all that was not edited, at every size and kind of alphabet. */
-#include "analysis/diff/align.h"
+#include "analysis/util/align.h"
 #include "tests/unit/unit.h"
 
 static void check(GRand *random, uint32_t length, int32_t alphabet)

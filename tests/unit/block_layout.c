@@ -1,5 +1,5 @@
 /* The layout of GLSL blocks. The offsets are those that glslang gives the same declarations. */
-#include "analysis/shader/layout.h"
+#include "analysis/shader/glsl_layout.h"
 #include "tests/unit/unit.h"
 
 static void describe(GString *out, const Member *member)
@@ -20,7 +20,7 @@ static void assert_layout(const char *shader, const char *expected)
     Arena arena = {0};
     g_autoptr(GPtrArray) blocks = g_ptr_array_new();
     g_autoptr(GString) text = g_string_new(NULL);
-    bool all = layout_from_glsl(&arena, shader, strlen(shader), blocks);
+    bool all = glsl_layout_find_blocks(&arena, shader, strlen(shader), blocks);
     for (guint i = 0; i < blocks->len; i++) {
         const Block *block = blocks->pdata[i];
         g_string_append_printf(text, " %u:", block->binding);

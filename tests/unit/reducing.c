@@ -1,7 +1,7 @@
 /* The parts of reduce and profile that need no driver. */
 #include "analysis/inspect/statistics.h"
-#include "analysis/reduce/edit.h"
 #include "analysis/reduce/search.h"
+#include "analysis/reduce/tidy.h"
 #include "tests/unit/unit.h"
 
 #include <math.h>
@@ -65,7 +65,7 @@ static void assert_tidied(const char *before, const char *after)
     g_autoptr(GHashTable) texts = edit_new_texts();
     GString *text = g_string_new(before);
     g_hash_table_insert(texts, g_strdup("src/frame.c"), text);
-    edit_tidy(texts);
+    tidy_texts(texts);
     assert_string_equal(text->str, after);
 }
 

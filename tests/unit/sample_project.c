@@ -42,15 +42,15 @@ void sample_init(Sample *sample, const Api *api)
 
 bool sample_read(Sample *sample, GError **error)
 {
-    reader_finish(&sample->source);
+    source_finish(&sample->source);
     project_finish(&sample->project);
     return project_open(&sample->project, sample->folder, error) &&
-           reader_read(&sample->source, &sample->project, (Progress){0}, error);
+           analyzer_read(&sample->source, &sample->project, (Progress){0}, error);
 }
 
 void sample_finish(Sample *sample)
 {
-    reader_finish(&sample->source);
+    source_finish(&sample->source);
     project_finish(&sample->project);
     folder_remove(sample->folder);
     g_free(sample->folder);

@@ -1,7 +1,7 @@
 /* A project whose C a test writes, in a temporary folder, on the checkout's own harness. */
 #pragma once
 
-#include "analysis/reader/reader.h"
+#include "analysis/api/analyzer.h"
 
 typedef struct Sample {
     char *folder;

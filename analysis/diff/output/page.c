@@ -1,0 +1,124 @@
+#include "analysis/diff/output/page.h"
+
+#include "analysis/diff/output/export.h"
+#include "analysis/pages/html.h"
+#include "analysis/util/json.h"
+#include "common/project/format.h"
+
+#include <inttypes.h>
+
+/* What a page holds, so that it opens quickly however large the frames are. */
+enum { PAGE_CHANGES = 5000, PAGE_CHANGES_ALIKE = 200, LINES_BEFORE = 5, LINES_AFTER = 12, LINE_BYTES = 400 };
+
+/* The lines of one project that its page shows: {"src/frame.c": {"12": "text"}}. */
+typedef struct Excerpts {
+    const Project *project;
+    cJSON *files;
+    GHashTable *texts; /* a file's name to its lines, of which those that were taken are null */
+} Excerpts;
+
+static GPtrArray *lines_of(Excerpts *excerpts, const char *file)
+{
+    GPtrArray *lines = g_hash_table_lookup(excerpts->texts, file);
+    if (lines)
+        return lines;
+    lines = g_ptr_array_new_with_free_func(g_free);
+    g_hash_table_insert(excerpts->texts, (char *)file, lines);
+    cJSON_AddObjectToObject(excerpts->files, file);
+    g_autofree char *path = project_file(excerpts->project, file);
+    g_autofree char *text = NULL;
+    /* A page is for passing on, so it quotes nothing from outside the project. */
+    if (file[0] == '/' || !g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, NULL, NULL))
+        return lines;
+    for (char *rest = text, *line; (line = strsep(&rest, "\n"));)
+        g_ptr_array_add(lines, g_strdelimit(g_strchomp(g_strndup(line, MIN(strlen(line), LINE_BYTES))), "\t", ' '));
+    return lines;
+}
+
+static void add_excerpt(Excerpts *excerpts, const Site *site)
+{
+    if (!site->file || !site->line)
+        return;
+    GPtrArray *lines = lines_of(excerpts, site->file);
+    cJSON *file = cJSON_GetObjectItemCaseSensitive(excerpts->files, site->file);
+    for (guint line = MAX(site->line, LINES_BEFORE + 1) - LINES_BEFORE;
+         line <= MIN(site->line + LINES_AFTER, lines->len); line++) {
+        g_autofree char *text = g_steal_pointer(&lines->pdata[line - 1]), *key = g_strdup_printf("%u", line);
+        if (text)
+            json_add_text(file, key, text);
+    }
+}
+
+static void add_changes(const Diff *diff, cJSON *data)
+{
+    cJSON *changes = cJSON_AddArrayToObject(data, "changes"), *sources = cJSON_AddObjectToObject(data, "sources");
+    cJSON *sizes = cJSON_AddObjectToObject(data, "groups");
+    Excerpts excerpts[SIDES];
+    for (int side = 0; side < SIDES; side++)
+        excerpts[side] =
+            (Excerpts){diff->sources[side]->project, cJSON_AddObjectToObject(sources, export_side_names[side]),
+                       g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref)};
+    g_autoptr(GHashTable) groups = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0, kept = 0; i < diff->changes->len; i++) {
+        const Change *change = &g_array_index(diff->changes, Change, i);
+        g_autofree char *group = g_strdup_printf("%" PRIx64, result_likeness(change));
+        cJSON *size = g_hash_table_lookup(groups, group);
+        if (!size) {
+            size = cJSON_AddNumberToObject(sizes, group, 0);
+            g_hash_table_insert(groups, size->string, size);
+        }
+        double count = cJSON_SetNumberHelper(size, size->valuedouble + 1);
+        if (count > PAGE_CHANGES_ALIKE || (count > 1 && kept >= PAGE_CHANGES))
+            continue;
+        kept++;
+        cJSON *entry = export_change(change);
+        cJSON_AddStringToObject(entry, "group", group);
+        cJSON_AddItemToArray(changes, entry);
+        for (int side = 0; side < SIDES; side++)
+            add_excerpt(&excerpts[side], &change->sites[side]);
+    }
+    for (int side = 0; side < SIDES; side++)
+        g_hash_table_unref(excerpts[side].texts);
+}
+
+static void add_picture(cJSON *object, const char *key, const Picture *picture)
+{
+    g_autoptr(GBytes) png = picture_encode(picture);
+    cJSON_AddItemToObject(object, key, html_png(g_bytes_get_data(png, NULL), g_bytes_get_size(png)));
+}
+
+/* Without a rendering, they are the pictures that the programs showed. */
+static void add_pictures(const Diff *diff, cJSON *data)
+{
+    Picture references[SIDES] = {0};
+    for (int side = 0; !diff->rendering && side < SIDES; side++) {
+        g_autofree char *path = project_file(diff->sources[side]->project, FORMAT_REFERENCE);
+        picture_load(&references[side], path, NULL);
+    }
+    const Picture *pictures = diff->rendering ? diff->rendering->pictures : references;
+    if (pictures[0].rgb && pictures[1].rgb) {
+        PictureDifference difference = picture_compare(&pictures[0], &pictures[1], 0);
+        Picture heat = picture_heat_map(&pictures[0], &pictures[1], 0);
+        cJSON *object = export_pixels(pictures, &difference);
+        cJSON_AddItemToObject(data, "pictures", object);
+        add_picture(object, "before", &pictures[0]);
+        add_picture(object, "after", &pictures[1]);
+        add_picture(object, "heat", &heat);
+        picture_finish(&heat);
+    }
+    for (int side = 0; side < SIDES; side++)
+        picture_finish(&references[side]);
+}
+
+bool page_write_diff(const Diff *diff, const char *path, GError **error)
+{
+    cJSON *data = export_head(diff);
+    add_changes(diff, data);
+    add_pictures(diff, data);
+    g_autofree char *title =
+        g_strdup_printf("%s against %s", diff->sources[0]->project->path, diff->sources[1]->project->path);
+    HtmlPage page = {title, html_file("diff.css"), html_file("diff.html"), html_file("diff.js"), data};
+    bool written = html_write(path, &page, error);
+    cJSON_Delete(data);
+    return written;
+}

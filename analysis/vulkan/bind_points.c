@@ -1,0 +1,30 @@
+#include "analysis/vulkan/bind_points.h"
+
+#include "common/model/vulkan_model.h"
+
+#include <glib.h>
+
+const BindPoint bind_points[] = {
+    {"graphics", VK_PIPELINE_BIND_POINT_GRAPHICS,
+     VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_TASK_BIT_NV | VK_SHADER_STAGE_MESH_BIT_NV},
+    {"compute", VK_PIPELINE_BIND_POINT_COMPUTE, VK_SHADER_STAGE_COMPUTE_BIT},
+    {0},
+};
+
+const BindPoint *bind_points_find(uint64_t value)
+{
+    for (const BindPoint *point = bind_points; point->word; point++) {
+        if (point->value == value)
+            return point;
+    }
+    return NULL;
+}
+
+const BindPoint *bind_points_find_word(const char *word)
+{
+    for (const BindPoint *point = bind_points; point->word; point++) {
+        if (g_strcmp0(point->word, word) == 0)
+            return point;
+    }
+    return NULL;
+}
