@@ -19,6 +19,7 @@ unit_tests = {
   'reducing': analysis_dep,
   'requirements': sample_project,
   'spool_writer': declare_dependency(sources: spool_writer_sources, dependencies: common_dep),
+  'tracking': sample_project,
 }
 
 foreach name, dependencies : unit_tests
