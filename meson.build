@@ -1,7 +1,7 @@
 project(
   'frame2c',
   'c',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'MIT',
   meson_version: '>= 1.0',
   default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
@@ -33,5 +33,5 @@ subdir('cli')
 subdir('tests')
 
 documentation = get_option('datadir') / 'doc' / 'frame2c'
-install_data('README.md', 'LICENSE', install_dir: documentation)
+install_data('README.md', 'CHANGELOG.md', 'LICENSE', install_dir: documentation)
 install_subdir('docs', install_dir: documentation)

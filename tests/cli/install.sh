@@ -24,6 +24,7 @@ expect 0 frame2c demo
 assert_exists frames/demo/frame2c-demo-4/build/replay
 assert_exists "$prefix/share/man/man1/frame2c.1"
 assert_exists "$prefix/share/doc/frame2c/docs/capture.md"
+assert_exists "$prefix/share/doc/frame2c/CHANGELOG.md"
 assert_exists "$prefix/share/bash-completion/completions/frame2c.bash"
 
 # pkg-config's answer escapes the space for a shell to read, as xargs does too.
