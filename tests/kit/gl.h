@@ -53,6 +53,7 @@ typedef struct KitGl {
     EGLDisplay egl_display;
     EGLConfig egl_config;
     GLXFBConfig glx_config;
+    uint8_t *shown; /* what `window` last presented, if it is a pbuffer: rows of RGBA from the top */
 } KitGl;
 
 extern KitGl kit;

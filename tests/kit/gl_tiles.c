@@ -30,19 +30,30 @@ void kit_tile(void)
     tiles++;
 }
 
+/* `window` is the X window's picture, or null for a pbuffer. */
+static bool is_lit(XImage *window, int x, int y)
+{
+    if (window)
+        return XGetPixel(window, x, y) & 0xffffff;
+    const uint8_t *pixel = kit.shown + 4 * (y * kit.options.width + x);
+    return pixel[0] || pixel[1] || pixel[2];
+}
+
 void kit_tiles_check(void)
 {
-    int height = kit.options.height;
-    XImage *image = XGetImage(kit_display(), kit.window.x11, 0, 0, kit.options.width, height, AllPlanes, ZPixmap);
-    KIT_CHECK(image && tiles);
+    int width = kit.options.width, height = kit.options.height;
+    XImage *image =
+        kit.window.x11 ? XGetImage(kit_display(), kit.window.x11, 0, 0, width, height, AllPlanes, ZPixmap) : NULL;
+    KIT_CHECK((image || kit.shown) && tiles);
     for (int tile = 0; tile < tiles; tile++) {
-        unsigned long seen = 0;
+        bool seen = false;
         for (int i = 0; i < KIT_TILE * KIT_TILE; i++)
-            seen |= XGetPixel(image, left_of(tile) + i % KIT_TILE, height - 1 - bottom_of(tile) - i / KIT_TILE);
-        if (!(seen & 0xffffff))
+            seen |= is_lit(image, left_of(tile) + i % KIT_TILE, height - 1 - bottom_of(tile) - i / KIT_TILE);
+        if (!seen)
             kit_fail("tile %d is black, which proves nothing (GL error %#x)", tile, glGetError());
     }
-    XDestroyImage(image);
+    if (image)
+        XDestroyImage(image);
 }
 
 GLuint kit_painter(const char *declarations, const char *colour)

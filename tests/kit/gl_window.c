@@ -177,6 +177,8 @@ static KitContext create_egl_context(KitContext share)
 KitContext kit_context_create(KitContext share)
 {
     KitContext context = kit.options.system == KIT_GLX ? create_glx_context(share) : create_egl_context(share);
+    if (!context && kit.options.profile == KIT_ES1)
+        kit_skip("the driver has no OpenGL ES 1");
     KIT_CHECK(context);
     return context;
 }
@@ -199,6 +201,19 @@ void kit_make_current(KitWindow window, KitContext context)
     }
 }
 
+/* A case that was written for a window may leave any state, and all of it is under test. So the pbuffer that takes the
+ * window's place is read by a context of the kit's own. */
+static void read_in_own_context(EGLSurface surface, int width, int height, uint8_t *pixels)
+{
+    static KitContext reader;
+    EGLContext context = eglGetCurrentContext();
+    EGLSurface draw = eglGetCurrentSurface(EGL_DRAW), read = eglGetCurrentSurface(EGL_READ);
+    reader = reader ? reader : kit_context_create(NULL);
+    KIT_CHECK(eglMakeCurrent(kit.egl_display, surface, surface, reader));
+    glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    KIT_CHECK(eglMakeCurrent(kit.egl_display, draw, read, context));
+}
+
 static void save_pbuffer(int frame, KitWindow window)
 {
     EGLint width = 0, height = 0;
@@ -207,11 +222,19 @@ static void save_pbuffer(int frame, KitWindow window)
     size_t row = (size_t)width * 4, size = row * height;
     uint8_t *pixels = malloc(2 * size);
     KIT_CHECK(pixels);
-    glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels + size);
+    if (kit_without_display())
+        read_in_own_context(window.egl, width, height, pixels + size);
+    else
+        glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels + size);
     for (int y = 0; y < height; y++)
         memcpy(pixels + y * row, pixels + size + (height - 1 - y) * row, row);
     kit_save_pixels(frame, width, height, pixels);
-    free(pixels);
+    if (window.egl == kit.window.egl) {
+        free(kit.shown);
+        kit.shown = pixels;
+    } else {
+        free(pixels);
+    }
 }
 
 void kit_present(KitWindow window)
