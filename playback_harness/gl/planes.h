@@ -7,6 +7,6 @@
 enum { HARNESS_MOST_PLANES = 3 };
 
 /* `info` has the size, the samples and which buffers there are; the formats are those of its renderbuffers. Returns
- * how many planes there are. The caller frees their texels, and binds a framebuffer again. */
+ * how many planes there are; the first is colour. The caller frees their texels, and binds a framebuffer again. */
 size_t harness_planes_read(const WindowInfo *info, GLenum colour_format, GLenum depth_stencil_format,
                            HarnessPlane planes[HARNESS_MOST_PLANES]);

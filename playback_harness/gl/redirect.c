@@ -102,7 +102,7 @@ static GLenum unless_window(GLenum target)
 }
 
 /* A multisampled window can be read, and such a framebuffer object cannot. Returns whether a copy now stands in. */
-static bool begin_read(void)
+static bool begin_read(bool as_read_pixels)
 {
     if (!windows.read || !harness_window_images_describe(read_images).samples)
         return false;
@@ -116,7 +116,7 @@ static bool begin_read(void)
         return false;
     HarnessRedirection kept = windows;
     windows = (HarnessRedirection){0};
-    GLuint resolved = harness_window_images_resolved(read_images);
+    GLuint resolved = harness_window_images_resolved(read_images, as_read_pixels);
     glBindFramebuffer(has_read_binding() ? GL_READ_FRAMEBUFFER : GL_FRAMEBUFFER, resolved);
     windows = kept;
     return true;
@@ -169,7 +169,7 @@ static void hide_binding(GLenum name, GLint *value)
         GLenum a, GLenum b, GLenum c, GLuint d, GLint e, GLint f) \
     ROW(glFramebufferTextureLayer, (unless_window(a), b, c, d, e), GLenum a, GLenum b, GLuint c, GLint d, GLint e)
 
-/* Commands that read pixels from the framebuffer, other than blits. */
+/* Commands that read pixels into memory. */
 #define EACH_READING(ROW) \
     ROW(glReadPixels, (a, b, c, d, e, f, g), GLint a, GLint b, GLsizei c, GLsizei d, GLenum e, GLenum f, void *g) \
     ROW(glReadnPixels, (a, b, c, d, e, f, g, h), \
@@ -179,7 +179,10 @@ static void hide_binding(GLenum name, GLint *value)
     ROW(glReadnPixelsEXT, (a, b, c, d, e, f, g, h), \
         GLint a, GLint b, GLsizei c, GLsizei d, GLenum e, GLenum f, GLsizei g, void *h) \
     ROW(glReadnPixelsKHR, (a, b, c, d, e, f, g, h), \
-        GLint a, GLint b, GLsizei c, GLsizei d, GLenum e, GLenum f, GLsizei g, void *h) \
+        GLint a, GLint b, GLsizei c, GLsizei d, GLenum e, GLenum f, GLsizei g, void *h)
+
+/* Commands that copy pixels from the framebuffer, other than blits. */
+#define EACH_COPYING(ROW) \
     ROW(glCopyPixels, (a, b, c, d, e), GLint a, GLint b, GLsizei c, GLsizei d, GLenum e) \
     ROW(glCopyTexImage1D, (a, b, c, d, e, f, g), GLenum a, GLint b, GLenum c, GLint d, GLint e, GLsizei f, GLint g) \
     ROW(glCopyTexImage2D, (a, b, c, d, e, f, g, h), \
@@ -226,13 +229,17 @@ static void hide_binding(GLenum name, GLint *value)
 /* clang-format on */
 
 #define CHANGED(call, arguments, ...) INTERCEPTOR(epoxy_##call, epoxy_##call arguments, __VA_ARGS__)
-#define READING(call, arguments, ...)                                                                                  \
-    INTERCEPTOR(epoxy_##call, bool began = begin_read(); epoxy_##call arguments; end_read(began), __VA_ARGS__)
+#define FROM_ONE_SAMPLE(as_read_pixels, call, arguments, ...)                                                          \
+    INTERCEPTOR(epoxy_##call, bool began = begin_read(as_read_pixels); epoxy_##call arguments;                         \
+                end_read(began), __VA_ARGS__)
+#define READING(...) FROM_ONE_SAMPLE(true, __VA_ARGS__)
+#define COPYING(...) FROM_ONE_SAMPLE(false, __VA_ARGS__)
 #define UNBINDING(call, arguments, ...) INTERCEPTOR(epoxy_##call, epoxy_##call arguments; replace_zero(), __VA_ARGS__)
 #define INSTALL(call, ...) INTERCEPT(epoxy_##call);
 
 EACH_CHANGED(CHANGED)
 EACH_READING(READING)
+EACH_COPYING(COPYING)
 EACH_UNBINDING(UNBINDING)
 INTERCEPTOR(epoxy_glGetIntegerv, glGetIntegerv(name, values); hide_binding(name, values), GLenum name, GLint *values)
 
@@ -244,6 +251,7 @@ static void intercept_once(void)
     done = true;
     EACH_CHANGED(INSTALL)
     EACH_READING(INSTALL)
+    EACH_COPYING(INSTALL)
     EACH_UNBINDING(INSTALL)
     INTERCEPT(epoxy_glGetIntegerv);
 }

@@ -109,8 +109,11 @@ static void attach(const HarnessWindowImages *images, WindowCopy copy, GLuint *f
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, parts[DEPTH_STENCIL]);
     if (images->wanted.stencil_bits)
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_RENDERBUFFER, parts[DEPTH_STENCIL]);
-    if (can_flip())
+    /* The extension's own command is for ES 3.0. In a compatibility context, Mesa ignores it. */
+    if (can_flip() && !epoxy_is_desktop_gl() && epoxy_gl_version() < 31)
         glFramebufferParameteriMESA(GL_FRAMEBUFFER, GL_FRAMEBUFFER_FLIP_Y_MESA, GL_TRUE);
+    else if (can_flip())
+        glFramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_FLIP_Y_MESA, GL_TRUE);
     glBindFramebuffer(GL_FRAMEBUFFER, draw);
     if (read != draw)
         glBindFramebuffer(GL_READ_FRAMEBUFFER, read);
@@ -165,8 +168,29 @@ static void blit_all(const WindowInfo *info)
                       GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT, GL_NEAREST);
 }
 
+/* From the bound framebuffer, in the reader. */
+static size_t read_planes(const HarnessWindowImages *images, HarnessPlane planes[HARNESS_MOST_PLANES])
+{
+    WindowInfo info = images->made;
+    info.width = images->wanted.width;
+    info.height = images->wanted.height;
+    return harness_planes_read(&info, images->formats[COLOUR], images->formats[DEPTH_STENCIL], planes);
+}
+
+/* llvmpipe's glReadPixels gives a window's first sample, and not the average. */
+static void take_first_sample(HarnessWindowImages *images, GLuint to)
+{
+    HarnessPlane planes[HARNESS_MOST_PLANES] = {0};
+    size_t count = read_planes(images, planes);
+    glBindFramebuffer(GL_FRAMEBUFFER, to);
+    planes[0].samples = 0;
+    harness_fill(&images->reader.programs, &planes[0]);
+    for (size_t i = 0; i < count; i++)
+        free((void *)planes[i].texels);
+}
+
 /* The reader blits, since the frame's scissor, conditions and colour space would bear on a blit of its own. */
-GLuint harness_window_images_resolved(HarnessWindowImages *images)
+GLuint harness_window_images_resolved(HarnessWindowImages *images, bool as_read_pixels)
 {
     if (!images->made.samples)
         return framebuffer_of(images, DRAWN);
@@ -179,6 +203,8 @@ GLuint harness_window_images_resolved(HarnessWindowImages *images)
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
     blit_all(&images->wanted);
+    if (as_read_pixels && !strncmp((const char *)glGetString(GL_RENDERER), "llvmpipe", strlen("llvmpipe")))
+        take_first_sample(images, to);
     glBindFramebuffer(GL_FRAMEBUFFER, bound);
     leave_reader(before);
     return framebuffer_of(images, RESOLVED);
@@ -291,13 +317,10 @@ void harness_window_images_move(HarnessWindowImages *images, EGLContext share, i
 {
     if (share_group == images->share_group)
         return;
-    WindowInfo info = images->made;
-    info.width = images->wanted.width;
-    info.height = images->wanted.height;
     enter_reader(images);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_of(images, DRAWN));
     HarnessPlane planes[HARNESS_MOST_PLANES];
-    size_t count = harness_planes_read(&info, images->formats[COLOUR], images->formats[DEPTH_STENCIL], planes);
+    size_t count = read_planes(images, planes);
     close_in_group(images);
     if (!open_in_group(images, share, share_group))
         harness_fail("the driver cannot give one window to contexts that share nothing; try another with --device");

@@ -30,7 +30,7 @@ void harness_window_images_move(HarnessWindowImages *images, EGLContext share, i
 
 /* The current context's framebuffer object of them, made if need be. That context is of their group. */
 GLuint harness_window_images_framebuffer(HarnessWindowImages *images);
-/* The same with one sample, which holds their contents as they are now. */
-GLuint harness_window_images_resolved(HarnessWindowImages *images);
+/* The same with one sample, which holds what a copy from a window would give now, or else what glReadPixels would. */
+GLuint harness_window_images_resolved(HarnessWindowImages *images, bool as_read_pixels);
 /* Call before a context is destroyed. */
 void harness_window_images_forget(HarnessWindowImages *images, EGLContext context);

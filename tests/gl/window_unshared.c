@@ -1,6 +1,6 @@
 /* Two contexts that share nothing take turns at one window, each building on every sample of the other's colour, depth
  * and stencil. */
-// variants: glx+core+msaa egl+es+srgb egl+es+srgb+msaa
+// variants: egl+core+msaa egl+es+srgb egl+es+srgb+msaa
 #include "tests/kit/gl.h"
 
 static KitContext contexts[2];
