@@ -45,17 +45,27 @@ static _Noreturn void fail_to_make(const WindowInfo *info)
                  info->width, info->height, info->samples);
 }
 
-/* Mesa 26 lists multisampled pbuffers, and gives them no storage. */
-static bool keeps_a_clear(void)
+static void clear_to(GLfloat value)
 {
-    GLubyte pixel[4] = {0};
-    glClearColor(1, 1, 1, 1);
-    glClear(GL_COLOR_BUFFER_BIT);
-    glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
-    glClearColor(0, 0, 0, 0);
-    glClear(GL_COLOR_BUFFER_BIT);
+    glClearColor(value, value, value, value);
+    glClearStencil(value > 0);
+    if (epoxy_is_desktop_gl())
+        glClearDepth(value);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
     glFinish();
-    return pixel[0];
+}
+
+/* Whether this context finds what another's clear_to(0.5) left. ES can read only colour. */
+static bool finds_half(const WindowInfo *info)
+{
+    GLubyte colour[4] = {0}, stencil[4] = {1};
+    GLfloat depth = 0.5F;
+    glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, colour);
+    if (epoxy_is_desktop_gl() && info->depth_bits)
+        glReadPixels(0, 0, 1, 1, GL_DEPTH_COMPONENT, GL_FLOAT, &depth);
+    if (epoxy_is_desktop_gl() && info->stencil_bits)
+        glReadPixels(0, 0, 1, 1, GL_STENCIL_INDEX, GL_UNSIGNED_BYTE, stencil);
+    return colour[0] && depth > 0.49F && depth < 0.51F && stencil[0] == 1;
 }
 
 /* Mesa lets desktop OpenGL encode to any pbuffer of 8 bits, whatever its colour space. */
@@ -82,15 +92,18 @@ static bool try_pbuffer(ReplayWindow window, bool is_es, WindowInfo *given)
         return false;
     *given = harness_display_describe(window->config);
     given->srgb = window->srgb_surface;
-    bool may_encode = window->info.srgb && !given->srgb && !is_es;
-    if (!given->samples && !may_encode)
-        return true;
-    EGLContext probe = harness_display_new_reader(EGL_NO_CONTEXT);
-    harness_display_bind(probe, window->surface, window->surface);
-    bool works = !given->samples || keeps_a_clear();
-    given->srgb |= may_encode && can_encode();
+
+    /* Mesa 26's software pbuffers have no storage if they are multisampled, and a depth buffer for each context. */
+    EGLContext writer = harness_display_new_reader(EGL_NO_CONTEXT), reader = harness_display_new_reader(EGL_NO_CONTEXT);
+    harness_display_bind(writer, window->surface, window->surface);
+    clear_to(0.5F);
+    harness_display_bind(reader, window->surface, window->surface);
+    bool works = finds_half(given);
+    given->srgb |= window->info.srgb && !is_es && can_encode();
+    clear_to(0);
     harness_display_bind(EGL_NO_CONTEXT, EGL_NO_SURFACE, EGL_NO_SURFACE);
-    eglDestroyContext(harness_display, probe);
+    eglDestroyContext(harness_display, writer);
+    eglDestroyContext(harness_display, reader);
     return works;
 }
 

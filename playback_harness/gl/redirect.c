@@ -128,6 +128,20 @@ static void end_read(bool began)
         glBindFramebuffer(has_read_binding() ? GL_READ_FRAMEBUFFER : GL_FRAMEBUFFER, windows.read);
 }
 
+/* glPopAttrib gives its draw and read buffers to whatever is bound, unless they are of the other kind of framebuffer.
+ * A window's name would be refused by the stand-in too, but an attachment's is not. */
+static void undo_popped_attachments(void)
+{
+    if ((!windows.draw && !windows.read) || is_compiling())
+        return;
+    bool several = harness_driver_integer(GL_DRAW_BUFFER1) != GL_NONE;
+    if (is_window(binding(GL_DRAW_FRAMEBUFFER)) &&
+        (several || harness_driver_integer(GL_DRAW_BUFFER) > GL_COLOR_ATTACHMENT0))
+        glDrawBuffer(GL_BACK);
+    if (is_window(binding(GL_READ_FRAMEBUFFER)) && harness_driver_integer(GL_READ_BUFFER) > GL_COLOR_ATTACHMENT0)
+        glReadBuffer(GL_BACK);
+}
+
 static void hide_binding(GLenum name, GLint *value)
 {
     if ((name == GL_DRAW_FRAMEBUFFER_BINDING || name == GL_READ_FRAMEBUFFER_BINDING) && is_window((GLuint)*value))
@@ -229,11 +243,10 @@ static void hide_binding(GLenum name, GLint *value)
 /* clang-format on */
 
 #define CHANGED(call, arguments, ...) INTERCEPTOR(epoxy_##call, epoxy_##call arguments, __VA_ARGS__)
-#define FROM_ONE_SAMPLE(as_read_pixels, call, arguments, ...)                                                          \
-    INTERCEPTOR(epoxy_##call, bool began = begin_read(as_read_pixels); epoxy_##call arguments;                         \
-                end_read(began), __VA_ARGS__)
-#define READING(...) FROM_ONE_SAMPLE(true, __VA_ARGS__)
-#define COPYING(...) FROM_ONE_SAMPLE(false, __VA_ARGS__)
+#define READING(call, arguments, ...)                                                                                  \
+    INTERCEPTOR(epoxy_##call, bool began = begin_read(true); epoxy_##call arguments; end_read(began), __VA_ARGS__)
+#define COPYING(call, arguments, ...)                                                                                  \
+    INTERCEPTOR(epoxy_##call, bool began = begin_read(false); epoxy_##call arguments; end_read(began), __VA_ARGS__)
 #define UNBINDING(call, arguments, ...) INTERCEPTOR(epoxy_##call, epoxy_##call arguments; replace_zero(), __VA_ARGS__)
 #define INSTALL(call, ...) INTERCEPT(epoxy_##call);
 
@@ -242,6 +255,7 @@ EACH_READING(READING)
 EACH_COPYING(COPYING)
 EACH_UNBINDING(UNBINDING)
 INTERCEPTOR(epoxy_glGetIntegerv, glGetIntegerv(name, values); hide_binding(name, values), GLenum name, GLint *values)
+INTERCEPTOR(epoxy_glPopAttrib, glPopAttrib(); undo_popped_attachments(), void)
 
 static void intercept_once(void)
 {
@@ -254,6 +268,7 @@ static void intercept_once(void)
     EACH_COPYING(INSTALL)
     EACH_UNBINDING(INSTALL)
     INTERCEPT(epoxy_glGetIntegerv);
+    INTERCEPT(epoxy_glPopAttrib);
 }
 
 void harness_redirect_begin(HarnessRedirection *redirection, HarnessWindowImages *draw, HarnessWindowImages *read)

@@ -90,9 +90,28 @@ static void allocate(HarnessWindowImages *images, WindowCopy copy)
     images->generation++;
 }
 
+/* The command that flips, or null. The extension's own is ignored in Mesa's compatibility profile. */
+static PFNGLFRAMEBUFFERPARAMETERIPROC flip_command(void)
+{
+    if (epoxy_gl_version() >= (epoxy_is_desktop_gl() ? 43 : 31) ||
+        epoxy_has_gl_extension("GL_ARB_framebuffer_no_attachments"))
+        return glFramebufferParameteri;
+    return epoxy_has_gl_extension("GL_MESA_framebuffer_flip_y") ? glFramebufferParameteriMESA : NULL;
+}
+
+/* In the reader. It tries, since below OpenGL 4.3 Mesa flips without listing the extension. */
 static bool can_flip(void)
 {
-    return epoxy_has_gl_extension("GL_MESA_framebuffer_flip_y");
+    if (!flip_command())
+        return false;
+    GLuint framebuffer;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    harness_driver_clear_errors();
+    flip_command()(GL_FRAMEBUFFER, GL_FRAMEBUFFER_FLIP_Y_MESA, GL_TRUE);
+    bool flips = glGetError() == GL_NO_ERROR;
+    glDeleteFramebuffers(1, &framebuffer);
+    return flips;
 }
 
 /* Leaves the current context's bindings as they were. */
@@ -109,11 +128,8 @@ static void attach(const HarnessWindowImages *images, WindowCopy copy, GLuint *f
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, parts[DEPTH_STENCIL]);
     if (images->wanted.stencil_bits)
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_RENDERBUFFER, parts[DEPTH_STENCIL]);
-    /* The extension's own command is for ES 3.0. In a compatibility context, Mesa ignores it. */
-    if (can_flip() && !epoxy_is_desktop_gl() && epoxy_gl_version() < 31)
-        glFramebufferParameteriMESA(GL_FRAMEBUFFER, GL_FRAMEBUFFER_FLIP_Y_MESA, GL_TRUE);
-    else if (can_flip())
-        glFramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_FLIP_Y_MESA, GL_TRUE);
+    if (images->flipped)
+        flip_command()(GL_FRAMEBUFFER, GL_FRAMEBUFFER_FLIP_Y_MESA, GL_TRUE);
     glBindFramebuffer(GL_FRAMEBUFFER, draw);
     if (read != draw)
         glBindFramebuffer(GL_READ_FRAMEBUFFER, read);
@@ -139,7 +155,7 @@ static GLuint framebuffer_of(HarnessWindowImages *images, WindowCopy copy)
         return own->names[copy];
     own->generations[copy] = images->generation;
     /* Only Mesa flips, and not in ES 1. But there a framebuffer object is shared, so the reader can make it. */
-    if (images->flipped && !can_flip()) {
+    if (images->flipped && !flip_command()) {
         EglBinding before = enter_reader(images);
         attach(images, copy, &own->names[copy]);
         leave_reader(before);

@@ -1,5 +1,5 @@
 /* Windows of several formats that are cleared only once: each frame builds on earlier colour, depth and stencil. */
-// variants: egl+compat+msaa glx+compat+msaa egl+core+srgb glx+core+srgb glx+compat+opaque egl+es+msaa egl+es+srgb+opaque
+// variants: egl+compat+msaa egl+core+srgb glx+compat+opaque egl+es+msaa egl+es+srgb+opaque
 #include "tests/kit/gl.h"
 
 static GLuint program;

@@ -41,6 +41,16 @@ static void call_what_a_window_refuses(void)
     KIT_CHECK(glGetError() != GL_NO_ERROR);
     glDrawBuffers(2, (GLenum[]){GL_NONE, GL_COLOR_ATTACHMENT1});
     KIT_CHECK(glGetError() != GL_NO_ERROR);
+    if (kit.options.profile != KIT_COMPAT)
+        return;
+    GLuint framebuffer;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glDrawBuffer(GL_COLOR_ATTACHMENT1);
+    glPushAttrib(GL_COLOR_BUFFER_BIT);
+    glDeleteFramebuffers(1, &framebuffer);
+    glPopAttrib();
+    KIT_CHECK(glGetError() != GL_NO_ERROR);
 }
 
 static void draw(int frame)

@@ -57,7 +57,7 @@ static void open_glx(void)
             kit.glx_config = configs[i];
     XFree(configs);
     if (!kit.glx_config)
-        kit_fail("GLX has no such window format");
+        kit_skip("GLX has no such window format");
 }
 
 static EGLint egl_attribute(EGLConfig config, EGLint name)

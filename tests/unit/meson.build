@@ -9,6 +9,7 @@ unit_tests = {
   'alignment': analysis_dep,
   'block_layout': analysis_dep,
   'escaping': common_dep,
+  'generator': generator_dep,
   'map': common_dep,
   'numbers': common_dep,
   'picture': analysis_dep,
