@@ -14,7 +14,8 @@ check_vulkan() {
     for driver in lvp swiftshader; do
         use_swiftshader
         use_vulkan_driver "$driver"
-        expect 0 frame2c capture -o "$driver" --frame-end submit --frame 2 -- "$BUILD/tests/vulkan-compute_only"
+        # SwiftShader has no X11 surface, and the kit then takes a headless one.
+        KIT_DRIVER=${driver#lvp} expect 0 frame2c capture -o "$driver" --frame-end submit --frame 2 -- "$BUILD/tests/vulkan-compute_only"
         mv "$driver"/*-2 "$driver/p"
         build_project "$driver/p"
     done

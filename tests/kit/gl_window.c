@@ -166,7 +166,7 @@ static KitContext create_egl_context(KitContext share)
     const EGLint attributes[][2] = {
         {EGL_CONTEXT_MAJOR_VERSION, versions[profile].major},
         {EGL_CONTEXT_MINOR_VERSION, versions[profile].minor},
-        {EGL_CONTEXT_OPENGL_DEBUG, kit.options.debug},
+        {EGL_CONTEXT_FLAGS_KHR, kit.options.debug ? EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR : 0},
         {profile >= KIT_ES ? EGL_NONE : EGL_CONTEXT_OPENGL_PROFILE_MASK, versions[profile].egl_profile},
         {EGL_NONE},
     };
