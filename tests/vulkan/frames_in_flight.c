@@ -1,5 +1,8 @@
 /* Three frames are in flight. Each waits on a fence, semaphores, an event and queries that earlier ones left, and
- * polls a fence. A replay that lacks one of them hangs, or shows other query results. */
+ * polls a fence. A replay that lacks one of them hangs, or shows other query results.
+ * The hook waits on the host for the HUD's work, which waited for the acquire. Newer validation layers then forget that
+ * work, and find the image's last present again through an earlier frame's semaphore. */
+// tolerated: SYNC-HAZARD-WRITE-AFTER-PRESENT
 // frames: 5
 #include "tests/vulkan/kit/vulkan.h"
 

@@ -2,9 +2,12 @@
 # After each Vulkan round trip: the validation layer finds nothing in the hook's calls, nor in three loops of the
 # replay, that it does not find in the program. There it must find nothing, or just what the case lists:
 #   // complaints: VUID...
+# A case may also list, with its reason, what only some versions of the layer say. Those are ignored in all three runs:
+#   // tolerated: VUID...
 # shellcheck source=tests/vulkan/kit/validation.sh
 . "$SOURCE/tests/vulkan/kit/validation.sh"
 
+TOLERATED=$(directive tolerated)
 validated program "$program" "$variant"
 [[ $(xargs <program.ids) == "$(directive complaints)" ]] || fail "the test program itself is invalid" program.log
 

@@ -28,7 +28,8 @@ static void setup(void)
                                                   VK_SAMPLER_REDUCTION_MODE_MAX};
     kit.sampler = KIT_CREATE(Sampler, .pNext = unknown_before(&brightest), .magFilter = VK_FILTER_LINEAR,
                              .minFilter = VK_FILTER_LINEAR);
-    texture = kit_image((VkImageCreateInfo){.extent = {5, 5, 1}, .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+    texture = kit_image((VkImageCreateInfo){
+        .format = VK_FORMAT_R8_UNORM, .extent = {5, 5, 1}, .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT});
     kit_upload(texture, 1);
 }
 

@@ -1,6 +1,7 @@
 /* The frame hands a semaphore to the outside, which cannot be replayed, and calls a command of an extension that is
  * hidden by default. The program runs on, and the warnings name the extension and the command. SwiftShader has
- * both. */
+ * both. The command is given nothing to do, since older validation layers know no valid use of it. */
+// tolerated: VUID-vkTransitionImageLayout-transitionCount-arraylength
 // driver: swiftshader
 // options: --all-extensions
 // warnings: unsupported-call unknown-command

@@ -1,5 +1,5 @@
 /* Stores some commands in another form than the program called them in, so that nothing after this module knows the
- * other forms: not the rest of the layer, the serializer, the harness or analysis/. */
+ * other forms: not the rest of the layer, the serializer or the harness. */
 #pragma once
 
 #include "capture/vulkan/commands/recording.h"

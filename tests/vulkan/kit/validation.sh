@@ -1,14 +1,16 @@
 # shellcheck shell=bash
 # Running programs and replays under the Khronos validation layer. Needs tests/kit/lib.sh.
 
-# validated NAME COMMAND...: runs it, with its output in NAME.log and the ids of the complaints in NAME.ids.
+# validated NAME COMMAND...: runs it, with its output in NAME.log and the ids of the complaints in NAME.ids, but for
+# those that $TOLERATED lists.
 validated() {
     local log=$1.log
     VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_LOADER_DEBUG=layer \
         VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT \
         "${@:2}" >"$log" 2>"$1.err" </dev/null || fail "this fails under the validation layer: ${*:2}" "$log" "$1.err"
     [[ $(device_layers "$1") == *VK_LAYER_KHRONOS_validation* ]] || fail "the validation layer did not run" "$1.err"
-    sed -nE 's/.*Validation (Error|Warning): \[ ([^ ]+) \].*/\2/p' "$log" | sort -u >"$1.ids"
+    sed -nE 's/.*Validation (Error|Warning): \[ ([^ ]+) \].*/\2/p' "$log" | sort -u |
+        comm -23 - <(xargs -n 1 <<<"${TOLERATED:-}" | sort) >"$1.ids"
 }
 
 # device_layers NAME: those of that run's devices, from the program down to the driver.
