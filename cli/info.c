@@ -15,7 +15,7 @@ static const GOptionEntry options[] = {
     {0},
 };
 
-static bool learn(Outline *outline, PixelHistory *history, const char *path, GError **error)
+static bool learn(FrameOutline *outline, PixelHistory *history, const char *path, GError **error)
 {
     uint32_t x = 0, y = 0;
     if ((pixel && !replaying_read_pixel(pixel, &x, &y, error)) ||
@@ -31,7 +31,7 @@ static bool learn(Outline *outline, PixelHistory *history, const char *path, GEr
 
 static int run(char **operands, GError **error)
 {
-    Outline outline = {0};
+    FrameOutline outline = {0};
     PixelHistory history = {0};
     if (learn(&outline, &history, operands[0], error)) {
         cJSON *info = info_describe(&outline);

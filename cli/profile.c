@@ -51,7 +51,7 @@ static bool check_options(GError **error)
     return !trace || files_can_replace(trace, error);
 }
 
-static bool measure(Profile profiles[2], Outline outlines[2], const char *path, GError **error)
+static bool measure(Profile profiles[2], FrameOutline outlines[2], const char *path, GError **error)
 {
     if (!outline_open(&outlines[0], path, &replaying_options, error))
         return false;
@@ -94,7 +94,7 @@ static void print_table(GString *out, const cJSON *description)
 
 static int run(char **operands, GError **error)
 {
-    Outline outlines[2] = {0};
+    FrameOutline outlines[2] = {0};
     Profile profiles[2] = {0};
     if (check_options(error) && measure(profiles, outlines, operands[0], error)) {
         cJSON *description = profile_describe(&profiles[0], against ? &profiles[1] : NULL);

@@ -74,7 +74,7 @@ static int conclude(const ReduceResult *result)
 static int run(char **operands, GError **error)
 {
     ReduceGoal goal;
-    Outline outline = {0};
+    FrameOutline outline = {0};
     ReduceResult result = {0};
     bool reduced = read_goal(&goal, error) && reduce_check_output(operands[0], output, error) &&
                    outline_open(&outline, operands[0], &replaying_options, error) &&

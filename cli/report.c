@@ -16,7 +16,7 @@ static int run(char **operands, GError **error)
 {
     if (!output || !*output)
         return error_set(error, "name the page to write with -o, such as -o frame.html.");
-    Outline outline = {0};
+    FrameOutline outline = {0};
     if (files_can_replace(output, error) && outline_open(&outline, operands[0], &replaying_options, error) &&
         report_write(&outline, output, error))
         progress_say("wrote %s", output);

@@ -14,7 +14,7 @@ typedef struct BlockWalk {
     uint32_t members; /* that differ */
 } BlockWalk;
 
-static const Type *number_type(const Member *member)
+static const Type *number_type(const BlockMember *member)
 {
     static const Type TYPES[] = {
         {.name = "float", .id = "float", .kind = KIND_FLOAT, .size = 4},
@@ -27,7 +27,7 @@ static const Type *number_type(const Member *member)
     return &TYPES[member->kind == KIND_INT ? 2 : 3];
 }
 
-static void load_numbers(BlockWalk *walk, int side, const Member *member, uint64_t at, Value *numbers)
+static void load_numbers(BlockWalk *walk, int side, const BlockMember *member, uint64_t at, Value *numbers)
 {
     const Type stored = {.kind = member->kind == KIND_INT ? KIND_INT : KIND_UINT, .size = member->size};
     for (uint32_t i = 0; i < member->rows * member->columns; i++) {
@@ -40,7 +40,7 @@ static void load_numbers(BlockWalk *walk, int side, const Member *member, uint64
     }
 }
 
-static void compare_numbers(BlockWalk *walk, const Member *a, const Member *b, const uint64_t at[SIDES])
+static void compare_numbers(BlockWalk *walk, const BlockMember *a, const BlockMember *b, const uint64_t at[SIDES])
 {
     Value numbers[SIDES][MOST_NUMBERS];
     uint32_t count = a->rows * a->columns;
@@ -58,16 +58,16 @@ static void compare_numbers(BlockWalk *walk, const Member *a, const Member *b, c
         numbers_compare(walk->comparison, TOPIC_UNIFORM, walk->path->str, numbers[0], numbers[1], count);
 }
 
-static void compare_member(BlockWalk *walk, const Member *a, const Member *b, const uint64_t base[SIDES]);
+static void compare_member(BlockWalk *walk, const BlockMember *a, const BlockMember *b, const uint64_t base[SIDES]);
 
-static void compare_element(BlockWalk *walk, const Member *a, const Member *b, const uint64_t at[SIDES])
+static void compare_element(BlockWalk *walk, const BlockMember *a, const BlockMember *b, const uint64_t at[SIDES])
 {
     if (a->kind != KIND_STRUCT) {
         compare_numbers(walk, a, b, at);
         return;
     }
     for (uint32_t i = 0; i < a->member_count; i++) {
-        const Member *member = &a->members[i], *other = i < b->member_count ? &b->members[i] : NULL;
+        const BlockMember *member = &a->members[i], *other = i < b->member_count ? &b->members[i] : NULL;
         for (uint32_t j = 0; b->members && j < b->member_count; j++) {
             if (other && g_str_equal(member->name, other->name))
                 break;
@@ -85,7 +85,7 @@ static bool is_same_range(const BlockWalk *walk, const uint64_t at[SIDES], uint6
 }
 
 /* A member whose type differs comes of a change to the shader, which is reported there. */
-static void compare_member(BlockWalk *walk, const Member *a, const Member *b, const uint64_t base[SIDES])
+static void compare_member(BlockWalk *walk, const BlockMember *a, const BlockMember *b, const uint64_t base[SIDES])
 {
     if (a->kind != b->kind || a->size != b->size || a->rows != b->rows || a->columns != b->columns ||
         !a->count != !b->count)
@@ -140,9 +140,9 @@ static bool is_lone_call(const Item *writer)
     return writer && writer->part == PART_FRAME && !writer->partner && !(writer->flags & EFFECT_SKIP);
 }
 
-static Site site_of(Comparison *comparison, const Item *action, const Item *writer)
+static ChangeSite site_of(Comparison *comparison, const Item *action, const Item *writer)
 {
-    Site site = comparison_site(comparison, action);
+    ChangeSite site = comparison_site(comparison, action);
     if (writer) {
         site.file = comparison_site(comparison, writer).file;
         site.line = writer->statement->place.line;

@@ -28,13 +28,13 @@ void comparison_add_detail(Comparison *comparison, Detail detail)
     g_array_append_val(comparison->details, detail);
 }
 
-Site comparison_site(Comparison *comparison, const Item *item)
+ChangeSite comparison_site(Comparison *comparison, const Item *item)
 {
     if (!item)
-        return (Site){0};
+        return (ChangeSite){0};
     const Statement *statement = item->statement;
-    return (Site){comparison_text(comparison, "%s", statement->place.file),
-                  comparison_text(comparison, "%s", statement->pass), statement->place.line, item->event};
+    return (ChangeSite){comparison_text(comparison, "%s", statement->place.file),
+                        comparison_text(comparison, "%s", statement->pass), statement->place.line, item->event};
 }
 
 void comparison_add_change(Comparison *comparison, const Change *change)

@@ -23,7 +23,7 @@ void comparison_add_change(Comparison *comparison, const Change *change);
 /* Whether this is the first time that the hash is given: for what is to be reported only once. */
 bool comparison_first_time(Comparison *comparison, uint64_t hash);
 
-/* The text that these return is printable, and lasts as long as the diff. Null gives null, or a zeroed Site. */
+/* The text that these return is printable, and lasts as long as the diff. Null gives null, or a zeroed ChangeSite. */
 const char *comparison_text(Comparison *comparison, const char *format, ...) G_GNUC_PRINTF(2, 3);
 const char *comparison_object_name(Comparison *comparison, const Object *object);
-Site comparison_site(Comparison *comparison, const Item *item);
+ChangeSite comparison_site(Comparison *comparison, const Item *item);

@@ -39,7 +39,7 @@ static void make_items(DiffInput *input, Part part)
     input->items[part] = ARENA_NEW(&input->arena, Item, input->counts[part]);
     uint32_t event = 0;
     for (guint i = input->counts[part]; i-- > 0;) {
-        const Effect *effect = &input->effects.parts[part][i];
+        const CallEffect *effect = &input->effects.parts[part][i];
         const Statement *statement = effect->statement;
         event = statement->event ? statement->event : event;
         input->items[part][i] = (Item){statement, statement->call, part, effect, effect->flags, .event = event};

@@ -22,7 +22,7 @@ struct Item {
     const Statement *statement;
     Call *call; /* the statement's */
     Part part;
-    const Effect *effect;
+    const CallEffect *effect;
     unsigned flags; /* begin as the effect's */
     uint32_t event; /* that it is, or leads up to */
 

@@ -64,9 +64,9 @@ static void set_first_difference(Diff *diff, const Playback playbacks[SIDES], in
     const ReplayEvent *event = &g_array_index(playbacks[side].events, ReplayEvent, index);
     const Statement *statement = playbacks[side].statements->pdata[index];
     Arena *arena = &diff->arena;
-    diff->rendering->first[side] = (Site){arena_printable(arena, statement ? statement->place.file : event->file),
-                                          arena_printable(arena, statement ? statement->pass : NULL),
-                                          statement ? statement->place.line : event->line, index + 1};
+    diff->rendering->first[side] = (ChangeSite){arena_printable(arena, statement ? statement->place.file : event->file),
+                                                arena_printable(arena, statement ? statement->pass : NULL),
+                                                statement ? statement->place.line : event->line, index + 1};
     diff->rendering->call = arena_printable(arena, event->call);
     diff->rendering->target = arena_printable(arena, event->target);
 }

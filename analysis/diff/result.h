@@ -31,11 +31,11 @@ typedef struct Detail {
 } Detail;
 
 /* Where a change stands in one project. `file` is null if it is not there at all. */
-typedef struct Site {
+typedef struct ChangeSite {
     const char *file, *pass;
     uint32_t line;
     uint32_t event; /* that it is, or leads up to; 0 outside the frame and after its last event */
-} Site;
+} ChangeSite;
 
 typedef struct Change {
     ChangeKind kind;
@@ -44,7 +44,7 @@ typedef struct Change {
     const char *call;                  /* the command; null where no one call is meant */
     const char *subject;               /* the object, uniform or block; may be null */
     const char *what, *before, *after; /* in words; `before` or `after` is null for what is on one side only */
-    Site sites[SIDES];
+    ChangeSite sites[SIDES];
     uint32_t calls; /* that it stands for: a draw takes the state calls before it along */
     bool leftover;  /* what an earlier frame left in a target that this frame draws into */
     const Detail *details;
@@ -67,7 +67,7 @@ typedef struct Rendering {
     PictureDifference difference;
     /* The first event after which the targets differ; `call` is null if there is none. */
     const char *call, *target;
-    Site first[SIDES];
+    ChangeSite first[SIDES];
 } Rendering;
 
 typedef struct Diff {

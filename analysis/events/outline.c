@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-static void add_event(Outline *outline, const char *call, const char *file, uint32_t line, const Statement *statement)
+static void add_event(FrameOutline *outline, const char *call, const char *file, uint32_t line,
+                      const Statement *statement)
 {
     const char *pass = arena_printable(&outline->arena, statement ? statement->pass : "frame");
     uint32_t number = outline->events->len + 1;
@@ -21,15 +22,15 @@ static void add_event(Outline *outline, const char *call, const char *file, uint
     g_array_append_val(outline->events, event);
 }
 
-void outline_progress(const Outline *outline, const char *stage, size_t done, size_t total)
+void outline_progress(const FrameOutline *outline, const char *stage, size_t done, size_t total)
 {
     if (outline->options.progress)
         outline->options.progress(stage, done, total, NULL);
 }
 
-bool outline_open(Outline *outline, const char *path, const ReplayOptions *options, GError **error)
+bool outline_open(FrameOutline *outline, const char *path, const ReplayOptions *options, GError **error)
 {
-    *outline = (Outline){
+    *outline = (FrameOutline){
         .events = g_array_new(false, false, sizeof(OutlineEvent)),
         .passes = g_array_new(false, false, sizeof(OutlinePass)),
         .exact = true,
@@ -48,14 +49,14 @@ bool outline_open(Outline *outline, const char *path, const ReplayOptions *optio
     return true;
 }
 
-bool outline_check_event(const Outline *outline, uint32_t number, GError **error)
+bool outline_check_event(const FrameOutline *outline, uint32_t number, GError **error)
 {
     return (number >= 1 && number <= outline->events->len) ||
            error_set(error, "event %u is out of range: %s has %u events. `frame2c info` lists them.", number,
                      outline->project.shown, outline->events->len);
 }
 
-bool outline_build(Outline *outline, GError **error)
+bool outline_build(FrameOutline *outline, GError **error)
 {
     return outline->replay.folder || replay_build(&outline->replay, &outline->project, &outline->options, error);
 }
@@ -89,7 +90,7 @@ static const Statement *action_at(const GPtrArray *actions, const ReplayEvent *m
     return NULL;
 }
 
-static void take_events(Outline *outline)
+static void take_events(FrameOutline *outline)
 {
     g_autoptr(GArray) made = replay_events(&outline->replay);
     if (outline->exact && made->len == outline->events->len)
@@ -111,7 +112,7 @@ static void take_events(Outline *outline)
     outline->exact = true;
 }
 
-bool outline_run(Outline *outline, const char *const *arguments, GError **error)
+bool outline_run(FrameOutline *outline, const char *const *arguments, GError **error)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     g_ptr_array_add(all, "--print=events");
@@ -124,7 +125,7 @@ bool outline_run(Outline *outline, const char *const *arguments, GError **error)
     return true;
 }
 
-void outline_finish(Outline *outline)
+void outline_finish(FrameOutline *outline)
 {
     replay_finish(&outline->replay);
     source_finish(&outline->source);
@@ -134,7 +135,7 @@ void outline_finish(Outline *outline)
     arena_finish(&outline->arena);
 }
 
-cJSON *outline_event_json(const Outline *outline, uint32_t number)
+cJSON *outline_event_json(const FrameOutline *outline, uint32_t number)
 {
     const OutlineEvent *event = outline_event(outline, number);
     cJSON *json = cJSON_CreateObject();
@@ -146,7 +147,7 @@ cJSON *outline_event_json(const Outline *outline, uint32_t number)
     return json;
 }
 
-cJSON *outline_pass_json(const Outline *outline, uint32_t index)
+cJSON *outline_pass_json(const FrameOutline *outline, uint32_t index)
 {
     const OutlinePass *pass = outline_pass(outline, index);
     cJSON *json = cJSON_CreateObject();

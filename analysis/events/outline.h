@@ -7,7 +7,7 @@
 typedef struct OutlineEvent {
     const char *call, *file; /* printable */
     uint32_t line;
-    uint32_t pass;              /* an index into Outline.passes */
+    uint32_t pass;              /* an index into FrameOutline.passes */
     const Statement *statement; /* null if the replay made a call that the reader did not see */
 } OutlineEvent;
 
@@ -17,7 +17,7 @@ typedef struct OutlinePass {
     uint32_t first, last;
 } OutlinePass;
 
-typedef struct Outline {
+typedef struct FrameOutline {
     Arena arena;
     Project project;
     Source source;
@@ -26,32 +26,32 @@ typedef struct Outline {
     bool exact;     /* false while control flow added by hand may make other events than these */
     Replay replay;  /* zeroed until outline_build() */
     ReplayOptions options;
-} Outline;
+} FrameOutline;
 
 /* Opens the project and reads its C; runs nothing. The outline must then stay where it is. */
-bool outline_open(Outline *outline, const char *path, const ReplayOptions *options, GError **error);
+bool outline_open(FrameOutline *outline, const char *path, const ReplayOptions *options, GError **error);
 /* Builds outline->replay, if that is not yet done. */
-bool outline_build(Outline *outline, GError **error);
+bool outline_build(FrameOutline *outline, GError **error);
 /* Runs the replay with these arguments, which end with null, and takes the events from what it made. */
-bool outline_run(Outline *outline, const char *const *arguments, GError **error);
-/* Accepts a zeroed Outline, and one that failed to open. */
-void outline_finish(Outline *outline);
+bool outline_run(FrameOutline *outline, const char *const *arguments, GError **error);
+/* Accepts a zeroed FrameOutline, and one that failed to open. */
+void outline_finish(FrameOutline *outline);
 
 /* Fails for an event that the frame does not have. */
-bool outline_check_event(const Outline *outline, uint32_t number, GError **error);
-void outline_progress(const Outline *outline, const char *stage, size_t done, size_t total);
+bool outline_check_event(const FrameOutline *outline, uint32_t number, GError **error);
+void outline_progress(const FrameOutline *outline, const char *stage, size_t done, size_t total);
 
-static inline const OutlineEvent *outline_event(const Outline *outline, uint32_t number)
+static inline const OutlineEvent *outline_event(const FrameOutline *outline, uint32_t number)
 {
     return &g_array_index(outline->events, OutlineEvent, number - 1);
 }
 
-static inline const OutlinePass *outline_pass(const Outline *outline, uint32_t index)
+static inline const OutlinePass *outline_pass(const FrameOutline *outline, uint32_t index)
 {
     return &g_array_index(outline->passes, OutlinePass, index);
 }
 
 /* With the keys event, call, file, line and pass. */
-cJSON *outline_event_json(const Outline *outline, uint32_t number);
+cJSON *outline_event_json(const FrameOutline *outline, uint32_t number);
 /* With the keys name, first_event and last_event. */
-cJSON *outline_pass_json(const Outline *outline, uint32_t index);
+cJSON *outline_pass_json(const FrameOutline *outline, uint32_t index);

@@ -41,7 +41,7 @@ bool pixel_check_range(const Project *project, uint32_t x, uint32_t y, GError **
                      project->shown, project->width, project->height);
 }
 
-bool pixel_follow(PixelHistory *history, Outline *outline, uint32_t x, uint32_t y, GError **error)
+bool pixel_follow(PixelHistory *history, FrameOutline *outline, uint32_t x, uint32_t y, GError **error)
 {
     *history = (PixelHistory){0};
     if (!pixel_check_range(&outline->project, x, y, error) || !outline_build(outline, error))

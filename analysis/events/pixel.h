@@ -20,7 +20,7 @@ typedef struct PixelHistory {
 } PixelHistory;
 
 /* Builds and runs the project. Fails for a pixel outside the picture, and for a frame that shows none. */
-bool pixel_follow(PixelHistory *history, Outline *outline, uint32_t x, uint32_t y, GError **error);
+bool pixel_follow(PixelHistory *history, FrameOutline *outline, uint32_t x, uint32_t y, GError **error);
 /* Accepts a zeroed PixelHistory. */
 void pixel_finish(PixelHistory *history);
 /* Fails for a pixel that the manifest says is outside the picture, without the wait for a build. */

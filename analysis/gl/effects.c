@@ -7,7 +7,7 @@
 typedef struct GlEffectFinder {
     Effects *effects;
     GlTracker tracker;
-    Effect *effect; /* of the statement that the tracker was last given */
+    CallEffect *effect; /* of the statement that the tracker was last given */
     Call *call;
     const Statement **shader_edits; /* by Object.index: the last call to edit the shader */
     guint *marked_images;           /* by Object.index: how many of the framebuffer's images are marked drawn over */
@@ -53,7 +53,7 @@ static bool is_block_target(uint64_t target)
 
 static void note_bind(GlEffectFinder *finder)
 {
-    Effect *effect = finder->effect;
+    CallEffect *effect = finder->effect;
     const Value *name = &finder->call->args[finder->call->command->parameter_count - 1];
     const ObjectClass *object_class = name->type->object_class;
     if (object_class == GL_CLASS(renderbuffer) || object_class == GL_CLASS(texture))
@@ -90,7 +90,7 @@ static void note_pointer(GlEffectFinder *finder)
     const GlSetting *buffer = gl_tracker_binding(&finder->tracker, GL_CLASS(buffer), GL_ARRAY_BUFFER);
     effects_mark_read_anywhere(finder->effects, buffer->object);
     if (buffer->statement && in_setup(finder)) {
-        Effect *bind = effects_of(finder->effects, buffer->statement);
+        CallEffect *bind = effects_of(finder->effects, buffer->statement);
         bind->owner = finder->effect->owner;
         bind->slot = 0;
         bind->flags |= EFFECT_NEEDED;
@@ -114,7 +114,7 @@ static void note_make_current(GlEffectFinder *finder)
 
 static void note_write(GlEffectFinder *finder)
 {
-    Effect *effect = finder->effect;
+    CallEffect *effect = finder->effect;
     Object *buffer = owner_of_class(finder, GL_CLASS(buffer));
     const Value *offset = call_arg(finder->call, FIELD_offset);
     if (!buffer)
@@ -262,7 +262,7 @@ static void measure_texels(GlEffectFinder *finder)
 {
     static const FieldId EXTENTS[] = {FIELD_width, FIELD_height, FIELD_depth},
                          CORNERS[] = {FIELD_xoffset, FIELD_yoffset, FIELD_zoffset};
-    Effect *effect = finder->effect;
+    CallEffect *effect = finder->effect;
     effect->slot = hash_mix(hash_mix(0, number(finder, FIELD_target)), number(finder, FIELD_level));
     for (size_t i = 0; i < COUNT_OF(EXTENTS); i++) {
         effect->extent[i] = (uint32_t)number(finder, EXTENTS[i]);
@@ -318,7 +318,7 @@ static bool sets_default(const Call *call, const GlRules *rules)
 static void note_from_rules(GlEffectFinder *finder, const GlRules *rules)
 {
     const GlTracker *tracker = &finder->tracker;
-    Effect *effect = finder->effect;
+    CallEffect *effect = finder->effect;
     uint64_t traits = finder->call->command->traits;
     if (rules->edits)
         effect->owner = tracker->last.edited;
@@ -343,7 +343,8 @@ static void mark_earlier_calls(GlEffectFinder *finder)
     const GlTrackedCall *last = &finder->tracker.last;
     for (guint i = 0; !in_setup(finder) && i < last->inputs->len; i++)
         effects_of(finder->effects, last->inputs->pdata[i])->flags |= EFFECT_NEEDED;
-    Effect *superseded = in_setup(finder) && last->superseded ? effects_of(finder->effects, last->superseded) : NULL;
+    CallEffect *superseded =
+        in_setup(finder) && last->superseded ? effects_of(finder->effects, last->superseded) : NULL;
     if (superseded && !(superseded->flags & EFFECT_NEEDED))
         superseded->flags |= EFFECT_SKIP;
 }
@@ -368,7 +369,7 @@ static void note_call(GlEffectFinder *finder)
     mark_earlier_calls(finder);
 }
 
-static void note_statement(GlEffectFinder *finder, Effect *effect)
+static void note_statement(GlEffectFinder *finder, CallEffect *effect)
 {
     finder->effect = effect;
     finder->call = effect->statement->call;

@@ -271,8 +271,7 @@ static void bind_indexed(GlTracker *tracker, const Call *call)
         g_ptr_array_add(tracker->indexed, setting);
     *setting = (GlSetting){setting->key, statement, buffer, 0};
 
-    /* The general binding changes too. In the set-up its last glBindBuffer stays on record, for the next to supersede.
-     */
+    /* The general binding changes too. In the set-up, the next glBindBuffer must still supersede the one before. */
     GlSetting *general = find_binding(tracker, GL_CLASS(buffer), target);
     general->object = buffer;
     if (statement->part == PART_FRAME)

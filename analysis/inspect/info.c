@@ -63,7 +63,7 @@ static void add_warnings(cJSON *info, const Project *project)
     }
 }
 
-cJSON *info_describe(const Outline *outline)
+cJSON *info_describe(const FrameOutline *outline)
 {
     const Project *project = &outline->project;
     cJSON *info = cJSON_CreateObject();
@@ -102,7 +102,7 @@ static const PixelChange *change_before(const PixelHistory *history, const Pixel
     return NULL;
 }
 
-void info_add_pixel(cJSON *info, const Outline *outline, const PixelHistory *history)
+void info_add_pixel(cJSON *info, const FrameOutline *outline, const PixelHistory *history)
 {
     cJSON *events = cJSON_CreateArray(), *pixel = cJSON_AddObjectToObject(info, "pixel");
     cJSON_ReplaceItemInObjectCaseSensitive(info, "events", events);

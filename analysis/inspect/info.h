@@ -4,8 +4,8 @@
 #include "analysis/events/pixel.h"
 
 /* All its text is printable. The caller deletes it. */
-cJSON *info_describe(const Outline *outline);
+cJSON *info_describe(const FrameOutline *outline);
 /* Adds the key `pixel`, and keeps of `events` only those that changed it, each with its target and the value after. */
-void info_add_pixel(cJSON *info, const Outline *outline, const PixelHistory *history);
+void info_add_pixel(cJSON *info, const FrameOutline *outline, const PixelHistory *history);
 /* The same for a terminal. */
 void info_print(GString *out, const cJSON *info);

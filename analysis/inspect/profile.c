@@ -21,7 +21,7 @@ static void clear_cost(void *element)
     g_clear_pointer(&cost->cpu_us, g_array_unref);
 }
 
-static void profile_init(Profile *profile, Outline *outline, unsigned round)
+static void profile_init(Profile *profile, FrameOutline *outline, unsigned round)
 {
     *profile = (Profile){.outline = outline, .costs = g_array_new(false, true, sizeof(ProfileCost)), .round = round};
     g_array_set_clear_func(profile->costs, clear_cost);
@@ -45,7 +45,7 @@ static void take_record(ProfileCost *cost, char **record)
 
 static bool add_runs(Profile *profile, unsigned runs, GError **error)
 {
-    Outline *outline = profile->outline;
+    FrameOutline *outline = profile->outline;
     g_autofree char *loops = g_strdup_printf("--loop=%u", runs);
     if (!outline_run(outline, (const char *[]){"--print=timings", loops, NULL}, error))
         return false;
@@ -62,7 +62,7 @@ static bool add_runs(Profile *profile, unsigned runs, GError **error)
     return true;
 }
 
-bool profile_measure(Profile *profile, Outline *outline, unsigned runs, GError **error)
+bool profile_measure(Profile *profile, FrameOutline *outline, unsigned runs, GError **error)
 {
     profile_init(profile, outline, 1);
     if (!outline_build(outline, error))
@@ -71,7 +71,7 @@ bool profile_measure(Profile *profile, Outline *outline, unsigned runs, GError *
     return add_runs(profile, runs, error);
 }
 
-bool profile_measure_both(Profile profiles[2], Outline outlines[2], unsigned runs, GError **error)
+bool profile_measure_both(Profile profiles[2], FrameOutline outlines[2], unsigned runs, GError **error)
 {
     for (int side = 0; side < 2; side++) {
         profile_init(&profiles[side], &outlines[side], RUNS_A_ROUND);

@@ -12,7 +12,7 @@ typedef struct ProfileCost {
 } ProfileCost;
 
 typedef struct Profile {
-    Outline *outline;
+    FrameOutline *outline;
     /* ProfileCost, by event. That of 0 is the whole frame with no event timed, and its gpu_us is the time until the
      * device was done. */
     GArray *costs;
@@ -21,9 +21,9 @@ typedef struct Profile {
 } Profile;
 
 /* Builds and runs the project. The outline must outlive the profile. */
-bool profile_measure(Profile *profile, Outline *outline, unsigned runs, GError **error);
+bool profile_measure(Profile *profile, FrameOutline *outline, unsigned runs, GError **error);
 /* Measures two projects by turns, in processes of a few runs each, so that what disturbs one disturbs both. */
-bool profile_measure_both(Profile profiles[2], Outline outlines[2], unsigned runs, GError **error);
+bool profile_measure_both(Profile profiles[2], FrameOutline outlines[2], unsigned runs, GError **error);
 /* Accepts a zeroed Profile. */
 void profile_finish(Profile *profile);
 

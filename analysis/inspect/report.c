@@ -17,7 +17,7 @@
 enum { RUNS = 5, THUMBNAIL_SIDE = 128, MOST_CHANGE_BYTES = 96 << 20, MOST_SHADER_BYTES = 1 << 20 };
 
 typedef struct Report {
-    Outline *outline;
+    FrameOutline *outline;
     cJSON *data, *state;
     GHashTable *named; /* every word in a value of the state */
     uint32_t event;    /* the first that the state now being followed applies to */
@@ -39,7 +39,7 @@ static void add_state(Report *report, uint32_t event, const char *key, const cha
 static void follow_state(const Statement *statement, const char *key, const char *value, void *user)
 {
     Report *report = user;
-    const Outline *outline = report->outline;
+    const FrameOutline *outline = report->outline;
     while (report->event <= outline->events->len && outline_event(outline, report->event)->statement < statement)
         report->event++;
     add_state(report, report->event, key, value);
@@ -75,7 +75,7 @@ static char *deflated_base64(const char *path)
 /* Where the pixels that the events change would make the page too large, only every second or third one is kept. */
 static bool gather_changes(Report *report, GError **error)
 {
-    Outline *outline = report->outline;
+    FrameOutline *outline = report->outline;
     g_autofree char *changes = replay_file(&outline->replay, "changes"), *dump = replay_file(&outline->replay, "dump");
     outline_progress(outline, "reading the targets", 0, 0);
     if (!outline_run(outline, (const char *[]){"--changes", changes, "--print=state", "--dump", dump, NULL}, error))
@@ -138,15 +138,15 @@ static void add_sources(Report *report)
 }
 
 /* What a call names, and the object that it builds. */
-typedef struct Mentions {
+typedef struct CallMentions {
     GPtrArray *objects, *shaders;
     const Object *made;
     bool destroys;
-} Mentions;
+} CallMentions;
 
 static void note_mention(Value *value, G_GNUC_UNUSED const Field *field, unsigned flags, void *user)
 {
-    Mentions *mentions = user;
+    CallMentions *mentions = user;
     if (value->kind == VALUE_DATA && value->asset->kind == ASSET_SHADER)
         g_ptr_array_add(mentions->shaders, value->asset);
     if (value->kind != VALUE_OBJECT)
@@ -174,7 +174,7 @@ static void trace_shaders(const Source *source, Part part, GPtrArray **shaders)
     for (guint i = 0; i < source->parts[part]->len; i++) {
         Call *call = source_statement(source, part, i)->call;
         g_autoptr(GPtrArray) objects = g_ptr_array_new(), named = g_ptr_array_new();
-        Mentions mentions = {.objects = objects, .shaders = named};
+        CallMentions mentions = {.objects = objects, .shaders = named};
         if (call)
             call_visit(call, note_mention, &mentions);
         const Object *subject = mentions.made  ? mentions.made
@@ -242,7 +242,7 @@ static bool gather(Report *report, GError **error)
     return true;
 }
 
-bool report_write(Outline *outline, const char *path, GError **error)
+bool report_write(FrameOutline *outline, const char *path, GError **error)
 {
     g_autoptr(GHashTable) named = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Report report = {.outline = outline, .named = named, .event = 1};

@@ -4,4 +4,4 @@
 #include "analysis/events/outline.h"
 
 /* Builds and runs the project, and replaces the file whole or leaves it as it was. */
-bool report_write(Outline *outline, const char *path, GError **error);
+bool report_write(FrameOutline *outline, const char *path, GError **error);

@@ -157,8 +157,8 @@ function textureElement(resource) {
   const step = targets?.lastBefore(resource.name, chosen.event);
   const picture = step ? paint(make("canvas"), targets.picture(step))
     : resource.thumbnail ? Object.assign(make("img"), { src: resource.thumbnail, alt: "" }) : "";
-  const facts = `${resource.width}×${resource.height} ${resource.format.replace(/^(GL|VK_FORMAT)_/, "")}`;
-  return make("figure", "", picture, make("figcaption", "", resource.name, make("div", "dim", facts)));
+  const summary = `${resource.width}×${resource.height} ${resource.format.replace(/^(GL|VK_FORMAT)_/, "")}`;
+  return make("figure", "", picture, make("figcaption", "", resource.name, make("div", "dim", summary)));
 }
 
 const openShaders = new Set();

@@ -127,7 +127,7 @@ static bool search_and_publish(ReduceResult *result, Trial *trial, const char *o
                                GError **error)
 {
     g_autofree Choice *best = g_new0(Choice, choice_count(trial->units));
-    Search search = {.count = choice_count(trial->units), .best = best};
+    Bisection search = {.count = choice_count(trial->units), .best = best};
     result->before = measure(trial, best, trial->outline->project.path);
     g_autoptr(GError) cause = NULL;
     bool broke = !stages_run(trial, &search, budget_s, &cause) && !process_interrupted();
@@ -143,7 +143,7 @@ static bool search_and_publish(ReduceResult *result, Trial *trial, const char *o
     return published;
 }
 
-bool reduce_project(ReduceResult *result, Outline *outline, const ReduceGoal *goal, const char *output,
+bool reduce_project(ReduceResult *result, FrameOutline *outline, const ReduceGoal *goal, const char *output,
                     unsigned budget_s, GError **error)
 {
     *result = (ReduceResult){.assets = g_ptr_array_new_with_free_func(g_free)};

@@ -31,7 +31,7 @@ typedef struct ReduceResult {
 } ReduceResult;
 
 /* Writes `output`, which must not exist, whole or not at all. It only reads the original. */
-bool reduce_project(ReduceResult *result, Outline *outline, const ReduceGoal *goal, const char *output,
+bool reduce_project(ReduceResult *result, FrameOutline *outline, const ReduceGoal *goal, const char *output,
                     unsigned budget_s, GError **error);
 /* Refuses an output that reduce_project() would, without the wait. */
 bool reduce_check_output(const char *original, const char *output, GError **error);

@@ -9,7 +9,7 @@ typedef struct GroupRange {
     guint first, end;
 } GroupRange;
 
-static bool try_range(Search *search, const GPtrArray *groups, GroupRange range, bool *passed, GError **error)
+static bool try_range(Bisection *search, const GPtrArray *groups, GroupRange range, bool *passed, GError **error)
 {
     g_autofree bool *choices = g_memdup2(search->best, search->count);
     for (guint i = range.first; i < range.end; i++) {
@@ -25,7 +25,7 @@ static bool try_range(Search *search, const GPtrArray *groups, GroupRange range,
 }
 
 /* The later half goes first, since later calls depend on earlier ones. If it goes, the other is known to be needed. */
-static bool split(Search *search, const GPtrArray *groups, GroupRange range, GArray *needed, unsigned *dropped,
+static bool split(Bisection *search, const GPtrArray *groups, GroupRange range, GArray *needed, unsigned *dropped,
                   GError **error)
 {
     guint middle = (range.first + range.end) / 2;
@@ -43,7 +43,7 @@ static bool split(Search *search, const GPtrArray *groups, GroupRange range, GAr
     return true;
 }
 
-bool search_drop(Search *search, const GPtrArray *groups, GError **error)
+bool search_drop(Bisection *search, const GPtrArray *groups, GError **error)
 {
     GroupRange whole = {0, groups->len};
     bool passed = true;

@@ -3,7 +3,7 @@
 
 #include "common/util/error.h"
 
-typedef struct Search {
+typedef struct Bisection {
     size_t count; /* of choices */
     bool *best;   /* the choices of the smallest trial that has passed */
     /* Sets *passed; fails only if the search cannot go on. */
@@ -11,8 +11,8 @@ typedef struct Search {
     void *user;
     gint64 deadline; /* of g_get_monotonic_time(); after it, a list is tried whole and no further */
     bool exhausted;  /* some list was left before it had been taken apart */
-} Search;
+} Bisection;
 
 /* Each group is a GArray of size_t: the choices that are made together. With k groups that must stay among n, it takes
  * at most about 2k log(n/k) trials. */
-bool search_drop(Search *search, const GPtrArray *groups, GError **error);
+bool search_drop(Bisection *search, const GPtrArray *groups, GError **error);

@@ -8,7 +8,7 @@
 typedef struct Stages {
     Trial *trial;
     const Units *units;
-    Search *search;
+    Bisection *search;
     const char *title;
     bool *gone; /* by unit, in the best so far */
 } Stages;
@@ -36,7 +36,7 @@ static GPtrArray *new_groups(void)
 static bool try(const bool *choices, bool *passed, void *user, GError **error)
 {
     Stages *stages = user;
-    const Outline *outline = stages->trial->outline;
+    const FrameOutline *outline = stages->trial->outline;
     size_t calls = 0;
     for (guint i = 0; i < stages->units->list->len; i++)
         calls += !stages->gone[i];
@@ -211,7 +211,7 @@ static bool zero_blobs(Stages *stages, GError **error)
     return true;
 }
 
-bool stages_run(Trial *trial, Search *search, unsigned budget_s, GError **error)
+bool stages_run(Trial *trial, Bisection *search, unsigned budget_s, GError **error)
 {
     /* Each must end by its share of the budget, so that a slow one does not starve the rest. */
     static const struct {

@@ -5,4 +5,4 @@
 #include "analysis/reduce/trial.h"
 
 /* Leaves the best choices in search->best, also when it fails. */
-bool stages_run(Trial *trial, Search *search, unsigned budget_s, GError **error);
+bool stages_run(Trial *trial, Bisection *search, unsigned budget_s, GError **error);

@@ -146,7 +146,7 @@ bool trial_confirm(Trial *trial, const Choice *choices, Replay *built, bool *pas
 
 static bool build_copy(Trial *trial, GError **error)
 {
-    Outline *outline = trial->outline;
+    FrameOutline *outline = trial->outline;
     if (!replay_init(&outline->replay, &outline->project, &outline->options, error))
         return false;
     trial->project = replay_file(&outline->replay, "project");
@@ -192,7 +192,7 @@ static char *with_absolute_script(const char *command)
 
 static void map_events(Trial *trial)
 {
-    const Outline *outline = trial->outline;
+    const FrameOutline *outline = trial->outline;
     const Statement *first = source_statement(&outline->source, PART_FRAME, 0);
     trial->event_units = g_renew(uint32_t, trial->event_units, outline->events->len + 1);
     for (guint i = 0; i < outline->events->len; i++) {
@@ -242,7 +242,7 @@ static bool find_outputs(Trial *trial, const char *stop, GError **error)
 
 static bool aim_at_event(Trial *trial, GError **error)
 {
-    Outline *outline = trial->outline;
+    FrameOutline *outline = trial->outline;
     uint32_t event = trial->goal->event;
     if (!outline->exact && !outline_run(outline, (const char *[]){NULL}, error))
         return false;
@@ -293,7 +293,7 @@ static bool observe_original(Trial *trial, GError **error)
     return true;
 }
 
-bool trial_init(Trial *trial, Outline *outline, const ReduceGoal *goal, const Units *units, Texts *texts,
+bool trial_init(Trial *trial, FrameOutline *outline, const ReduceGoal *goal, const Units *units, Texts *texts,
                 GError **error)
 {
     *trial = (Trial){.outline = outline, .goal = goal, .units = units, .texts = texts, .pinned = -1};

@@ -5,7 +5,7 @@
 #include "analysis/reduce/reduce.h"
 
 typedef struct Trial {
-    Outline *outline; /* its replay is the one with the switches */
+    FrameOutline *outline; /* its replay is the one with the switches */
     const ReduceGoal *goal;
     const Units *units;
     Texts *texts;
@@ -24,7 +24,7 @@ typedef struct Trial {
 
 /* Builds the copy, and learns what the original gives. Fails if the goal is out of range, does not hold of the
  * original, or is flaky. */
-bool trial_init(Trial *trial, Outline *outline, const ReduceGoal *goal, const Units *units, Texts *texts,
+bool trial_init(Trial *trial, FrameOutline *outline, const ReduceGoal *goal, const Units *units, Texts *texts,
                 GError **error);
 /* Accepts a zeroed Trial. */
 void trial_finish(Trial *trial);

@@ -94,7 +94,8 @@ static bool is_side(char c)
     return c >= '2' && c <= '4';
 }
 
-static MemberExtent lay_out_numbers(GlslParser *parser, Member *member, const char *type, const Qualifiers *qualifiers)
+static MemberExtent lay_out_numbers(GlslParser *parser, BlockMember *member, const char *type,
+                                    const Qualifiers *qualifiers)
 {
     const char *shape = type + (strchr("bdiu", *type) != NULL);
     member->rows = member->columns = 1;
@@ -120,9 +121,10 @@ static MemberExtent lay_out_numbers(GlslParser *parser, Member *member, const ch
     return (MemberExtent){alignment * (by_rows ? member->rows : member->columns), alignment};
 }
 
-static MemberExtent read_members(GlslParser *parser, Member *into, const Qualifiers *qualifiers);
+static MemberExtent read_members(GlslParser *parser, BlockMember *into, const Qualifiers *qualifiers);
 
-static MemberExtent lay_out_type(GlslParser *parser, Member *member, const char *type, const Qualifiers *qualifiers)
+static MemberExtent lay_out_type(GlslParser *parser, BlockMember *member, const char *type,
+                                 const Qualifiers *qualifiers)
 {
     const GlslToken *body = g_hash_table_lookup(parser->structures, type), *after = parser->at;
     if (!body)
@@ -144,13 +146,13 @@ static unsigned read_dimensions(GlslParser *parser, uint32_t *lengths, unsigned 
 }
 
 /* Wraps the member in arrays, from the innermost out. */
-static MemberExtent make_arrays(GlslParser *parser, Member *member, MemberExtent extent, const uint32_t *lengths,
+static MemberExtent make_arrays(GlslParser *parser, BlockMember *member, MemberExtent extent, const uint32_t *lengths,
                                 unsigned count, const Qualifiers *qualifiers)
 {
     while (count-- > 0) {
         if (member->count) {
-            Member *inner = memcpy(ARENA_NEW(parser->arena, Member, 1), member, sizeof *member);
-            *member = (Member){.name = inner->name, .kind = KIND_STRUCT, .member_count = 1, .members = inner};
+            BlockMember *inner = memcpy(ARENA_NEW(parser->arena, BlockMember, 1), member, sizeof *member);
+            *member = (BlockMember){.name = inner->name, .kind = KIND_STRUCT, .member_count = 1, .members = inner};
             inner->name = "";
         }
         extent.alignment = padded(qualifiers, extent.alignment);
@@ -161,9 +163,9 @@ static MemberExtent make_arrays(GlslParser *parser, Member *member, MemberExtent
     return extent;
 }
 
-static MemberExtent read_members(GlslParser *parser, Member *into, const Qualifiers *outer)
+static MemberExtent read_members(GlslParser *parser, BlockMember *into, const Qualifiers *outer)
 {
-    g_autoptr(GArray) members = g_array_new(false, false, sizeof(Member));
+    g_autoptr(GArray) members = g_array_new(false, false, sizeof(BlockMember));
     MemberExtent whole = {0, 1};
     parser->failed = ++parser->depth > MOST_DEPTH || parser->failed;
     while (!parser->failed && !accept(parser, "}")) {
@@ -174,7 +176,7 @@ static MemberExtent read_members(GlslParser *parser, Member *into, const Qualifi
         uint32_t of_type[MOST_DIMENSIONS], lengths[2 * MOST_DIMENSIONS];
         unsigned type_count = read_dimensions(parser, of_type, 0);
         do {
-            Member member = {.name = arena_printf(parser->arena, "%s", take(parser)->text)};
+            BlockMember member = {.name = arena_printf(parser->arena, "%s", take(parser)->text)};
             unsigned count = read_dimensions(parser, lengths, 0);
             memcpy(lengths + count, of_type, type_count * sizeof *lengths);
             MemberExtent extent = parser->failed ? whole : lay_out_type(parser, &member, type, &qualifiers);
@@ -188,9 +190,9 @@ static MemberExtent read_members(GlslParser *parser, Member *into, const Qualifi
         expect(parser, ";");
     }
     parser->depth--;
-    Member *kept = ARENA_NEW(parser->arena, Member, members->len);
+    BlockMember *kept = ARENA_NEW(parser->arena, BlockMember, members->len);
     for (guint i = 0; i < members->len; i++)
-        kept[i] = g_array_index(members, Member, i);
+        kept[i] = g_array_index(members, BlockMember, i);
     into->kind = KIND_STRUCT;
     into->members = kept;
     into->member_count = members->len;
@@ -214,7 +216,7 @@ static void read_block(GlslParser *parser, BlockKind kind, const Qualifiers *qua
                      .guessed = !qualifiers->std140 && !qualifiers->std430};
     expect(parser, "{");
     block->size = read_members(parser, &block->root, qualifiers).size;
-    const Member *root = &block->root;
+    const BlockMember *root = &block->root;
     if (root->member_count && root->members[root->member_count - 1].count == LAYOUT_UNSIZED)
         block->size = LAYOUT_UNSIZED;
     /* An array of blocks fails here, at its bracket. */

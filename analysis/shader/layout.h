@@ -5,8 +5,8 @@
 
 #define LAYOUT_UNSIZED UINT32_MAX
 
-typedef struct Member Member;
-struct Member {
+typedef struct BlockMember BlockMember;
+struct BlockMember {
     const char *name;       /* any bytes; empty for the inner dimensions of an array */
     uint32_t offset;        /* within what holds it */
     uint32_t count, stride; /* of an array, which may be LAYOUT_UNSIZED; else 0 */
@@ -14,15 +14,15 @@ struct Member {
     uint32_t size;          /* of one number */
     uint32_t rows, columns, row_step, column_step;
     uint32_t member_count;
-    const Member *members;
+    const BlockMember *members;
 };
 
 typedef enum BlockKind { BLOCK_UNIFORM, BLOCK_STORAGE, BLOCK_PUSH } BlockKind;
 
 typedef struct Block {
     BlockKind kind;
-    Member root;   /* a structure, with the block's name */
-    uint32_t size; /* LAYOUT_UNSIZED if it ends in such an array */
+    BlockMember root; /* a structure, with the block's name */
+    uint32_t size;    /* LAYOUT_UNSIZED if it ends in such an array */
     uint32_t set, binding;
     bool guessed; /* the driver may lay it out otherwise */
 } Block;

@@ -23,9 +23,9 @@ static uint32_t length_of(spvc_type type, unsigned dimension)
     return length && spvc_type_array_dimension_is_literal(type, dimension) ? length : LAYOUT_UNSIZED;
 }
 
-static void read_struct(Reflector *reflector, Member *into, spvc_type_id id, unsigned depth);
+static void read_struct(Reflector *reflector, BlockMember *into, spvc_type_id id, unsigned depth);
 
-static void read_number(Reflector *reflector, Member *member, spvc_type holder, unsigned index, spvc_type type)
+static void read_number(Reflector *reflector, BlockMember *member, spvc_type holder, unsigned index, spvc_type type)
 {
     spvc_basetype base = spvc_type_get_basetype(type);
     bool real = base == SPVC_BASETYPE_FP16 || base == SPVC_BASETYPE_FP32 || base == SPVC_BASETYPE_FP64;
@@ -45,7 +45,7 @@ static void read_number(Reflector *reflector, Member *member, spvc_type holder, 
     member->column_step = row_major ? member->size : stride;
 }
 
-static void read_member(Reflector *reflector, Member *member, spvc_type holder, unsigned index, unsigned depth)
+static void read_member(Reflector *reflector, BlockMember *member, spvc_type holder, unsigned index, unsigned depth)
 {
     spvc_compiler compiler = reflector->compiler;
     spvc_type type = spvc_compiler_get_type_handle(compiler, spvc_type_get_member_type(holder, index));
@@ -63,8 +63,8 @@ static void read_member(Reflector *reflector, Member *member, spvc_type holder, 
         member->stride = stride;
         reflector->whole = reflector->whole && stride;
         if (dimensions) {
-            Member *inner = ARENA_NEW(reflector->arena, Member, 1);
-            *inner = (Member){.name = ""};
+            BlockMember *inner = ARENA_NEW(reflector->arena, BlockMember, 1);
+            *inner = (BlockMember){.name = ""};
             member->kind = KIND_STRUCT;
             member->member_count = 1;
             member->members = inner;
@@ -84,13 +84,13 @@ static void read_member(Reflector *reflector, Member *member, spvc_type holder, 
     }
 }
 
-static void read_struct(Reflector *reflector, Member *into, spvc_type_id id, unsigned depth)
+static void read_struct(Reflector *reflector, BlockMember *into, spvc_type_id id, unsigned depth)
 {
     spvc_type type = spvc_compiler_get_type_handle(reflector->compiler, id);
     reflector->whole = reflector->whole && depth < MOST_DEPTH;
     into->kind = KIND_STRUCT;
     into->member_count = depth < MOST_DEPTH ? spvc_type_get_num_member_types(type) : 0;
-    Member *members = ARENA_NEW(reflector->arena, Member, into->member_count);
+    BlockMember *members = ARENA_NEW(reflector->arena, BlockMember, into->member_count);
     into->members = members;
     for (uint32_t i = 0; i < into->member_count; i++)
         read_member(reflector, &members[i], type, i, depth);

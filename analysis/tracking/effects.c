@@ -11,7 +11,7 @@ void effects_init(Effects *effects, const Source *source)
     };
     effects->objects = ARENA_NEW(&effects->arena, ObjectEffects, source->objects->len);
     for (Part part = 0; part < PART_COUNT; part++) {
-        effects->parts[part] = ARENA_NEW(&effects->arena, Effect, source->parts[part]->len);
+        effects->parts[part] = ARENA_NEW(&effects->arena, CallEffect, source->parts[part]->len);
         for (guint i = 0; i < source->parts[part]->len; i++)
             effects->parts[part][i].statement = source_statement(source, part, i);
     }
@@ -37,7 +37,7 @@ static void add_access(Effects *effects, BufferAccess access)
     g_array_append_val(effects->accesses, access);
 }
 
-static void add_store(Effects *effects, Effect *effect, BufferAccess access)
+static void add_store(Effects *effects, CallEffect *effect, BufferAccess access)
 {
     effects_on(effects, access.buffer)->rewritten |= effect->statement->part == PART_FRAME;
     effect->offset = access.offset;
@@ -45,20 +45,21 @@ static void add_store(Effects *effects, Effect *effect, BufferAccess access)
     add_access(effects, access);
 }
 
-void effects_add_write(Effects *effects, Effect *effect, Object *buffer, uint64_t offset, uint64_t size, Value *data)
+void effects_add_write(Effects *effects, CallEffect *effect, Object *buffer, uint64_t offset, uint64_t size,
+                       Value *data)
 {
     add_store(effects, effect,
               (BufferAccess){BUFFER_WRITE, effect, buffer, .offset = offset, .size = size, .value = data});
 }
 
-void effects_add_copy(Effects *effects, Effect *effect, Object *buffer, uint64_t offset, uint64_t size, Object *from,
-                      uint64_t from_offset)
+void effects_add_copy(Effects *effects, CallEffect *effect, Object *buffer, uint64_t offset, uint64_t size,
+                      Object *from, uint64_t from_offset)
 {
     add_store(effects, effect,
               (BufferAccess){BUFFER_COPY, effect, buffer, from, offset, size, .from_offset = from_offset});
 }
 
-void effects_add_reads(Effects *effects, const Effect *action, const GArray *reads)
+void effects_add_reads(Effects *effects, const CallEffect *action, const GArray *reads)
 {
     for (guint i = 0; i < reads->len; i++) {
         const BufferRead *read = &g_array_index(reads, BufferRead, i);
@@ -75,7 +76,7 @@ void effects_add_reads(Effects *effects, const Effect *action, const GArray *rea
     }
 }
 
-void effects_add_offset(Effects *effects, const Effect *effect, Object *buffer, Value *argument)
+void effects_add_offset(Effects *effects, const CallEffect *effect, Object *buffer, Value *argument)
 {
     add_access(effects, (BufferAccess){BUFFER_OFFSET, effect, buffer, .value = argument});
 }

@@ -27,7 +27,7 @@ enum EffectFlag {
 };
 
 /* Of one statement. */
-typedef struct Effect {
+typedef struct CallEffect {
     const Statement *statement;
     unsigned flags;
     Object *owner;     /* what it makes or edits; in the set-up, whose state it is part of */
@@ -36,7 +36,7 @@ typedef struct Effect {
     uint32_t extent[3], corner[3]; /* of the texels that it carries; else zeros */
     uint64_t offset, size;         /* of the bytes that it carries, in their buffer or block */
     const Block *block;            /* that those bytes fill */
-} Effect;
+} CallEffect;
 
 /* What the calls do to one object. */
 typedef struct ObjectEffects {
@@ -51,7 +51,7 @@ typedef enum BufferAccessKind { BUFFER_WRITE, BUFFER_COPY, BUFFER_READ, BUFFER_O
 
 typedef struct BufferAccess {
     BufferAccessKind kind;
-    const Effect *effect;
+    const CallEffect *effect;
     Object *buffer, *from; /* `from` is the source of a copy */
     uint64_t offset, size, from_offset;
     Value *value;           /* the data of a write; the argument that holds an offset */
@@ -67,11 +67,11 @@ typedef struct CallDependency {
 typedef struct Effects {
     Arena arena;
     const Source *source;
-    Effect *parts[PART_COUNT]; /* one for each statement */
-    ObjectEffects *objects;    /* by Object.index */
-    GArray *accesses;          /* BufferAccess, in the order in which they take effect */
-    GArray *dependencies;      /* CallDependency */
-    bool device_has_read;      /* set it once the frame reaches a call at which the device may read buffers */
+    CallEffect *parts[PART_COUNT]; /* one for each statement */
+    ObjectEffects *objects;        /* by Object.index */
+    GArray *accesses;              /* BufferAccess, in the order in which they take effect */
+    GArray *dependencies;          /* CallDependency */
+    bool device_has_read;          /* set it once the frame reaches a call at which the device may read buffers */
 } Effects;
 
 /* Begins with nothing known. The source must outlive it. */
@@ -79,7 +79,7 @@ void effects_init(Effects *effects, const Source *source);
 /* Accepts a zeroed Effects. */
 void effects_finish(Effects *effects);
 
-static inline Effect *effects_of(const Effects *effects, const Statement *statement)
+static inline CallEffect *effects_of(const Effects *effects, const Statement *statement)
 {
     return &effects->parts[statement->part][source_index(effects->source, statement)];
 }
@@ -92,13 +92,14 @@ static inline ObjectEffects *effects_on(const Effects *effects, const Object *ob
 /* Does nothing outside the set-up, or if `earlier` is null. */
 void effects_add_dependency(Effects *effects, const Statement *later, const Statement *earlier);
 
-void effects_add_write(Effects *effects, Effect *effect, Object *buffer, uint64_t offset, uint64_t size, Value *data);
-void effects_add_copy(Effects *effects, Effect *effect, Object *buffer, uint64_t offset, uint64_t size, Object *from,
-                      uint64_t from_offset);
+void effects_add_write(Effects *effects, CallEffect *effect, Object *buffer, uint64_t offset, uint64_t size,
+                       Value *data);
+void effects_add_copy(Effects *effects, CallEffect *effect, Object *buffer, uint64_t offset, uint64_t size,
+                      Object *from, uint64_t from_offset);
 /* `reads` holds BufferRead. */
-void effects_add_reads(Effects *effects, const Effect *action, const GArray *reads);
+void effects_add_reads(Effects *effects, const CallEffect *action, const GArray *reads);
 /* `argument` says where in the buffer a write or a block lies. */
-void effects_add_offset(Effects *effects, const Effect *effect, Object *buffer, Value *argument);
+void effects_add_offset(Effects *effects, const CallEffect *effect, Object *buffer, Value *argument);
 /* Sets `read_anywhere`. `buffer` may be null. */
 void effects_mark_read_anywhere(Effects *effects, const Object *buffer);
 /* The same for each object of this class that the call names. */

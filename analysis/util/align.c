@@ -10,9 +10,9 @@ enum {
 };
 
 /* Elements [begin, end) of each side. */
-typedef struct Span {
+typedef struct AlignSpan {
     uint32_t begin[2], end[2];
-} Span;
+} AlignSpan;
 
 typedef struct Tally {
     uint32_t count[2], at[2];
@@ -78,7 +78,7 @@ static const Costs UNREACHED = {{UINT32_MAX / 2, UINT32_MAX / 2, UINT32_MAX / 2}
 /* Row i of the table holds the columns within `reach` of the line from one corner to the other. */
 typedef struct Band {
     const Alignment *alignment;
-    Span span;
+    AlignSpan span;
     uint64_t rows, columns, reach, width;
     uint8_t *steps; /* for each cell, two bits for each state: the state before it */
 } Band;
@@ -133,7 +133,7 @@ static void fill_row(const Band *band, uint64_t row, const Costs *above, Costs *
     }
 }
 
-static void align_in_band(const Alignment *alignment, Span span, uint32_t *partners)
+static void align_in_band(const Alignment *alignment, AlignSpan span, uint32_t *partners)
 {
     Band band = {alignment, span, .rows = span.end[0] - span.begin[0], .columns = span.end[1] - span.begin[1]};
     /* Wide enough, if memory allows, for all that one side has more to lie in one place; and never so narrow that
@@ -164,7 +164,7 @@ static void align_in_band(const Alignment *alignment, Span span, uint32_t *partn
 }
 
 /* Two elements may be equal by chance. A few anchors that would leave much without a partner are taken for that. */
-static bool is_plausible(const GArray *anchors, Span span)
+static bool is_plausible(const GArray *anchors, AlignSpan span)
 {
     int64_t shift = 0, forced = 0, chained = 0;
     int64_t surplus = (int64_t)(span.end[1] - span.begin[1]) - (span.end[0] - span.begin[0]);
@@ -180,12 +180,12 @@ static bool is_plausible(const GArray *anchors, Span span)
     return chained && forced + llabs(surplus - shift) - llabs(surplus) <= 4 * chained;
 }
 
-static uint64_t cells_of(Span span)
+static uint64_t cells_of(AlignSpan span)
 {
     return (uint64_t)(span.end[0] - span.begin[0]) * (span.end[1] - span.begin[1]);
 }
 
-static Span trim(const Alignment *alignment, Span span, uint32_t *partners)
+static AlignSpan trim(const Alignment *alignment, AlignSpan span, uint32_t *partners)
 {
     const uint64_t *a = alignment->keys[0], *b = alignment->keys[1];
     while (cells_of(span) && a[span.begin[0]] == b[span.begin[1]])
@@ -195,7 +195,7 @@ static Span trim(const Alignment *alignment, Span span, uint32_t *partners)
     return span;
 }
 
-static void align_span(const Alignment *alignment, Span span, uint32_t *partners, unsigned depth)
+static void align_span(const Alignment *alignment, AlignSpan span, uint32_t *partners, unsigned depth)
 {
     /* Pairing equal ends at once is quick, but gives no say in where a run with no partners begins. */
     if (cells_of(span) > SMALL_CELLS || !alignment->is_awkward)
@@ -212,13 +212,13 @@ static void align_span(const Alignment *alignment, Span span, uint32_t *partners
         return;
     }
 
-    Span rest = span;
+    AlignSpan rest = span;
     for (guint i = 0; i < anchors->len; i++) {
         const Anchor *anchor = &g_array_index(anchors, Anchor, i);
         if (!anchor->in_order)
             continue;
         uint32_t a = span.begin[0] + anchor->at[0], b = span.begin[1] + anchor->at[1];
-        align_span(alignment, (Span){{rest.begin[0], rest.begin[1]}, {a, b}}, partners, depth + 1);
+        align_span(alignment, (AlignSpan){{rest.begin[0], rest.begin[1]}, {a, b}}, partners, depth + 1);
         partners[a] = b;
         rest.begin[0] = a + 1;
         rest.begin[1] = b + 1;
@@ -231,6 +231,6 @@ uint32_t *align_sequences(const Alignment *alignment)
     uint32_t *partners = g_new(uint32_t, alignment->counts[0] + 1);
     for (uint32_t i = 0; i < alignment->counts[0]; i++)
         partners[i] = ALIGN_NONE;
-    align_span(alignment, (Span){.end = {alignment->counts[0], alignment->counts[1]}}, partners, 0);
+    align_span(alignment, (AlignSpan){.end = {alignment->counts[0], alignment->counts[1]}}, partners, 0);
     return partners;
 }

@@ -7,20 +7,20 @@
 
 /* A recorded call that takes effect at the submit. */
 typedef struct DeferredCall {
-    Effect *effect;
+    CallEffect *effect;
     const BindPointState *bound; /* of a draw or a dispatch; null for a transfer */
 } DeferredCall;
 
 /* What waits in one command buffer. */
 typedef struct WaitingCalls {
     GArray *deferred;  /* DeferredCall */
-    GPtrArray *pushes; /* Effect: the push constants that no draw or dispatch has used yet */
+    GPtrArray *pushes; /* CallEffect: the push constants that no draw or dispatch has used yet */
 } WaitingCalls;
 
 typedef struct VulkanEffectFinder {
     Effects *effects;
     VulkanTracker tracker;
-    Effect *effect; /* of the statement that the tracker was last given */
+    CallEffect *effect; /* of the statement that the tracker was last given */
     Call *call;
     GHashTable *waiting; /* command buffer to WaitingCalls */
 } VulkanEffectFinder;
@@ -88,7 +88,7 @@ static void note_descriptor_writes(VulkanEffectFinder *finder)
 
 static void note_update_sets(VulkanEffectFinder *finder)
 {
-    Effect *effect = finder->effect;
+    CallEffect *effect = finder->effect;
     note_descriptor_writes(finder);
     Value *writes = call_arg(finder->call, FIELD_pDescriptorWrites);
     for (uint32_t i = 0; i < arguments_count(writes); i++) {
@@ -146,7 +146,7 @@ static void name_push_constants(VulkanEffectFinder *finder)
     for (guint i = 0; i < blocks->len; i++) {
         const Block *block = blocks->pdata[i];
         for (guint j = 0; block->kind == BLOCK_PUSH && block->root.member_count && j < pushes->len; j++) {
-            Effect *push = pushes->pdata[j];
+            CallEffect *push = pushes->pdata[j];
             bool holds = push->offset >= block->root.members->offset && push->offset < block->size;
             if (holds && (!push->block || block->size > push->block->size))
                 push->block = block;
@@ -155,7 +155,7 @@ static void name_push_constants(VulkanEffectFinder *finder)
     g_ptr_array_set_size(pushes, 0);
 }
 
-static void run_transfer(Effects *effects, Effect *effect)
+static void run_transfer(Effects *effects, CallEffect *effect)
 {
     const Call *call = effect->statement->call;
     const Value parameters = {VALUE_STRUCT, &call->command->arguments, .items = call->args};
@@ -208,7 +208,7 @@ static void note_submit(VulkanEffectFinder *finder)
 
 static void note_write_buffer(VulkanEffectFinder *finder)
 {
-    Effect *effect = finder->effect;
+    CallEffect *effect = finder->effect;
     effect->owner = value_object(finder->call->args);
     effect->flags |= EFFECT_HOST_WRITE;
     if (effect->owner)
@@ -218,7 +218,7 @@ static void note_write_buffer(VulkanEffectFinder *finder)
 
 static void note_write_image(VulkanEffectFinder *finder)
 {
-    Effect *effect = finder->effect;
+    CallEffect *effect = finder->effect;
     effect->owner = value_object(finder->call->args);
     effect->flags |= EFFECT_HOST_WRITE;
     const Value *info = vulkan_tracker_info(&finder->tracker, effect->owner);
@@ -246,7 +246,7 @@ static void (*const NOTES[VULKAN_STEP_COUNT])(VulkanEffectFinder *finder) = {
     [VULKAN_STEP_WRITE_IMAGE] = note_write_image,
 };
 
-static void note_call(VulkanEffectFinder *finder, Effect *effect)
+static void note_call(VulkanEffectFinder *finder, CallEffect *effect)
 {
     finder->effect = effect;
     finder->call = effect->statement->call;

@@ -2,7 +2,7 @@
 #include "analysis/shader/glsl_layout.h"
 #include "tests/unit/unit.h"
 
-static void describe(GString *out, const Member *member)
+static void describe(GString *out, const BlockMember *member)
 {
     g_string_append_printf(out, " %s@%u", member->name, member->offset);
     if (member->count)

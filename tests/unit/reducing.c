@@ -29,7 +29,7 @@ static bool search_with(Oracle *oracle, bool *best)
     g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (size_t i = 0; i < GROUPS; i++)
         g_ptr_array_add(groups, g_array_append_val(g_array_new(false, false, sizeof i), i));
-    Search search = {.count = GROUPS, .best = best, .try = keeps_the_needed, .user = oracle, .deadline = G_MAXINT64};
+    Bisection search = {.count = GROUPS, .best = best, .try = keeps_the_needed, .user = oracle, .deadline = G_MAXINT64};
     assert_true(search_drop(&search, groups, NULL));
     return search.exhausted;
 }

@@ -14,7 +14,7 @@ static void add_position(cJSON *object, const char *key, uint32_t number)
     cJSON_AddItemToObject(object, key, number ? cJSON_CreateNumber(number) : cJSON_CreateNull());
 }
 
-static void add_sites(cJSON *object, const Site sites[SIDES])
+static void add_sites(cJSON *object, const ChangeSite sites[SIDES])
 {
     for (int side = 0; side < SIDES; side++) {
         cJSON *site = sites[side].file ? cJSON_CreateObject() : cJSON_CreateNull();

@@ -35,7 +35,7 @@ static GPtrArray *lines_of(Excerpts *excerpts, const char *file)
     return lines;
 }
 
-static void add_excerpt(Excerpts *excerpts, const Site *site)
+static void add_excerpt(Excerpts *excerpts, const ChangeSite *site)
 {
     if (!site->file || !site->line)
         return;

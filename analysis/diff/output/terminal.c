@@ -39,7 +39,7 @@ static void put_value(const DiffPrinter *printer, TerminalColour colour, const c
         cut ? "..." : "");
 }
 
-static void put_sites(const DiffPrinter *printer, const Site sites[SIDES])
+static void put_sites(const DiffPrinter *printer, const ChangeSite sites[SIDES])
 {
     put(printer, PLAIN, "  ");
     for (int side = 0; side < SIDES; side++) {
@@ -105,7 +105,7 @@ static void put_changed(const DiffPrinter *printer, const Change *change)
 static void put_change(const DiffPrinter *printer, const Change *change)
 {
     static const TerminalColour COLOURS[CHANGE_KINDS] = {YELLOW, GREEN, RED, CYAN};
-    const Site *site = &change->sites[change->kind == CHANGE_ADDED];
+    const ChangeSite *site = &change->sites[change->kind == CHANGE_ADDED];
     put(printer, COLOURS[change->kind], "  %c ", "~+->"[change->kind]);
     if (site->event)
         put(printer, PLAIN, "event %u: ", site->event);
@@ -129,7 +129,7 @@ static void put_change(const DiffPrinter *printer, const Change *change)
 
 static const char *heading_of(const Change *change)
 {
-    const Site *site = &change->sites[change->kind == CHANGE_ADDED];
+    const ChangeSite *site = &change->sites[change->kind == CHANGE_ADDED];
     if (change->part != PART_FRAME)
         return change->part == PART_SETUP ? "initial state" : "reset";
     return site->pass ? site->pass : "frame";
@@ -216,7 +216,7 @@ static void put_rendering(const DiffPrinter *printer, const Rendering *rendering
             pixels ? "Pictures: all %" PRIu64 " pixels are the same\n" : "Pictures: neither shows one\n", pixels);
     if (!rendering->call)
         return;
-    const Site *sites = rendering->first, *site = &sites[!sites[0].file];
+    const ChangeSite *sites = rendering->first, *site = &sites[!sites[0].file];
     put(printer, PLAIN, "The targets first differ after event %u%s: %s", site->event,
         !sites[0].file   ? ", which only B has"
         : !sites[1].file ? ", which only A has"
