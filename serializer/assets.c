@@ -12,24 +12,24 @@
 
 enum { LARGEST_LITERAL = 128, COMPRESSION_LEVEL = 3, PIECE = 8 << 20, LEAST_SHARED = 32 << 20 };
 
-typedef struct Use {
+typedef struct AssetUse {
     Asset *asset;
     const char *stem;
     XXH128_hash_t hash;
-} Use;
+} AssetUse;
 
-typedef struct Collector {
+typedef struct AssetCollector {
     Capture *capture;
     const Call *call;
     GPtrArray *uses;
     GHashTable *seen;
-} Collector;
+} AssetCollector;
 
-typedef struct Store {
+typedef struct AssetStore {
     const Capture *capture;
     const char *folder;
     size_t total_size; /* of what is to be written */
-} Store;
+} AssetStore;
 
 /* Untyped bytes have no right spelling, so they take the one that is likeliest to mean something to the reader. */
 static const char *likely_type(const Asset *asset)
@@ -55,7 +55,7 @@ static void make_literal(Capture *capture, Value *value)
 
 static void collect_value(Value *value, const Field *field, G_GNUC_UNUSED unsigned flags, void *user)
 {
-    Collector *collector = user;
+    AssetCollector *collector = user;
     if (value->kind != VALUE_DATA && value->kind != VALUE_SIZE)
         return;
     Asset *asset = value->asset;
@@ -67,7 +67,7 @@ static void collect_value(Value *value, const Field *field, G_GNUC_UNUSED unsign
     if (collector->call->disabled || !g_hash_table_add(collector->seen, asset))
         return;
     const Object *subject = asset->subject ? asset->subject : collector->call->owner;
-    Use *use = ARENA_NEW(&collector->capture->arena, Use, 1);
+    AssetUse *use = ARENA_NEW(&collector->capture->arena, AssetUse, 1);
     use->asset = asset;
     use->stem = subject && subject->c_name ? subject->c_name : asset->suffix ? NULL : field->name;
     g_ptr_array_add(collector->uses, use);
@@ -86,8 +86,8 @@ static void release_pages(const Capture *capture, const uint8_t *bytes, size_t s
 
 static bool hash_use(void *item, void *user, G_GNUC_UNUSED GError **error)
 {
-    Use *use = item;
-    const Store *store = user;
+    AssetUse *use = item;
+    const AssetStore *store = user;
     use->hash = (XXH128_hash_t){use->asset->size, 0};
     for (size_t at = 0; at < use->asset->size; at += PIECE) {
         size_t size = MIN(use->asset->size - at, PIECE);
@@ -100,13 +100,13 @@ static bool hash_use(void *item, void *user, G_GNUC_UNUSED GError **error)
 
 static guint hash_contents(const void *use)
 {
-    return (guint)((const Use *)use)->hash.low64;
+    return (guint)((const AssetUse *)use)->hash.low64;
 }
 
 /* Shaders of different objects stay apart, so that editing one changes nothing else. */
 static gboolean same_contents(const void *first, const void *second)
 {
-    const Use *a = first, *b = second;
+    const AssetUse *a = first, *b = second;
     return XXH128_isEqual(a->hash, b->hash) && a->asset->kind == b->asset->kind &&
            (a->asset->kind == ASSET_BLOB || (a->stem == b->stem && g_strcmp0(a->asset->suffix, b->asset->suffix) == 0));
 }
@@ -116,17 +116,17 @@ static GPtrArray *name_uses(Arena *arena, const GPtrArray *uses)
 {
     GPtrArray *distinct = g_ptr_array_new();
     g_autoptr(GHashTable) by_contents = g_hash_table_new(hash_contents, same_contents);
-    Names names;
+    NameSpace names;
     names_init(&names, arena);
-    EACH (Use, use, uses) {
-        const Use *twin = g_hash_table_lookup(by_contents, use);
+    EACH (AssetUse, use, uses) {
+        const AssetUse *twin = g_hash_table_lookup(by_contents, use);
         if (twin) {
             use->asset->name = twin->asset->name;
             continue;
         }
         g_autofree char *suffix = use->asset->suffix ? text_file_name(use->asset->suffix) : NULL;
         g_autofree char *ending = g_strconcat(use->stem && suffix ? "." : "", use->stem ? suffix : NULL, NULL);
-        use->asset->name = names_take(&names, use->stem ? use->stem : suffix, ".", ending);
+        use->asset->name = names_claim(&names, use->stem ? use->stem : suffix, ".", ending);
         g_hash_table_add(by_contents, use);
         g_ptr_array_add(distinct, use);
     }
@@ -140,7 +140,7 @@ static void free_compressor(void *compressor)
 }
 
 /* Blobs are compressed side by side, but one that is much of the whole needs its share of the cores. */
-static int worker_count(const Store *store, const Asset *asset)
+static int worker_count(const AssetStore *store, const Asset *asset)
 {
     if (asset->size < LEAST_SHARED)
         return 0;
@@ -149,7 +149,7 @@ static int worker_count(const Store *store, const Asset *asset)
 }
 
 /* Returns zstd's last result. */
-static size_t compress(const Store *store, const Asset *asset, FILE *file)
+static size_t compress(const AssetStore *store, const Asset *asset, FILE *file)
 {
     static GPrivate compressors = G_PRIVATE_INIT(free_compressor);
     if (!g_private_get(&compressors))
@@ -179,8 +179,8 @@ static size_t compress(const Store *store, const Asset *asset, FILE *file)
 
 static bool write_use(void *item, void *user, GError **error)
 {
-    const Asset *asset = ((const Use *)item)->asset;
-    const Store *store = user;
+    const Asset *asset = ((const AssetUse *)item)->asset;
+    const AssetStore *store = user;
     g_autofree char *path = asset_file(asset);
     if (asset->kind == ASSET_SHADER)
         return files_write(store->folder, path, asset->bytes, asset->size, error);
@@ -200,18 +200,18 @@ bool assets_write(Plan *plan, const char *folder, Progress progress, GString *me
     EACH (Routine, routine, plan->routines)
         EACH_STATEMENT (statement, routine)
             if (statement->call)
-                call_visit(statement->call, collect_value, &(Collector){capture, statement->call, uses, seen});
+                call_visit(statement->call, collect_value, &(AssetCollector){capture, statement->call, uses, seen});
 
-    Store store = {capture, folder, 0};
+    AssetStore store = {capture, folder, 0};
     if (!parallel_each(uses, hash_use, &store, "comparing data", progress, error))
         return false;
     g_autoptr(GPtrArray) distinct = name_uses(&capture->arena, uses);
-    EACH (Use, use, distinct)
+    EACH (AssetUse, use, distinct)
         store.total_size += use->asset->size;
     if (!parallel_each(distinct, write_use, &store, "compressing", progress, error))
         return false;
     g_autoptr(GPtrArray) shaders = g_ptr_array_new();
-    EACH (Use, use, distinct)
+    EACH (AssetUse, use, distinct)
         if (use->asset->kind == ASSET_SHADER)
             g_ptr_array_add(shaders, use->asset);
     *totals = (AssetTotals){.blobs = distinct->len - shaders->len, .shaders = shaders->len};

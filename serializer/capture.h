@@ -28,7 +28,7 @@ typedef struct Tracked {
     unsigned effects; /* Effect */
     bool reached;     /* set by the prune */
     uint32_t context; /* of the call that first named it */
-    void *state;      /* the back end's own */
+    Call *creation;   /* the last call that gave it as an output, or null; set by identity.h */
 } Tracked;
 
 static inline Tracked *tracked(Object *object)
@@ -37,7 +37,8 @@ static inline Tracked *tracked(Object *object)
 }
 
 typedef struct Warning {
-    const char *code, *message;
+    WarningCode code;
+    const char *message;
     size_t count;
 } Warning;
 
@@ -71,8 +72,9 @@ typedef struct Capture {
     GPtrArray *hidden;   /* the names of what the program was not offered */
     GArray *outputs;     /* Output */
 
-    GHashTable *live;   /* identity.c */
-    GHashTable *warned; /* the Warning of each message */
+    GHashTable *live;           /* identity.c */
+    GHashTable *warned;         /* the Warning of each message */
+    GPtrArray *tables, *arrays; /* those of capture_new_table() and capture_new_array() */
     GMappedFile *spool;
 } Capture;
 
@@ -98,19 +100,23 @@ struct Lowering {
     /* Writes what goes with these Assets into the project's folder, and gives the @shaders@ of meson.build. */
     bool (*write_beside_shaders)(Capture *capture, const GPtrArray *shaders, const char *folder, GString *meson,
                                  GError **error);
-    /* Frees capture->state. */
-    void (*release)(Capture *capture);
 };
 
-extern const Lowering gl_lowering, vulkan_lowering;
-
-/* The spool stays mapped until capture_finish(), which accepts a zeroed or half-loaded Capture. */
-bool capture_load(Capture *capture, const char *spool_path, GError **error);
-/* The same from memory, aligned to 8 bytes, that outlives the capture. */
-bool capture_load_bytes(Capture *capture, const uint8_t *bytes, size_t size, GError **error);
+/* Accepts a zeroed or half-loaded Capture. */
 void capture_finish(Capture *capture);
+
+/* Containers that last until capture_finish(). The table's keys are compared as pointers. */
+GHashTable *capture_new_table(Capture *capture);
+GPtrArray *capture_new_array(Capture *capture);
 
 /* Adds a warning, or counts one that is there. */
 void capture_warn(Capture *capture, WarningCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+bool capture_has_warning(const Capture *capture, WarningCode code);
+
+/* For a pass that rebuilds the list: leaves capture->calls empty, and returns what it was. The caller unrefs that. */
+GPtrArray *capture_restart_calls(Capture *capture);
 /* A new call of CMD_name with every argument zero, and the tag and owner of `like`, which may be null. */
 Call *capture_new_call(Capture *capture, uint32_t command, const Call *like);
+/* A new cannot_replay(), whose CMD_name is `command`, to put just before `call`. `lack` follows that call's name in the
+ * message: "has no pipeline". It also warns. */
+Call *capture_new_stop(Capture *capture, uint32_t command, Call *call, const char *lack);

@@ -99,10 +99,12 @@ static void resolve_value(Value *value, G_GNUC_UNUSED const Field *field, unsign
     resolver->destroys |= (flags & ROLE_DESTROYS) != 0;
     if (value->kind != VALUE_NUMBER || value->type->kind != KIND_HANDLE || !value->bits)
         return;
-    if (flags & ROLE_OUTPUT)
+    if (flags & ROLE_OUTPUT) {
         value_set_object(value, resolve_output(resolver, value, flags));
-    else
+        tracked(value->object)->creation = resolver->call;
+    } else {
         resolve_input(resolver, value);
+    }
 }
 
 static void destroy_value(Value *value, G_GNUC_UNUSED const Field *field, unsigned flags, void *user)

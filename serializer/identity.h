@@ -1,4 +1,4 @@
-/* From the names that the program used to objects. Names are reused, so an object is a class, a scope, a name and a
+/* From the names that the program used to objects. NameSpace are reused, so an object is a class, a scope, a name and a
  * generation, and calls must be resolved in the order in which they ran. */
 #pragma once
 

@@ -1,8 +1,10 @@
-/* Reads a spool into a Capture. The spool was written inside someone else's process, so nothing in it is trusted. */
+#include "serializer/load.h"
+
 #include "common/ir/decode.h"
 #include "common/ir/refine.h"
 #include "common/util/error.h"
-#include "serializer/capture.h"
+#include "serializer/gl/lowering.h"
+#include "serializer/vulkan/lowering.h"
 
 static const Lowering *const LOWERINGS[] = {&gl_lowering, &vulkan_lowering};
 
@@ -177,7 +179,7 @@ static bool load_header(Capture *capture, Span spool, GError **error)
     return true;
 }
 
-bool capture_load_bytes(Capture *capture, const uint8_t *bytes, size_t size, GError **error)
+bool load_bytes(Capture *capture, const uint8_t *bytes, size_t size, GError **error)
 {
     Span spool = {bytes, size};
     if (!load_header(capture, spool, error))
@@ -214,9 +216,9 @@ bool capture_load_bytes(Capture *capture, const uint8_t *bytes, size_t size, GEr
     return true;
 }
 
-bool capture_load(Capture *capture, const char *spool_path, GError **error)
+bool load_spool(Capture *capture, const char *spool_path, GError **error)
 {
     capture->spool = g_mapped_file_new(spool_path, false, error);
-    return capture->spool && capture_load_bytes(capture, (const uint8_t *)g_mapped_file_get_contents(capture->spool),
-                                                g_mapped_file_get_length(capture->spool), error);
+    return capture->spool && load_bytes(capture, (const uint8_t *)g_mapped_file_get_contents(capture->spool),
+                                        g_mapped_file_get_length(capture->spool), error);
 }

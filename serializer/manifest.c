@@ -27,7 +27,7 @@ static void add_warnings(cJSON *warnings, const Capture *capture)
 {
     EACH (Warning, warning, capture->warnings) {
         cJSON *item = cJSON_CreateObject();
-        cJSON_AddStringToObject(item, "code", warning->code);
+        cJSON_AddStringToObject(item, "code", warning_code_text(warning->code));
         cJSON_AddStringToObject(item, "message", warning->message);
         cJSON_AddNumberToObject(item, "count", (double)warning->count);
         cJSON_AddItemToArray(warnings, item);

@@ -69,17 +69,17 @@ static const char *const NOT_MEMBERS[] = {
     NULL,
 };
 
-void names_init(Names *names, Arena *arena)
+void names_init(NameSpace *names, Arena *arena)
 {
-    *names = (Names){arena, g_hash_table_new(g_str_hash, g_str_equal)};
+    *names = (NameSpace){arena, g_hash_table_new(g_str_hash, g_str_equal)};
 }
 
-void names_finish(Names *names)
+void names_finish(NameSpace *names)
 {
     g_clear_pointer(&names->taken, g_hash_table_unref);
 }
 
-const char *names_take(Names *names, const char *stem, const char *separator, const char *ending)
+const char *names_claim(NameSpace *names, const char *stem, const char *separator, const char *ending)
 {
     char *first = arena_printf(names->arena, "%s%s", stem, ending), *name = first;
     unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(names->taken, first));
@@ -90,48 +90,48 @@ const char *names_take(Names *names, const char *stem, const char *separator, co
     return name;
 }
 
-const char *names_take_identifier(Names *names, const char *prefix, const char *text)
+const char *names_claim_identifier(NameSpace *names, const char *prefix, const char *text)
 {
     g_autofree char *words = text_identifier(text, LONGEST_LABEL);
     g_autofree char *stem = g_strconcat(prefix, "_", *words ? words : "unnamed", NULL);
-    return names_take(names, stem, "_", "");
+    return names_claim(names, stem, "_", "");
 }
 
 /* A member has no prefix to keep it apart from macros, which begin with capitals or are the API's commands. */
-static const char *member_name(Names *members, const Capture *capture, const Object *member)
+static const char *member_name(NameSpace *members, const Capture *capture, const Object *member)
 {
     g_autofree char *name = text_identifier(member->label ? member->label : "", LONGEST_LABEL);
     if (g_ascii_isupper(name[0]) && !g_ascii_islower(name[1]))
         for (char *at = name; *at; at++)
             *at = g_ascii_tolower(*at);
     if (!g_ascii_isalpha(*name) || g_strv_contains(NOT_MEMBERS, name) || model_command(capture->api, name))
-        return names_take_identifier(members, member->object_class->prefix, name);
-    return names_take(members, name, "_", "");
+        return names_claim_identifier(members, member->object_class->prefix, name);
+    return names_claim(members, name, "_", "");
 }
 
-static const char *variable_name(Names *names, const Object *object, unsigned ordinal)
+static const char *variable_name(NameSpace *names, const Object *object, unsigned ordinal)
 {
     g_autofree char *label = text_identifier(object->label ? object->label : "", LONGEST_LABEL);
     bool small = object->name && object->name <= LARGEST_SMALL_NAME;
     g_autofree char *number = g_strdup_printf("%" PRIu64, small ? object->name : ordinal);
-    return names_take_identifier(names, object->object_class->prefix, *label ? label : number);
+    return names_claim_identifier(names, object->object_class->prefix, *label ? label : number);
 }
 
-void names_assign(Names *names, Capture *capture)
+void names_assign(NameSpace *names, Capture *capture)
 {
     const Api *api = capture->api;
     for (size_t i = 0; i < COUNT_OF(HARNESS_NAMES); i++)
-        names_take(names, HARNESS_NAMES[i], "_", "");
+        names_claim(names, HARNESS_NAMES[i], "_", "");
     for (uint32_t i = 0; i < api->command_count; i++)
         if (api->commands[i].traits & TRAIT_pseudo)
-            names_take(names, api->commands[i].name, "_", "");
+            names_claim(names, api->commands[i].name, "_", "");
 
     g_autofree unsigned *ordinals = g_new0(unsigned, api->class_count);
-    g_autofree Names *members = g_new0(Names, capture->objects->len + 1);
+    g_autofree NameSpace *members = g_new0(NameSpace, capture->objects->len + 1);
     EACH (Object, object, capture->objects) {
         if (!tracked(object)->reached)
             continue;
-        Names *siblings = object->parent ? &members[object->parent->index] : NULL;
+        NameSpace *siblings = object->parent ? &members[object->parent->index] : NULL;
         if (siblings && !siblings->taken)
             names_init(siblings, names->arena);
         object->c_name = siblings ? member_name(siblings, capture, object)

@@ -25,7 +25,7 @@ static char *list_warnings(const Capture *capture)
     GString *out = g_string_new(capture->warnings->len ? "The replay may differ from the program for these reasons:\n"
                                                        : "Nothing that frame2c knows of: it gave no warning.");
     EACH (Warning, warning, capture->warnings) {
-        g_string_append_printf(out, "\n    %s: %s", warning->code, warning->message);
+        g_string_append_printf(out, "\n    %s: %s", warning_code_text(warning->code), warning->message);
         if (warning->count > 1)
             g_string_append_printf(out, " (%zu times)", warning->count);
     }

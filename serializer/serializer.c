@@ -7,6 +7,7 @@
 #include "common/util/folder.h"
 #include "common/util/text.h"
 #include "serializer/blob_sizes.h"
+#include "serializer/load.h"
 #include "serializer/manifest.h"
 #include "serializer/prune.h"
 #include "serializer/readme.h"
@@ -43,9 +44,9 @@ static bool write_scaffold(const Plan *plan, const char *shaders, const char *fo
 {
     const Capture *capture = plan->capture;
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func(g_free);
-    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
-        for (unsigned file = 0; file < plan->files[stage]; file++)
-            g_ptr_array_add(sources, sources_path(plan, stage, file));
+    for (EntryPoint entry = 0; entry < ENTRY_COUNT; entry++)
+        for (unsigned file = 0; file < plan->files[entry]; file++)
+            g_ptr_array_add(sources, sources_path(plan, entry, file));
     g_ptr_array_add(sources, NULL);
     g_autofree char *build = scaffold_build_file(capture->api, capture->name, (const char **)sources->pdata, shaders);
     return scaffold_write_harness(capture->api, folder, error) &&
@@ -86,7 +87,7 @@ static void report(const Capture *capture, SerializerResult *result)
     result->incomplete = capture->incomplete;
     result->warnings = g_new0(char *, capture->warnings->len + 1);
     EACH (Warning, warning, capture->warnings)
-        result->warnings[warning_index] = g_strconcat(warning->code, ": ", warning->message, NULL);
+        result->warnings[warning_index] = g_strconcat(warning_code_text(warning->code), ": ", warning->message, NULL);
 }
 
 static bool write_project(Capture *capture, const char *spool_path, const char *output, Progress progress,
@@ -113,7 +114,7 @@ bool serializer_write_project(const char *spool_path, const char *output, Progre
 {
     Capture capture = {0};
     *result = (SerializerResult){0};
-    bool written = capture_load(&capture, spool_path, error) &&
+    bool written = load_spool(&capture, spool_path, error) &&
                    write_project(&capture, spool_path, output, (Progress){progress, user}, result, error);
     capture_finish(&capture);
     return written;

@@ -6,21 +6,21 @@
 
 enum { INDENT = 4, LISTED_WARNINGS = 20 };
 
-static const char *const PURPOSES[STAGE_COUNT] = {
-    [STAGE_SETUP] = "The objects and state as they were when the frame began.",
-    [STAGE_FRAME] = "The frame's own calls, in their order.",
-    [STAGE_RESET] = "Undoes what the frame changed, so that it can be drawn again.",
+static const char *const PURPOSES[ENTRY_COUNT] = {
+    [ENTRY_SETUP] = "The objects and state as they were when the frame began.",
+    [ENTRY_FRAME] = "The frame's own calls, in their order.",
+    [ENTRY_RESET] = "Undoes what the frame changed, so that it can be drawn again.",
 };
 
-typedef struct SourceFile {
+typedef struct PrintedFile {
     const Plan *plan;
-    Stage stage;
+    EntryPoint entry;
     unsigned number;
-} SourceFile;
+} PrintedFile;
 
-char *sources_path(const Plan *plan, Stage stage, unsigned file)
+char *sources_path(const Plan *plan, EntryPoint entry, unsigned file)
 {
-    const char *stem = plan->entries[stage]->name;
+    const char *stem = plan->entries[entry]->name;
     return file ? g_strdup_printf("src/%s_%u.c", stem, file + 1) : g_strdup_printf("src/%s.c", stem);
 }
 
@@ -89,14 +89,14 @@ static void print_warnings(GString *out, const GPtrArray *warnings)
     g_string_append(out, "\n/* This replay may differ from the program. README.md lists every warning.\n");
     for (unsigned i = 0; i < MIN(warnings->len, LISTED_WARNINGS); i++) {
         const Warning *warning = warnings->pdata[i];
-        text_append_comment(g_string_append(out, " *   "), warning->code);
+        text_append_comment(g_string_append(out, " *   "), warning_code_text(warning->code));
         text_append_comment(g_string_append(out, ": "), warning->message);
         g_string_append(out, ".\n");
     }
     g_string_append(out, " */\n");
 }
 
-static bool is_action(const Statement *statement)
+static bool is_action(const RoutineStatement *statement)
 {
     return statement->call && (statement->call->command->traits & TRAIT_action);
 }
@@ -104,7 +104,7 @@ static bool is_action(const Statement *statement)
 /* A paragraph ends with the actions that it prepares, and with the calls after them that are `layout=closes`. */
 static void print_routine(GString *out, const Plan *plan, const Routine *routine)
 {
-    bool exported = routine->shared || routine == plan->entries[routine->stage], after_action = false;
+    bool exported = routine->shared || routine == plan->entries[routine->entry], after_action = false;
     g_string_append_printf(out, "\n%svoid %s(void)\n{\n", exported ? "" : "static ", routine->name);
     EACH_STATEMENT (statement, routine) {
         bool closes = after_action && statement->call && model_attribute(statement->call->command, ATTRIBUTE_layout);
@@ -121,27 +121,27 @@ static void print_routine(GString *out, const Plan *plan, const Routine *routine
 
 static bool write_file(void *item, void *folder, GError **error)
 {
-    const SourceFile *file = item;
+    const PrintedFile *file = item;
     const Capture *capture = file->plan->capture;
     g_autoptr(GString) out = g_string_new(NULL);
-    g_string_append_printf(out, "/* %s */\n#include \"objects.h\"\n", PURPOSES[file->stage]);
-    if (file->stage == STAGE_SETUP && !file->number)
+    g_string_append_printf(out, "/* %s */\n#include \"objects.h\"\n", PURPOSES[file->entry]);
+    if (file->entry == ENTRY_SETUP && !file->number)
         print_objects(out, capture, false);
-    if (file->stage == STAGE_FRAME && !file->number && capture->warnings->len)
+    if (file->entry == ENTRY_FRAME && !file->number && capture->warnings->len)
         print_warnings(out, capture->warnings);
     EACH (Routine, routine, file->plan->routines)
-        if (routine->stage == file->stage && routine->file == file->number)
+        if (routine->entry == file->entry && routine->file == file->number)
             print_routine(out, file->plan, routine);
-    g_autofree char *path = sources_path(file->plan, file->stage, file->number);
+    g_autofree char *path = sources_path(file->plan, file->entry, file->number);
     return files_write(folder, path, out->str, out->len, error);
 }
 
 bool sources_write(const Plan *plan, const char *folder, Progress progress, GError **error)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
-    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
-        for (unsigned number = 0; number < plan->files[stage]; number++)
-            g_ptr_array_add(files, g_memdup2(&(SourceFile){plan, stage, number}, sizeof(SourceFile)));
+    for (EntryPoint entry = 0; entry < ENTRY_COUNT; entry++)
+        for (unsigned number = 0; number < plan->files[entry]; number++)
+            g_ptr_array_add(files, g_memdup2(&(PrintedFile){plan, entry, number}, sizeof(PrintedFile)));
     return write_header(plan, folder, error) &&
            parallel_each(files, write_file, (void *)folder, "printing", progress, error);
 }

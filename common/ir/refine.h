@@ -7,6 +7,6 @@
 
 void refine_call(Arena *arena, const Api *api, Call *call);
 
-/* Each API's part, in common/model/API/refine.c. */
+/* Each API's part, in refine_API.c. */
 void gl_refine(Arena *arena, Call *call);
 void vulkan_refine(Arena *arena, Call *call);

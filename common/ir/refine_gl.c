@@ -109,7 +109,7 @@ void gl_refine(G_GNUC_UNUSED Arena *arena, Call *call)
     else if (command->traits & TRAIT_typed_by_targets) {
         refine_name(call_arg(call, FIELD_srcName), call_arg(call, FIELD_srcTarget));
         refine_name(call_arg(call, FIELD_dstName), call_arg(call, FIELD_dstTarget));
-    } else if (count >= 2 && g_str_equal(command->arguments.fields[count - 2].name, "pname")) {
+    } else if (count >= 2 && command->arguments.fields[count - 2].id == FIELD_pname) {
         Value *value = &call->args[count - 1];
         retype(value, enumerated_type(value->type, value_bits(&call->args[count - 2])));
     }

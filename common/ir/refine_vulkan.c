@@ -15,6 +15,6 @@ static void refine_value(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_
 
 void vulkan_refine(Arena *arena, Call *call)
 {
-    if (call->command == &vulkan_api.commands[CMD_vkCmdClearAttachments])
+    if (call->command->canonical == &vulkan_api.commands[CANONICAL_vkCmdClearAttachments])
         call_visit(call, refine_value, arena);
 }

@@ -192,6 +192,23 @@ Value *value_member(const Value *value, FieldId name)
     return index < 0 ? NULL : &value->items[index];
 }
 
+Value *value_chained(const Value *holder, const Type *type)
+{
+    if (value_length(holder) == 1)
+        holder = holder->items;
+    for (uint32_t i = 0; holder && holder->kind == VALUE_STRUCT && i < holder->count; i++) {
+        Value *link = &holder->items[i];
+        if (holder->type->fields[i].shape == SHAPE_CHAIN && value_length(link))
+            return link->items->type == type ? link->items : value_chained(link, type);
+    }
+    return NULL;
+}
+
+uint32_t value_length(const Value *list)
+{
+    return list && list->kind == VALUE_LIST ? list->count : 0;
+}
+
 uint64_t value_bits(const Value *value)
 {
     return value && (value->kind == VALUE_NUMBER || value->kind == VALUE_OFFSET) ? value->bits : 0;

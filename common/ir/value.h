@@ -125,6 +125,10 @@ void value_select(Arena *arena, Value *value, uint32_t member);
 
 /* A member of a structure or union, through a list of one too. Null if `value` is null or has no such member. */
 Value *value_member(const Value *value, FieldId name);
+/* The structure of this type in the chain of `holder`, which is as for value_member(); or null. */
+Value *value_chained(const Value *holder, const Type *type);
+/* The items of a list; 0 for a null pointer and any other kind. */
+uint32_t value_length(const Value *list);
 /* The bits of a number or offset; 0 for a null pointer and any other kind. */
 uint64_t value_bits(const Value *value);
 double value_real(const Value *value);

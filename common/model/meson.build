@@ -37,7 +37,8 @@ model_inputs = {
     files(vulkan.get_variable('includedir') / 'vulkan/vulkan_core.h'),
     'vulkan/vulkan_core.h',
     files(get_option('vulkan_registry')),
-    files('vulkan/pseudo.xml', 'vulkan/types.rules', 'vulkan/capture.rules', 'vulkan/analysis.rules', 'vulkan/harness.rules'),
+    files('vulkan/pseudo.xml', 'vulkan/types.rules', 'vulkan/capture.rules', 'vulkan/analysis.rules'),
+    files('vulkan/harness.rules', 'vulkan/serializer.rules'),
   ],
 }
 more_outputs = {'vulkan': ['vulkan_formats.h']}

@@ -147,6 +147,7 @@ typedef struct Extension {
     const char *hidden; /* why a program is not offered it by default; null if it is */
     uint32_t revision;  /* the newest that the registry knows; 0 where the API has none */
     bool of_instance;   /* Vulkan: not a device's */
+    uint32_t traits;    /* EXTENSION_TRAIT_word, from the rules */
 } Extension;
 
 typedef struct Api {

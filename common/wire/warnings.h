@@ -15,6 +15,7 @@
     CODE(LIST_BASE, "list-base")                                                                                       \
     CODE(NO_ASSEMBLY, "no-assembly")                                                                                   \
     CODE(NO_REFERENCE, "no-reference")                                                                                 \
+    CODE(REPLAY_STOPS, "replay-stops")                                                                                 \
     CODE(RESOURCE_NOT_BOUND, "resource-not-bound")                                                                     \
     CODE(RESULT_NOT_CHECKED, "result-not-checked")                                                                     \
     CODE(SHARED_MEMORY, "shared-memory")                                                                               \

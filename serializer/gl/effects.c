@@ -1,22 +1,24 @@
-/* Marks what the frame changes. Marking too much only makes the reset longer, so in doubt it is marked. */
-#include "serializer/gl/lowering.h"
+#include "serializer/gl/effects.h"
+
+#include "serializer/gl/bindings.h"
 
 enum { DEEPEST_VIEW = 64 };
 
-Object *effects_subject(Lowerer *lowerer, const Context *context, const Call *call)
+struct ContextEffects {
+    GHashTable *writable; /* what is, or was, bound where a shader may write to it */
+    bool writable_is_marked;
+    bool leaves_scope_open; /* such as a query or a conditional render */
+    int depth;              /* the frame's pushes, less its pops */
+};
+
+void effects_init_context(GlLowering *gl, LoweredContext *context)
 {
-    const Facts *facts = gl_facts(lowerer, call->command);
-    const Value *subject = facts->edits && facts->subject >= 0 ? &call->args[facts->subject] : NULL;
-    if (!facts->edits || (subject && subject->type->kind == KIND_HANDLE))
-        return value_object(subject);
-    if (facts->edits == GL_CLASS(program))
-        return programs_current(lowerer, context);
-    GLenum target = gl_command(call) == CMD_glReadBuffer ? GL_READ_FRAMEBUFFER : (GLenum)value_bits(subject);
-    return bindings_get(context, facts->edits, target, bindings_unit(context, call));
+    context->effects = ARENA_NEW(&gl->capture->arena, struct ContextEffects, 1);
+    context->effects->writable = capture_new_table(gl->capture);
 }
 
 /* A default object (texture 0, vertex array 0) is part of its context. */
-void effects_mark(Lowerer *lowerer, Context *context, Object *object, unsigned effect)
+void effects_mark(GlLowering *gl, LoweredContext *context, Object *object, unsigned effect)
 {
     if (!object) {
         tracked(context->object)->effects |= effect == EFFECT_STATE ? EFFECT_STATE : EFFECT_CONTENTS;
@@ -24,90 +26,120 @@ void effects_mark(Lowerer *lowerer, Context *context, Object *object, unsigned e
     }
     tracked(object)->effects |= effect;
     Object *storage = object;
-    for (int i = 0; effect != EFFECT_STATE && i < DEEPEST_VIEW && (storage = gl_state(lowerer, storage)->storage); i++)
+    for (int i = 0; effect != EFFECT_STATE && i < DEEPEST_VIEW && (storage = bindings_storage(gl, storage)); i++)
         tracked(storage)->effects |= EFFECT_CONTENTS;
 }
 
-static void mark_all(Lowerer *lowerer, Context *context, GHashTable *objects)
+static void mark_all(GlLowering *gl, LoweredContext *context, GHashTable *objects)
 {
     GHashTableIter iterator;
     void *object;
     for (g_hash_table_iter_init(&iterator, objects); g_hash_table_iter_next(&iterator, NULL, &object);)
         if (object)
-            effects_mark(lowerer, context, object, EFFECT_CONTENTS);
+            effects_mark(gl, context, object, EFFECT_CONTENTS);
 }
 
-static Object *framebuffer_of(const Context *context, const Call *call, FieldId parameter, GLenum target)
+static void render(GlLowering *gl, LoweredContext *context, const Call *call)
 {
-    const Value *named = call_arg(call, parameter) ? call_arg(call, parameter) : call_arg(call, FIELD_framebuffer);
-    return named ? value_object(named) : bindings_get(context, GL_CLASS(framebuffer), target, 0);
-}
-
-static void render(Lowerer *lowerer, Context *context, const Call *call)
-{
-    bool targeted = !(call->command->traits & TRAIT_action) && call_arg(call, FIELD_target);
-    Object *framebuffer =
-        framebuffer_of(context, call, FIELD_drawFramebuffer,
-                       targeted ? (GLenum)value_bits(call_arg(call, FIELD_target)) : GL_DRAW_FRAMEBUFFER);
+    Object *framebuffer = bindings_draw_framebuffer(context, call);
     if (framebuffer)
-        mark_all(lowerer, context, gl_related(lowerer, framebuffer));
-    else if (context->now.draw) {
-        ObjectState *window = gl_state(lowerer, context->now.draw);
-        window->cleared |= window->looked_at ? 0 : limits_cleared(context, call);
-        window->looked_at |= gl_command(call) != CMD_glClear;
+        mark_all(gl, context, bindings_attachments(gl, framebuffer));
+    else if (context->now.draw)
         tracked(context->now.draw)->effects |= EFFECT_CONTENTS;
-    }
 }
 
-static void edit(Lowerer *lowerer, Context *context, const Call *call, const Facts *facts)
+static void edit(GlLowering *gl, LoweredContext *context, const Call *call, const CommandRules *rules)
 {
-    const Value *several = facts->subject >= 0 ? &call->args[facts->subject] : NULL;
+    const Value *several = rules->subject >= 0 ? &call->args[rules->subject] : NULL;
     for (uint32_t i = 0; several && several->kind == VALUE_LIST && i < several->count; i++)
-        effects_mark(lowerer, context, value_object(&several->items[i]), facts->effect);
-    Object *subject = effects_subject(lowerer, context, call);
-    if (subject || facts->edits == GL_CLASS(texture))
-        effects_mark(lowerer, context, subject, facts->effect);
+        effects_mark(gl, context, value_object(&several->items[i]), rules->effect);
+    Object *subject = bindings_subject(gl, context, call);
+    if (subject || rules->edits == CLASS(texture))
+        effects_mark(gl, context, subject, rules->effect);
 }
 
-void effects_apply(Lowerer *lowerer, Context *context, Call *call)
+/* These two bindings belong to other objects. */
+static void bind_buffer(GlLowering *gl, LoweredContext *context, uint64_t target)
 {
-    const Facts *facts = gl_facts(lowerer, call->command);
-    uint64_t traits = call->command->traits;
-    if ((traits & TRAIT_reads_framebuffer) && context->now.read &&
-        !framebuffer_of(context, call, FIELD_readFramebuffer, GL_READ_FRAMEBUFFER))
-        gl_state(lowerer, context->now.read)->looked_at = true;
-    if (traits & TRAIT_renders)
-        render(lowerer, context, call);
-    if ((traits & TRAIT_shades) && !context->writable_is_marked) {
-        mark_all(lowerer, context, context->writable);
-        context->writable_is_marked = true;
-    }
-    if (facts->edits)
-        edit(lowerer, context, call, facts);
-    Object *filled = facts->fills ? bindings_get(context, GL_CLASS(buffer), facts->fills, 0) : NULL;
-    if (filled)
-        effects_mark(lowerer, context, filled, EFFECT_CONTENTS);
-    context->depth += (traits & TRAIT_pushes) ? 1 : (traits & TRAIT_pops) ? -1 : 0;
-    context->needs_unwinding |= (traits & TRAIT_scoped) != 0;
+    if (target == GL_ELEMENT_ARRAY_BUFFER)
+        effects_mark(gl, context, bindings_get(context, CLASS(vertex_array), 0, 0), EFFECT_STATE);
+    if (target == GL_TRANSFORM_FEEDBACK_BUFFER)
+        effects_mark(gl, context, bindings_get(context, CLASS(transform_feedback), 0, 0), EFFECT_STATE);
 }
 
-void effects_settle(Lowerer *lowerer)
+static void mark_changes(GlLowering *gl, LoweredContext *context, Call *call)
+{
+    const CommandRules *rules = command_rules(call->command);
+    uint64_t traits = call->command->traits;
+    if (traits & TRAIT_renders)
+        render(gl, context, call);
+    if ((traits & TRAIT_shades) && !context->effects->writable_is_marked) {
+        mark_all(gl, context, context->effects->writable);
+        context->effects->writable_is_marked = true;
+    }
+    if (rules->edits)
+        edit(gl, context, call, rules);
+    Object *filled = rules->fills ? bindings_get(context, CLASS(buffer), rules->fills, 0) : NULL;
+    if (filled)
+        effects_mark(gl, context, filled, EFFECT_CONTENTS);
+    if (rules->tracks == TRACKS_BUFFER)
+        bind_buffer(gl, context, value_bits(call->args));
+    if (rules->tracks == TRACKS_WRITE_MAPPED && value_object(call->args))
+        effects_mark(gl, context, bindings_storage(gl, call->args->object), EFFECT_CONTENTS);
+    context->effects->depth += (traits & TRAIT_pushes) ? 1 : (traits & TRAIT_pops) ? -1 : 0;
+    context->effects->leaves_scope_open |= (traits & TRAIT_scoped) != 0;
+}
+
+static void note_writable(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNUSED unsigned flags, void *user)
+{
+    struct ContextEffects *effects = user;
+    if (value_object(value) && value->object->object_class != CLASS(transform_feedback))
+        g_hash_table_add(effects->writable, value->object);
+    effects->writable_is_marked = false;
+}
+
+static bool binds_for_writing(const Call *call)
+{
+    Tracks tracks = command_rules(call->command)->tracks;
+    if (tracks == TRACKS_WRITABLE)
+        return value_bits(call_arg(call, FIELD_access)) != GL_READ_ONLY;
+    bool is_indexed = tracks == TRACKS_BUFFER && call->command->parameter_count > 2;
+    uint64_t target = is_indexed ? value_bits(call->args) : 0;
+    return target == GL_SHADER_STORAGE_BUFFER || target == GL_ATOMIC_COUNTER_BUFFER ||
+           target == GL_TRANSFORM_FEEDBACK_BUFFER;
+}
+
+void effects_follow(GlLowering *gl, LoweredContext *context, Call *call)
+{
+    if (gl->in_frame)
+        mark_changes(gl, context, call);
+    if (binds_for_writing(call))
+        call_visit(call, note_writable, context->effects);
+}
+
+void effects_settle(GlLowering *gl, const GPtrArray *setup, const GPtrArray *context_state)
 {
     /* What the set-up begins or pushes, it would begin or push a second time. */
-    EACH (Call, call, lowerer->context_state)
+    EACH (Call, call, context_state)
         if (call->command->traits & (TRAIT_scoped | TRAIT_pushes))
-            contexts_find(lowerer, call->tag.context)->needs_unwinding = true;
-    EACH (Call, call, lowerer->setup)
-        if (call->owner && call->tag.phase == PHASE_STATE)
-            gl_state(lowerer, call->owner)->has_state = true;
-    EACH (Object, object, lowerer->capture->objects) {
-        const ObjectState *state = tracked(object)->state;
+            contexts_find(gl, call->tag.context)->effects->leaves_scope_open = true;
+    g_autoptr(GHashTable) with_state = g_hash_table_new(NULL, NULL);
+    EACH (Call, call, setup)
+        if (call->tag.phase == PHASE_STATE)
+            g_hash_table_add(with_state, call->owner);
+    EACH (Object, object, gl->capture->objects) {
         unsigned *effects = &tracked(object)->effects;
         /* A mapped buffer cannot be filled again, nor mapped twice. */
-        if (state && *effects && (state->mapped || state->mapped_at_start))
+        if (*effects && bindings_is_mapped_at_either_end(gl, object))
             *effects |= EFFECT_REMAKE;
         /* A name that was generated and never bound has no state for the reset to put back. */
-        if ((*effects & EFFECT_STATE) && !(state && state->has_state) && object->object_class != GL_CLASS(context))
+        if ((*effects & EFFECT_STATE) && !g_hash_table_contains(with_state, object) &&
+            object->object_class != CLASS(context))
             *effects |= EFFECT_REMAKE;
     }
+}
+
+bool effects_need_unwinding(const LoweredContext *context)
+{
+    return context->effects->leaves_scope_open || context->effects->depth;
 }

@@ -1,13 +1,60 @@
-/* Display lists. A list names others by number and finds them only when it runs, so each number is one object for the
- * whole capture, generated in the set-up, however often the frame deletes and redefines it. glCallLists adds offsets to
- * a base, which no variable can express, so it is printed as a glCallList for each. */
-#include "serializer/gl/lowering.h"
+#include "serializer/gl/lists.h"
+
+#include "serializer/gl/bindings.h"
+#include "serializer/gl/effects.h"
+#include "serializer/gl/emit.h"
+#include "serializer/gl/objects.h"
+#include "serializer/gl/output.h"
+#include "serializer/gl/passes.h"
+#include "serializer/gl/programs.h"
+#include "serializer/gl/state.h"
+#include "serializer/object_table.h"
 
 enum { DEEPEST_NESTING = 64, RECENT = 4 };
 
-static Object *find_list(Lowerer *lowerer, const Context *context, uint64_t name)
+typedef struct DisplayList {
+    GPtrArray *body;     /* those of its calls that matter to the lowering; null if it is not defined */
+    bool running;        /* a list that calls itself does nothing new the second time */
+    const Call *offsets; /* the glCallLists that it stands in for, if it is a stand-in */
+    int64_t base;        /* 1 + the list base that its glCallLists was last read with, if it sets none itself */
+    const Call *caller;  /* the frame's last call that ran it */
+} DisplayList;
+
+struct CaptureLists {
+    ObjectTable lists;
+};
+
+struct ContextLists {
+    Object *open;  /* the list being compiled */
+    int64_t base;  /* the one that it has set so far, or -1 */
+    bool executes; /* its calls also run at once */
+};
+
+void lists_init(GlLowering *gl)
 {
-    return identity_find(lowerer->capture, GL_CLASS(display_list), context->scopes, name);
+    gl->lists = ARENA_NEW(&gl->capture->arena, struct CaptureLists, 1);
+    gl->lists->lists = OBJECT_TABLE(gl->capture, DisplayList);
+}
+
+void lists_init_context(GlLowering *gl, LoweredContext *context)
+{
+    context->lists = ARENA_NEW(&gl->capture->arena, struct ContextLists, 1);
+}
+
+static DisplayList *state_of(const GlLowering *gl, const Object *list)
+{
+    return object_table_at(&gl->lists->lists, list);
+}
+
+static void set_open_list(LoweredContext *context, Object *list)
+{
+    context->lists->open = list;
+    programs_set_compiling(context, list != NULL);
+}
+
+static Object *find_list(GlLowering *gl, const LoweredContext *context, uint64_t name)
+{
+    return identity_find(gl->capture, CLASS(display_list), context->scopes, name);
 }
 
 static size_t size_of_offset(uint64_t type)
@@ -29,7 +76,7 @@ static GLuint read_offset(uint64_t type, const uint8_t *bytes)
     return type == GL_BYTE ? (GLuint)(GLbyte)offset : type == GL_SHORT ? (GLuint)(GLshort)offset : offset;
 }
 
-static void expand_call_lists(Lowerer *lowerer, Context *context, const Call *call, GLuint base, const Call *like)
+static void expand_call_lists(GlLowering *gl, LoweredContext *context, const Call *call, GLuint base, const Call *like)
 {
     const Value *offsets = call_arg(call, FIELD_lists);
     uint64_t type = value_bits(call_arg(call, FIELD_type));
@@ -37,35 +84,36 @@ static void expand_call_lists(Lowerer *lowerer, Context *context, const Call *ca
     const uint8_t *bytes = size ? offsets->asset->bytes : NULL;
     if (offsets->kind == VALUE_LIST) {
         size = (size_t)offsets->count * offsets->type->size;
-        bytes = arena_alloc(&lowerer->capture->arena, size);
+        bytes = arena_alloc(&gl->capture->arena, size);
         value_to_native(offsets, (void *)bytes);
     }
     for (size_t at = 0; each && at + each <= size; at += each) {
-        Call *single = capture_new_call(lowerer->capture, CMD_glCallList, like);
+        Call *single = capture_new_call(gl->capture, CMD_glCallList, like);
         value_set_bits(single->args, base + read_offset(type, bytes + at));
-        gl_emit(lowerer, context, single);
+        lists_emit(gl, context, single);
     }
 }
 
 /* Within a list that has set no base, the base is that of each later call. So the list calls a stand-in, which the
  * frame defines as it goes. One that also runs at once cannot wait for that. */
-static void lower_call_lists(Lowerer *lowerer, Context *context, const Call *call)
+static void lower_call_lists(GlLowering *gl, LoweredContext *context, const Call *call)
 {
-    bool base_is_known = !context->list || context->list_base >= 0;
-    if (base_is_known || context->list_executes) {
-        GLuint base = context->list && base_is_known ? (GLuint)context->list_base : context->bindings.list_base;
+    bool base_is_known = !context->lists->open || context->lists->base >= 0;
+    if (base_is_known || context->lists->executes) {
+        GLuint base =
+            context->lists->open && base_is_known ? (GLuint)context->lists->base : bindings_list_base(context);
         if (!base_is_known)
-            gl_state(lowerer, context->list)->base = 1 + (int64_t)base;
-        expand_call_lists(lowerer, context, call, base, call);
+            state_of(gl, context->lists->open)->base = 1 + (int64_t)base;
+        expand_call_lists(gl, context, call, base, call);
         return;
     }
     Object *stand_in =
-        objects_generate(lowerer, context, GL_CLASS(display_list), UINT32_MAX - lowerer->capture->objects->len, false);
+        objects_generate(gl, context, CLASS(display_list), UINT32_MAX - gl->capture->objects->len, false);
     stand_in->label = "from list base";
-    gl_state(lowerer, stand_in)->offsets = call;
-    Call *single = capture_new_call(lowerer->capture, CMD_glCallList, call);
+    state_of(gl, stand_in)->offsets = call;
+    Call *single = capture_new_call(gl->capture, CMD_glCallList, call);
     value_set_bits(single->args, stand_in->name);
-    gl_emit(lowerer, context, single);
+    lists_emit(gl, context, single);
 }
 
 static Call *new_opening(Capture *capture, const Object *list, const Call *like, const char *comment)
@@ -77,68 +125,66 @@ static Call *new_opening(Capture *capture, const Object *list, const Call *like,
     return call;
 }
 
-static void close_list(Lowerer *lowerer, Context *context, const Call *like)
+static void close_list(GlLowering *gl, LoweredContext *context, const Call *like)
 {
-    context->list = NULL;
-    gl_emit(lowerer, context, capture_new_call(lowerer->capture, CMD_glEndList, like));
+    set_open_list(context, NULL);
+    lists_emit(gl, context, capture_new_call(gl->capture, CMD_glEndList, like));
 }
 
-static void delete_lists(Lowerer *lowerer, Context *context, const Call *call)
+static void delete_lists(GlLowering *gl, LoweredContext *context, const Call *call)
 {
     uint64_t first = value_bits(call->args),
              count = (int64_t)value_bits(&call->args[1]) < 0 ? 0 : value_bits(&call->args[1]);
-    EACH (Object, list, lowerer->capture->objects) {
-        if (list->object_class != GL_CLASS(display_list) || list->scope != context->scopes.shared ||
+    EACH (Object, list, gl->capture->objects) {
+        if (list->object_class != CLASS(display_list) || list->scope != context->scopes.shared ||
             list->name - first >= count)
             continue;
         /* To the frame a deleted list is an empty one, and this keeps its number from going to another. */
-        if (!context->list && gl_state(lowerer, list)->body) {
-            lists_lower(lowerer, context, new_opening(lowerer->capture, list, call, "The program deleted this list."));
-            close_list(lowerer, context, call);
-            g_clear_pointer(&gl_state(lowerer, list)->body, g_ptr_array_unref);
+        if (!context->lists->open && state_of(gl, list)->body) {
+            lists_lower(gl, context, new_opening(gl->capture, list, call, "The program deleted this list."));
+            close_list(gl, context, call);
+            state_of(gl, list)->body = NULL;
         }
     }
 }
 
-static void open_list(Lowerer *lowerer, Context *context, Call *call)
+static void open_list(GlLowering *gl, LoweredContext *context, Call *call)
 {
-    gl_emit(lowerer, context, call);
+    lists_emit(gl, context, call);
     Object *list = value_object(call->args);
-    if (!list || context->list)
+    if (!list || context->lists->open)
         return;
-    context->list = list;
-    context->list_executes = value_bits(&call->args[1]) == GL_COMPILE_AND_EXECUTE;
-    context->list_program = NULL;
-    context->list_base = -1;
-    ObjectState *state = gl_state(lowerer, list);
-    g_clear_pointer(&state->body, g_ptr_array_unref);
-    state->body = g_ptr_array_new();
+    set_open_list(context, list);
+    context->lists->executes = value_bits(&call->args[1]) == GL_COMPILE_AND_EXECUTE;
+    context->lists->base = -1;
+    DisplayList *state = state_of(gl, list);
+    state->body = capture_new_array(gl->capture);
     state->base = 0;
-    if (lowerer->in_frame)
-        effects_mark(lowerer, context, list, EFFECT_REMAKE);
+    if (gl->in_frame)
+        effects_mark(gl, context, list, EFFECT_REMAKE);
 }
 
-bool lists_lower(Lowerer *lowerer, Context *context, Call *call)
+bool lists_lower(GlLowering *gl, LoweredContext *context, Call *call)
 {
-    switch (gl_command(call)) {
+    switch (command_of(call)) {
     case CMD_glGenLists:
-        return lowerer->in_frame || find_list(lowerer, context, value_bits(call_arg(call, FIELD_result)));
+        return gl->in_frame || find_list(gl, context, value_bits(call_arg(call, FIELD_result)));
     case CMD_glDeleteLists:
-        delete_lists(lowerer, context, call);
+        delete_lists(gl, context, call);
         return true;
     case CMD_glCallLists:
-        lower_call_lists(lowerer, context, call);
+        lower_call_lists(gl, context, call);
         return true;
     case CMD_glNewList:
-        if (value_bits(call->args) && !find_list(lowerer, context, value_bits(call->args)))
-            objects_generate(lowerer, context, GL_CLASS(display_list), value_bits(call->args), false);
-        open_list(lowerer, context, call);
+        if (value_bits(call->args) && !find_list(gl, context, value_bits(call->args)))
+            objects_generate(gl, context, CLASS(display_list), value_bits(call->args), false);
+        open_list(gl, context, call);
         return true;
     case CMD_glEndList:
-        context->list = NULL;
+        set_open_list(context, NULL);
         return false;
     case CMD_glListBase:
-        context->list_base = (int64_t)value_bits(call->args);
+        context->lists->base = (int64_t)value_bits(call->args);
         return false;
     default:
         return false;
@@ -146,28 +192,27 @@ bool lists_lower(Lowerer *lowerer, Context *context, Call *call)
 }
 
 /* The hook records what such a pop brings back only where it is not in a list. */
-static void check_pop(Lowerer *lowerer, const Context *context, const Call *listed)
+static void check_pop(GlLowering *gl, const LoweredContext *context, const Call *listed)
 {
-    const Bindings *top = context->attribute_stack ? context->attribute_stack->data : NULL;
-    if (lowerer->in_frame && gl_command(listed) == CMD_glPopAttrib && top && !top->pushed_in_frame)
-        capture_warn(lowerer->capture, WARNING_STATE_NOT_READ,
+    if (command_of(listed) == CMD_glPopAttrib && bindings_pops_earlier_push(gl, context, listed))
+        capture_warn(gl->capture, WARNING_STATE_NOT_READ,
                      "a display list pops attributes that were pushed before the frame");
 }
 
-void lists_remember(Lowerer *lowerer, Context *context, Call *call)
+static void remember(GlLowering *gl, LoweredContext *context, Call *call)
 {
-    if (context->list_executes)
-        check_pop(lowerer, context, call);
-    const Facts *facts = gl_facts(lowerer, call->command);
-    GPtrArray *body = gl_state(lowerer, context->list)->body;
-    /* A mesh is thousands of calls that all tell the same. */
-    bool repeats = !facts->track && !facts->edits && facts->key < 0 &&
-                   !(call->command->traits & (TRAIT_pushes | TRAIT_pops)) && gl_command(call) != CMD_glCallList;
+    if (context->lists->executes)
+        check_pop(gl, context, call);
+    const CommandRules *rules = command_rules(call->command);
+    GPtrArray *body = state_of(gl, context->lists->open)->body;
+    /* A mesh is thousands of calls with the same effect, of which one is enough. */
+    bool repeats = !rules->tracks && !rules->edits && rules->key < 0 &&
+                   !(call->command->traits & (TRAIT_pushes | TRAIT_pops)) && command_of(call) != CMD_glCallList;
     for (unsigned i = body->len; repeats && i > 0 && body->len - i < RECENT; i--) {
         const Call *earlier = body->pdata[i - 1];
         if (earlier->command == call->command)
             return;
-        repeats = !gl_facts(lowerer, earlier->command)->track && gl_command(earlier) != CMD_glCallList;
+        repeats = !command_rules(earlier->command)->tracks && command_of(earlier) != CMD_glCallList;
     }
     g_ptr_array_add(body, call);
 }
@@ -175,25 +220,26 @@ void lists_remember(Lowerer *lowerer, Context *context, Call *call)
 static bool is_within_primitive(const GPtrArray *frame)
 {
     for (unsigned i = frame->len; i-- > 0;)
-        if (gl_command(frame->pdata[i]) == CMD_glBegin || gl_command(frame->pdata[i]) == CMD_glEnd)
-            return gl_command(frame->pdata[i]) == CMD_glBegin;
+        if (command_of(frame->pdata[i]) == CMD_glBegin || command_of(frame->pdata[i]) == CMD_glEnd)
+            return command_of(frame->pdata[i]) == CMD_glBegin;
     return false;
 }
 
-/* Goes ahead of the frame's last call, which is the glCallList that leads here. */
-static void define_stand_in(Lowerer *lowerer, Context *context, Object *stand_in)
+/* The definition goes ahead of the frame's last call, which is the glCallList that leads here. */
+static void define_stand_in(GlLowering *gl, LoweredContext *context, Object *stand_in)
 {
-    Capture *capture = lowerer->capture;
-    Call *caller = g_ptr_array_steal_index(lowerer->frame, lowerer->frame->len - 1);
-    lists_lower(lowerer, context, new_opening(capture, stand_in, caller, "A glCallLists within the next list."));
-    expand_call_lists(lowerer, context, gl_state(lowerer, stand_in)->offsets, context->bindings.list_base, caller);
-    close_list(lowerer, context, caller);
-    gl_state(lowerer, stand_in)->base = 1 + (int64_t)context->bindings.list_base;
-    g_ptr_array_add(lowerer->frame, caller);
+    Capture *capture = gl->capture;
+    GPtrArray *frame = output_lists(gl)->frame;
+    Call *caller = g_ptr_array_steal_index(frame, frame->len - 1);
+    lists_lower(gl, context, new_opening(capture, stand_in, caller, "A glCallLists within the next list."));
+    expand_call_lists(gl, context, state_of(gl, stand_in)->offsets, bindings_list_base(context), caller);
+    close_list(gl, context, caller);
+    state_of(gl, stand_in)->base = 1 + (int64_t)bindings_list_base(context);
+    g_ptr_array_add(frame, caller);
 }
 
 /* In a list, a draw from arrays is kept as its vertices, and the last one's values stay current. */
-static void touch_current_values(Context *context)
+static void touch_current_values(LoweredContext *context)
 {
     static const char *const FAMILIES[] = {"color",          "secondary_color",    "normal",   "index", "edge_flag",
                                            "fog_coordinate", "texture_coordinate", "attribute"};
@@ -202,16 +248,16 @@ static void touch_current_values(Context *context)
 }
 
 /* A stand-in can have only one base in each of the frame's calls. */
-static void follow_base(Lowerer *lowerer, Context *context, Object *list)
+static void follow_base(GlLowering *gl, LoweredContext *context, Object *list)
 {
-    ObjectState *state = gl_state(lowerer, list);
-    const Call *caller = lowerer->frame->len ? lowerer->frame->pdata[lowerer->frame->len - 1] : NULL;
-    bool fits = state->base - 1 == context->bindings.list_base || (!state->base && !state->offsets);
-    if (!fits && state->offsets && lowerer->in_frame && state->caller != caller && !context->list &&
-        !is_within_primitive(lowerer->frame))
-        define_stand_in(lowerer, context, list);
+    DisplayList *state = state_of(gl, list);
+    const Call *caller = output_last_in_frame(gl);
+    bool fits = state->base - 1 == bindings_list_base(context) || (!state->base && !state->offsets);
+    if (!fits && state->offsets && gl->in_frame && state->caller != caller && !context->lists->open &&
+        !is_within_primitive(output_lists(gl)->frame))
+        define_stand_in(gl, context, list);
     else if (!fits)
-        capture_warn(lowerer->capture, WARNING_LIST_BASE,
+        capture_warn(gl->capture, WARNING_LIST_BASE,
                      "a display list calls others from a list base that it does not set");
     state->caller = caller;
 }
@@ -225,37 +271,54 @@ static void find_local_name(Value *value, G_GNUC_UNUSED const Field *field, G_GN
 
 /* A list holds numbers, which mean the objects of whichever context calls it. And the hook cannot see an older
  * list ask for a query's result, so the frame must have counted that itself. */
-static void check_local_names(Lowerer *lowerer, const Context *context, Call *listed)
+static void check_local_names(GlLowering *gl, const LoweredContext *context, Call *listed)
 {
     const Value *name = NULL;
     call_visit(listed, find_local_name, (void *)&name);
     if (name && (!value_object(name) || listed->tag.context != context->number))
-        capture_warn(lowerer->capture, WARNING_INEXACT_CALL,
+        capture_warn(gl->capture, WARNING_INEXACT_CALL,
                      "%s in a display list names an object that the list was not compiled with", listed->command->name);
-    else if (name && gl_command(listed) == CMD_glBeginConditionalRender && listed->tag.phase != PHASE_FRAME &&
+    else if (name && command_of(listed) == CMD_glBeginConditionalRender && listed->tag.phase != PHASE_FRAME &&
              !(tracked(name->object)->effects & EFFECT_REMAKE))
-        capture_warn(lowerer->capture, WARNING_STATE_NOT_READ,
+        capture_warn(gl->capture, WARNING_STATE_NOT_READ,
                      "a display list draws on the condition of a query from before the frame");
 }
 
-void lists_execute(Lowerer *lowerer, Context *context, const Call *call, unsigned depth)
+static void execute(GlLowering *gl, LoweredContext *context, const Call *call, unsigned depth)
 {
     Object *list = value_object(call->args);
-    ObjectState *state = list ? gl_state(lowerer, list) : NULL;
+    DisplayList *state = list ? state_of(gl, list) : NULL;
     if (state)
-        follow_base(lowerer, context, list);
+        follow_base(gl, context, list);
     if (!state || !state->body || state->running || depth >= DEEPEST_NESTING)
         return;
     state->running = true;
     EACH (Call, listed, state->body) {
-        check_local_names(lowerer, context, listed);
-        check_pop(lowerer, context, listed);
-        if (gl_command(listed) == CMD_glCallList)
-            lists_execute(lowerer, context, listed, depth + 1);
+        check_local_names(gl, context, listed);
+        check_pop(gl, context, listed);
+        if (command_of(listed) == CMD_glCallList)
+            execute(gl, context, listed, depth + 1);
         else
-            gl_execute(lowerer, context, listed);
+            emit_run(gl, context, listed);
         if (listed->command->traits & TRAIT_vertices)
             touch_current_values(context);
     }
     state->running = false;
+}
+
+void lists_emit(GlLowering *gl, LoweredContext *context, Call *call)
+{
+    if (!emit_add(gl, context, call))
+        return;
+    bool compiled = context->lists->open && !(call->command->traits & (TRAIT_immediate | TRAIT_pseudo));
+    if (compiled)
+        remember(gl, context, call);
+    if (compiled && !context->lists->executes)
+        return;
+    if (gl->in_frame)
+        passes_follow(gl, context, call);
+    if (command_of(call) == CMD_glCallList)
+        execute(gl, context, call, 0);
+    else
+        emit_run(gl, context, call);
 }

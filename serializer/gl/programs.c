@@ -1,6 +1,7 @@
-/* Shaders become files. Uniform locations, block indices and subroutine indices, which each driver chooses anew, become
- * members of their program that the replay looks up by name. */
-#include "serializer/gl/lowering.h"
+#include "serializer/gl/programs.h"
+
+#include "serializer/gl/bindings.h"
+#include "serializer/object_table.h"
 
 static const struct {
     GLenum type;
@@ -10,6 +11,52 @@ static const struct {
     {GL_TESS_CONTROL_SHADER, "tesc"},    {GL_TESS_EVALUATION_SHADER, "tese"},   {GL_COMPUTE_SHADER, "comp"},
     {GL_VERTEX_PROGRAM_ARB, "vert.asm"}, {GL_FRAGMENT_PROGRAM_ARB, "frag.asm"},
 };
+
+/* A shader or a program. */
+typedef struct ProgramParts {
+    const char *stage;   /* a shader's, as a file ending */
+    GHashTable *members; /* a program's, by member_key() */
+} ProgramParts;
+
+struct CapturePrograms {
+    GHashTable *by_name; /* the latest shader or program of each scope and name, which outlives its deletion */
+    ObjectTable parts;
+};
+
+struct ContextPrograms {
+    bool compiling;       /* a display list */
+    Object *list_program; /* the one that the list has chosen so far */
+};
+
+void programs_init(GlLowering *gl)
+{
+    gl->programs = ARENA_NEW(&gl->capture->arena, struct CapturePrograms, 1);
+    gl->programs->by_name = capture_new_table(gl->capture);
+    gl->programs->parts = OBJECT_TABLE(gl->capture, ProgramParts);
+}
+
+void programs_init_context(GlLowering *gl, LoweredContext *context)
+{
+    context->programs = ARENA_NEW(&gl->capture->arena, struct ContextPrograms, 1);
+}
+
+void programs_set_compiling(LoweredContext *context, bool compiling)
+{
+    *context->programs = (struct ContextPrograms){.compiling = compiling};
+}
+
+static ProgramParts *parts_of(const GlLowering *gl, const Object *object)
+{
+    return object_table_at(&gl->programs->parts, object);
+}
+
+static GHashTable *members_of(const GlLowering *gl, const Object *program)
+{
+    ProgramParts *parts = parts_of(gl, program);
+    if (!parts->members)
+        parts->members = capture_new_table(gl->capture);
+    return parts->members;
+}
 
 static const char *ending_of(const Value *type)
 {
@@ -24,72 +71,65 @@ static void *key_of(uint32_t high, uint64_t low)
     return GSIZE_TO_POINTER((uint64_t)high << 32 | (uint32_t)low);
 }
 
-Object *programs_find(const Lowerer *lowerer, Scopes scopes, uint64_t name)
+Object *programs_find(const GlLowering *gl, Scopes scopes, uint64_t name)
 {
-    return g_hash_table_lookup(lowerer->shaders, key_of(scopes.shared, name));
-}
-
-Object *programs_current(Lowerer *lowerer, const Context *context)
-{
-    Object *program = bindings_get(context, GL_CLASS(program), 0, 0);
-    Object *pipeline = bindings_get(context, GL_CLASS(program_pipeline), 0, 0);
-    return program || !pipeline ? program : g_hash_table_lookup(gl_related(lowerer, pipeline), NULL);
+    return g_hash_table_lookup(gl->programs->by_name, key_of(scopes.shared, name));
 }
 
 /* Each class has its own numbers, and so has each stage for its subroutines. */
 static void *member_key(const Call *call, const Value *number)
 {
     const ObjectClass *object_class = number->type->object_class;
-    uint64_t stage = object_class == GL_CLASS(subroutine) ? value_bits(call_arg(call, FIELD_shadertype)) : 0;
+    uint64_t stage = object_class == CLASS(subroutine) ? value_bits(call_arg(call, FIELD_shadertype)) : 0;
     return key_of((uint32_t)(stage << 8 | (uint64_t)(object_class - gl_api.classes)), number->bits);
 }
 
-static bool define_member(Lowerer *lowerer, Object *program, const Call *call, Value *result)
+static bool define_member(GlLowering *gl, Object *program, const Call *call, Value *result)
 {
     const Value *name = &call->args[call->command->parameter_count - 1];
     if (!program || (GLint)result->bits == -1 || name->kind != VALUE_STRING)
         return false;
-    GHashTable *members = gl_related(lowerer, program);
+    GHashTable *members = members_of(gl, program);
     Object *member = g_hash_table_lookup(members, member_key(call, result));
     if (!member || !g_str_equal(member->label, name->text)) {
-        member = identity_invent(lowerer->capture, result->type->object_class, program, name->text);
+        member = identity_invent(gl->capture, result->type->object_class, program, name->text);
         g_hash_table_insert(members, member_key(call, result), member);
     }
     value_set_object(result, member);
     return true;
 }
 
-static void use_member(Lowerer *lowerer, Object *program, const Call *call, Value *value)
+static void use_member(GlLowering *gl, Object *program, const Call *call, Value *value)
 {
     for (uint32_t i = 0; value->kind == VALUE_LIST && i < value->count; i++)
-        use_member(lowerer, program, call, &value->items[i]);
+        use_member(gl, program, call, &value->items[i]);
     Object *member =
-        value->kind == VALUE_NUMBER ? g_hash_table_lookup(gl_related(lowerer, program), member_key(call, value)) : NULL;
+        value->kind == VALUE_NUMBER ? g_hash_table_lookup(members_of(gl, program), member_key(call, value)) : NULL;
     if (member)
         value_set_object(value, member);
 }
 
 bool programs_is_member(const ObjectClass *object_class)
 {
-    return object_class == GL_CLASS(location) || object_class == GL_CLASS(uniform_block) ||
-           object_class == GL_CLASS(storage_block) || object_class == GL_CLASS(subroutine);
+    return object_class == CLASS(location) || object_class == CLASS(uniform_block) ||
+           object_class == CLASS(storage_block) || object_class == CLASS(subroutine);
 }
 
-bool programs_resolve(Lowerer *lowerer, Context *context, Call *call)
+bool programs_resolve(GlLowering *gl, LoweredContext *context, Call *call)
 {
     const Type *arguments = &call->command->arguments;
     for (uint32_t i = 0; i < arguments->field_count; i++) {
         if (!programs_is_member(arguments->fields[i].type->object_class))
             continue;
-        bool named = arguments->fields[0].type->object_class == GL_CLASS(program);
-        Object *program = named ? programs_find(lowerer, context->scopes, value_bits(call->args))
-                                : programs_current(lowerer, context);
-        if (!named && context->list && context->list_program)
-            program = context->list_program;
+        bool named = arguments->fields[0].type->object_class == CLASS(program);
+        Object *program =
+            named ? programs_find(gl, context->scopes, value_bits(call->args)) : bindings_program(gl, context);
+        if (!named && context->programs->list_program)
+            program = context->programs->list_program;
         if (arguments->fields[i].flags & ROLE_RESULT)
-            return define_member(lowerer, program, call, &call->args[i]);
+            return define_member(gl, program, call, &call->args[i]);
         if (program)
-            use_member(lowerer, program, call, &call->args[i]);
+            use_member(gl, program, call, &call->args[i]);
     }
     return true;
 }
@@ -112,40 +152,40 @@ static void lower_strings(Capture *capture, Value *strings, Object *subject, con
             strings->items[i] = shader_text(capture, &strings->items[i], subject, ending);
 }
 
-static void lower_source(Lowerer *lowerer, Call *call)
+static void lower_source(GlLowering *gl, Call *call)
 {
     Object *shader = value_object(call->args);
-    const char *stage = shader ? gl_state(lowerer, shader)->stage : NULL;
-    lower_strings(lowerer->capture, &call->args[2], call->owner ? call->owner : shader, stage ? stage : "glsl");
+    const char *stage = shader ? parts_of(gl, shader)->stage : NULL;
+    lower_strings(gl->capture, &call->args[2], call->owner ? call->owner : shader, stage ? stage : "glsl");
     call->args[3] = (Value){.kind = VALUE_NULL, .type = call->args[3].type};
 }
 
-static void lower_assembly(Lowerer *lowerer, const Context *context, Call *call)
+static void lower_assembly(GlLowering *gl, const LoweredContext *context, Call *call)
 {
     Value *text = call_arg(call, FIELD_string), *length = call_arg(call, FIELD_len);
     if (text->kind != VALUE_DATA && text->kind != VALUE_STRING)
         return;
-    *text = shader_text(lowerer->capture, text, effects_subject(lowerer, context, call),
-                        ending_of(call_arg(call, FIELD_target)));
+    *text =
+        shader_text(gl->capture, text, bindings_subject(gl, context, call), ending_of(call_arg(call, FIELD_target)));
     *length = (Value){.kind = VALUE_SIZE, .type = length->type, .asset = text->asset};
 }
 
-void programs_lower(Lowerer *lowerer, Context *context, Call *call)
+void programs_lower(GlLowering *gl, LoweredContext *context, Call *call)
 {
     const Command *command = call->command;
     Object *made = command->arguments.field_count > command->parameter_count
                        ? value_object(&call->args[command->parameter_count])
                        : NULL;
-    if (made && (made->object_class == GL_CLASS(shader) || made->object_class == GL_CLASS(program))) {
-        g_hash_table_insert(lowerer->shaders, key_of(context->scopes.shared, made->name), made);
-        gl_state(lowerer, made)->stage = command->parameter_count ? ending_of(call->args) : NULL;
+    if (made && (made->object_class == CLASS(shader) || made->object_class == CLASS(program))) {
+        g_hash_table_insert(gl->programs->by_name, key_of(context->scopes.shared, made->name), made);
+        parts_of(gl, made)->stage = command->parameter_count ? ending_of(call->args) : NULL;
         if (call_arg(call, FIELD_strings))
-            lower_strings(lowerer->capture, call_arg(call, FIELD_strings), made, ending_of(call->args));
+            lower_strings(gl->capture, call_arg(call, FIELD_strings), made, ending_of(call->args));
     }
-    if (gl_command(call) == CMD_glShaderSource)
-        lower_source(lowerer, call);
-    else if (gl_command(call) == CMD_glProgramStringARB || gl_command(call) == CMD_glNamedProgramStringEXT)
-        lower_assembly(lowerer, context, call);
-    else if (gl_command(call) == CMD_glUseProgram && context->list)
-        context->list_program = value_object(call->args);
+    if (command_of(call) == CMD_glShaderSource)
+        lower_source(gl, call);
+    else if (command_of(call) == CANONICAL_glProgramStringARB || command_of(call) == CANONICAL_glNamedProgramStringEXT)
+        lower_assembly(gl, context, call);
+    else if (command_of(call) == CMD_glUseProgram && context->programs->compiling)
+        context->programs->list_program = value_object(call->args);
 }

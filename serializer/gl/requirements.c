@@ -1,20 +1,18 @@
-/* Makes the replay name what a driver lacks before it draws: each context begins by requiring the versions or
- * extensions of the commands and shaders that it uses. */
-#include "serializer/gl/lowering.h"
+#include "serializer/gl/requirements.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct Needs {
-    const Context *context;
+typedef struct ContextNeeds {
+    const LoweredContext *context;
     unsigned had;       /* the program's version, which may be higher than it asked for */
     unsigned version;   /* the highest that has no extension to stand in for it */
     GPtrArray *choices; /* each a list of versions and extensions, any of which will do */
     GStrv listed;       /* the extensions that the program's context had */
     bool seen[CMD_COUNT];
-} Needs;
+} ContextNeeds;
 
-static const char *version_prefix(const Context *context)
+static const char *version_prefix(const LoweredContext *context)
 {
     return context->profile != PROFILE_ES ? "GL_VERSION_"
            : context->version < 20        ? "GL_VERSION_ES_CM_"
@@ -22,20 +20,20 @@ static const char *version_prefix(const Context *context)
 }
 
 /* What any context of this profile has. */
-static unsigned least_version(const Context *context)
+static unsigned least_version(const LoweredContext *context)
 {
     return context->profile == PROFILE_CORE ? 31 : context->profile == PROFILE_ES ? 20 : 21;
 }
 
-static unsigned version_in(const Context *context, const char *provider)
+static unsigned version_in(const LoweredContext *context, const char *provider)
 {
     const char *digits =
         g_str_has_prefix(provider, version_prefix(context)) ? provider + strlen(version_prefix(context)) : "";
     return g_ascii_isdigit(*digits) ? (unsigned)(digits[0] - '0') * 10 + (unsigned)(digits[2] - '0') : 0;
 }
 
-/* Takes the text. */
-static void need_one_of(Needs *needs, char *choice)
+/* Frees or keeps the text. */
+static void need_one_of(ContextNeeds *needs, char *choice)
 {
     if (*choice && !g_ptr_array_find_with_equal_func(needs->choices, choice, g_str_equal, NULL))
         g_ptr_array_add(needs->choices, choice);
@@ -44,7 +42,7 @@ static void need_one_of(Needs *needs, char *choice)
 }
 
 /* libepoxy falls back on a command's aliases, so their providers count too. */
-static void need_command(Needs *needs, const Command *command)
+static void need_command(ContextNeeds *needs, const Command *command)
 {
     g_autoptr(GString) extensions = g_string_new(NULL);
     unsigned version = 0;
@@ -71,7 +69,7 @@ static void need_command(Needs *needs, const Command *command)
 
 /* Only those that the program's driver listed, lest the replay refuse the very driver that it was captured on. What
  * follows an #if may be meant for others, so the search stops at the first. */
-static void need_shader_extensions(Needs *needs, const char *text)
+static void need_shader_extensions(ContextNeeds *needs, const char *text)
 {
     g_auto(GStrv) lines = g_strsplit(strstr(text, "require") ? text : "", "\n", 0);
     for (char **line = lines; *line; line++) {
@@ -87,7 +85,7 @@ static void need_shader_extensions(Needs *needs, const char *text)
 static void need_shader(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNUSED unsigned flags, void *user)
 {
     static const unsigned EARLY_VERSIONS[] = {20, 21, 30, 31, 32}; /* of GLSL 1.10 to 1.50 */
-    Needs *needs = user;
+    ContextNeeds *needs = user;
     if (value->kind != VALUE_DATA || value->asset->kind != ASSET_SHADER)
         return;
     g_autofree char *text = g_strndup((const char *)value->asset->bytes, value->asset->size);
@@ -101,7 +99,7 @@ static void need_shader(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_U
         needs->version = MAX(needs->version, version);
 }
 
-static void add_requirement(Capture *capture, const Context *context, const char *text, unsigned *at)
+static void add_requirement(Capture *capture, const LoweredContext *context, const char *text, unsigned *at)
 {
     Call *call = capture_new_call(capture, CMD_require, NULL);
     call->tag = (CallTag){.context = context->number, .phase = PHASE_CREATE};
@@ -110,7 +108,7 @@ static void add_requirement(Capture *capture, const Context *context, const char
 }
 
 /* The note is GL_VERSION of one of the contexts, so it serves only for those of its kind. */
-static unsigned version_had(const Capture *capture, const Context *context)
+static unsigned version_had(const Capture *capture, const LoweredContext *context)
 {
     EACH (TextPair, note, capture->notes) {
         const char *digits = note->value + strcspn(note->value, "0123456789");
@@ -124,7 +122,7 @@ static unsigned version_had(const Capture *capture, const Context *context)
 }
 
 /* The note is for this file alone, and too long for a manifest. */
-static GStrv take_extensions(Capture *capture, const Context *context)
+static GStrv extract_extensions(Capture *capture, const LoweredContext *context)
 {
     g_autofree char *key = g_strdup_printf("extensions %u", context->number);
     EACH (TextPair, note, capture->notes)
@@ -133,22 +131,22 @@ static GStrv take_extensions(Capture *capture, const Context *context)
     return g_new0(char *, 1);
 }
 
-static void require_for(Capture *capture, const Context *context, unsigned *at)
+static void require_for(Capture *capture, const LoweredContext *context, unsigned *at)
 {
     g_autoptr(GPtrArray) choices = g_ptr_array_new_with_free_func(g_free);
-    g_auto(GStrv) listed = take_extensions(capture, context);
-    Needs needs = {.context = context,
-                   .version = least_version(context),
-                   .had = version_had(capture, context),
-                   .choices = choices,
-                   .listed = listed};
+    g_auto(GStrv) listed = extract_extensions(capture, context);
+    ContextNeeds needs = {.context = context,
+                          .version = least_version(context),
+                          .had = version_had(capture, context),
+                          .choices = choices,
+                          .listed = listed};
     EACH (Call, call, capture->calls) {
         if (call->tag.context != context->number || call->disabled || (call->command->traits & TRAIT_pseudo))
             continue;
-        if (!needs.seen[gl_command(call)])
+        if (!needs.seen[command_of(call)])
             need_command(&needs, call->command);
-        needs.seen[gl_command(call)] = true;
-        if (gl_command(call) == CMD_glShaderSource || gl_command(call) == CMD_glCreateShaderProgramv)
+        needs.seen[command_of(call)] = true;
+        if (command_of(call) == CMD_glShaderSource || command_of(call) == CMD_glCreateShaderProgramv)
             call_visit(call, need_shader, &needs);
     }
     if (needs.version > least_version(context)) {
@@ -161,13 +159,13 @@ static void require_for(Capture *capture, const Context *context, unsigned *at)
             add_requirement(capture, context, choice, at);
 }
 
-void requirements_add(Capture *capture)
+void requirements_add(const GlLowering *gl)
 {
-    const Lowerer *lowerer = capture->state;
+    Capture *capture = gl->capture;
     unsigned at = 0;
     while (at < capture->calls->len && !((Call *)capture->calls->pdata[at])->tag.context &&
            ((Call *)capture->calls->pdata[at])->tag.phase != PHASE_FRAME)
         at++;
-    EACH (Context, context, lowerer->contexts)
+    EACH (LoweredContext, context, gl->contexts)
         require_for(capture, context, &at);
 }

@@ -1,46 +1,47 @@
-/* Buffer device addresses in the program's data, which are other addresses in a replay. */
-#include "serializer/vulkan/lowering.h"
+#include "serializer/vulkan/addresses.h"
 
-typedef struct Range {
+#include "serializer/vulkan/command.h"
+
+typedef struct AddressRange {
     uint64_t start, size;
-} Range;
+} AddressRange;
 
-static bool holds_address(const Asset *data, const GArray *ranges, Range all)
+static bool holds_address(const Asset *data, const GArray *ranges, AddressRange all)
 {
     for (size_t at = 0; at + sizeof(uint64_t) <= data->size; at += sizeof(uint64_t)) {
         uint64_t word;
         memcpy(&word, data->bytes + at, sizeof word);
         for (unsigned i = 0; word - all.start < all.size && i < ranges->len; i++)
-            if (word - g_array_index(ranges, Range, i).start < g_array_index(ranges, Range, i).size)
+            if (word - g_array_index(ranges, AddressRange, i).start < g_array_index(ranges, AddressRange, i).size)
                 return true;
     }
     return false;
 }
 
-typedef struct Search {
+typedef struct AddressSearch {
     const GArray *ranges;
-    Range all;
+    AddressRange all;
     GPtrArray *found;
-} Search;
+} AddressSearch;
 
 static void find_addresses(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNUSED unsigned flags, void *user)
 {
-    const Search *search = user;
+    const AddressSearch *search = user;
     if (value->kind == VALUE_DATA && value->type->kind == KIND_VOID &&
         holds_address(value->asset, search->ranges, search->all))
         g_ptr_array_add(search->found, value);
 }
 
 /* Any word that could be an address is taken for one. A shader can reach every buffer that has one, so all are kept. */
-void vulkan_relocate_addresses(Capture *capture)
+void addresses_relocate(Capture *capture)
 {
-    g_autoptr(GArray) ranges = g_array_new(false, false, sizeof(Range));
+    g_autoptr(GArray) ranges = g_array_new(false, false, sizeof(AddressRange));
     uint64_t lowest = UINT64_MAX, highest = 0;
     EACH (Call, call, capture->calls) {
-        const Value *info = core_command(call) == CMD_map_address ? creation_info(capture, &call->args[0]) : NULL;
+        const Value *info = command_of(call) == CMD_map_address ? command_create_info(&call->args[0]) : NULL;
         if (!value_member(info, FIELD_size))
             continue;
-        Range range = {value_bits(call_arg(call, FIELD_captured)), value_bits(value_member(info, FIELD_size))};
+        AddressRange range = {value_bits(call_arg(call, FIELD_captured)), value_bits(value_member(info, FIELD_size))};
         g_array_append_val(ranges, range);
         lowest = MIN(lowest, range.start);
         highest = MAX(highest, range.start + range.size);
@@ -53,8 +54,8 @@ void vulkan_relocate_addresses(Capture *capture)
 
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     EACH (Call, call, capture->calls)
-        if (core_command(call) != CMD_upload_image && core_command(call) != CMD_write_image)
-            call_visit(call, find_addresses, &(Search){ranges, {lowest, highest - lowest}, found});
+        if (command_of(call) != CMD_upload_image && command_of(call) != CMD_write_image)
+            call_visit(call, find_addresses, &(AddressSearch){ranges, {lowest, highest - lowest}, found});
     EACH (Value, value, found) {
         Call *relocate = capture_new_call(capture, CMD_relocated, NULL);
         value_set_bits(call_arg(relocate, FIELD_size), value->asset->size);

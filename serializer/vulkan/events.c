@@ -1,23 +1,26 @@
-/* A wait for an event must match the command that set it, and a replay lacks those of earlier frames; nor can the host
- * set a device-only event in their place. All of their work is done, though, so such a wait becomes the barrier that it
- * also is. Within a render pass, where it can change no layout and a barrier may not stand, it just goes. */
-#include "serializer/vulkan/lowering.h"
+#include "serializer/vulkan/events.h"
 
-static void note_setter(Capture *capture, const Call *call, Setter setter)
+#include "serializer/object_table.h"
+#include "serializer/vulkan/command.h"
+
+/* Who has set an event. One that is not set counts as the host's, since only the host could end a wait for it. */
+typedef enum Setter { SETTER_EARLIER_FRAME, SETTER_DEVICE, SETTER_HOST } Setter;
+
+static Setter *setter_of(ObjectTable *setters, const Value *event)
 {
-    facts_of(capture, value_object(call_arg(call, FIELD_event)))->setter = setter;
+    return object_table_at(setters, value_object(event));
 }
 
-static Setter setter_of(Capture *capture, const Value *event)
+static void note_setter(ObjectTable *setters, const Call *call, Setter setter)
 {
-    return facts_of(capture, value_object(event))->setter;
+    *setter_of(setters, call_arg(call, FIELD_event)) = setter;
 }
 
-static bool any_set_by(Capture *capture, const Call *wait, Setter setter)
+static bool any_set_by(ObjectTable *setters, const Call *wait, Setter setter)
 {
     const Value *events = call_arg(wait, FIELD_pEvents);
-    for (uint32_t i = 0; i < list_length(events); i++)
-        if (setter_of(capture, &events->items[i]) == setter)
+    for (uint32_t i = 0; i < value_length(events); i++)
+        if (*setter_of(setters, &events->items[i]) == setter)
             return true;
     return false;
 }
@@ -46,13 +49,13 @@ static void add_barrier2(Capture *capture, const Call *wait, const Value *depend
 }
 
 /* Keeps the wait for the events that this frame sets, if there are any. */
-static void trim_wait(Capture *capture, Call *wait, bool in_pass)
+static void trim_wait(Capture *capture, ObjectTable *setters, Call *wait, bool in_pass)
 {
     Value *events = call_arg(wait, FIELD_pEvents), *dependencies = call_arg(wait, FIELD_pDependencyInfos);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < events->count; i++) {
-        bool has_dependency = i < list_length(dependencies);
-        if (setter_of(capture, &events->items[i]) != SETTER_EARLIER_FRAME) {
+        bool has_dependency = i < value_length(dependencies);
+        if (*setter_of(setters, &events->items[i]) != SETTER_EARLIER_FRAME) {
             if (has_dependency)
                 dependencies->items[kept] = dependencies->items[i];
             events->items[kept++] = events->items[i];
@@ -61,61 +64,53 @@ static void trim_wait(Capture *capture, Call *wait, bool in_pass)
         }
     }
     events->count = kept;
-    if (list_length(dependencies) > kept)
+    if (value_length(dependencies) > kept)
         dependencies->count = kept;
     value_set_bits(call_arg(wait, FIELD_eventCount), kept);
     if (kept)
         g_ptr_array_add(capture->calls, wait);
 }
 
-static void follow(Capture *capture, const Call *call, bool *in_pass)
+static void follow(ObjectTable *setters, const Call *call)
 {
-    switch (core_command(call)) {
+    switch (command_of(call)) {
     case CMD_vkCmdSetEvent:
     case CMD_vkCmdSetEvent2:
-        note_setter(capture, call, SETTER_DEVICE);
+        note_setter(setters, call, SETTER_DEVICE);
         break;
     case CMD_vkSetEvent:
-        note_setter(capture, call, call->tag.phase == PHASE_FRAME ? SETTER_HOST : SETTER_EARLIER_FRAME);
+        note_setter(setters, call, call->tag.phase == PHASE_FRAME ? SETTER_HOST : SETTER_EARLIER_FRAME);
         break;
     case CMD_vkResetEvent:
     case CMD_vkCmdResetEvent:
     case CMD_vkCmdResetEvent2:
-        note_setter(capture, call, SETTER_HOST);
+        note_setter(setters, call, SETTER_HOST);
         break;
     case CMD_vkCreateEvent:
-        if (call->tag.phase == PHASE_FRAME && list_length(call_arg(call, FIELD_pEvent)))
-            facts_of(capture, value_object(call_arg(call, FIELD_pEvent)->items))->setter = SETTER_HOST;
-        break;
-    case CMD_vkCmdBeginRenderPass:
-    case CMD_vkCmdBeginRenderPass2:
-    case CMD_vkCmdBeginRendering:
-        *in_pass = true;
-        break;
-    case CMD_vkCmdEndRenderPass:
-    case CMD_vkCmdEndRenderPass2:
-    case CMD_vkCmdEndRendering:
-        *in_pass = false;
+        if (call->tag.phase == PHASE_FRAME && value_length(call_arg(call, FIELD_pEvent)))
+            *setter_of(setters, call_arg(call, FIELD_pEvent)->items) = SETTER_HOST;
         break;
     default:
         break;
     }
 }
 
-void vulkan_settle_events(Capture *capture)
+void events_rewrite_waits(Capture *capture)
 {
-    g_autoptr(GPtrArray) calls = g_steal_pointer(&capture->calls);
-    capture->calls = g_ptr_array_sized_new(calls->len);
+    g_autoptr(GPtrArray) calls = capture_restart_calls(capture);
+    ObjectTable setters = OBJECT_TABLE(capture, Setter);
     bool in_pass = false;
     EACH (Call, call, calls) {
-        follow(capture, call, &in_pass);
-        uint32_t command = core_command(call);
+        follow(&setters, call);
+        uint64_t traits = call->command->traits;
+        in_pass = (in_pass || (traits & TRAIT_opens_render_pass)) && !(traits & TRAIT_closes_render_pass);
+        uint32_t command = command_of(call);
         bool waits = command == CMD_vkCmdWaitEvents || command == CMD_vkCmdWaitEvents2;
-        if (!waits || !any_set_by(capture, call, SETTER_EARLIER_FRAME))
+        if (!waits || !any_set_by(&setters, call, SETTER_EARLIER_FRAME))
             g_ptr_array_add(capture->calls, call);
-        else if (command == CMD_vkCmdWaitEvents && !in_pass && !any_set_by(capture, call, SETTER_HOST))
+        else if (command == CMD_vkCmdWaitEvents && !in_pass && !any_set_by(&setters, call, SETTER_HOST))
             add_barrier(capture, call);
         else
-            trim_wait(capture, call, in_pass);
+            trim_wait(capture, &setters, call, in_pass);
     }
 }

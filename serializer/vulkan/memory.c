@@ -1,36 +1,45 @@
-/* Where resources go. Each gets memory of its own, but for those that overlapped. */
-#include "serializer/vulkan/lowering.h"
+#include "serializer/vulkan/memory.h"
+
+#include "serializer/identity.h"
+#include "serializer/object_table.h"
+#include "serializer/vulkan/command.h"
 
 static const uint64_t HOST_MEMORY = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
 
+typedef struct ResourceUse {
+    bool host_written, aliased;
+} ResourceUse;
+
 static bool is_image(const Call *placement)
 {
-    return placement->owner->object_class == &vulkan_api.classes[CLASS_VkImage];
+    return placement->owner->object_class == CLASS(VkImage);
 }
 
-static uint64_t properties_of(Capture *capture, const Call *placement)
+static uint64_t properties_of(const ResourceUse *use, const Call *placement)
 {
-    bool host = facts_of(capture, placement->owner)->host_written || value_bits(call_arg(placement, FIELD_mapped));
+    bool host = use->host_written || value_bits(call_arg(placement, FIELD_mapped));
     return host ? HOST_MEMORY : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
 }
 
 /* `shared` leads from the program's allocations to the calls that make ours. */
-static Call *bind_shared(Capture *capture, const Call *placement, GHashTable *shared, GPtrArray *out)
+static Call *bind_shared(Capture *capture, const ResourceUse *use, const Call *placement, GHashTable *shared,
+                         GPtrArray *out)
 {
     uint64_t *key = &call_arg(placement, FIELD_memory)->bits;
     Call *create = g_hash_table_lookup(shared, key);
     if (!create) {
         create = capture_new_call(capture, CMD_create_shared_memory, NULL);
         create->tag.phase = PHASE_CREATE;
-        create->owner = identity_invent(capture, &vulkan_api.classes[CLASS_SharedMemory], NULL, NULL);
+        create->owner = identity_invent(capture, CLASS(SharedMemory), NULL, NULL);
         value_set_object(call_arg(create, FIELD_result), create->owner);
+        tracked(create->owner)->creation = create;
         g_hash_table_insert(shared, key, create);
         g_ptr_array_add(out, create);
     }
     uint64_t offset = value_bits(call_arg(placement, FIELD_offset));
     Value *size = call_arg(create, FIELD_size), *properties = call_arg(create, FIELD_properties);
     size->bits = MAX(size->bits, offset + value_bits(call_arg(placement, FIELD_size)));
-    properties->bits = MAX(properties->bits, properties_of(capture, placement));
+    properties->bits = MAX(properties->bits, properties_of(use, placement));
 
     Call *bind = capture_new_call(capture, is_image(placement) ? CMD_bind_image_at : CMD_bind_buffer_at, placement);
     value_set_object(call_arg(bind, FIELD_memory), create->owner);
@@ -38,23 +47,24 @@ static Call *bind_shared(Capture *capture, const Call *placement, GHashTable *sh
     return bind;
 }
 
-static Call *bind_own(Capture *capture, const Call *placement)
+static Call *bind_own(Capture *capture, const ResourceUse *use, const Call *placement)
 {
     Call *bind =
         capture_new_call(capture, is_image(placement) ? CMD_bind_image_memory : CMD_bind_buffer_memory, placement);
-    value_set_bits(call_arg(bind, FIELD_properties), properties_of(capture, placement));
+    value_set_bits(call_arg(bind, FIELD_properties), properties_of(use, placement));
     return bind;
 }
 
-static void name_data_after_resources(Capture *capture)
+/* Also names the data of each write after its resource. */
+static void find_uses(const Capture *capture, ObjectTable *uses)
 {
     EACH (Call, call, capture->calls) {
-        uint32_t command = core_command(call);
-        if (command == CMD_present)
-            facts_of(capture, value_object(&call->args[0]))->presented = true;
+        uint32_t command = command_of(call);
+        if (command == CMD_note_alias)
+            ((ResourceUse *)object_table_at(uses, call->owner))->aliased = true;
         if (command != CMD_write_buffer && command != CMD_write_image)
             continue;
-        facts_of(capture, value_object(&call->args[0]))->host_written = true;
+        ((ResourceUse *)object_table_at(uses, value_object(&call->args[0])))->host_written = true;
         if (call_arg(call, FIELD_data)->kind == VALUE_DATA)
             call_arg(call, FIELD_data)->asset->subject = value_object(&call->args[0]);
     }
@@ -69,15 +79,16 @@ static bool overlap(const Call *a, const Call *b)
 
 /* A write changes every resource in the same bytes, also one that the program has destroyed and the replay keeps. The
  * layer does not note writes to what the frame made, so each such resource is taken to be written. */
-static void mark_overwritten(Capture *capture)
+static void mark_overwritten(const Capture *capture, ObjectTable *uses)
 {
     g_autoptr(GPtrArray) earlier = g_ptr_array_new();
     g_autoptr(GPtrArray) written = g_ptr_array_new();
     EACH (Call, call, capture->calls) {
-        if (core_command(call) != CMD_note_placement || !call->owner || !facts_of(capture, call->owner)->aliased)
+        const ResourceUse *use = command_of(call) == CMD_note_placement ? object_table_at(uses, call->owner) : NULL;
+        if (!use || !use->aliased)
             continue;
         bool made_in_frame = call->tag.phase == PHASE_FRAME, changed = tracked(call->owner)->effects & EFFECT_CONTENTS;
-        if (made_in_frame || changed || facts_of(capture, call->owner)->host_written)
+        if (made_in_frame || changed || use->host_written)
             g_ptr_array_add(written, call);
         if (!made_in_frame && !changed)
             g_ptr_array_add(earlier, call);
@@ -91,20 +102,23 @@ static void mark_overwritten(Capture *capture)
     }
 }
 
-void vulkan_place_resources(Capture *capture)
+void memory_place_resources(Capture *capture)
 {
-    name_data_after_resources(capture);
-    mark_overwritten(capture);
+    ObjectTable uses = OBJECT_TABLE(capture, ResourceUse);
+    find_uses(capture, &uses);
+    mark_overwritten(capture, &uses);
     g_autoptr(GHashTable) shared = g_hash_table_new(g_int64_hash, g_int64_equal);
-    g_autoptr(GPtrArray) calls = g_steal_pointer(&capture->calls);
-    capture->calls = g_ptr_array_sized_new(calls->len);
+    g_autoptr(GPtrArray) calls = capture_restart_calls(capture);
     EACH (Call, call, calls) {
-        if (core_command(call) != CMD_note_placement || !call->owner) {
+        if (command_of(call) == CMD_note_alias)
+            continue;
+        if (command_of(call) != CMD_note_placement || !call->owner) {
             g_ptr_array_add(capture->calls, call);
             continue;
         }
-        Call *bind = facts_of(capture, call->owner)->aliased ? bind_shared(capture, call, shared, capture->calls)
-                                                             : bind_own(capture, call);
+        const ResourceUse *use = object_table_at(&uses, call->owner);
+        Call *bind =
+            use->aliased ? bind_shared(capture, use, call, shared, capture->calls) : bind_own(capture, use, call);
         value_set_object(&bind->args[0], call->owner);
         bind->owner = call->tag.phase == PHASE_FRAME ? NULL : call->owner;
         g_ptr_array_add(capture->calls, bind);

@@ -2,12 +2,14 @@ serializer_sources += files(
   'addresses.c',
   'clears.c',
   'events.c',
-  'lower.c',
+  'lowering.c',
   'memory.c',
+  'omissions.c',
   'passes.c',
   'portable.c',
   'queries.c',
   'shaders.c',
+  'spirv.c',
   'waits.c',
 )
 # SPIRV-Tools is C++, and its pkg-config file does not say so.

@@ -1,39 +1,11 @@
-/* Takes out what ties a call to the program's window, queues, caches and neighbours. */
-#include "serializer/vulkan/lowering.h"
+#include "serializer/vulkan/portable.h"
 
-typedef struct Rewrite {
+#include "serializer/vulkan/command.h"
+
+typedef struct PortableRewrite {
     Capture *capture;
     Call *call;
-} Rewrite;
-
-/* Parts of the names of extensions that a replay does without, and of the structures that go with them. */
-static const char *const NEEDLESS_EXTENSIONS[] = {
-    "swapchain", "_present", "display",      "hdr_metadata",        "full_screen",     "external_",
-    "drm",       "foreign",  "debug_marker", "pipeline_executable", "global_priority",
-};
-static const char *const NEEDLESS_STRUCTURES[] = {
-    "Swapchain",
-    "Present",
-    "External",
-    "Export",
-    "Drm",
-    "CreationFeedback",
-    "OpaqueCapture",
-    "DeviceGroup",
-    "ObjectName",
-    "ProtectedSubmit",
-    "PipelineExecutable",
-    "GlobalPriority",
-    "BufferDeviceAddressCreateInfo",
-};
-
-static bool contains_any(const char *name, const char *const *parts, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (strstr(name, parts[i]))
-            return true;
-    return false;
-}
+} PortableRewrite;
 
 static void change_bits(const Value *holder, FieldId member, uint64_t add, uint64_t remove)
 {
@@ -42,38 +14,44 @@ static void change_bits(const Value *holder, FieldId member, uint64_t add, uint6
         value_set_bits(value, (value_bits(value) | add) & ~remove);
 }
 
-static void trim_chain(const Rewrite *rewrite, Value *link)
+static void trim_chain(const PortableRewrite *rewrite, Value *link)
 {
-    bool only_features = core_command(rewrite->call) == CMD_create_device;
-    while (list_length(link) && value_member(link, FIELD_pNext)) {
-        const char *name = link->items->type->name;
-        if (strstr(name, "ModuleIdentifierCreateInfo"))
+    bool only_features = command_of(rewrite->call) == CMD_create_device;
+    while (value_length(link) && value_member(link, FIELD_pNext)) {
+        const Type *type = link->items->type;
+        if (type == TYPE(VkPipelineShaderStageModuleIdentifierCreateInfoEXT))
             rewrite->call->problem =
                 "a shader is given by its identifier (VK_EXT_shader_module_identifier), not its code";
-        if (!contains_any(name, NEEDLESS_STRUCTURES, COUNT_OF(NEEDLESS_STRUCTURES)) &&
-            (!only_features || strstr(name, "Features")))
+        bool has_features = (type->traits & STRUCTURE_TRAIT_features) || type == TYPE(VkPhysicalDeviceFeatures2);
+        if (!(type->traits & STRUCTURE_TRAIT_not_replayed) && (!only_features || has_features))
             return;
         *link = *value_member(link, FIELD_pNext);
     }
+}
+
+static bool is_replayed(const char *name)
+{
+    const Extension *extension = model_extension(&vulkan_api, name);
+    return !extension || !(extension->traits & EXTENSION_TRAIT_not_replayed);
 }
 
 static void trim_extensions(const Value *info)
 {
     Value *names = value_member(info, FIELD_ppEnabledExtensionNames);
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < list_length(names); i++) {
+    for (uint32_t i = 0; i < value_length(names); i++) {
         const Value *name = &names->items[i];
-        if (name->kind == VALUE_STRING && !contains_any(name->text, NEEDLESS_EXTENSIONS, COUNT_OF(NEEDLESS_EXTENSIONS)))
+        if (name->kind == VALUE_STRING && is_replayed(name->text))
             names->items[kept++] = *name;
     }
-    if (list_length(names))
+    if (value_length(names))
         names->count = kept;
     value_set_bits(value_member(info, FIELD_enabledExtensionCount), kept);
 }
 
-/* With one queue nothing changes hands. Both halves of a transfer name its transition, and only the first may make it.
- */
-static void drop_queue_transfer(const Rewrite *rewrite, const Value *barrier)
+/* A replay has one queue, so no resource changes its family. The release and the acquire both name the image's
+ * transition, and only the release may make it. */
+static void drop_queue_transfer(const PortableRewrite *rewrite, const Value *barrier)
 {
     Value *from = value_member(barrier, FIELD_srcQueueFamilyIndex),
           *to = value_member(barrier, FIELD_dstQueueFamilyIndex);
@@ -86,8 +64,8 @@ static void drop_queue_transfer(const Rewrite *rewrite, const Value *barrier)
         from->bits = to->bits = VK_QUEUE_FAMILY_IGNORED;
 }
 
-/* Dynamic state makes them optional, but older layers and drivers read them all the same. */
-static void fill_blend_attachments(const Rewrite *rewrite, const Value *state)
+/* Dynamic state makes the attachments optional, but older layers and drivers read them all the same. */
+static void fill_blend_attachments(const PortableRewrite *rewrite, const Value *state)
 {
     enum { MOST_ATTACHMENTS = 64 };
     Value *attachments = value_member(state, FIELD_pAttachments);
@@ -105,9 +83,9 @@ static const Value *fold_second_flags(const Value *holder, FieldId member)
     const Type *type =
         member == FIELD_usage ? TYPE(VkBufferUsageFlags2CreateInfoKHR) : TYPE(VkPipelineCreateFlags2CreateInfoKHR);
     Value *link = value_member(holder, FIELD_pNext);
-    while (list_length(link) && link->items->type != type)
+    while (value_length(link) && link->items->type != type)
         link = value_member(link, FIELD_pNext);
-    if (!list_length(link))
+    if (!value_length(link))
         return holder;
     uint64_t bits = value_bits(value_member(link, member));
     value_set_bits(value_member(holder, member), bits & INT32_MAX);
@@ -120,7 +98,7 @@ static const Value *fold_second_flags(const Value *holder, FieldId member)
 #define fold_second_flags(holder, member) (holder)
 #endif
 
-static void rewrite_structure(const Rewrite *rewrite, const Value *value)
+static void rewrite_structure(const PortableRewrite *rewrite, const Value *value)
 {
     const uint64_t transfer = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
     switch (value->type - vulkan_api.types) {
@@ -181,10 +159,10 @@ static void rewrite_value(Value *value, const Field *field, G_GNUC_UNUSED unsign
         value->bits = VK_IMAGE_LAYOUT_GENERAL;
 }
 
-void vulkan_make_portable(Capture *capture)
+void portable_rewrite_calls(Capture *capture)
 {
     EACH (Call, call, capture->calls) {
-        call_visit(call, rewrite_value, &(Rewrite){capture, call});
+        call_visit(call, rewrite_value, &(PortableRewrite){capture, call});
         call->tag.context = 0;
     }
 }

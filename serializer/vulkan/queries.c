@@ -1,6 +1,12 @@
-/* Programs go round a ring of queries. Counting each pool's from the first that the frame uses keeps two frames alike.
- */
-#include "serializer/vulkan/lowering.h"
+#include "serializer/vulkan/queries.h"
+
+#include "serializer/object_table.h"
+#include "serializer/vulkan/command.h"
+
+typedef struct PoolUse {
+    bool used;
+    uint64_t first_query;
+} PoolUse;
 
 /* The number of the first query that the call names, or null. */
 static Value *query_of(const Call *call)
@@ -10,17 +16,21 @@ static Value *query_of(const Call *call)
     return call_arg(call, FIELD_query) ? call_arg(call, FIELD_query) : call_arg(call, FIELD_firstQuery);
 }
 
-void vulkan_number_queries(Capture *capture)
+static PoolUse *use_of(ObjectTable *pools, const Call *call)
 {
+    return object_table_at(pools, value_object(call_arg(call, FIELD_queryPool)));
+}
+
+void queries_renumber(Capture *capture)
+{
+    ObjectTable pools = OBJECT_TABLE(capture, PoolUse);
     EACH (Call, call, capture->calls) {
         const Value *query = query_of(call);
-        Facts *facts = query ? facts_of(capture, value_object(call_arg(call, FIELD_queryPool))) : NULL;
-        if (facts && (!facts->queried || query->bits < facts->first_query)) {
-            facts->queried = true;
-            facts->first_query = query->bits;
-        }
+        PoolUse *use = query ? use_of(&pools, call) : NULL;
+        if (use && (!use->used || query->bits < use->first_query))
+            *use = (PoolUse){true, query->bits};
     }
     EACH (Call, call, capture->calls)
         if (query_of(call))
-            query_of(call)->bits -= facts_of(capture, value_object(call_arg(call, FIELD_queryPool)))->first_query;
+            query_of(call)->bits -= use_of(&pools, call)->first_query;
 }

@@ -1,46 +1,59 @@
-/* Makes sure that a replay, with one thread and one queue, never waits for what comes later or not at all.
- *
- * It follows the state of each fence and semaphore through the frame. A submission that waits for a later signal is
- * held back until after it. Timelines count from where the frame found them, so that two frames have the same values.
- */
-#include "serializer/vulkan/lowering.h"
+#include "serializer/vulkan/waits.h"
+
+#include "serializer/object_table.h"
+#include "serializer/vulkan/command.h"
 
 /* One wait or signal of a submission. The value may be null. */
-typedef struct Operation {
+typedef struct SemaphoreOperation {
     Object *semaphore;
     Value *value;
     bool signals;
-} Operation;
+} SemaphoreOperation;
 
-typedef struct Order {
+/* A fence or semaphore, as of the call being followed. */
+typedef struct SyncState {
+    bool timeline, signalled;
+    bool observed;     /* the host has waited for the fence's present signal */
+    uint64_t base;     /* a timeline's value when the frame began, which a replay counts from */
+    uint64_t promised; /* the highest value that a submitted signal gives it */
+    uint64_t seen;     /* the highest value that the host has waited for */
+} SyncState;
+
+typedef struct WaitOrder {
     Capture *capture;
     GPtrArray *out;
     GPtrArray *held; /* submissions */
-} Order;
+    ObjectTable *states;
+} WaitOrder;
+
+static SyncState *state_of(const WaitOrder *order, const Object *object)
+{
+    return object_table_at(order->states, object);
+}
 
 static Value *item_at(const Value *list, uint32_t index)
 {
-    return index < list_length(list) ? &list->items[index] : NULL;
+    return index < value_length(list) ? &list->items[index] : NULL;
 }
 
 static void add_operations(GArray *operations, const Value *semaphores, const Value *values, bool signals)
 {
-    for (uint32_t i = 0; i < list_length(semaphores); i++) {
+    for (uint32_t i = 0; i < value_length(semaphores); i++) {
         const Value *item = &semaphores->items[i];
-        Operation operation = {value_object(item), item_at(values, i), signals};
+        SemaphoreOperation operation = {value_object(item), item_at(values, i), signals};
         if (item->kind == VALUE_STRUCT)
-            operation = (Operation){value_object(value_member(item, FIELD_semaphore)), value_member(item, FIELD_value),
-                                    signals};
+            operation = (SemaphoreOperation){value_object(value_member(item, FIELD_semaphore)),
+                                             value_member(item, FIELD_value), signals};
         g_array_append_val(operations, operation);
     }
 }
 
 static GArray *operations_of(const Call *call)
 {
-    GArray *operations = g_array_new(false, false, sizeof(Operation));
+    GArray *operations = g_array_new(false, false, sizeof(SemaphoreOperation));
     const Value *batches = call_arg(call, FIELD_pSubmits);
-    for (uint32_t i = 0; i < list_length(batches); i++) {
-        const Value *batch = &batches->items[i], *values = chained(batch, TYPE(VkTimelineSemaphoreSubmitInfo));
+    for (uint32_t i = 0; i < value_length(batches); i++) {
+        const Value *batch = &batches->items[i], *values = value_chained(batch, TYPE(VkTimelineSemaphoreSubmitInfo));
         add_operations(operations, value_member(batch, FIELD_pWaitSemaphores),
                        value_member(values, FIELD_pWaitSemaphoreValues), false);
         add_operations(operations, value_member(batch, FIELD_pWaitSemaphoreInfos), NULL, false);
@@ -53,35 +66,36 @@ static GArray *operations_of(const Call *call)
 }
 
 #define EACH_OPERATION(operation, operations)                                                                          \
-    for (const Operation *(operation) = (Operation *)(operations)->data;                                               \
-         (operations)->len && (operation) < (Operation *)(operations)->data + (operations)->len; (operation)++)
+    for (const SemaphoreOperation *(operation) = (SemaphoreOperation *)(operations)->data;                             \
+         (operations)->len && (operation) < (SemaphoreOperation *)(operations)->data + (operations)->len;              \
+         (operation)++)
 
-static Facts *touch(const Order *order, Object *object)
+static SyncState *mark_changed(const WaitOrder *order, Object *object)
 {
     if (object)
         tracked(object)->effects |= EFFECT_REMAKE;
-    return facts_of(order->capture, object);
+    return state_of(order, object);
 }
 
-static uint64_t rebase(const Facts *facts, Value *value)
+static uint64_t rebase(const SyncState *state, Value *value)
 {
     if (!value)
         return 0;
-    value->bits = facts->timeline && value->bits > facts->base ? value->bits - facts->base : 0;
+    value->bits = state->timeline && value->bits > state->base ? value->bits - state->base : 0;
     return value->bits;
 }
 
-static void signal_fence(const Order *order, const Call *call)
+static void signal_fence(const WaitOrder *order, const Call *call)
 {
     const Value *fence = call_arg(call, FIELD_fence);
-    Facts *facts = touch(order, fence ? value_object(fence) : NULL);
-    facts->signalled = true;
-    facts->observed = false;
+    SyncState *state = mark_changed(order, fence ? value_object(fence) : NULL);
+    state->signalled = true;
+    state->observed = false;
 }
 
-static void insert_signal(const Order *order, const Call *like, Object *semaphore)
+static void insert_signal(const WaitOrder *order, const Call *like, Object *semaphore)
 {
-    const Call *creation = facts_of(order->capture, semaphore)->creation;
+    const Call *creation = semaphore ? tracked(semaphore)->creation : NULL;
     if (!creation)
         return;
     Call *signal = capture_new_call(order->capture, CMD_signal_semaphore, like);
@@ -90,27 +104,27 @@ static void insert_signal(const Order *order, const Call *like, Object *semaphor
     g_ptr_array_add(order->out, signal);
 }
 
-static void emit_submission(const Order *order, Call *call)
+static void emit_submission(const WaitOrder *order, Call *call)
 {
     g_autoptr(GArray) operations = operations_of(call);
     EACH_OPERATION(operation, operations)
     {
-        Facts *facts = touch(order, operation->semaphore);
+        SyncState *state = mark_changed(order, operation->semaphore);
         uint64_t value = operation->value ? operation->value->bits : 0;
-        if (!facts->timeline && !operation->signals && !facts->signalled)
+        if (!state->timeline && !operation->signals && !state->signalled)
             insert_signal(order, call, operation->semaphore);
-        if (facts->timeline && !operation->signals && value > facts->promised) {
-            operation->value->bits = facts->promised;
+        if (state->timeline && !operation->signals && value > state->promised) {
+            operation->value->bits = state->promised;
             call->problem = "it waited for a signal that came after the frame, or from outside the program";
         }
-        facts->signalled = operation->signals;
-        facts->promised = operation->signals ? MAX(facts->promised, value) : facts->promised;
+        state->signalled = operation->signals;
+        state->promised = operation->signals ? MAX(state->promised, value) : state->promised;
     }
     signal_fence(order, call);
     g_ptr_array_add(order->out, call);
 }
 
-static bool is_ready(const Order *order, unsigned index)
+static bool is_ready(const WaitOrder *order, unsigned index)
 {
     const Call *call = order->held->pdata[index];
     for (unsigned i = 0; i < index; i++)
@@ -119,8 +133,8 @@ static bool is_ready(const Order *order, unsigned index)
     g_autoptr(GArray) operations = operations_of(call);
     EACH_OPERATION(wait, operations)
     {
-        uint64_t reached = facts_of(order->capture, wait->semaphore)->promised;
-        for (const Operation *earlier = (Operation *)operations->data; earlier < wait; earlier++)
+        uint64_t reached = state_of(order, wait->semaphore)->promised;
+        for (const SemaphoreOperation *earlier = (SemaphoreOperation *)operations->data; earlier < wait; earlier++)
             if (earlier->signals && earlier->semaphore == wait->semaphore && earlier->value)
                 reached = MAX(reached, earlier->value->bits);
         if (!wait->signals && wait->value && wait->value->bits > reached)
@@ -129,7 +143,7 @@ static bool is_ready(const Order *order, unsigned index)
     return true;
 }
 
-static void release_ready(const Order *order)
+static void release_ready(const WaitOrder *order)
 {
     for (unsigned i = 0; i < order->held->len;) {
         bool ready = is_ready(order, i);
@@ -139,52 +153,52 @@ static void release_ready(const Order *order)
     }
 }
 
-static void hold(const Order *order, Call *call)
+static void hold(const WaitOrder *order, Call *call)
 {
     g_autoptr(GArray) operations = operations_of(call);
     EACH_OPERATION(operation, operations)
-    rebase(facts_of(order->capture, operation->semaphore), operation->value);
+    rebase(state_of(order, operation->semaphore), operation->value);
     g_ptr_array_add(order->held, call);
     release_ready(order);
 }
 
-static void release_all(const Order *order)
+static void release_all(const WaitOrder *order)
 {
     while (order->held->len > 0)
         emit_submission(order, g_ptr_array_remove_index(order->held, 0));
 }
 
-static void note_semaphore(const Order *order, const Call *call)
+static void note_semaphore(const WaitOrder *order, const Call *call)
 {
-    const Value *type = chained(call_arg(call, FIELD_pCreateInfo), TYPE(VkSemaphoreTypeCreateInfo));
+    const Value *type = value_chained(call_arg(call, FIELD_pCreateInfo), TYPE(VkSemaphoreTypeCreateInfo));
     const Value *handle = item_at(call_arg(call, FIELD_pSemaphore), 0);
     if (!type || !handle)
         return;
-    Facts *facts = facts_of(order->capture, value_object(handle));
-    facts->timeline = value_bits(value_member(type, FIELD_semaphoreType)) == VK_SEMAPHORE_TYPE_TIMELINE;
-    facts->base = value_bits(value_member(type, FIELD_initialValue));
+    SyncState *state = state_of(order, value_object(handle));
+    state->timeline = value_bits(value_member(type, FIELD_semaphoreType)) == VK_SEMAPHORE_TYPE_TIMELINE;
+    state->base = value_bits(value_member(type, FIELD_initialValue));
     value_set_bits(value_member(type, FIELD_initialValue), 0);
 }
 
 /* A fence is made in the state that the frame found it in. */
-static void set_fence(const Order *order, const Value *fence, bool signalled)
+static void set_fence(const WaitOrder *order, const Value *fence, bool signalled)
 {
-    Value *flags = value_member(creation_info(order->capture, fence), FIELD_flags);
-    facts_of(order->capture, value_object(fence))->signalled = signalled;
+    Value *flags = value_member(command_create_info(fence), FIELD_flags);
+    state_of(order, value_object(fence))->signalled = signalled;
     if (flags)
         value_set_bits(flags, signalled ? VK_FENCE_CREATE_SIGNALED_BIT : 0);
 }
 
 /* Returns whether any fence is left to wait for. */
-static bool trim_fence_wait(const Order *order, const Call *call)
+static bool trim_fence_wait(const WaitOrder *order, const Call *call)
 {
     Value *fences = call_arg(call, FIELD_pFences);
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < list_length(fences); i++) {
-        Facts *facts = facts_of(order->capture, value_object(&fences->items[i]));
-        if (facts->signalled && !facts->observed)
+    for (uint32_t i = 0; i < value_length(fences); i++) {
+        SyncState *state = state_of(order, value_object(&fences->items[i]));
+        if (state->signalled && !state->observed)
             fences->items[kept++] = fences->items[i];
-        facts->observed |= facts->signalled;
+        state->observed |= state->signalled;
     }
     if (kept > 0)
         fences->count = kept;
@@ -192,39 +206,39 @@ static bool trim_fence_wait(const Order *order, const Call *call)
     return kept > 0;
 }
 
-static bool trim_semaphore_wait(const Order *order, const Call *call)
+static bool trim_semaphore_wait(const WaitOrder *order, const Call *call)
 {
     const Value *info = call_arg(call, FIELD_pWaitInfo), *semaphore = item_at(value_member(info, FIELD_pSemaphores), 0);
-    Facts *facts = facts_of(order->capture, semaphore ? value_object(semaphore) : NULL);
-    uint64_t value = rebase(facts, item_at(value_member(info, FIELD_pValues), 0));
-    if (value <= facts->seen || value > facts->promised)
+    SyncState *state = state_of(order, semaphore ? value_object(semaphore) : NULL);
+    uint64_t value = rebase(state, item_at(value_member(info, FIELD_pValues), 0));
+    if (value <= state->seen || value > state->promised)
         return false;
-    facts->seen = value;
+    state->seen = value;
     return true;
 }
 
-static void signal_from_host(const Order *order, Call *call)
+static void signal_from_host(const WaitOrder *order, Call *call)
 {
     const Value *info = call_arg(call, FIELD_pSignalInfo);
     if (!value_member(info, FIELD_semaphore))
         return;
-    Facts *facts = facts_of(order->capture, value_object(value_member(info, FIELD_semaphore)));
+    SyncState *state = state_of(order, value_object(value_member(info, FIELD_semaphore)));
     if (call->tag.phase != PHASE_FRAME) {
-        facts->base = value_bits(value_member(info, FIELD_value));
+        state->base = value_bits(value_member(info, FIELD_value));
         return;
     }
-    touch(order, value_object(value_member(info, FIELD_semaphore)));
-    uint64_t value = rebase(facts, value_member(info, FIELD_value));
-    facts->promised = MAX(facts->promised, value);
+    mark_changed(order, value_object(value_member(info, FIELD_semaphore)));
+    uint64_t value = rebase(state, value_member(info, FIELD_value));
+    state->promised = MAX(state->promised, value);
     g_ptr_array_add(order->out, call);
     release_ready(order);
 }
 
 /* Returns whether the call is still to be added. */
-static bool follow(const Order *order, Call *call)
+static bool follow(const WaitOrder *order, Call *call)
 {
     const Value *fences = call_arg(call, FIELD_pFences), *fence = item_at(call_arg(call, FIELD_pFence), 0);
-    switch (core_command(call)) {
+    switch (command_of(call)) {
     case CMD_vkCreateSemaphore:
         note_semaphore(order, call);
         return true;
@@ -236,8 +250,8 @@ static bool follow(const Order *order, Call *call)
         set_fence(order, call_arg(call, FIELD_fence), value_bits(call_arg(call, FIELD_result)) == VK_SUCCESS);
         return false;
     case CMD_vkResetFences:
-        for (uint32_t i = 0; i < list_length(fences); i++)
-            touch(order, value_object(&fences->items[i]))->signalled = false;
+        for (uint32_t i = 0; i < value_length(fences); i++)
+            mark_changed(order, value_object(&fences->items[i]))->signalled = false;
         return true;
     case CMD_vkWaitForFences:
         return trim_fence_wait(order, call);
@@ -248,7 +262,7 @@ static bool follow(const Order *order, Call *call)
         return false;
     case CMD_acquire_image:
     case CMD_signal_semaphore:
-        touch(order, value_object(call_arg(call, FIELD_semaphore)))->signalled = true;
+        mark_changed(order, value_object(call_arg(call, FIELD_semaphore)))->signalled = true;
         signal_fence(order, call);
         return true;
     case CMD_vkSetEvent:
@@ -271,10 +285,10 @@ static bool follow(const Order *order, Call *call)
 /* A wait for a fence that the frame neither resets nor signals is the program tidying up, whenever it gets to it. */
 static bool waits_for_the_past(const Call *call)
 {
-    if (core_command(call) != CMD_vkWaitForFences)
+    if (command_of(call) != CMD_vkWaitForFences)
         return false;
     const Value *fences = call_arg(call, FIELD_pFences);
-    for (uint32_t i = 0; i < list_length(fences); i++) {
+    for (uint32_t i = 0; i < value_length(fences); i++) {
         Object *fence = value_object(&fences->items[i]);
         if (fence && tracked(fence)->effects & (EFFECT_REMAKE | EFFECT_BORN))
             return false;
@@ -282,11 +296,11 @@ static bool waits_for_the_past(const Call *call)
     return true;
 }
 
-void vulkan_order_waits(Capture *capture)
+void waits_reorder(Capture *capture)
 {
     g_autoptr(GPtrArray) calls = g_steal_pointer(&capture->calls);
     g_autoptr(GPtrArray) held = g_ptr_array_new();
-    Order order = {capture, g_ptr_array_sized_new(calls->len), held};
+    WaitOrder order = {capture, g_ptr_array_sized_new(calls->len), held, &OBJECT_TABLE(capture, SyncState)};
     EACH (Call, call, calls)
         if (follow(&order, call))
             g_ptr_array_add(order.out, call);

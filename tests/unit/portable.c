@@ -1,5 +1,6 @@
 /* Which device extensions a Vulkan project goes without. No driver here has them all. */
-#include "serializer/vulkan/lowering.h"
+#include "serializer/vulkan/portable.h"
+#include "serializer/vulkan/command.h"
 #include "tests/unit/unit.h"
 
 static bool is_kept(const char *extension)
@@ -14,7 +15,7 @@ static bool is_kept(const char *extension)
     *names = value_new_list(&capture.arena, names->type, 1);
     *names->items = value_new_string(&capture.arena, extension);
 
-    vulkan_make_portable(&capture);
+    portable_rewrite_calls(&capture);
     bool kept = value_bits(value_member(info, FIELD_enabledExtensionCount)) == 1;
     capture_finish(&capture);
     return kept;

@@ -126,6 +126,7 @@ GString *emit_header(const Registry *registry, const char *include)
         g_string_append_printf(out, "    CLASS_%s,\n", object_class->name);
     g_string_append(out, "    CLASS_COUNT\n};\n");
     emit_traits(out, "TRAIT", registry->traits, SHARED_TRAITS);
+    emit_traits(out, "EXTENSION_TRAIT", registry->extension_traits, 0);
     emit_traits(out, "STRUCTURE_TRAIT", registry->structure_traits, 0);
     emit_traits(out, "FIELD_TRAIT", registry->field_traits, 0);
     emit_promotions(out, registry);

@@ -125,8 +125,8 @@ static void emit_extensions(GString *out, const Registry *registry)
 {
     g_string_append(out, "static const Extension extensions[] = {\n");
     EACH_VALUE (Provider, provider, registry->providers)
-        g_string_append_printf(out, "    {\"%s\", %s, %u, %d},\n", provider->name, quoted(provider->hidden),
-                               provider->revision, provider->of_instance);
+        g_string_append_printf(out, "    {\"%s\", %s, %u, %d, %u},\n", provider->name, quoted(provider->hidden),
+                               provider->revision, provider->of_instance, provider->traits);
     g_string_append(out, "};\n");
 }
 

@@ -46,6 +46,7 @@ void registry_init(Registry *registry, const char *name, const char *header_path
         .declared_in_order = g_ptr_array_new(),
         .traits = g_ptr_array_new(),
         .structure_traits = g_ptr_array_new(),
+        .extension_traits = g_ptr_array_new(),
         .field_traits = g_ptr_array_new(),
         .attribute_keys = g_ptr_array_new(),
         .measures = g_ptr_array_new(),

@@ -87,7 +87,7 @@ typedef struct Provider {
     const char *hidden;  /* the reason */
     const char *needed;  /* the reason why it is offered whatever it brings */
     GArray *commands;    /* Provided */
-    unsigned revision;
+    unsigned revision, traits;
     bool of_instance;
 } Provider;
 
@@ -98,7 +98,8 @@ typedef struct Registry {
     GTree *enumerants, *groups, *classes, *declared, *functions, *variants, *providers;
     GHashTable *enumerant_aliases; /* from a former name to the present one */
     const Node *formats;           /* the registry's element; may be null */
-    GPtrArray *declared_in_order, *traits, *structure_traits, *field_traits, *attribute_keys, *measures;
+    GPtrArray *declared_in_order, *traits, *structure_traits, *field_traits, *extension_traits, *attribute_keys,
+        *measures;
 } Registry;
 
 /* The group of every enumerant that is not a flag: names for values that their own group leaves out. */

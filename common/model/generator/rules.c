@@ -5,8 +5,8 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
-/* The widths of the `traits` of Command, Type and Field. */
-enum { MOST_COMMAND_TRAITS = 64, MOST_STRUCTURE_TRAITS = 32, MOST_FIELD_TRAITS = 16 };
+/* The widths of the `traits` of Command, Type, Field and Extension. */
+enum { MOST_COMMAND_TRAITS = 64, MOST_STRUCTURE_TRAITS = 32, MOST_FIELD_TRAITS = 16, MOST_EXTENSION_TRAITS = 32 };
 
 typedef struct Word {
     const char *key, *value; /* a bare word has no value */
@@ -268,6 +268,11 @@ static void amend_provider(const Rule *rule, Provider *provider)
     EACH_WORD (word, rule) {
         if (!word->value) {
             give_trait_to_commands(rule, provider, word->key);
+            continue;
+        }
+        if (is_pair(word, "trait")) {
+            provider->traits = (unsigned)with_trait(rule, rule->registry->extension_traits, MOST_EXTENSION_TRAITS,
+                                                    provider->traits, word->value);
             continue;
         }
         bool keeps = is_pair(word, "needed") || is_pair(word, "offered");

@@ -36,6 +36,10 @@
     </enums>
     <commands>
         <command>
+            <proto>void <name>cannot_replay</name></proto>
+            <param len="null-terminated">const <type>char</type> *<name>reason</name></param>
+        </command>
+        <command>
             <proto><type>ReplayWindow</type> <name>create_window</name></proto>
             <param>const <type>WindowInfo</type> *<name>info</name></param>
         </command>

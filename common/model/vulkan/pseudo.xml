@@ -5,6 +5,10 @@
         <type category="handle" name="SharedMemory" class="SharedMemory"/>
     </types>
     <commands>
+        <command>
+            <proto>void <name>cannot_replay</name></proto>
+            <param len="null-terminated">const <type>char</type> *<name>reason</name></param>
+        </command>
         <!-- Device and queues -->
         <command>
             <proto><type>VkDevice</type> <name>create_device</name></proto>

@@ -1,56 +1,17 @@
 #include "serializer/vulkan/lowering.h"
 
 #include "common/project/format.h"
-
-Facts *facts_of(Capture *capture, Object *object)
-{
-    /* A damaged spool may name no object where one must be. */
-    if (!object)
-        return ARENA_NEW(&capture->arena, Facts, 1);
-    if (!tracked(object)->state)
-        tracked(object)->state = ARENA_NEW(&capture->arena, Facts, 1);
-    return tracked(object)->state;
-}
-
-Value *creation_info(Capture *capture, const Value *handle)
-{
-    const Call *creation = facts_of(capture, value_object(handle))->creation;
-    return creation ? call_arg(creation, FIELD_pCreateInfo) : NULL;
-}
-
-uint32_t core_command(const Call *call)
-{
-    return model_index(&vulkan_api, call->command->canonical);
-}
-
-Value *chained(const Value *holder, const Type *type)
-{
-    Value *link = value_member(holder, FIELD_pNext);
-    while (list_length(link) && link->items->type != type)
-        link = value_member(link, FIELD_pNext);
-    return list_length(link) ? link->items : NULL;
-}
-
-uint32_t list_length(const Value *list)
-{
-    return list && list->kind == VALUE_LIST ? list->count : 0;
-}
-
-static bool is_of(const Object *object, uint32_t class_index)
-{
-    return object->object_class == &vulkan_api.classes[class_index];
-}
-
-static void note_creation(Capture *capture, Call *call)
-{
-    const Type *arguments = &call->command->arguments;
-    for (uint32_t i = 0; i < arguments->field_count; i++) {
-        const Value *value = &call->args[i];
-        Object *object = value_object(list_length(value) ? value->items : value);
-        if (object && arguments->fields[i].flags & ROLE_OUTPUT)
-            facts_of(capture, object)->creation = call;
-    }
-}
+#include "serializer/vulkan/addresses.h"
+#include "serializer/vulkan/clears.h"
+#include "serializer/vulkan/command.h"
+#include "serializer/vulkan/events.h"
+#include "serializer/vulkan/memory.h"
+#include "serializer/vulkan/omissions.h"
+#include "serializer/vulkan/passes.h"
+#include "serializer/vulkan/portable.h"
+#include "serializer/vulkan/queries.h"
+#include "serializer/vulkan/shaders.h"
+#include "serializer/vulkan/waits.h"
 
 static Call *check_output(Capture *capture, const Call *note)
 {
@@ -61,7 +22,7 @@ static Call *check_output(Capture *capture, const Call *note)
                      .size = data->asset->size,
                      .checksum = format_checksum(data->asset->bytes, data->asset->size)};
     g_array_append_val(capture->outputs, output);
-    bool image = is_of(note->owner, CLASS_VkImage);
+    bool image = note->owner->object_class == CLASS(VkImage);
     Call *check = capture_new_call(capture, image ? CMD_check_image : CMD_check_buffer, NULL);
     check->tag.phase = PHASE_FRAME;
     value_set_object(&check->args[0], note->owner);
@@ -79,16 +40,13 @@ static void note_change(Object *object, uint64_t phase)
         tracked(object)->effects |= EFFECT_STATE;
 }
 
-/* Returns the call that takes its place, if any. */
+/* Acts on one of the layer's notes. Returns the call to keep in its place, if any. */
 static Call *absorb_note(Capture *capture, Call *call)
 {
     const Value *text = call_arg(call, FIELD_text);
-    switch (call->owner ? core_command(call) : UINT32_MAX) {
+    switch (call->owner ? command_of(call) : UINT32_MAX) {
     case CMD_note_label:
         call->owner->label = text->kind == VALUE_STRING ? text->text : NULL;
-        return NULL;
-    case CMD_note_alias:
-        facts_of(capture, call->owner)->aliased = true;
         return NULL;
     case CMD_note_change:
         note_change(call->owner, value_bits(call_arg(call, FIELD_phase)));
@@ -104,8 +62,7 @@ static void resolve(Capture *capture)
 {
     unsigned kept = 0;
     EACH (Call, call, capture->calls) {
-        identity_resolve(capture, call, (Scopes){0}, NULL);
-        note_creation(capture, call);
+        identity_resolve(capture, call, (Scopes){0}, omissions_add_object);
         Call *replacement = absorb_note(capture, call);
         if (replacement)
             capture->calls->pdata[kept++] = replacement;
@@ -118,7 +75,7 @@ static uint64_t rank_of(const Call *call)
 {
     if (call->tag.phase == PHASE_FRAME)
         return UINT64_MAX;
-    if (!call->owner || is_of(call->owner, CLASS_SharedMemory))
+    if (!call->owner || call->owner->object_class == CLASS(SharedMemory))
         return 0;
     return (uint64_t)(call->tag.phase != PHASE_CREATE) << 48 | (uint64_t)(call->owner->index + 1) << 2 |
            call->tag.phase;
@@ -133,26 +90,33 @@ static int by_rank(const void *first, const void *second)
 static void lower(Capture *capture)
 {
     resolve(capture);
-    vulkan_make_portable(capture);
-    vulkan_place_resources(capture);
-    vulkan_relocate_addresses(capture);
-    vulkan_settle_events(capture);
-    vulkan_order_waits(capture);
-    vulkan_number_queries(capture);
-    vulkan_type_clears(capture);
-    vulkan_mark_passes(capture);
-    vulkan_extract_shaders(capture);
+    portable_rewrite_calls(capture);
+    memory_place_resources(capture);
+    addresses_relocate(capture);
+    events_rewrite_waits(capture);
+    waits_reorder(capture);
+    queries_renumber(capture);
+    clears_choose_members(capture);
+    passes_mark(capture);
+    shaders_extract(capture);
     g_ptr_array_sort(capture->calls, by_rank);
-    /* Numbered afresh within each class, they are the same from one frame to the next. */
+    /* Objects are then numbered afresh within each class, and so are the same from one frame to the next. */
     EACH (Object, object, capture->objects)
         object->name = 0;
 }
 
 static bool needs_device_extension(const Call *call)
 {
-    const char *providers = call->command->provided_by;
-    return !call->disabled && !(call->command->traits & TRAIT_pseudo) && providers &&
-           !strstr(providers, "VK_VERSION") && !strstr(providers, "VK_EXT_debug_utils");
+    if (call->disabled || (call->command->traits & TRAIT_pseudo) || !call->command->provided_by)
+        return false;
+    g_auto(GStrv) providers = g_strsplit(call->command->provided_by, " ", -1);
+    for (char **name = providers; *name; name++) {
+        const Extension *provider = model_extension(&vulkan_api, *name);
+        /* Only a version has no revision. */
+        if (provider && (provider->of_instance || !provider->revision))
+            return false;
+    }
+    return true;
 }
 
 /* A replay's devices share the instance that the first one makes, which must be as new as any of them. */
@@ -160,27 +124,29 @@ static void raise_first_version(Capture *capture)
 {
     Value *first = NULL;
     EACH (Call, call, capture->calls) {
-        if (core_command(call) != CMD_create_device)
+        if (command_of(call) != CMD_create_device)
             continue;
         first = first ? first : call_arg(call, FIELD_minor);
         value_set_bits(first, MAX(value_bits(first), value_bits(call_arg(call, FIELD_minor))));
     }
 }
 
-static void finish(Capture *capture)
+static void require_extensions(Capture *capture)
 {
-    raise_first_version(capture);
+    bool seen[CMD_COUNT] = {0};
     g_autoptr(GPtrArray) needs = g_ptr_array_new();
     unsigned devices = 0, position = 0;
     for (unsigned i = 0; i < capture->calls->len; i++) {
         const Call *call = capture->calls->pdata[i];
-        if (core_command(call) == CMD_create_device) {
+        if (command_of(call) == CMD_create_device) {
             devices++;
             position = i;
         }
-        if (needs_device_extension(call) &&
+        uint32_t command = model_index(&vulkan_api, call->command);
+        if (!seen[command] && needs_device_extension(call) &&
             !g_ptr_array_find_with_equal_func(needs, call->command->provided_by, g_str_equal, NULL))
             g_ptr_array_add(needs, (void *)call->command->provided_by);
+        seen[command] |= !call->disabled;
     }
     for (unsigned i = 0; devices > 0 && i < needs->len; i++) {
         const Call *creation = capture->calls->pdata[position];
@@ -191,22 +157,39 @@ static void finish(Capture *capture)
     }
 }
 
+static void finish(Capture *capture)
+{
+    raise_first_version(capture);
+    require_extensions(capture);
+    omissions_add_stops(capture);
+}
+
+/* A device that has the creating command only through an extension may lack the destroying one's core name too. */
+static const Command *destroyer_of(const Object *object, const Command *creator)
+{
+    const Command *found = NULL;
+    for (const Command *command = vulkan_api.commands; command < vulkan_api.commands + CMD_COUNT; command++) {
+        const Field *field = command->parameter_count == 3 ? &command->arguments.fields[1] : NULL;
+        if (!field || !(field->flags & ROLE_DESTROYS) || field->type->object_class != object->object_class)
+            continue;
+        if (g_strcmp0(command->provided_by, creator->provided_by) == 0)
+            return command;
+        found = command->canonical;
+    }
+    return found;
+}
+
 static void destroy(Capture *capture, Object *object, GPtrArray *out)
 {
-    const Call *creation = facts_of(capture, object)->creation;
-    if (is_of(object, CLASS_VkDescriptorSet)) {
+    const Call *creation = tracked(object)->creation;
+    if (object->object_class == CLASS(VkDescriptorSet)) {
         Call *call = capture_new_call(capture, CMD_free_descriptor_set, NULL);
         value_set_object(call_arg(call, FIELD_set), object);
         g_ptr_array_add(out, call);
         return;
     }
-    const char *ending =
-        creation && is_of(object, CLASS_VkSamplerYcbcrConversion) && g_str_has_suffix(creation->command->name, "KHR")
-            ? "KHR"
-            : "";
-    g_autofree char *name = g_strconcat("vkDestroy", object->object_class->name + strlen("Vk"), ending, NULL);
-    const Command *command = model_command(&vulkan_api, name);
-    if (!creation || !command || command->parameter_count != 3)
+    const Command *command = creation ? destroyer_of(object, creation->command) : NULL;
+    if (!command)
         return;
     Call *call = capture_new_call(capture, model_index(&vulkan_api, command), NULL);
     call->args[0] = creation->args[0];
@@ -227,5 +210,5 @@ const Lowering vulkan_lowering = {
     .finish = finish,
     .destroy = destroy,
     .begin_reset = begin_reset,
-    .write_beside_shaders = vulkan_write_assembly,
+    .write_beside_shaders = shaders_write_assembly,
 };

@@ -1,0 +1,21 @@
+/* How the Vulkan passes read a call. */
+#pragma once
+
+#include "common/model/vulkan_model.h"
+#include "serializer/capture.h"
+
+#define TYPE(name) (&vulkan_api.types[TYPE_##name])
+#define CLASS(name) (&vulkan_api.classes[CLASS_##name])
+
+/* CMD_name of the call's command under its newest name. Compare an extension's command as CANONICAL_name. */
+static inline uint32_t command_of(const Call *call)
+{
+    return model_index(&vulkan_api, call->command->canonical);
+}
+
+/* The pCreateInfo of the command that made the object which this value names, or null. */
+static inline Value *command_create_info(const Value *handle)
+{
+    const Call *creation = value_object(handle) ? tracked(handle->object)->creation : NULL;
+    return creation ? call_arg(creation, FIELD_pCreateInfo) : NULL;
+}

@@ -1,0 +1,207 @@
+#include "serializer/vulkan/omissions.h"
+
+#include "serializer/object_table.h"
+#include "serializer/vulkan/command.h"
+#include "serializer/vulkan/spirv.h"
+
+enum { GRAPHICS, COMPUTE, BIND_POINTS };
+
+/* What a command buffer has bound for one kind of pipeline. */
+typedef struct BindPointState {
+    const Object *pipeline;
+    uint64_t sets; /* a bit for each set number */
+} BindPointState;
+
+typedef struct CommandBufferState {
+    BindPointState points[BIND_POINTS];
+    bool has_indices, has_constants;
+} CommandBufferState;
+
+typedef struct ObjectNeeds {
+    SpirvInputs inputs; /* of a shader module or pipeline */
+    bool has_memory;    /* a buffer or image */
+} ObjectNeeds;
+
+typedef struct OmissionCheck {
+    Capture *capture;
+    bool calls_are_missing, memory_is_missing; /* as the layer has warned */
+    ObjectTable objects;                       /* ObjectNeeds */
+    CommandBufferState bound;                  /* the layer records one command buffer after another */
+    Call *call;
+    const char *lack; /* of that call */
+} OmissionCheck;
+
+static ObjectNeeds *needs_of(OmissionCheck *check, const Object *object)
+{
+    return object_table_at(&check->objects, object);
+}
+
+/* The model's reason for leaving out a command that makes objects of this class, or null. */
+static const char *why_never_made(const ObjectClass *object_class)
+{
+    for (const Command *command = vulkan_api.commands; command < vulkan_api.commands + CMD_COUNT; command++) {
+        const Field *last = command->parameter_count ? &command->arguments.fields[command->parameter_count - 1] : NULL;
+        if (command->support == SUPPORT_UNSUPPORTED && last && (last->flags & ROLE_OUTPUT) &&
+            last->type->object_class == object_class)
+            return command->reason;
+    }
+    return NULL;
+}
+
+static const char *lack_of_object(OmissionCheck *check, const ObjectClass *object_class)
+{
+    const char *reason = why_never_made(object_class);
+    return arena_printf(&check->capture->arena, "needs a %s, and the call that made it was left out%s%s",
+                        object_class->name, reason ? ": " : "", reason ? reason : "");
+}
+
+static void check_value(Value *value, G_GNUC_UNUSED const Field *field, unsigned flags, void *user)
+{
+    OmissionCheck *check = user;
+    Object *object = flags & (ROLE_OUTPUT | ROLE_DESTROYS) ? NULL : value_object(value);
+    if (check->lack)
+        return;
+    if (object && !tracked(object)->creation)
+        check->lack = lack_of_object(check, object->object_class);
+    else if (object && check->memory_is_missing && !needs_of(check, object)->has_memory &&
+             (object->object_class == CLASS(VkBuffer) || object->object_class == CLASS(VkImage)))
+        check->lack = "uses a buffer or image that is sparse, or whose memory was bound by a call that was left out";
+    else if (value->kind == VALUE_STRUCT && value->type == TYPE(VkPipelineShaderStageModuleIdentifierCreateInfoEXT) &&
+             value_bits(value_member(value, FIELD_identifierSize)))
+        check->lack = "needs a shader's code, and the program gave only its identifier";
+}
+
+static void add_inputs(Value *value, G_GNUC_UNUSED const Field *field, unsigned flags, void *user)
+{
+    OmissionCheck *check = user;
+    const Call *call = check->call;
+    SpirvInputs more = {0};
+    if (value->kind == VALUE_DATA && value->asset->kind == ASSET_SHADER)
+        more = spirv_inputs(value->asset);
+    else if (value_object(value) && !(flags & ROLE_OUTPUT))
+        more = needs_of(check, value->object)->inputs;
+    else
+        return;
+    /* The layer records a call for each pipeline. */
+    const Value *made = &call->args[call->command->parameter_count - 1];
+    SpirvInputs *inputs = &needs_of(check, value_length(made) ? value_object(made->items) : NULL)->inputs;
+    inputs->sets |= more.sets;
+    inputs->pushed_addresses |= more.pushed_addresses;
+}
+
+/* A newer spelling of a command has the same fields in a structure. */
+static const Value *argument(const Call *call, FieldId name)
+{
+    return call_arg(call, name) ? call_arg(call, name) : value_member(&call->args[1], name);
+}
+
+static bool binds_for(const Call *call, unsigned point)
+{
+    const Value *named = argument(call, FIELD_pipelineBindPoint);
+    return !named ||
+           value_bits(named) == (point == GRAPHICS ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE);
+}
+
+static uint64_t sets_given_by(const Call *call)
+{
+    const Value *single = argument(call, FIELD_set);
+    uint64_t first = value_bits(single ? single : argument(call, FIELD_firstSet)), sets = 0;
+    uint64_t count = single ? 1 : value_bits(argument(call, FIELD_descriptorSetCount));
+    for (uint64_t set = first; set - first < count && set < SPIRV_MOST_SETS; set++)
+        sets |= UINT64_C(1) << set;
+    return sets;
+}
+
+static void follow_bindings(OmissionCheck *check, const Call *call)
+{
+    uint64_t traits = call->command->traits;
+    if (command_of(call) == CMD_vkBeginCommandBuffer)
+        check->bound = (CommandBufferState){0};
+    check->bound.has_indices |= (traits & TRAIT_gives_indices) != 0;
+    check->bound.has_constants |= (traits & TRAIT_gives_constants) != 0;
+    for (unsigned point = 0; point < BIND_POINTS; point++) {
+        if (command_of(call) == CMD_vkCmdBindPipeline && binds_for(call, point))
+            check->bound.points[point].pipeline = value_object(call_arg(call, FIELD_pipeline));
+        else if ((traits & TRAIT_gives_sets) && binds_for(call, point))
+            check->bound.points[point].sets |= sets_given_by(call);
+    }
+}
+
+/* The layer cannot see a command that it does not know, so what such a call bound shows only by its absence. */
+static const char *lack_of_binding(OmissionCheck *check, const Call *call)
+{
+    uint64_t traits = call->command->traits;
+    if (!(traits & (TRAIT_needs_graphics_pipeline | TRAIT_needs_compute_pipeline)))
+        return NULL;
+    const BindPointState *point = &check->bound.points[traits & TRAIT_needs_compute_pipeline ? COMPUTE : GRAPHICS];
+    if (!point->pipeline)
+        return "has no pipeline or shaders, since the call that bound them was left out";
+    SpirvInputs inputs = needs_of(check, point->pipeline)->inputs;
+    if (inputs.sets & ~point->sets)
+        return "has no descriptors for its shaders, since the call that bound them was left out";
+    if (inputs.pushed_addresses && !check->bound.has_constants)
+        return "has no push constants for its shaders' addresses, since the call that gave them was left out";
+    if ((traits & TRAIT_needs_indices) && !check->bound.has_indices)
+        return "has no index buffer, since the call that bound it was left out";
+    return NULL;
+}
+
+static void check_call(OmissionCheck *check, Call *call)
+{
+    check->call = call;
+    check->lack = NULL;
+    switch (command_of(call)) {
+    case CMD_bind_buffer_memory:
+    case CMD_bind_buffer_at:
+    case CMD_bind_image_memory:
+    case CMD_bind_image_at:
+        needs_of(check, value_object(&call->args[0]))->has_memory = true;
+        break;
+    case CMD_vkCreateShaderModule:
+    case CMD_vkCreateGraphicsPipelines:
+    case CMD_vkCreateComputePipelines:
+        if (check->calls_are_missing)
+            call_visit(call, add_inputs, check);
+        break;
+    case CMD_vkCmdBindPipeline:
+        /* Of several objects from one call that was left out, the layer knows the first, and records the rest as null.
+         */
+        if (!value_object(call_arg(call, FIELD_pipeline)) && !check->capture->incomplete)
+            check->lack = lack_of_object(check, CLASS(VkPipeline));
+        break;
+    default:
+        break;
+    }
+    call_visit(call, check_value, check);
+    follow_bindings(check, call);
+    if (!check->lack && check->calls_are_missing)
+        check->lack = lack_of_binding(check, call);
+}
+
+Object *omissions_add_object(Capture *capture, Call *call, const Value *handle, Scopes scopes)
+{
+    call->problem =
+        arena_printf(&capture->arena, "it names a %s that does not exist", handle->type->object_class->name);
+    return identity_create(capture, handle->type->object_class, scopes, handle->bits);
+}
+
+void omissions_add_stops(Capture *capture)
+{
+    OmissionCheck check = {
+        .capture = capture,
+        .calls_are_missing = capture_has_warning(capture, WARNING_UNSUPPORTED_CALL) ||
+                             capture_has_warning(capture, WARNING_UNKNOWN_COMMAND),
+        .memory_is_missing = capture_has_warning(capture, WARNING_RESOURCE_NOT_BOUND),
+        .objects = OBJECT_TABLE(capture, ObjectNeeds),
+    };
+    g_autoptr(GPtrArray) calls = capture_restart_calls(capture);
+    g_autoptr(GHashTable) lacks = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (Call, call, calls) {
+        if (!call->disabled)
+            check_call(&check, call);
+        /* The replay gets no further than the first; one for each cause shows a reader all that would need mending. */
+        if (!call->disabled && check.lack && g_hash_table_add(lacks, (char *)check.lack))
+            g_ptr_array_add(capture->calls, capture_new_stop(capture, CMD_cannot_replay, call, check.lack));
+        g_ptr_array_add(capture->calls, call);
+    }
+}

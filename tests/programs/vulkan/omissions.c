@@ -1,0 +1,252 @@
+/* Frames with a call that frame2c leaves out. The variant names the call, and what depends on it. */
+#include "tests/vulkan/kit/parts.h"
+
+/* Generated, and needs the types of the header above. */
+#include "tests/programs/ray_generation.h"
+
+enum { GROUPS = KIT_WORDS / 64, ROOM = 1 << 16 };
+
+static KitBuffer words, room;
+static VkDeviceAddress room_address;
+static VkPipelineLayout layout;
+static VkPipeline pipelines[2];
+
+static VkDeviceAddress address_of(VkBuffer buffer)
+{
+    VkBufferDeviceAddressInfo info = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL, buffer};
+    return vkGetBufferDeviceAddress(kit.device, &info);
+}
+
+static void make_room(VkBufferUsageFlags usage)
+{
+    room = kit_buffer(ROOM, usage | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT, 1);
+    room_address = address_of(room.buffer);
+}
+
+static void setup_descriptor_buffer(void)
+{
+    make_room(VK_BUFFER_USAGE_RESOURCE_DESCRIPTOR_BUFFER_BIT_EXT);
+    VkDescriptorSetLayoutBinding binding = {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL, NULL};
+    VkDescriptorSetLayout set_layout =
+        KIT_CREATE(DescriptorSetLayout, .flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_DESCRIPTOR_BUFFER_BIT_EXT,
+                   .bindingCount = 1, .pBindings = &binding);
+    layout = kit_pipeline_layout(set_layout);
+    VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                        .flags = VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT,
+                                        .stage = kit_stage(VK_SHADER_STAGE_COMPUTE_BIT, "stir.comp"),
+                                        .layout = layout};
+    KIT_VK(vkCreateComputePipelines(kit.device, NULL, 1, &info, NULL, pipelines));
+
+    VkPhysicalDeviceDescriptorBufferPropertiesEXT sizes = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_BUFFER_PROPERTIES_EXT};
+    vkGetPhysicalDeviceProperties2(
+        kit.physical, &(VkPhysicalDeviceProperties2){.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &sizes});
+    VkDeviceSize offset;
+    KIT_LOAD(vkGetDescriptorSetLayoutBindingOffsetEXT)(kit.device, set_layout, 1, &offset);
+    VkDescriptorAddressInfoEXT range = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_ADDRESS_INFO_EXT,
+                                        .address = address_of(words.buffer),
+                                        .range = KIT_BYTES};
+    VkDescriptorGetInfoEXT get = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_GET_INFO_EXT,
+                                  .type = binding.descriptorType,
+                                  .data.pStorageBuffer = &range};
+    KIT_LOAD(vkGetDescriptorEXT)(kit.device, &get, sizes.storageBufferDescriptorSize, (char *)room.words + offset);
+}
+
+/* With the variant "unused", nothing reads the descriptors. */
+static void use_descriptor_buffer(VkCommandBuffer commands)
+{
+    VkDescriptorBufferBindingInfoEXT binding = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_BUFFER_BINDING_INFO_EXT,
+                                                .address = room_address,
+                                                .usage = VK_BUFFER_USAGE_RESOURCE_DESCRIPTOR_BUFFER_BIT_EXT};
+    PFN_vkCmdSetDescriptorBufferOffsetsEXT set_offsets = KIT_LOAD(vkCmdSetDescriptorBufferOffsetsEXT);
+    KIT_LOAD(vkCmdBindDescriptorBuffersEXT)(commands, 1, &binding);
+    set_offsets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &(uint32_t){0}, &(VkDeviceSize){0});
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipelines[0]);
+    if (!kit_variant("unused"))
+        vkCmdDispatch(commands, GROUPS, 1, 1);
+}
+
+static void setup_ray_pipelines(void)
+{
+    VkPipelineShaderStageCreateInfo stage = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+        .stage = VK_SHADER_STAGE_RAYGEN_BIT_KHR,
+        .module = KIT_CREATE(ShaderModule, .codeSize = sizeof ray_generation, .pCode = ray_generation),
+        .pName = "main"};
+    VkRayTracingShaderGroupCreateInfoKHR group = {.sType = VK_STRUCTURE_TYPE_RAY_TRACING_SHADER_GROUP_CREATE_INFO_KHR,
+                                                  .closestHitShader = VK_SHADER_UNUSED_KHR,
+                                                  .anyHitShader = VK_SHADER_UNUSED_KHR,
+                                                  .intersectionShader = VK_SHADER_UNUSED_KHR};
+    VkRayTracingPipelineCreateInfoKHR info = {.sType = VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR,
+                                              .stageCount = 1,
+                                              .pStages = &stage,
+                                              .groupCount = 1,
+                                              .pGroups = &group,
+                                              .layout = kit.layout};
+    const VkRayTracingPipelineCreateInfoKHR infos[] = {info, info};
+    KIT_VK(KIT_LOAD(vkCreateRayTracingPipelinesKHR)(kit.device, NULL, NULL, 2, infos, NULL, pipelines));
+}
+
+static void use_ray_pipeline(VkCommandBuffer commands)
+{
+    if (!kit_variant("unused"))
+        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, pipelines[kit_variant("second")]);
+}
+
+static VkAccelerationStructureKHR structure;
+
+static void setup_acceleration_structure(void)
+{
+    make_room(VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR);
+    VkAccelerationStructureCreateInfoKHR info = {
+        .sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_CREATE_INFO_KHR, .buffer = room.buffer, .size = ROOM};
+    KIT_VK(KIT_LOAD(vkCreateAccelerationStructureKHR)(kit.device, &info, NULL, &structure));
+    VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR, 1, VK_SHADER_STAGE_ALL,
+                                            NULL};
+    layout = kit_pipeline_layout(KIT_CREATE(DescriptorSetLayout,
+                                            .flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT_KHR,
+                                            .bindingCount = 1, .pBindings = &binding));
+}
+
+static void use_acceleration_structure(VkCommandBuffer commands)
+{
+    VkWriteDescriptorSetAccelerationStructureKHR structures = {
+        VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, NULL, 1, &structure};
+    VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                  .pNext = &structures,
+                                  .descriptorCount = 1,
+                                  .descriptorType = VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR};
+    KIT_LOAD(vkCmdPushDescriptorSetKHR)(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &write);
+}
+
+#ifdef VK_EXT_shader_object
+static VkShaderEXT shaders[2];
+
+static void setup_shader_objects(void)
+{
+    const KitShader *code = kit_shaders;
+    while (strcmp(code->name, "stir.comp") != 0)
+        code++;
+    VkShaderCreateInfoEXT info = {.sType = VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT,
+                                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                                  .codeType = VK_SHADER_CODE_TYPE_SPIRV_EXT,
+                                  .codeSize = code->size,
+                                  .pCode = code->code,
+                                  .pName = "main",
+                                  .setLayoutCount = 1,
+                                  .pSetLayouts = &kit.set_layout};
+    const VkShaderCreateInfoEXT infos[] = {info, info};
+    layout = KIT_CREATE(PipelineLayout, .setLayoutCount = 1, .pSetLayouts = &kit.set_layout);
+    KIT_VK(KIT_LOAD(vkCreateShadersEXT)(kit.device, 2, infos, NULL, shaders));
+}
+
+static void use_shader_object(VkCommandBuffer commands)
+{
+    VkShaderStageFlagBits stage = VK_SHADER_STAGE_COMPUTE_BIT;
+    KIT_LOAD(vkCmdBindShadersEXT)(commands, 1, &stage, &shaders[kit_variant("second")]);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &words.set, 0, NULL);
+    vkCmdDispatch(commands, GROUPS, 1, 1);
+}
+#endif
+
+static void setup_sparse_buffer(void)
+{
+    VkPhysicalDeviceFeatures features;
+    vkGetPhysicalDeviceFeatures(kit.physical, &features);
+    if (!features.sparseBinding)
+        kit_skip("the driver has no sparse resources");
+    room.buffer = KIT_CREATE(Buffer, .flags = VK_BUFFER_CREATE_SPARSE_BINDING_BIT, .size = ROOM,
+                             .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(kit.device, room.buffer, &needs);
+    VkSparseMemoryBind all = {.size = needs.size, .memory = kit_allocate(needs.size, NULL)};
+    VkBindSparseInfo info = {.sType = VK_STRUCTURE_TYPE_BIND_SPARSE_INFO,
+                             .bufferBindCount = 1,
+                             .pBufferBinds = &(VkSparseBufferMemoryBindInfo){room.buffer, 1, &all}};
+    KIT_VK(vkQueueBindSparse(kit.queue, 1, &info, NULL));
+    KIT_VK(vkQueueWaitIdle(kit.queue));
+}
+
+static void use_sparse_buffer(VkCommandBuffer commands)
+{
+    vkCmdFillBuffer(commands, room.buffer, 0, ROOM, 1);
+}
+
+typedef struct Omission {
+    const char *variant;
+    const char *extensions[5];
+    VkStructureType features; /* of the last extension */
+    void (*setup)(void);
+    void (*use)(VkCommandBuffer commands);
+} Omission;
+
+#define FEATURES(name) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name
+#define RAY_EXTENSIONS "VK_KHR_deferred_host_operations", "VK_KHR_acceleration_structure"
+
+static const Omission OMISSIONS[] = {
+    {"descriptor_buffer",
+     {"VK_EXT_descriptor_buffer"},
+     FEATURES(DESCRIPTOR_BUFFER_FEATURES_EXT),
+     setup_descriptor_buffer,
+     use_descriptor_buffer},
+    {"ray_pipeline",
+     {RAY_EXTENSIONS, "VK_KHR_ray_tracing_pipeline"},
+     FEATURES(RAY_TRACING_PIPELINE_FEATURES_KHR),
+     setup_ray_pipelines,
+     use_ray_pipeline},
+    {"acceleration_structure",
+     {"VK_KHR_push_descriptor", RAY_EXTENSIONS},
+     FEATURES(ACCELERATION_STRUCTURE_FEATURES_KHR),
+     setup_acceleration_structure,
+     use_acceleration_structure},
+#ifdef VK_EXT_shader_object
+    {"shader_object",
+     {"VK_EXT_shader_object"},
+     FEATURES(SHADER_OBJECT_FEATURES_EXT),
+     setup_shader_objects,
+     use_shader_object},
+#endif
+    {"sparse_buffer", {NULL}, 0, setup_sparse_buffer, use_sparse_buffer},
+};
+
+static const Omission *omission;
+
+static void setup(void)
+{
+    words = kit_buffer(KIT_BYTES, VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT, 2);
+    omission->setup();
+}
+
+static void prepare(VkCommandBuffer commands, int frame)
+{
+    (void)frame;
+    omission->use(commands);
+    kit_barrier(commands);
+}
+
+static void draw(VkCommandBuffer commands, int frame)
+{
+    kit_show_buffer(commands, 0, words.set);
+    kit_show_colour(commands, 1, frame);
+}
+
+int main(int argc, char **argv)
+{
+    for (size_t i = 0; argc > 1 && i < sizeof OMISSIONS / sizeof *OMISSIONS; i++)
+        if (strncmp(argv[1], OMISSIONS[i].variant, strlen(OMISSIONS[i].variant)) == 0)
+            omission = &OMISSIONS[i];
+    if (!omission)
+        kit_skip("these headers have no such extension");
+    struct {
+        VkBaseOutStructure head;
+        VkBool32 flags[8];
+    } own = {.head.sType = omission->features};
+    VkPhysicalDeviceBufferDeviceAddressFeatures addresses = {.sType = FEATURES(BUFFER_DEVICE_ADDRESS_FEATURES),
+                                                             .pNext = omission->features ? &own : NULL};
+    return kit_vulkan_main(argc, argv,
+                           (KitCase){.extensions = omission->extensions,
+                                     .features = &addresses,
+                                     .setup = setup,
+                                     .prepare = prepare,
+                                     .draw = draw});
+}
