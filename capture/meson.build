@@ -2,7 +2,7 @@ hook_install_dir = get_option('libdir') / 'frame2c'
 
 # Each API adds to these. A dependency may bring headers only: the hook links libc alone.
 spool_writer_sources = files('os/spool_file.c', 'core/spool_writer.c')
-hook_sources = spool_writer_sources + files('core/link.c', 'os/process_name.c', 'core/schedule.c', 'core/session.c', 'core/take.c')
+hook_sources = spool_writer_sources + files('core/link.c', 'os/process_name.c', 'core/schedule.c', 'core/session.c', 'core/capturing.c')
 hook_sources += files('core/hidden.c', 'core/hud.c', 'core/wayland_key.c')
 hook_dependencies = [common_core_dep]
 foreach headers : [stb, dependency('wayland-client'), dependency('xkbcommon')]

@@ -45,7 +45,7 @@ static int compare_frames(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-static bool parse_frames(Settings *settings, GError **error)
+static bool parse_frames(CaptureSettings *settings, GError **error)
 {
     if (!given.frames)
         return true;
@@ -79,7 +79,7 @@ static bool parse_time(const char *option, const char *text, const char *unit, d
     return true;
 }
 
-static bool parse_count(Settings *settings, GError **error)
+static bool parse_count(CaptureSettings *settings, GError **error)
 {
     guint64 count = 1;
     if (given.count && !g_ascii_string_to_unsigned(given.count, 10, 1, MOST_COUNT, &count, NULL))
@@ -89,7 +89,7 @@ static bool parse_count(Settings *settings, GError **error)
 }
 
 /* After the triggers, which it checks. */
-static bool parse_frame_end(Settings *settings, GError **error)
+static bool parse_frame_end(CaptureSettings *settings, GError **error)
 {
     static const char *const names[] = {[BOUNDARY_PRESENT] = "present",
                                         [BOUNDARY_FLUSH] = "flush",
@@ -109,7 +109,7 @@ static bool parse_frame_end(Settings *settings, GError **error)
     return true;
 }
 
-static bool parse_filters(Settings *settings, GError **error)
+static bool parse_filters(CaptureSettings *settings, GError **error)
 {
     const Api *api = given.api ? model_api(given.api) : NULL;
     if (given.api && !api)
@@ -136,7 +136,7 @@ static int run(char **operands, GError **error)
         .timeline = given.timeline,
         .command = operands,
     };
-    Settings *settings = &run.settings;
+    CaptureSettings *settings = &run.settings;
     if (!run.output[0])
         return error_set(error, "--output is empty; name a folder");
     bool valid = key_parse(given.key ? given.key : "F12", &settings->key, error) && parse_frames(settings, error) &&
@@ -149,7 +149,7 @@ static int run(char **operands, GError **error)
 const Subcommand capture_subcommand = {
     .name = "capture",
     .usage = "-- PROGRAM [ARG...]",
-    .summary = "Run a program, and write frames of it as C projects",
+    .summary = "CaptureRun a program, and write frames of it as C projects",
     .description = "Press the key in the program's window to capture its next frame. The program\n"
                    "runs on, and can be captured again. Each project appears as DIR/PROGRAM-FRAME,\n"
                    "and nothing is overwritten. Messages go to DIR/frame2c.log too.\n"

@@ -1,6 +1,6 @@
 /* The demo runs the very commands that a user would type, and shows each before it does. */
-#include "cli/installation.h"
 #include "cli/subcommand.h"
+#include "cli/util/installation.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -4,9 +4,9 @@
 #include "analysis/diff/output/page.h"
 #include "analysis/diff/output/terminal.h"
 #include "analysis/diff/render.h"
-#include "cli/progress.h"
 #include "cli/replaying.h"
 #include "cli/subcommand.h"
+#include "cli/util/progress.h"
 #include "common/util/files.h"
 
 #include <unistd.h>

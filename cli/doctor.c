@@ -7,11 +7,11 @@ static int run(char **operands, GError **error)
 {
     (void)error;
     Findings findings = {0};
-    check_drivers(&findings);
-    check_display(&findings);
-    check_build_tools(&findings);
+    checks_drivers(&findings);
+    checks_display(&findings);
+    checks_build_tools(&findings);
     if (operands[0])
-        check_program(&findings, operands[0]);
+        checks_program(&findings, operands[0]);
 
     if (findings.problems)
         puts("\nCapture would not work until each problem is mended.");

@@ -1,7 +1,7 @@
 #include "analysis/inspect/info.h"
-#include "cli/progress.h"
 #include "cli/replaying.h"
 #include "cli/subcommand.h"
+#include "cli/util/progress.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
-#include "cli/progress.h"
 #include "cli/subcommand.h"
+#include "cli/util/progress.h"
 
 #include <errno.h>
 #include <locale.h>

@@ -13,25 +13,25 @@ subcommands = [
   'demo',
 ]
 
-cli_sources = files('installation.c', 'progress.c', 'replaying.c', 'subcommands.c')
+cli_sources = files('replaying.c', 'subcommands.c', 'util/installation.c', 'util/progress.c')
 cli_dependencies = [common_dep, serializer_dep, analysis_dep]
 
 xcb = dependency('xcb')
 cli_sources += files(
   'doctor/checks.c',
   'doctor/probe.c',
-  'run/bystander.c',
   'run/focus.c',
-  'run/hook_home.c',
+  'run/hook_folder.c',
   'run/hotkey.c',
   'run/key.c',
-  'run/ledger.c',
   'run/log.c',
+  'run/outcomes.c',
   'run/processes.c',
   'run/program.c',
   'run/projects.c',
   'run/run.c',
   'run/run_folder.c',
+  'run/signal_probe.c',
   'run/signals.c',
   'run/timeline.c',
   'run/watch.c',

@@ -1,7 +1,7 @@
 #include "analysis/reduce/reduce.h"
-#include "cli/progress.h"
 #include "cli/replaying.h"
 #include "cli/subcommand.h"
+#include "cli/util/progress.h"
 #include "common/util/folder.h"
 #include "common/util/text.h"
 

@@ -1,6 +1,6 @@
 #include "cli/replaying.h"
 
-#include "cli/progress.h"
+#include "cli/util/progress.h"
 #include "common/util/text.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
-#include "cli/progress.h"
 #include "cli/run/processes.h"
 #include "cli/run/run_folder.h"
 #include "cli/subcommand.h"
+#include "cli/util/progress.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -11,14 +11,14 @@
 static Control *run_around(pid_t pid)
 {
     Control *control = NULL;
-    for (Process process; !control && process_read(pid, &process); pid = process.parent)
+    for (ProcessInfo process; !control && processes_read(pid, &process); pid = process.parent)
         control = run_folder_borrow_control(pid);
     return control;
 }
 
 static Control *run_of(pid_t pid, GError **error)
 {
-    if (!process_read(pid, &(Process){0})) {
+    if (!processes_read(pid, &(ProcessInfo){0})) {
         error_set(error, "there is no process %d; give the id of the program, or of its 'frame2c capture'", pid);
         return NULL;
     }
@@ -40,7 +40,7 @@ static Control *only_run(GError **error)
     g_autoptr(GString) choices = g_string_new(NULL);
     unsigned count = 0;
     for (guint i = 0; i < processes->len; i++) {
-        Control *found = run_folder_borrow_control(g_array_index(processes, Process, i).pid);
+        Control *found = run_folder_borrow_control(g_array_index(processes, ProcessInfo, i).pid);
         if (!found)
             continue;
         control = found;
@@ -56,17 +56,17 @@ static Control *only_run(GError **error)
 
 /* The best process within `pid`: one that is paused, then `pid` itself, then the only one that draws. With several or
  * none it is null, and whichever ends a frame first is captured. */
-static Slot *choose_process(Control *control, pid_t pid)
+static ProcessSlot *choose_process(Control *control, pid_t pid)
 {
-    Slot *own = NULL, *drawing = NULL;
+    ProcessSlot *own = NULL, *drawing = NULL;
     unsigned drawing_count = 0;
-    for (Slot *slot = control->slots; slot < control->slots + CONTROL_PROCESSES; slot++) {
-        pid_t outer = slot->state == SLOT_LIVE ? process_find_in_namespace(slot->pid, slot->pid_namespace) : 0;
-        if (!outer || slot->exited || (outer != pid && !process_descends_from(outer, pid)))
+    for (ProcessSlot *slot = control->slots; slot < control->slots + CONTROL_PROCESSES; slot++) {
+        pid_t outer = slot->state == SLOT_LIVE ? processes_find_in_namespace(slot->pid, slot->pid_namespace) : 0;
+        if (!outer || slot->exited || (outer != pid && !processes_descends_from(outer, pid)))
             continue;
         if (slot->paused)
             return slot;
-        if (outer == pid && (!own || slot->born > own->born))
+        if (outer == pid && (!own || slot->claimed_at > own->claimed_at))
             own = slot;
         if (slot->frames) {
             drawing = slot;
@@ -87,7 +87,7 @@ static int run(char **operands, GError **error)
     if (!control)
         return EXIT_TROUBLE;
 
-    Slot *slot = choose_process(control, pid ? (pid_t)pid : control->owner);
+    ProcessSlot *slot = choose_process(control, pid ? (pid_t)pid : control->owner);
     const char *name = slot ? slot->name : control->program;
     progress_say(slot && slot->paused ? "%.*s runs on" : "%.*s will be captured at its next frame", CONTROL_NAME, name);
     *(slot ? &slot->trigger : &control->trigger) = CONTROL_ANY_WINDOW;

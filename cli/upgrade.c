@@ -1,6 +1,6 @@
 #include "analysis/replay/upgrade.h"
-#include "cli/progress.h"
 #include "cli/subcommand.h"
+#include "cli/util/progress.h"
 
 static char *output;
 

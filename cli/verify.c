@@ -1,7 +1,7 @@
 #include "analysis/replay/verify.h"
-#include "cli/progress.h"
 #include "cli/replaying.h"
 #include "cli/subcommand.h"
+#include "cli/util/progress.h"
 #include "common/util/files.h"
 #include "common/util/text.h"
 

@@ -22,11 +22,11 @@ common = static_library(
   files(
     'ir/decode.c',
     'ir/print.c',
-    'ir/print_number.c',
     'ir/refine.c',
     'ir/refine_gl.c',
     'ir/refine_vulkan.c',
     'ir/value.c',
+    'util/arena_alloc.c',
     'util/error.c',
     'util/files.c',
     'util/folder.c',

@@ -15,15 +15,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { IDLE_NS = 5000000, PATIENCE_IDLES = 2000 };
-#define STATUS_NS UINT64_C(5000000000)
+enum { SLEEP_NS = 5000000, MOST_SLEEPS = 2000 };
 
 static char folder[PATH_MAX];
 static Control *control;
-static _Atomic(Slot *) own_slot;
-static bool turned_away;
+static _Atomic(ProcessSlot *) own_slot;
+static bool found_no_slot;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static _Atomic(KeyPoll *) key_pressed;
 
 /* At load, since a program may clear its environment before it draws. */
 __attribute__((constructor)) static void remember_folder(void)
@@ -76,7 +74,7 @@ static void forget_slot(void)
 {
     lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     own_slot = NULL;
-    turned_away = false;
+    found_no_slot = false;
 }
 
 static void connect_once(void)
@@ -105,30 +103,30 @@ const char *link_folder(void)
     return folder;
 }
 
-static Slot *claim_slot(void)
+static ProcessSlot *claim_slot(void)
 {
-    for (Slot *slot = control->slots; slot < control->slots + CONTROL_PROCESSES; slot++) {
+    for (ProcessSlot *slot = control->slots; slot < control->slots + CONTROL_PROCESSES; slot++) {
         if (!atomic_compare_exchange_strong(&slot->state, &(unsigned){SLOT_FREE}, SLOT_CLAIMED))
             continue;
         struct stat namespace;
         slot->pid = getpid();
-        slot->born = control_now();
+        slot->claimed_at = control_now();
         slot->pid_namespace = stat("/proc/self/ns/pid", &namespace) == 0 ? namespace.st_ino : 0;
         process_name_get(slot->name, sizeof slot->name);
         slot->state = SLOT_LIVE;
         return slot;
     }
-    control->crowded = turned_away = true;
+    control->out_of_slots = found_no_slot = true;
     return NULL;
 }
 
-Slot *link_slot(void)
+ProcessSlot *link_slot(void)
 {
     if (own_slot || !link_control())
         return own_slot;
     int saved = errno;
     pthread_mutex_lock(&lock);
-    if (!own_slot && !turned_away)
+    if (!own_slot && !found_no_slot)
         own_slot = claim_slot();
     pthread_mutex_unlock(&lock);
     errno = saved;
@@ -153,28 +151,28 @@ bool link_is_broken(void)
     return unheld;
 }
 
-static void sleep_briefly(void)
+void link_sleep_briefly(void)
 {
-    nanosleep(&(struct timespec){.tv_nsec = IDLE_NS}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = SLEEP_NS}, NULL);
 }
 
 /* A frame2c that is stopped or gone must not slow the program for good, so after one wait in vain there are no more
  * until the queue has moved. */
-static bool wait_for_room(Queue *queue, unsigned size)
+static bool wait_for_room(ControlQueue *queue, unsigned size)
 {
     static bool stalled;
     for (int i = 0; queue->written - queue->read >= size; i++) {
-        if (stalled || i == PATIENCE_IDLES || link_is_broken()) {
+        if (stalled || i == MOST_SLEEPS || link_is_broken()) {
             stalled = true;
             return false;
         }
-        sleep_briefly();
+        link_sleep_briefly();
     }
     stalled = false;
     return true;
 }
 
-static void enqueue(Queue *queue, void *items, unsigned capacity, const void *item, size_t size)
+static void enqueue(ControlQueue *queue, void *items, unsigned capacity, const void *item, size_t size)
 {
     int saved = errno, cancel;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel);
@@ -188,19 +186,19 @@ static void enqueue(Queue *queue, void *items, unsigned capacity, const void *it
     errno = saved;
 }
 
-void link_post(MessageKind kind, const Ticket *ticket, const char *text)
+void link_post(MessageKind kind, const CaptureRequest *request, const char *text)
 {
-    Slot *slot = link_slot();
+    ProcessSlot *slot = link_slot();
     if (!slot)
         return;
-    Message message = {.kind = kind, .ticket = ticket ? *ticket : (Ticket){0}};
+    ControlMessage message = {.kind = kind, .request = request ? *request : (CaptureRequest){0}};
     snprintf(message.text, sizeof message.text, "%s", text);
     enqueue(&slot->message_queue, slot->messages, CONTROL_MESSAGES, &message, sizeof message);
 }
 
 void link_post_time(const FrameTime *time)
 {
-    Slot *slot = link_slot();
+    ProcessSlot *slot = link_slot();
     if (slot && control->settings.timeline)
         enqueue(&slot->time_queue, control->times[slot - control->slots], CONTROL_TIMES, time, sizeof *time);
 }
@@ -213,64 +211,4 @@ void link_notice(const char *format, ...)
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     link_post(MESSAGE_NOTICE, NULL, text);
-}
-
-void session_tell(const char *text)
-{
-    link_post(MESSAGE_NOTICE, NULL, text);
-}
-
-bool session_key(uint32_t *keysym, uint32_t *modifiers)
-{
-    if (!link_control())
-        return false;
-    *keysym = control->settings.key.keysym;
-    *modifiers = control->settings.key.modifiers;
-    return true;
-}
-
-void session_poll_key(KeyPoll *pressed)
-{
-    key_pressed = pressed;
-}
-
-void link_poll_key(void)
-{
-    KeyPoll *pressed = key_pressed;
-    uint64_t window = 0;
-    if (pressed && pressed(&window) && link_slot())
-        own_slot->trigger = window ? window : CONTROL_ANY_WINDOW;
-}
-
-void link_idle(void)
-{
-    sleep_briefly();
-    link_poll_key();
-}
-
-void session_tell_no_key(const char *cause)
-{
-    if (link_control())
-        link_notice("the key is not armed: %s; capture with 'frame2c trigger %d'", cause, control->owner);
-}
-
-bool session_hud_wanted(void)
-{
-    return link_control() && control->settings.hud;
-}
-
-bool session_hud_facts(HudFacts *facts)
-{
-    Slot *slot = session_hud_wanted() ? link_slot() : NULL;
-    if (!slot)
-        return false;
-    *facts = (HudFacts){.frame = slot->frames + 1};
-    if (control->key_armed || key_pressed)
-        snprintf(facts->key, sizeof facts->key, "%s", control->settings.key.name);
-    uint64_t written_at = slot->status_at;
-    if (written_at && control_now() - written_at < STATUS_NS)
-        snprintf(facts->status, sizeof facts->status, "%.*s", CONTROL_TEXT - 1, slot->status);
-    if (written_at != slot->status_at)
-        facts->status[0] = '\0';
-    return true;
 }

@@ -1,6 +1,6 @@
 #include "capture/core/schedule.h"
 
-void schedule_init(Schedule *schedule, Control *control, Slot *slot)
+void schedule_init(Schedule *schedule, Control *control, ProcessSlot *slot)
 {
     *schedule = (Schedule){.control = control, .slot = slot, .listed = control_next_listed(&control->settings, 1)};
 }
@@ -24,7 +24,7 @@ static bool claim(atomic_bool *taken)
 }
 
 /* The first frame takes in the program's start-up, and a captured one the snapshot. */
-static bool was_slow(const Settings *settings, const FrameTime *time)
+static bool was_slow(const CaptureSettings *settings, const FrameTime *time)
 {
     return settings->slower_ns && time->frame > 1 && !time->captured && time->end - time->start > settings->slower_ns;
 }
@@ -32,10 +32,10 @@ static bool was_slow(const Settings *settings, const FrameTime *time)
 void schedule_poll(Schedule *schedule, const FrameTime *time)
 {
     Control *control = schedule->control;
-    const Settings *settings = &control->settings;
+    const CaptureSettings *settings = &control->settings;
     /* A trigger waits while an earlier one's frames are being taken, but replaces one whose window has not drawn. */
-    unsigned owed = schedule->slot->owed;
-    if (owed != 0 && owed != settings->count)
+    unsigned frames_due = schedule->slot->frames_due;
+    if (frames_due != 0 && frames_due != settings->count)
         return;
 
     uint64_t window = schedule_take_trigger(schedule);
@@ -46,30 +46,30 @@ void schedule_poll(Schedule *schedule, const FrameTime *time)
     if (!window)
         return;
     schedule->window = window == CONTROL_ANY_WINDOW ? 0 : window;
-    schedule->slot->owed = settings->count;
+    schedule->slot->frames_due = settings->count;
 }
 
-bool schedule_is_due(const Schedule *schedule, uint64_t frame, bool window_shown, Ticket *ticket)
+bool schedule_is_due(const Schedule *schedule, uint64_t frame, bool window_shown, CaptureRequest *request)
 {
-    *ticket = (Ticket){.frame = frame, .listed = schedule->listed <= frame ? schedule->listed : 0};
+    *request = (CaptureRequest){.frame = frame, .listed = schedule->listed <= frame ? schedule->listed : 0};
     /* A listed frame ends at the next present of any window, so it cannot stand for a frame of a chosen one. */
-    ticket->triggered = schedule->slot->owed && (!schedule->window || (window_shown && !ticket->listed));
-    return (ticket->listed || ticket->triggered) && !schedule->control->ending;
+    request->triggered = schedule->slot->frames_due && (!schedule->window || (window_shown && !request->listed));
+    return (request->listed || request->triggered) && !schedule->control->ending;
 }
 
-void schedule_serve(Schedule *schedule, const Ticket *ticket)
+void schedule_serve(Schedule *schedule, const CaptureRequest *request)
 {
     schedule->served = true;
-    if (ticket->listed)
-        schedule->listed = control_next_listed(&schedule->control->settings, ticket->listed + 1);
-    if (ticket->triggered && schedule->slot->owed)
-        schedule->slot->owed--;
+    if (request->listed)
+        schedule->listed = control_next_listed(&schedule->control->settings, request->listed + 1);
+    if (request->triggered && schedule->slot->frames_due)
+        schedule->slot->frames_due--;
 }
 
 bool schedule_is_satisfied(const Schedule *schedule)
 {
     const Control *control = schedule->control;
-    return schedule->served && !schedule->listed && !schedule->slot->owed &&
+    return schedule->served && !schedule->listed && !schedule->slot->frames_due &&
            (!control->settings.after || control->after_taken) &&
            (!control->settings.slower_ns || control->slower_taken);
 }

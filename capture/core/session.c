@@ -2,32 +2,35 @@
  * mid-frame, perhaps with a lock of its own held, is answered without it. */
 #include "capture/core/session.h"
 
+#include "capture/core/capturing.h"
 #include "capture/core/link.h"
 #include "capture/core/schedule.h"
-#include "capture/core/spool_lifetime.h"
 #include "capture/core/spool_writer.h"
-#include "capture/core/take.h"
 #include "capture/os/hook.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 /* How many frames of other windows or APIs may end while a capture waits for its own. */
-enum { PATIENCE_FRAMES = 1000 };
+enum { MOST_OTHER_FRAMES = 1000 };
+/* How long the HUD shows a status. */
+#define STATUS_NS UINT64_C(5000000000)
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic(const Backend *) attached[API_COUNT];
 static _Atomic uint64_t chosen_window;  /* Schedule.window */
 static _Atomic uint64_t closing_window; /* whose present ends the capture; 0 for any */
 static atomic_bool bracketed;           /* frame2c_begin() began the capture */
-static _Atomic uint64_t unclaimed;      /* the capture's number, until a thread takes on to end it */
+static _Atomic uint64_t unclaimed;      /* the capture's number, until a thread claims the ending of it */
+static _Atomic(KeyPoll *) key_pressed;
 
 /* Zeroed in the child of a fork, which counts its own frames. */
 static struct {
-    Slot *slot;
+    ProcessSlot *slot;
     Schedule schedule;
     uint64_t frame_start, frame_start_cpu;
     uint64_t bracket_count, capture_count;
@@ -46,14 +49,23 @@ static HOOK_THREAD_LOCAL struct {
     int saved_errno, cancel_state;
 } this_thread;
 
-static const Settings *settings(void)
+static const CaptureSettings *settings(void)
 {
     return &link_control()->settings;
 }
 
 static bool is_capturing(void)
 {
-    return take_is_open(session.slot);
+    return capturing_is_open(session.slot);
+}
+
+/* A press then shows in the slot's trigger. */
+static void poll_key(void)
+{
+    KeyPoll *pressed = key_pressed;
+    uint64_t window = 0;
+    if (pressed && pressed(&window) && link_slot())
+        link_slot()->trigger = window ? window : CONTROL_ANY_WINDOW;
 }
 
 static void start_clock(void)
@@ -65,7 +77,7 @@ static void start_clock(void)
 /* False if there is no session, or if this thread is in it already, having called the driver from begin() or end(). */
 static bool enter(void)
 {
-    Slot *slot = this_thread.inside ? NULL : link_slot();
+    ProcessSlot *slot = this_thread.inside ? NULL : link_slot();
     if (!slot)
         return false;
     this_thread.inside = true;
@@ -88,39 +100,39 @@ static void leave(void)
     this_thread.inside = false;
 }
 
-static void begin_capture(Ticket ticket, const Backend *const *backends, size_t count)
+static void begin_capture(CaptureRequest request, const Backend *const *backends, size_t count)
 {
     session.frames_passed = 0;
     unclaimed = ++session.capture_count;
-    take_begin(session.slot, ticket, backends, count);
-    schedule_serve(&session.schedule, &ticket);
+    capturing_begin(session.slot, request, backends, count);
+    schedule_serve(&session.schedule, &request);
 }
 
 static void finish_capture(const Backend *closer, Boundary boundary)
 {
     if (!bracketed)
-        session.slot->ticket.frame = session.slot->frames + 1;
-    take_finish(session.slot, closer, boundary);
+        session.slot->request.frame = session.slot->frames + 1;
+    capturing_finish(session.slot, closer, boundary);
     bracketed = false;
 }
 
-static bool is_deferred(const Backend *backend, const Ticket *ticket)
+static bool is_deferred(const Backend *backend, const CaptureRequest *request)
 {
     const char *obstacle = backend->obstacle ? backend->obstacle() : NULL;
     if (obstacle && !session.deferral_told)
-        link_notice("the capture of frame %" PRIu64 " is put off: %s", ticket->frame, obstacle);
+        link_notice("the capture of frame %" PRIu64 " is put off: %s", request->frame, obstacle);
     session.deferral_told = obstacle;
     return obstacle;
 }
 
 static void start_if_due(const Backend *backend, bool chosen_shown)
 {
-    Ticket ticket;
-    if (!schedule_is_due(&session.schedule, session.slot->frames + 1, chosen_shown, &ticket) ||
-        is_deferred(backend, &ticket))
+    CaptureRequest request;
+    if (!schedule_is_due(&session.schedule, session.slot->frames + 1, chosen_shown, &request) ||
+        is_deferred(backend, &request))
         return;
-    closing_window = ticket.listed ? 0 : session.schedule.window;
-    begin_capture(ticket, &backend, 1);
+    closing_window = request.listed ? 0 : session.schedule.window;
+    begin_capture(request, &backend, 1);
 }
 
 /* Other threads may end frames meanwhile, so the lock is let go. */
@@ -131,13 +143,15 @@ static void hold(bool until_trigger)
     if (until_trigger) {
         schedule_take_trigger(&session.schedule);
         session.slot->paused = true;
-        link_post(MESSAGE_PAUSED, &session.slot->ticket, "");
+        link_post(MESSAGE_PAUSED, &session.slot->request, "");
     }
     session.slot->satisfied = schedule_is_satisfied(&session.schedule);
     pthread_mutex_unlock(&lock);
     while (control->releases == releases && !control->ending && !link_is_broken() &&
-           !(until_trigger && schedule_take_trigger(&session.schedule)))
-        link_idle();
+           !(until_trigger && schedule_take_trigger(&session.schedule))) {
+        link_sleep_briefly();
+        poll_key();
+    }
     pthread_mutex_lock(&lock);
     session.slot->paused = false;
     start_clock();
@@ -145,7 +159,7 @@ static void hold(bool until_trigger)
 
 static void after_capture(void)
 {
-    Ticket next;
+    CaptureRequest next;
     bool more = schedule_is_due(&session.schedule, session.slot->frames + 1, true, &next);
     if (settings()->pause && !more && !session.slot->spool.failure[0])
         hold(true);
@@ -162,7 +176,7 @@ static void await_exit(void)
     hold(false);
 }
 
-static void note_satisfaction(void)
+static void note_if_satisfied(void)
 {
     if (!session.slot->satisfied && !is_capturing() && schedule_is_satisfied(&session.schedule))
         session.slot->satisfied = true;
@@ -184,10 +198,10 @@ static FrameTime count_frame(bool captured, uint64_t end)
 static void pass_boundary(const Backend *backend, Boundary boundary, bool closes, bool shows_chosen)
 {
     uint64_t now = control_now();
-    link_poll_key();
+    poll_key();
     await_exit();
     bool captured = is_capturing();
-    if (captured && !closes && !bracketed && ++session.frames_passed == PATIENCE_FRAMES) {
+    if (captured && !closes && !bracketed && ++session.frames_passed == MOST_OTHER_FRAMES) {
         spool_abandon("its window stopped drawing while another went on; try again when it draws");
         closes = true;
     }
@@ -202,7 +216,7 @@ static void pass_boundary(const Backend *backend, Boundary boundary, bool closes
         chosen_window = session.schedule.window;
         start_if_due(backend, shows_chosen);
     }
-    note_satisfaction();
+    note_if_satisfied();
 }
 
 static void at_exit(void)
@@ -213,7 +227,7 @@ static void at_exit(void)
     /* The lock is left alone where it can be, since another thread may have it for good. */
     if (settings()->boundary != BOUNDARY_EXIT || !enter())
         return;
-    const Backend *backend = take_busiest_backend();
+    const Backend *backend = capturing_busiest_backend();
     if (backend && spool_frame_calls(backend->api))
         pass_boundary(backend, BOUNDARY_EXIT, true, false);
     leave();
@@ -231,7 +245,7 @@ static void in_child(void)
     session = (__typeof__(session)){0};
     bracketed = false;
     chosen_window = 0;
-    take_forget();
+    capturing_forget();
 }
 
 /* glibc's means to C++ thread_local destructors. exit() runs those of its thread before any atexit() function, which
@@ -255,21 +269,22 @@ static bool enter_watched(void)
     return enter();
 }
 
-/* In a program that presents nothing, brackets are the frames: they are numbered as such, and --frame picks from them.
- */
+/* A bracket is the calls from frame2c_begin() to frame2c_end(). In a program that presents nothing, brackets are the
+ * frames: they are numbered as such, and --frame picks from them. */
 static void begin_bracket(void)
 {
     bool are_frames = session.slot->frames == 0;
     if (bracketed || (is_capturing() && !are_frames))
         return;
-    Ticket ticket = {.frame = are_frames ? ++session.bracket_count : session.slot->frames + 1, .triggered = true};
+    CaptureRequest request = {.frame = are_frames ? ++session.bracket_count : session.slot->frames + 1,
+                              .triggered = true};
     if (are_frames && settings()->frame_count) {
-        if (control_next_listed(settings(), ticket.frame) != ticket.frame)
+        if (control_next_listed(settings(), request.frame) != request.frame)
             return;
-        ticket.listed = ticket.frame;
+        request.listed = request.frame;
     }
     if (is_capturing())
-        take_discard(session.slot);
+        capturing_discard(session.slot);
     await_exit();
 
     const Backend *backends[API_COUNT];
@@ -277,14 +292,14 @@ static void begin_bracket(void)
         backends[id] = attached[id];
         const char *obstacle = backends[id] && backends[id]->obstacle ? backends[id]->obstacle() : NULL;
         if (obstacle) {
-            link_post(MESSAGE_FAILED, &ticket, obstacle);
+            link_post(MESSAGE_FAILED, &request, obstacle);
             return;
         }
     }
     if (link_control()->ending)
         return;
     closing_window = 0;
-    begin_capture(ticket, backends, API_COUNT);
+    begin_capture(request, backends, API_COUNT);
     bracketed = is_capturing();
 }
 
@@ -313,9 +328,9 @@ HOOK_EXPORT void frame2c_hook_end(void)
         return;
     session.bracket_waits = false;
     if (bracketed) {
-        finish_capture(take_busiest_backend(), BOUNDARY_MARKER);
+        finish_capture(capturing_busiest_backend(), BOUNDARY_MARKER);
         after_capture();
-        note_satisfaction();
+        note_if_satisfied();
     }
     leave();
 }
@@ -352,7 +367,7 @@ void session_attach(const Backend *backend)
         begin_bracket();
     } else if (is_capturing()) {
         if (is_new)
-            take_add_backend(backend);
+            capturing_add_backend(backend);
     } else if (session.slot->frames == 0 && session.bracket_count == 0) {
         start_if_due(backend, false);
     }
@@ -370,7 +385,7 @@ bool session_wants_results(void)
 }
 
 /* frame2c matches X11 windows against the window that has the focus. */
-static void publish_window(Slot *slot, uint64_t window)
+static void publish_window(ProcessSlot *slot, uint64_t window)
 {
     static atomic_uint next;
     for (int i = 0; i < CONTROL_WINDOWS; i++)
@@ -393,7 +408,7 @@ bool session_closes_capture(const Backend *backend, Boundary boundary, uint64_t 
     /* Read first, so that a thread which is slow here cannot claim a later capture than the one it looked at. */
     uint64_t number = unclaimed;
     uint64_t wanted = closing_window;
-    bool closes = take_is_recording(backend) && (!wanted || wanted == window) &&
+    bool closes = capturing_is_recording(backend) && (!wanted || wanted == window) &&
                   (!bracketed || boundary == BOUNDARY_PRESENT || boundary == BOUNDARY_EXIT);
     if (closes && !this_thread.claimed && atomic_compare_exchange_strong(&unclaimed, &number, 0))
         this_thread.claimed = number;
@@ -422,4 +437,55 @@ void session_boundary_passed(const Backend *backend, Boundary boundary, uint64_t
         return;
     pass_boundary(backend, boundary, claimed && claimed == session.capture_count, shows_chosen);
     leave();
+}
+
+void session_lost_track(const char *what)
+{
+    capturing_refuse_all(what);
+}
+
+void session_tell(const char *text)
+{
+    link_post(MESSAGE_NOTICE, NULL, text);
+}
+
+bool session_key(uint32_t *keysym, uint32_t *modifiers)
+{
+    if (!link_control())
+        return false;
+    *keysym = settings()->key.keysym;
+    *modifiers = settings()->key.modifiers;
+    return true;
+}
+
+void session_poll_key(KeyPoll *pressed)
+{
+    key_pressed = pressed;
+}
+
+void session_tell_no_key(const char *cause)
+{
+    if (link_control())
+        link_notice("the key is not armed: %s; capture with 'frame2c trigger %d'", cause, link_control()->owner);
+}
+
+bool session_hud_wanted(void)
+{
+    return link_control() && settings()->hud;
+}
+
+bool session_hud_facts(HudFacts *facts)
+{
+    ProcessSlot *slot = session_hud_wanted() ? link_slot() : NULL;
+    if (!slot)
+        return false;
+    *facts = (HudFacts){.frame = slot->frames + 1};
+    if (link_control()->key_armed || key_pressed)
+        snprintf(facts->key, sizeof facts->key, "%s", settings()->key.name);
+    uint64_t written_at = slot->status_at;
+    if (written_at && control_now() - written_at < STATUS_NS)
+        snprintf(facts->status, sizeof facts->status, "%.*s", CONTROL_TEXT - 1, slot->status);
+    if (written_at != slot->status_at)
+        facts->status[0] = '\0';
+    return true;
 }

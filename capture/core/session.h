@@ -2,22 +2,8 @@
  * Any thread may call these. Outside `frame2c capture` nothing is wanted, and the hooks only pass calls on. */
 #pragma once
 
+#include "capture/core/backend.h"
 #include "capture/core/hud.h"
-#include "common/model/model.h"
-#include "common/wire/boundary.h"
-
-typedef struct Backend {
-    const Api *api;
-    /* Null if a snapshot can be taken now; else why not, and the capture waits for the next frame. May be null. */
-    const char *(*obstacle)(void);
-    /* The spool is open: take the snapshot, and record every call from now on. Called on the thread that ended the
-     * previous frame, after the driver's call returned; for frame 1, from session_attach(). */
-    void (*begin)(void);
-    /* Stop recording. The spool is still open. For a frame that ended in anything but a present, record its reference
-     * here: the picture if there is one, and the buffers and images that it wrote. A backend whose records are not
-     * wanted is told BOUNDARY_PRESENT. */
-    void (*end)(Boundary boundary);
-} Backend;
 
 /* False outside frame2c, in a process or API that the user left out (--process, --api), and for an API that is being
  * started from within another one's call (Zink) unless the user chose it. Ask once for each context or instance. */

@@ -3,9 +3,9 @@
  * own. The process never has more mapped than the window and the rooms in use. */
 #include "capture/core/spool_writer.h"
 
-#include "capture/core/spool_lifetime.h"
 #include "capture/os/hook.h"
 #include "capture/os/spool_file.h"
+#include "common/wire/control.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,7 +28,7 @@ enum {
 
 typedef struct Room {
     struct Room *next;
-    Mapping mapping;
+    SpoolMapping mapping;
     uint64_t serial;
 } Room;
 
@@ -49,7 +49,7 @@ static struct {
     char path[PATH_MAX + 32];
     SpoolState *state;
     uint64_t frame, end;
-    Mapping window;
+    SpoolMapping window;
     uint64_t window_size;
     uint32_t thread_count;
     uint64_t frame_calls[API_COUNT];
@@ -96,7 +96,7 @@ static void fail(uint64_t of_serial, int error)
     pthread_mutex_unlock(&lock);
 }
 
-static bool map_locked(uint64_t offset, uint64_t size, Mapping *mapping)
+static bool map_locked(uint64_t offset, uint64_t size, SpoolMapping *mapping)
 {
     SpoolFile file;
     int error = spool_file_open(&file, spool.path, 0);
@@ -111,7 +111,7 @@ static bool map_locked(uint64_t offset, uint64_t size, Mapping *mapping)
 /* Where the next `size` bytes go; null after a failure. */
 static void *space_locked(uint64_t size)
 {
-    Mapping *window = &spool.window;
+    SpoolMapping *window = &spool.window;
     uint64_t window_end = window->offset + window->size;
     if (spool.end + size > window_end) {
         /* Between large uploads, a large window would be made ready and never used. */
@@ -400,9 +400,9 @@ static void write_locked(int flags, uint64_t offset, const void *data, size_t si
         fail_locked(error);
 }
 
-bool spool_open(const char *folder, const Ticket *ticket, const char *program, SpoolState *state)
+bool spool_open(const char *folder, const CaptureRequest *request, const char *program, SpoolState *state)
 {
-    SpoolHeader header = {.frame = ticket->frame};
+    SpoolHeader header = {.frame = request->frame};
     memcpy(header.magic, SPOOL_MAGIC, sizeof header.magic);
     for (int api = 0; api < API_COUNT; api++)
         header.stamp += model_apis[api]->stamp;
@@ -410,13 +410,13 @@ bool spool_open(const char *folder, const Ticket *ticket, const char *program, S
 
     pthread_mutex_lock(&lock);
     memset(&spool, 0, sizeof spool);
-    snprintf(spool.path, sizeof spool.path, "%s/%" PRIu64 CONTROL_OPEN_SUFFIX, folder, ticket->spool);
+    snprintf(spool.path, sizeof spool.path, "%s/%" PRIu64 CONTROL_OPEN_SUFFIX, folder, request->spool);
     spool.state = state;
-    spool.frame = ticket->frame;
+    spool.frame = request->frame;
     spool.end = sizeof header;
     state->has_frame_calls = false;
     state->failure[0] = '\0';
-    serial = ticket->spool;
+    serial = request->spool;
     write_locked(O_CREAT | O_EXCL, 0, &header, sizeof header);
     bool opened = serial;
     pthread_mutex_unlock(&lock);
@@ -467,5 +467,5 @@ void spool_forget(void)
     lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     serial = 0;
     rooms = NULL;
-    spool.window = (Mapping){0};
+    spool.window = (SpoolMapping){0};
 }

@@ -36,3 +36,19 @@ void spool_hidden(const Api *api, const char *name);
 void spool_warn(const Api *api, WarningCode code, const char *format, ...) __attribute__((format(printf, 3, 4)));
 /* Gives up on this capture. The reason is shown to the user, so it names the cause and the remedy. */
 void spool_abandon(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* The rest is for the session alone. One spool is open at a time, and calls to these must not overlap. */
+
+struct CaptureRequest;
+struct SpoolState;
+
+/* Starts the request's spool in `folder`. Why it fails, now or later, is left in `state`. */
+bool spool_open(const char *folder, const struct CaptureRequest *request, const char *program,
+                struct SpoolState *state);
+/* How many of the program's own calls to this API it holds. */
+uint64_t spool_frame_calls(const Api *api);
+/* Ends it as that frame of that API. False if it has failed, and then nothing is left of it. */
+bool spool_close(const Api *api, uint64_t frame);
+void spool_discard(void);
+/* For the child of a fork, which must leave its parent's spool alone. */
+void spool_forget(void);

@@ -40,7 +40,7 @@ static bool fits_limit(uint64_t offset, uint64_t size)
     return size <= INT64_MAX - offset && offset + size <= limit.rlim_cur;
 }
 
-int spool_file_map(const SpoolFile *file, uint64_t offset, uint64_t size, Mapping *mapping)
+int spool_file_map(const SpoolFile *file, uint64_t offset, uint64_t size, SpoolMapping *mapping)
 {
     if (!fits_limit(offset, size))
         return EFBIG;
@@ -63,7 +63,7 @@ int spool_file_map(const SpoolFile *file, uint64_t offset, uint64_t size, Mappin
         munmap(bytes, size);
         return ENOSPC;
     }
-    *mapping = (Mapping){bytes, offset, size};
+    *mapping = (SpoolMapping){bytes, offset, size};
     return 0;
 }
 
@@ -80,11 +80,11 @@ int spool_file_write(const SpoolFile *file, uint64_t offset, const void *data, s
     return 0;
 }
 
-void spool_file_unmap(Mapping *mapping)
+void spool_file_unmap(SpoolMapping *mapping)
 {
     if (mapping->bytes)
         munmap(mapping->bytes, mapping->size);
-    *mapping = (Mapping){0};
+    *mapping = (SpoolMapping){0};
 }
 
 void spool_file_explain(int error, char *text, size_t size)

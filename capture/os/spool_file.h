@@ -14,18 +14,18 @@ typedef struct SpoolFile {
 } SpoolFile;
 
 /* A mapped stretch of the file. A zeroed one is empty. A child of fork() does not inherit it. */
-typedef struct Mapping {
+typedef struct SpoolMapping {
     uint8_t *bytes;
     uint64_t offset, size;
-} Mapping;
+} SpoolMapping;
 
 /* `flags` are added to those of open(). Close the file even if this fails. */
 int spool_file_open(SpoolFile *file, const char *path, int flags);
 void spool_file_close(SpoolFile *file);
 /* These two grow the file as need be. The mapping begins at the page that holds `offset`. */
-int spool_file_map(const SpoolFile *file, uint64_t offset, uint64_t size, Mapping *mapping);
+int spool_file_map(const SpoolFile *file, uint64_t offset, uint64_t size, SpoolMapping *mapping);
 int spool_file_write(const SpoolFile *file, uint64_t offset, const void *data, size_t size);
-void spool_file_unmap(Mapping *mapping);
+void spool_file_unmap(SpoolMapping *mapping);
 
 /* The cause and the remedy of such a failure. */
 void spool_file_explain(int error, char *text, size_t size);

@@ -1,7 +1,7 @@
 #include "cli/doctor/checks.h"
 
 #include "cli/doctor/probe.h"
-#include "cli/run/hook_home.h"
+#include "cli/run/hook_folder.h"
 #include "cli/run/hotkey.h"
 #include "cli/run/key.h"
 #include "cli/run/program.h"
@@ -17,9 +17,10 @@
 
 enum { PROBE_SECONDS = 60, PROBE_TEXT = 2048 };
 
-typedef enum Verdict { VERDICT_OK, VERDICT_NOTE, VERDICT_PROBLEM } Verdict;
+typedef enum Severity { SEVERITY_OK, SEVERITY_NOTE, SEVERITY_PROBLEM } Severity;
 
-G_GNUC_PRINTF(4, 5) static void report(Findings *findings, Verdict verdict, const char *topic, const char *format, ...)
+G_GNUC_PRINTF(4, 5)
+static void report(Findings *findings, Severity severity, const char *topic, const char *format, ...)
 {
     static const char *const words[] = {"ok", "note", "problem"};
     va_list arguments;
@@ -27,13 +28,13 @@ G_GNUC_PRINTF(4, 5) static void report(Findings *findings, Verdict verdict, cons
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *printable = text_printable(text);
-    printf("%-8s %-9s %s\n", words[verdict], topic, printable);
+    printf("%-8s %-9s %s\n", words[severity], topic, printable);
     fflush(stdout);
-    findings->notes += verdict == VERDICT_NOTE;
-    findings->problems += verdict == VERDICT_PROBLEM;
+    findings->notes += severity == SEVERITY_NOTE;
+    findings->problems += severity == SEVERITY_PROBLEM;
 }
 
-static _Noreturn void answer_probe(Probe *probe, const char *hook_home, int answer)
+static _Noreturn void answer_probe(Probe *probe, const char *hook_folder, int answer)
 {
     /* Drivers that do not apply to this machine say so at length. */
     int quiet = open("/dev/null", O_WRONLY);
@@ -41,50 +42,50 @@ static _Noreturn void answer_probe(Probe *probe, const char *hook_home, int answ
     dup2(quiet, STDERR_FILENO);
     alarm(PROBE_SECONDS);
     GString *text = g_string_new(NULL);
-    bool works = probe(hook_home, text);
+    bool works = probe(hook_folder, text);
     _exit(write(answer, text->str, MIN(text->len, PROBE_TEXT)) > 0 && works ? 0 : 1);
 }
 
-static bool try_probe(Findings *findings, const char *topic, Probe *probe, const char *hook_home, Verdict otherwise)
+static bool try_probe(Findings *findings, const char *topic, Probe *probe, const char *hook_folder, Severity otherwise)
 {
     int ends[2], status = -1;
     char text[PROBE_TEXT + 1] = "";
     if (pipe2(ends, O_CLOEXEC) == 0) {
         pid_t pid = fork();
         if (pid == 0)
-            answer_probe(probe, hook_home, ends[1]);
+            answer_probe(probe, hook_folder, ends[1]);
         close(ends[1]);
         if (pid > 0 && waitpid(pid, &status, 0) == pid && read(ends[0], text, PROBE_TEXT) <= 0)
             status = -1;
         close(ends[0]);
     }
-    report(findings, status == 0 ? VERDICT_OK : otherwise, topic, "%s",
+    report(findings, status == 0 ? SEVERITY_OK : otherwise, topic, "%s",
            text[0] ? text : "it crashes or hangs when it is loaded; install it again");
     return status == 0;
 }
 
-void check_drivers(Findings *findings)
+void checks_drivers(Findings *findings)
 {
     g_autoptr(GError) cause = NULL;
     g_autofree char *made = NULL;
-    g_autofree char *found = hook_home_find(&cause);
-    g_autofree char *home = found ? hook_home_place(found, NULL, &made, &cause) : NULL;
-    if (home)
-        try_probe(findings, "hook", probe_hook, found, VERDICT_PROBLEM);
+    g_autofree char *found = hook_folder_find(&cause);
+    g_autofree char *hook_folder = found ? hook_folder_place(found, NULL, &made, &cause) : NULL;
+    if (hook_folder)
+        try_probe(findings, "hook", probe_hook, found, SEVERITY_PROBLEM);
     else
-        report(findings, VERDICT_PROBLEM, "hook", "%s", cause->message);
+        report(findings, SEVERITY_PROBLEM, "hook", "%s", cause->message);
 
-    bool has_gl = try_probe(findings, "OpenGL", probe_gl, home, VERDICT_NOTE);
-    bool has_vulkan = try_probe(findings, "Vulkan", probe_vulkan, home, VERDICT_NOTE);
-    if (has_vulkan && home)
-        try_probe(findings, "layer", probe_layer, home, VERDICT_PROBLEM);
+    bool has_gl = try_probe(findings, "OpenGL", probe_gl, hook_folder, SEVERITY_NOTE);
+    bool has_vulkan = try_probe(findings, "Vulkan", probe_vulkan, hook_folder, SEVERITY_NOTE);
+    if (has_vulkan && hook_folder)
+        try_probe(findings, "layer", probe_layer, hook_folder, SEVERITY_PROBLEM);
     if (!has_gl && !has_vulkan)
-        report(findings, VERDICT_PROBLEM, "drivers", "neither API has one that works; install either, as above");
+        report(findings, SEVERITY_PROBLEM, "drivers", "neither API has one that works; install either, as above");
     if (made)
         folder_remove(made);
 }
 
-void check_display(Findings *findings)
+void checks_display(Findings *findings)
 {
     Key key;
     key_parse("F12", &key, NULL);
@@ -92,16 +93,16 @@ void check_display(Findings *findings)
     hotkey_destroy(hotkey_create(&key, &cause));
     const char *wayland = g_getenv("WAYLAND_DISPLAY");
     if (!cause)
-        report(findings, VERDICT_OK, "display", "X11 on %s, where the key can be heard", g_getenv("DISPLAY"));
+        report(findings, SEVERITY_OK, "display", "X11 on %s, where the key can be heard", g_getenv("DISPLAY"));
     if (wayland && wayland[0]) {
         const char *runtime = g_getenv("XDG_RUNTIME_DIR");
         g_autofree char *socket = g_canonicalize_filename(wayland, runtime && runtime[0] == '/' ? runtime : "/");
         if (g_file_test(socket, G_FILE_TEST_EXISTS))
-            report(findings, VERDICT_OK, "display", "Wayland on %s, where the hook listens for the key", wayland);
+            report(findings, SEVERITY_OK, "display", "Wayland on %s, where the hook listens for the key", wayland);
         else
-            report(findings, VERDICT_NOTE, "display", "Wayland's %s does not exist; check WAYLAND_DISPLAY", socket);
+            report(findings, SEVERITY_NOTE, "display", "Wayland's %s does not exist; check WAYLAND_DISPLAY", socket);
     } else if (cause) {
-        report(findings, VERDICT_NOTE, "display",
+        report(findings, SEVERITY_NOTE, "display",
                "the key cannot be heard: %s; set DISPLAY, or capture with --frame or 'frame2c trigger'",
                cause->message);
     }
@@ -118,7 +119,7 @@ static char *first_line_of(const char *command)
     return g_strndup(output, strcspn(output, "\n"));
 }
 
-void check_build_tools(Findings *findings)
+void checks_build_tools(Findings *findings)
 {
     const char *compiler = g_getenv("CC");
     g_autofree char *ask_compiler = g_strconcat(compiler && compiler[0] ? compiler : "cc", " --version", NULL);
@@ -138,34 +139,34 @@ void check_build_tools(Findings *findings)
     for (size_t i = 0; i < G_N_ELEMENTS(needs); i++) {
         g_autofree char *version = first_line_of(needs[i].command);
         if (version)
-            report(findings, VERDICT_OK, needs[i].topic, "%s", version);
+            report(findings, SEVERITY_OK, needs[i].topic, "%s", version);
         else
-            report(findings, VERDICT_NOTE, needs[i].topic, "missing, and needed to build %s; install %s",
+            report(findings, SEVERITY_NOTE, needs[i].topic, "missing, and needed to build %s; install %s",
                    needs[i].needed_by, needs[i].package);
     }
 }
 
-void check_program(Findings *findings, const char *name)
+void checks_program(Findings *findings, const char *name)
 {
     g_autoptr(GError) cause = NULL;
     g_autofree char *path = program_find(name, &(int){0}, &cause);
     if (!path) {
-        report(findings, VERDICT_PROBLEM, "program", "%s", cause->message);
+        report(findings, SEVERITY_PROBLEM, "program", "%s", cause->message);
         return;
     }
     g_autofree char *obstacle = program_obstacle(path);
     const char *sandbox = program_sandbox(path);
     struct stat status;
     if (obstacle)
-        report(findings, VERDICT_PROBLEM, "program", "%s %s", path, obstacle);
+        report(findings, SEVERITY_PROBLEM, "program", "%s %s", path, obstacle);
     else if (sandbox)
-        report(findings, VERDICT_NOTE, "program",
+        report(findings, SEVERITY_NOTE, "program",
                "%s is sandboxed by %s; share the output folder with it, writable and at the same path, and let "
                "LD_PRELOAD, XDG_DATA_DIRS, FRAME2C_RUN and FRAME2C_VULKAN through",
                path, sandbox);
     else if (stat(path, &status) == 0 && (status.st_mode & (S_ISUID | S_ISGID)))
-        report(findings, VERDICT_NOTE, "program",
+        report(findings, SEVERITY_NOTE, "program",
                "%s is setuid or setgid, which has no effect for you; other users must capture a plain copy", path);
     else
-        report(findings, VERDICT_OK, "program", "%s can take the hook", path);
+        report(findings, SEVERITY_OK, "program", "%s can take the hook", path);
 }

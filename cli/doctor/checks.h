@@ -7,7 +7,7 @@ typedef struct Findings {
     unsigned notes, problems;
 } Findings;
 
-void check_drivers(Findings *findings);
-void check_display(Findings *findings);
-void check_build_tools(Findings *findings);
-void check_program(Findings *findings, const char *name);
+void checks_drivers(Findings *findings);
+void checks_display(Findings *findings);
+void checks_build_tools(Findings *findings);
+void checks_program(Findings *findings, const char *name);

@@ -1,6 +1,6 @@
 #include "cli/doctor/probe.h"
 
-#include "cli/run/hook_home.h"
+#include "cli/run/hook_folder.h"
 
 #define EGL_NO_X11
 #include <EGL/egl.h>
@@ -19,9 +19,9 @@ static bool fail(GString *text, const char *cause)
     return false;
 }
 
-bool probe_hook(const char *hook_home, GString *text)
+bool probe_hook(const char *hook_folder, GString *text)
 {
-    g_autofree char *path = g_build_filename(hook_home, HOOK_LIBRARY, NULL);
+    g_autofree char *path = g_build_filename(hook_folder, HOOK_LIBRARY, NULL);
     if (!dlopen(path, RTLD_NOW)) {
         g_string_append_printf(text, "%s; install frame2c again", dlerror());
         return false;
@@ -46,9 +46,9 @@ static bool describe_gl(void *egl, EGLenum platform, GString *text)
     return true;
 }
 
-bool probe_gl(const char *hook_home, GString *text)
+bool probe_gl(const char *hook_folder, GString *text)
 {
-    (void)hook_home;
+    (void)hook_folder;
     void *egl = dlopen("libEGL.so.1", RTLD_NOW);
     if (!egl || !dlsym(egl, "eglGetPlatformDisplay"))
         return fail(text, "libEGL.so.1 with EGL 1.5 is missing; install libegl1 and libgl1-mesa-dri");
@@ -57,9 +57,9 @@ bool probe_gl(const char *hook_home, GString *text)
            fail(text, "no driver gives a context; install your GPU's driver, or libgl1-mesa-dri and libegl-mesa0");
 }
 
-bool probe_vulkan(const char *hook_home, GString *text)
+bool probe_vulkan(const char *hook_folder, GString *text)
 {
-    (void)hook_home;
+    (void)hook_folder;
     void *loader = dlopen("libvulkan.so.1", RTLD_NOW);
     if (!loader)
         return fail(text, "libvulkan.so.1 is missing; install libvulkan1 and mesa-vulkan-drivers");
@@ -85,11 +85,11 @@ static bool is_own_library_mapped(void)
     return g_file_get_contents("/proc/self/maps", &maps, NULL, NULL) && strstr(maps, "/" HOOK_LIBRARY);
 }
 
-bool probe_layer(const char *hook_home, GString *text)
+bool probe_layer(const char *hook_folder, GString *text)
 {
-    environ = hook_home_enable(hook_home, g_get_environ());
+    environ = hook_folder_enable(hook_folder, g_get_environ());
     g_autoptr(GString) devices = g_string_new(NULL);
-    if (!probe_vulkan(hook_home, devices))
+    if (!probe_vulkan(hook_folder, devices))
         return fail(text, "Vulkan fails with the layer on; install frame2c again");
     if (!is_own_library_mapped())
         return fail(text, "the loader leaves the layer out; unset VK_LOADER_LAYERS_DISABLE, or install frame2c again");

@@ -6,6 +6,6 @@
 #include <stdbool.h>
 
 /* Returns whether it works, and adds to `text` what was found, or else the cause and the remedy. */
-typedef bool Probe(const char *hook_home, GString *text);
+typedef bool Probe(const char *hook_folder, GString *text);
 
 Probe probe_hook, probe_gl, probe_vulkan, probe_layer;

@@ -50,11 +50,11 @@ static pid_t owner_of(xcb_connection_t *connection, xcb_window_t window)
 }
 
 /* A toolkit may give the focus to a parent, child or sibling of the window that it draws in. */
-static Slot *find_by_window(xcb_connection_t *connection, Control *control, xcb_window_t focus, uint64_t *window)
+static ProcessSlot *find_by_window(xcb_connection_t *connection, Control *control, xcb_window_t focus, uint64_t *window)
 {
     xcb_window_t top_level = top_level_of(connection, focus);
-    Slot *found = NULL;
-    for (Slot *slot = control->slots; top_level && slot < control->slots + CONTROL_PROCESSES; slot++) {
+    ProcessSlot *found = NULL;
+    for (ProcessSlot *slot = control->slots; top_level && slot < control->slots + CONTROL_PROCESSES; slot++) {
         for (int i = 0; slot->state == SLOT_LIVE && i < CONTROL_WINDOWS; i++) {
             xcb_window_t shown = (xcb_window_t)slot->windows[i];
             if (shown && (shown == focus || (!found && top_level_of(connection, shown) == top_level))) {
@@ -67,20 +67,20 @@ static Slot *find_by_window(xcb_connection_t *connection, Control *control, xcb_
 }
 
 /* For programs that draw off screen, themselves or in a child process, and show the result by other means. */
-static Slot *find_by_process(Control *control, pid_t owner, uint64_t *window)
+static ProcessSlot *find_by_process(Control *control, pid_t owner, uint64_t *window)
 {
     *window = CONTROL_ANY_WINDOW;
-    for (Slot *slot = control->slots; owner && slot < control->slots + CONTROL_PROCESSES; slot++) {
+    for (ProcessSlot *slot = control->slots; owner && slot < control->slots + CONTROL_PROCESSES; slot++) {
         pid_t pid = slot->state == SLOT_LIVE && (slot->frames || slot->paused) ? slot->outer_pid : 0;
-        bool draws_for_owner = pid && !slot->windows[0] && process_descends_from(pid, owner) &&
-                               process_descends_from(owner, control->owner);
+        bool draws_for_owner = pid && !slot->windows[0] && processes_descends_from(pid, owner) &&
+                               processes_descends_from(owner, control->owner);
         if (pid == owner || draws_for_owner)
             return slot;
     }
     return NULL;
 }
 
-Slot *focus_find(xcb_connection_t *connection, xcb_window_t root, Control *control, uint64_t *window)
+ProcessSlot *focus_find(xcb_connection_t *connection, xcb_window_t root, Control *control, uint64_t *window)
 {
     g_autofree xcb_get_input_focus_reply_t *reply =
         xcb_get_input_focus_reply(connection, xcb_get_input_focus(connection), NULL);
@@ -90,7 +90,7 @@ Slot *focus_find(xcb_connection_t *connection, xcb_window_t root, Control *contr
     bool follows_pointer = reply->focus == XCB_INPUT_FOCUS_POINTER_ROOT || reply->focus == root;
     xcb_window_t focus = follows_pointer ? pointed : reply->focus;
 
-    Slot *slot = NULL;
+    ProcessSlot *slot = NULL;
     /* A full-screen window that no manager knows of gets keys by a grab, while the focus stays where it was. */
     if (pointed && is_unmanaged(connection, top_level_of(connection, pointed)))
         slot = find_by_window(connection, control, pointed, window);

@@ -5,5 +5,5 @@
 
 #include <xcb/xcb.h>
 
-/* The process, and its window as Slot.trigger takes it; or null if the focus is in some other program. */
-Slot *focus_find(xcb_connection_t *connection, xcb_window_t root, Control *control, uint64_t *window);
+/* The process, and its window as ProcessSlot.trigger takes it; or null if the focus is in some other program. */
+ProcessSlot *focus_find(xcb_connection_t *connection, xcb_window_t root, Control *control, uint64_t *window);

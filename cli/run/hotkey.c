@@ -132,7 +132,8 @@ void hotkey_poll(Hotkey *hotkey, Control *control)
 {
     for (xcb_generic_event_t *event; hotkey && (event = xcb_poll_for_event(hotkey->connection)); free(event)) {
         uint64_t window = 0;
-        Slot *slot = follow(hotkey, event) ? focus_find(hotkey->connection, hotkey->root, control, &window) : NULL;
+        ProcessSlot *slot =
+            follow(hotkey, event) ? focus_find(hotkey->connection, hotkey->root, control, &window) : NULL;
         if (slot)
             slot->trigger = window;
     }

@@ -1,6 +1,6 @@
 #include "cli/run/log.h"
 
-#include "cli/progress.h"
+#include "cli/util/progress.h"
 #include "common/util/text.h"
 
 #include <fcntl.h>

@@ -14,7 +14,7 @@ static char *read_proc(pid_t pid, const char *name)
     return g_file_get_contents(path, &text, NULL, NULL) ? g_strdup(text) : NULL;
 }
 
-bool process_read(pid_t pid, Process *process)
+bool processes_read(pid_t pid, ProcessInfo *process)
 {
     /* "PID (NAME) STATE PARENT ...", where the name may hold anything. */
     enum { STATE, PARENT, THREADS = 17, EXIT_SIGNAL = 35 };
@@ -28,16 +28,16 @@ bool process_read(pid_t pid, Process *process)
         return false;
 
     *close = '\0';
-    *process = (Process){.pid = pid, .parent = (pid_t)strtol(fields[PARENT], NULL, 10)};
+    *process = (ProcessInfo){.pid = pid, .parent = (pid_t)strtol(fields[PARENT], NULL, 10)};
     process->silent = strtol(fields[EXIT_SIGNAL], NULL, 10) == 0;
     g_strlcpy(process->name, open + 1, sizeof process->name);
     /* A process whose first thread has left shows as a zombie while the others run. */
     return !strchr("ZX", fields[STATE][0]) || strtol(fields[THREADS], NULL, 10) > 1;
 }
 
-bool process_descends_from(pid_t pid, pid_t ancestor)
+bool processes_descends_from(pid_t pid, pid_t ancestor)
 {
-    for (Process process; pid > 0 && process_read(pid, &process); pid = process.parent)
+    for (ProcessInfo process; pid > 0 && processes_read(pid, &process); pid = process.parent)
         if (process.parent == ancestor)
             return true;
     return false;
@@ -45,11 +45,11 @@ bool process_descends_from(pid_t pid, pid_t ancestor)
 
 GArray *processes_all(void)
 {
-    GArray *processes = g_array_new(FALSE, FALSE, sizeof(Process));
+    GArray *processes = g_array_new(FALSE, FALSE, sizeof(ProcessInfo));
     g_autoptr(GDir) folder = g_dir_open("/proc", 0, NULL);
     for (const char *name; folder && (name = g_dir_read_name(folder));) {
-        Process process;
-        if (g_ascii_isdigit(name[0]) && process_read((pid_t)strtol(name, NULL, 10), &process))
+        ProcessInfo process;
+        if (g_ascii_isdigit(name[0]) && processes_read((pid_t)strtol(name, NULL, 10), &process))
             g_array_append_val(processes, process);
     }
     return processes;
@@ -58,20 +58,20 @@ GArray *processes_all(void)
 GArray *processes_descendants(pid_t except)
 {
     g_autoptr(GArray) all = processes_all();
-    GArray *found = g_array_new(FALSE, FALSE, sizeof(Process));
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(ProcessInfo));
     for (guint next = 0; next <= found->len && next <= all->len; next++) {
-        pid_t parent = next ? g_array_index(found, Process, next - 1).pid : getpid();
+        pid_t parent = next ? g_array_index(found, ProcessInfo, next - 1).pid : getpid();
         for (guint i = 0; i < all->len; i++) {
-            const Process *process = &g_array_index(all, Process, i);
-            bool is_bystander = next == 0 && process->silent;
-            if (process->parent == parent && process->pid != except && !is_bystander)
+            const ProcessInfo *process = &g_array_index(all, ProcessInfo, i);
+            bool is_signal_probe = next == 0 && process->silent;
+            if (process->parent == parent && process->pid != except && !is_signal_probe)
                 g_array_append_vals(found, process, 1);
         }
     }
     return found;
 }
 
-char **process_environment(pid_t pid)
+char **processes_environment(pid_t pid)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/environ", pid);
     g_autofree char *text = NULL;
@@ -84,7 +84,7 @@ char **process_environment(pid_t pid)
     return g_strv_builder_end(variables);
 }
 
-bool process_has_mapped(pid_t pid, const char *pattern)
+bool processes_has_mapped(pid_t pid, const char *pattern)
 {
     g_autofree char *maps = read_proc(pid, "maps");
     return maps && g_regex_match_simple(pattern, maps, G_REGEX_RAW, 0);
@@ -112,16 +112,16 @@ static pid_t innermost_pid(pid_t pid)
 static bool may_be_in(pid_t pid, uint64_t namespace)
 {
     uint64_t its = namespace_of(pid);
-    return its ? its == namespace : process_descends_from(pid, getpid());
+    return its ? its == namespace : processes_descends_from(pid, getpid());
 }
 
-pid_t process_find_in_namespace(pid_t pid, uint64_t namespace)
+pid_t processes_find_in_namespace(pid_t pid, uint64_t namespace)
 {
     if (namespace == namespace_of(getpid()))
         return pid;
     g_autoptr(GArray) processes = namespace ? processes_all() : processes_descendants(0);
     for (guint i = 0; i < processes->len; i++) {
-        pid_t outer = g_array_index(processes, Process, i).pid;
+        pid_t outer = g_array_index(processes, ProcessInfo, i).pid;
         if ((!namespace || may_be_in(outer, namespace)) && innermost_pid(outer) == pid)
             return outer;
     }
@@ -132,7 +132,7 @@ char *processes_describe(const GArray *processes)
 {
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < MIN(processes->len, MOST_NAMED); i++) {
-        const Process *process = &g_array_index(processes, Process, i);
+        const ProcessInfo *process = &g_array_index(processes, ProcessInfo, i);
         g_string_append_printf(text, "%s%s (%d)", i ? ", " : "", process->name, process->pid);
     }
     if (processes->len > MOST_NAMED)

@@ -1,7 +1,7 @@
 #include "cli/run/projects.h"
 
-#include "cli/progress.h"
 #include "cli/run/log.h"
+#include "cli/util/progress.h"
 #include "serializer/serializer.h"
 
 #include <errno.h>
@@ -13,26 +13,26 @@
 
 enum { STATUS_SIZE = 4096, EXIT_NOT_WRITTEN = 3, MOST_WARNINGS = 10 };
 
-typedef struct Job {
+typedef struct ProjectJob {
     char *spool;
-    Ticket ticket;
-    Slot *slot;
+    CaptureRequest request;
+    ProcessSlot *slot;
     pid_t pid; /* that had the slot */
-} Job;
+} ProjectJob;
 
 static void destroy_job(void *pointer)
 {
-    Job *job = pointer;
+    ProjectJob *job = pointer;
     g_free(job->spool);
     g_free(job);
 }
 
-void projects_init(Projects *projects, Ledger *ledger, const char *output)
+void projects_init(Projects *projects, Outcomes *outcomes, const char *output)
 {
     char *status = mmap(NULL, STATUS_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (status == MAP_FAILED)
         g_error("out of memory");
-    *projects = (Projects){.ledger = ledger, .output = output, .status = status};
+    *projects = (Projects){.outcomes = outcomes, .output = output, .status = status};
 }
 
 void projects_finish(Projects *projects)
@@ -43,7 +43,7 @@ void projects_finish(Projects *projects)
     *projects = (Projects){0};
 }
 
-void projects_show(Slot *slot, const char *format, ...)
+void projects_show(ProcessSlot *slot, const char *format, ...)
 {
     if (!slot)
         return;
@@ -55,14 +55,14 @@ void projects_show(Slot *slot, const char *format, ...)
     va_end(arguments);
 }
 
-void projects_add_failure(Projects *projects, const Ticket *ticket, Slot *slot, const char *reason)
+void projects_add_failure(Projects *projects, const CaptureRequest *request, ProcessSlot *slot, const char *reason)
 {
-    if (ticket->frame)
-        log_say("frame %" PRIu64 " was not captured: %s", ticket->frame, reason);
+    if (request->frame)
+        log_say("frame %" PRIu64 " was not captured: %s", request->frame, reason);
     else
         log_say("a frame left by an earlier run could not be finished, and is cleared: %s", reason);
     projects_show(slot, "not saved: %s", reason);
-    ledger_add_result(projects->ledger, ticket, false);
+    outcomes_add_result(projects->outcomes, request, false);
 }
 
 static char *shell_word(const char *text)
@@ -70,11 +70,11 @@ static char *shell_word(const char *text)
     return g_regex_match_simple("^[\\w./+-]+\\z", text, G_REGEX_RAW, 0) ? g_strdup(text) : g_shell_quote(text);
 }
 
-static void announce(const Projects *projects, const Job *job, const SerializerResult *result)
+static void announce(const Projects *projects, const ProjectJob *job, const SerializerResult *result)
 {
-    const Ticket *ticket = &job->ticket;
-    if (ticket->listed && ticket->listed != ticket->frame)
-        log_say("frame %" PRIu64 " stands in for frame %" PRIu64, ticket->frame, ticket->listed);
+    const CaptureRequest *request = &job->request;
+    if (request->listed && request->listed != request->frame)
+        log_say("frame %" PRIu64 " stands in for frame %" PRIu64, request->frame, request->listed);
     log_say("saved to %s", result->path);
     guint count = result->warnings ? g_strv_length(result->warnings) : 0;
     for (guint i = 0; i < MIN(count, MOST_WARNINGS); i++)
@@ -82,7 +82,7 @@ static void announce(const Projects *projects, const Job *job, const SerializerR
     if (count > MOST_WARNINGS)
         log_say("  and %u more warnings, which its README.md lists", count - MOST_WARNINGS);
 
-    if (projects->ledger->written == 0 && !result->incomplete) {
+    if (projects->outcomes->written == 0 && !result->incomplete) {
         g_autofree char *here = g_get_current_dir();
         bool is_below = g_str_has_prefix(result->path, here) && result->path[strlen(here)] == '/';
         g_autofree char *word = shell_word(is_below ? result->path + strlen(here) + 1 : result->path);
@@ -91,7 +91,7 @@ static void announce(const Projects *projects, const Job *job, const SerializerR
 }
 
 /* In the child. Signals stay blocked, so Ctrl-C loses no frame that has been captured. */
-static int write_project(Projects *projects, const Job *job)
+static int write_project(Projects *projects, const ProjectJob *job)
 {
     g_autoptr(GError) error = NULL;
     SerializerResult result = {0};
@@ -113,14 +113,14 @@ static int write_project(Projects *projects, const Job *job)
 
 static void settle_job(Projects *projects, bool written, const char *text)
 {
-    Job *job = g_queue_pop_head(&projects->jobs);
-    Slot *slot = job->slot && job->slot->outer_pid == job->pid ? job->slot : NULL;
+    ProjectJob *job = g_queue_pop_head(&projects->jobs);
+    ProcessSlot *slot = job->slot && job->slot->outer_pid == job->pid ? job->slot : NULL;
     unlink(job->spool);
     if (written) {
         projects_show(slot, "%s", text);
-        ledger_add_result(projects->ledger, &job->ticket, true);
+        outcomes_add_result(projects->outcomes, &job->request, true);
     } else {
-        projects_add_failure(projects, &job->ticket, slot, text);
+        projects_add_failure(projects, &job->request, slot, text);
     }
     destroy_job(job);
 }
@@ -140,12 +140,12 @@ static void start_writer(Projects *projects)
     }
 }
 
-void projects_add(Projects *projects, const char *spool, const Ticket *ticket, Slot *slot)
+void projects_add(Projects *projects, const char *spool, const CaptureRequest *request, ProcessSlot *slot)
 {
-    Job *job = g_new(Job, 1);
-    *job = (Job){g_strdup(spool), *ticket, slot, slot ? slot->outer_pid : 0};
+    ProjectJob *job = g_new(ProjectJob, 1);
+    *job = (ProjectJob){g_strdup(spool), *request, slot, slot ? slot->outer_pid : 0};
     g_queue_push_tail(&projects->jobs, job);
-    projects_show(slot, "writing frame %" PRIu64 "...", ticket->frame);
+    projects_show(slot, "writing frame %" PRIu64 "...", request->frame);
     start_writer(projects);
 }
 

@@ -3,24 +3,24 @@
  * one thread. */
 #pragma once
 
-#include "cli/run/ledger.h"
+#include "cli/run/outcomes.h"
 
 typedef struct Projects {
-    Ledger *ledger;
+    Outcomes *outcomes;
     const char *output;
     GQueue jobs;  /* the first is being written */
     pid_t writer; /* or 0 */
     char *status; /* shared with the writer */
 } Projects;
 
-void projects_init(Projects *projects, Ledger *ledger, const char *output);
+void projects_init(Projects *projects, Outcomes *outcomes, const char *output);
 void projects_finish(Projects *projects);
 
 /* The spool is deleted afterwards. The HUD of `slot`, which may be null, is told the outcome. */
-void projects_add(Projects *projects, const char *spool, const Ticket *ticket, Slot *slot);
+void projects_add(Projects *projects, const char *spool, const CaptureRequest *request, ProcessSlot *slot);
 /* Call with the wait status of `writer`. */
 void projects_writer_ended(Projects *projects, int status);
-/* Tells the user, the ledger and the HUD that there will be no project. */
-void projects_add_failure(Projects *projects, const Ticket *ticket, Slot *slot, const char *reason);
+/* Tells the user, the HUD and the Outcomes that there will be no project. */
+void projects_add_failure(Projects *projects, const CaptureRequest *request, ProcessSlot *slot, const char *reason);
 /* Sets the HUD's line. */
-void projects_show(Slot *slot, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void projects_show(ProcessSlot *slot, const char *format, ...) G_GNUC_PRINTF(2, 3);

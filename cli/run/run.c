@@ -1,13 +1,13 @@
 #include "cli/run/run.h"
 
-#include "cli/progress.h"
-#include "cli/run/hook_home.h"
+#include "cli/run/hook_folder.h"
 #include "cli/run/hotkey.h"
 #include "cli/run/log.h"
 #include "cli/run/processes.h"
 #include "cli/run/program.h"
 #include "cli/run/signals.h"
 #include "cli/run/watch.h"
+#include "cli/util/progress.h"
 #include "common/util/folder.h"
 
 #include <errno.h>
@@ -19,20 +19,20 @@
 
 enum {
     TICK_MS = 25,
-    SUSPECT_EVERY_MS = 500,
-    SUSPECT_UNTIL_MS = 60000,
+    SEARCH_EVERY_MS = 500,
+    SEARCH_UNTIL_MS = 60000,
     NAME_LEFTOVERS_MS = 250, /* most that outlive the program are about to follow it */
     INTERRUPT_GRACE_MS = 2000,
-    OWED_GRACE_MS = 10000,
+    TRIGGERED_GRACE_MS = 10000,
     TERMINATE_GRACE_MS = 3000,
     KILL_GRACE_MS = 6000,
 };
 
-typedef struct Run {
+typedef struct CaptureRun {
     const RunOptions *options;
     Signals signals;
     RunFolder folder;
-    Ledger ledger;
+    Outcomes outcomes;
     Projects projects;
     Timeline timeline;
     Watch watch;
@@ -43,8 +43,8 @@ typedef struct Run {
     int status;    /* its wait status */
     bool has_children, leftovers_named;
     /* Times, or 0. */
-    uint64_t started_at, ended_at, interrupted_at, terminated_at, suspected_at, busy_at;
-} Run;
+    uint64_t started_at, ended_at, interrupted_at, terminated_at, searched_at, busy_at;
+} CaptureRun;
 
 static bool has_passed(uint64_t since, unsigned milliseconds)
 {
@@ -69,7 +69,7 @@ static void let_go_of_streams(void)
     plug_closed_streams();
 }
 
-static void arm_key(Run *run)
+static void arm_key(CaptureRun *run)
 {
     Control *control = run->folder.control;
     const char *name = control->settings.key.name;
@@ -79,21 +79,21 @@ static void arm_key(Run *run)
     control->key_armed = !cause;
     if (cause && (run->hotkey || !wayland || !wayland[0]))
         log_say("the key %s is not armed: %s; 'frame2c trigger %d' captures a frame", name, cause->message, getpid());
-    else if (!ledger_has_requests(&run->ledger))
+    else if (!outcomes_has_requests(&run->outcomes))
         log_say("to capture a frame, press %s in the program's window or run 'frame2c trigger %d'", name, getpid());
 }
 
-static char **hooked_environment(Run *run, const char *home, GError **error)
+static char **hooked_environment(CaptureRun *run, const char *hook_folder, GError **error)
 {
     if (!run->folder.path)
         return g_get_environ();
-    g_autofree char *placed = hook_home_place(home, run->folder.path, &run->hook_made, error);
+    g_autofree char *placed = hook_folder_place(hook_folder, run->folder.path, &run->hook_made, error);
     if (!placed)
         return NULL;
-    return g_environ_setenv(hook_home_enable(placed, g_get_environ()), CONTROL_VARIABLE, run->folder.path, TRUE);
+    return g_environ_setenv(hook_folder_enable(placed, g_get_environ()), CONTROL_VARIABLE, run->folder.path, TRUE);
 }
 
-static bool prepare(Run *run, GError **error)
+static bool prepare(CaptureRun *run, GError **error)
 {
     const RunOptions *options = run->options;
     g_autoptr(GError) cause = NULL;
@@ -111,23 +111,23 @@ static bool prepare(Run *run, GError **error)
         log_say("%s. The program runs, but nothing can be captured", cause->message);
 
     g_strlcpy(run->folder.control->program, options->command[0], CONTROL_NAME);
-    ledger_init(&run->ledger, run->folder.control);
-    projects_init(&run->projects, &run->ledger, run->folder.output);
+    outcomes_init(&run->outcomes, run->folder.control);
+    projects_init(&run->projects, &run->outcomes, run->folder.output);
     watch_init(&run->watch, &run->folder, &run->projects, &run->timeline);
     return true;
 }
 
 /* Returns 0, or the exit status for a program that could not be started. */
-static int start(Run *run, const char *path, char **environment)
+static int start(CaptureRun *run, const char *path, char **environment)
 {
     char **command = run->options->command;
     g_autofree char *obstacle = program_obstacle(path);
     if (obstacle) {
         log_say("%s cannot be captured, though programs that it starts may be: it %s", command[0], obstacle);
-        g_hash_table_add(run->ledger.suspects, g_strdup_printf("%s %s", command[0], obstacle));
+        g_hash_table_add(run->outcomes.unhookable, g_strdup_printf("%s %s", command[0], obstacle));
     }
 
-    run->started_at = run->suspected_at = run->busy_at = control_now();
+    run->started_at = run->searched_at = run->busy_at = control_now();
     if (run->options->settings.after)
         run->folder.control->settings.after += run->started_at;
     prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -144,24 +144,24 @@ static int start(Run *run, const char *path, char **environment)
     return cause->code == G_SPAWN_ERROR_NOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 }
 
-static void recover(Run *run)
+static void recover(CaptureRun *run)
 {
     g_autoptr(GPtrArray) spools = run_folder_recover(&run->folder);
     if (spools->len)
         log_say("finishing %u frame%s that an earlier run left", spools->len, spools->len == 1 ? "" : "s");
     for (guint i = 0; i < spools->len; i++)
-        projects_add(&run->projects, spools->pdata[i], &(Ticket){0}, NULL);
+        projects_add(&run->projects, spools->pdata[i], &(CaptureRequest){0}, NULL);
 }
 
-static void signal_all(const Run *run, int number)
+static void signal_all(const CaptureRun *run, int number)
 {
     g_autoptr(GArray) processes = processes_descendants(run->projects.writer);
     for (guint i = 0; i < processes->len; i++)
-        kill(g_array_index(processes, Process, i).pid, number);
+        kill(g_array_index(processes, ProcessInfo, i).pid, number);
 }
 
 /* Once the program has ended, frame2c stands in for the processes that it left. */
-static void pass_on(const Run *run, const Signal *received)
+static void pass_on(const CaptureRun *run, const Signal *received)
 {
     if (run->program) {
         signals_pass_on(received, run->program);
@@ -169,18 +169,18 @@ static void pass_on(const Run *run, const Signal *received)
     }
     g_autoptr(GArray) processes = processes_descendants(run->projects.writer);
     for (guint i = 0; i < processes->len; i++)
-        if (g_array_index(processes, Process, i).parent == getpid())
-            signals_pass_on(received, g_array_index(processes, Process, i).pid);
+        if (g_array_index(processes, ProcessInfo, i).parent == getpid())
+            signals_pass_on(received, g_array_index(processes, ProcessInfo, i).pid);
 }
 
-static void take_signals(Run *run)
+static void take_signals(CaptureRun *run)
 {
     for (Signal next; signals_next(&run->signals, &next);) {
         int number = (int)next.info.ssi_signo;
         if (number != SIGCHLD)
             pass_on(run, &next);
         if (number == SIGTSTP)
-            signals_suffer(SIGTSTP);
+            signals_raise_default(SIGTSTP);
         if (!signals_is_interrupt(&run->signals, number))
             continue;
         run->interrupted_at = control_now();
@@ -192,7 +192,7 @@ static void take_signals(Run *run)
     }
 }
 
-static void reap(Run *run)
+static void reap(CaptureRun *run)
 {
     int status = 0;
     pid_t pid = 0;
@@ -211,7 +211,7 @@ static void reap(Run *run)
     run->has_children = pid == 0;
 }
 
-static void wait_for_news(Run *run)
+static void wait_for_news(CaptureRun *run)
 {
     struct pollfd sources[] = {
         {.fd = run->signals.descriptor, .events = POLLIN},
@@ -222,7 +222,7 @@ static void wait_for_news(Run *run)
     reap(run);
 }
 
-static void name_leftovers(Run *run, const char *consequence)
+static void name_leftovers(CaptureRun *run, const char *consequence)
 {
     g_autoptr(GArray) processes = processes_descendants(run->projects.writer);
     g_autofree char *names = processes_describe(processes);
@@ -232,23 +232,23 @@ static void name_leftovers(Run *run, const char *consequence)
 }
 
 /* A process that was triggered too gets a while to draw its frame, but it may never draw again. */
-static bool is_time_to_exit(Run *run, bool quiet)
+static bool is_time_to_exit(CaptureRun *run, bool quiet)
 {
-    if (!quiet || !ledger_is_settled(&run->ledger)) {
+    if (!quiet || !outcomes_is_settled(&run->outcomes)) {
         run->busy_at = control_now();
         return false;
     }
-    g_autofree char *debtor = watch_find_debtor(&run->watch);
-    if (!debtor || !has_passed(run->busy_at, OWED_GRACE_MS))
-        return !debtor;
+    g_autofree char *triggered = watch_find_triggered(&run->watch);
+    if (!triggered || !has_passed(run->busy_at, TRIGGERED_GRACE_MS))
+        return !triggered;
     log_say("a frame that was asked for was not captured: %s did not draw it in the %d seconds that --exit waits; "
             "leave out --exit, or pick one process with --process",
-            debtor, OWED_GRACE_MS / 1000);
-    run->ledger.failed = true;
+            triggered, TRIGGERED_GRACE_MS / 1000);
+    run->outcomes.failed = true;
     return true;
 }
 
-static void end_program_if_asked(Run *run, bool quiet)
+static void end_program_if_asked(CaptureRun *run, bool quiet)
 {
     if (run->options->settings.exit && !run->terminated_at && is_time_to_exit(run, quiet)) {
         run->terminated_at = control_now();
@@ -259,7 +259,7 @@ static void end_program_if_asked(Run *run, bool quiet)
         signal_all(run, SIGKILL);
 }
 
-static bool is_over(Run *run)
+static bool is_over(CaptureRun *run)
 {
     bool quiet = !run->projects.writer && !watch_is_busy(&run->watch);
     end_program_if_asked(run, quiet);
@@ -272,30 +272,30 @@ static bool is_over(Run *run)
     /* The same Ctrl-C may be ending a process in mid-frame, which is still to be written. */
     if (run->interrupted_at)
         return !watch_is_capturing(&run->watch) || has_passed(run->interrupted_at, INTERRUPT_GRACE_MS);
-    g_autofree char *debtor = watch_find_debtor(&run->watch);
-    if (quiet && !debtor && ledger_is_complete(&run->ledger))
+    g_autofree char *triggered = watch_find_triggered(&run->watch);
+    if (quiet && !triggered && outcomes_is_complete(&run->outcomes))
         return true;
     if (!run->leftovers_named && has_passed(run->ended_at, NAME_LEFTOVERS_MS))
         name_leftovers(run, "; waiting (Ctrl-C stops that)");
     return false;
 }
 
-static void await_projects(Run *run)
+static void await_projects(CaptureRun *run)
 {
     while (run->projects.writer)
         wait_for_news(run);
 }
 
-static void supervise(Run *run)
+static void supervise(CaptureRun *run)
 {
     do {
         wait_for_news(run);
         watch_poll(&run->watch);
         hotkey_poll(run->hotkey, run->folder.control);
-        if (run->folder.path && !run->watch.any_hooked && has_passed(run->suspected_at, SUSPECT_EVERY_MS) &&
-            !has_passed(run->started_at, SUSPECT_UNTIL_MS)) {
-            run->suspected_at = control_now();
-            watch_find_suspects(&run->watch);
+        if (run->folder.path && !run->watch.any_hooked && has_passed(run->searched_at, SEARCH_EVERY_MS) &&
+            !has_passed(run->started_at, SEARCH_UNTIL_MS)) {
+            run->searched_at = control_now();
+            watch_find_unhookable(&run->watch);
         }
     } while (!is_over(run));
 
@@ -303,25 +303,25 @@ static void supervise(Run *run)
     watch_conclude(&run->watch);
     await_projects(run);
     if (run->folder.path)
-        watch_find_unheard(&run->watch);
+        watch_find_unreported(&run->watch);
     await_projects(run);
     if (run->has_children && !run->leftovers_named)
         name_leftovers(run, "");
 }
 
 /* Returns whether all that was asked for was written. */
-static bool conclude(Run *run)
+static bool conclude(CaptureRun *run)
 {
     g_autofree char *page = run->folder.path ? g_build_filename(run->folder.path, CONTROL_FILE, NULL) : NULL;
-    run->ledger.folder_deleted = page && access(page, F_OK) != 0;
-    bool complete = run->folder.path && ledger_explain(&run->ledger, run->folder.output);
+    run->outcomes.folder_deleted = page && access(page, F_OK) != 0;
+    bool complete = run->folder.path && outcomes_explain(&run->outcomes, run->folder.output);
     g_autoptr(GError) cause = NULL;
     if (!timeline_close(&run->timeline, &cause))
         log_say("%s", cause->message);
     return complete && !cause;
 }
 
-static void finish(Run *run)
+static void finish(CaptureRun *run)
 {
     /* Processes that live on still name the hook in LD_PRELOAD, and the loader would complain to all that they start.
      */
@@ -332,15 +332,15 @@ static void finish(Run *run)
     hotkey_destroy(run->hotkey);
     watch_finish(&run->watch);
     projects_finish(&run->projects);
-    ledger_finish(&run->ledger);
+    outcomes_finish(&run->outcomes);
     run_folder_finish(&run->folder, run->hook_made);
     g_free(run->hook_made);
 }
 
-static int run_found(Run *run, const char *path, GError **error)
+static int run_found(CaptureRun *run, const char *path, GError **error)
 {
-    g_autofree char *home = hook_home_find(error);
-    g_auto(GStrv) environment = home && prepare(run, error) ? hooked_environment(run, home, error) : NULL;
+    g_autofree char *hook_folder = hook_folder_find(error);
+    g_auto(GStrv) environment = hook_folder && prepare(run, error) ? hooked_environment(run, hook_folder, error) : NULL;
     if (!environment)
         return EXIT_NOT_CAPTURED;
     int failure = start(run, path, environment);
@@ -372,10 +372,10 @@ int run_capture(const RunOptions *options, GError **error)
         return status;
     }
 
-    Run run = {.options = options};
+    CaptureRun run = {.options = options};
     status = run_found(&run, path, error);
     finish(&run);
     if (WIFSIGNALED(run.status))
-        signals_suffer(WTERMSIG(run.status));
+        signals_raise_default(WTERMSIG(run.status));
     return status;
 }

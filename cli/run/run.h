@@ -7,7 +7,7 @@
 enum { EXIT_NOT_CAPTURED = 125 };
 
 typedef struct RunOptions {
-    Settings settings; /* where `after` counts from the program's start, and from 1 */
+    CaptureSettings settings; /* where `after` counts from the program's start, and from 1 */
     const char *output;
     const char *timeline; /* or null */
     char **command;

@@ -53,7 +53,7 @@ static int create_folders(RunFolder *folder, const char *output)
     return create_control(folder);
 }
 
-bool run_folder_create(RunFolder *folder, const char *output, const Settings *settings, GError **error)
+bool run_folder_create(RunFolder *folder, const char *output, const CaptureSettings *settings, GError **error)
 {
     size_t times_size = settings->timeline ? sizeof(FrameTime) * CONTROL_TIMES * CONTROL_PROCESSES : 0;
     *folder = (RunFolder){.control_size = sizeof(Control) + times_size};

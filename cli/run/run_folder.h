@@ -13,7 +13,7 @@ typedef struct RunFolder {
 } RunFolder;
 
 /* Makes the output folder too. If that fails for want of room alone, the control page is still there, but private. */
-bool run_folder_create(RunFolder *folder, const char *output, const Settings *settings, GError **error);
+bool run_folder_create(RunFolder *folder, const char *output, const CaptureSettings *settings, GError **error);
 /* Takes over the whole spools that killed runs left in the output folder, and clears the rest of those runs. Returns
  * the spools' new paths. */
 GPtrArray *run_folder_recover(RunFolder *folder);

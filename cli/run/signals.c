@@ -41,12 +41,12 @@ void signals_restore_in_child(void *pointer)
 
 void signals_watch_group(Signals *signals)
 {
-    bystander_init(&signals->bystander);
+    signal_probe_init(&signals->probe);
 }
 
 void signals_finish(Signals *signals)
 {
-    bystander_finish(&signals->bystander);
+    signal_probe_finish(&signals->probe);
 }
 
 /* The terminal signals the whole job, except that a hang-up goes to the session's leader. */
@@ -62,7 +62,7 @@ bool signals_next(Signals *signals, Signal *next)
     if (read(signals->descriptor, &next->info, sizeof *info) != sizeof *info)
         return false;
     next->went_to_group =
-        info->ssi_signo != SIGCHLD && (bystander_had(&signals->bystander, info) || is_from_terminal(info));
+        info->ssi_signo != SIGCHLD && (signal_probe_had(&signals->probe, info) || is_from_terminal(info));
     return true;
 }
 
@@ -71,7 +71,7 @@ void signals_pass_on(const Signal *received, pid_t pid)
     const struct signalfd_siginfo *info = &received->info;
     int number = (int)info->ssi_signo;
     pid_t sender = (pid_t)info->ssi_pid;
-    bool from_within = sender == getpid() || (sender && process_descends_from(sender, getpid()));
+    bool from_within = sender == getpid() || (sender && processes_descends_from(sender, getpid()));
     if (number == SIGCHLD || from_within || (received->went_to_group && getpgid(pid) == getpgrp()))
         return;
     if (info->ssi_code == SI_QUEUE)
@@ -86,7 +86,7 @@ bool signals_is_interrupt(const Signals *signals, int number)
            (number == SIGHUP && !sigismember(&signals->ignored, SIGHUP));
 }
 
-void signals_suffer(int number)
+void signals_raise_default(int number)
 {
     sigset_t one, mask;
     sigemptyset(&one);

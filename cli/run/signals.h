@@ -1,7 +1,7 @@
 /* frame2c stands in for its program: it takes nearly every signal, so as to pass it on and outlive it. */
 #pragma once
 
-#include "cli/run/bystander.h"
+#include "cli/run/signal_probe.h"
 #include "common/util/error.h"
 
 #include <signal.h>
@@ -10,7 +10,7 @@
 typedef struct Signals {
     int descriptor;         /* readable when there is one */
     sigset_t mask, ignored; /* as frame2c found them */
-    Bystander bystander;
+    SignalProbe probe;
 } Signals;
 
 typedef struct Signal {
@@ -34,4 +34,4 @@ void signals_pass_on(const Signal *received, pid_t pid);
 /* Whether it asks the run to end. */
 bool signals_is_interrupt(const Signals *signals, int number);
 /* Lets a signal have its usual effect on frame2c, but with no core dump. It returns if that is not death. */
-void signals_suffer(int number);
+void signals_raise_default(int number);

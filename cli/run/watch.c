@@ -1,6 +1,6 @@
 #include "cli/run/watch.h"
 
-#include "cli/run/hook_home.h"
+#include "cli/run/hook_folder.h"
 #include "cli/run/log.h"
 #include "cli/run/processes.h"
 #include "cli/run/program.h"
@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_STATUSES = 4096, MOST_SUSPECTS = 4 };
+enum { MOST_STATUSES = 4096, MOST_UNHOOKABLE = 4 };
 
 void watch_init(Watch *watch, RunFolder *folder, Projects *projects, Timeline *timeline)
 {
@@ -33,21 +33,21 @@ void watch_add_status(Watch *watch, pid_t pid, int status)
 /* The page is in the program's memory too, so its text is not trusted to end. */
 #define TEXT_OF(array) g_strndup(array, sizeof(array))
 
-static void hear(Watch *watch, Slot *slot, const Message *message)
+static void handle_message(Watch *watch, ProcessSlot *slot, const ControlMessage *message)
 {
     const Control *control = watch->folder->control;
-    const Ticket *ticket = &message->ticket;
+    const CaptureRequest *request = &message->request;
     g_autofree char *text = TEXT_OF(message->text);
-    g_autofree char *spool = run_folder_spool_path(watch->folder, ticket->spool, CONTROL_WHOLE_SUFFIX);
+    g_autofree char *spool = run_folder_spool_path(watch->folder, request->spool, CONTROL_WHOLE_SUFFIX);
     switch (message->kind) {
     case MESSAGE_CAPTURED:
-        projects_add(watch->projects, spool, ticket, slot);
+        projects_add(watch->projects, spool, request, slot);
         break;
     case MESSAGE_FAILED:
-        projects_add_failure(watch->projects, ticket, slot, text);
+        projects_add_failure(watch->projects, request, slot, text);
         break;
     case MESSAGE_PAUSED:
-        log_say("paused on frame %" PRIu64 "; to go on, press %s or run 'frame2c trigger %d'", ticket->frame,
+        log_say("paused on frame %" PRIu64 "; to go on, press %s or run 'frame2c trigger %d'", request->frame,
                 control->settings.key.name, control->owner);
         break;
     case MESSAGE_NOTICE:
@@ -60,15 +60,15 @@ static void hear(Watch *watch, Slot *slot, const Message *message)
 static void drain(Watch *watch, int index)
 {
     Control *control = watch->folder->control;
-    Slot *slot = &control->slots[index];
+    ProcessSlot *slot = &control->slots[index];
     /* Read first: whatever made it true is in the queue by then. */
-    watch->projects->ledger->satisfied |= slot->satisfied;
+    watch->projects->outcomes->satisfied |= slot->satisfied;
 
-    Queue *queue = &slot->message_queue;
+    ControlQueue *queue = &slot->message_queue;
     for (int i = 0; i < CONTROL_MESSAGES && queue->read != queue->written; i++, queue->read++) {
-        const Message *message = &slot->messages[queue->read % CONTROL_MESSAGES];
-        watch->seen[index].last_spool = MAX(watch->seen[index].last_spool, message->ticket.spool);
-        hear(watch, slot, message);
+        const ControlMessage *message = &slot->messages[queue->read % CONTROL_MESSAGES];
+        watch->seen[index].last_spool = MAX(watch->seen[index].last_spool, message->request.spool);
+        handle_message(watch, slot, message);
     }
     queue = &slot->time_queue;
     for (int i = 0; control->settings.timeline && i < CONTROL_TIMES && queue->read != queue->written;
@@ -78,7 +78,7 @@ static void drain(Watch *watch, int index)
 
 /* A process that ends in good order before the frame does has no such frame. One that left by _exit() or exec, and is
  * not frame2c's child, cannot be told from one that crashed; it is taken for that if the frame has anything in it. */
-static bool has_crashed(const Watch *watch, const Slot *slot)
+static bool has_crashed(const Watch *watch, const ProcessSlot *slot)
 {
     void *status = NULL;
     bool known = g_hash_table_lookup_extended(watch->statuses, GINT_TO_POINTER(slot->outer_pid), NULL, &status);
@@ -91,61 +91,61 @@ static bool has_crashed(const Watch *watch, const Slot *slot)
     return !in_order && slot->spool.has_frame_calls;
 }
 
-static void settle_open_capture(Watch *watch, Slot *slot, bool has_ended)
+static void settle_open_capture(Watch *watch, ProcessSlot *slot, bool has_ended)
 {
-    Ticket ticket = slot->ticket;
-    g_autofree char *open = run_folder_spool_path(watch->folder, ticket.spool, CONTROL_OPEN_SUFFIX);
-    g_autofree char *whole = run_folder_spool_path(watch->folder, ticket.spool, CONTROL_WHOLE_SUFFIX);
+    CaptureRequest request = slot->request;
+    g_autofree char *open = run_folder_spool_path(watch->folder, request.spool, CONTROL_OPEN_SUFFIX);
+    g_autofree char *whole = run_folder_spool_path(watch->folder, request.spool, CONTROL_WHOLE_SUFFIX);
     g_autofree char *failure = TEXT_OF(slot->spool.failure);
     bool wanted = !watch->folder->control->ending;
     bool crashed = wanted && has_ended && has_crashed(watch, slot);
 
     if (access(whole, F_OK) == 0) {
-        projects_add(watch->projects, whole, &ticket, NULL);
+        projects_add(watch->projects, whole, &request, NULL);
     } else if (crashed && !failure[0] && slot->stage == STAGE_FRAME) {
-        projects_add(watch->projects, open, &ticket, NULL);
+        projects_add(watch->projects, open, &request, NULL);
     } else {
         unlink(open);
         if (wanted && failure[0])
-            projects_add_failure(watch->projects, &ticket, NULL, failure);
+            projects_add_failure(watch->projects, &request, NULL, failure);
         else if (crashed)
-            projects_add_failure(watch->projects, &ticket, NULL, "the program died while its state was being read");
+            projects_add_failure(watch->projects, &request, NULL, "the program died while its state was being read");
         else
-            watch->projects->ledger->trigger_unserved |= wanted && ticket.triggered;
+            watch->projects->outcomes->trigger_unserved |= wanted && request.triggered;
     }
 }
 
 static void settle(Watch *watch, int index, bool has_ended)
 {
     Control *control = watch->folder->control;
-    Slot *slot = &control->slots[index];
-    Ledger *ledger = watch->projects->ledger;
+    ProcessSlot *slot = &control->slots[index];
+    Outcomes *outcomes = watch->projects->outcomes;
     drain(watch, index);
     g_autofree char *name = TEXT_OF(slot->name);
-    ledger_add_process(ledger, name, slot->frames);
-    ledger->trigger_unserved |= !control->ending && (slot->owed || slot->trigger);
-    if (slot->stage != STAGE_IDLE && slot->ticket.spool > watch->seen[index].last_spool)
+    outcomes_add_process(outcomes, name, slot->frames);
+    outcomes->trigger_unserved |= !control->ending && (slot->frames_due || slot->trigger);
+    if (slot->stage != STAGE_IDLE && slot->request.spool > watch->seen[index].last_spool)
         settle_open_capture(watch, slot, has_ended);
 }
 
 static void release(Watch *watch, int index)
 {
-    Slot *slot = &watch->folder->control->slots[index];
+    ProcessSlot *slot = &watch->folder->control->slots[index];
     settle(watch, index, true);
     g_hash_table_remove(watch->statuses, GINT_TO_POINTER(slot->outer_pid));
     memset(&watch->seen[index], 0, sizeof watch->seen[index]);
-    memset(&slot->pid, 0, sizeof *slot - offsetof(Slot, pid));
+    memset(&slot->pid, 0, sizeof *slot - offsetof(ProcessSlot, pid));
     slot->state = SLOT_FREE;
 }
 
-static void greet(Watch *watch, int index)
+static void add_process(Watch *watch, int index)
 {
-    Slot *slots = watch->folder->control->slots;
-    Slot *slot = &slots[index];
-    pid_t pid = process_find_in_namespace(slot->pid, slot->pid_namespace);
+    ProcessSlot *slots = watch->folder->control->slots;
+    ProcessSlot *slot = &slots[index];
+    pid_t pid = processes_find_in_namespace(slot->pid, slot->pid_namespace);
     /* The same process a second time has called exec, and the program that it was is over. */
     for (int other = 0; pid && other < CONTROL_PROCESSES; other++) {
-        if (watch->seen[other].known && slots[other].outer_pid == pid && slots[other].born < slot->born)
+        if (watch->seen[other].known && slots[other].outer_pid == pid && slots[other].claimed_at < slot->claimed_at)
             slots[other].exited = watch->seen[other].gone = true;
         else if (watch->seen[other].known && slots[other].outer_pid == pid)
             slot->exited = watch->seen[index].gone = true;
@@ -159,16 +159,16 @@ static void greet(Watch *watch, int index)
 void watch_poll(Watch *watch)
 {
     for (int index = 0; index < CONTROL_PROCESSES; index++) {
-        Slot *slot = &watch->folder->control->slots[index];
+        ProcessSlot *slot = &watch->folder->control->slots[index];
         if (slot->state != SLOT_LIVE)
             continue;
         if (!watch->seen[index].known)
-            greet(watch, index);
+            add_process(watch, index);
         if (watch->seen[index].gone) {
             release(watch, index);
             continue;
         }
-        watch->seen[index].gone = !process_read(slot->outer_pid, &(Process){0});
+        watch->seen[index].gone = !processes_read(slot->outer_pid, &(ProcessInfo){0});
         drain(watch, index);
     }
 }
@@ -176,19 +176,19 @@ void watch_poll(Watch *watch)
 bool watch_is_busy(const Watch *watch)
 {
     for (int index = 0; index < CONTROL_PROCESSES; index++) {
-        const Slot *slot = &watch->folder->control->slots[index];
+        const ProcessSlot *slot = &watch->folder->control->slots[index];
         if (watch->seen[index].gone || slot->paused || slot->message_queue.read != slot->message_queue.written)
             return true;
     }
     return false;
 }
 
-char *watch_find_debtor(const Watch *watch)
+char *watch_find_triggered(const Watch *watch)
 {
     for (int index = 0; index < CONTROL_PROCESSES; index++) {
-        const Slot *slot = &watch->folder->control->slots[index];
+        const ProcessSlot *slot = &watch->folder->control->slots[index];
         /* In the order in which the hook goes through them, so that a frame is never between two looks. */
-        if (slot->owed || (slot->stage != STAGE_IDLE && slot->ticket.triggered) ||
+        if (slot->frames_due || (slot->stage != STAGE_IDLE && slot->request.triggered) ||
             slot->message_queue.read != slot->message_queue.written)
             return TEXT_OF(slot->name);
     }
@@ -210,11 +210,11 @@ void watch_conclude(Watch *watch)
     for (int index = 0; index < CONTROL_PROCESSES; index++)
         if (watch->seen[index].known)
             settle(watch, index, watch->seen[index].gone);
-    watch->projects->ledger->trigger_unserved |= !control->ending && control->trigger;
+    watch->projects->outcomes->trigger_unserved |= !control->ending && control->trigger;
     control->ending = true;
 }
 
-void watch_find_unheard(Watch *watch)
+void watch_find_unreported(Watch *watch)
 {
     g_autoptr(GPtrArray) spools = run_folder_spools(watch->folder);
     for (guint i = 0; i < spools->len; i++) {
@@ -223,32 +223,32 @@ void watch_find_unheard(Watch *watch)
             continue;
         uint64_t frame = ((const SpoolHeader *)g_mapped_file_get_contents(file))->frame;
         bool listed = control_next_listed(&watch->folder->control->settings, frame) == frame;
-        Ticket ticket = {.frame = frame, .listed = listed ? frame : 0, .triggered = !listed};
-        projects_add(watch->projects, spools->pdata[i], &ticket, NULL);
+        CaptureRequest request = {.frame = frame, .listed = listed ? frame : 0, .triggered = !listed};
+        projects_add(watch->projects, spools->pdata[i], &request, NULL);
     }
 }
 
 /* Many launchers set a variable where they should add to it. */
-static char *blame_environment(const Process *process)
+static char *why_environment_fails(const ProcessInfo *process)
 {
-    bool uses_gl = process_has_mapped(process->pid, "/lib(GL|GLX|EGL)\\.so");
-    if (!uses_gl && !process_has_mapped(process->pid, "/libvulkan\\.so"))
+    bool uses_gl = processes_has_mapped(process->pid, "/lib(GL|GLX|EGL)\\.so");
+    if (!uses_gl && !processes_has_mapped(process->pid, "/libvulkan\\.so"))
         return NULL;
-    g_auto(GStrv) environment = process_environment(process->pid);
+    g_auto(GStrv) environment = processes_environment(process->pid);
     if (!environment)
         return NULL;
     if (!g_environ_getenv(environment, CONTROL_VARIABLE))
         return g_strdup_printf("%s was started with its environment cleared; put 'frame2c capture --' before its own "
                                "command in the launcher",
                                process->name);
-    const char *lost = hook_home_lost_variable(environment, !uses_gl);
+    const char *lost = hook_folder_lost_variable(environment, !uses_gl);
     if (!lost)
         return NULL;
     return g_strdup_printf("%s was started without frame2c's %s; have its launcher keep that variable, or add to it",
                            process->name, lost);
 }
 
-static char *suspicion_of(const Watch *watch, const Process *process)
+static char *why_unhookable(const Watch *watch, const ProcessInfo *process)
 {
     g_autofree char *executable = g_strdup_printf("/proc/%d/exe", process->pid);
     g_autofree char *obstacle = program_obstacle(executable);
@@ -263,16 +263,16 @@ static char *suspicion_of(const Watch *watch, const Process *process)
         return g_strdup_printf("%s runs in a container that cannot write to the output folder; share %s with it, at "
                                "the same path (bwrap --bind, flatpak run --filesystem)",
                                process->name, watch->folder->output);
-    return blame_environment(process);
+    return why_environment_fails(process);
 }
 
-void watch_find_suspects(Watch *watch)
+void watch_find_unhookable(Watch *watch)
 {
-    GHashTable *suspects = watch->projects->ledger->suspects;
+    GHashTable *unhookable = watch->projects->outcomes->unhookable;
     g_autoptr(GArray) processes = processes_descendants(watch->projects->writer);
-    for (guint i = 0; i < processes->len && g_hash_table_size(suspects) < MOST_SUSPECTS; i++) {
-        char *suspicion = suspicion_of(watch, &g_array_index(processes, Process, i));
-        if (suspicion)
-            g_hash_table_add(suspects, suspicion);
+    for (guint i = 0; i < processes->len && g_hash_table_size(unhookable) < MOST_UNHOOKABLE; i++) {
+        char *reason = why_unhookable(watch, &g_array_index(processes, ProcessInfo, i));
+        if (reason)
+            g_hash_table_add(unhookable, reason);
     }
 }

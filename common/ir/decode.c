@@ -5,7 +5,7 @@
 enum { LONGEST_LIST = 256, DEEPEST = 1100 };
 
 /* After a failure it reads zeros, which end every walk. */
-typedef struct Decoder {
+typedef struct PayloadDecoder {
     Arena *arena;
     const Api *api;
     Span left, spool;
@@ -13,9 +13,9 @@ typedef struct Decoder {
     bool failed;
     const char *problem;
     WarningCode code;
-} Decoder;
+} PayloadDecoder;
 
-static const uint8_t *take(Decoder *decoder, uint64_t count, size_t each)
+static const uint8_t *take(PayloadDecoder *decoder, uint64_t count, size_t each)
 {
     decoder->failed |= count > decoder->left.size / each;
     if (decoder->failed)
@@ -26,7 +26,7 @@ static const uint8_t *take(Decoder *decoder, uint64_t count, size_t each)
     return bytes;
 }
 
-static Tail take_tail(Decoder *decoder)
+static Tail take_tail(PayloadDecoder *decoder)
 {
     Tail tail = {0};
     const uint8_t *bytes = take(decoder, 1, sizeof tail);
@@ -36,7 +36,7 @@ static Tail take_tail(Decoder *decoder)
     return decoder->failed ? (Tail){0} : tail;
 }
 
-static const uint8_t *take_stashed(Decoder *decoder, uint64_t count, size_t each)
+static const uint8_t *take_stashed(PayloadDecoder *decoder, uint64_t count, size_t each)
 {
     uint64_t offset = 0;
     const uint8_t *bytes = take(decoder, 1, sizeof offset);
@@ -46,15 +46,15 @@ static const uint8_t *take_stashed(Decoder *decoder, uint64_t count, size_t each
     return decoder->failed ? NULL : decoder->spool.bytes + offset;
 }
 
-static void report_unknown(Decoder *decoder, const char *name)
+static void report_unknown(PayloadDecoder *decoder, const char *name)
 {
     decoder->problem = arena_printf(decoder->arena, "what %s points to could not be recorded", name);
     decoder->code = WARNING_INEXACT_CALL;
 }
 
-static void decode_tails(Decoder *decoder, Value *value, const uint8_t *native);
+static void decode_tails(PayloadDecoder *decoder, Value *value, const uint8_t *native);
 
-static void decode_each(Decoder *decoder, Value *list, const uint8_t *native)
+static void decode_each(PayloadDecoder *decoder, Value *list, const uint8_t *native)
 {
     for (uint32_t i = 0; !list->type->flat && i < list->count && !decoder->failed; i++)
         decode_tails(decoder, &list->items[i], native + (size_t)i * list->type->size);
@@ -66,7 +66,7 @@ static bool is_data(const Type *type, uint64_t count)
     return type->kind == KIND_VOID || (plain_number && count > LONGEST_LIST);
 }
 
-static Value decode_elements(Decoder *decoder, Tail tail, bool as_data)
+static Value decode_elements(PayloadDecoder *decoder, Tail tail, bool as_data)
 {
     const Type *type = &decoder->api->types[tail.type];
     const uint8_t *native = (tail.kind == TAIL_STASHED ? take_stashed : take)(decoder, tail.count, type->size);
@@ -88,9 +88,9 @@ static Value decode_elements(Decoder *decoder, Tail tail, bool as_data)
     return value;
 }
 
-static Value decode_pointer(Decoder *decoder, const Field *field, bool outermost);
+static Value decode_pointer(PayloadDecoder *decoder, const Field *field, bool outermost);
 
-static Value decode_pointers(Decoder *decoder, const Field *field, Tail tail)
+static Value decode_pointers(PayloadDecoder *decoder, const Field *field, Tail tail)
 {
     decoder->failed |= tail.count > MIN(decoder->left.size / sizeof tail, UINT32_MAX);
     Value list = {.kind = VALUE_LIST, .type = field->type, .count = decoder->failed ? 0 : (uint32_t)tail.count};
@@ -100,7 +100,7 @@ static Value decode_pointers(Decoder *decoder, const Field *field, Tail tail)
     return list;
 }
 
-static Value decode_pointer(Decoder *decoder, const Field *field, bool outermost)
+static Value decode_pointer(PayloadDecoder *decoder, const Field *field, bool outermost)
 {
     Tail tail = take_tail(decoder);
     for (; tail.kind == TAIL_SKIPPED; tail = take_tail(decoder)) {
@@ -130,7 +130,7 @@ static Value decode_pointer(Decoder *decoder, const Field *field, bool outermost
     return value;
 }
 
-static void decode_field(Decoder *decoder, const Field *field, Value *value, const uint8_t *holder)
+static void decode_field(PayloadDecoder *decoder, const Field *field, Value *value, const uint8_t *holder)
 {
     const uint8_t *native = holder + field->offset;
     bool has_tail = !field->type->flat || (field->type->kind == KIND_UNION && field->measure);
@@ -142,7 +142,7 @@ static void decode_field(Decoder *decoder, const Field *field, Value *value, con
         decode_each(decoder, value, native);
 }
 
-static void decode_union(Decoder *decoder, Value *value, const uint8_t *native)
+static void decode_union(PayloadDecoder *decoder, Value *value, const uint8_t *native)
 {
     Tail tail = take_tail(decoder);
     if (tail.kind == TAIL_MEMBER && tail.count < value->type->field_count) {
@@ -157,7 +157,7 @@ static void decode_union(Decoder *decoder, Value *value, const uint8_t *native)
 }
 
 /* Fills in what a structure or union, read from `native`, points to. */
-static void decode_tails(Decoder *decoder, Value *value, const uint8_t *native)
+static void decode_tails(PayloadDecoder *decoder, Value *value, const uint8_t *native)
 {
     decoder->failed |= ++decoder->depth > DEEPEST;
     if (value->kind == VALUE_UNION)
@@ -169,7 +169,7 @@ static void decode_tails(Decoder *decoder, Value *value, const uint8_t *native)
 
 Call *decode_call(Arena *arena, const Api *api, const Command *command, Span payload, Span spool)
 {
-    Decoder decoder = {.arena = arena, .api = api, .left = payload, .spool = spool};
+    PayloadDecoder decoder = {.arena = arena, .api = api, .left = payload, .spool = spool};
     const uint8_t *native = take(&decoder, 1, command->arguments.size);
     if (!native)
         return NULL;

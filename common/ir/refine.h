@@ -8,5 +8,5 @@
 void refine_call(Arena *arena, const Api *api, Call *call);
 
 /* Each API's part, in refine_API.c. */
-void gl_refine(Arena *arena, Call *call);
-void vulkan_refine(Arena *arena, Call *call);
+void refine_gl(Arena *arena, Call *call);
+void refine_vulkan(Arena *arena, Call *call);

@@ -100,7 +100,7 @@ static void refine_name(Value *name, const Value *identifier)
     retype(name, type);
 }
 
-void gl_refine(G_GNUC_UNUSED Arena *arena, Call *call)
+void refine_gl(G_GNUC_UNUSED Arena *arena, Call *call)
 {
     const Command *command = call->command;
     uint32_t count = command->parameter_count;

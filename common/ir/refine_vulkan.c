@@ -13,7 +13,7 @@ static void refine_value(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_
         value_select(arena, clear, (uint32_t)model_field(clear->type, FIELD_depthStencil));
 }
 
-void vulkan_refine(Arena *arena, Call *call)
+void refine_vulkan(Arena *arena, Call *call)
 {
     if (call->command->canonical == &vulkan_api.commands[CANONICAL_vkCmdClearAttachments])
         call_visit(call, refine_value, arena);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/model/model.h"
-#include "common/util/arena.h"
+#include "common/util/arena_alloc.h"
 #include "common/wire/spool.h"
 #include "common/wire/warnings.h"
 
@@ -97,13 +97,6 @@ struct Call {
     bool disabled;       /* printed as a comment */
     Place place;
 };
-
-void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull));
-#define ARENA_NEW(arena, type, count) ((type *)arena_alloc(arena, sizeof(type) * (count)))
-char *arena_strndup(Arena *arena, const char *text, size_t length);
-char *arena_printf(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/* As text_printable() makes it; null for null. */
-char *arena_printable(Arena *arena, const char *text);
 
 /* The value that C gives a field which an initializer leaves out; a tagged structure is given its tag. */
 Value value_zero(Arena *arena, const Field *field);

@@ -1,22 +1,22 @@
 #include "common/util/parallel.h"
 
-typedef struct Task {
+typedef struct ParallelTask {
     void *item;
     GError *error;
-} Task;
+} ParallelTask;
 
-typedef struct Batch {
+typedef struct ParallelBatch {
     ParallelWork *work;
     void *user;
     GAsyncQueue *done;
-    Task *failed; /* a task that has failed, after which no later one begins */
-} Batch;
+    ParallelTask *failed; /* a task that has failed, after which no later one begins */
+} ParallelBatch;
 
 static void run_task(void *item, void *user)
 {
-    Task *task = item;
-    Batch *batch = user;
-    const Task *failed = g_atomic_pointer_get(&batch->failed);
+    ParallelTask *task = item;
+    ParallelBatch *batch = user;
+    const ParallelTask *failed = g_atomic_pointer_get(&batch->failed);
     if ((!failed || task < failed) && !batch->work(task->item, batch->user, &task->error))
         g_atomic_pointer_set(&batch->failed, task);
     g_async_queue_push(batch->done, task);
@@ -26,8 +26,8 @@ bool parallel_each(const GPtrArray *items, ParallelWork *work, void *user, const
                    GError **error)
 {
     g_autoptr(GAsyncQueue) done = g_async_queue_new();
-    g_autofree Task *tasks = g_new0(Task, items->len + 1);
-    Batch batch = {work, user, done, NULL};
+    g_autofree ParallelTask *tasks = g_new0(ParallelTask, items->len + 1);
+    ParallelBatch batch = {work, user, done, NULL};
     GThreadPool *pool = g_thread_pool_new(run_task, &batch, (int)g_get_num_processors(), true, error);
     if (!pool)
         return false;

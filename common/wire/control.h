@@ -42,7 +42,7 @@ typedef struct Key {
 } Key;
 
 /* What the user asked for. It does not change once the program has started. */
-typedef struct Settings {
+typedef struct CaptureSettings {
     Boundary boundary;
     ApiId api; /* API_COUNT for the upper one */
     bool exit, pause, hud, timeline, all_extensions;
@@ -53,28 +53,28 @@ typedef struct Settings {
     char process[CONTROL_NAME]; /* or empty */
     uint32_t frame_count;
     uint64_t frames[CONTROL_FRAMES]; /* ascending; each begins a run of `count` */
-} Settings;
+} CaptureSettings;
 
-/* One attempt to capture a frame. */
-typedef struct Ticket {
+/* One frame that is to be captured. */
+typedef struct CaptureRequest {
     uint64_t spool;  /* its number */
     uint64_t frame;  /* that is captured */
     uint64_t listed; /* the frame of --frame that it stands for, which is earlier if it was put off; or 0 */
     bool triggered;  /* something other than --frame asked for it, as well or instead */
-} Ticket;
+} CaptureRequest;
 
 typedef enum MessageKind { MESSAGE_CAPTURED, MESSAGE_FAILED, MESSAGE_PAUSED, MESSAGE_NOTICE } MessageKind;
 
-typedef struct Message {
+typedef struct ControlMessage {
     MessageKind kind;
-    Ticket ticket;
+    CaptureRequest request;
     char text[CONTROL_TEXT];
-} Message;
+} ControlMessage;
 
 /* Item N lies at N modulo the size of the array beside it. */
-typedef struct Queue {
+typedef struct ControlQueue {
     atomic_uint written, read;
-} Queue;
+} ControlQueue;
 
 typedef struct FrameTime {
     uint64_t frame, start, end;
@@ -82,7 +82,7 @@ typedef struct FrameTime {
     bool captured;
 } FrameTime;
 
-typedef enum Stage { STAGE_IDLE, STAGE_SNAPSHOT, STAGE_FRAME } Stage;
+typedef enum CaptureStage { STAGE_IDLE, STAGE_SNAPSHOT, STAGE_FRAME } CaptureStage;
 
 /* How far the spool writer has got, for when the process dies. */
 typedef struct SpoolState {
@@ -93,41 +93,41 @@ typedef struct SpoolState {
 typedef enum SlotState { SLOT_FREE, SLOT_CLAIMED, SLOT_LIVE } SlotState;
 
 /* One process. Its hook claims the slot; frame2c zeroes it once the process has ended. */
-typedef struct Slot {
+typedef struct ProcessSlot {
     atomic_uint state; /* SlotState */
 
     /* From the hook. */
     int32_t pid;            /* in its own namespace */
     uint64_t pid_namespace; /* the inode of that, or 0 if it has no /proc */
     char name[CONTROL_NAME];
-    uint64_t born;                             /* when it claimed the slot */
+    uint64_t claimed_at;                       /* when it claimed the slot */
     _Atomic uint64_t frames;                   /* that have ended */
     _Atomic uint64_t windows[CONTROL_WINDOWS]; /* the X11 windows of its latest presents */
-    atomic_uint owed;                          /* frames that a trigger asked for, and that have not begun */
+    atomic_uint frames_due;                    /* frames that a trigger asked for, and that have not begun */
     atomic_bool paused;
     atomic_bool satisfied; /* it has dealt with all that the options ask for */
     atomic_bool exited;    /* by exit(), so it has not crashed */
-    atomic_uint stage;     /* Stage, of `ticket` */
-    Ticket ticket;
+    atomic_uint stage;     /* CaptureStage, of `request` */
+    CaptureRequest request;
     SpoolState spool;
-    Queue message_queue, time_queue;
-    Message messages[CONTROL_MESSAGES];
+    ControlQueue message_queue, time_queue;
+    ControlMessage messages[CONTROL_MESSAGES];
 
     /* To the hook. */
     atomic_int outer_pid;       /* in frame2c's namespace */
     _Atomic uint64_t trigger;   /* a window to take a frame of, CONTROL_ANY_WINDOW, or 0 */
     _Atomic uint64_t status_at; /* when `status` was written; 0 while it is being written */
     char status[CONTROL_TEXT];  /* for the HUD */
-} Slot;
+} ProcessSlot;
 
 typedef struct Control {
     char magic[32];
     uint64_t size;              /* sizeof(Control), since builds of one version may differ too */
     int32_t owner;              /* frame2c's process */
     char program[CONTROL_NAME]; /* as the user named it */
-    Settings settings;
+    CaptureSettings settings;
 
-    _Atomic uint64_t trigger; /* as Slot.trigger, for whichever process ends a frame first */
+    _Atomic uint64_t trigger; /* as ProcessSlot.trigger, for whichever process ends a frame first */
     atomic_bool key_armed;    /* by frame2c, on X11 */
     atomic_bool after_taken, slower_taken;
     atomic_uint releases; /* grows when held programs are to run on */
@@ -136,11 +136,11 @@ typedef struct Control {
 
     /* Why nothing may have been captured. */
     atomic_uint apis_left_out; /* 1 << ApiId */
-    atomic_bool name_left_out, crowded, track_lost;
+    atomic_bool name_left_out, out_of_slots, track_lost;
     char left_out_name[CONTROL_NAME];
 
-    Slot slots[CONTROL_PROCESSES];
-    FrameTime times[][CONTROL_TIMES]; /* a row for each slot, with Settings.timeline only */
+    ProcessSlot slots[CONTROL_PROCESSES];
+    FrameTime times[][CONTROL_TIMES]; /* a row for each slot, with CaptureSettings.timeline only */
 } Control;
 
 static inline bool control_is_of_this_build(const Control *control)
@@ -161,7 +161,7 @@ static inline uint64_t control_now(void)
 }
 
 /* The first frame from `frame` on that --frame and --count ask for, or 0. */
-static inline uint64_t control_next_listed(const Settings *settings, uint64_t frame)
+static inline uint64_t control_next_listed(const CaptureSettings *settings, uint64_t frame)
 {
     for (uint32_t i = 0; i < settings->frame_count; i++)
         if (frame < settings->frames[i] + settings->count)

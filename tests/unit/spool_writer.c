@@ -1,8 +1,8 @@
 /* The spool writer from several threads at once, while spools open and close under them. */
 #include "capture/core/spool_writer.h"
-#include "capture/core/spool_lifetime.h"
 #include "common/model/gl_model.h"
 #include "common/util/folder.h"
+#include "common/wire/control.h"
 #include "tests/unit/unit.h"
 
 #include <errno.h>
@@ -96,7 +96,7 @@ static void threads_record_across_spools(void **state)
         assert_int_equal(pthread_create(&threads[i], NULL, record_calls, GUINT_TO_POINTER(i + 1)), 0);
     static SpoolState progress;
     for (unsigned number = 1; number <= SPOOLS; number++) {
-        assert_true(spool_open(folder, &(Ticket){.spool = number, .frame = number}, "test", &progress));
+        assert_true(spool_open(folder, &(CaptureRequest){.spool = number, .frame = number}, "test", &progress));
         while (spool_frame_calls(&gl_api) < CALLS_A_SPOOL)
             g_usleep(100);
         assert_true(spool_close(&gl_api, number));

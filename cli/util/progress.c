@@ -1,4 +1,4 @@
-#include "cli/progress.h"
+#include "cli/util/progress.h"
 
 #include "common/util/text.h"
 

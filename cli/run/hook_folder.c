@@ -1,6 +1,6 @@
-#include "cli/run/hook_home.h"
+#include "cli/run/hook_folder.h"
 
-#include "cli/installation.h"
+#include "cli/util/installation.h"
 #include "common/util/folder.h"
 
 #include <errno.h>
@@ -13,7 +13,7 @@
 /* On a disk with less than this free, what is left is for the frames. */
 #define SPARE_BYTES (UINT64_C(256) << 20)
 
-char *hook_home_find(GError **error)
+char *hook_folder_find(GError **error)
 {
     g_autofree char *library = installation_find("capture/" HOOK_LIBRARY, HOOK_FOLDER "/" HOOK_LIBRARY, error);
     return library ? g_path_get_dirname(library) : NULL;
@@ -25,9 +25,9 @@ static bool can_be_listed(const char *path)
     return !strpbrk(path, " :$");
 }
 
-static bool mirror_file(const char *home, const char *copy, const char *name)
+static bool mirror_file(const char *hook_folder, const char *copy, const char *name)
 {
-    g_autofree char *from = g_build_filename(home, name, NULL);
+    g_autofree char *from = g_build_filename(hook_folder, name, NULL);
     g_autofree char *to = g_build_filename(copy, name, NULL);
     if (!g_file_test(from, G_FILE_TEST_IS_SYMLINK) && link(from, to) == 0)
         return true;
@@ -37,11 +37,11 @@ static bool mirror_file(const char *home, const char *copy, const char *name)
                                     G_FILE_SET_CONTENTS_NONE, 0700, NULL);
 }
 
-static bool mirror_home(const char *home, const char *copy)
+static bool mirror_home(const char *hook_folder, const char *copy)
 {
-    g_autofree char *manifests = g_build_filename(home, HOOK_MANIFESTS, NULL);
+    g_autofree char *manifests = g_build_filename(hook_folder, HOOK_MANIFESTS, NULL);
     g_autofree char *manifests_copy = g_build_filename(copy, HOOK_MANIFESTS, NULL);
-    bool done = g_mkdir_with_parents(manifests_copy, 0700) == 0 && mirror_file(home, copy, HOOK_LIBRARY);
+    bool done = g_mkdir_with_parents(manifests_copy, 0700) == 0 && mirror_file(hook_folder, copy, HOOK_LIBRARY);
     g_autoptr(GDir) entries = g_dir_open(manifests, 0, NULL);
     for (const char *name; done && entries && (name = g_dir_read_name(entries));)
         done = mirror_file(manifests, manifests_copy, name);
@@ -55,34 +55,34 @@ static bool can_hold_hook(const char *run)
            (uint64_t)volume.f_bavail * volume.f_frsize > SPARE_BYTES;
 }
 
-static char *link_from_plain_path(const char *home, char **made, GError **error)
+static char *link_from_plain_path(const char *hook_folder, char **made, GError **error)
 {
     g_autofree char *folder = g_strdup("/tmp/frame2c-hook-XXXXXX");
     g_autofree char *link = g_mkdtemp(folder) ? g_build_filename(folder, "hook", NULL) : NULL;
-    if (link && symlink(home, link) == 0) {
+    if (link && symlink(hook_folder, link) == 0) {
         *made = g_steal_pointer(&folder);
         return g_steal_pointer(&link);
     }
     error_set(error,
               "the loader cannot be given the path %s, and no link to it can be made in /tmp (%s); install frame2c "
               "where the path has no space, colon or dollar sign",
-              home, g_strerror(errno));
+              hook_folder, g_strerror(errno));
     if (link)
         rmdir(folder);
     return NULL;
 }
 
-char *hook_home_place(const char *home, const char *run, char **made, GError **error)
+char *hook_folder_place(const char *hook_folder, const char *run, char **made, GError **error)
 {
     if (can_hold_hook(run)) {
         g_autofree char *copy = g_build_filename(run, "hook", NULL);
-        if (mirror_home(home, copy)) {
+        if (mirror_home(hook_folder, copy)) {
             *made = g_strdup(copy);
             return g_steal_pointer(&copy);
         }
         folder_remove(copy);
     }
-    return can_be_listed(home) ? g_strdup(home) : link_from_plain_path(home, made, error);
+    return can_be_listed(hook_folder) ? g_strdup(hook_folder) : link_from_plain_path(hook_folder, made, error);
 }
 
 static char **extend(char **environment, const char *name, const char *unset, const char *before, const char *after)
@@ -107,10 +107,10 @@ static char **drop_outer_hook(char **environment)
     return g_environ_setenv(environment, "LD_PRELOAD", rest, TRUE);
 }
 
-char **hook_home_enable(const char *home, char **environment)
+char **hook_folder_enable(const char *hook_folder, char **environment)
 {
-    g_autofree char *library = g_build_filename(home, HOOK_LIBRARY, NULL);
-    g_autofree char *data = g_build_filename(home, "share", NULL);
+    g_autofree char *library = g_build_filename(hook_folder, HOOK_LIBRARY, NULL);
+    g_autofree char *data = g_build_filename(hook_folder, "share", NULL);
     /* First, since an overlay may call the driver past whatever follows it. */
     environment = extend(drop_outer_hook(environment), "LD_PRELOAD", NULL, library, NULL);
     environment = extend(environment, "XDG_DATA_DIRS", "/usr/local/share:/usr/share", NULL, data);
@@ -130,7 +130,7 @@ static bool lists_layer(const char *folders)
     return false;
 }
 
-const char *hook_home_lost_variable(char **environment, bool for_vulkan)
+const char *hook_folder_lost_variable(char **environment, bool for_vulkan)
 {
     const char *preloads = g_environ_getenv(environment, "LD_PRELOAD");
     if (!for_vulkan)

@@ -1,16 +1,15 @@
-#include "capture/core/take.h"
+#include "capture/core/capturing.h"
 
 #include "capture/core/hidden.h"
 #include "capture/core/link.h"
-#include "capture/core/spool_lifetime.h"
 #include "capture/core/spool_writer.h"
 
 static _Atomic(const Backend *) recording[API_COUNT];
-/* Were recording when the process forked, and are stopped only if the child comes to need them. */
-static const Backend *orphans[API_COUNT];
+/* The backends that were recording when the process forked. Each is stopped only if the child comes to need it. */
+static const Backend *inherited[API_COUNT];
 static _Atomic(const char *) lost_track;
 
-void session_lost_track(const char *what)
+void capturing_refuse_all(const char *what)
 {
     lost_track = what;
     if (link_control())
@@ -24,34 +23,34 @@ static void abandon_if_track_lost(void)
         spool_abandon("memory ran out while keeping track of %s; start the program again with more", what);
 }
 
-void take_add_backend(const Backend *backend)
+void capturing_add_backend(const Backend *backend)
 {
     ApiId id = backend->api->id;
-    if (orphans[id]) {
-        orphans[id]->end(BOUNDARY_PRESENT);
-        orphans[id] = NULL;
+    if (inherited[id]) {
+        inherited[id]->end(BOUNDARY_PRESENT);
+        inherited[id] = NULL;
     }
     backend->begin();
     hidden_record(backend->api);
     recording[id] = backend;
 }
 
-static void tell_outcome(Slot *slot, bool whole)
+static void tell_outcome(ProcessSlot *slot, bool whole)
 {
-    link_post(whole ? MESSAGE_CAPTURED : MESSAGE_FAILED, &slot->ticket, slot->spool.failure);
+    link_post(whole ? MESSAGE_CAPTURED : MESSAGE_FAILED, &slot->request, slot->spool.failure);
     slot->stage = STAGE_IDLE;
 }
 
-void take_begin(Slot *slot, Ticket ticket, const Backend *const *backends, size_t count)
+void capturing_begin(ProcessSlot *slot, CaptureRequest request, const Backend *const *backends, size_t count)
 {
-    /* With frame2c gone, spools would only fill the disk. With the folder gone, it is still to be told. */
+    /* With frame2c gone, spools would only fill the disk. With only the folder gone, frame2c must still be told. */
     bool deleted = link_is_deleted();
     if (!deleted && link_is_broken())
         return;
-    ticket.spool = ++link_control()->spool_count;
-    slot->ticket = ticket;
+    request.spool = ++link_control()->spool_count;
+    slot->request = request;
     slot->stage = STAGE_SNAPSHOT;
-    spool_open(link_folder(), &ticket, slot->name, &slot->spool);
+    spool_open(link_folder(), &request, slot->name, &slot->spool);
     if (deleted)
         spool_abandon(CONTROL_DELETED);
     abandon_if_track_lost();
@@ -61,7 +60,7 @@ void take_begin(Slot *slot, Ticket ticket, const Backend *const *backends, size_
     }
     for (size_t i = 0; i < count; i++)
         if (backends[i])
-            take_add_backend(backends[i]);
+            capturing_add_backend(backends[i]);
     slot->stage = STAGE_FRAME;
 }
 
@@ -75,35 +74,35 @@ static void end_backends(const Backend *closer, Boundary boundary)
     }
 }
 
-void take_finish(Slot *slot, const Backend *closer, Boundary boundary)
+void capturing_finish(ProcessSlot *slot, const Backend *closer, Boundary boundary)
 {
     end_backends(closer, boundary);
     hidden_record(closer->api);
     abandon_if_track_lost();
-    tell_outcome(slot, spool_close(closer->api, slot->ticket.frame));
+    tell_outcome(slot, spool_close(closer->api, slot->request.frame));
 }
 
-void take_discard(Slot *slot)
+void capturing_discard(ProcessSlot *slot)
 {
     spool_discard();
     end_backends(NULL, BOUNDARY_PRESENT);
     slot->stage = STAGE_IDLE;
 }
 
-void take_forget(void)
+void capturing_forget(void)
 {
     for (int id = 0; id < API_COUNT; id++)
         if (recording[id])
-            orphans[id] = atomic_exchange(&recording[id], NULL);
+            inherited[id] = atomic_exchange(&recording[id], NULL);
     spool_forget();
 }
 
-bool take_is_recording(const Backend *backend)
+bool capturing_is_recording(const Backend *backend)
 {
     return recording[backend->api->id];
 }
 
-const Backend *take_busiest_backend(void)
+const Backend *capturing_busiest_backend(void)
 {
     const Backend *busiest = NULL;
     for (int id = 0; id < API_COUNT; id++) {

@@ -7,12 +7,12 @@
 #define HOOK_MANIFESTS "share/vulkan/implicit_layer.d"
 
 /* Where it was built or installed, beside this executable. The caller frees it. */
-char *hook_home_find(GError **error);
-/* A home with the same files that a program can be pointed at: in the run folder if that can be done, so that a
+char *hook_folder_find(GError **error);
+/* A folder with the same files that a program can be pointed at: in the run folder if that can be done, so that a
  * container needs to share nothing else. `run` may be null. If anything was made, *made is what to remove afterwards.
  * The caller frees both. */
-char *hook_home_place(const char *home, const char *run, char **made, GError **error);
+char *hook_folder_place(const char *hook_folder, const char *run, char **made, GError **error);
 /* Adds the hook and the layer to the user's own. Takes and returns an environment, as g_environ_setenv() does. */
-char **hook_home_enable(const char *home, char **environment);
+char **hook_folder_enable(const char *hook_folder, char **environment);
 /* The name of a variable that no longer leads to the hook, or to the layer if `for_vulkan`; or null. */
-const char *hook_home_lost_variable(char **environment, bool for_vulkan);
+const char *hook_folder_lost_variable(char **environment, bool for_vulkan);

@@ -1,4 +1,4 @@
-#include "cli/run/bystander.h"
+#include "cli/run/signal_probe.h"
 
 #include <errno.h>
 #include <glib.h>
@@ -13,24 +13,24 @@
 
 enum { STACK_SIZE = 256 * 1024, WAKE_EVERY_MS = 250 };
 
-typedef struct Start {
+typedef struct ProbeStart {
     int socket;
     size_t command_size;
-} Start;
+} ProbeStart;
 
 /* If killall, pkill or pidof took it for frame2c, their signal would seem to have gone to the group. */
 static void drop_name(size_t command_size)
 {
-    static const char name[] = "bystander";
+    static const char name[] = "signal-probe";
     memset(program_invocation_name, 0, command_size);
     g_strlcpy(program_invocation_name, name, command_size);
     prctl(PR_SET_NAME, name);
     prctl(PR_SET_DUMPABLE, 0);
 }
 
-static int stand_by(void *pointer)
+static int answer_questions(void *pointer)
 {
-    const Start *start = pointer;
+    const ProbeStart *start = pointer;
     sigset_t set;
     sigfillset(&set);
     sigprocmask(SIG_SETMASK, &set, NULL);
@@ -49,44 +49,44 @@ static int stand_by(void *pointer)
     _exit(0);
 }
 
-void bystander_init(Bystander *bystander)
+void signal_probe_init(SignalProbe *probe)
 {
-    *bystander = (Bystander){0};
+    *probe = (SignalProbe){0};
     g_autofree char *command = NULL;
-    Start start = {0};
+    ProbeStart start = {0};
     int ends[2];
     if (!g_file_get_contents("/proc/self/cmdline", &command, &start.command_size, NULL) ||
         socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return;
     start.socket = ends[1];
     g_autofree char *stack = g_malloc(STACK_SIZE);
-    pid_t pid = clone(stand_by, stack + STACK_SIZE, 0, &start);
+    pid_t pid = clone(answer_questions, stack + STACK_SIZE, 0, &start);
     close(ends[1]);
     if (pid > 0)
-        *bystander = (Bystander){pid, ends[0]};
+        *probe = (SignalProbe){pid, ends[0]};
     else
         close(ends[0]);
 }
 
-void bystander_finish(Bystander *bystander)
+void signal_probe_finish(SignalProbe *probe)
 {
-    if (!bystander->pid)
+    if (!probe->pid)
         return;
-    kill(bystander->pid, SIGKILL);
-    waitpid(bystander->pid, NULL, (int)__WCLONE);
-    close(bystander->socket);
-    *bystander = (Bystander){0};
+    kill(probe->pid, SIGKILL);
+    waitpid(probe->pid, NULL, (int)__WCLONE);
+    close(probe->socket);
+    *probe = (SignalProbe){0};
 }
 
 /* The kernel signals a group's newest members first, so it has the signal before frame2c can ask. */
-bool bystander_had(const Bystander *bystander, const struct signalfd_siginfo *info)
+bool signal_probe_had(const SignalProbe *probe, const struct signalfd_siginfo *info)
 {
-    if (!bystander->pid || send(bystander->socket, info, sizeof *info, MSG_NOSIGNAL) < 0)
+    if (!probe->pid || send(probe->socket, info, sizeof *info, MSG_NOSIGNAL) < 0)
         return false;
     /* The group may have been stopped, and frame2c alone continued. */
-    struct pollfd answer = {.fd = bystander->socket, .events = POLLIN};
+    struct pollfd answer = {.fd = probe->socket, .events = POLLIN};
     while (poll(&answer, 1, WAKE_EVERY_MS) == 0)
-        kill(bystander->pid, SIGCONT);
+        kill(probe->pid, SIGCONT);
     bool had = false;
-    return recv(bystander->socket, &had, sizeof had, 0) == sizeof had && had;
+    return recv(probe->socket, &had, sizeof had, 0) == sizeof had && had;
 }
