@@ -23,6 +23,9 @@ size_t shader_size(const char *name);
 /* Zeroed room for an output that nothing reads. It lasts for the next 15 calls of scratch(). */
 void *scratch(size_t size);
 
+/* Prints the reason and exits 2. It stands before a call that needs what a left-out call made or bound. */
+void cannot_replay(const char *reason);
+
 /* An offset into a buffer, where the API takes a pointer. */
 #define OFFSET(bytes) ((void *)(uintptr_t)(bytes))
 

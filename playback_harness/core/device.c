@@ -1,67 +1,28 @@
 #include "core/device.h"
 
-#include "core/files.h"
+#include "core/manifest.h"
 
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { DRIVER_DEPTH = 2, NAME_SIZE = 256 };
-
 static struct {
     bool read;
-    char name[NAME_SIZE];
+    char name[HARNESS_MANIFEST_TEXT];
     uint32_t vendor_id, device_id;
 } captured;
 
-/* Reads the JSON string that begins at `at`, and returns where it ends. What is not printable ASCII becomes "?". */
-static const char *read_string(const char *at, char text[NAME_SIZE])
+static void take_member(const char *section, const char *key, const char *value)
 {
-    size_t length = 0;
-    for (at++; *at && *at != '"'; at++) {
-        char letter = *at;
-        if (letter == '\\' && at[1])
-            letter = strchr("\"\\/", *++at) ? *at : '?';
-        if (length < NAME_SIZE - 1)
-            text[length++] = letter >= ' ' && letter <= '~' ? letter : '?';
-    }
-    text[length] = '\0';
-    return *at ? at + 1 : at;
-}
-
-static void take_member(const char *key, const char *value)
-{
+    if (strcmp(section, "driver") != 0)
+        return;
     if (!strcmp(key, "renderer"))
         snprintf(captured.name, sizeof captured.name, "%s", value);
     else if (!strcmp(key, "vendor_id"))
         captured.vendor_id = (uint32_t)strtoull(value, NULL, 0);
     else if (!strcmp(key, "device_id"))
         captured.device_id = (uint32_t)strtoull(value, NULL, 0);
-}
-
-/* The strings of the top-level member "driver". A project depends on no JSON library. */
-static void read_manifest(void)
-{
-    size_t size;
-    char *text = captured.read ? NULL : harness_files_try("manifest.json", &size);
-    captured.read = true;
-    char keys[DRIVER_DEPTH + 1][NAME_SIZE] = {""}, string[NAME_SIZE];
-    int depth = 0;
-    for (const char *at = text; at && *at;) {
-        if (*at != '"') {
-            depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
-            at++;
-            continue;
-        }
-        at = read_string(at, string);
-        bool is_key = at[strspn(at, " \t\r\n")] == ':';
-        if (is_key && depth > 0 && depth <= DRIVER_DEPTH)
-            memcpy(keys[depth], string, sizeof string);
-        else if (!is_key && depth == DRIVER_DEPTH && !strcmp(keys[1], "driver"))
-            take_member(keys[DRIVER_DEPTH], string);
-    }
-    free(text);
 }
 
 /* Mesa ends a name with versions in brackets, as in "AMD Radeon RX 6800 (radeonsi, navi21, LLVM 19.1.7)". Zink puts the
@@ -77,7 +38,9 @@ static size_t find_model(const char **name)
 
 HarnessLikeness harness_device_likeness(HarnessDeviceName device)
 {
-    read_manifest();
+    if (!captured.read)
+        harness_manifest_visit(take_member);
+    captured.read = true;
     if (!*captured.name)
         return HARNESS_SAME_DRIVER;
     bool has_ids = captured.vendor_id && device.vendor_id;

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -29,4 +30,35 @@ const char *harness_process_folder(void)
         *strrchr(folder, '/') = '\0';
     }
     return folder;
+}
+
+static const struct {
+    int number;
+    const char *name;
+} CRASHES[] = {{SIGSEGV, "SIGSEGV"}, {SIGBUS, "SIGBUS"}, {SIGABRT, "SIGABRT"}, {SIGFPE, "SIGFPE"}, {SIGILL, "SIGILL"}};
+
+static const char *crash_text;
+
+static void say(const char *text)
+{
+    if (write(STDERR_FILENO, text, strlen(text)) < 0)
+        _exit(2);
+}
+
+static void explain_crash(int number)
+{
+    say("replay: crashed (");
+    for (size_t i = 0; i < sizeof CRASHES / sizeof *CRASHES; i++)
+        say(CRASHES[i].number == number ? CRASHES[i].name : "");
+    say(")");
+    say(crash_text);
+    say("\n");
+    _exit(2);
+}
+
+void harness_process_explain_crash(const char *text)
+{
+    crash_text = text;
+    for (size_t i = 0; i < sizeof CRASHES / sizeof *CRASHES; i++)
+        signal(CRASHES[i].number, explain_crash);
 }

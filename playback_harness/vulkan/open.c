@@ -6,6 +6,7 @@
 #include "vulkan/devices.h"
 #include "vulkan/layouts.h"
 #include "vulkan/negotiate.h"
+#include "vulkan/omissions.h"
 #include "vulkan/resources.h"
 
 #include <dlfcn.h>
@@ -27,6 +28,7 @@ void harness_api_open(int device)
     resources_track();
     layouts_track();
     descriptors_track();
+    omissions_track();
 }
 
 #define LOAD(name) name = (PFN_##name)vkGetInstanceProcAddr(instance, #name)

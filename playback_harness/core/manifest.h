@@ -1,0 +1,11 @@
+/* Reads manifest.json, if the project has one. A project depends on no JSON library. */
+#pragma once
+
+enum { HARNESS_MANIFEST_TEXT = 256 };
+
+/* `section` is the top-level key that the member lies under, or is. `value` is a string's text, cut to fit and with "?"
+ * for what is not printable ASCII; or a word such as "true"; or empty for an object or array. */
+typedef void HarnessManifestVisitor(const char *section, const char *key, const char *value);
+
+/* Visits each member of each object, in the file's order. */
+void harness_manifest_visit(HarnessManifestVisitor *visit);
