@@ -38,13 +38,14 @@ assert_beside named VK_LAYER_PATH="$WORK/explicit" VK_INSTANCE_LAYERS=VK_LAYER_U
 
 # Asked for advice too, the validation layer remarks on each full barrier: the program's, and then the hook's as well.
 cat >vk_layer_settings.txt <<'END'
-khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_BEST_PRACTICES_EXT
 khronos_validation.report_flags = error,warn
 khronos_validation.duplicate_message_limit = 0
 END
+MORE_CHECKS=VK_VALIDATION_FEATURE_ENABLE_BEST_PRACTICES_EXT
 validated advised "$scene"
 validated hook frame2c capture -o strict --no-hud --frame 3 -- "$scene"
 rm vk_layer_settings.txt
+unset MORE_CHECKS
 (($(grep -c pipeline-stage-flags hook.log) > $(grep -c pipeline-stage-flags advised.log))) ||
     fail "the validation layer does not see the hook's own calls" hook.log
 

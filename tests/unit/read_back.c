@@ -1,6 +1,7 @@
 /* Print, then parse: a call of every command that can be replayed, with random arguments, reads back as it was. */
 #include "common/ir/print.h"
 #include "common/ir/refine.h"
+#include "common/model/vulkan_model.h"
 #include "tests/unit/sample_project.h"
 #include "tests/unit/unit.h"
 
@@ -203,8 +204,9 @@ static void check_api(const Api *api)
     g_autoptr(GString) body = g_string_new(NULL);
     for (uint32_t i = 0; calls->len < 3000; i = (i + 1) % api->command_count) {
         const Command *command = &api->commands[i];
-        /* Some pseudo-calls never reach a project. */
-        if (command->support > SUPPORT_CUSTOM || (command->traits & TRAIT_pseudo))
+        /* Some pseudo-calls never reach a project, and a command with a classic form is read as that form. */
+        if (command->support > SUPPORT_CUSTOM || (command->traits & TRAIT_pseudo) ||
+            model_attribute(command, ATTRIBUTE_classic_form))
             continue;
         g_ptr_array_add(calls, random_call(&maker, command));
         print_call(body, api, calls->pdata[calls->len - 1], 4);
