@@ -1,4 +1,5 @@
 /* The window is reached by its name alone, while a framebuffer object stays bound. */
+// display: needed
 #include "tests/kit/gl_tiles.h"
 
 #include <stdio.h>

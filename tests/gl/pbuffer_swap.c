@@ -1,5 +1,6 @@
 /* A program with a window also swaps a pbuffer, which shows nothing and so is no frame. */
 // variants: egl
+// display: needed
 #include "tests/kit/gl.h"
 
 static void draw(int frame)
