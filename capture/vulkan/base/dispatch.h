@@ -11,7 +11,8 @@ typedef struct LayerInstance {
     uint32_t version;
     bool wanted;  /* if not, the layer only passes its calls on */
     bool limited; /* it is offered only what can be replayed */
-    /* Once the instance is made, the loader answers this with the top of the chain: ask only for the loader. */
+    /* Once the instance is made, the loader answers this with the top of the chain. So `next` is filled at once, and
+     * later this serves only to pass the loader's own questions on. */
     PFN_vkGetInstanceProcAddr look_up;
     PFN_vkVoidFunction create_xlib_surface, create_xcb_surface, create_wayland_surface;
     PFN_vkVoidFunction next[];
@@ -29,7 +30,7 @@ typedef struct LayerDevice {
 
     /* The rest is under objects_lock(). */
     struct LayerObject *object;
-    Map *objects;             /* for each class, from handle to Object */
+    Map *objects;             /* for each class, from handle to LayerObject */
     struct LayerQueue *queue; /* the one that the layer reads back on */
     struct LayerTransfer *transfer;
     bool has_swapchain;

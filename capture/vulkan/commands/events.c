@@ -27,7 +27,7 @@ static VkPipelineStageFlags2 source_stages(const VkDependencyInfo *info)
     return stages;
 }
 
-/* The arguments of the two forms begin alike, here and below. */
+/* The two forms of vkCmdWaitEvents have the same first three parameters, as those of vkCmdSetEvent have two. */
 void events_note_wait(LayerRecording *recording, uint32_t command, const void *args)
 {
     const vkCmdWaitEvents_args *first = args;

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-/* Destroyed layouts that a command buffer may still name. Finding out which is left until there are enough. */
+/* Destroyed layouts that a command buffer may still name. Those that none does are dropped when the list is full. */
 static struct {
     LayerObject **layouts;
     size_t count, capacity;

@@ -59,7 +59,8 @@ void queries_reset(const LayerCall *call)
     objects_unlock();
 }
 
-/* The results change no picture, but the program has learnt that the device got that far. */
+/* A query's results change no picture, but they tell the program that the device got that far, so a replay waits too.
+ */
 void queries_get_results(const LayerCall *call)
 {
     dispatch_forward(call, call->args);
@@ -74,8 +75,8 @@ void queries_get_results(const LayerCall *call)
     objects_unlock();
 }
 
-/* One with no result yet was reset before the frame, as all are in a replay, so there too it is copied. The frame may
- * still run it without naming it: in a pass with several views, a query takes a place for each. */
+/* A query with no result yet was reset before the frame, as all are in a replay, so the replay copies it too. The frame
+ * may still run such a query without naming it: in a pass with several views, one query takes a place for each view. */
 static void record_copy_of_one(const LayerQueryPool *pool, vkCmdCopyQueryPoolResults_args copy)
 {
     LayerDevice *device = pool->object.device;

@@ -68,7 +68,7 @@ static void write_beginning(const Transcript *transcript, const LayerRecording *
     creation.flags = transcript->tag.flags;
     frame_record_ids(creation, CMD_allocate_command_buffer,
                      &(allocate_command_buffer_args){ID(VkDevice, recording->device->object), id});
-    /* The loop before left it half recorded. */
+    /* A draft may have no end, so the previous loop of the replay may have left the buffer half recorded. */
     if (transcript->tag.flags & CALL_DRAFT)
         frame_record_ids(transcript->tag, CMD_vkResetCommandBuffer, &(vkResetCommandBuffer_args){.commandBuffer = id});
     VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,

@@ -190,7 +190,7 @@ static bool reach(LayerResource *resource)
     if (resource->memory && resource->memory->shared)
         spool_warn(&vulkan_api, WARNING_SHARED_MEMORY,
                    "the frame uses memory that is shared through VK_KHR_external_memory");
-    /* The others are read now, before they can change through this one. */
+    /* The resources that overlap this one are read now, before a write to this one can change them. */
     for (LayerResource *other = resource->memory ? resource->memory->resources : NULL; other; other = other->next) {
         if (overlaps(resource, other)) {
             mark_aliased(resource);
@@ -263,7 +263,8 @@ void contents_note_transition(LayerImage *image)
 {
     LayerResource *resource = &image->resource;
     describe_layouts(image);
-    /* The host's writes must be made before the first transition, and nothing leads back to that layout. */
+    /* The host's writes to a preinitialized image must come before its first transition. No transition leads back to
+     * that layout, so the reset makes the image again. */
     bool preinitialized = image->layouts[0] == VK_IMAGE_LAYOUT_PREINITIALIZED;
     if (preinitialized)
         contents_reach(resource, USE_READ);
@@ -295,7 +296,7 @@ static void compare_if_reached(LayerResource *resource)
         compare_once(resource);
 }
 
-void contents_catch_up(LayerDevice *device)
+void contents_compare_reached(LayerDevice *device)
 {
     contents_next_submission();
     for_each_resource(device, compare_if_reached);
@@ -308,7 +309,7 @@ static void refresh(LayerResource *resource)
     resource->in_frame.shadow_stale = false;
 }
 
-void contents_refresh(LayerDevice *device)
+void contents_renew_shadows(LayerDevice *device)
 {
     for_each_resource(device, refresh);
 }
@@ -349,7 +350,7 @@ static void record_result(LayerResource *resource)
     resource->in_frame.result_recorded = true;
     LayerImage *image = image_of_resource(resource);
     const char *failure = "the device was waiting for the program";
-    if (transfer_settle(resource->object.device)) {
+    if (transfer_wait_idle(resource->object.device)) {
         /* The host may have written to it too, since the last submission. */
         contents_next_submission();
         compare_once(resource);
@@ -361,7 +362,7 @@ static void record_result(LayerResource *resource)
                    resource->object.label ? resource->object.label : "", failure);
 }
 
-void contents_before_loss(LayerResource *resource)
+void contents_record_before_loss(LayerResource *resource)
 {
     if (resource && frame_is_open() && may_have_results(resource->object.device))
         record_result(resource);
@@ -383,7 +384,8 @@ void contents_destroy_resource(const LayerCall *call)
 {
     uint32_t class_index = call->command == CMD_vkDestroyImage ? CLASS_VkImage : CLASS_VkBuffer;
     objects_lock();
-    contents_before_loss(objects_find(call->device, class_index, HANDLE(((vkDestroyBuffer_args *)call->args)->buffer)));
+    contents_record_before_loss(
+        objects_find(call->device, class_index, HANDLE(((vkDestroyBuffer_args *)call->args)->buffer)));
     lifetime_end(call);
     objects_unlock();
     dispatch_forward(call, call->args);
@@ -396,7 +398,7 @@ void contents_free_memory(const LayerCall *call)
         objects_find(call->device, CLASS_VkDeviceMemory, HANDLE(((vkFreeMemory_args *)call->args)->memory));
     for (LayerResource *resource = memory && frame_is_open() ? memory->resources : NULL; resource;
          resource = resource->next)
-        contents_before_loss(resource);
+        contents_record_before_loss(resource);
     objects_remove((LayerObject *)memory);
     objects_unlock();
     dispatch_forward(call, call->args);

@@ -14,7 +14,8 @@ enum ResourceUse {
 
 /* Each accepts a null resource. */
 void contents_reach(LayerResource *resource, unsigned use);
-/* For reading a part of a buffer, such as a block of uniforms, which is then recorded in the frame and alone. */
+/* For reading a part of a buffer, such as a block of uniforms. Where it can be, only that part is recorded, as a write
+ * in the frame. */
 void contents_reach_range(LayerResource *buffer, VkDeviceSize offset, VkDeviceSize size);
 /* The submission changes the image's layout. */
 void contents_note_transition(LayerImage *image);
@@ -24,12 +25,12 @@ void contents_save_all(LayerDevice *device);
 /* A submission begins: mapped memory is to be compared again. */
 void contents_next_submission(void);
 /* The host lets waiting work go on: records what it has written to any resource that the frame has reached. */
-void contents_catch_up(LayerDevice *device);
+void contents_compare_reached(LayerDevice *device);
 /* The device is idle: what it wrote to mapped memory is not to be taken for the host's writing. */
-void contents_refresh(LayerDevice *device);
+void contents_renew_shadows(LayerDevice *device);
 
 /* Records the result in a resource that is about to be destroyed, lose its memory or be presented. */
-void contents_before_loss(LayerResource *resource);
+void contents_record_before_loss(LayerResource *resource);
 /* Whether the frame has recorded anything that it wrote, for a replay to compare. */
 bool contents_has_results(void);
 void contents_end_frame(LayerDevice *device, bool record_results);

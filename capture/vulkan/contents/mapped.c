@@ -38,8 +38,8 @@ const uint8_t *mapped_take_shadow(LayerResource *resource, bool keep_known)
     return bytes ? state->shadow : NULL;
 }
 
-/* The program may know by means that leave no call that the device has done writing, and a write covers bytes that the
- * host has left alone. */
+/* The program may know, without any call, that the device has finished writing. The replay must wait for that, since
+ * write_buffer() also covers bytes that the host has left alone. */
 static void prepare_write(LayerResource *resource)
 {
     LayerDevice *device = resource->object.device;

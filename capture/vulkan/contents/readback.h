@@ -1,4 +1,4 @@
-/* Copies buffers and images out of a device that transfer_settle() has left idle, leaving them as they were. Each
+/* Copies buffers and images out of a device that transfer_wait_idle() has left idle, leaving them as they were. Each
  * returns null for success, and else the reason. The bytes that a callback is given last only until it returns. */
 #pragma once
 

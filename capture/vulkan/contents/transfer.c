@@ -48,7 +48,7 @@ static bool submit_and_wait(LayerQueue *queue, VkSubmitInfo info)
     return !transfer->hung && NEXT(device, vkResetFences)(device->handle, 1, &transfer->fence) == VK_SUCCESS;
 }
 
-bool transfer_settle(LayerDevice *device)
+bool transfer_wait_idle(LayerDevice *device)
 {
     if (!device->busy)
         return true;

@@ -5,7 +5,7 @@
 #include "capture/vulkan/objects/image.h"
 
 /* Waits for all that was submitted. False if that waits for a later signal, or takes too long. */
-bool transfer_settle(LayerDevice *device);
+bool transfer_wait_idle(LayerDevice *device);
 /* Waits for these binary semaphores, and signals them again if `restore`. */
 bool transfer_await(LayerDevice *device, uint32_t count, const VkSemaphore *semaphores, bool restore);
 /* Work of the layer's own may still be pending, so nothing that it uses may be freed. */

@@ -13,7 +13,7 @@
 
 static const VkQueueFlags QUEUE_FLAGS = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT;
 
-/* The bits up to this one are Vulkan 1.3's, and so are all but the last two of the others. */
+/* Those of Vulkan 1.3, whose bits run unbroken up to the first that is named here, and those of offered extensions. */
 static const VkFormatFeatureFlags2 FORMAT_FEATURES =
     (2 * VK_FORMAT_FEATURE_2_COSITED_CHROMA_SAMPLES_BIT - 1) | VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT |
     VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT | VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT |
@@ -50,8 +50,8 @@ static const Type *offered_type(const VkBaseOutStructure *structure)
     return type && !type->hidden ? type : NULL;
 }
 
-/* A chain for the driver to fill in: copies of the program's offered structures, the first of which always is. When
- * memory is out it is the program's own chain, and no frame is captured. */
+/* Returns a chain for the driver to fill in, of copies of the offered structures. The first structure is always
+ * offered. When memory is out, returns the program's own chain, and later captures are refused. */
 static void *copy_offered(Arena *arena, void *chain)
 {
     VkBaseOutStructure *first = NULL, **end = &first;
@@ -116,7 +116,7 @@ static void get_properties2(VkPhysicalDevice physical, VkPhysicalDevicePropertie
     give_answers(&arena, answers, properties);
 }
 
-/* A family that can do nothing else keeps its place, so that the others keep their numbers. */
+/* A family that is left with no flags keeps its place, so that the others keep their numbers. */
 static void get_queues(VkPhysicalDevice physical, uint32_t *count, VkQueueFamilyProperties *families)
 {
     ASK(vkGetPhysicalDeviceQueueFamilyProperties, physical, count, families);

@@ -112,7 +112,7 @@ static bool is_asked_by_create_device(void)
     const void *caller = NULL;
     if (!dladdr(&vulkan_api, &hook))
         return false;
-    /* A sanitizer puts a frame of its own first. */
+    /* Frame 0 is this function's, or that of a sanitizer's backtrace(). */
     for (int i = 1; i < count && dladdr(frames[i], &frame); i++) {
         if (!caller && frame.dli_fbase == hook.dli_fbase)
             continue;

@@ -123,8 +123,8 @@ void memory_unmap(const LayerCall *call)
     objects_unlock();
 }
 
-/* VkMemoryMapInfo, which VkMemoryUnmapInfo begins like. It is spelled out because a build with older headers must see
- * these calls too: it would else read memory that the program has unmapped. */
+/* VkMemoryMapInfo; VkMemoryUnmapInfo has the same first four members. A build with older headers must see these calls
+ * too, under --all-extensions, or it would read memory that the program has unmapped. */
 typedef struct MapInfo {
     VkStructureType sType;
     const void *pNext;

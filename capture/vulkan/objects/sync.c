@@ -91,7 +91,7 @@ void sync_create(const LayerCall *call)
 {
     dispatch_forward(call, call->args);
     objects_lock();
-    /* An event's structure is room enough for a fence. */
+    /* A fence needs only a LayerObject, which a LayerEvent begins with. */
     LayerObject *object =
         lifetime_track(call, call->command == CMD_vkCreateSemaphore ? sizeof(LayerSemaphore) : sizeof(LayerEvent));
     if (object && call->command == CMD_vkCreateSemaphore) {

@@ -26,7 +26,7 @@ static void begin(void)
     size_t cursor = 0;
     for (LayerDevice *device; (device = dispatch_next_device(&cursor));) {
         device->busy = true;
-        if (!transfer_settle(device))
+        if (!transfer_wait_idle(device))
             spool_abandon("the work that was submitted before the frame did not finish; try another frame");
     }
     frame_open();

@@ -19,7 +19,7 @@ typedef struct LayerSubmission {
     LayerDevice *device;
     uint64_t number;
     uint32_t family; /* of the queue */
-    /* Each command buffer gets a new id each time, counting up from here. */
+    /* A command buffer gets a new id at each submission. This is the id of the first, and the others follow it. */
     uint64_t first_id;
 } LayerSubmission;
 
@@ -142,7 +142,7 @@ static void record_submit(LayerSubmission *submission)
 static void capture(LayerSubmission *submission, LayerQueue *queue)
 {
     LayerDevice *device = submission->device;
-    if (transfer_settle(device))
+    if (transfer_wait_idle(device))
         visit(submission, (SubmitVisitor){.wait = await_acquire});
     submission->number = objects_tick();
     submission->family = queue->family;
@@ -161,8 +161,8 @@ static void capture(LayerSubmission *submission, LayerQueue *queue)
     dispatch_forward(submission->call, submission->call->args);
     pthread_mutex_unlock(&queue->lock);
     device->busy = true;
-    if (transfer_settle(device))
-        contents_refresh(device);
+    if (transfer_wait_idle(device))
+        contents_renew_shadows(device);
 }
 
 void submit_commands(const LayerCall *call)
@@ -192,7 +192,7 @@ void submit_host_signal(const LayerCall *call)
     bool releases = frame_is_open() && sync_is_stalled(device);
     if (frame_is_open()) {
         if (releases)
-            contents_catch_up(device);
+            contents_compare_reached(device);
         frame_record(device, frame_tag(NULL, PHASE_FRAME), call->command, call->args);
     }
     if (call->command == CMD_vkSetEvent) {
@@ -202,8 +202,8 @@ void submit_host_signal(const LayerCall *call)
         sync_note_signal(device, info->semaphore, info->value);
     }
     dispatch_forward(call, call->args);
-    /* Nor may what that work writes be taken for the host's writing. */
-    if (releases && transfer_settle(device))
-        contents_refresh(device);
+    /* What the released work writes must not be taken for the writing of the host. */
+    if (releases && transfer_wait_idle(device))
+        contents_renew_shadows(device);
     objects_unlock();
 }

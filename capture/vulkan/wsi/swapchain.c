@@ -183,11 +183,11 @@ static void record_presents(LayerDevice *device, const VkPresentInfoKHR *info, u
 
 static void capture(LayerDevice *device, const VkPresentInfoKHR *info, uint32_t shown, bool closes)
 {
-    if (transfer_settle(device))
+    if (transfer_wait_idle(device))
         transfer_await(device, info->waitSemaphoreCount, info->pWaitSemaphores, true);
     for (uint32_t i = 0; !closes && i < info->swapchainCount; i++)
-        contents_before_loss(objects_find(device, CLASS_VkImage,
-                                          HANDLE(image_of(device, info->pSwapchains[i], info->pImageIndices[i]))));
+        contents_record_before_loss(objects_find(
+            device, CLASS_VkImage, HANDLE(image_of(device, info->pSwapchains[i], info->pImageIndices[i]))));
     record_presents(device, info, shown);
     VkImage handle = image_of(device, info->pSwapchains[shown], info->pImageIndices[shown]);
     if (closes) {
@@ -203,7 +203,7 @@ static void capture(LayerDevice *device, const VkPresentInfoKHR *info, uint32_t 
         spool_warn(&vulkan_api, WARNING_NO_REFERENCE, "the program's own picture could not be read: %s", failure);
 }
 
-/* Gives up objects_lock(). Each window's listener is offered, so that each is known to draw. */
+/* Returns without objects_lock(). Each window's key listener is told that its window draws. */
 static void present_with_hud(const LayerCall *call)
 {
     vkQueuePresentKHR_args *args = call->args, changed = *args;

@@ -167,7 +167,7 @@ void swapchain_hud_destroy(SwapchainHud *hud)
     free(hud);
 }
 
-/* Orders all else around it too, and so the buffer's uses. */
+/* The barrier orders all other commands too, and so the uses of the HUD's buffer. */
 static void change_layout(const SwapchainHud *hud, const HudJob *job, uint32_t index, VkImageLayout from,
                           VkImageLayout to)
 {
@@ -228,7 +228,8 @@ static bool submit(SwapchainHud *hud, HudJob *job, uint32_t wait_count, const Vk
         .pSignalSemaphores = &signal,
     };
     LayerQueue *queue = objects_find(hud->device, CLASS_VkQueue, HANDLE(hud->queue));
-    /* A thread that waits for a stalled queue has its lock until the program, which we hold up, lets the work go on. */
+    /* Another thread may hold the queue's lock while it waits for work that only this thread can release, so the wait
+     * for the lock is short then. */
     time_t deadline = time(NULL) + (sync_is_stalled(hud->device) ? 1 : TIMEOUT_SECONDS);
     if (pthread_mutex_timedlock(&queue->lock, &(struct timespec){deadline, 0}) != 0)
         return false;
@@ -251,7 +252,8 @@ void swapchain_hud_show(SwapchainHud *hud, VkQueue handle, uint32_t index, VkPre
         hud->ready = make_objects(hud, queue->family);
     }
     HudSlot *slot = &hud->slots[index];
-    /* Behind work that waits for the program, ours could hold up the very thread that would let it go on. */
+    /* If submitted work is waiting for the program, waiting for the HUD's work could block the thread that would
+     * release it. */
     if (!hud->ready || hud->queue != handle || sync_is_stalled(hud->device) || !job_wait(hud, &slot->show))
         return;
     HudPixels *room = &hud->rooms[index];
@@ -288,11 +290,12 @@ static bool restore(SwapchainHud *hud, uint32_t index, VkSemaphore semaphore, Vk
     HudSlot *slot = &hud->slots[index];
     if (!job_wait(hud, &slot->hide) || !record(hud, &slot->hide, index, slot->area, NULL, hud->rooms[index].covered))
         return false;
-    /* Behind work that waits for the program, nothing may wait for ours or be signalled by it. Only the order of one
-     * queue then puts it before the program's drawing. */
+    /* While submitted work is waiting for the program, nothing may wait for the HUD's work. Only the order of a single
+     * queue can then put it before the program's drawing. */
     if (sync_is_stalled(hud->device))
         return is_only_queue(hud) && await_fence(hud, fence) && submit(hud, &slot->hide, 0, NULL, VK_NULL_HANDLE);
-    /* A semaphore is waited for and signalled again. A fence cannot be, so then all is done before we return. */
+    /* The acquire's semaphore is waited for and signalled again. Its fence cannot be, so with a fence the HUD's work
+     * must finish before the acquire returns. */
     if ((!semaphore && !await_fence(hud, fence)) ||
         !submit(hud, &slot->hide, semaphore != VK_NULL_HANDLE, &semaphore, semaphore))
         return false;
