@@ -1,31 +1,12 @@
-/* frame2c-demo [FRAMES]: draws that many frames, and long enough to be seen; or until its window is closed. */
-#include "demo/demo.h"
+/* The program that `frame2c demo` captures: ordinary OpenGL 3.3, which knows nothing of frame2c.
+ * frame2c-demo [FRAMES]: draws that many frames, and long enough to be seen; or until its window is closed. */
+#include "demo/scene.h"
+#include "demo/window.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
 enum { FRAMES_A_SECOND = 32, SECONDS_TO_BE_SEEN = 3 };
-
-void demo_fail(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    fputs("frame2c-demo: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-    va_end(arguments);
-    exit(EXIT_FAILURE);
-}
-
-void demo_label(GLenum kind, GLuint object, const char *name, const char *part)
-{
-    char text[64];
-    snprintf(text, sizeof text, "%s%s", name, part);
-    if (epoxy_has_gl_extension("GL_KHR_debug"))
-        glObjectLabel(kind, object, -1, text);
-}
 
 static void wait_out_frame(struct timespec start)
 {

@@ -1,4 +1,6 @@
 /* Every shape is an outline turned about the upright axis, and drawn at several places. */
+#include "demo/mesh.h"
+
 #include "demo/demo.h"
 
 #include <math.h>

@@ -1,3 +1,5 @@
+#include "demo/programs.h"
+
 #include "demo/demo.h"
 
 #include <stddef.h>

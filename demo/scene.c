@@ -1,5 +1,10 @@
 /* Three passes: a shadow map, the lit scene in floating point, and a tone map onto the window. */
+#include "demo/scene.h"
+
 #include "demo/demo.h"
+#include "demo/mesh.h"
+#include "demo/programs.h"
+#include "demo/window.h"
 
 #include <math.h>
 #include <stddef.h>

@@ -1,3 +1,5 @@
+#include "demo/window.h"
+
 #include "demo/demo.h"
 
 #include <X11/Xlib.h>

@@ -130,7 +130,9 @@ subdir('vulkan')
 foreach api, listed : {'gl': shared_files + gl_files, 'vulkan': vulkan_files}
   sources = []
   foreach name, header : harness_generated
-    sources += header
+    if name.endswith('.h')
+      sources += header
+    endif
   endforeach
   foreach file : listed
     if file.endswith('.c')

@@ -52,11 +52,21 @@ static void list_file(GString *list, const char *path)
     g_string_append_printf(list, "\n    '%s',", path);
 }
 
+/* A folder may have one file that includes all its others, and then only that is compiled. */
+static bool is_compiled(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path), *whole = g_build_filename(folder, "all.c", NULL);
+    for (const EmbeddedFile *file = embedded_files; file->name; file++)
+        if (g_str_equal(file->name, whole))
+            return g_str_equal(path, whole);
+    return g_str_has_suffix(path, ".c");
+}
+
 char *scaffold_build_file(const Api *api, const char *name, const char *const *sources, const char *shaders)
 {
     g_autoptr(GString) harness_list = g_string_new(NULL);
     for (const EmbeddedFile *file = embedded_files; file->name; file++)
-        if (belongs_to(api, file->name) && g_str_has_suffix(file->name, ".c"))
+        if (belongs_to(api, file->name) && is_compiled(file->name))
             list_file(harness_list, file->name);
     g_autoptr(GString) source_list = g_string_new(NULL);
     for (; *sources; sources++)

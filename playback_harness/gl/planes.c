@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-static size_t image_size(const HarnessPlane *plane)
+static size_t sample_size(const HarnessPlane *plane)
 {
     size_t texel = plane->buffer == GL_COLOR ? 4 * sizeof(GLfloat) : plane->buffer == GL_DEPTH ? sizeof(GLfloat) : 1;
     return ((size_t)plane->width * texel + 3) / 4 * 4 * (size_t)plane->height;
@@ -42,7 +42,7 @@ static void fetch_samples(const HarnessPlane *plane, char *texels)
         glUniform1i(glGetUniformLocation(program, "which"), sample);
         glDrawArrays(GL_TRIANGLES, 0, 3);
         glReadPixels(0, 0, plane->width, plane->height, plane->buffer == GL_COLOR ? GL_RGBA : GL_RED, plane->type,
-                     texels + (size_t)sample * image_size(plane));
+                     texels + (size_t)sample * sample_size(plane));
     }
     glUseProgram(0);
     glDeleteProgram(program);
@@ -92,7 +92,7 @@ size_t harness_planes_read(const WindowInfo *info, GLenum colour_format, GLenum 
             continue;
         HarnessPlane *plane = &planes[count++];
         *plane = (HarnessPlane){kinds[i].buffer, info->width, info->height, info->samples, kinds[i].type, NULL};
-        char *texels = harness_allocate(image_size(plane) * (size_t)(info->samples ? info->samples : 1));
+        char *texels = harness_allocate(sample_size(plane) * (size_t)(info->samples ? info->samples : 1));
         if (!info->samples)
             glReadPixels(0, 0, info->width, info->height, kinds[i].format, kinds[i].type, texels);
         plane->texels = texels;

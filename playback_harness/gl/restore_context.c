@@ -3,7 +3,7 @@
 
 enum { SIDE = 1024 };
 
-static bool has(int desktop, int embedded)
+static bool has_version(int desktop, int embedded)
 {
     int needed = epoxy_is_desktop_gl() ? desktop : embedded;
     return needed && epoxy_gl_version() >= needed;
@@ -85,7 +85,7 @@ static void end_queries(void)
         {GL_TRANSFORM_FEEDBACK_OVERFLOW, GL_CLIPPING_OUTPUT_PRIMITIVES},
         {GL_GEOMETRY_SHADER_INVOCATIONS, GL_GEOMETRY_SHADER_INVOCATIONS},
     };
-    GLint streams = has(40, 0) ? harness_driver_integer(GL_MAX_VERTEX_STREAMS) : 1;
+    GLint streams = has_version(40, 0) ? harness_driver_integer(GL_MAX_VERTEX_STREAMS) : 1;
     for (size_t i = 0; i < sizeof TARGETS / sizeof *TARGETS; i++) {
         for (GLenum target = TARGETS[i][0]; target <= TARGETS[i][1]; target++) {
             glEndQuery(target);
@@ -109,8 +109,8 @@ static void empty_fixed_function_stacks(void)
     for (GLint level = harness_driver_integer(GL_CLIENT_ATTRIB_STACK_DEPTH); level > 0; level--)
         glPopClientAttrib();
     GLint mode = harness_driver_integer(GL_MATRIX_MODE), active = harness_driver_integer(GL_ACTIVE_TEXTURE);
-    for (GLint unit = harness_driver_integer(has(20, 0) ? GL_MAX_TEXTURE_COORDS : GL_MAX_TEXTURE_UNITS) - 1; unit >= 0;
-         unit--) {
+    for (GLint unit = harness_driver_integer(has_version(20, 0) ? GL_MAX_TEXTURE_COORDS : GL_MAX_TEXTURE_UNITS) - 1;
+         unit >= 0; unit--) {
         glActiveTexture(GL_TEXTURE0 + unit);
         empty_stack(GL_TEXTURE, GL_TEXTURE_STACK_DEPTH);
     }
@@ -125,11 +125,11 @@ static void empty_fixed_function_stacks(void)
 /* Ending what is not under way is an error with no other effect, and some of it cannot be asked about. */
 void unwind_context(void)
 {
-    if (has(30, 0) || epoxy_has_gl_extension("GL_NV_conditional_render"))
+    if (has_version(30, 0) || epoxy_has_gl_extension("GL_NV_conditional_render"))
         glEndConditionalRender();
-    if (has(30, 30))
+    if (has_version(30, 30))
         glEndTransformFeedback();
-    if (has(15, 30))
+    if (has_version(15, 30))
         end_queries();
     if (epoxy_is_desktop_gl() && harness_contexts_fixed_function())
         glRenderMode(GL_RENDER);

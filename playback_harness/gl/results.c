@@ -7,7 +7,7 @@
 
 enum { CUBE_FACES = 6 };
 
-static bool enter_reader(void)
+static bool begin_check(void)
 {
     if (!harness_output_wanted() || !harness_contexts.current)
         return false;
@@ -20,7 +20,7 @@ static bool enter_reader(void)
 
 void check_named_buffer(const char *name, GLuint buffer)
 {
-    if (!enter_reader())
+    if (!begin_check())
         return;
     GLint64 mapped_size = 0;
     GLint access = 0;
@@ -38,7 +38,7 @@ void check_named_buffer(const char *name, GLuint buffer)
     harness_contexts_leave_reader();
 }
 
-static size_t image_size(const GLint extent[3], GLenum format, GLenum type)
+static size_t texels_size(const GLint extent[3], GLenum format, GLenum type)
 {
     size_t texel = (format == GL_DEPTH_COMPONENT ? 1 : 4) * (type == GL_UNSIGNED_BYTE ? 1 : 4);
     return texel * (size_t)extent[0] * (size_t)extent[1] * (size_t)extent[2];
@@ -53,7 +53,7 @@ static void take_image(const char *name, void *texels, size_t size)
 
 void check_named_texture(const char *name, GLuint texture, GLenum target, GLint level, GLenum format, GLenum type)
 {
-    if (!enter_reader())
+    if (!begin_check())
         return;
     char part[160];
     unsigned face = target - GL_TEXTURE_CUBE_MAP_POSITIVE_X;
@@ -67,7 +67,7 @@ void check_named_texture(const char *name, GLuint texture, GLenum target, GLint 
         glGetTexLevelParameteriv(target, level, GL_TEXTURE_WIDTH, &extent[0]);
         glGetTexLevelParameteriv(target, level, GL_TEXTURE_HEIGHT, &extent[1]);
         glGetTexLevelParameteriv(target, level, GL_TEXTURE_DEPTH, &extent[2]);
-        size_t size = image_size(extent, format, type);
+        size_t size = texels_size(extent, format, type);
         void *texels = harness_allocate(size);
         glGetTexImage(target, level, format, type, texels);
         take_image(part, texels, size);
@@ -77,7 +77,7 @@ void check_named_texture(const char *name, GLuint texture, GLenum target, GLint 
 
 void check_named_renderbuffer(const char *name, GLuint renderbuffer, GLenum format, GLenum type)
 {
-    if (!enter_reader())
+    if (!begin_check())
         return;
     GLint extent[3] = {0, 0, 1};
     GLuint framebuffer;
@@ -88,7 +88,7 @@ void check_named_renderbuffer(const char *name, GLuint renderbuffer, GLenum form
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, format == GL_DEPTH_COMPONENT ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
                               GL_RENDERBUFFER, renderbuffer);
-    size_t size = image_size(extent, format, type);
+    size_t size = texels_size(extent, format, type);
     void *texels = harness_allocate(size);
     glReadPixels(0, 0, extent[0], extent[1], format, type, texels);
     take_image(name, texels, size);

@@ -115,7 +115,7 @@ static bool can_flip(void)
 }
 
 /* Leaves the current context's bindings as they were. */
-static void attach(const HarnessWindowImages *images, WindowCopy copy, GLuint *framebuffer)
+static void attach_copy(const HarnessWindowImages *images, WindowCopy copy, GLuint *framebuffer)
 {
     const GLuint *parts = images->renderbuffers[copy];
     GLuint draw = (GLuint)harness_driver_integer(GL_DRAW_FRAMEBUFFER_BINDING);
@@ -157,10 +157,10 @@ static GLuint framebuffer_of(HarnessWindowImages *images, WindowCopy copy)
     /* Only Mesa flips, and not in ES 1. But there a framebuffer object is shared, so the reader can make it. */
     if (images->flipped && !flip_command()) {
         EglBinding before = enter_reader(images);
-        attach(images, copy, &own->names[copy]);
+        attach_copy(images, copy, &own->names[copy]);
         leave_reader(before);
     } else {
-        attach(images, copy, &own->names[copy]);
+        attach_copy(images, copy, &own->names[copy]);
     }
     return own->names[copy];
 }
