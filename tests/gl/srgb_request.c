@@ -1,5 +1,6 @@
 /* A project asks for an sRGB window only if the frame can tell. srgb_request.sh looks. */
 // variants: glx+core+srgb glx+core+srgb+before glx+compat+srgb+within egl+es+srgb
+// display: needed
 #include "tests/kit/gl.h"
 
 static GLuint program;

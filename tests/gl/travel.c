@@ -1,6 +1,7 @@
 /* A project is not tied to the driver that it was captured on; travel.sh replays this one on others. Nothing that it
  * shows was drawn before the frame, so each driver's replay must be just what the program shows on that driver. */
 // variants: glx+core glx+es glx+core+newer glx+core+extension
+// display: needed
 #include "tests/kit/gl_tiles.h"
 
 #include <stdio.h>

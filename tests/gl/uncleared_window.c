@@ -1,6 +1,7 @@
 /* The frame begins with a glClear that seems to replace all of the window, and does not: it comes in selection mode,
  * or has a bit that no buffer has, or only the back face's stencil mask is whole. */
 // variants: glx+selecting glx+refused glx+two_sided
+// display: needed
 #include "tests/kit/gl.h"
 
 static void setup(void)

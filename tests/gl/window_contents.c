@@ -1,5 +1,6 @@
 /* Windows of several formats that are cleared only once: each frame builds on earlier colour, depth and stencil. */
 // variants: egl+compat+msaa egl+core+srgb glx+compat+opaque egl+es+msaa egl+es+srgb+opaque
+// display: needed
 #include "tests/kit/gl.h"
 
 static GLuint program;

@@ -1,6 +1,7 @@
 /* An sRGB window on a driver whose desktop OpenGL is older than its ES, with an edge through the centres of pixels. */
 // variants: egl+es+srgb egl+es+srgb+opaque
 // environment: GALLIUM_DRIVER=softpipe
+// display: needed
 #include "tests/kit/gl.h"
 
 static void setup(void)

@@ -1,6 +1,7 @@
 /* Two contexts that share nothing take turns at one window, each building on every sample of the other's colour, depth
  * and stencil. */
 // variants: egl+core+msaa egl+es+srgb egl+es+srgb+msaa
+// display: needed
 #include "tests/kit/gl.h"
 
 static KitContext contexts[2];

@@ -260,7 +260,8 @@ void kit_gl_open(int argc, char **argv, KitCase options)
     kit_init(argc, argv);
     apply_variant(&options);
     kit.options = options;
-    if (options.system == KIT_PBUFFER && (options.single_buffered || options.accumulation || options.swap))
+    /* Mesa gives each context samples of its own, which the kit's context could not read. */
+    if (kit_without_display() && (options.samples || options.single_buffered || options.accumulation || options.swap))
         kit_skip("a pbuffer cannot take the place of this window");
     if (options.system == KIT_GLX)
         open_glx();

@@ -1,6 +1,7 @@
 /* Work waits for the host to set two events, and reads what the host wrote in between. Newer editions of the
  * specification forbid that, but older programs do it. */
 // tolerated: VUID-vkSetEvent-event-09543
+// display: needed
 #include "tests/vulkan/kit/vulkan.h"
 
 static VkEvent events[2];
