@@ -39,7 +39,7 @@ static CallTag tag_with(const GlRecorder *recorder, unsigned flags)
     return tag;
 }
 
-/* What later versions have in their core, ES 1 has in extensions that the registry does not call aliases. */
+/* ES 1 has some later core commands only as OES extensions, which the registry does not list as aliases. */
 static uint32_t es1_spelling(uint32_t id)
 {
     const Command *command = &gl_api.commands[id];

@@ -34,6 +34,7 @@ static void record(GlCall *call, GlRecorder *recorder)
         gl_recorder_add_call(recorder, call);
 }
 
+/* A call with outputs is recorded once it has them, after an attempt that a crash would leave in the spool. */
 static void execute_in_frame(GlCall *call)
 {
     const GlHook *hook = &gl_hooks[call->id];
@@ -96,6 +97,7 @@ static void before_pixels(GlCall *call, bool in_frame)
     gl_front_follow(call, in_frame);
 }
 
+/* Any call of the program's that may take part in a frame. */
 static void follow(GlCall *call)
 {
     GlContext *context = call->context;

@@ -9,7 +9,7 @@
 
 #if defined(__x86_64__)
 
-.macro ask_then_jump judge
+.macro ask_then_jump lookup
     push %rdi
     .cfi_adjust_cfa_offset 8
     push %rsi
@@ -17,7 +17,7 @@
     mov 16(%rsp), %rdx
     push %rdx
     .cfi_adjust_cfa_offset 8
-    call \judge
+    call \lookup
     pop %rsi
     .cfi_adjust_cfa_offset -8
     pop %rsi
@@ -32,7 +32,7 @@
 
 #elif defined(__aarch64__)
 
-.macro ask_then_jump judge
+.macro ask_then_jump lookup
     stp x29, x30, [sp, -32]!
     .cfi_def_cfa_offset 32
     .cfi_offset 29, -32
@@ -40,7 +40,7 @@
     mov x29, sp
     stp x0, x1, [sp, 16]
     mov x2, x30
-    bl \judge
+    bl \lookup
     mov x16, x1
     cbz x16, 1f
     ldp x0, x1, [sp, 16]

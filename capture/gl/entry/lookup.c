@@ -44,7 +44,7 @@ static void *global_definition(const char *name)
     return strcmp(name, "dlsym") == 0 || gl_proc_address_hook(name) ? gl_libraries_symbol(RTLD_DEFAULT, name) : NULL;
 }
 
-/* These two leave dlerror() as the real dlsym would. */
+/* answer() and refuse() leave dlerror() as the real dlsym would. */
 static GlDlsymAnswer answer(void *symbol)
 {
     dlerror();

@@ -10,6 +10,7 @@
 
 #include <string.h>
 
+/* Defined at the end, after the functions that it lists. */
 static GlWinsysHook own_hooks[4];
 
 GlFunction *gl_proc_address_hook(const char *name)

@@ -28,7 +28,7 @@ static const char *result_type(const Command *command)
                                                              : NULL;
 }
 
-/* With their types, their names after a prefix, or both. */
+/* Prints the parameters with their types, their names after a prefix, or both. */
 static void print_parameters(FILE *out, const Command *command, bool types, const char *name_prefix)
 {
     for (uint32_t i = 0; i < command->parameter_count; i++) {

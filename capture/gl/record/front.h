@@ -18,5 +18,5 @@ void gl_front_reset(GlContext *context);
 /* The window, or the front of one, that a flush would now show something new on; null if there is none. */
 GlWindow *gl_front_take_drawn(GlContext *context);
 
-/* glDrawBuffer, glReadBuffer and their kin. */
+/* glDrawBuffer, glReadBuffer and their other forms. */
 GlHandler gl_front_choose_buffer;

@@ -7,7 +7,8 @@
 #include "capture/gl/snapshot/queries.h"
 #include "capture/gl/track/queries.h"
 
-/* Where the driver has just put a result from before the frame into a buffer, an upload does as well, for any kind. */
+/* If the driver has just put a result from before the frame into a buffer, records an upload of it instead of the call.
+ * That works for any kind of query. */
 static bool record_written_result(const GlCall *call, GlRecorder *recorder)
 {
     GlContext *context = call->context;

@@ -57,7 +57,7 @@ static const struct {
      GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS},
     {GL_ATOMIC_COUNTER_BUFFER, GL_ATOMIC_COUNTER_BUFFER_START, GL_ATOMIC_COUNTER_BUFFER_SIZE,
      GL_MAX_ATOMIC_COUNTER_BUFFER_BINDINGS},
-    /* These belong to a transform feedback object. */
+    /* This target's bindings belong to a transform feedback object, and so have no limit here. */
     {GL_TRANSFORM_FEEDBACK_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER_START, GL_TRANSFORM_FEEDBACK_BUFFER_SIZE, 0},
 };
 

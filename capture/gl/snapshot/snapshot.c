@@ -101,7 +101,7 @@ static void record_context(GlContext *context, bool first)
     RECORD(&recorder, create_context, &info, context->number);
 }
 
-/* One visit to the helper serves for the group's objects, the window, and whatever else needs it. */
+/* Entering the helper is slow, so one entry serves for the group's objects, the window, and whatever else needs it. */
 static void snapshot_through_helper(GlContext *context, bool first, bool window_is_new)
 {
     bool has_stand_ins = gl_snapshot_framebuffers_make_stand_ins(context), embedded = context->flavour & ON_EMBEDDED;

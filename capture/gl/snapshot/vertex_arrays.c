@@ -68,7 +68,7 @@ static void record_binding(const ArrayLayout *layout, GLuint index)
     RECORD_STATE(layout->recorder, !divisor, glVertexBindingDivisor, index, divisor);
 }
 
-/* For the reset, if the frame gives the array a pointer or a format. */
+/* Records an array that has never been set. The reset needs that if the frame gives it a pointer or a format. */
 static void record_unset(ArrayLayout *layout, const GlArray *array)
 {
     GlRecorder *recorder = layout->recorder;
@@ -99,7 +99,7 @@ static void record_plain(ArrayLayout *layout, const GlArray *array)
         RECORD_STATE(recorder, !array->divisor, glVertexAttribDivisor, array->index, array->divisor);
 }
 
-/* Of the bound vertex array, which is `object` or the default one. `elements` is a stand-in for its indices, or 0.
+/* Records the bound vertex array, which is `object` or the default one. `elements` is a stand-in for its indices, or 0.
  * Returns whether it points to the program's memory. */
 static bool record_layout(GlRecorder *recorder, const GlObject *object, GLuint elements)
 {

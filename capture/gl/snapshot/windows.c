@@ -19,7 +19,7 @@ static GLint bits(GLenum old_name, GLenum point, GLenum name)
     return gl_get_supports(old_name) ? gl_get_integer(old_name) : attachment(point, name);
 }
 
-/* Of the current context's draw window. */
+/* Reads the format of the current context's draw window. */
 static void describe(const GlContext *context, bool desktop, WindowInfo *info)
 {
     GLenum target = gl_get_supports(GL_READ_FRAMEBUFFER_BINDING) ? GL_DRAW_FRAMEBUFFER : GL_FRAMEBUFFER;

@@ -310,7 +310,7 @@ void gl_fixed_function_record(GlRecorder *recorder)
     if (!(context->flavour & ON_FIXED))
         return;
     GLenum active = (GLenum)gl_get_integer(GL_ACTIVE_TEXTURE);
-    /* For the reset: while this is on, materials cannot be set, and a colour overwrites them. */
+    /* For the reset: while colour material is on, materials cannot be set, and a colour overwrites them. */
     RECORD_STATE(recorder, true, glDisable, GL_COLOR_MATERIAL);
     GLfloat modelview[16];
     glGetFloatv(GL_MODELVIEW_MATRIX, modelview);

@@ -42,10 +42,12 @@ static void finish_array_history(void *detail)
 
 static GlObject *array_named(GlContext *context, GLuint name)
 {
-    if (!name && !context->deleted_buffers->default_array &&
-        (context->deleted_buffers->default_array = gl_memory_for_tracking(sizeof(GlObject))))
-        context->deleted_buffers->default_array->references = 1;
-    return name ? gl_objects_find(context, CLASS_vertex_array, name) : context->deleted_buffers->default_array;
+    if (name)
+        return gl_objects_find(context, CLASS_vertex_array, name);
+    GlDeletedBuffers *own = context->deleted_buffers;
+    if (!own->default_array && (own->default_array = gl_memory_for_tracking(sizeof *own->default_array)))
+        own->default_array->references = 1;
+    return own->default_array;
 }
 
 static ArrayHistory *array_history(GlObject *array)
@@ -66,9 +68,9 @@ static GLuint bound_array(const GlContext *context)
 
 void gl_deleted_buffers_note_array(GlContext *context, GLuint name)
 {
-    memmove(context->deleted_buffers->new_arrays + 1, context->deleted_buffers->new_arrays,
-            (NEW_ARRAYS - 1) * sizeof name);
-    context->deleted_buffers->new_arrays[0] = name;
+    GLuint *names = context->deleted_buffers->new_arrays;
+    memmove(names + 1, names, (NEW_ARRAYS - 1) * sizeof *names);
+    names[0] = name;
 }
 
 void gl_deleted_buffers_note_present(GlContext *context)

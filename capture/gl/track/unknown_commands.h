@@ -11,10 +11,10 @@
 
 /* For the stubs, by index: each sets its flag, and jumps to its target. */
 extern _Atomic bool gl_unknown_commands_called[GL_UNKNOWN_COMMAND_LIMIT];
-extern void (*gl_unknown_commands_targets[GL_UNKNOWN_COMMAND_LIMIT])(void);
+extern GlFunction *gl_unknown_commands_targets[GL_UNKNOWN_COMMAND_LIMIT];
 
 /* The index of the stub that now stands for the function, or -1 if all are taken. */
-int gl_unknown_commands_watch(const char *name, void (*function)(void));
+int gl_unknown_commands_watch(const char *name, GlFunction *function);
 /* Forgets which have been called. With `warn`, it first names them in the open capture. */
 void gl_unknown_commands_report(bool warn);
 

@@ -29,7 +29,7 @@ static HOOK_THREAD_LOCAL bool is_presenting;
 
 static void finish_recorder(GlContext *context)
 {
-    gl_log_finish(&(context->frame)->held);
+    gl_log_finish(&context->frame->held);
 }
 
 const GlContextPart gl_frame_joining_part = GL_PART(GlContext, joining, NULL);
