@@ -2,6 +2,8 @@
 
 #include "capture/core/spool_writer.h"
 
+#include <string.h>
+
 typedef struct GlHelper {
     void *kept; /* the last helper that attached renderbuffers, or null */
 } GlHelper;
@@ -42,17 +44,31 @@ bool gl_helper_enter(GlReader *reader, GlContext *context, const GlWindow *windo
     return false;
 }
 
+/* Releasing a context flushes it, and Mesa would then show a front buffer again merely because it was read. So the
+ * helper is released with a framebuffer bound. Mesa shares the names of framebuffers, so there that one would stay
+ * among the program's. On other drivers its name may be that of the program's own, which the label tells apart. */
+static void release(const GlContext *context)
+{
+    static const char ours[] = "frame2c helper";
+    GLuint framebuffer = 0;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glObjectLabel(GL_FRAMEBUFFER, framebuffer, -1, ours);
+    gl_context_rebind(context);
+    char label[sizeof ours + 1] = "";
+    if (glIsFramebuffer(framebuffer))
+        glGetObjectLabel(GL_FRAMEBUFFER, framebuffer, sizeof label, NULL, label);
+    if (strcmp(label, ours) == 0)
+        glDeleteFramebuffers(1, &framebuffer);
+}
+
 void gl_helper_leave(GlReader *reader)
 {
     GlContext *context = reader->context;
     for (size_t i = 0; i < COUNT_OF(reader->programs); i++)
         if (reader->programs[i])
             glDeleteProgram(reader->programs[i]);
-    /* Releasing a context flushes it, and Mesa would then show a front buffer again merely because it was read. */
-    GLuint framebuffer = 0;
-    glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    gl_context_rebind(context);
+    release(context);
     /* In Mesa a renderbuffer points to the last context that attached it, and giving it new storage follows that
      * pointer. So a helper that has read some must live until another has. */
     if (reader->has_attached) {
