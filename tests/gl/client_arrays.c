@@ -135,6 +135,9 @@ static void draw_with_fixed_arrays(void)
     next_tile();
     glDrawArrays(GL_TRIANGLES, 0, 3);
     glPopClientAttrib();
+    /* Mesa 26 goes on drawing from the popped pointers until an array is enabled. */
+    glDisableClientState(GL_VERTEX_ARRAY);
+    glEnableClientState(GL_VERTEX_ARRAY);
     next_tile();
     glDrawArrays(GL_TRIANGLE_STRIP, 0, VERTICES);
     glDisableClientState(GL_VERTEX_ARRAY);

@@ -87,12 +87,15 @@ static void draw(int frame)
     kit_tile();
     /* In the colour that was current when the last frame set the raster position. */
     glBitmap(8, 8, 0, 0, 0, 0, kit_bytes(32, 4));
+    /* Mesa 26 corrupts its heap if it draws and copies pixels through the colour maps. Uploads go through them. */
+    glPixelTransferi(GL_MAP_COLOR, GL_FALSE);
     kit_tile();
     glRasterPos2f(-1, -1);
     glDrawPixels(6, 4, GL_RGB, GL_UNSIGNED_BYTE, kit_bytes(96, 10 + frame));
     kit_tile();
     glRasterPos2f(-1, -1);
     glCopyPixels(18, 2, 6, 4, GL_COLOR);
+    glPixelTransferi(GL_MAP_COLOR, GL_TRUE);
 
     glColor3f(1, 1, 1);
     glBindTexture(GL_TEXTURE_2D, transferred);

@@ -1,6 +1,6 @@
 /* The driver has an extension that no registry knows and, on the desktop, one that cannot be replayed. Every way of
  * listing extensions must agree, whatever is hidden. hidden_extensions.sh compares the lists that this writes. */
-// variants: compat egl+core egl+es egl+es1
+// variants: compat egl+core egl+es
 // reject: require\(.*(sparse|next_year)
 #include "tests/kit/gl.h"
 

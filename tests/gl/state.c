@@ -3,7 +3,7 @@
  * Frame 2 begins with every default and changes about half. Frame 4 begins with nearly none, and changes half again.
  * The state is written out only in the frames between, which also shows that a capture disturbs none of it. KIT_SEED
  * chooses other changes; some of those crash Mesa 22 itself. */
-// variants: egl+compat egl+core egl+es egl+es1
+// variants: egl+compat egl+core egl+es
 // frames: 2 4
 #include "tests/kit/gl_scramble.h"
 #include "tests/kit/gl_state.h"

@@ -14,16 +14,19 @@ name_enumerants() {
 comparable() {
     local known=(
         0x0C32        # GL_DOUBLEBUFFER: the replay's window is a pbuffer, whose front and back are one
+        0x8DBA        # GL_FRAMEBUFFER_SRGB_CAPABLE_EXT: the replay's window can encode only if the frame needs that
         0x8B85        # GL_ATTACHED_SHADERS: the set-up links with shaders of its own
     )
     # What Mesa lets a context set, though its API has no such state.
     [[ $variant != *core ]] || known+=(0x8126 0x8127 0x8129)
     [[ $variant != *+es ]] || known+=(0x8D65 0x8501)
     local names=${known[*]}
+    # Where a framebuffer object stands for the window, only glGetIntegerv hides its name, and its buffer is attachment 0.
     # Then: GL_BACK for GL_FRONT; the raster position without w, if it is a number, and its secondary colour without alpha;
     # a rectangle's highest level, which
     # cannot be set back; and the stride and pointer that an attribute was once given, which its binding's replace.
-    sed -E -e "/ (${names// /|}) =/d" -e '/ (0x0C01|0x0C02|0x8825) =/s/= 102[4689]$/= 1029/' \
+    sed -E -e "/ (${names// /|}) =/d" -e '/ float 0x0000 (0x8CA6|0x8CAA) =/d' \
+        -e '/ (0x0C01|0x0C02|0x8825) =/s/= (102[4689]|36064)$/= 1029/' \
         -e '/ 0x0B07 = -?nan/d' -e '/ 0x845F =/s/ [^ ]+$//' -e '/ 0x0B07 =/s/ [^ ]+$//' -e '/ 0x84F5 0x813D =/d' \
         -e '/ attribute(-pointer)? 0x0000 (0x8624|0x8645) =/d' "$1"
 }

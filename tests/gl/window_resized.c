@@ -1,6 +1,6 @@
 /* The window is resized in frame 3: before the first call, before the first draw, or between draws. Mesa draws the
  * last of these at the old size. */
-// variants: glx+first egl+es+first glx+first+released glx+early glx+between egl+es+between glx+between+msaa
+// variants: glx+first egl+es+first glx+first+released glx+early glx+between egl+es+between egl+between+msaa
 #include "tests/kit/gl.h"
 
 enum { WIDTH = 223, HEIGHT = 117, NEW_WIDTH = 250, NEW_HEIGHT = 130 };

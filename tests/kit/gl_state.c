@@ -385,9 +385,15 @@ void kit_state_write(const char *path)
     shaders = epoxy_gl_version() >= 20;
     fixed_function = desktop ? !(integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT) : !shaders;
 
+    /* Mesa decides lazily whether to clamp the colours that it reports. These calls make it decide now. */
+    GLint clamp = desktop && fixed_function ? integer(GL_CLAMP_FRAGMENT_COLOR) : GL_FALSE;
+    if (clamp) {
+        glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER);
+        glClampColor(GL_CLAMP_FRAGMENT_COLOR, GL_FALSE);
+        glClampColor(GL_CLAMP_FRAGMENT_COLOR, clamp);
+    }
     sweep("context", 0, KIT_GET_INTEGER, 0, 0);
     /* Or else Mesa clamps the colours that it reports. */
-    GLint clamp = desktop && fixed_function ? integer(GL_CLAMP_FRAGMENT_COLOR) : GL_FALSE;
     if (clamp)
         glClampColor(GL_CLAMP_FRAGMENT_COLOR, GL_FALSE);
     write_units();

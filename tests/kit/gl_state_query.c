@@ -116,7 +116,9 @@ static bool is_no_state(GLenum name)
 {
     return (name >= GL_DEVICE_UUID_EXT && name <= GL_DEVICE_NODE_MASK_EXT) || name == GL_PROGRAM_BINARY_LENGTH ||
            name == GL_TIMESTAMP || (name >= GL_RED_BITS && name <= GL_STENCIL_BITS) ||
-           name == GL_TRANSFORM_FEEDBACK_VARYINGS;
+           name == GL_TRANSFORM_FEEDBACK_VARYINGS || name == GL_NUM_EXTENSIONS ||
+           (name >= GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX && name <= GL_GPU_MEMORY_INFO_EVICTED_MEMORY_NVX) ||
+           (name >= GL_VBO_FREE_MEMORY_ATI && name <= GL_RENDERBUFFER_FREE_MEMORY_ATI);
 }
 
 const GLenum *kit_state_names(KitQuery query)

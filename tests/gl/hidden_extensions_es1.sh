@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# shellcheck source=tests/gl/hidden_extensions.sh
+. "$SOURCE/tests/gl/hidden_extensions.sh"

@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# shellcheck source=tests/gl/state.sh
+. "$SOURCE/tests/gl/state.sh"
