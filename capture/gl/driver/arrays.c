@@ -20,6 +20,14 @@ static const GlArrayKind coordinates = {
     CMD_glTexCoordPointer, ON_FIXED,
     NAMES(GL_TEXTURE_COORD_ARRAY, GL_TEXTURE_COORD_ARRAY_SIZE, GL_TEXTURE_COORD_ARRAY_TYPE), 0};
 
+bool gl_arrays_has_name(GLenum name)
+{
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (kinds[i].enable == name)
+            return true;
+    return name == coordinates.enable;
+}
+
 size_t gl_array_element_size(const GlArray *array)
 {
     size_t components = gl_type_is_packed(array->type) ? 1 : array->size == GL_BGRA ? 4 : (size_t)array->size;

@@ -29,6 +29,8 @@ typedef struct GlArrays {
 
 /* Call between gl_errors_suppress() and gl_errors_restore(). */
 void gl_arrays_read(GlContext *context, GlArrays *arrays, bool only_enabled);
+/* Whether this is the name under which a fixed-function array is enabled. */
+bool gl_arrays_has_name(GLenum name);
 size_t gl_array_element_size(const GlArray *array);
 /* The bytes from one element to the next. */
 size_t gl_array_step(const GlArray *array);

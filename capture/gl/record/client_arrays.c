@@ -320,6 +320,18 @@ void gl_client_arrays_record_pointer(GlCall *call, GlRecorder *recorder)
                              call->args);
 }
 
+/* EXT_vertex_array lets glEnable and glDisable take an array. The reset must know that they change a vertex array. */
+void gl_client_arrays_record_enable(GlCall *call, GlRecorder *recorder)
+{
+    const GlContext *context = call->context;
+    if (context->flavour != ON_COMPAT || context->list || context->in_primitive ||
+        !gl_arrays_has_name(((const glEnable_args *)call->args)->cap))
+        gl_recorder_add_call(recorder, call);
+    else
+        gl_recorder_add(recorder, call->id == CMD_glEnable ? CMD_glEnableClientState : CMD_glDisableClientState,
+                        call->args);
+}
+
 void gl_client_arrays_record_begin(GlCall *call, GlRecorder *recorder)
 {
     if (needs_arrays(recorder) && !recorder->holding) {

@@ -14,5 +14,5 @@ void gl_client_arrays_forget(GlContext *context);
 /* Records what is held back after a glBegin. */
 void gl_client_arrays_release(GlRecorder *recorder);
 
-GlRecordHandler gl_client_arrays_record_draw, gl_client_arrays_record_pointer;
+GlRecordHandler gl_client_arrays_record_draw, gl_client_arrays_record_pointer, gl_client_arrays_record_enable;
 GlRecordHandler gl_client_arrays_record_begin, gl_client_arrays_record_element, gl_client_arrays_record_end;

@@ -212,6 +212,13 @@ static void record_assembly_state(GlRecorder *recorder, GLenum target)
     record_assembly_parameters(recorder, target, false);
 }
 
+static bool has_pipelines(GlContext *context)
+{
+    GlObjectList pipelines = gl_objects_list(context, CLASS_program_pipeline);
+    free(pipelines.objects);
+    return pipelines.count > 0;
+}
+
 void gl_snapshot_programs_state(GlRecorder *recorder)
 {
     GlContext *context = recorder->context;
@@ -226,6 +233,9 @@ void gl_snapshot_programs_state(GlRecorder *recorder)
     if (program && !gl_get_parameter(CMD_glGetProgramiv, program, GL_LINK_STATUS))
         gl_recorder_warn(recorder, WARNING_STATE_NOT_READ, "program %u is in use as it was before a link that failed",
                          program);
+    /* Mesa does not unbind a pipeline while a program is in use. */
+    if (!pipeline && has_pipelines(context))
+        RECORD_STATE(recorder, true, glUseProgram, 0);
     if (gl_get_supports(GL_PROGRAM_PIPELINE_BINDING))
         RECORD_STATE(recorder, !pipeline, glBindProgramPipeline, pipeline);
     RECORD_STATE(recorder, !program, glUseProgram, program);

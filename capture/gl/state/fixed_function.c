@@ -312,6 +312,10 @@ void gl_fixed_function_record(GlRecorder *recorder)
     GLenum active = (GLenum)gl_get_integer(GL_ACTIVE_TEXTURE);
     /* For the reset: while colour material is on, materials cannot be set, and a colour overwrites them. */
     RECORD_STATE(recorder, true, glDisable, GL_COLOR_MATERIAL);
+    /* A frame may leave it on throughout, and only choose another material to follow the colour. */
+    if (context->flavour == ON_COMPAT && glIsEnabled(GL_COLOR_MATERIAL))
+        RECORD_STATE(recorder, true, glColorMaterial, (GLenum)gl_get_integer(GL_COLOR_MATERIAL_FACE),
+                     (GLenum)gl_get_integer(GL_COLOR_MATERIAL_PARAMETER));
     GLfloat modelview[16];
     glGetFloatv(GL_MODELVIEW_MATRIX, modelview);
     RECORD_AS(recorder, CALL_SELECTOR, glMatrixMode, GL_MODELVIEW);
