@@ -15,6 +15,8 @@ comparable() {
     local known=(
         0x0C32        # GL_DOUBLEBUFFER: the replay's window is a pbuffer, whose front and back are one
         0x8DBA        # GL_FRAMEBUFFER_SRGB_CAPABLE_EXT: the replay's window can encode only if the frame needs that
+        0x8B9A 0x8B9B # GL_IMPLEMENTATION_COLOR_READ_*: these follow from the read buffer, and Mesa finds them lazily
+        0x80A8 0x80A9 # GL_SAMPLE_BUFFERS, GL_SAMPLES: likewise, from the framebuffer's attachments and parameters
         0x8B85        # GL_ATTACHED_SHADERS: the set-up links with shaders of its own
     )
     # What Mesa lets a context set, though its API has no such state.
