@@ -8,19 +8,22 @@
 check() {
     capture_crowd renumbered 4 renumbered
     assert_identical a renumbered
-    capture_crowd still-4 4 still
-    capture_crowd still-5 5 still+renumbered
-    ! cmp -s still-4/src/frame.c still-5/src/frame.c || fail "the two frames should be spelled differently"
-    assert_identical still-4 still-5
+    # By frame 5 every image of a swapchain of four has been shown, so each begins in the same layout.
+    capture_crowd still-5 5 still
+    capture_crowd still-6 6 still+renumbered
+    ! cmp -s still-5/src/frame.c still-6/src/frame.c || fail "the two frames should be spelled differently"
+    assert_identical still-5 still-6
 
-    capture_crowd b 5
+    rm -r a
+    capture_crowd a 5
+    capture_crowd b 6
     expect 1 frame2c diff a b --json
     assert_json "$WORK/out" '[.changes[] | select(.leftover | not) | .details[] | [.name[-4:], .before, .after]] | sort ==
-        [["glow", "0.25", "0.3125"], ["hift", "(0.125, 0.25)", "(0.125, 0.3125)"]]'
+        [["glow", "0.3125", "0.375"], ["hift", "(0.125, 0.3125)", "(0.125, 0.375)"]]'
     assert_json "$WORK/out" '[.changes[] | select(.topic == "uniform") | .b.event - .a.event] == [0, 0]'
     expect 1 frame2c diff a b
     assert_match '^[23] changes: ' <(head -n 1 "$WORK/out")
-    assert_match 'Tile in buf_[a-z0-9]+, glow: 0.25 -> 0.3125 +A:src/[a-z]+.c:[0-9]+ B:src/' "$WORK/out"
+    assert_match 'Tile in buf_[a-z0-9]+, glow: 0.3125 -> 0.375 +A:src/[a-z]+.c:[0-9]+ B:src/' "$WORK/out"
     assert_no_match $'\e' "$WORK/out"
 
     # The animation may move while the structure is guarded.
@@ -31,9 +34,9 @@ check() {
     assert_identical a b --ignore animation,removed
 
     script -qec 'frame2c diff a b' /dev/null >coloured </dev/null || true
-    assert_match $'\e\\[32m0.3125' coloured
+    assert_match $'\e\\[32m0.375' coloured
     NO_COLOR=1 script -qec 'frame2c diff a b' /dev/null >plain </dev/null || true
-    assert_match '0.25 -> 0.3125' plain
+    assert_match '0.3125 -> 0.375' plain
     assert_no_match $'\e\\[[0-9]+m' plain
 }
 

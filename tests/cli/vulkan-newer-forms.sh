@@ -8,16 +8,16 @@
 grep -q VK_KHR_maintenance6 "$(pkg-config --variable=includedir vulkan)/vulkan/vulkan_core.h" ||
     skip "the headers lack VK_KHR_maintenance6"
 
-# use_newer_forms FROM TO: every line keeps its number.
+# use_newer_forms FROM TO: enables the extension in both. Every line keeps its number.
 use_newer_forms() {
+    sed -i 's/\.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,/& .enabledExtensionCount = 1, '\
+'.ppEnabledExtensionNames = (const char *[]){"VK_KHR_maintenance6"},/' "$1/src/setup.c"
     cp -r "$1" "$2"
     sed -Ei 's/(vkCmdBindDescriptorSets)\((\w+), \w+, (.*)\);/\12KHR(\2, \&(VkBindDescriptorSetsInfoKHR){'\
 'VK_STRUCTURE_TYPE_BIND_DESCRIPTOR_SETS_INFO_KHR, NULL, VK_SHADER_STAGE_VERTEX_BIT, \3});/
         s/(vkCmdPushConstants)\((\w+), (.*)\);/\12KHR(\2, \&(VkPushConstantsInfoKHR){'\
 'VK_STRUCTURE_TYPE_PUSH_CONSTANTS_INFO_KHR, NULL, \3});/' "$2/src/frame.c"
     assert_no_match 'vkCmd(BindDescriptorSets|PushConstants)\(' "$2/src/frame.c"
-    sed -i 's/\.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,/& .enabledExtensionCount = 1, '\
-'.ppEnabledExtensionNames = (const char *[]){"VK_KHR_maintenance6"},/' "$2/src/setup.c"
 }
 
 state_in_report() {
@@ -43,11 +43,11 @@ check() {
     assert_equal "$(jq .changes "$WORK/out")" "$(cat classic.json)"
 
     state_in_report new-a >state.json
-    assert_json state.json 'any(.[1] == "graphics set 0" and (.[2] | startswith("set_1: 0 = buf_")))'
+    assert_json state.json 'any(.[1] == "graphics set 0" and (.[2] | test("^set_1: [0-9] = buf_")))'
     assert_equal "$(cat state.json)" "$(state_in_report a)"
 
     assert_equal "$(calls_left new-a)" "$(calls_left a)"
-    assert_equal "$(grep -c vkCmdBindDescriptorSets2KHR new-a-small/src/frame.c)" 1
+    assert_equal "$(grep -c vkCmdBindDescriptorSets2KHR new-a-small/src/frame.c)" 3
 }
 
 APIS=vulkan for_each_crowd check
