@@ -159,12 +159,15 @@ void gl_tracker_find_reads(GlTracker *tracker, GArray *reads)
 static Object *find_edited(GlTracker *tracker, const Call *call, const GlRules *rules)
 {
     const Value *subject = rules->subject >= 0 ? &call->args[rules->subject] : NULL;
-    for (uint32_t i = 0; !subject && i < call->command->parameter_count; i++) {
-        const Object *object = value_object(&call->args[i]);
+    for (uint32_t i = 0; rules->subject < 0 && i < call->command->parameter_count; i++) {
+        const Value *argument = &call->args[i];
+        const Object *object = value_object(argument);
         if (object && object->parent && object->parent->object_class == rules->edits)
             return object->parent;
-        if (call->command->arguments.fields[i].type->object_class == rules->edits)
-            subject = call->args[i].kind == VALUE_LIST && call->args[i].count ? call->args[i].items : &call->args[i];
+        if (call->command->arguments.fields[i].type->object_class == rules->edits) {
+            subject = argument->kind == VALUE_LIST && argument->count ? argument->items : argument;
+            break;
+        }
     }
     if (subject && subject->type->kind != KIND_ENUM)
         return value_object(subject);

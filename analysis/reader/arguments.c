@@ -25,7 +25,7 @@ GBytes *arguments_bytes(const Source *source, const Value *value)
         size_t size = whole ? g_bytes_get_size(whole) : 0, skipped = MIN((size_t)MAX(value->offset, 0), size);
         return whole ? g_bytes_new_from_bytes(whole, skipped, size - skipped) : NULL;
     }
-    if (!arguments_is_numbers(value))
+    if (!value || !arguments_is_numbers(value))
         return NULL;
     size_t size = (size_t)value->count * value->type->size;
     void *bytes = g_malloc0(size);

@@ -373,7 +373,7 @@ static void read_block(const BindPointState *bound, const Block *block, GArray *
     const TrackedBinding *set = vulkan_tracker_binding(bound, block->set);
     const WrittenDescriptor *descriptor = set ? descriptor_set_find(set->set, block->binding, 0) : NULL;
     BufferRead read = {descriptor_set_buffer(descriptor), block, 0, 0};
-    if (!read.buffer)
+    if (!descriptor || !read.buffer)
         return;
     const Value *dynamic = descriptor->is_dynamic ? vulkan_tracker_dynamic_offset(set, block->binding) : NULL;
     read.offset = arguments_member(descriptor->value, FIELD_offset) + value_bits(dynamic);
