@@ -11,8 +11,9 @@
 #define REMEDY "capture the frame again without --all-extensions, or with that feature turned off in the program"
 
 /* The warnings after which a call may lack what it needs; first those that say most. */
-static const char *const CODES[] = {"unsupported-call", "unknown-command", "resource-not-bound", "unknown-structure",
-                                    "deleted-object",   "state-not-read",  "inexact-call",       NULL};
+static const char *const CODES[] = {"unsupported-call",  "unknown-command", "resource-not-bound",
+                                    "unknown-structure", "deleted-object",  "state-not-read",
+                                    "inexact-call",      "replay-stops",    NULL};
 
 static struct {
     const char *const *code; /* of the warning being read, in CODES */
@@ -55,7 +56,12 @@ void harness_omissions_read(void)
 
 bool harness_omissions_are_unmarked(void)
 {
-    return omitted.best_message && !omitted.is_marked && !omitted.incomplete;
+    return !omitted.is_marked && !omitted.incomplete;
+}
+
+bool harness_omissions_exist(void)
+{
+    return omitted.best_message;
 }
 
 bool harness_omissions_include(const char *command)
@@ -65,5 +71,6 @@ bool harness_omissions_include(const char *command)
 
 void cannot_replay(const char *reason)
 {
-    harness_fail("%s%s; " REMEDY, reason, omitted.best_message ? omitted.best_message : "");
+    bool says_more = omitted.best_message && strcmp(*omitted.best_code, "replay-stops") != 0;
+    harness_fail("%s%s; " REMEDY, reason, says_more ? omitted.best_message : "");
 }

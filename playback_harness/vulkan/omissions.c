@@ -52,6 +52,9 @@ void omissions_track(void)
     if (!harness_omissions_are_unmarked())
         return;
     INTERCEPT(vkCmdBindPipeline, bind_pipeline, next_bind_pipeline);
+    /* A pipeline that was made before the frame may be missing with no warning; the rest always has one. */
+    if (!harness_omissions_exist())
+        return;
     INTERCEPT(vkCreateDescriptorSetLayout, create_layout, next_create_layout);
 #define TRACK(Name, parameters, arguments) INTERCEPT(vkCmd##Name, checked_##Name, next_##Name);
     EACH_SHADING(TRACK)

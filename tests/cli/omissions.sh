@@ -26,7 +26,7 @@ assert_stops() {
 # As the first release would have written it.
 make_old() {
     sed -i '/^ *cannot_replay(.*);$/d; /^ *cannot_replay(/,/);$/d' p/src/*.c
-    jq 'del(.hidden)' p/manifest.json >manifest.json
+    jq 'del(.hidden, (.warnings[] | select(.code == "replay-stops")))' p/manifest.json >manifest.json
     mv manifest.json p/
 }
 
@@ -52,7 +52,7 @@ stops vulkan_omissions ray_pipeline+second 'vkCmdBindPipeline needs a VkPipeline
 stops vulkan_omissions acceleration_structure 'needs a VkAccelerationStructureKHR'
 stops vulkan_omissions shader_object 'needs a VkShaderEXT|has no pipeline or shaders'
 stops vulkan_omissions shader_object+second 'needs a VkShaderEXT|has no pipeline or shaders' 'has no pipeline'
-stops vulkan_omissions sparse_buffer 'vkCmdFillBuffer uses a buffer or image that is sparse' 'left out'
+stops vulkan_omissions sparse_buffer 'vkCmdFillBuffer uses a buffer or image that is sparse'
 stops bindless used 'glDrawArrays runs a shader with bindless handles'
 runs vulkan_omissions descriptor_buffer+unused
 runs vulkan_omissions ray_pipeline+unused
