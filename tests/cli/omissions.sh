@@ -53,10 +53,15 @@ stops vulkan_omissions acceleration_structure 'needs a VkAccelerationStructureKH
 stops vulkan_omissions shader_object 'needs a VkShaderEXT|has no pipeline or shaders'
 stops vulkan_omissions shader_object+second 'needs a VkShaderEXT|has no pipeline or shaders' 'has no pipeline'
 stops vulkan_omissions sparse_buffer 'vkCmdFillBuffer uses a buffer or image that is sparse'
-stops bindless used 'glDrawArrays runs a shader with bindless handles'
 runs vulkan_omissions descriptor_buffer+unused
 runs vulkan_omissions ray_pipeline+unused
-runs bindless unused
+
+# llvmpipe has no bindless textures.
+(
+    export GALLIUM_DRIVER=zink MESA_LOADER_DRIVER_OVERRIDE=zink
+    stops bindless pbuffer 'glDrawArrays runs a shader with bindless handles'
+    runs bindless pbuffer+unused
+)
 
 # On any driver: a stored project whose pipeline was never made, and one that crashes for want of something else.
 echo "--- stored" >&2
