@@ -30,12 +30,12 @@ static const struct {
     {"harness/stb_image_write.h", "(?<![\\s/])\\s*\\z|(?<!-\\n\\*|-\\r\\n\\*)/\\s*\\z"},
 };
 
-typedef struct HarnessRecord {
+typedef struct OriginRecord {
     char *version;
     GHashTable *paths;     /* of its files */
     GHashTable *checksums; /* "CHECKSUM PATH" */
     char *build_file;
-} HarnessRecord;
+} OriginRecord;
 
 /* Null unless it is a regular file that can be read. */
 static char *read_text(const char *project, const char *name)
@@ -48,10 +48,10 @@ static char *read_text(const char *project, const char *name)
 }
 
 /* Lines of other kinds are skipped. Returns whether the record is whole. */
-static bool record_init(HarnessRecord *record, const char *text)
+static bool record_init(OriginRecord *record, const char *text)
 {
-    *record = (HarnessRecord){.paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                              .checksums = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    *record = (OriginRecord){.paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                             .checksums = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **line = lines; *line && !record->build_file; line++) {
         g_auto(GStrv) words = g_strsplit(g_strchomp(*line), " ", 3);
@@ -68,7 +68,7 @@ static bool record_init(HarnessRecord *record, const char *text)
     return record->version && record->build_file;
 }
 
-static void record_finish(HarnessRecord *record)
+static void record_finish(OriginRecord *record)
 {
     g_free(record->version);
     g_free(record->build_file);
@@ -76,7 +76,7 @@ static void record_finish(HarnessRecord *record)
     g_hash_table_unref(record->checksums);
 }
 
-static bool is_as_written(const HarnessRecord *record, const char *path, const char *text)
+static bool is_as_written(const OriginRecord *record, const char *path, const char *text)
 {
     g_autofree char *line = g_strdup_printf("%016" PRIx64 " %s", scaffold_checksum(text), path);
     g_autofree char *by_form = g_strconcat("generated ", path, NULL);
@@ -88,8 +88,7 @@ static bool is_as_written(const HarnessRecord *record, const char *path, const c
 }
 
 /* A file that is missing is no edit: to replace it loses nothing. */
-static void find_edits(StoredHarness *stored, const char *project, const HarnessRecord *own,
-                       const HarnessRecord *current)
+static void find_edits(StoredHarness *stored, const char *project, const OriginRecord *own, const OriginRecord *current)
 {
     g_autoptr(GPtrArray) files = folder_list(project, FORMAT_HARNESS);
     for (unsigned i = 0; i < files->len; i++) {
@@ -126,7 +125,7 @@ void stored_harness_init(StoredHarness *stored, const Api *api, const char *proj
     *stored = (StoredHarness){
         .api = api, .edited = g_ptr_array_new_with_free_func(g_free), .added = g_ptr_array_new_with_free_func(g_free)};
     g_autofree char *own_text = read_text(project, FORMAT_HARNESS_RECORD), *current_text = scaffold_record(api);
-    HarnessRecord own, current;
+    OriginRecord own, current;
     record_init(&current, current_text);
     if (!record_init(&own, own_text ? own_text : "")) {
         record_finish(&own);

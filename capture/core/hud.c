@@ -141,12 +141,12 @@ static void draw_graph(const Canvas *canvas, const Hud *hud, float mean)
     }
 }
 
-static void draw_panel(const Canvas *canvas, const Hud *hud, const HudFacts *facts, uint64_t draws)
+static void draw_panel(const Canvas *canvas, const Hud *hud, const HudStatus *status, uint64_t draws)
 {
-    char left[sizeof facts->key + 16], right[32];
+    char left[sizeof status->key + 16], right[32];
     fill(canvas, 0, 0, WIDTH, HUD_MOST_HEIGHT, PANEL);
-    snprintf(left, sizeof left, "%s captures", facts->key[0] ? facts->key : "frame2c trigger");
-    snprintf(right, sizeof right, "frame %" PRIu64, facts->frame);
+    snprintf(left, sizeof left, "%s captures", status->key[0] ? status->key : "frame2c trigger");
+    snprintf(right, sizeof right, "frame %" PRIu64, status->frame);
     write_row(canvas, 0, left, right, TEXT);
 
     float mean = mean_time(hud);
@@ -155,7 +155,7 @@ static void draw_panel(const Canvas *canvas, const Hud *hud, const HudFacts *fac
     write_row(canvas, 1, left, right, DIM);
     draw_graph(canvas, hud, mean);
 
-    const char *text = facts->status;
+    const char *text = status->news;
     for (int line = 0; *text && line < STATUS_LINES; line++, text += line_length(text))
         write_text(canvas, PADDING, STATUS_TOP + line * LINE, text, line_length(text), ALERT);
 }
@@ -167,7 +167,7 @@ static uint32_t clipped(uint32_t length, uint32_t start, uint32_t room)
     return length < room - start ? length : room - start;
 }
 
-HudArea hud_paint(Hud *hud, const HudFacts *facts, HudTarget target, uint32_t *pixels)
+HudArea hud_paint(Hud *hud, const HudStatus *status, HudTarget target, uint32_t *pixels)
 {
     note_time(hud);
     uint64_t total = atomic_load_explicit(&hud_draws, memory_order_relaxed);
@@ -177,11 +177,11 @@ HudArea hud_paint(Hud *hud, const HudFacts *facts, HudTarget target, uint32_t *p
     int scale = target.width >= LARGE_WINDOW ? 2 : 1;
     HudArea area = {.x = MARGIN * scale, .y = MARGIN * scale};
     area.width = clipped(WIDTH * scale, area.x, target.width);
-    area.height = clipped((STATUS_TOP + count_lines(facts->status) * LINE) * scale, area.y, target.height);
+    area.height = clipped((STATUS_TOP + count_lines(status->news) * LINE) * scale, area.y, target.height);
     if (!area.width || !area.height)
         return (HudArea){0};
     if (target.bottom_up)
         area.y = target.height - area.y - area.height;
-    draw_panel(&(Canvas){pixels, area, target, scale}, hud, facts, draws);
+    draw_panel(&(Canvas){pixels, area, target, scale}, hud, status, draws);
     return area;
 }

@@ -9,11 +9,11 @@
 enum { HUD_BARS = 192, HUD_MOST_WIDTH = 400, HUD_MOST_HEIGHT = 200 };
 
 /* What the session has to show. Text ends in NUL, and may be any bytes. */
-typedef struct HudFacts {
-    uint64_t frame;   /* the one about to be presented, from 1 */
-    char key[64];     /* as the user wrote it; empty if no key is armed */
-    char status[256]; /* "saved to ..." or why not; empty if there is no news */
-} HudFacts;
+typedef struct HudStatus {
+    uint64_t frame; /* the one about to be presented, from 1 */
+    char key[64];   /* as the user wrote it; empty if no key is armed */
+    char news[256]; /* "saved to ..." or why not; empty if there is no news */
+} HudStatus;
 
 /* Of a 32-bit pixel, from its lowest bits up. */
 typedef enum HudLayout { HUD_RGBA8, HUD_BGRA8, HUD_RGB10A2, HUD_BGR10A2 } HudLayout;
@@ -45,4 +45,4 @@ static inline void hud_count_draws(uint64_t count)
 }
 
 /* Call once a present. `pixels` has room for HUD_MOST_WIDTH * HUD_MOST_HEIGHT, and gets rows with no padding. */
-HudArea hud_paint(Hud *hud, const HudFacts *facts, HudTarget target, uint32_t *pixels);
+HudArea hud_paint(Hud *hud, const HudStatus *status, HudTarget target, uint32_t *pixels);

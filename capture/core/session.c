@@ -474,18 +474,18 @@ bool session_hud_wanted(void)
     return link_control() && settings()->hud;
 }
 
-bool session_hud_facts(HudFacts *facts)
+bool session_hud_status(HudStatus *status)
 {
     ProcessSlot *slot = session_hud_wanted() ? link_slot() : NULL;
     if (!slot)
         return false;
-    *facts = (HudFacts){.frame = slot->frames + 1};
+    *status = (HudStatus){.frame = slot->frames + 1};
     if (link_control()->key_armed || key_pressed)
-        snprintf(facts->key, sizeof facts->key, "%s", settings()->key.name);
+        snprintf(status->key, sizeof status->key, "%s", settings()->key.name);
     uint64_t written_at = slot->status_at;
     if (written_at && control_now() - written_at < STATUS_NS)
-        snprintf(facts->status, sizeof facts->status, "%.*s", CONTROL_TEXT - 1, slot->status);
+        snprintf(status->news, sizeof status->news, "%.*s", CONTROL_TEXT - 1, slot->status);
     if (written_at != slot->status_at)
-        facts->status[0] = '\0';
+        status->news[0] = '\0';
     return true;
 }

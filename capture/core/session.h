@@ -40,7 +40,7 @@ void session_tell(const char *text);
 
 /* False outside frame2c and with --no-hud. */
 bool session_hud_wanted(void);
-bool session_hud_facts(HudFacts *facts);
+bool session_hud_status(HudStatus *status);
 
 /* For window systems where the hook itself must listen. The keysym is in lower case; the modifiers are an X11 mask of
  * those that must be down, and others may be. False outside frame2c. */

@@ -7,13 +7,13 @@
 enum { GRAPHICS, COMPUTE, BIND_POINTS };
 
 /* What a command buffer has bound for one kind of pipeline. */
-typedef struct BindPointState {
+typedef struct PipelineBindings {
     const Object *pipeline;
     uint64_t sets; /* a bit for each set number */
-} BindPointState;
+} PipelineBindings;
 
 typedef struct CommandBufferState {
-    BindPointState points[BIND_POINTS];
+    PipelineBindings points[BIND_POINTS];
     bool has_indices, has_constants;
 } CommandBufferState;
 
@@ -133,7 +133,7 @@ static const char *lack_of_binding(OmissionCheck *check, const Call *call)
     uint64_t traits = call->command->traits;
     if (!(traits & (TRAIT_needs_graphics_pipeline | TRAIT_needs_compute_pipeline)))
         return NULL;
-    const BindPointState *point = &check->bound.points[traits & TRAIT_needs_compute_pipeline ? COMPUTE : GRAPHICS];
+    const PipelineBindings *point = &check->bound.points[traits & TRAIT_needs_compute_pipeline ? COMPUTE : GRAPHICS];
     if (!point->pipeline)
         return "has no pipeline or shaders, since the call that bound them was left out";
     SpirvInputs inputs = needs_of(check, point->pipeline)->inputs;

@@ -122,8 +122,8 @@ static bool measure(GlWindow *window)
 bool gl_hud_show(GlContext *context)
 {
     gl_hud_hide(context);
-    HudFacts facts;
-    if (!session_hud_facts(&facts) || !can_show(context))
+    HudStatus status;
+    if (!session_hud_status(&status) || !can_show(context))
         return false;
     GlHud *hud = context->hud;
     if (!hud->pixels)
@@ -133,7 +133,7 @@ bool gl_hud_show(GlContext *context)
     if (!hud->handle || !measure(context->draw) || (width && (width != size[0] || height != size[1])))
         return false;
     HudTarget target = {.width = size[0], .height = size[1], .layout = HUD_RGBA8, .bottom_up = true};
-    hud->area = hud_paint(&hud->shared, &facts, target, hud->pixels);
+    hud->area = hud_paint(&hud->shared, &status, target, hud->pixels);
     if (!hud->area.width)
         return false;
 

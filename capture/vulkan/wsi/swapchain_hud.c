@@ -242,10 +242,10 @@ static bool submit(SwapchainHud *hud, HudJob *job, uint32_t wait_count, const Vk
 
 void swapchain_hud_show(SwapchainHud *hud, VkQueue handle, uint32_t index, VkPresentInfoKHR *present)
 {
-    HudFacts facts;
+    HudStatus status;
     const LayerQueue *queue = hud ? objects_find(hud->device, CLASS_VkQueue, HANDLE(handle)) : NULL;
     if (!queue || disabled || index >= hud->count || present->waitSemaphoreCount > MOST_WAITS ||
-        !session_hud_facts(&facts))
+        !session_hud_status(&status))
         return;
     if (!hud->queue) {
         hud->queue = handle;
@@ -257,7 +257,7 @@ void swapchain_hud_show(SwapchainHud *hud, VkQueue handle, uint32_t index, VkPre
     if (!hud->ready || hud->queue != handle || sync_is_stalled(hud->device) || !job_wait(hud, &slot->show))
         return;
     HudPixels *room = &hud->rooms[index];
-    HudArea area = hud_paint(&hud->shared, &facts, hud->target, room->panel);
+    HudArea area = hud_paint(&hud->shared, &status, hud->target, room->panel);
     if (!area.width || !record(hud, &slot->show, index, area, room->covered, room->panel) ||
         !submit(hud, &slot->show, present->waitSemaphoreCount, present->pWaitSemaphores, slot->shown))
         return;
