@@ -23,12 +23,16 @@ for blocks in 64 1000; do
     assert_ran_unharmed pbuffer+heavy
 done
 
-afresh
 start_x
-expect 125 bash -c 'ulimit -f 1000; exec "$@"' - frame2c capture --no-hud --frame 2,3 -- "$PROGRAMS/vulkan_unruly" heavy
-assert_equal "$(grep -c "was not captured: .*ulimit -f" err) $(frames_shown)" "2 4"
-assert_unharmed "$PROGRAMS/vulkan_unruly" heavy
-assert_no_leftovers
+# A driver that keeps its memory in a file, as newer lavapipe does, cannot run under the limit at all.
+if bash -c 'ulimit -f 1000; "$@"' - "$PROGRAMS/vulkan_unruly" heavy 2>/dev/null; then
+    afresh
+    expect 125 bash -c 'ulimit -f 1000; exec "$@"' - frame2c capture --no-hud --frame 2,3 -- "$PROGRAMS/vulkan_unruly" heavy
+    assert_equal "$(grep -c "was not captured: .*ulimit -f" err) $(frames_shown)" "2 4"
+    assert_unharmed "$PROGRAMS/vulkan_unruly" heavy
+    assert_no_leftovers
+fi
+afresh
 
 begin_capture -- "$unruly" pbuffer
 rm -r frames

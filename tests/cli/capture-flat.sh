@@ -12,7 +12,8 @@ for program in unruly vulkan_unruly; do
     KIT_FRAMES=430 expect 0 frame2c capture --frame "$(seq -s, 10 2 408)" -- "$PROGRAMS/$program" usage
     assert_equal "$(projects | wc -w)" 200
 
-    read -r _ _ descriptors mappings kilobytes < <(grep '^usage 49 ' out)
+    # Drivers fill their own caches over the first captures.
+    read -r _ _ descriptors mappings kilobytes < <(grep '^usage 149 ' out)
     read -r _ _ descriptors_after mappings_after kilobytes_after < <(grep '^usage 409 ' out)
     assert_equal "$descriptors_after" "$descriptors"
     assert_match "^usage 5 $descriptors " out

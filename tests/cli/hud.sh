@@ -61,7 +61,10 @@ start_x
 check_news "$PROGRAMS/trail"
 check_news "$PROGRAMS/vulkan_trail"
 for variant in glx+compat+opaque glx+core+msaa egl+es+srgb; do
-    check_hud "$PROGRAMS/trail" $variant
+    # Not every driver has such windows.
+    status=0
+    "$PROGRAMS/trail" $variant >/dev/null || status=$?
+    [[ $status == 77 ]] || check_hud "$PROGRAMS/trail" $variant
 done
 
 for variant in fence semaphore fence+stalled semaphore+stalled; do

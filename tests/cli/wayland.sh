@@ -49,8 +49,14 @@ let_frames_pass() {
 }
 
 start_sway
-for program in es2gears_wayland vkcube-wayland; do
-    LD_PRELOAD=$(sanitizer_libraries) start frame2c capture -o $program --no-hud --pause --key Ctrl+F9 -- $program >$program.log 2>&1
+# Newer Vulkan tools have one vkcube for all window systems.
+cube=vkcube-wayland
+command -v $cube >/dev/null || cube="vkcube --wsi wayland"
+for line in es2gears_wayland "$cube"; do
+    read -ra words <<<"$line"
+    program=${words[0]}
+    LD_PRELOAD=$(sanitizer_libraries) start frame2c capture -o "$program" --no-hud --pause --key Ctrl+F9 -- \
+        "${words[@]}" >"$program.log" 2>&1
     capture=$!
     let_frames_pass
     press -k F9 -M ctrl -k F8

@@ -75,9 +75,12 @@ static void *copy_offered(Arena *arena, void *chain)
 static void give_answers(Arena *arena, void *answers, void *chain)
 {
     VkBaseOutStructure *answer = answers;
-    for (VkBaseOutStructure *given = chain; given && answers != chain; given = given->pNext) {
+    for (VkBaseOutStructure *given = chain; given; given = given->pNext) {
         const Type *type = offered_type(given);
-        if (!type)
+        /* With no copy the driver has filled in the program's own, and vkCreateDevice would refuse what is hidden. */
+        if (type && answers == chain)
+            clear_hidden_fields(type, given);
+        if (!type || answers == chain)
             continue;
         clear_hidden_fields(type, answer);
         memcpy(given + 1, answer + 1, type->size - sizeof *answer);
