@@ -1,6 +1,7 @@
 /* One thread waits on a timeline semaphore while the main one presents and then signals it, so each wait spans the end
  * of a frame. The waiter then fills a buffer for the next frame. Within the frame, work is submitted before the signal
  * that it waits for, and reads what the host wrote in between. */
+// display: needed
 #include "tests/vulkan/kit/vulkan.h"
 
 #include <pthread.h>
