@@ -14,7 +14,7 @@ static bool belongs_to(const Api *api, const char *path)
     for (char **part = parts; *part; part++)
         if (model_api(*part) && model_api(*part) != api)
             return false;
-    return g_str_equal(parts[0], FORMAT_HARNESS);
+    return g_str_has_prefix(path, FORMAT_HARNESS "/");
 }
 
 static char *events_header(const Api *api)
