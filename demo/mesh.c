@@ -24,9 +24,9 @@ typedef struct Vertex {
     float position[3], normal[3];
 } Vertex;
 
-typedef struct Place {
+typedef struct Instance {
     float x, y, z, scale;
-} Place;
+} Instance;
 
 static void add_arc(Outline *outline, Point centre, float radius, float sweep, int pieces)
 {
@@ -76,7 +76,7 @@ static GLsizei upload_indices(const Outline *outline, const char *name)
     return count;
 }
 
-static Mesh create(const char *name, const Outline *outline, const Place *places, int count)
+static Mesh create(const char *name, const Outline *outline, const Instance *places, int count)
 {
     Mesh mesh = {.instances = count};
     glGenVertexArrays(1, &mesh.vertex_array);
@@ -84,7 +84,7 @@ static Mesh create(const char *name, const Outline *outline, const Place *places
     demo_label(GL_VERTEX_ARRAY, mesh.vertex_array, name, "");
     upload_vertices(outline, name);
     mesh.indices = upload_indices(outline, name);
-    upload(GL_ARRAY_BUFFER, count * sizeof(Place), places, name, " places");
+    upload(GL_ARRAY_BUFFER, count * sizeof(Instance), places, name, " places");
     glVertexAttribPointer(2, 4, GL_FLOAT, GL_FALSE, 0, NULL);
     glVertexAttribDivisor(2, 1);
     for (GLuint attribute = 0; attribute < 3; attribute++)
@@ -99,11 +99,11 @@ Mesh mesh_create_pillars(void)
     outline.points[outline.count++] = (Point){0, 0, TURN / 4};
 
     /* A honeycomb, nearest first, so that the depth test spares the rest. */
-    static Place places[16 * FIELD_RADIUS * FIELD_RADIUS];
+    static Instance places[16 * FIELD_RADIUS * FIELD_RADIUS];
     int count = 0;
     for (int row = 2 * FIELD_RADIUS; row > -2 * FIELD_RADIUS; row--)
         for (int column = -2 * FIELD_RADIUS; column < 2 * FIELD_RADIUS; column++) {
-            Place place = {(float)column + (row % 2 ? 0.5F : 0), 0, (float)row * sqrtf(0.75F), 1};
+            Instance place = {(float)column + (row % 2 ? 0.5F : 0), 0, (float)row * sqrtf(0.75F), 1};
             if (hypotf(place.x, place.z) < FIELD_RADIUS)
                 places[count++] = place;
         }
@@ -114,14 +114,14 @@ Mesh mesh_create_ring(void)
 {
     Outline outline = {.steps = MOST_STEPS};
     add_arc(&outline, (Point){2.1F, 0, 0}, 0.2F, TURN, 16);
-    return create("ring", &outline, &(Place){.scale = 1}, 1);
+    return create("ring", &outline, &(Instance){.scale = 1}, 1);
 }
 
 Mesh mesh_create_pearls(void)
 {
     Outline outline = {.steps = 48};
     add_arc(&outline, (Point){0, 0, -TURN / 4}, 1, TURN / 2, MOST_POINTS - 1);
-    static const Place places[] = {
+    static const Instance places[] = {
         {0, 0, 0, 1.2F}, {3.5F, 0, 0, 0.42F}, {-2.2F, 0, 2.6F, 0.3F}, {-2.6F, 0, -2.9F, 0.36F}};
     return create("pearls", &outline, places, sizeof places / sizeof places[0]);
 }

@@ -119,9 +119,9 @@ static GPtrArray *name_uses(Arena *arena, const GPtrArray *uses)
     NameSpace names;
     names_init(&names, arena);
     EACH (AssetUse, use, uses) {
-        const AssetUse *twin = g_hash_table_lookup(by_contents, use);
-        if (twin) {
-            use->asset->name = twin->asset->name;
+        const AssetUse *equal = g_hash_table_lookup(by_contents, use);
+        if (equal) {
+            use->asset->name = equal->asset->name;
             continue;
         }
         g_autofree char *suffix = use->asset->suffix ? text_file_name(use->asset->suffix) : NULL;

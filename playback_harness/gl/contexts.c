@@ -46,7 +46,7 @@ static void rebind(void)
     prepare(draw, context);
     prepare(read, context);
     harness_display_bind(context->egl, surface_of(draw), surface_of(read));
-    harness_redirect_begin(&context->redirection, images_of(draw), images_of(read));
+    harness_redirect_begin(&context->redirection, draw, images_of(draw), images_of(read));
     /* EGL does this for a context's first surface. */
     if (draw && !draw->surface && !context->has_viewport) {
         glViewport(0, 0, draw->info.width, draw->info.height);
@@ -219,7 +219,7 @@ HarnessReader *harness_contexts_enter_reader(ReplayContext context, ReplayWindow
         HarnessReader *reader = harness_window_images_reader(window->images);
         harness_display_bind(reader->egl, EGL_NO_SURFACE, EGL_NO_SURFACE);
         glBindFramebuffer(GL_FRAMEBUFFER, 0);
-        harness_redirect_begin(&(HarnessRedirection){0}, window->images, window->images);
+        harness_redirect_begin(&(HarnessRedirection){0}, true, window->images, window->images);
         return reader;
     }
     HarnessReader *reader = context ? &context->reader : &lone_reader;

@@ -271,15 +271,37 @@ static void intercept_once(void)
     INTERCEPT(epoxy_glPopAttrib);
 }
 
-void harness_redirect_begin(HarnessRedirection *redirection, HarnessWindowImages *draw, HarnessWindowImages *read)
+static bool draws_nowhere(GLuint framebuffer)
 {
-    if (!draw && !read && !redirection->draw && !redirection->read)
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    return harness_driver_integer(GL_DRAW_BUFFER0) == GL_NONE;
+}
+
+/* A framebuffer object has a draw buffer of its own, where a context has one for all its windows. */
+static void carry_draw_buffer(const HarnessRedirection *before, HarnessRedirection *now)
+{
+    if (!has_read_binding())
+        return;
+    if (before->draw || (before->has_window && now->has_window))
+        now->draws_nowhere = draws_nowhere(before->draw);
+    if (!now->has_window || draws_nowhere(now->draw) == now->draws_nowhere)
+        return;
+    GLenum buffer = now->draws_nowhere ? GL_NONE : now->draw ? GL_COLOR_ATTACHMENT0 : GL_BACK;
+    epoxy_is_desktop_gl() ? glDrawBuffer(buffer) : glDrawBuffers(1, &buffer);
+}
+
+void harness_redirect_begin(HarnessRedirection *redirection, bool has_window, HarnessWindowImages *draw,
+                            HarnessWindowImages *read)
+{
+    HarnessRedirection before = *redirection;
+    redirection->has_window = has_window;
+    if (!draw && !read && !before.draw && !before.read && !before.draws_nowhere)
         return;
     intercept_once();
-    HarnessRedirection before = *redirection;
     redirection->draw = draw ? harness_window_images_framebuffer(draw) : 0;
     redirection->read = read ? harness_window_images_framebuffer(read) : 0;
     GLuint drawn = binding(GL_DRAW_FRAMEBUFFER), being_read = binding(GL_READ_FRAMEBUFFER);
+    carry_draw_buffer(&before, redirection);
     bind_both(!drawn || drawn == before.draw ? redirection->draw : drawn,
               !being_read || being_read == before.read ? redirection->read : being_read);
     windows = *redirection;

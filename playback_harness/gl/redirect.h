@@ -8,10 +8,13 @@
 /* A context's framebuffer objects that stand for its windows, or 0. Zeroed at first. */
 typedef struct {
     GLuint draw, read;
+    bool has_window;    /* of either kind, to draw to */
+    bool draws_nowhere; /* its draw buffer for windows was GL_NONE, when it last left one */
 } HarnessRedirection;
 
 /* Call once a context has become current, with its own `redirection`. The images are null for a window that is a
  * pbuffer, or for none. */
-void harness_redirect_begin(HarnessRedirection *redirection, HarnessWindowImages *draw, HarnessWindowImages *read);
+void harness_redirect_begin(HarnessRedirection *redirection, bool has_window, HarnessWindowImages *draw,
+                            HarnessWindowImages *read);
 /* Until the next begin, commands are left alone. Call before anything else changes the current context. */
 void harness_redirect_end(void);

@@ -5,9 +5,11 @@
 #include "tests/kit/gl_tiles.h"
 
 static GLuint slanted, textured, texture, pixels;
+static KitWindow other_window;
 
 static void setup(void)
 {
+    other_window = kit_window_create(16, 16);
     /* Edges through the centres of pixels, and derivatives, are what a flip changes. */
     slanted = kit_program(
         "uniform float turn;\n"
@@ -71,7 +73,10 @@ static void draw(int frame)
     glDeleteFramebuffers(1, &framebuffer);
     glDrawBuffers(1, &(GLenum){GL_NONE});
     draw_slanted(-0.9F);
+    /* The draw buffer belongs to the context, and not to the window. */
+    kit_make_current(other_window, kit.context);
     glDrawBuffers(1, &back);
+    kit_make_current(kit.window, kit.context);
     glReadBuffer(GL_BACK);
     call_what_a_window_refuses();
     draw_slanted(0.1F * (float)frame);

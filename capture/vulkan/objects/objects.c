@@ -43,9 +43,9 @@ void *objects_next(const LayerDevice *device, uint32_t class_index, size_t *curs
 
 void *objects_add(LayerDevice *device, uint32_t class_index, uint64_t handle, size_t size)
 {
-    LayerObject *twin = objects_find(device, class_index, handle);
-    if (twin) {
-        twin->copies++;
+    LayerObject *existing = objects_find(device, class_index, handle);
+    if (existing) {
+        existing->copies++;
         return NULL;
     }
     LayerObject *object = calloc(1, size);

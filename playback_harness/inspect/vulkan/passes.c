@@ -10,18 +10,18 @@
 
 typedef struct {
     HarnessRecord record;
-    VkRenderPass twin;
+    VkRenderPass loading; /* the copy that loads what the first stored */
     uint32_t attachment_count, subpass_count;
     uint32_t targets[]; /* the attachment that each subpass draws to first */
-} Twinned;
+} ResumablePass;
 
-static Twinned *add_twinned(VkDevice device, VkRenderPass pass, uint32_t attachments, uint32_t subpasses)
+static ResumablePass *add_resumable(VkDevice device, VkRenderPass pass, uint32_t attachments, uint32_t subpasses)
 {
-    Twinned *twinned = records_add(WATCHED(VK_OBJECT_TYPE_RENDER_PASS), (uint64_t)pass, device,
-                                   sizeof *twinned + subpasses * sizeof *twinned->targets);
-    twinned->attachment_count = attachments;
-    twinned->subpass_count = subpasses;
-    return twinned;
+    ResumablePass *resumable = records_add(WATCHED(VK_OBJECT_TYPE_RENDER_PASS), (uint64_t)pass, device,
+                                           sizeof *resumable + subpasses * sizeof *resumable->targets);
+    resumable->attachment_count = attachments;
+    resumable->subpass_count = subpasses;
+    return resumable;
 }
 
 static void check_attachment_count(uint32_t count)
@@ -31,7 +31,7 @@ static void check_attachment_count(uint32_t count)
 }
 
 /* The two versions of the command differ only in the names of their types. */
-#define CREATE_TWINS(command, Info, Attachment)                                                                        \
+#define CREATE_RESUMABLE(command, Info, Attachment)                                                                    \
     WATCHER(VkResult, command, VkDevice device, const Info *given, const VkAllocationCallbacks *allocator,             \
             VkRenderPass *pass)                                                                                        \
     {                                                                                                                  \
@@ -44,27 +44,27 @@ static void check_attachment_count(uint32_t count)
         }                                                                                                              \
         info.pAttachments = attachments;                                                                               \
         MUST(next_##command(device, &info, allocator, pass));                                                          \
-        Twinned *twinned = add_twinned(device, *pass, info.attachmentCount, info.subpassCount);                        \
+        ResumablePass *resumable = add_resumable(device, *pass, info.attachmentCount, info.subpassCount);              \
         for (uint32_t i = 0; i < info.subpassCount; i++) {                                                             \
             const void *depth = info.pSubpasses[i].pDepthStencilAttachment;                                            \
-            twinned->targets[i] =                                                                                      \
+            resumable->targets[i] =                                                                                    \
                 depth ? info.pSubpasses[i].pDepthStencilAttachment->attachment : VK_ATTACHMENT_UNUSED;                 \
             for (uint32_t j = info.pSubpasses[i].colorAttachmentCount; j-- > 0;)                                       \
                 if (info.pSubpasses[i].pColorAttachments[j].attachment != VK_ATTACHMENT_UNUSED)                        \
-                    twinned->targets[i] = info.pSubpasses[i].pColorAttachments[j].attachment;                          \
+                    resumable->targets[i] = info.pSubpasses[i].pColorAttachments[j].attachment;                        \
         }                                                                                                              \
         for (uint32_t i = 0; i < info.attachmentCount; i++) {                                                          \
             attachments[i].loadOp = attachments[i].stencilLoadOp = VK_ATTACHMENT_LOAD_OP_LOAD;                         \
             attachments[i].initialLayout = attachments[i].finalLayout;                                                 \
         }                                                                                                              \
-        return next_##command(device, &info, allocator, &twinned->twin);                                               \
+        return next_##command(device, &info, allocator, &resumable->loading);                                          \
     }
 
-CREATE_TWINS(vkCreateRenderPass, VkRenderPassCreateInfo, VkAttachmentDescription)
-CREATE_TWINS(vkCreateRenderPass2, VkRenderPassCreateInfo2, VkAttachmentDescription2)
-CREATE_TWINS(vkCreateRenderPass2KHR, VkRenderPassCreateInfo2, VkAttachmentDescription2)
+CREATE_RESUMABLE(vkCreateRenderPass, VkRenderPassCreateInfo, VkAttachmentDescription)
+CREATE_RESUMABLE(vkCreateRenderPass2, VkRenderPassCreateInfo2, VkAttachmentDescription2)
+CREATE_RESUMABLE(vkCreateRenderPass2KHR, VkRenderPassCreateInfo2, VkAttachmentDescription2)
 
-static Twinned *twinned_of(VkRenderPass pass)
+static ResumablePass *resumable_of(VkRenderPass pass)
 {
     return records_find(WATCHED(VK_OBJECT_TYPE_RENDER_PASS), (uint64_t)pass);
 }
@@ -72,8 +72,8 @@ static Twinned *twinned_of(VkRenderPass pass)
 WATCHER(void, vkDestroyRenderPass, VkDevice device, VkRenderPass pass, const VkAllocationCallbacks *allocator)
 {
     if (pass) {
-        next_vkDestroyRenderPass(device, twinned_of(pass)->twin, allocator);
-        records_remove(twinned_of(pass));
+        next_vkDestroyRenderPass(device, resumable_of(pass)->loading, allocator);
+        records_remove(resumable_of(pass));
     }
     next_vkDestroyRenderPass(device, pass, allocator);
 }
@@ -82,7 +82,7 @@ static void enter(VkCommandBuffer commands, const VkRenderPassBeginInfo *begin, 
 {
     HarnessOpenPass *pass = &recordings_find(commands)->pass;
     *pass = (HarnessOpenPass){.kind = IN_RENDER_PASS, .begin = *begin, .contents = contents};
-    memcpy(pass->views, layouts_views(begin), twinned_of(begin->renderPass)->attachment_count * sizeof(VkImageView));
+    memcpy(pass->views, layouts_views(begin), resumable_of(begin->renderPass)->attachment_count * sizeof(VkImageView));
     const VkRenderPassAttachmentBeginInfo *given =
         commands_find_in_chain(begin->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
     pass->imageless = given && given->attachmentCount;
@@ -166,7 +166,7 @@ void passes_track(void)
 HarnessVkSurface passes_target(const HarnessOpenPass *pass)
 {
     if (pass->kind == IN_RENDER_PASS) {
-        uint32_t attachment = twinned_of(pass->begin.renderPass)->targets[pass->subpass];
+        uint32_t attachment = resumable_of(pass->begin.renderPass)->targets[pass->subpass];
         return surfaces_of_view(attachment == VK_ATTACHMENT_UNUSED ? VK_NULL_HANDLE : pass->views[attachment]);
     }
     for (size_t i = 0; pass->kind != OUTSIDE_PASS && i < COUNT_OF(pass->attachments); i++)
@@ -180,7 +180,7 @@ void passes_suspend(HarnessRecording *recording)
     VkCommandBuffer commands = (VkCommandBuffer)recording->record.handle;
     const HarnessOpenPass *pass = &recording->pass;
     if (pass->kind == IN_RENDER_PASS) {
-        for (uint32_t i = pass->subpass + 1; i < twinned_of(pass->begin.renderPass)->subpass_count; i++)
+        for (uint32_t i = pass->subpass + 1; i < resumable_of(pass->begin.renderPass)->subpass_count; i++)
             next_vkCmdNextSubpass(commands, VK_SUBPASS_CONTENTS_INLINE);
         next_vkCmdEndRenderPass(commands);
     } else if (pass->kind != OUTSIDE_PASS) {
@@ -193,13 +193,13 @@ void passes_resume(HarnessRecording *recording)
     VkCommandBuffer commands = (VkCommandBuffer)recording->record.handle;
     HarnessOpenPass *pass = &recording->pass;
     if (pass->kind == IN_RENDER_PASS) {
-        const Twinned *twinned = twinned_of(pass->begin.renderPass);
+        const ResumablePass *resumable = resumable_of(pass->begin.renderPass);
         VkRenderPassAttachmentBeginInfo views = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO,
-                                                 .attachmentCount = twinned->attachment_count,
+                                                 .attachmentCount = resumable->attachment_count,
                                                  .pAttachments = pass->views};
         VkRenderPassBeginInfo begin = {.sType = pass->begin.sType,
                                        .pNext = pass->imageless ? &views : NULL,
-                                       .renderPass = twinned->twin,
+                                       .renderPass = resumable->loading,
                                        .framebuffer = pass->begin.framebuffer,
                                        .renderArea = pass->begin.renderArea};
         next_vkCmdBeginRenderPass(commands, &begin, pass->contents);

@@ -105,14 +105,14 @@ typedef struct {
     VkImageLayout layout;
     VkImageSubresourceLayers layers;
     VkOffset3D offset;
-} Source;
+} CopySource;
 
-static Source convert(VkCommandBuffer commands, Source from, VkFormat format, VkExtent3D extent)
+static CopySource convert(VkCommandBuffer commands, CopySource from, VkFormat format, VkExtent3D extent)
 {
-    Source to = {intermediate_for(commands, from.image->record.device, format, extent),
-                 VK_IMAGE_LAYOUT_GENERAL,
-                 {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                 {0}};
+    CopySource to = {intermediate_for(commands, from.image->record.device, format, extent),
+                     VK_IMAGE_LAYOUT_GENERAL,
+                     {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                     {0}};
     VkImage source = (VkImage)from.image->record.handle, converted = (VkImage)to.image->record.handle;
     VkOffset3D size = {(int32_t)extent.width, (int32_t)extent.height, 1};
     VkOffset3D end = {from.offset.x + size.x, from.offset.y + size.y, from.offset.z + 1};
@@ -126,7 +126,7 @@ static Source convert(VkCommandBuffer commands, Source from, VkFormat format, Vk
     return to;
 }
 
-static void copy_out(VkCommandBuffer commands, Source source, VkExtent3D extent, Copy *copy)
+static void copy_out(VkCommandBuffer commands, CopySource source, VkExtent3D extent, Copy *copy)
 {
     if (source.image->info.samples > 1)
         source = convert(commands, source, source.image->info.format, extent);
@@ -154,10 +154,10 @@ static void read_surface(VkCommandBuffer commands, HarnessVkSurface surface, Cop
     HarnessVkImage *image = surface.image;
     bool volume = image->info.imageType == VK_IMAGE_TYPE_3D;
     VkExtent3D extent = resources_image_extent(image, surface.level);
-    Source source = {image,
-                     VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
-                     {image->aspects & -image->aspects, surface.level, volume ? 0 : surface.layer, 1},
-                     {0, 0, volume ? (int32_t)surface.layer : 0}};
+    CopySource source = {image,
+                         VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                         {image->aspects & -image->aspects, surface.level, volume ? 0 : surface.layer, 1},
+                         {0, 0, volume ? (int32_t)surface.layer : 0}};
     copy->format =
         image->aspects & VK_IMAGE_ASPECT_COLOR_BIT ? plain_format_for(image->info.format) : image->info.format;
     copy->image =
