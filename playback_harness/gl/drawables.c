@@ -146,7 +146,7 @@ static void choose(ReplayWindow window, HarnessWindowUser user)
     bool has_pbuffer = try_pbuffer(window, user.is_es, &pbuffer);
     if (has_pbuffer && !shortfall(&pbuffer, true, &wanted))
         return;
-    HarnessWindowImages *images = harness_window_images_create(&wanted, user.context, user.share_group);
+    HarnessWindowImages *images = harness_window_images_create(&wanted, user.is_es, user.context, user.share_group);
     if (!images && !has_pbuffer)
         fail_to_make(&wanted);
     WindowInfo made = images ? harness_window_images_describe(images) : pbuffer;
@@ -199,10 +199,10 @@ void harness_drawables_forget(EGLContext context)
             harness_window_images_forget(window->images, context);
 }
 
-bool harness_drawables_own(int share_group, GLuint renderbuffer)
+bool harness_drawables_own(int share_group, GLenum kind, GLuint object)
 {
     for (ReplayWindow window = harness_drawables; window; window = window->next)
-        if (window->images && harness_window_images_own(window->images, share_group, renderbuffer))
+        if (window->images && harness_window_images_own(window->images, share_group, kind, object))
             return true;
     return false;
 }

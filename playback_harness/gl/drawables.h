@@ -32,5 +32,5 @@ void harness_drawables_resize(ReplayWindow window, int width, int height);
 void harness_drawables_destroy(ReplayWindow window);
 /* Call before a context is destroyed. */
 void harness_drawables_forget(EGLContext context);
-/* Whether this renderbuffer is part of a window, and not one of the frame's. */
-bool harness_drawables_own(int share_group, GLuint renderbuffer);
+/* Whether this GL_RENDERBUFFER or GL_TEXTURE is part of a window, and not one of the frame's. */
+bool harness_drawables_own(int share_group, GLenum kind, GLuint object);

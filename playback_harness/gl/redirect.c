@@ -5,6 +5,7 @@
 enum { MOST_DRAW_BUFFERS = 32 };
 
 static HarnessRedirection windows; /* of the current context; zero while commands are left alone */
+static HarnessRedirection *current;
 static HarnessWindowImages *read_images;
 
 static GLuint to_draw(GLuint framebuffer)
@@ -58,12 +59,15 @@ static void replace_zero(void)
         bind_both(to_draw(draw), to_read(read));
 }
 
+static bool is_compatibility_profile(void)
+{
+    return epoxy_is_desktop_gl() && (epoxy_gl_version() < 32 || harness_driver_integer(GL_CONTEXT_PROFILE_MASK) &
+                                                                    GL_CONTEXT_COMPATIBILITY_PROFILE_BIT);
+}
+
 static bool is_compiling(void)
 {
-    bool has_lists = epoxy_is_desktop_gl() &&
-                     (epoxy_gl_version() < 32 ||
-                      harness_driver_integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT);
-    return has_lists && harness_driver_integer(GL_LIST_INDEX);
+    return is_compatibility_profile() && harness_driver_integer(GL_LIST_INDEX);
 }
 
 /* A display list may run with any framebuffer bound, and then a buffer's own name tells which kind is meant. */
@@ -128,18 +132,59 @@ static void end_read(bool began)
         glBindFramebuffer(has_read_binding() ? GL_READ_FRAMEBUFFER : GL_FRAMEBUFFER, windows.read);
 }
 
-/* glPopAttrib gives its draw and read buffers to whatever is bound, unless they are of the other kind of framebuffer.
- * A window's name would be refused by the stand-in too, but an attachment's is not. */
-static void undo_popped_attachments(void)
+static uint32_t top_attribute_level(void)
+{
+    return 1U << (harness_driver_integer(GL_ATTRIB_STACK_DEPTH) & 31);
+}
+
+static void note_push(void)
 {
     if ((!windows.draw && !windows.read) || is_compiling())
         return;
-    bool several = harness_driver_integer(GL_DRAW_BUFFER1) != GL_NONE;
-    if (is_window(binding(GL_DRAW_FRAMEBUFFER)) &&
-        (several || harness_driver_integer(GL_DRAW_BUFFER) > GL_COLOR_ATTACHMENT0))
-        glDrawBuffer(GL_BACK);
-    if (is_window(binding(GL_READ_FRAMEBUFFER)) && harness_driver_integer(GL_READ_BUFFER) > GL_COLOR_ATTACHMENT0)
-        glReadBuffer(GL_BACK);
+    uint32_t level = top_attribute_level();
+    current->pushed_on_window &= ~level;
+    current->pushed_on_window |= is_window(binding(GL_DRAW_FRAMEBUFFER)) ? level : 0;
+}
+
+/* The draw and read buffers that were pushed on a window are refused by a framebuffer object, and the reverse. */
+static void pop_attributes(void)
+{
+    bool crosses = (windows.draw || windows.read) && !is_compiling() &&
+                   is_window(binding(GL_DRAW_FRAMEBUFFER)) != !!(current->pushed_on_window & top_attribute_level());
+    GLenum buffers[MOST_DRAW_BUFFERS], read = crosses ? (GLenum)harness_driver_integer(GL_READ_BUFFER) : GL_NONE;
+    GLint count = crosses ? harness_driver_integer(GL_MAX_DRAW_BUFFERS) : 0;
+    count = count < MOST_DRAW_BUFFERS ? count : MOST_DRAW_BUFFERS;
+    for (GLint i = 0; i < count; i++)
+        buffers[i] = (GLenum)harness_driver_integer(GL_DRAW_BUFFER0 + (GLenum)i);
+    glPopAttrib();
+    if (!crosses)
+        return;
+    HarnessRedirection kept = windows;
+    windows = (HarnessRedirection){0};
+    if (harness_driver_integer(GL_DRAW_BUFFER0) != GL_NONE || harness_driver_integer(GL_DRAW_BUFFER1) != GL_NONE)
+        glDrawBuffers(count, buffers);
+    if (harness_driver_integer(GL_READ_BUFFER) != GL_NONE)
+        glReadBuffer(read);
+    windows = kept;
+}
+
+/* With these, Mesa copies pixels by reading them. */
+static bool transfers_pixels(void)
+{
+    static const GLenum CHANNELS[][2] = {{GL_RED_SCALE, GL_RED_BIAS},
+                                         {GL_GREEN_SCALE, GL_GREEN_BIAS},
+                                         {GL_BLUE_SCALE, GL_BLUE_BIAS},
+                                         {GL_ALPHA_SCALE, GL_ALPHA_BIAS}};
+    if (!windows.read || !is_compatibility_profile())
+        return false;
+    bool changed = harness_driver_integer(GL_MAP_COLOR);
+    for (size_t i = 0; i < COUNT_OF(CHANNELS); i++) {
+        GLfloat scale = 1, bias = 0;
+        glGetFloatv(CHANNELS[i][0], &scale);
+        glGetFloatv(CHANNELS[i][1], &bias);
+        changed |= scale != 1 || bias != 0;
+    }
+    return changed;
 }
 
 static void hide_binding(GLenum name, GLint *value)
@@ -195,9 +240,8 @@ static void hide_binding(GLenum name, GLint *value)
     ROW(glReadnPixelsKHR, (a, b, c, d, e, f, g, h), \
         GLint a, GLint b, GLsizei c, GLsizei d, GLenum e, GLenum f, GLsizei g, void *h)
 
-/* Commands that copy pixels from the framebuffer, other than blits. */
+/* Commands that copy pixels from the framebuffer into a texture. */
 #define EACH_COPYING(ROW) \
-    ROW(glCopyPixels, (a, b, c, d, e), GLint a, GLint b, GLsizei c, GLsizei d, GLenum e) \
     ROW(glCopyTexImage1D, (a, b, c, d, e, f, g), GLenum a, GLint b, GLenum c, GLint d, GLint e, GLsizei f, GLint g) \
     ROW(glCopyTexImage2D, (a, b, c, d, e, f, g, h), \
         GLenum a, GLint b, GLenum c, GLint d, GLint e, GLsizei f, GLsizei g, GLint h) \
@@ -246,7 +290,8 @@ static void hide_binding(GLenum name, GLint *value)
 #define READING(call, arguments, ...)                                                                                  \
     INTERCEPTOR(epoxy_##call, bool began = begin_read(true); epoxy_##call arguments; end_read(began), __VA_ARGS__)
 #define COPYING(call, arguments, ...)                                                                                  \
-    INTERCEPTOR(epoxy_##call, bool began = begin_read(false); epoxy_##call arguments; end_read(began), __VA_ARGS__)
+    INTERCEPTOR(epoxy_##call, bool began = begin_read(transfers_pixels()); epoxy_##call arguments;                     \
+                end_read(began), __VA_ARGS__)
 #define UNBINDING(call, arguments, ...) INTERCEPTOR(epoxy_##call, epoxy_##call arguments; replace_zero(), __VA_ARGS__)
 #define INSTALL(call, ...) INTERCEPT(epoxy_##call);
 
@@ -254,8 +299,11 @@ EACH_CHANGED(CHANGED)
 EACH_READING(READING)
 EACH_COPYING(COPYING)
 EACH_UNBINDING(UNBINDING)
+INTERCEPTOR(epoxy_glCopyPixels, bool began = begin_read(false); glCopyPixels(x, y, width, height, type);
+            end_read(began), GLint x, GLint y, GLsizei width, GLsizei height, GLenum type)
 INTERCEPTOR(epoxy_glGetIntegerv, glGetIntegerv(name, values); hide_binding(name, values), GLenum name, GLint *values)
-INTERCEPTOR(epoxy_glPopAttrib, glPopAttrib(); undo_popped_attachments(), void)
+INTERCEPTOR(epoxy_glPopAttrib, pop_attributes(), void)
+INTERCEPTOR(epoxy_glPushAttrib, glPushAttrib(mask); note_push(), GLbitfield mask)
 
 static void intercept_once(void)
 {
@@ -267,7 +315,9 @@ static void intercept_once(void)
     EACH_READING(INSTALL)
     EACH_COPYING(INSTALL)
     EACH_UNBINDING(INSTALL)
+    INTERCEPT(epoxy_glCopyPixels);
     INTERCEPT(epoxy_glGetIntegerv);
+    INTERCEPT(epoxy_glPushAttrib);
     INTERCEPT(epoxy_glPopAttrib);
 }
 
@@ -305,6 +355,7 @@ void harness_redirect_begin(HarnessRedirection *redirection, bool has_window, Ha
     bind_both(!drawn || drawn == before.draw ? redirection->draw : drawn,
               !being_read || being_read == before.read ? redirection->read : being_read);
     windows = *redirection;
+    current = redirection;
     read_images = read;
 }
 

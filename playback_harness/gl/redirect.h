@@ -8,8 +8,9 @@
 /* A context's framebuffer objects that stand for its windows, or 0. Zeroed at first. */
 typedef struct {
     GLuint draw, read;
-    bool has_window;    /* of either kind, to draw to */
-    bool draws_nowhere; /* its draw buffer for windows was GL_NONE, when it last left one */
+    uint32_t pushed_on_window; /* a bit for each level of the attribute stack */
+    bool has_window;           /* of either kind, to draw to */
+    bool draws_nowhere;        /* its draw buffer for windows was GL_NONE, when it last left one */
 } HarnessRedirection;
 
 /* Call once a context has become current, with its own `redirection`. The images are null for a window that is a

@@ -17,13 +17,20 @@ typedef struct ContextFramebuffers {
     unsigned generations[COPIES]; /* of the storage that each has attached */
 } ContextFramebuffers;
 
+typedef struct {
+    bool exists;
+    GLint samples;
+    GLuint renderbuffers[PARTS];
+    GLuint view; /* a texture, in place of the colour renderbuffer; or 0 */
+} WindowStorage;
+
 struct HarnessWindowImages {
     WindowInfo wanted, made;
     GLenum formats[PARTS]; /* 0 for no depth or stencil */
-    bool flipped;
+    bool for_es, flipped;
     HarnessReader reader; /* keeps the share group alive */
     int share_group;
-    GLuint renderbuffers[COPIES][PARTS];
+    WindowStorage storage[COPIES];
     unsigned generation; /* from 1 */
     ContextFramebuffers *framebuffers;
 };
@@ -74,17 +81,50 @@ static void leave_reader(EglBinding before)
     harness_display_bind(before.context, before.draw, before.read);
 }
 
-/* In the reader. */
+/* Mesa keeps an sRGB window in linear storage, and only draws through an sRGB view; glCopyPixels shows the difference.
+ */
+static GLuint new_srgb_view(const HarnessWindowImages *images, GLint samples)
+{
+    const WindowInfo *info = &images->wanted;
+    GLenum target = samples ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D, linear = info->alpha_bits ? GL_RGBA8 : GL_RGB8;
+    GLuint storage, view;
+    glGenTextures(1, &storage);
+    glGenTextures(1, &view);
+    glBindTexture(target, storage);
+    if (samples)
+        glTexStorage2DMultisample(target, samples, linear, info->width, info->height, GL_TRUE);
+    else
+        glTexStorage2D(target, 1, linear, info->width, info->height);
+    glTextureView(view, target, storage, images->formats[COLOUR], 0, 1, 0, 1);
+    glDeleteTextures(1, &storage);
+    return view;
+}
+
+/* In the reader, as is the next. */
+static void release(HarnessWindowImages *images, WindowCopy copy)
+{
+    WindowStorage *storage = &images->storage[copy];
+    if (storage->exists) {
+        glDeleteRenderbuffers(PARTS, storage->renderbuffers);
+        glDeleteTextures(1, &storage->view);
+    }
+    *storage = (WindowStorage){0};
+}
+
 static void allocate(HarnessWindowImages *images, WindowCopy copy)
 {
     const WindowInfo *info = &images->wanted;
+    WindowStorage *storage = &images->storage[copy];
     GLint most = harness_driver_integer(GL_MAX_SAMPLES), samples = info->samples < most ? info->samples : most;
-    for (int part = 0; part < PARTS && images->formats[part]; part++) {
-        if (!images->renderbuffers[copy][part])
-            glGenRenderbuffers(1, &images->renderbuffers[copy][part]);
-        glBindRenderbuffer(GL_RENDERBUFFER, images->renderbuffers[copy][part]);
-        glRenderbufferStorageMultisample(GL_RENDERBUFFER, copy == DRAWN && samples > 1 ? samples : 0,
-                                         images->formats[part], info->width, info->height);
+    release(images, copy);
+    *storage = (WindowStorage){.exists = true, .samples = copy == DRAWN && samples > 1 ? samples : 0};
+    if (info->srgb && !images->for_es && epoxy_has_gl_extension("GL_ARB_texture_view"))
+        storage->view = new_srgb_view(images, storage->samples);
+    for (int part = storage->view ? DEPTH_STENCIL : COLOUR; part < PARTS && images->formats[part]; part++) {
+        glGenRenderbuffers(1, &storage->renderbuffers[part]);
+        glBindRenderbuffer(GL_RENDERBUFFER, storage->renderbuffers[part]);
+        glRenderbufferStorageMultisample(GL_RENDERBUFFER, storage->samples, images->formats[part], info->width,
+                                         info->height);
     }
     glBindRenderbuffer(GL_RENDERBUFFER, 0);
     images->generation++;
@@ -117,13 +157,18 @@ static bool can_flip(void)
 /* Leaves the current context's bindings as they were. */
 static void attach_copy(const HarnessWindowImages *images, WindowCopy copy, GLuint *framebuffer)
 {
-    const GLuint *parts = images->renderbuffers[copy];
+    const WindowStorage *storage = &images->storage[copy];
+    const GLuint *parts = storage->renderbuffers;
     GLuint draw = (GLuint)harness_driver_integer(GL_DRAW_FRAMEBUFFER_BINDING);
     GLuint read = (GLuint)harness_driver_integer(GL_READ_FRAMEBUFFER_BINDING);
     if (!*framebuffer)
         glGenFramebuffers(1, framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, *framebuffer);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, parts[COLOUR]);
+    if (storage->view)
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0,
+                               storage->samples ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D, storage->view, 0);
+    else
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, parts[COLOUR]);
     if (images->wanted.depth_bits)
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, parts[DEPTH_STENCIL]);
     if (images->wanted.stencil_bits)
@@ -213,7 +258,7 @@ GLuint harness_window_images_resolved(HarnessWindowImages *images, bool as_read_
     glFinish();
     EglBinding before = enter_reader(images);
     GLuint bound = (GLuint)harness_driver_integer(GL_DRAW_FRAMEBUFFER_BINDING);
-    if (!images->renderbuffers[RESOLVED][COLOUR])
+    if (!images->storage[RESOLVED].exists)
         allocate(images, RESOLVED);
     GLuint from = framebuffer_of(images, DRAWN), to = framebuffer_of(images, RESOLVED);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
@@ -226,13 +271,11 @@ GLuint harness_window_images_resolved(HarnessWindowImages *images, bool as_read_
     return framebuffer_of(images, RESOLVED);
 }
 
-static GLint size_of(GLuint renderbuffer, GLenum name)
+/* Of the bound framebuffer. */
+static GLint size_of(GLenum point, GLenum name)
 {
     GLint size = 0;
-    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
-    if (renderbuffer)
-        glGetRenderbufferParameteriv(GL_RENDERBUFFER, name, &size);
-    glBindRenderbuffer(GL_RENDERBUFFER, 0);
+    glGetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, point, name, &size);
     return size;
 }
 
@@ -241,7 +284,6 @@ static bool open_in_group(HarnessWindowImages *images, EGLContext share, int sha
 {
     images->reader = (HarnessReader){.egl = harness_display_new_reader(share)};
     images->share_group = share_group;
-    memset(images->renderbuffers, 0, sizeof images->renderbuffers);
     enter_reader(images);
     if (epoxy_gl_version() < 30)
         return false;
@@ -256,30 +298,31 @@ static bool open_in_group(HarnessWindowImages *images, EGLContext share, int sha
 static void close_in_group(HarnessWindowImages *images)
 {
     enter_reader(images);
-    for (int copy = 0; copy < COPIES && images->renderbuffers[copy][COLOUR]; copy++)
-        glDeleteRenderbuffers(PARTS, images->renderbuffers[copy]);
+    release(images, DRAWN);
+    release(images, RESOLVED);
     harness_window_images_forget(images, images->reader.egl);
     harness_display_bind(EGL_NO_CONTEXT, EGL_NO_SURFACE, EGL_NO_SURFACE);
     eglDestroyContext(harness_display, images->reader.egl);
 }
 
-HarnessWindowImages *harness_window_images_create(const WindowInfo *info, EGLContext share, int share_group)
+HarnessWindowImages *harness_window_images_create(const WindowInfo *info, bool for_es, EGLContext share,
+                                                  int share_group)
 {
     HarnessWindowImages *images = harness_allocate(sizeof *images);
-    *images = (HarnessWindowImages){.wanted = *info, .formats = {colour_format(info), depth_stencil_format(info)}};
+    *images = (HarnessWindowImages){
+        .wanted = *info, .for_es = for_es, .formats = {colour_format(info), depth_stencil_format(info)}};
     if (!open_in_group(images, share, share_group)) {
         harness_window_images_destroy(images);
         return NULL;
     }
-    const GLuint *parts = images->renderbuffers[DRAWN];
-    GLint samples = size_of(parts[COLOUR], GL_RENDERBUFFER_SAMPLES);
+    GLint samples = harness_driver_integer(GL_SAMPLES);
     images->made = (WindowInfo){
-        .red_bits = size_of(parts[COLOUR], GL_RENDERBUFFER_RED_SIZE),
-        .green_bits = size_of(parts[COLOUR], GL_RENDERBUFFER_GREEN_SIZE),
-        .blue_bits = size_of(parts[COLOUR], GL_RENDERBUFFER_BLUE_SIZE),
-        .alpha_bits = size_of(parts[COLOUR], GL_RENDERBUFFER_ALPHA_SIZE),
-        .depth_bits = size_of(parts[DEPTH_STENCIL], GL_RENDERBUFFER_DEPTH_SIZE),
-        .stencil_bits = size_of(parts[DEPTH_STENCIL], GL_RENDERBUFFER_STENCIL_SIZE),
+        .red_bits = size_of(GL_COLOR_ATTACHMENT0, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE),
+        .green_bits = size_of(GL_COLOR_ATTACHMENT0, GL_FRAMEBUFFER_ATTACHMENT_GREEN_SIZE),
+        .blue_bits = size_of(GL_COLOR_ATTACHMENT0, GL_FRAMEBUFFER_ATTACHMENT_BLUE_SIZE),
+        .alpha_bits = size_of(GL_COLOR_ATTACHMENT0, GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE),
+        .depth_bits = info->depth_bits ? size_of(GL_DEPTH_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE) : 0,
+        .stencil_bits = info->stencil_bits ? size_of(GL_STENCIL_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE) : 0,
         .samples = samples > 1 ? samples : 0,
         .srgb = info->srgb,
     };
@@ -306,11 +349,15 @@ bool harness_window_images_are_flipped(const HarnessWindowImages *images)
     return images->flipped;
 }
 
-bool harness_window_images_own(const HarnessWindowImages *images, int share_group, GLuint renderbuffer)
+bool harness_window_images_own(const HarnessWindowImages *images, int share_group, GLenum kind, GLuint object)
 {
-    for (int i = 0; share_group == images->share_group && i < COPIES * PARTS; i++)
-        if (images->renderbuffers[i / PARTS][i % PARTS] == renderbuffer)
+    for (int copy = 0; share_group == images->share_group && copy < COPIES; copy++) {
+        const WindowStorage *storage = &images->storage[copy];
+        if (kind == GL_TEXTURE
+                ? storage->view == object
+                : storage->renderbuffers[COLOUR] == object || storage->renderbuffers[DEPTH_STENCIL] == object)
             return true;
+    }
     return false;
 }
 
@@ -324,8 +371,8 @@ void harness_window_images_resize(HarnessWindowImages *images, int width, int he
     images->wanted.width = width;
     images->wanted.height = height;
     enter_reader(images);
-    for (WindowCopy copy = DRAWN; copy < COPIES && images->renderbuffers[copy][COLOUR]; copy++)
-        allocate(images, copy);
+    allocate(images, DRAWN);
+    release(images, RESOLVED);
     glFinish();
 }
 

@@ -14,13 +14,14 @@ typedef struct HarnessWindowImages HarnessWindowImages;
 
 /* In the group of `share`, which may be null. Null if the driver cannot draw to such renderbuffers. Leaves its own
  * context current, or none. */
-HarnessWindowImages *harness_window_images_create(const WindowInfo *info, EGLContext share, int share_group);
+HarnessWindowImages *harness_window_images_create(const WindowInfo *info, bool for_es, EGLContext share,
+                                                  int share_group);
 /* Accepts null. */
 void harness_window_images_destroy(HarnessWindowImages *images);
 /* The buffers as the driver made them. */
 WindowInfo harness_window_images_describe(const HarnessWindowImages *images);
 bool harness_window_images_are_flipped(const HarnessWindowImages *images);
-bool harness_window_images_own(const HarnessWindowImages *images, int share_group, GLuint renderbuffer);
+bool harness_window_images_own(const HarnessWindowImages *images, int share_group, GLenum kind, GLuint object);
 /* A context that has them, and is not the frame's. It lasts until they move. */
 HarnessReader *harness_window_images_reader(HarnessWindowImages *images);
 

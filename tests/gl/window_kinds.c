@@ -1,8 +1,10 @@
 /* All that tells a window from a framebuffer object, on the windows that some drivers have no pbuffer for: which way up
  * it is drawn, its buffers' names, reads from its samples, and calls that it refuses. */
-// variants: egl+compat+msaa egl+core+msaa+opaque egl+es+msaa egl+es+srgb egl+es+srgb+msaa+opaque
+// variants: egl+compat+msaa egl+compat+opaque egl+core+msaa+opaque egl+es+msaa egl+es+srgb egl+es+srgb+msaa+opaque
 // display: needed
 #include "tests/kit/gl_tiles.h"
+
+#include <string.h>
 
 static GLuint slanted, textured, texture, pixels;
 static KitWindow other_window;
@@ -53,6 +55,16 @@ static void call_what_a_window_refuses(void)
     glPushAttrib(GL_COLOR_BUFFER_BIT);
     glDeleteFramebuffers(1, &framebuffer);
     glPopAttrib();
+
+    /* The reverse: this clear must not reach the texture. */
+    glPushAttrib(GL_COLOR_BUFFER_BIT);
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+    glDrawBuffer(GL_NONE);
+    glPopAttrib();
+    glClear(GL_COLOR_BUFFER_BIT);
+    glDeleteFramebuffers(1, &framebuffer);
     glGetError();
 }
 
@@ -63,8 +75,11 @@ static void draw(int frame)
     glViewport(0, 0, KIT_WIDTH, KIT_HEIGHT);
     glClearColor(0.1F * (float)frame, 0.3F, 0.4F, 1);
     glClear(GL_COLOR_BUFFER_BIT);
-    if (desktop)
+    if (desktop) {
+        glEnable(GL_FRAMEBUFFER_SRGB);
         glClearNamedFramebufferfv(0, GL_COLOR, 0, (GLfloat[]){0.5F, 0.1F * (float)frame, 0.2F, 1});
+        glDisable(GL_FRAMEBUFFER_SRGB);
+    }
 
     /* To delete the bound framebuffer object binds the window. */
     GLuint framebuffer;
@@ -87,6 +102,16 @@ static void draw(int frame)
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, pixels);
         glTexSubImage2D(GL_TEXTURE_2D, 0, 26, 26, 4, 4, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    }
+    if (kit.options.profile == KIT_COMPAT) {
+        /* With a scale, Mesa 22 copies garbage from several samples. */
+        glPixelTransferf(GL_RED_SCALE, strstr((const char *)glGetString(GL_VERSION), "Mesa 22.") ? 1 : 0.5F);
+        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 24, 24, 28, 24, 8);
+        glPixelTransferf(GL_RED_SCALE, 1);
+        glUseProgram(0);
+        glWindowPos2i(64, 36);
+        glPixelZoom(2, 1);
+        glCopyPixels(36, 20, 14, 24, GL_COLOR);
     }
     glViewport(0, 32, 32, 32);
     glUseProgram(textured);

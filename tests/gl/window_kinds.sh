@@ -3,6 +3,6 @@
 expect 0 env -u DISPLAY "$project/build/replay" --dump dump --print checksums --print state
 assert_no_match 'may differ' "$WORK/err"
 assert_match $'^checksum\t1\twindow_1\t' "$WORK/out"
-assert_no_match $'^state\t[0-9]+\tframebuffer\tfbo_' "$WORK/out"
+assert_no_match $'^state\t1\tframebuffer\tfbo_' "$WORK/out"
 assert_exists dump/window_1.png
-assert_equal "$(find dump -name 'rbo_*')" ""
+assert_equal "$(find dump -name 'rbo_*' -o -name 'tex_id*')" ""

@@ -31,6 +31,8 @@ static bool dump_surface(HarnessSurface surface)
 
 static bool dump_texture(GLuint texture)
 {
+    if (harness_drawables_own(dumped_group, GL_TEXTURE, texture))
+        return true;
     for (GLint level = 0; glIsTexture(texture) && level < MOST_LEVELS; level++)
         for (GLint layer = 0; dump_surface((HarnessSurface){.texture = texture, .level = level, .layer = layer});)
             layer++;
@@ -39,7 +41,7 @@ static bool dump_texture(GLuint texture)
 
 static bool dump_renderbuffer(GLuint renderbuffer)
 {
-    if (!harness_drawables_own(dumped_group, renderbuffer))
+    if (!harness_drawables_own(dumped_group, GL_RENDERBUFFER, renderbuffer))
         dump_surface((HarnessSurface){.renderbuffer = renderbuffer});
     return glIsRenderbuffer(renderbuffer);
 }
