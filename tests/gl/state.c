@@ -5,6 +5,7 @@
  * chooses other changes; some of those crash Mesa 22 itself. */
 // variants: egl+compat egl+core egl+es
 // frames: 2 4
+// display: needed
 #include "tests/kit/gl_scramble.h"
 #include "tests/kit/gl_state.h"
 
