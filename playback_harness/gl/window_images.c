@@ -279,6 +279,18 @@ static GLint size_of(GLenum point, GLenum name)
     return size;
 }
 
+/* In the reader, which it leaves bound to them. What a frame does not draw should be the same on every run. */
+static bool allocate_cleared(HarnessWindowImages *images)
+{
+    allocate(images, DRAWN);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_of(images, DRAWN));
+    bool complete = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    glClearBufferfv(GL_COLOR, 0, (GLfloat[4]){0});
+    glClearBufferfi(GL_DEPTH_STENCIL, 0, 0, 0);
+    glFinish();
+    return complete;
+}
+
 /* Makes the reader and the storage, and leaves them bound. False if they cannot be drawn to. */
 static bool open_in_group(HarnessWindowImages *images, EGLContext share, int share_group)
 {
@@ -288,11 +300,7 @@ static bool open_in_group(HarnessWindowImages *images, EGLContext share, int sha
     if (epoxy_gl_version() < 30)
         return false;
     images->flipped = can_flip();
-    allocate(images, DRAWN);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_of(images, DRAWN));
-    bool complete = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
-    glFinish();
-    return complete;
+    return allocate_cleared(images);
 }
 
 static void close_in_group(HarnessWindowImages *images)
@@ -371,9 +379,8 @@ void harness_window_images_resize(HarnessWindowImages *images, int width, int he
     images->wanted.width = width;
     images->wanted.height = height;
     enter_reader(images);
-    allocate(images, DRAWN);
     release(images, RESOLVED);
-    glFinish();
+    allocate_cleared(images);
 }
 
 void harness_window_images_move(HarnessWindowImages *images, EGLContext share, int share_group)
