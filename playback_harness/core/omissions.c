@@ -12,8 +12,7 @@
 
 /* The warnings after which a call may lack what it needs; first those that say most. */
 static const char *const CODES[] = {"unsupported-call",  "unknown-command", "resource-not-bound",
-                                    "unknown-structure", "deleted-object",  "state-not-read",
-                                    "inexact-call",      "replay-stops",    NULL};
+                                    "unknown-structure", "replay-stops",    NULL};
 
 static struct {
     const char *const *code; /* of the warning being read, in CODES */

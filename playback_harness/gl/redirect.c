@@ -78,11 +78,18 @@ static GLuint bound_for(GLenum target)
     return !windows.draw && !windows.read ? 0 : is_compiling() ? EITHER_KIND : binding(target);
 }
 
+/* Mesa's pbuffers have only a front buffer. It answers to GL_BACK, but not for glClearBuffer; to GL_BACK_LEFT, always.
+ */
+static GLenum back_buffer(void)
+{
+    return epoxy_is_desktop_gl() ? GL_BACK_LEFT : GL_BACK;
+}
+
 /* A name that a window refuses becomes one that a framebuffer object refuses. */
 static GLenum buffer_of(GLuint framebuffer, GLenum buffer)
 {
     if (buffer == GL_NONE || (framebuffer != EITHER_KIND && !is_window(framebuffer)))
-        return buffer;
+        return buffer == GL_BACK ? back_buffer() : buffer;
     if (buffer == GL_BACK || buffer == GL_FRONT || buffer == GL_BACK_LEFT || buffer == GL_FRONT_LEFT ||
         buffer == GL_LEFT || buffer == GL_FRONT_AND_BACK)
         return GL_COLOR_ATTACHMENT0;
@@ -222,6 +229,8 @@ static void hide_binding(GLenum name, GLint *value)
     ROW(glFramebufferTexture2D, (unless_window(a), b, c, d, e), GLenum a, GLenum b, GLenum c, GLuint d, GLint e) \
     ROW(glFramebufferTexture2DEXT, (unless_window(a), b, c, d, e), GLenum a, GLenum b, GLenum c, GLuint d, GLint e) \
     ROW(glFramebufferTexture2DOES, (unless_window(a), b, c, d, e), GLenum a, GLenum b, GLenum c, GLuint d, GLint e) \
+    ROW(glFramebufferParameteri, (b == GL_FRAMEBUFFER_FLIP_Y_MESA ? unless_window(a) : a, b, c), \
+        GLenum a, GLenum b, GLint c) \
     ROW(glFramebufferTexture, (unless_window(a), b, c, d), GLenum a, GLenum b, GLuint c, GLint d) \
     ROW(glFramebufferTexture1D, (unless_window(a), b, c, d, e), GLenum a, GLenum b, GLenum c, GLuint d, GLint e) \
     ROW(glFramebufferTexture3D, (unless_window(a), b, c, d, e, f), \
@@ -336,7 +345,7 @@ static void carry_draw_buffer(const HarnessRedirection *before, HarnessRedirecti
         now->draws_nowhere = draws_nowhere(before->draw);
     if (!now->has_window || draws_nowhere(now->draw) == now->draws_nowhere)
         return;
-    GLenum buffer = now->draws_nowhere ? GL_NONE : now->draw ? GL_COLOR_ATTACHMENT0 : GL_BACK;
+    GLenum buffer = now->draws_nowhere ? GL_NONE : now->draw ? GL_COLOR_ATTACHMENT0 : back_buffer();
     epoxy_is_desktop_gl() ? glDrawBuffer(buffer) : glDrawBuffers(1, &buffer);
 }
 
@@ -345,9 +354,9 @@ void harness_redirect_begin(HarnessRedirection *redirection, bool has_window, Ha
 {
     HarnessRedirection before = *redirection;
     redirection->has_window = has_window;
+    intercept_once();
     if (!draw && !read && !before.draw && !before.read && !before.draws_nowhere)
         return;
-    intercept_once();
     redirection->draw = draw ? harness_window_images_framebuffer(draw) : 0;
     redirection->read = read ? harness_window_images_framebuffer(read) : 0;
     GLuint drawn = binding(GL_DRAW_FRAMEBUFFER), being_read = binding(GL_READ_FRAMEBUFFER);

@@ -1,6 +1,6 @@
 /* Makes a window's renderbuffers (window_images.h) answer as framebuffer 0, so that src/ and the rest of the harness
- * need not know of them. The commands that can tell a window from a framebuffer object are intercepted, from the first
- * time that there is such a window. */
+ * need not know of them. The commands that can tell a window from a framebuffer object are intercepted. With a
+ * pbuffer they are passed on, but for the name of its buffer. */
 #pragma once
 
 #include "gl/window_images.h"

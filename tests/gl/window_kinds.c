@@ -1,6 +1,6 @@
 /* All that tells a window from a framebuffer object, on the windows that some drivers have no pbuffer for: which way up
  * it is drawn, its buffers' names, reads from its samples, and calls that it refuses. */
-// variants: egl+compat+msaa egl+compat+opaque egl+core+msaa+opaque egl+es+msaa egl+es+srgb egl+es+srgb+msaa+opaque
+// variants: egl+compat+msaa egl+compat+opaque egl+core+depthless egl+core+msaa+opaque egl+es+msaa egl+es+srgb egl+es+srgb+msaa+opaque
 // display: needed
 #include "tests/kit/gl_tiles.h"
 
@@ -46,6 +46,8 @@ static void call_what_a_window_refuses(void)
     KIT_CHECK(glGetError() != GL_NO_ERROR);
     glDrawBuffers(2, (GLenum[]){GL_NONE, GL_COLOR_ATTACHMENT1});
     KIT_CHECK(glGetError() != GL_NO_ERROR);
+    glFramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_FLIP_Y_MESA, GL_FALSE);
+    KIT_CHECK(glGetError() != GL_NO_ERROR);
     if (kit.options.profile != KIT_COMPAT)
         return;
     GLuint framebuffer;
@@ -76,6 +78,7 @@ static void draw(int frame)
     glClearColor(0.1F * (float)frame, 0.3F, 0.4F, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     if (desktop) {
+        glDrawBuffer(GL_BACK);
         glEnable(GL_FRAMEBUFFER_SRGB);
         glClearNamedFramebufferfv(0, GL_COLOR, 0, (GLfloat[]){0.5F, 0.1F * (float)frame, 0.2F, 1});
         glDisable(GL_FRAMEBUFFER_SRGB);
@@ -118,4 +121,8 @@ static void draw(int frame)
     kit_draw_cover();
 }
 
-KIT_GL_CASE(.setup = setup, .draw = draw)
+int main(int argc, char **argv)
+{
+    bool depthless = argc > 1 && strstr(argv[1], "depthless");
+    return kit_gl_main(argc, argv, (KitCase){.no_depth = depthless, .setup = setup, .draw = draw});
+}
