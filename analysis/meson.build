@@ -97,7 +97,6 @@ analysis_sources = files(
   'tracking/words.c',
   'util/align.c',
   'util/picture.c',
-  'vulkan/bind_points.c',
   'vulkan/classic.c',
   'vulkan/cuts.c',
   'vulkan/descriptor_set.c',

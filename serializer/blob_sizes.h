@@ -1,3 +1,4 @@
+/* A project's blob-sizes.txt. */
 #pragma once
 
 #include "serializer/plan.h"

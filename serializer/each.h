@@ -1,3 +1,4 @@
+/* The serializer's loop over arrays of pointers. */
 #pragma once
 
 /* A loop over a GPtrArray that holds no null. The array may grow meanwhile. `break` acts as `continue`. */

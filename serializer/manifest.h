@@ -1,3 +1,4 @@
+/* A project's manifest.json. */
 #pragma once
 
 #include "serializer/assets.h"

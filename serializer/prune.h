@@ -1,3 +1,4 @@
+/* Leaves out of a project what its frame cannot reach. */
 #pragma once
 
 #include "serializer/capture.h"

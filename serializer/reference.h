@@ -1,3 +1,4 @@
+/* What the program itself showed or wrote, as files of its project. */
 #pragma once
 
 #include "serializer/capture.h"

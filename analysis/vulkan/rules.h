@@ -1,7 +1,7 @@
 /* What common/model/vulkan/analysis.rules says of a command, with its words turned into numbers. */
 #pragma once
 
-#include "analysis/vulkan/bind_points.h"
+#include "common/model/vulkan/bind_points.h"
 #include "common/model/vulkan_model.h"
 
 #define VULKAN_CLASS(name) (&vulkan_api.classes[CLASS_##name])

@@ -63,7 +63,7 @@ static uint64_t padded(uint64_t size)
 static void destroy_writer(Writer *writer)
 {
     if (writer)
-        writer_finish(writer);
+        record_writer_finish(writer);
     free(writer);
 }
 

@@ -1,6 +1,7 @@
 generator_dep = declare_dependency(
   sources: files(
     'generator/allowlist.c',
+    'generator/base.c',
     'generator/emit_formats.c',
     'generator/emit_header.c',
     'generator/emit_tables.c',

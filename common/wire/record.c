@@ -11,7 +11,7 @@ typedef struct Link {
     const struct Link *next;
 } Link;
 
-void *writer_extend(Writer *writer, size_t size)
+void *record_writer_extend(Writer *writer, size_t size)
 {
     size_t padded = (size + 7) & ~(size_t)7;
     writer->failed |= size > SIZE_MAX / 4;
@@ -32,7 +32,7 @@ void *writer_extend(Writer *writer, size_t size)
     return room;
 }
 
-void writer_finish(Writer *writer)
+void record_writer_finish(Writer *writer)
 {
     free(writer->bytes);
     writer->bytes = NULL;
@@ -42,7 +42,7 @@ void writer_finish(Writer *writer)
 
 static void put(Writer *writer, const void *bytes, size_t size)
 {
-    void *room = writer_extend(writer, size);
+    void *room = record_writer_extend(writer, size);
     if (room && size)
         memcpy(room, bytes, size);
 }
@@ -66,18 +66,18 @@ static uint64_t number_in(const void *holder, const Field *field)
     return number ? model_load(field->type, number) : 0;
 }
 
-uint64_t site_number(const Site *site, FieldId field_name)
+uint64_t record_site_number(const Site *site, FieldId field_name)
 {
     int index = model_field(site->type, field_name);
     return index < 0 ? 0 : number_in(site->holder, &site->type->fields[index]);
 }
 
-const void *site_pointer(const Site *site)
+const void *record_site_pointer(const Site *site)
 {
     return pointer_in(site->holder, site->field);
 }
 
-const void *site_holder(const Site *site, const Type *type)
+const void *record_site_holder(const Site *site, const Type *type)
 {
     while (site && site->type != type)
         site = site->outer;
@@ -157,10 +157,10 @@ static void encode_pointers(Writer *writer, const Site *site, const Type *type, 
 static void encode_pointer(Writer *writer, const Site *site, Extent extent)
 {
     const Field *field = site->field;
-    const void *pointer = extent.data ? extent.data : site_pointer(site);
+    const void *pointer = extent.data ? extent.data : record_site_pointer(site);
     const Type *type = extent.type ? extent.type : field->type;
     if (extent.kind == EXTENT_OFFSET) {
-        put_tail(writer, TAIL_OFFSET, NULL, (uintptr_t)site_pointer(site));
+        put_tail(writer, TAIL_OFFSET, NULL, (uintptr_t)record_site_pointer(site));
         return;
     }
     if (!pointer || extent.kind == EXTENT_IGNORED) {

@@ -77,11 +77,11 @@ typedef struct Writer {
 /* Appends the payload of one call. */
 void record_encode(Writer *writer, const Command *command, const void *arguments);
 /* Appends `size` bytes, padded to 8, and returns where they are until the next append; null after a failure. */
-void *writer_extend(Writer *writer, size_t size);
-void writer_finish(Writer *writer);
+void *record_writer_extend(Writer *writer, size_t size);
+void record_writer_finish(Writer *writer);
 
 /* For measure functions that serve many commands. They return 0 or null if the holder has no such field. */
-uint64_t site_number(const Site *site, FieldId field_name);
-const void *site_pointer(const Site *site);
+uint64_t record_site_number(const Site *site, FieldId field_name);
+const void *record_site_pointer(const Site *site);
 /* The nearest holder of this type, from the site outward. */
-const void *site_holder(const Site *site, const Type *type);
+const void *record_site_holder(const Site *site, const Type *type);

@@ -1,5 +1,5 @@
-/* Vulkan as the harness itself calls it: loading the commands, intercepting them, and checking their results. No
- * function of the Vulkan harness begins as a variable of src/ may, such as with pass_ or device_. */
+/* Vulkan as the harness itself calls it: loading the commands, intercepting them, and checking their results. The
+ * variables of src/ begin with prefixes such as pass_ and device_, so the harness's functions avoid those. */
 #pragma once
 
 /* The harness's own copies and draws are not events. */

@@ -1,27 +1,27 @@
 #include "serializer/gl/command.h"
 
 static const char *const TRACKS_WORDS[TRACKS_COUNT] = {
-    [TRACKS_ACTIVE_PROGRAM] = "active_program",
-    [TRACKS_ACTIVE_TEXTURE] = "active_texture",
-    [TRACKS_ATTACH] = "attach",
-    [TRACKS_BIND] = "bind",
-    [TRACKS_BUFFER] = "buffer",
-    [TRACKS_CREATED_TEXTURE] = "created_texture",
-    [TRACKS_ELEMENT_BUFFER] = "element_buffer",
-    [TRACKS_FRAMEBUFFER] = "framebuffer",
-    [TRACKS_LIMITS] = "limits",
-    [TRACKS_LIST_BASE] = "list_base",
-    [TRACKS_MAP] = "map",
-    [TRACKS_MATRIX_MODE] = "matrix_mode",
-    [TRACKS_POP] = "pop",
-    [TRACKS_POP_CLIENT] = "pop_client",
-    [TRACKS_PUSH] = "push",
-    [TRACKS_PUSH_CLIENT] = "push_client",
-    [TRACKS_STORAGE] = "storage",
-    [TRACKS_TEXTURE] = "texture",
-    [TRACKS_TEXTURES] = "textures",
-    [TRACKS_WRITABLE] = "writable",
-    [TRACKS_WRITE_MAPPED] = "write_mapped",
+    [TRACKS_ACTIVE_PROGRAM] = VALUE_tracks_active_program,
+    [TRACKS_ACTIVE_TEXTURE] = VALUE_tracks_active_texture,
+    [TRACKS_ATTACH] = VALUE_tracks_attach,
+    [TRACKS_BIND] = VALUE_tracks_bind,
+    [TRACKS_BUFFER] = VALUE_tracks_buffer,
+    [TRACKS_CREATED_TEXTURE] = VALUE_tracks_created_texture,
+    [TRACKS_ELEMENT_BUFFER] = VALUE_tracks_element_buffer,
+    [TRACKS_FRAMEBUFFER] = VALUE_tracks_framebuffer,
+    [TRACKS_LIMITS] = VALUE_tracks_limits,
+    [TRACKS_LIST_BASE] = VALUE_tracks_list_base,
+    [TRACKS_MAP] = VALUE_tracks_map,
+    [TRACKS_MATRIX_MODE] = VALUE_tracks_matrix_mode,
+    [TRACKS_POP] = VALUE_tracks_pop,
+    [TRACKS_POP_CLIENT] = VALUE_tracks_pop_client,
+    [TRACKS_PUSH] = VALUE_tracks_push,
+    [TRACKS_PUSH_CLIENT] = VALUE_tracks_push_client,
+    [TRACKS_STORAGE] = VALUE_tracks_storage,
+    [TRACKS_TEXTURE] = VALUE_tracks_texture,
+    [TRACKS_TEXTURES] = VALUE_tracks_textures,
+    [TRACKS_WRITABLE] = VALUE_tracks_writable,
+    [TRACKS_WRITE_MAPPED] = VALUE_tracks_write_mapped,
 };
 
 static int parameter_of_class(const Command *command, const ObjectClass *object_class)
@@ -50,9 +50,11 @@ static void read_edits(CommandRules *rules, const Command *command)
             rules->edits = &gl_api.classes[i];
     if (!rules->edits)
         return;
-    rules->effect = g_str_equal(effect, "remake")  ? EFFECT_REMAKE
-                    : g_str_equal(effect, "state") ? EFFECT_STATE
-                                                   : EFFECT_CONTENTS;
+    g_assert(g_strv_contains((const char *[]){VALUE_effect_remake, VALUE_effect_state, VALUE_effect_contents, NULL},
+                             effect));
+    rules->effect = g_str_equal(effect, VALUE_effect_remake)  ? EFFECT_REMAKE
+                    : g_str_equal(effect, VALUE_effect_state) ? EFFECT_STATE
+                                                              : EFFECT_CONTENTS;
     rules->subject = parameter_named(command, model_attribute(command, ATTRIBUTE_subject));
     if (rules->subject < 0)
         rules->subject = parameter_of_class(command, rules->edits);
@@ -80,8 +82,9 @@ static void read_rules(CommandRules *rules, const Command *command)
         .family = g_quark_from_static_string(family ? family : command->canonical->name),
         .tracks = read_tracks(model_attribute(command, ATTRIBUTE_tracks)),
     };
+    g_assert(!fills || g_str_equal(fills, VALUE_fills_pack) || g_str_equal(fills, VALUE_fills_query));
     if (fills)
-        rules->fills = g_str_equal(fills, "pack") ? GL_PIXEL_PACK_BUFFER : GL_QUERY_BUFFER;
+        rules->fills = g_str_equal(fills, VALUE_fills_pack) ? GL_PIXEL_PACK_BUFFER : GL_QUERY_BUFFER;
     read_edits(rules, command);
 }
 

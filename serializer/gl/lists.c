@@ -241,8 +241,14 @@ static void define_stand_in(GlLowering *gl, LoweredContext *context, Object *sta
 /* In a list, a draw from arrays is kept as its vertices, and the last one's values stay current. */
 static void touch_current_values(LoweredContext *context)
 {
-    static const char *const FAMILIES[] = {"color",          "secondary_color",    "normal",   "index", "edge_flag",
-                                           "fog_coordinate", "texture_coordinate", "attribute"};
+    static const char *const FAMILIES[] = {VALUE_state_color,
+                                           VALUE_state_secondary_color,
+                                           VALUE_state_normal,
+                                           VALUE_state_index,
+                                           VALUE_state_edge_flag,
+                                           VALUE_state_fog_coordinate,
+                                           VALUE_state_texture_coordinate,
+                                           VALUE_state_attribute};
     for (size_t i = 0; i < COUNT_OF(FAMILIES); i++)
         state_touch_family(context, FAMILIES[i]);
 }

@@ -1,5 +1,6 @@
 #include "serializer/gl/state.h"
 
+#include "common/model/gl/capabilities.h"
 #include "serializer/gl/bindings.h"
 
 /* Stands for every unit or key. SOME is noted beside each particular one, for those who ask about every one. */
@@ -26,13 +27,6 @@ static const struct {
     {CMD_glMatrixMode, GL_MODELVIEW},
 };
 
-/* What glEnable sets for the active texture unit alone. */
-static const GLenum UNIT_CAPABILITIES[] = {
-    GL_TEXTURE_1D,       GL_TEXTURE_2D,       GL_TEXTURE_3D,        GL_TEXTURE_4D_SGIS,      GL_TEXTURE_1D_ARRAY,
-    GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_RECTANGLE, GL_TEXTURE_EXTERNAL_OES, GL_TEXTURE_GEN_S,
-    GL_TEXTURE_GEN_T,    GL_TEXTURE_GEN_R,    GL_TEXTURE_GEN_Q,     GL_TEXTURE_GEN_STR_OES,  GL_TEXTURE_COLOR_TABLE_SGI,
-};
-
 static void *key_of(GQuark family, unsigned unit, unsigned key)
 {
     return GSIZE_TO_POINTER((uint64_t)family << 32 | (uint64_t)unit << 16 | key);
@@ -43,10 +37,7 @@ static bool is_per_unit(const Call *call)
     unsigned command = command_of(call);
     if (command != CMD_glEnable && command != CMD_glDisable)
         return call->command->traits & TRAIT_per_unit;
-    for (size_t i = 0; i < COUNT_OF(UNIT_CAPABILITIES); i++)
-        if (UNIT_CAPABILITIES[i] == value_bits(call->args))
-            return true;
-    return false;
+    return gl_capabilities_is_per_unit(value_bits(call->args));
 }
 
 /* A matrix command with a mode of its own names a texture's matrix by the unit. */
@@ -60,7 +51,7 @@ static StatePiece matrix_piece(GQuark family, const Call *call, unsigned unit, G
 
 static bool is_matrix(const CommandRules *rules)
 {
-    return rules->family == g_quark_from_static_string("matrix");
+    return rules->family == g_quark_from_static_string(VALUE_state_matrix);
 }
 
 /* Two keys may give one piece, which only keeps more defaults. */
@@ -104,9 +95,9 @@ static void touch_side_effects(const GlLowering *gl, LoweredContext *context, co
     bool disables = command == CMD_glDisable || command == CMD_glDisablei;
     /* While this is on, every colour sets the material too. */
     if ((enables || (disables && gl->in_frame)) && value_bits(call->args) == GL_COLOR_MATERIAL)
-        state_touch_family(context, "material");
+        state_touch_family(context, VALUE_state_material);
     if (command_rules(call->command)->tracks == TRACKS_ELEMENT_BUFFER)
-        state_touch_family(context, "bind_buffer");
+        state_touch_family(context, VALUE_state_bind_buffer);
     context->state->touches_all |= bindings_pops_earlier_push(gl, context, call);
 }
 

@@ -1,10 +1,9 @@
 #include "serializer/vulkan/omissions.h"
 
+#include "common/model/vulkan/bind_points.h"
 #include "serializer/object_table.h"
 #include "serializer/vulkan/command.h"
 #include "serializer/vulkan/spirv.h"
-
-enum { GRAPHICS, COMPUTE, BIND_POINTS };
 
 /* What a command buffer has bound for one kind of pipeline. */
 typedef struct PipelineBindings {
@@ -13,7 +12,7 @@ typedef struct PipelineBindings {
 } PipelineBindings;
 
 typedef struct CommandBufferState {
-    PipelineBindings points[BIND_POINTS];
+    PipelineBindings points[BIND_POINT_COUNT];
     bool has_indices, has_constants;
 } CommandBufferState;
 
@@ -89,24 +88,16 @@ static void add_inputs(Value *value, G_GNUC_UNUSED const Field *field, unsigned 
     inputs->pushed_addresses |= more.pushed_addresses;
 }
 
-/* A newer spelling of a command has the same fields in a structure. */
-static const Value *argument(const Call *call, FieldId name)
+static PipelineBindings *bindings_at(OmissionCheck *check, const BindPoint *point)
 {
-    return call_arg(call, name) ? call_arg(call, name) : value_member(&call->args[1], name);
-}
-
-static bool binds_for(const Call *call, unsigned point)
-{
-    const Value *named = argument(call, FIELD_pipelineBindPoint);
-    return !named ||
-           value_bits(named) == (point == GRAPHICS ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE);
+    return &check->bound.points[point - bind_points];
 }
 
 static uint64_t sets_given_by(const Call *call)
 {
-    const Value *single = argument(call, FIELD_set);
-    uint64_t first = value_bits(single ? single : argument(call, FIELD_firstSet)), sets = 0;
-    uint64_t count = single ? 1 : value_bits(argument(call, FIELD_descriptorSetCount));
+    const Value *single = call_arg(call, FIELD_set);
+    uint64_t first = value_bits(single ? single : call_arg(call, FIELD_firstSet)), sets = 0;
+    uint64_t count = single ? 1 : value_bits(call_arg(call, FIELD_descriptorSetCount));
     for (uint64_t set = first; set - first < count && set < SPIRV_MOST_SETS; set++)
         sets |= UINT64_C(1) << set;
     return sets;
@@ -119,21 +110,22 @@ static void follow_bindings(OmissionCheck *check, const Call *call)
         check->bound = (CommandBufferState){0};
     check->bound.has_indices |= (traits & TRAIT_gives_indices) != 0;
     check->bound.has_constants |= (traits & TRAIT_gives_constants) != 0;
-    for (unsigned point = 0; point < BIND_POINTS; point++) {
-        if (command_of(call) == CMD_vkCmdBindPipeline && binds_for(call, point))
-            check->bound.points[point].pipeline = value_object(call_arg(call, FIELD_pipeline));
-        else if ((traits & TRAIT_gives_sets) && binds_for(call, point))
-            check->bound.points[point].sets |= sets_given_by(call);
-    }
+    const Value *named = call_arg(call, FIELD_pipelineBindPoint);
+    const BindPoint *point = named ? bind_points_find(value_bits(named)) : NULL;
+    if (point && command_of(call) == CMD_vkCmdBindPipeline)
+        bindings_at(check, point)->pipeline = value_object(call_arg(call, FIELD_pipeline));
+    else if (point && (traits & TRAIT_gives_sets))
+        bindings_at(check, point)->sets |= sets_given_by(call);
 }
 
 /* The layer cannot see a command that it does not know, so what such a call bound shows only by its absence. */
 static const char *lack_of_binding(OmissionCheck *check, const Call *call)
 {
     uint64_t traits = call->command->traits;
-    if (!(traits & (TRAIT_needs_graphics_pipeline | TRAIT_needs_compute_pipeline)))
+    const BindPoint *runs = bind_points_find_word(model_attribute(call->command, ATTRIBUTE_runs_pipeline));
+    if (!runs)
         return NULL;
-    const PipelineBindings *point = &check->bound.points[traits & TRAIT_needs_compute_pipeline ? COMPUTE : GRAPHICS];
+    const PipelineBindings *point = bindings_at(check, runs);
     if (!point->pipeline)
         return "has no pipeline or shaders, since the call that bound them was left out";
     SpirvInputs inputs = needs_of(check, point->pipeline)->inputs;

@@ -20,6 +20,7 @@ refused analysis/diff/a.c serializer/plan.h 'analysis is not above serializer'
 refused capture/gl/track/a.h capture/vulkan/base/a.h 'capture/gl is not above capture/vulkan'
 refused playback_harness/gl/a.c inspect/events.h 'gl is not above playback_harness/inspect'
 refused serializer/gl/a.c serializer/load.h 'gl is not above serializer/load.c'
+refused capture/core/link.c capture/core/session.h 'link.c is not above capture/core/session.c'
 refused capture/new/a.c capture/os/hook.h 'give both new and os a place'
 refused common/util/a.c ../ir/value.h 'from the top folder'
 

@@ -37,7 +37,7 @@ static void assert_prints(unsigned command, const void *arguments, const char *e
     assert_string_equal(text->str, expected);
     for (size_t size = 0; size + 8 <= writer.size; size++)
         assert_null(decoded(&arena, command, &writer, size));
-    writer_finish(&writer);
+    record_writer_finish(&writer);
     arena_finish(&arena);
 }
 

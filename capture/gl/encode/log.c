@@ -6,7 +6,7 @@
 
 void gl_log_append(GlLog *log, const void *bytes, size_t size)
 {
-    void *room = size ? writer_extend(&log->writer, size) : NULL;
+    void *room = size ? record_writer_extend(&log->writer, size) : NULL;
     if (room)
         memcpy(room, bytes, size);
     if (log->writer.failed)
@@ -40,6 +40,6 @@ bool gl_log_entries_equal(const GlLogEntry *a, const GlLogEntry *b)
 
 void gl_log_finish(GlLog *log)
 {
-    writer_finish(&log->writer);
+    record_writer_finish(&log->writer);
     *log = (GlLog){0};
 }

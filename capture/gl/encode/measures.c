@@ -13,7 +13,7 @@
 
 static int64_t number(const Site *site, FieldId name)
 {
-    return (int64_t)site_number(site, name);
+    return (int64_t)record_site_number(site, name);
 }
 
 static Extent count_of(int64_t count)
@@ -100,10 +100,11 @@ Extent gl_measure_indices(const Site *site)
     GLenum type = (GLenum)number(site, FIELD_type);
     Extent extent = count_of(number(site, FIELD_count) * (int64_t)gl_type_size(type));
     if (!buffer)
-        return gl_memory_is_readable(site_pointer(site), extent.count) ? extent : (Extent){.kind = EXTENT_OFFSET};
+        return gl_memory_is_readable(record_site_pointer(site), extent.count) ? extent
+                                                                              : (Extent){.kind = EXTENT_OFFSET};
     gl_errors_suppress(recorder->context);
     extent.data = recorder->fetched =
-        gl_buffer_copy(recorder->context, buffer, (uintptr_t)site_pointer(site), extent.count);
+        gl_buffer_copy(recorder->context, buffer, (uintptr_t)record_site_pointer(site), extent.count);
     gl_errors_restore(recorder->context);
     return extent.data ? extent : (Extent){.kind = EXTENT_UNKNOWN};
 }
@@ -116,7 +117,8 @@ Extent gl_measure_indirect(const Site *site)
     int64_t count =
         model_field(site->type, FIELD_stride) < 0 ? 1 : number(site, FIELD_drawcount) + number(site, FIELD_primcount);
     size_t size = gl_measure_indirect_size(site->command, count, number(site, FIELD_stride));
-    return gl_memory_is_readable(site_pointer(site), size) ? gl_recorder_extent(size) : (Extent){.kind = EXTENT_OFFSET};
+    return gl_memory_is_readable(record_site_pointer(site), size) ? gl_recorder_extent(size)
+                                                                  : (Extent){.kind = EXTENT_OFFSET};
 }
 
 Extent gl_measure_modes(const Site *site)
@@ -141,7 +143,7 @@ Extent gl_measure_control_points(const Site *site)
 Extent gl_measure_marker(const Site *site)
 {
     int64_t length = number(site, FIELD_length);
-    const char *text = site_pointer(site);
+    const char *text = record_site_pointer(site);
     return count_of(length > 0 || !text ? length : (int64_t)strlen(text));
 }
 
@@ -170,7 +172,7 @@ static TransferBytes range_of(const GLint *store, size_t bits, TransferBox box)
 
 static int64_t dimension(const Site *site, FieldId name)
 {
-    return model_field(site->type, name) < 0 ? 1 : (int64_t)site_number(site, name);
+    return model_field(site->type, name) < 0 ? 1 : (int64_t)record_site_number(site, name);
 }
 
 static TransferBox box_of(const Site *site)
@@ -205,7 +207,7 @@ static TransferState transfer_of(const Site *site, bool packs)
 static Extent unpacked_extent(const Site *site, GLuint buffer, TransferBytes range)
 {
     GlRecorder *recorder = site->user;
-    const char *pointer = site_pointer(site);
+    const char *pointer = record_site_pointer(site);
     size_t size = range.end - range.begin;
     if (buffer && !recorder->self_contained)
         return (Extent){.kind = EXTENT_OFFSET};
@@ -234,7 +236,7 @@ static Extent measure_unpacked(const Site *site, size_t bits, TransferBox box)
 
 static size_t bits_of(const Site *site)
 {
-    return gl_pixels_bits((GLenum)site_number(site, FIELD_format), (GLenum)site_number(site, FIELD_type));
+    return gl_pixels_bits((GLenum)record_site_number(site, FIELD_format), (GLenum)record_site_number(site, FIELD_type));
 }
 
 Extent gl_measure_pixels(const Site *site)
@@ -260,7 +262,7 @@ Extent gl_measure_bitmap(const Site *site)
 Extent gl_measure_pixel_map(const Site *site)
 {
     const GlRecorder *recorder = site->user;
-    int64_t count = (int64_t)site_number(site, FIELD_mapsize);
+    int64_t count = (int64_t)record_site_number(site, FIELD_mapsize);
     if (recorder->extent)
         return *recorder->extent;
     return unpacked_extent(site, transfer_of(site, false).buffer,
@@ -279,7 +281,7 @@ Extent gl_measure_compressed(const Site *site)
         return *recorder->extent;
     TransferState transfer = transfer_of(site, false);
     const GLint *store = transfer.store;
-    int64_t size = (int64_t)site_number(site, FIELD_imageSize);
+    int64_t size = (int64_t)record_site_number(site, FIELD_imageSize);
     TransferBytes range = {0, size < 0 ? 0 : (size_t)size};
     if (store[STORE_BLOCK_SIZE] && store[STORE_BLOCK_WIDTH]) {
         GLint high = store[STORE_BLOCK_HEIGHT] ? store[STORE_BLOCK_HEIGHT] : store[STORE_BLOCK_WIDTH];
@@ -309,7 +311,8 @@ Extent gl_measure_read(const Site *site)
     if (transfer.buffer)
         return (Extent){.kind = EXTENT_OFFSET};
     if (model_field(site->type, FIELD_bufSize) >= 0)
-        return gl_recorder_extent((int64_t)site_number(site, FIELD_bufSize) < 0 ? 0 : site_number(site, FIELD_bufSize));
+        return gl_recorder_extent(
+            (int64_t)record_site_number(site, FIELD_bufSize) < 0 ? 0 : record_site_number(site, FIELD_bufSize));
     size_t bits = bits_of(site) ? bits_of(site) : 8 * sizeof(GLdouble[4]);
     return gl_recorder_extent(range_of(transfer.store, bits, box_of(site)).end);
 }

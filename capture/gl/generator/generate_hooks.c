@@ -3,20 +3,27 @@
  *   gl_driver.h    a macro for each command, so that the hook's own code calls the driver as any program would
  *   gl_hooks.c     for each hooked command, a function that packs its arguments; and the tables of call.h and routes.h
  *   gl_stubs.h     a line for each exported name, for stubs.S */
-#include "common/model/model.h"
+#include "common/model/gl_model.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const roles[] = {"before", "instead", "after", "record", "frame"};
+static const struct {
+    const char *member; /* of a command's handlers */
+    AttributeId key;
+} roles[] = {{"before", ATTRIBUTE_before},
+             {"instead", ATTRIBUTE_instead},
+             {"after", ATTRIBUTE_after},
+             {"record", ATTRIBUTE_record},
+             {"frame", ATTRIBUTE_frame}};
 
 static bool is_hooked(const Command *command)
 {
     if (command->traits & TRAIT_pseudo)
         return false;
     for (size_t i = 0; i < COUNT_OF(roles); i++)
-        if (model_attribute(command, model_name_id(roles[i])))
+        if (model_attribute(command, roles[i].key))
             return true;
     return command->support != SUPPORT_IGNORABLE;
 }
@@ -132,8 +139,8 @@ static void print_hooks(FILE *out)
             continue;
         fprintf(out, "    [%u] = {.invoke = invoke_%s", i, first_alike(command)->name);
         for (size_t role = 0; role < COUNT_OF(roles); role++)
-            if (model_attribute(command, model_name_id(roles[role])))
-                fprintf(out, ", .%s = %s", roles[role], model_attribute(command, model_name_id(roles[role])));
+            if (model_attribute(command, roles[role].key))
+                fprintf(out, ", .%s = %s", roles[role].member, model_attribute(command, roles[role].key));
         fputs("},\n", out);
     }
     fprintf(out, "};\nGlFunction *_Atomic gl_driver_functions[%u];\n", gl_api.command_count);

@@ -1,5 +1,5 @@
-/* The ends of display lists, and calls of them, where a glBegin may have held calls back (client_arrays.h). Call these
- * on the context's thread. */
+/* Records the end of a display list, and what follows a call of one. A list may begin or end a primitive, within which
+ * client_arrays.h holds calls back. Call these on the context's thread. */
 #pragma once
 
 #include "capture/gl/driver/call.h"

@@ -93,8 +93,9 @@ static GLuint name_at_target(GlRecorder *recorder, GLenum target)
 
 void gl_bindings_record_buffers(GlRecorder *recorder)
 {
-    for (size_t i = 0; indexed_targets[i].limit; i++)
-        for (GLint index = 0, count = gl_get_integer(indexed_targets[i].limit); index < count; index++)
+    for (size_t i = 0; i < COUNT_OF(indexed_targets); i++)
+        for (GLint index = 0, count = indexed_targets[i].limit ? gl_get_integer(indexed_targets[i].limit) : 0;
+             index < count; index++)
             gl_stale_bindings_check(recorder, CLASS_buffer,
                                     gl_bindings_record_range(recorder, indexed_targets[i].target, (GLuint)index), 0);
     /* Making a stand-in binds it, so all are made first. */

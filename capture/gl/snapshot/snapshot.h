@@ -1,5 +1,6 @@
-/* Reads a context back, and records it as ordinary calls. All of this folder runs on the context's own thread; but for
- * this file's and windows.h's, its functions are called between gl_errors_suppress() and gl_errors_restore().
+/* Reads a context back, and records it as ordinary calls. All of this folder runs on the context's own thread. This
+ * module and windows.h keep their own errors from the program. Call the others between gl_errors_suppress() and
+ * gl_errors_restore().
  *
  * Shared objects and windows are read through the helper (helper.h). What belongs to the context alone is read in the
  * context, which is left as it was. What cannot be read gets a warning, and a failure abandons the capture. */

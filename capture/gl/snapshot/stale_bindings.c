@@ -3,17 +3,17 @@
 #include "capture/gl/driver/get.h"
 #include "capture/gl/snapshot/names.h"
 
-enum { MOST_SUSPECTS = 32 };
+enum { MOST_BINDINGS = 32 };
 
-typedef struct SuspectBinding {
+typedef struct StaleBinding {
     uint32_t object_class;
     GLuint name;
     GLenum target, unit; /* each 0 where it has none */
-} SuspectBinding;
+} StaleBinding;
 
 typedef struct GlStaleBindings {
     unsigned count;
-    SuspectBinding suspects[MOST_SUSPECTS];
+    StaleBinding bindings[MOST_BINDINGS];
 } GlStaleBindings;
 
 const GlContextPart gl_stale_bindings_part = GL_PART(GlContext, stale_bindings, NULL);
@@ -39,8 +39,8 @@ void gl_stale_bindings_check(GlRecorder *recorder, uint32_t object_class, GLuint
         return;
     GLenum unit = object_class == CLASS_texture ? (GLenum)gl_get_integer(GL_ACTIVE_TEXTURE) : 0;
     GlStaleBindings *stale = context->stale_bindings;
-    if (stale->count < MOST_SUSPECTS)
-        stale->suspects[stale->count++] = (SuspectBinding){object_class, name, target, unit};
+    if (stale->count < MOST_BINDINGS)
+        stale->bindings[stale->count++] = (StaleBinding){object_class, name, target, unit};
     else
         warn_of_stale_binding(recorder, object_class, name);
 }
@@ -60,9 +60,9 @@ void gl_stale_bindings_check_feedback(GlRecorder *recorder, const GlObject *feed
 }
 
 /* The traits of the commands that use a binding without naming its target. */
-static uint64_t traits_using(const SuspectBinding *suspect)
+static uint64_t traits_using(const StaleBinding *binding)
 {
-    switch (suspect->object_class == CLASS_buffer ? suspect->target : 0) {
+    switch (binding->object_class == CLASS_buffer ? binding->target : 0) {
     case 0:
     case GL_DRAW_INDIRECT_BUFFER:
     case GL_DISPATCH_INDIRECT_BUFFER:
@@ -100,14 +100,14 @@ void gl_stale_bindings_follow(const GlCall *call)
     bool binds = command == CMD_glBindTexture || command == CMD_glBindBuffer || command == CMD_glBindBufferBase ||
                  command == CMD_glBindBufferRange;
     for (unsigned i = stale->count; call->takes_effect && i-- > 0;) {
-        const SuspectBinding *suspect = &stale->suspects[i];
-        bool named = names_target(call, suspect->target);
-        bool is_used = !binds && (named || (call->command->traits & traits_using(suspect)));
+        const StaleBinding *binding = &stale->bindings[i];
+        bool named = names_target(call, binding->target);
+        bool is_used = !binds && (named || (call->command->traits & traits_using(binding)));
         bool is_replaced = binds && named && !context->in_primitive &&
-                           (!suspect->unit || suspect->unit == (GLenum)gl_get_integer(GL_ACTIVE_TEXTURE));
+                           (!binding->unit || binding->unit == (GLenum)gl_get_integer(GL_ACTIVE_TEXTURE));
         if (is_used)
-            warn_of_stale_binding(context->frame, suspect->object_class, suspect->name);
+            warn_of_stale_binding(context->frame, binding->object_class, binding->name);
         if (is_used || is_replaced)
-            stale->suspects[i] = stale->suspects[--stale->count];
+            stale->bindings[i] = stale->bindings[--stale->count];
     }
 }

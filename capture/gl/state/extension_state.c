@@ -5,6 +5,7 @@
 #include "capture/gl/state/parameters.h"
 #include "capture/gl/state/settings.h"
 #include "capture/gl/state/texture_parameters.h"
+#include "common/model/gl/capabilities.h"
 
 #include <string.h>
 
@@ -70,7 +71,7 @@ static void try_capability(GlExtensionState *state, const Constant *constant)
         return;
     glGetError();
     glIsEnabled(name);
-    bool per_unit = strncmp(constant->name, "GL_TEXTURE_", strlen("GL_TEXTURE_")) == 0;
+    bool per_unit = gl_capabilities_is_per_unit(name);
     if (glGetError() == GL_NO_ERROR)
         add(state, (FoundState){.constant = constant, .scope = per_unit ? OF_UNIT : OF_CONTEXT});
 }

@@ -10,7 +10,7 @@ typedef struct EventUse {
 
 static void add(LayerRecording *recording, VkEvent event, bool sets)
 {
-    EventUse *use = writer_extend(&recording->events, sizeof *use);
+    EventUse *use = record_writer_extend(&recording->events, sizeof *use);
     if (use)
         *use = (EventUse){event, sets};
 }

@@ -48,7 +48,7 @@ bool recording_any_ended(uint64_t from, uint64_t to)
 
 static bool begin_entry(LayerRecording *recording, uint32_t command)
 {
-    RecordingEntry *entry = writer_extend(&recording->entries, sizeof *entry);
+    RecordingEntry *entry = record_writer_extend(&recording->entries, sizeof *entry);
     if (entry)
         *entry = (RecordingEntry){.command = (uint16_t)command};
     return entry != NULL;
@@ -72,7 +72,7 @@ void recording_add_unsupported(LayerRecording *recording, uint32_t command)
 
 static void append(Writer *list, const Writer *more)
 {
-    void *room = more->size ? writer_extend(list, more->size) : NULL;
+    void *room = more->size ? record_writer_extend(list, more->size) : NULL;
     if (room)
         memcpy(room, more->bytes, more->size);
 }
@@ -103,7 +103,7 @@ static void unpack(LayerRecording *recording)
     for (size_t at = 0; at < before.size;) {
         const RecordingEntry *entry = (const RecordingEntry *)(before.bytes + at);
         size_t size = sizeof *entry + entry->size;
-        void *copy = entry->packed ? NULL : writer_extend(&recording->entries, size);
+        void *copy = entry->packed ? NULL : record_writer_extend(&recording->entries, size);
         if (copy)
             memcpy(copy, entry, size);
         if (entry->packed)
@@ -111,12 +111,12 @@ static void unpack(LayerRecording *recording)
         at += size;
     }
     if (recording->entries.failed) {
-        writer_finish(&recording->entries);
+        record_writer_finish(&recording->entries);
         recording->entries = before;
         spool_abandon("memory ran out; try again with more");
         return;
     }
-    writer_finish(&before);
+    record_writer_finish(&before);
     recording->unpacked = recording->entries.size;
 }
 
@@ -163,9 +163,9 @@ static void discard(LayerRecording *recording)
         return;
     map_remove(&recordings, HANDLE(recording->handle));
     recording->handle = NULL;
-    writer_finish(&recording->entries);
-    writer_finish(&recording->transitions);
-    writer_finish(&recording->events);
+    record_writer_finish(&recording->entries);
+    record_writer_finish(&recording->transitions);
+    record_writer_finish(&recording->events);
     recording->spare = spares;
     spares = recording;
 }

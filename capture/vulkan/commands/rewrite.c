@@ -3,6 +3,7 @@
 #include "capture/vulkan/objects/descriptor.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/updates.h"
+#include "common/model/vulkan/bind_points.h"
 #include "common/util/arena.h"
 
 #include <stdlib.h>
@@ -79,16 +80,6 @@ void rewrite_push_template(LayerRecording *recording, uint32_t command, const vo
 
 #ifdef VK_KHR_maintenance6
 
-/* A command that names stages acts on every bind point that has one of them. */
-static const struct {
-    VkPipelineBindPoint point;
-    VkShaderStageFlags stages;
-} BIND_POINTS[] = {
-    {VK_PIPELINE_BIND_POINT_GRAPHICS,
-     VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT},
-    {VK_PIPELINE_BIND_POINT_COMPUTE, VK_SHADER_STAGE_COMPUTE_BIT},
-};
-
 /* VK_NV_per_stage_descriptor_set lets the program chain a description in place of the layout, which the classic
  * commands cannot say. */
 static bool has_layout(VkPipelineLayout layout)
@@ -98,16 +89,22 @@ static bool has_layout(VkPipelineLayout layout)
     return layout != VK_NULL_HANDLE;
 }
 
+/* A command that names stages acts on every bind point that has one of them. */
 void rewrite_bind_sets2(LayerRecording *recording, uint32_t command, const void *untyped)
 {
     (void)command;
     const vkCmdBindDescriptorSets2KHR_args *args = untyped;
     const VkBindDescriptorSetsInfoKHR *info = args->pBindDescriptorSetsInfo;
-    for (size_t i = 0; i < COUNT_OF(BIND_POINTS); i++) {
-        vkCmdBindDescriptorSets_args plain = {args->commandBuffer,      BIND_POINTS[i].point,     info->layout,
-                                              info->firstSet,           info->descriptorSetCount, info->pDescriptorSets,
-                                              info->dynamicOffsetCount, info->pDynamicOffsets};
-        if (info->stageFlags & BIND_POINTS[i].stages && has_layout(info->layout))
+    for (const BindPoint *point = bind_points; point->word; point++) {
+        vkCmdBindDescriptorSets_args plain = {args->commandBuffer,
+                                              point->value,
+                                              info->layout,
+                                              info->firstSet,
+                                              info->descriptorSetCount,
+                                              info->pDescriptorSets,
+                                              info->dynamicOffsetCount,
+                                              info->pDynamicOffsets};
+        if (info->stageFlags & point->stages && has_layout(info->layout))
             recording_add(recording, CMD_vkCmdBindDescriptorSets, &plain);
     }
 }
@@ -127,11 +124,11 @@ void rewrite_push_set2(LayerRecording *recording, uint32_t command, const void *
 {
     const vkCmdPushDescriptorSet2KHR_args *args = untyped;
     const VkPushDescriptorSetInfoKHR *info = args->pPushDescriptorSetInfo;
-    for (size_t i = 0; i < COUNT_OF(BIND_POINTS); i++) {
+    for (const BindPoint *point = bind_points; point->word; point++) {
         vkCmdPushDescriptorSetKHR_args plain = {
-            args->commandBuffer, BIND_POINTS[i].point,       info->layout,
-            info->set,           info->descriptorWriteCount, info->pDescriptorWrites};
-        if (info->stageFlags & BIND_POINTS[i].stages && has_layout(info->layout))
+            args->commandBuffer,        point->value,           info->layout, info->set,
+            info->descriptorWriteCount, info->pDescriptorWrites};
+        if (info->stageFlags & point->stages && has_layout(info->layout))
             recording_add(recording, push_command_for(command), &plain);
     }
 }

@@ -42,7 +42,7 @@ static void write_entry(const LayerRecording *recording, RecordingEntry *entry, 
     if (entry->size == 0)
         return;
     transcript->copy.size = 0;
-    void *copy = writer_extend(&transcript->copy, entry->size);
+    void *copy = record_writer_extend(&transcript->copy, entry->size);
     if (!copy) {
         spool_abandon("memory ran out; try again with more");
         return;
@@ -90,7 +90,7 @@ uint64_t transcript_record(LayerRecording *recording, uint32_t family)
     write_beginning(&transcript, recording);
     recording_visit(recording, submit_entry, &transcript);
     write_end(&transcript);
-    writer_finish(&transcript.copy);
+    record_writer_finish(&transcript.copy);
     if (recording->draft > frame_start)
         spool_withdraw(&vulkan_api, recording->draft);
     recording->draft = 0;
@@ -111,7 +111,7 @@ static void draft_locked(LayerRecording *recording)
     recording->drafted = recording_visit_from(recording, recording->drafted, write_entry, &transcript);
     if (recording->ended)
         write_end(&transcript);
-    writer_finish(&transcript.copy);
+    record_writer_finish(&transcript.copy);
 }
 
 void transcript_draft(LayerRecording *recording)

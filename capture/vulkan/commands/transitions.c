@@ -10,7 +10,7 @@ typedef struct LayoutTransition {
 
 static void add(LayerRecording *recording, VkImage image, VkImageSubresourceRange range, VkImageLayout layout)
 {
-    LayoutTransition *transition = writer_extend(&recording->transitions, sizeof *transition);
+    LayoutTransition *transition = record_writer_extend(&recording->transitions, sizeof *transition);
     if (transition)
         *transition = (LayoutTransition){image, range, layout};
 }

@@ -3,6 +3,7 @@
 #include "capture/core/spool_writer.h"
 #include "capture/vulkan/base/formats.h"
 #include "capture/vulkan/contents/samples.h"
+#include "common/model/vulkan_formats.h"
 
 #include <string.h>
 
@@ -107,15 +108,18 @@ const char *readback_image(LayerImage *image, uint32_t levels, LevelCallback *ta
     return failure;
 }
 
-static bool is_bgra(VkFormat format)
+/* Whether a texel is a byte for each of these channels, as a picture's is. */
+static bool is_bytes(VkFormat format, const char *channels)
 {
-    return format == VK_FORMAT_B8G8R8A8_UNORM || format == VK_FORMAT_B8G8R8A8_SRGB;
+    const VulkanFormat *layout = vulkan_format(format);
+    return layout->most_bits == 8 && (layout->numeric == VULKAN_UNORM || layout->numeric == VULKAN_SRGB) &&
+           strcmp(layout->channels, channels) == 0;
 }
 
 static void record_picture(LayerImage *image, const ImageLevel *level)
 {
     SpoolPicture picture = {image->info.extent.width, image->info.extent.height,
-                            is_bgra(image->info.format) ? PIXELS_BGRA : PIXELS_RGBA, false};
+                            is_bytes(image->info.format, "BGRA") ? PIXELS_BGRA : PIXELS_RGBA, false};
     spool_picture(&vulkan_api, picture, level->texels);
 }
 
@@ -153,8 +157,7 @@ const char *readback_picture(LayerImage *image)
     VkFormat format = image->info.format;
     if (!image_layout_holds_texels(image->layouts[0]))
         return "nothing was drawn into the image";
-    if (is_bgra(format) || format == VK_FORMAT_R8G8B8A8_UNORM || format == VK_FORMAT_R8G8B8A8_SRGB ||
-        !(image->info.usage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT))
+    if (is_bytes(format, "BGRA") || is_bytes(format, "RGBA") || !(image->info.usage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT))
         return readback_image(image, 1, record_picture);
     ScratchImage bytes;
     const char *failure =

@@ -2,6 +2,7 @@
 
 #include "capture/vulkan/base/formats.h"
 #include "capture/vulkan/samples_spirv.h"
+#include "common/model/vulkan_formats.h"
 
 #include <string.h>
 
@@ -157,8 +158,7 @@ static void pack(const SampleReader *reader, SampleGrid grid, size_t count, uint
 
 static bool has_24_bit_depth(const SampleReader *reader)
 {
-    return reader->aspect == VK_IMAGE_ASPECT_DEPTH_BIT &&
-           (reader->format == VK_FORMAT_X8_D24_UNORM_PACK32 || reader->format == VK_FORMAT_D24_UNORM_S8_UINT);
+    return reader->aspect == VK_IMAGE_ASPECT_DEPTH_BIT && vulkan_format(reader->format)->most_bits == 24;
 }
 
 /* A driver may turn 24 bits into a float by a rounded reciprocal. That makes far depths a step too deep, and they would

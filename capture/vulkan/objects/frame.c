@@ -28,7 +28,7 @@ void frame_record(LayerDevice *device, CallTag tag, uint32_t command, const void
         payload_link(COMMAND(command), writer.bytes, objects_rename, device);
         spool_payload(&vulkan_api, tag, command, writer.bytes, writer.size);
     }
-    writer_finish(&writer);
+    record_writer_finish(&writer);
 }
 
 void frame_record_ids(CallTag tag, uint32_t command, const void *args)

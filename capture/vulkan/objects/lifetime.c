@@ -39,7 +39,7 @@ void lifetime_describe(LayerObject *object, uint32_t command, const void *args, 
     } else {
         session_lost_track("Vulkan objects");
     }
-    writer_finish(&writer);
+    record_writer_finish(&writer);
 }
 
 static void *argument(const LayerCall *call, uint32_t index)

@@ -5,7 +5,7 @@
 #include "capture/vulkan/objects/passes.h"
 #include "common/model/vulkan_measures.h"
 
-#define HOLDER(site, name) ((const name *)site_holder(site, &vulkan_api.types[TYPE_##name]))
+#define HOLDER(site, name) ((const name *)record_site_holder(site, &vulkan_api.types[TYPE_##name]))
 
 static Extent only_if(bool used)
 {
@@ -35,7 +35,7 @@ static bool is_dynamic(const Site *site, VkDynamicState state)
 
 Extent measure_sample_mask(const Site *site)
 {
-    uint64_t samples = site_number(site, FIELD_rasterizationSamples) | site_number(site, FIELD_samples);
+    uint64_t samples = record_site_number(site, FIELD_rasterizationSamples) | record_site_number(site, FIELD_samples);
     if (is_dynamic(site, VK_DYNAMIC_STATE_SAMPLE_MASK_EXT))
         return only_if(false);
     return (Extent){.kind = EXTENT_COUNT, .count = samples > 32 ? 2 : 1};
@@ -194,7 +194,7 @@ Extent measure_rendering_formats(const Site *site)
 
 Extent measure_stipple(const Site *site)
 {
-    return only_if(
-        !is_dynamic(site, VK_DYNAMIC_STATE_LINE_STIPPLE_EXT) &&
-        (site_number(site, FIELD_stippledLineEnable) || is_dynamic(site, VK_DYNAMIC_STATE_LINE_STIPPLE_ENABLE_EXT)));
+    return only_if(!is_dynamic(site, VK_DYNAMIC_STATE_LINE_STIPPLE_EXT) &&
+                   (record_site_number(site, FIELD_stippledLineEnable) ||
+                    is_dynamic(site, VK_DYNAMIC_STATE_LINE_STIPPLE_ENABLE_EXT)));
 }

@@ -134,7 +134,7 @@ static void record_submit(LayerSubmission *submission)
         payload_link(COMMAND(call->command), copy.bytes, rename_in_submit, submission);
         spool_payload(&vulkan_api, frame_tag(NULL, PHASE_FRAME), call->command, copy.bytes, copy.size);
     }
-    writer_finish(&copy);
+    record_writer_finish(&copy);
 }
 
 /* The lock is kept throughout, so that no other thread's work comes between the contents and their use. The layer

@@ -90,6 +90,8 @@ static void emit_names(GString *out, const Registry *registry)
         emit_field_names(out, fields, declared->members);
     for (unsigned i = 0; i < registry->attribute_keys->len; i++)
         emit_name(out, keys, "ATTRIBUTE", registry->attribute_keys->pdata[i]);
+    EACH_VALUE (char, value, registry->attribute_values)
+        g_string_append_printf(out, "#define VALUE_%s \"%s\"\n", (char *)g_tree_node_key(value_node), value);
 }
 
 static void emit_traits(GString *out, const char *prefix, const GPtrArray *traits, unsigned first)

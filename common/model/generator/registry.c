@@ -42,6 +42,7 @@ void registry_init(Registry *registry, const char *name, const char *header_path
         .functions = new_tree(),
         .variants = new_tree(),
         .providers = new_tree(),
+        .attribute_values = new_tree(),
         .enumerant_aliases = g_hash_table_new(g_str_hash, g_str_equal),
         .declared_in_order = g_ptr_array_new(),
         .traits = g_ptr_array_new(),

@@ -46,7 +46,7 @@ typedef struct Member {
     const char *fixed; /* the size of an array in place, as a C expression */
     unsigned stars, count, flags, traits;
     bool is_const, string, opaque, bitfield;
-    /* Set by registry_resolve(). */
+    /* Set by resolve_registry(). */
     const Variant *variant;
     Shape shape;
     int length_index;
@@ -96,6 +96,7 @@ typedef struct Registry {
     const char *name;
     GHashTable *known; /* the identifiers of the header that projects compile against */
     GTree *enumerants, *groups, *classes, *declared, *functions, *variants, *providers;
+    GTree *attribute_values;       /* those that are plain words, by "key_value" */
     GHashTable *enumerant_aliases; /* from a former name to the present one */
     const Node *formats;           /* the registry's element; may be null */
     GPtrArray *declared_in_order, *traits, *structure_traits, *field_traits, *extension_traits, *attribute_keys,

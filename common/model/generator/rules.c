@@ -115,6 +115,9 @@ static void amend_function(const Rule *rule, Function *function)
             g_tree_insert(function->attributes, (char *)word->key, (char *)word->value);
             if (!g_ptr_array_find_with_equal_func(rule->registry->attribute_keys, word->key, g_str_equal, NULL))
                 g_ptr_array_add(rule->registry->attribute_keys, (char *)word->key);
+            if (!word->value[strspn(word->value, G_CSET_a_2_z G_CSET_DIGITS "_")])
+                g_tree_insert(rule->registry->attribute_values, g_strconcat(word->key, "_", word->value, NULL),
+                              (char *)word->value);
         } else
             function->traits =
                 with_trait(rule, rule->registry->traits, MOST_COMMAND_TRAITS, function->traits, word->key);

@@ -1,7 +1,8 @@
-/* An XML file as a tree. The generator is a short-lived build tool: it frees nothing, and ends at the first error. */
+/* An XML file as a tree. */
 #pragma once
 
-#include <glib.h>
+#include "common/model/generator/base.h"
+
 #include <stdbool.h>
 
 typedef struct Node {
@@ -23,6 +24,3 @@ bool xml_attribute_is(const Node *node, const char *key, const char *value);
 char *xml_text(const Node *node);
 /* The text of the first child with this tag, or null. */
 char *xml_child_text(const Node *node, const char *tag);
-
-char *read_file(const char *path);
-G_GNUC_NORETURN void die(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -1,8 +1,8 @@
-#include "analysis/vulkan/bind_points.h"
+#include "common/model/vulkan/bind_points.h"
 
 #include "common/model/vulkan_model.h"
 
-#include <glib.h>
+#include <string.h>
 
 const BindPoint bind_points[] = {
     {"graphics", VK_PIPELINE_BIND_POINT_GRAPHICS,
@@ -22,8 +22,8 @@ const BindPoint *bind_points_find(uint64_t value)
 
 const BindPoint *bind_points_find_word(const char *word)
 {
-    for (const BindPoint *point = bind_points; point->word; point++) {
-        if (g_strcmp0(point->word, word) == 0)
+    for (const BindPoint *point = bind_points; word && point->word; point++) {
+        if (strcmp(point->word, word) == 0)
             return point;
     }
     return NULL;
