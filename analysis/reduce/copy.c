@@ -1,7 +1,7 @@
 #include "analysis/reduce/copy.h"
 
-#include "common/project/format.h"
 #include "analysis/reduce/tidy.h"
+#include "common/project/format.h"
 #include "common/util/error.h"
 #include "common/util/files.h"
 #include "common/util/folder.h"

@@ -215,7 +215,7 @@ HarnessReader *harness_contexts_enter_reader(ReplayContext context, ReplayWindow
     set_aside();
     if (window && !window->is_chosen)
         prepare(window, harness_contexts.current ? harness_contexts.current : harness_contexts.contexts);
-    if (images_of(window)) {
+    if (window && window->images) {
         HarnessReader *reader = harness_window_images_reader(window->images);
         harness_display_bind(reader->egl, EGL_NO_SURFACE, EGL_NO_SURFACE);
         glBindFramebuffer(GL_FRAMEBUFFER, 0);

@@ -10,7 +10,7 @@ static struct {
     const char *name;
     void *pointer;
 } places[] = {
-#define COMMAND(name) {#name, (void *)&name},
+#define COMMAND(name) {#name, (void *)&(name)},
 #include "registry.h"
 };
 

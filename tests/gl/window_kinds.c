@@ -1,6 +1,7 @@
 /* All that tells a window from a framebuffer object, on the windows that some drivers have no pbuffer for: which way up
  * it is drawn, its buffers' names, reads from its samples, and calls that it refuses. */
-// variants: egl+compat+msaa egl+compat+opaque egl+core+depthless egl+core+msaa+opaque egl+es+msaa egl+es+srgb egl+es+srgb+msaa+opaque
+// variants: egl+compat+msaa egl+compat+opaque egl+core+depthless egl+core+msaa+opaque
+// variants: egl+es+msaa egl+es+srgb egl+es+srgb+msaa+opaque
 // display: needed
 #include "tests/kit/gl_tiles.h"
 

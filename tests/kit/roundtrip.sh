@@ -5,7 +5,7 @@
 # must build with no warning, and replay the program's own picture after one loop and after three.
 #
 # Comments at the start of a line in CASE.c adjust that:
-#   // variants: glx egl+es     a round trip for each, which is the program's argument
+#   // variants: glx egl+es     a round trip for each, which is the program's argument; may be repeated
 #   // frames: 1 3              the frames to capture (default 3)
 #   // warnings: CODE...        those that the manifest must have (default none)
 #   // options: WORD...         more for `frame2c capture`
@@ -28,7 +28,7 @@ directive() {
     sed -n "s|^// $1: *||p" "$case_file"
 }
 
-read -ra variants <<<"$(directive variants)"
+read -ra variants <<<"$(directive variants | xargs)"
 read -ra frames <<<"$(directive frames)"
 read -ra warnings <<<"$(directive warnings)"
 read -ra options <<<"$(directive options)"
