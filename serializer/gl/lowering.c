@@ -54,6 +54,16 @@ static void lower_not_captured(Capture *capture, Call *call)
     call->disabled = true;
 }
 
+/* The program may have tried until the fence was signalled. A replay tries once, and may be the slower. */
+static void lower_client_wait(Call *call)
+{
+    uint64_t result = value_bits(call_arg(call, FIELD_result));
+    if (result != GL_ALREADY_SIGNALED && result != GL_CONDITION_SATISFIED)
+        return;
+    value_set_bits(call_arg(call, FIELD_flags), GL_SYNC_FLUSH_COMMANDS_BIT);
+    value_set_bits(call_arg(call, FIELD_timeout), GL_TIMEOUT_IGNORED);
+}
+
 /* Returns whether the call made or deleted several names, and was emitted as one call for each. */
 static bool split_by_name(GlLowering *gl, LoweredContext *context, Call *call)
 {
@@ -81,6 +91,8 @@ static void lower_call(GlLowering *gl, Call *call)
     gl->in_frame = call->tag.phase == PHASE_FRAME;
     if (command_of(call) == CMD_not_captured)
         lower_not_captured(gl->capture, call);
+    if (command_of(call) == CMD_glClientWaitSync)
+        lower_client_wait(call);
     /* With no context current, a call of OpenGL's own does nothing. */
     if (command_of(call) == CMD_create_context)
         create_context(gl, call);

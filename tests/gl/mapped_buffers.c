@@ -1,5 +1,6 @@
 /* Writes through pointers, which no call reports. */
 // variants: glx+core egl+es
+// expect: glClientWaitSync\(fence\w*, GL_SYNC_FLUSH_COMMANDS_BIT, GL_TIMEOUT_IGNORED\)
 #include "tests/kit/gl_tiles.h"
 
 #include <string.h>

@@ -107,13 +107,13 @@ static VkResult list_offered(ExtensionSource source, uint32_t *count, VkExtensio
 static bool is_asked_by_create_device(void)
 {
     void *frames[8];
-    int count = backtrace(frames, COUNT_OF(frames));
     Dl_info hook, frame;
     const void *caller = NULL;
     if (!dladdr(&vulkan_api, &hook))
         return false;
-    /* Frame 0 is this function's, or that of a sanitizer's backtrace(). */
-    for (int i = 1; i < count && dladdr(frames[i], &frame); i++) {
+    /* Frame 0 is this function's, or that of a sanitizer's backtrace(). It looks one frame further each time, so that
+     * the unwinder never steps through the program's own: Wine's make it crash. */
+    for (int i = 1; i < (int)COUNT_OF(frames) && backtrace(frames, i + 1) > i && dladdr(frames[i], &frame); i++) {
         if (!caller && frame.dli_fbase == hook.dli_fbase)
             continue;
         if (caller && frame.dli_fbase != caller)

@@ -13,10 +13,28 @@ typedef struct OneFeature {
 
 static VkPhysicalDevice physical;
 
+/* vkEnumerateDeviceExtensionProperties, from a frame that crashes an unwinder, as Wine's system calls do. */
+VkResult enumerate_from_foreign_frame(VkPhysicalDevice device, const char *layer, uint32_t *count,
+                                      VkExtensionProperties *list);
+#ifdef __x86_64__
+__asm__(".text\n"
+        "enumerate_from_foreign_frame:\n"
+        ".cfi_startproc\n"
+        "push %rbp\n"
+        "xor %ebp, %ebp\n"
+        ".cfi_def_cfa %rbp, 16\n"
+        "call vkEnumerateDeviceExtensionProperties@PLT\n"
+        "pop %rbp\n"
+        "ret\n"
+        ".cfi_endproc\n");
+#else
+#define enumerate_from_foreign_frame vkEnumerateDeviceExtensionProperties
+#endif
+
 /* Those of the instance, until there is a physical device. */
 static VkResult list_extensions(uint32_t *count, VkExtensionProperties *list)
 {
-    return physical ? vkEnumerateDeviceExtensionProperties(physical, NULL, count, list)
+    return physical ? enumerate_from_foreign_frame(physical, NULL, count, list)
                     : vkEnumerateInstanceExtensionProperties(NULL, count, list);
 }
 
