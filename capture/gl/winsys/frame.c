@@ -19,12 +19,15 @@
 #include "capture/gl/track/unread_commands.h"
 
 #include <errno.h>
+#include <time.h>
 
 typedef struct GlJoining {
     uint32_t missed; /* the last capture that the context was too busy to join, and has warned of */
 } GlJoining;
 
 static _Atomic bool has_context;
+/* Threads that are taking their snapshot. A capture waits for them as it ends, or the rest would go to the next one. */
+static _Atomic unsigned joining_threads;
 static HOOK_THREAD_LOCAL bool is_presenting;
 
 static void finish_recorder(GlContext *context)
@@ -49,7 +52,7 @@ static void reset_frame(GlContext *context)
     *context->frame = (GlRecorder){.context = context, .tag = {.context = context->number, .phase = PHASE_FRAME}};
 }
 
-void gl_frame_join(GlContext *context, uint32_t capture)
+static void join(GlContext *context, uint32_t capture)
 {
     if (is_busy(context)) {
         if (context->joining->missed != capture)
@@ -69,6 +72,30 @@ void gl_frame_join(GlContext *context, uint32_t capture)
     gl_client_arrays_set_present(context, start.has_client_arrays);
     gl_record_feedback_begin_frame(context, start.has_open_feedback);
     gl_attribute_stacks_begin_frame(context);
+    errno = saved;
+}
+
+void gl_frame_join(GlContext *context, uint32_t capture)
+{
+    joining_threads++;
+    if (capture == gl_context_open_capture)
+        join(context, capture);
+    joining_threads--;
+}
+
+/* For a forked child, which has none of the other threads. */
+static void forget_joining_threads(void)
+{
+    joining_threads = 0;
+}
+
+/* Not for long, since they may need a lock that the program holds, such as Xlib's. Then the next capture is put off. */
+static void wait_for_joining_threads(void)
+{
+    enum { STEP_NS = 200000, MOST_STEPS = 10000 };
+    int saved = errno;
+    for (int step = 0; joining_threads && step < MOST_STEPS; step++)
+        nanosleep(&(struct timespec){.tv_nsec = STEP_NS}, NULL);
     errno = saved;
 }
 
@@ -104,12 +131,16 @@ void gl_frame_uses_foreign_image(const char *function)
 static const char *obstacle(void)
 {
     const GlContext *context = gl_thread.context;
+    if (joining_threads)
+        return "another thread is still taking its snapshot for the capture before";
     return context && is_busy(context) ? "the program is inside glBegin or glNewList" : NULL;
 }
 
 static void begin(void)
 {
     static uint32_t captures;
+    if (!captures)
+        pthread_atfork(NULL, NULL, forget_joining_threads);
     gl_unknown_commands_report(false);
     gl_unread_commands_report();
     gl_routes_hook_all(true);
@@ -139,6 +170,7 @@ static void end(Boundary boundary)
         gl_results_record(context);
     gl_thread.depth--;
     gl_context_open_capture = 0;
+    wait_for_joining_threads();
     gl_routes_hook_all(false);
     gl_unknown_commands_report(true);
     if (context) {
