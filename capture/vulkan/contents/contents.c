@@ -1,15 +1,13 @@
 #include "capture/vulkan/contents/contents.h"
 
+#include "capture/vulkan/contents/buffers.h"
+#include "capture/vulkan/contents/images.h"
 #include "capture/vulkan/contents/mapped.h"
-#include "capture/vulkan/contents/readback.h"
 #include "capture/vulkan/contents/transfer.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/lifetime.h"
 
-#include <string.h>
-
 static uint64_t submission;
-static uint64_t results_in; /* the start of the last frame that had any */
 
 static void for_each_resource(LayerDevice *device, void (*action)(LayerResource *resource))
 {
@@ -19,109 +17,6 @@ static void for_each_resource(LayerDevice *device, void (*action)(LayerResource 
         for (LayerResource *resource; (resource = objects_next(device, classes[i], &cursor));)
             action(resource);
     }
-}
-
-static void warn_unread(const LayerResource *resource, const char *why)
-{
-    spool_warn(&vulkan_api, WARNING_CONTENTS_NOT_READ, "%s%s%s is replayed without its contents: %s",
-               resource->object.class_index == CLASS_VkImage ? "an image" : "a buffer",
-               resource->object.label ? ", " : "", resource->object.label ? resource->object.label : "", why);
-}
-
-static bool is_host_coherent(const LayerResource *resource)
-{
-    return resource->memory && resource->memory->ever_mapped &&
-           resource->memory->properties & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-}
-
-static void record_buffer(LayerResource *buffer, const uint8_t *bytes, void *phase)
-{
-    size_t size = buffer->size;
-    for (uint64_t word; size >= sizeof word && !*(uint64_t *)memcpy(&word, bytes + size - sizeof word, sizeof word);)
-        size -= sizeof word;
-    upload_buffer_args args = {ID(VkBuffer, buffer), size, size ? bytes : NULL};
-    frame_record_ids(frame_tag(&buffer->object, *(Phase *)phase), CMD_upload_buffer, &args);
-}
-
-static void save_buffer(LayerResource *buffer, Phase phase)
-{
-    const uint8_t *shadow = buffer->memory->ever_mapped ? mapped_take_shadow(buffer, true) : NULL;
-    const char *failure = NULL;
-    if (shadow && is_host_coherent(buffer))
-        record_buffer(buffer, shadow, &phase);
-    else
-        failure = readback_buffer(buffer, record_buffer, &phase);
-    if (failure)
-        warn_unread(buffer, failure);
-}
-
-static void record_layout(LayerImage *image, VkImageSubresourceRange range)
-{
-    VkImageLayout layout = *image_layout(image, range.aspectMask, range.baseMipLevel, range.baseArrayLayer);
-    if (!image_layout_holds_texels(layout))
-        return;
-    image->resource.in_frame.blank = false;
-    CallTag tag = frame_tag(&image->resource.object, PHASE_STATE);
-    if (range.aspectMask == image->aspects && range.levelCount == image->info.mipLevels &&
-        range.layerCount == image->info.arrayLayers)
-        frame_record_ids(tag, CMD_set_image_layout, &(set_image_layout_args){ID(VkImage, image), layout});
-    else
-        frame_record_ids(tag, CMD_set_range_layout, &(set_range_layout_args){ID(VkImage, image), &range, layout});
-}
-
-static void record_layouts_of(LayerImage *image, VkImageAspectFlags aspects)
-{
-    uint32_t levels = image->info.mipLevels, layers = image->info.arrayLayers;
-    const VkImageLayout *layouts = image_layout(image, aspects, 0, 0);
-    if (memcmp(layouts, layouts + 1, ((size_t)levels * layers - 1) * sizeof *layouts) == 0) {
-        record_layout(image, (VkImageSubresourceRange){aspects, 0, levels, 0, layers});
-        return;
-    }
-    for (uint32_t level = 0; level < levels; level++, layouts += layers) {
-        for (uint32_t first = 0, end = 1; first < layers; first = end++) {
-            while (end < layers && layouts[end] == layouts[first])
-                end++;
-            record_layout(image, (VkImageSubresourceRange){aspects, level, 1, first, end - first});
-        }
-    }
-}
-
-static void describe_layouts(LayerImage *image)
-{
-    ResourceInFrame *state = &image->resource.in_frame;
-    if (state->layouts_recorded)
-        return;
-    state->layouts_recorded = state->blank = true;
-    size_t size = (size_t)image->info.mipLevels * image->info.arrayLayers * sizeof(VkImageLayout);
-    bool both = image->aspects == (VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT);
-    if (both && memcmp(image->layouts, image_layout(image, VK_IMAGE_ASPECT_STENCIL_BIT, 0, 0), size) != 0) {
-        record_layouts_of(image, VK_IMAGE_ASPECT_DEPTH_BIT);
-        record_layouts_of(image, VK_IMAGE_ASPECT_STENCIL_BIT);
-    } else {
-        record_layouts_of(image, image->aspects);
-    }
-}
-
-static void record_level(LayerImage *image, const ImageLevel *level)
-{
-    upload_image_args args = {ID(VkImage, image), level->aspect, level->level, level->size, level->texels};
-    frame_record_ids(frame_tag(&image->resource.object, PHASE_CONTENTS), CMD_upload_image, &args);
-}
-
-static void save_image(LayerImage *image, unsigned use)
-{
-    LayerResource *resource = &image->resource;
-    describe_layouts(image);
-    resource->in_frame.host_writes_unsaved = resource->in_frame.blank && resource->linear;
-    bool hard =
-        image->info.samples != VK_SAMPLE_COUNT_1_BIT || image->info.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT;
-    if (resource->in_frame.blank || use & USE_REPLACE || (use & USE_DISCARD && hard))
-        return;
-    const char *failure = readback_image(image, image->info.mipLevels, record_level);
-    if (failure)
-        warn_unread(resource, failure);
-    if (resource->linear && resource->memory->ever_mapped)
-        mapped_take_shadow(resource, false);
 }
 
 static bool may_have_results(const LayerDevice *device)
@@ -148,11 +43,11 @@ static void save(LayerResource *resource, unsigned use)
     resource->in_frame.saved = true;
     LayerImage *image = image_of_resource(resource);
     if (image)
-        save_image(image, use);
+        images_save(image, use);
     else if (!frame_has_made(&resource->object))
-        save_buffer(resource, PHASE_CONTENTS);
+        buffers_save(resource, PHASE_CONTENTS);
     else if (inherits_bytes(resource, use))
-        save_buffer(resource, PHASE_FRAME);
+        buffers_save(resource, PHASE_FRAME);
     else
         resource->in_frame.host_writes_unsaved = true;
 }
@@ -253,7 +148,8 @@ void contents_reach_range(LayerResource *buffer, VkDeviceSize offset, VkDeviceSi
 {
     if (!reach(buffer) || offset >= buffer->size)
         return;
-    if (buffer->in_frame.saved || buffer->in_frame.aliased || buffer->in_frame.overlaid || !is_host_coherent(buffer))
+    if (buffer->in_frame.saved || buffer->in_frame.aliased || buffer->in_frame.overlaid ||
+        !buffers_is_host_coherent(buffer))
         contents_reach(buffer, USE_READ);
     else
         mapped_compare_range(buffer, offset, size < buffer->size - offset ? size : buffer->size - offset);
@@ -262,7 +158,7 @@ void contents_reach_range(LayerResource *buffer, VkDeviceSize offset, VkDeviceSi
 void contents_note_transition(LayerImage *image)
 {
     LayerResource *resource = &image->resource;
-    describe_layouts(image);
+    images_describe_layouts(image);
     /* The host's writes to a preinitialized image must come before its first transition. No transition leads back to
      * that layout, so the reset makes the image again. */
     bool preinitialized = image->layouts[0] == VK_IMAGE_LAYOUT_PREINITIALIZED;
@@ -314,35 +210,6 @@ void contents_renew_shadows(LayerDevice *device)
     for_each_resource(device, refresh);
 }
 
-static void record_output(const LayerResource *resource, const uint8_t *bytes, size_t size)
-{
-    CallTag tag = frame_tag(&resource->object, PHASE_STATE);
-    tag.phase = PHASE_FRAME;
-    frame_record_ids(tag, CMD_note_output, &(note_output_args){size, bytes});
-    results_in = frame_start;
-}
-
-static void record_buffer_output(LayerResource *buffer, const uint8_t *bytes, void *unused)
-{
-    (void)unused;
-    record_output(buffer, bytes, buffer->size);
-}
-
-static void record_image_output(LayerImage *image, const ImageLevel *level)
-{
-    if (level->aspect == (image->aspects & -image->aspects))
-        record_output(&image->resource, level->texels, level->size);
-}
-
-/* Returns why not, or null. An attachment that no shader can read is only a means to the other results. */
-static const char *record_image_result(LayerImage *image)
-{
-    if (image->info.samples == VK_SAMPLE_COUNT_1_BIT && image->aspects == VK_IMAGE_ASPECT_COLOR_BIT)
-        return readback_image(image, 1, record_image_output);
-    bool is_result = image->info.usage & (VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT);
-    return is_result ? "it is multisampled, or holds depth or stencil" : NULL;
-}
-
 static void record_result(LayerResource *resource)
 {
     if (!resource->in_frame.written || resource->in_frame.result_recorded || !resource_is_usable(resource))
@@ -354,7 +221,7 @@ static void record_result(LayerResource *resource)
         /* The host may have written to it too, since the last submission. */
         contents_next_submission();
         compare_once(resource);
-        failure = image ? record_image_result(image) : readback_buffer(resource, record_buffer_output, NULL);
+        failure = image ? images_record_result(image) : buffers_record_result(resource);
     }
     if (failure && session_wants_results())
         spool_warn(&vulkan_api, WARNING_RESULT_NOT_CHECKED, "the frame writes %s%s%s, which is not compared: %s",
@@ -366,11 +233,6 @@ void contents_record_before_loss(LayerResource *resource)
 {
     if (resource && frame_is_open() && may_have_results(resource->object.device))
         record_result(resource);
-}
-
-bool contents_has_results(void)
-{
-    return results_in == frame_start;
 }
 
 void contents_end_frame(LayerDevice *device, bool record_results)

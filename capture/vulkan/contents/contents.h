@@ -4,14 +4,6 @@
 
 #include "capture/vulkan/objects/image.h"
 
-/* How a command uses a resource. With none of these, it only changes an image's layout. */
-enum ResourceUse {
-    USE_READ = 1 << 0,
-    USE_WRITE = 1 << 1,
-    USE_REPLACE = 1 << 2, /* writes all of it, and reads nothing first */
-    USE_DISCARD = 1 << 3, /* says that the contents do not matter, though drivers may keep them */
-};
-
 /* Each accepts a null resource. */
 void contents_reach(LayerResource *resource, unsigned use);
 /* For reading a part of a buffer, such as a block of uniforms. Where it can be, only that part is recorded, as a write
@@ -31,8 +23,6 @@ void contents_renew_shadows(LayerDevice *device);
 
 /* Records the result in a resource that is about to be destroyed, lose its memory or be presented. */
 void contents_record_before_loss(LayerResource *resource);
-/* Whether the frame has recorded anything that it wrote, for a replay to compare. */
-bool contents_has_results(void);
 void contents_end_frame(LayerDevice *device, bool record_results);
 
 /* These record what the frame has written to a resource before it is lost. */

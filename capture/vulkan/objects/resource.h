@@ -4,6 +4,14 @@
 #include "capture/vulkan/objects/memory.h"
 #include "common/wire/spool.h"
 
+/* How a command uses a resource. With none of these, it only changes an image's layout. */
+enum ResourceUse {
+    USE_READ = 1 << 0,
+    USE_WRITE = 1 << 1,
+    USE_REPLACE = 1 << 2, /* writes all of it, and reads nothing first */
+    USE_DISCARD = 1 << 3, /* says that the contents do not matter, though drivers may keep them */
+};
+
 /* What the frame being captured has done with a resource, as contents/ follows it. Zero between captures. */
 typedef struct ResourceInFrame {
     bool reached;             /* a submission of the frame uses the resource */

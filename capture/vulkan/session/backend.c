@@ -2,6 +2,7 @@
 
 #include "capture/vulkan/commands/recording.h"
 #include "capture/vulkan/contents/contents.h"
+#include "capture/vulkan/contents/outcome.h"
 #include "capture/vulkan/contents/transfer.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/lifetime.h"
@@ -65,7 +66,7 @@ static void end(Boundary boundary)
             spool_abandon("the frame's work waits for an event that is set only after the frame; try another frame");
         transfer_finish(device);
     }
-    if (boundary != BOUNDARY_PRESENT && !contents_has_results())
+    if (boundary != BOUNDARY_PRESENT && !outcome_has_results())
         spool_warn(&vulkan_api, WARNING_NO_REFERENCE,
                    "the frame shows nothing, and writes nothing that can be compared");
     frame_close();

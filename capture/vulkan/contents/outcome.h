@@ -1,0 +1,10 @@
+/* What comes of reading a buffer or an image: a result for a replay to compare, or a warning. */
+#pragma once
+
+#include "capture/vulkan/objects/resource.h"
+
+void outcome_warn_unread(const LayerResource *resource, const char *why);
+/* Records what the frame has left in the resource. */
+void outcome_record(const LayerResource *resource, const uint8_t *bytes, size_t size);
+/* Whether the frame has recorded any result. */
+bool outcome_has_results(void);
