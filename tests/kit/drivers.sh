@@ -22,6 +22,13 @@ use_software_drivers() {
     use_vulkan_driver lvp
 }
 
+# use_gallium_driver softpipe|zink: another of Mesa's OpenGL drivers. Zink runs on lavapipe, and like a GPU's driver it
+# defers work and recycles memory. Softpipe leaves new storage uncleared.
+use_gallium_driver() {
+    export GALLIUM_DRIVER=$1
+    [[ $1 != zink ]] || export MESA_LOADER_DRIVER_OVERRIDE=zink
+}
+
 # A second Vulkan driver. It comes with Chromium, which does not register it with the loader.
 use_swiftshader() {
     local manifests=(/usr/lib*/chromium*/*swiftshader*.json)
@@ -35,6 +42,7 @@ use_default_drivers() {
     case ${KIT_DRIVER:-} in
     '') use_software_drivers ;;
     swiftshader) use_software_drivers && use_swiftshader ;;
+    softpipe | zink) use_software_drivers && use_gallium_driver "$KIT_DRIVER" ;;
     *) use_gl_vendor "$KIT_DRIVER" && use_vulkan_driver "$KIT_DRIVER" ;;
     esac
 }

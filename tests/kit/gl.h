@@ -72,7 +72,8 @@ void kit_make_current(KitWindow window, KitContext context);
 /* Swaps, and saves the picture under the number of this present among all the program's. */
 void kit_present(KitWindow window);
 
-/* A source with no #version gets "430" (with "compatibility" in that profile), or "320 es" and high precision. */
+/* A source with no #version gets "430" (with "compatibility" in that profile), or "320 es" and high precision;
+ * or, on an older driver, the nearest that it has. */
 GLuint kit_shader(GLenum stage, const char *source);
 /* Links, and leaves the shaders attached. A null vertex source is one for kit_draw_cover(), which outputs `vec2 uv`. */
 GLuint kit_program(const char *vertex, const char *fragment);

@@ -10,15 +10,30 @@ static const char cover_source[] = "out vec2 uv;\n"
                                    "    gl_Position = vec4(uv * 2.0 - 1.0, 0.0, 1.0);\n"
                                    "}\n";
 
+#define ENABLE(name) "#extension GL_" #name " : enable\n"
+#define HIGH_PRECISION "precision highp float;\nprecision highp int;\n"
+/* What softpipe has of GLSL 4.30. */
+#define NEWER_FEATURES                                                                                                 \
+    ENABLE(ARB_shading_language_420pack)                                                                               \
+    ENABLE(ARB_explicit_uniform_location) ENABLE(ARB_separate_shader_objects) ENABLE(ARB_shader_storage_buffer_object) \
+        ENABLE(ARB_shader_image_load_store) ENABLE(ARB_shader_atomic_counters) ENABLE(ARB_compute_shader)              \
+            ENABLE(ARB_texture_cube_map_array) ENABLE(ARB_shading_language_packing) ENABLE(ARB_gpu_shader5)            \
+                ENABLE(ARB_gpu_shader_fp64)
+
+static const char *preamble(void)
+{
+    static const char *const texts[][2] = {
+        [KIT_COMPAT] = {"#version 330 compatibility\n" NEWER_FEATURES, "#version 430 compatibility\n"},
+        [KIT_CORE] = {"#version 330\n" NEWER_FEATURES, "#version 430\n"},
+        [KIT_ES] = {"#version 310 es\n" HIGH_PRECISION, "#version 320 es\n" HIGH_PRECISION},
+        [KIT_ES1] = {"", ""},
+    };
+    return texts[kit.options.profile][epoxy_gl_version() >= (kit.options.profile == KIT_ES ? 32 : 43)];
+}
+
 GLuint kit_shader(GLenum stage, const char *source)
 {
-    static const char *const preambles[] = {
-        [KIT_COMPAT] = "#version 430 compatibility\n",
-        [KIT_CORE] = "#version 430\n",
-        [KIT_ES] = "#version 320 es\nprecision highp float;\nprecision highp int;\n",
-        [KIT_ES1] = "",
-    };
-    const char *parts[] = {strstr(source, "#version") ? "" : preambles[kit.options.profile], source};
+    const char *parts[] = {strstr(source, "#version") ? "" : preamble(), source};
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, 2, parts, NULL);
     glCompileShader(shader);

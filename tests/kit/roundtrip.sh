@@ -10,7 +10,7 @@
 #   // warnings: CODE...        those that the manifest must have (default none)
 #   // options: WORD...         more for `frame2c capture`
 #   // environment: A=B...      for the program and the replay
-#   // driver: swiftshader      for what lavapipe lacks
+#   // driver: swiftshader      for what lavapipe lacks; or zink or softpipe, for a fault that only it shows
 #   // display: needed          it makes no sense on a pbuffer or a headless surface, so KIT_DRIVER skips it
 #   // expect: REGEX            matches in the project's src/ or shaders/; may be repeated, as may the next
 #   // reject: REGEX            does not
@@ -36,14 +36,22 @@ read -ra environment <<<"$(directive environment)"
 picture_kind=$(directive picture)
 [[ ${#variants[@]} != 0 ]] || variants=(default)
 [[ ${#frames[@]} != 0 ]] || frames=(3)
-[[ $(directive driver) != swiftshader ]] || use_swiftshader
+case $(directive driver) in
+swiftshader) use_swiftshader ;;
+softpipe | zink)
+    [[ -z ${KIT_DRIVER:-} ]] || skip "it has a driver of its own"
+    KIT_DRIVER=$(directive driver) && export KIT_DRIVER && use_default_drivers
+    ;;
+esac
 [[ ${#environment[@]} == 0 ]] || export "${environment[@]}"
 
-# Fails if the variant cannot run here. On the software drivers that skips the whole test, so that it does not go unseen.
+# Fails if the variant cannot run here. On the default drivers that skips the whole test, so that it does not go unseen.
+# The programs are written for OpenGL 4.5, and softpipe has 3.3, so there one that fails is taken to need more.
 run_natively() {
     local status=0
     mkdir native
     KIT_OUTPUT=$PWD/native "$program" "$variant" >native/stdout 2>native.err || status=$?
+    [[ $status == 0 || ${KIT_DRIVER:-} != softpipe || -n $(directive driver) ]] || status=77
     [[ $status != 77 || -n ${KIT_DRIVER:-} ]] || skip "$(<native.err)"
     [[ $status == 0 || $status == 77 ]] ||
         fail "the program fails without frame2c, with status $status" native/stdout native.err
