@@ -3,7 +3,8 @@ subdir('model')
 # What the hook may use: it needs libc alone.
 common_core = static_library(
   'common_core',
-  files('util/arena.c', 'util/map.c', 'model/model.c', 'model/vulkan/bind_points.c', 'wire/record.c'),
+  files('util/arena.c', 'util/map.c', 'util/ranges.c'),
+  files('model/model.c', 'model/vulkan/bind_points.c', 'wire/record.c'),
   model_headers,
   model_tables,
   include_directories: root_include,

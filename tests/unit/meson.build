@@ -14,6 +14,7 @@ unit_tests = {
   'numbers': common_dep,
   'picture': analysis_dep,
   'portable': serializer_dep,
+  'ranges': common_dep,
   'read_back': sample_project,
   'reader': sample_project,
   'records': common_dep,
