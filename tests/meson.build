@@ -9,7 +9,7 @@ subdir('kit')
 subdir('vulkan')
 
 test_environment = {'FRAME2C_BUILD': meson.project_build_root()}
-test_needs = [picture, browser, edits, stb_copy, get_variable('frame2c', []), get_variable('hook', [])]
+test_needs = [picture, browser, edits, stb_copy, strict_layer, get_variable('frame2c', []), get_variable('hook', [])]
 cli_test_needs = [print_gl_coverage, demo_scene, manuals]
 test_timeout = 600
 

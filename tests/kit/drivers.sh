@@ -37,6 +37,13 @@ use_swiftshader() {
     use_vulkan_driver swiftshader
 }
 
+# The layer of tests/vulkan/strict/, on lavapipe. The loader stacks layers in the order in which it finds them, so this
+# one is the lowest.
+use_strict_layer() {
+    export VK_LAYER_PATH=/usr/share/vulkan/explicit_layer.d:$BUILD/tests/vulkan/strict
+    export VK_LOADER_LAYERS_ENABLE=VK_LAYER_TEST_strict
+}
+
 # The driver that KIT_DRIVER names, or else the software ones.
 use_default_drivers() {
     case ${KIT_DRIVER:-} in

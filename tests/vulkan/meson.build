@@ -1,3 +1,5 @@
+subdir('strict')
+
 shaders = files(
   'shaders/address.frag',
   'shaders/block.frag',

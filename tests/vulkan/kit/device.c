@@ -1,7 +1,7 @@
 /* The instance, the device, the lifetime of objects, and main(). */
 #include "tests/vulkan/kit/parts.h"
 
-enum { MOST_EXTENSIONS = 512, MOST_KEPT = 4096 };
+enum { MOST_EXTENSIONS = 512, MOST_KEPT = 4096, MOST_FAMILIES = 16 };
 
 KitVulkan kit;
 
@@ -83,7 +83,11 @@ static void open_instance(void)
     if (result == VK_ERROR_EXTENSION_NOT_PRESENT && kit.options.headless)
         kit_skip(kit_surface_extension());
     KIT_VK(result);
-    KIT_CHECK(vkEnumeratePhysicalDevices(kit.instance, &(uint32_t){1}, &kit.physical) >= 0 && kit.physical);
+    VkPhysicalDevice devices[2] = {0};
+    KIT_CHECK(vkEnumeratePhysicalDevices(kit.instance, &(uint32_t){KIT_COUNT(devices)}, devices) >= 0 && devices[0]);
+    kit.physical = devices[kit_variant("second_gpu")];
+    if (!kit.physical)
+        kit_skip("there is one physical device");
 }
 
 static const char *required(const char *extension)
@@ -116,6 +120,30 @@ static const void *all_features(void)
     return &all;
 }
 
+/* Fills in the families of kit.queues, and returns how many different ones there are. */
+static uint32_t choose_families(VkDeviceQueueCreateInfo *infos)
+{
+    static const float PRIORITIES[] = {1, 1};
+    static const VkQueueFlags ABILITIES[KIT_FAMILIES] = {[KIT_COMPUTE] = VK_QUEUE_COMPUTE_BIT};
+    VkQueueFamilyProperties families[MOST_FAMILIES];
+    uint32_t count = MOST_FAMILIES, chosen = 0;
+    vkGetPhysicalDeviceQueueFamilyProperties(kit.physical, &count, families);
+    for (KitFamily kind = KIT_GRAPHICS; kind < KIT_FAMILIES; kind++) {
+        uint32_t index = kind == KIT_GRAPHICS ? 0 : count - 1;
+        while (index &&
+               !(families[index].queueFlags & VK_QUEUE_TRANSFER_BIT &&
+                 (families[index].queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)) == ABILITIES[kind]))
+            index--;
+        kit.queues[kind].family = index;
+        if (index || kind == KIT_GRAPHICS)
+            infos[chosen++] = (VkDeviceQueueCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                                        .queueFamilyIndex = index,
+                                                        .queueCount = !index && families[0].queueCount > 1 ? 2 : 1,
+                                                        .pQueuePriorities = PRIORITIES};
+    }
+    return chosen;
+}
+
 static void open_device(void)
 {
     const char *extensions[MOST_EXTENSIONS] = {"VK_KHR_swapchain"};
@@ -123,21 +151,22 @@ static void open_device(void)
     for (uint32_t i = 1; i < extension_count; i++)
         extensions[i] = required(kit.options.extensions[i - 1]);
 
-    VkQueueFamilyProperties family;
-    vkGetPhysicalDeviceQueueFamilyProperties(kit.physical, &(uint32_t){1}, &family);
-    VkDeviceQueueCreateInfo queues = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                      .queueCount = family.queueCount > 1 ? 2 : 1,
-                                      .pQueuePriorities = (float[]){1, 1}};
+    VkDeviceQueueCreateInfo queues[KIT_FAMILIES];
     VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                .pNext = all_features(),
-                               .queueCreateInfoCount = 1,
-                               .pQueueCreateInfos = &queues,
+                               .queueCreateInfoCount = choose_families(queues),
+                               .pQueueCreateInfos = queues,
                                .enabledExtensionCount = extension_count,
                                .ppEnabledExtensionNames = extensions};
     KIT_VK(vkCreateDevice(kit.physical, &info, NULL, &kit.device));
-    vkGetDeviceQueue(kit.device, 0, 0, &kit.queue);
-    vkGetDeviceQueue(kit.device, 0, queues.queueCount - 1, &kit.other_queue);
-    kit.pool = KIT_CREATE(CommandPool, .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT);
+    for (KitQueue *it = kit.queues; it < kit.queues + KIT_FAMILIES; it++) {
+        vkGetDeviceQueue(kit.device, it->family, 0, &it->queue);
+        it->pool = KIT_CREATE(CommandPool, .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+                              .queueFamilyIndex = it->family);
+    }
+    vkGetDeviceQueue(kit.device, 0, queues[0].queueCount - 1, &kit.other_queue);
+    kit.queue = kit.queues[KIT_GRAPHICS].queue;
+    kit.pool = kit.queues[KIT_GRAPHICS].pool;
 }
 
 /* Nothing is leaked, so that whatever the validation layer finds left over is the hook's. */

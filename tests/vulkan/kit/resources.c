@@ -72,30 +72,89 @@ VkDescriptorSet kit_image_set(VkImageView view, VkImageLayout layout)
     return set;
 }
 
-VkDeviceMemory kit_allocate(VkDeviceSize size, const void *next)
+static uint32_t memory_type(KitMemory kind)
 {
+    const VkMemoryPropertyFlags local = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
+                                visible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT,
+                                coherent = VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+                                cached = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+    const VkMemoryPropertyFlags wanted[] = {
+        [KIT_MAPPED_VIDEO] = local | visible | coherent,
+        [KIT_VIDEO] = local,
+        [KIT_UNCACHED] = visible | coherent,
+        [KIT_CACHED] = visible | coherent | cached,
+        [KIT_NOT_COHERENT] = visible | cached,
+    };
+    /* A driver lists a type before those that have more properties. */
+    const VkMemoryPropertyFlags choices[] = {wanted[kind], visible | coherent};
     VkPhysicalDeviceMemoryProperties memory;
     vkGetPhysicalDeviceMemoryProperties(kit.physical, &memory);
-    VkMemoryAllocateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .pNext = next, .allocationSize = size};
-    while (!(memory.memoryTypes[info.memoryTypeIndex].propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT))
-        info.memoryTypeIndex++;
+    for (size_t i = 0; i < KIT_COUNT(choices); i++)
+        for (uint32_t type = 0; type < memory.memoryTypeCount; type++)
+            if ((memory.memoryTypes[type].propertyFlags & choices[i]) == choices[i])
+                return type;
+    kit_fail("the driver has no coherent memory");
+}
+
+VkDeviceMemory kit_allocate_in(KitMemory kind, VkDeviceSize size, const void *next)
+{
+    VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, next, size, memory_type(kind)};
     return kit_create((KitCreator)vkAllocateMemory, (KitDestroyer)vkFreeMemory, &info);
 }
 
-KitBuffer kit_buffer(VkDeviceSize size, VkBufferUsageFlags usage, unsigned seed)
+VkDeviceMemory kit_allocate(VkDeviceSize size, const void *next)
 {
-    KitBuffer made = {.buffer = KIT_CREATE(Buffer, .size = size, .usage = usage | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT)};
+    return kit_allocate_in(KIT_MAPPED_VIDEO, size, next);
+}
+
+void kit_flush(VkDeviceMemory memory)
+{
+    VkMappedMemoryRange all = {VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, NULL, memory, 0, VK_WHOLE_SIZE};
+    KIT_VK(vkFlushMappedMemoryRanges(kit.device, 1, &all));
+}
+
+void kit_invalidate(VkDeviceMemory memory)
+{
+    VkMappedMemoryRange all = {VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, NULL, memory, 0, VK_WHOLE_SIZE};
+    KIT_VK(vkInvalidateMappedMemoryRanges(kit.device, 1, &all));
+}
+
+static void fill_by_copy(VkBuffer buffer, VkDeviceSize size, unsigned seed)
+{
+    KitBuffer staging = kit_buffer(size, VK_BUFFER_USAGE_TRANSFER_SRC_BIT, seed);
+    VkCommandBuffer commands = kit_start();
+    vkCmdCopyBuffer(commands, staging.buffer, buffer, 1, &(VkBufferCopy){.size = size});
+    kit_barrier(commands);
+    kit_run(commands);
+    kit_buffer_destroy(staging);
+}
+
+KitBuffer kit_buffer_in(KitMemory kind, VkDeviceSize size, VkBufferUsageFlags usage, unsigned seed)
+{
+    usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | (kind == KIT_VIDEO ? VK_BUFFER_USAGE_TRANSFER_DST_BIT : 0);
+    KitBuffer made = {.buffer = KIT_CREATE(Buffer, .size = size, .usage = usage)};
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(kit.device, made.buffer, &needs);
     VkMemoryAllocateFlagsInfo addressed = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                            .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-    made.memory = kit_allocate(needs.size, usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT ? &addressed : NULL);
+    made.memory =
+        kit_allocate_in(kind, needs.size, usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT ? &addressed : NULL);
     KIT_VK(vkBindBufferMemory(kit.device, made.buffer, made.memory, 0));
-    KIT_VK(vkMapMemory(kit.device, made.memory, 0, VK_WHOLE_SIZE, 0, (void **)&made.words));
-    kit_pattern(made.words, size, seed);
+    if (kind == KIT_VIDEO) {
+        fill_by_copy(made.buffer, size, seed);
+    } else {
+        KIT_VK(vkMapMemory(kit.device, made.memory, 0, VK_WHOLE_SIZE, 0, (void **)&made.words));
+        kit_pattern(made.words, size, seed);
+    }
+    if (kind == KIT_NOT_COHERENT)
+        kit_flush(made.memory);
     made.set = kit_buffer_set(made.buffer);
     return made;
+}
+
+KitBuffer kit_buffer(VkDeviceSize size, VkBufferUsageFlags usage, unsigned seed)
+{
+    return kit_buffer_in(KIT_MAPPED_VIDEO, size, usage, seed);
 }
 
 void kit_buffer_destroy(KitBuffer buffer)
@@ -144,7 +203,8 @@ KitImage kit_image(VkImageCreateInfo info)
     KitImage image = kit_image_unbound(info);
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(kit.device, image.image, &needs);
-    image.memory = kit_allocate(needs.size, NULL);
+    image.memory =
+        kit_allocate_in(info.tiling == VK_IMAGE_TILING_LINEAR ? KIT_MAPPED_VIDEO : KIT_VIDEO, needs.size, NULL);
     KIT_VK(vkBindImageMemory(kit.device, image.image, image.memory, 0));
     kit_image_finish(&image);
     return image;

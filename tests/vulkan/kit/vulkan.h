@@ -3,7 +3,8 @@
  *     KIT_VULKAN_CASE(.setup = setup, .draw = draw)
  *
  * The window is a grid of tiles, and a case shows each thing that it is about in a tile of its own, so that a wrong
- * picture says what was lost. The variant words xcb and headless choose the surface, and v1_0 asks for Vulkan 1.0.
+ * picture says what was lost. The variant words xcb and headless choose the surface, v1_0 asks for Vulkan 1.0, and
+ * second_gpu takes the second physical device.
  * Every function here ends the program if it fails, and what it makes is destroyed at the end. */
 #pragma once
 
@@ -48,7 +49,7 @@ typedef struct KitCase {
 typedef struct KitBuffer {
     VkBuffer buffer;
     VkDeviceMemory memory;
-    uint32_t *words; /* mapped */
+    uint32_t *words; /* mapped, but for KIT_VIDEO */
     VkDescriptorSet set;
 } KitBuffer;
 
@@ -77,6 +78,24 @@ typedef struct KitWindow {
     VkSemaphore acquired, drawn;
 } KitWindow;
 
+/* The family that can do least beyond that. On a driver with one family, all three are the same. */
+typedef enum KitFamily { KIT_GRAPHICS, KIT_COMPUTE, KIT_TRANSFER, KIT_FAMILIES } KitFamily;
+
+typedef struct KitQueue {
+    VkQueue queue;
+    uint32_t family; /* the driver's index */
+    VkCommandPool pool;
+} KitQueue;
+
+/* A driver that lacks the kind gives its nearest. */
+typedef enum KitMemory {
+    KIT_MAPPED_VIDEO, /* suits every resource; not cached */
+    KIT_VIDEO,        /* cannot be mapped */
+    KIT_UNCACHED,
+    KIT_CACHED,
+    KIT_NOT_COHERENT,
+} KitMemory;
+
 typedef struct KitVulkan {
     KitCase options;
     VkInstance instance;
@@ -84,6 +103,7 @@ typedef struct KitVulkan {
     VkDevice device;
     VkQueue queue, other_queue; /* the same, unless the driver's first family has two */
     VkCommandPool pool;
+    KitQueue queues[KIT_FAMILIES];
     VkDescriptorPool descriptor_pool;
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout; /* that set, and a vec4 of push constants for all stages */
@@ -141,11 +161,19 @@ void kit_submit(VkCommandBuffer commands, VkSemaphore wait, VkSemaphore signal, 
 /* A new command buffer, begun; kit_run() ends it, submits it, waits, and frees it. */
 VkCommandBuffer kit_start(void);
 void kit_run(VkCommandBuffer commands);
+/* The same three, on another family's queue. */
+void kit_submit_on(KitFamily family, VkCommandBuffer commands, VkSemaphore wait, VkSemaphore signal, VkFence fence);
+VkCommandBuffer kit_start_on(KitFamily family);
+void kit_run_on(KitFamily family, VkCommandBuffer commands);
 /* Everything before, against everything after and the host. */
 void kit_barrier(VkCommandBuffer commands);
 void kit_transition(VkCommandBuffer commands, KitImage image, VkImageLayout from, VkImageLayout to);
 void kit_transition_range(VkCommandBuffer commands, VkImage image, VkImageSubresourceRange range, VkImageLayout from,
                           VkImageLayout to);
+/* One half of a transfer of ownership. Record it for the giver and then for the taker; `half` says which. */
+void kit_hand_over(VkCommandBuffer commands, KitFamily half, KitImage image, VkImageLayout from, VkImageLayout to,
+                   KitFamily giver, KitFamily taker);
+void kit_hand_over_buffer(VkCommandBuffer commands, VkBuffer buffer, KitFamily giver, KitFamily taker);
 
 /* Windows and frames */
 
@@ -165,12 +193,19 @@ void kit_frame(int frame);
 
 /* Buffers and images */
 
-/* Host-visible. `next` extends the VkMemoryAllocateInfo. */
+/* `next` extends the VkMemoryAllocateInfo. Without a kind, memory is KIT_MAPPED_VIDEO. */
 VkDeviceMemory kit_allocate(VkDeviceSize size, const void *next);
-/* A storage buffer too, whatever its other usage. It is filled with kit_pattern(). */
+VkDeviceMemory kit_allocate_in(KitMemory kind, VkDeviceSize size, const void *next);
+/* A storage buffer too, whatever its other usage. It is filled with kit_pattern(), and flushed. One in KIT_VIDEO is
+ * filled by a copy, on the graphics queue. */
 KitBuffer kit_buffer(VkDeviceSize size, VkBufferUsageFlags usage, unsigned seed);
+KitBuffer kit_buffer_in(KitMemory kind, VkDeviceSize size, VkBufferUsageFlags usage, unsigned seed);
+/* All of some mapped memory. */
+void kit_flush(VkDeviceMemory memory);
+void kit_invalidate(VkDeviceMemory memory);
 void kit_buffer_destroy(KitBuffer buffer);
-/* Fields left zero give a 2D RGBA8 image of one tile, which is sampled too, whatever its other usage. */
+/* Fields left zero give a 2D RGBA8 image of one tile, which is sampled too, whatever its other usage. Its memory is
+ * KIT_VIDEO, unless it is linear. */
 KitImage kit_image(VkImageCreateInfo info);
 /* The two halves of that, for a case that binds the memory itself. */
 KitImage kit_image_unbound(VkImageCreateInfo info);
