@@ -36,6 +36,14 @@ static inline Range range_overlap(Range a, Range b)
     return (Range){a.begin > b.begin ? a.begin : b.begin, a.end < b.end ? a.end : b.end};
 }
 
+/* The least range that holds both. */
+static inline Range range_around(Range a, Range b)
+{
+    if (range_is_empty(a) || range_is_empty(b))
+        return range_is_empty(a) ? b : a;
+    return (Range){a.begin < b.begin ? a.begin : b.begin, a.end > b.end ? a.end : b.end};
+}
+
 /* Goes through the pieces of `within` that ranges_first() or ranges_first_gap() finds. The body may change the set. */
 #define EACH_PIECE(piece, first, ranges, within)                                                                       \
     for (Range piece = first(ranges, within); !range_is_empty(piece);                                                  \

@@ -37,6 +37,7 @@ typedef struct GlLowering {
     struct CaptureBindings *bindings;
     struct CaptureClears *clears;
     struct CaptureLists *lists;
+    struct CaptureMapped *mapped;
     struct CaptureObjects *objects;
     struct CaptureOmissions *omissions;
     struct CaptureOutput *output;

@@ -4,6 +4,7 @@
 #include "serializer/gl/clears.h"
 #include "serializer/gl/effects.h"
 #include "serializer/gl/lists.h"
+#include "serializer/gl/mapped.h"
 #include "serializer/gl/objects.h"
 #include "serializer/gl/omissions.h"
 #include "serializer/gl/output.h"
@@ -21,6 +22,7 @@ static GlLowering *new_lowering(Capture *capture, const GPtrArray *recorded)
     bindings_init(gl);
     clears_init(gl, recorded);
     lists_init(gl);
+    mapped_init(gl);
     objects_init(gl);
     omissions_init(gl);
     output_init(gl);
@@ -54,16 +56,6 @@ static void lower_not_captured(Capture *capture, Call *call)
     call->disabled = true;
 }
 
-/* The program may have tried until the fence was signalled. A replay tries once, and may be the slower. */
-static void lower_client_wait(Call *call)
-{
-    uint64_t result = value_bits(call_arg(call, FIELD_result));
-    if (result != GL_ALREADY_SIGNALED && result != GL_CONDITION_SATISFIED)
-        return;
-    value_set_bits(call_arg(call, FIELD_flags), GL_SYNC_FLUSH_COMMANDS_BIT);
-    value_set_bits(call_arg(call, FIELD_timeout), GL_TIMEOUT_IGNORED);
-}
-
 /* Returns whether the call made or deleted several names, and was emitted as one call for each. */
 static bool split_by_name(GlLowering *gl, LoweredContext *context, Call *call)
 {
@@ -91,13 +83,12 @@ static void lower_call(GlLowering *gl, Call *call)
     gl->in_frame = call->tag.phase == PHASE_FRAME;
     if (command_of(call) == CMD_not_captured)
         lower_not_captured(gl->capture, call);
-    if (command_of(call) == CMD_glClientWaitSync)
-        lower_client_wait(call);
     /* With no context current, a call of OpenGL's own does nothing. */
     if (command_of(call) == CMD_create_context)
         create_context(gl, call);
     else if (!windows_lower(gl, call) && context && !clears_lower(gl, context, call) &&
-             !results_lower(gl, context, call) && !lists_lower(gl, context, call) && !split_by_name(gl, context, call))
+             !mapped_lower(gl, context, call) && !results_lower(gl, context, call) && !lists_lower(gl, context, call) &&
+             !split_by_name(gl, context, call))
         lists_emit(gl, context, call);
 }
 
@@ -108,6 +99,7 @@ static void lower(Capture *capture)
     EACH (Call, call, recorded)
         lower_call(gl, call);
     results_settle(gl);
+    mapped_settle(gl);
     effects_settle(gl, output_lists(gl)->setup, output_lists(gl)->context_state);
     passes_settle(gl);
     omissions_settle(gl);

@@ -7,6 +7,7 @@ serializer_sources += files(
   'emit.c',
   'lists.c',
   'lowering.c',
+  'mapped.c',
   'objects.c',
   'omissions.c',
   'output.c',

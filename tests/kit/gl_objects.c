@@ -15,9 +15,10 @@ static const char cover_source[] = "out vec2 uv;\n"
 /* What softpipe has of GLSL 4.30. */
 #define NEWER_FEATURES                                                                                                 \
     ENABLE(ARB_shading_language_420pack)                                                                               \
-    ENABLE(ARB_explicit_uniform_location) ENABLE(ARB_separate_shader_objects) ENABLE(ARB_shader_storage_buffer_object) \
-        ENABLE(ARB_shader_image_load_store) ENABLE(ARB_shader_atomic_counters) ENABLE(ARB_compute_shader)              \
-            ENABLE(ARB_texture_cube_map_array) ENABLE(ARB_shading_language_packing) ENABLE(ARB_gpu_shader5)            \
+    ENABLE(ARB_explicit_uniform_location)                                                                              \
+    ENABLE(ARB_separate_shader_objects) ENABLE(ARB_shader_storage_buffer_object) ENABLE(ARB_shader_image_load_store)   \
+        ENABLE(ARB_shader_atomic_counters) ENABLE(ARB_compute_shader) ENABLE(ARB_texture_cube_map_array)               \
+            ENABLE(ARB_shading_language_packing) ENABLE(ARB_arrays_of_arrays) ENABLE(ARB_gpu_shader5)                  \
                 ENABLE(ARB_gpu_shader_fp64)
 
 static const char *preamble(void)

@@ -21,6 +21,7 @@ unit_tests = {
   'reducing': analysis_dep,
   'requirements': sample_project,
   'spool_writer': declare_dependency(sources: spool_writer_sources, dependencies: common_dep),
+  'storage_blocks': declare_dependency(sources: files('../../capture/gl/track/storage_blocks.c'), dependencies: common_dep),
   'tracking': sample_project,
 }
 

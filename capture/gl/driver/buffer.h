@@ -12,7 +12,7 @@ GLenum gl_buffer_binding(GLenum target);
 /* The target at which the hook binds a buffer for a moment. */
 GLenum gl_buffer_spare_target(void);
 
-/* Of the buffer that is bound to a target. ChecksumFormat fails if the range is not within it, or if it is mapped. */
+/* Of the buffer that is bound to a target. Reading fails if the range is not within it, or if it is mapped. */
 size_t gl_buffer_bound_size(GLenum target);
 bool gl_buffer_read(bool desktop, GLenum target, size_t offset, size_t size, void *out);
 

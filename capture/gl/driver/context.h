@@ -55,7 +55,7 @@ typedef struct GlGroup {
 
     /* The modules' parts. */
     struct GlGroupSnapshot *snapshot;
-    struct GlGroupBuffers *buffers;
+    struct GlMappings *mappings;
     struct GlGroupLists *lists;
     struct GlGroupPrograms *programs;
     struct GlGroupObjects *objects;
@@ -96,8 +96,10 @@ typedef struct GlContext {
     struct GlAttributeStacks *attribute_stacks;
     struct GlFeedbackInFrame *feedback;
     struct GlFront *front;
+    struct GlMaps *maps;
     struct GlResize *resize;
     struct GlResults *results;
+    struct GlWaits *waits;
     struct GlHelper *helper;
     struct GlStaleBindings *stale_bindings;
     struct GlExtensionState *extension_state;

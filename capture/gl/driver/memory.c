@@ -4,6 +4,7 @@
 #include "capture/core/spool_writer.h"
 
 #include <errno.h>
+#include <smmintrin.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/uio.h>
@@ -38,6 +39,24 @@ uint64_t gl_memory_hash(const void *bytes, size_t size)
         hash ^= hash >> 32;
     }
     return hash;
+}
+
+__attribute__((target("sse4.1"))) static void stream(uint8_t *to, const uint8_t *from, size_t size)
+{
+    _mm_mfence();
+    for (size_t at = 0; at < size; at += sizeof(__m128i))
+        _mm_storeu_si128((__m128i *)(to + at), _mm_stream_load_si128((__m128i *)(from + at)));
+}
+
+void gl_memory_read_mapped(void *to, const void *from, size_t size)
+{
+    size_t head = -(uintptr_t)from % sizeof(__m128i);
+    head = head < size && __builtin_cpu_supports("sse4.1") ? head : size;
+    size_t tail = (size - head) % sizeof(__m128i);
+    memcpy(to, from, head);
+    if (size > head + tail)
+        stream((uint8_t *)to + head, (const uint8_t *)from + head, size - head - tail);
+    memcpy((uint8_t *)to + size - tail, (const uint8_t *)from + size - tail, tail);
 }
 
 /* The kernel reads a byte of each page for us. Where a sandbox forbids that, the program is trusted. */

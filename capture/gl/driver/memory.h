@@ -13,5 +13,7 @@ void *gl_memory_for_tracking(size_t size);
 
 /* A quick hash, to tell whether bytes have changed. */
 uint64_t gl_memory_hash(const void *bytes, size_t size);
+/* memcpy() from a buffer's map, which on a GPU is write-combined: there plain loads are many times slower. */
+void gl_memory_read_mapped(void *to, const void *from, size_t size);
 /* False for memory that the driver may be given and never reads, such as a stale pointer in an unused array. */
 bool gl_memory_is_readable(const void *memory, size_t size);

@@ -203,6 +203,15 @@ static TransferState transfer_of(const Site *site, bool packs)
     return transfer;
 }
 
+static Extent in_pixel_buffer(const Site *site, TransferBytes range)
+{
+    const GlRecorder *recorder = site->user;
+    uintptr_t offset = (uintptr_t)record_site_pointer(site);
+    if (recorder->transfer && range.end)
+        *recorder->transfer = range_around(*recorder->transfer, (Range){offset + range.begin, offset + range.end});
+    return (Extent){.kind = EXTENT_OFFSET};
+}
+
 /* A call that is in error reads nothing, so its pointer need not be good for as much as its arguments say. */
 static Extent unpacked_extent(const Site *site, GLuint buffer, TransferBytes range)
 {
@@ -210,7 +219,7 @@ static Extent unpacked_extent(const Site *site, GLuint buffer, TransferBytes ran
     const char *pointer = record_site_pointer(site);
     size_t size = range.end - range.begin;
     if (buffer && !recorder->self_contained)
-        return (Extent){.kind = EXTENT_OFFSET};
+        return in_pixel_buffer(site, range);
     if (buffer) {
         gl_errors_suppress(recorder->context);
         recorder->fetched = gl_buffer_copy(recorder->context, buffer, (uintptr_t)pointer + range.begin, size);
@@ -309,7 +318,7 @@ Extent gl_measure_read(const Site *site)
 {
     TransferState transfer = transfer_of(site, true);
     if (transfer.buffer)
-        return (Extent){.kind = EXTENT_OFFSET};
+        return in_pixel_buffer(site, range_of(transfer.store, bits_of(site), box_of(site)));
     if (model_field(site->type, FIELD_bufSize) >= 0)
         return gl_recorder_extent(
             (int64_t)record_site_number(site, FIELD_bufSize) < 0 ? 0 : record_site_number(site, FIELD_bufSize));

@@ -5,6 +5,7 @@
 #include "capture/core/spool_writer.h"
 #include "capture/gl/driver/call.h"
 #include "capture/gl/encode/log.h"
+#include "common/util/ranges.h"
 #include "common/wire/warnings.h"
 
 /* Marks a call that only prepares for the next ones, such as glActiveTexture. */
@@ -16,6 +17,7 @@ struct GlRecorder {
     GlLog *log;           /* if set, calls go here */
     bool self_contained;  /* for a display list: what a call reads from a buffer is copied, as OpenGL itself does */
     const Extent *extent; /* what the measure function of the call being recorded is to answer */
+    Range *transfer;      /* if set, gets the bytes of a pixel buffer that the call reaches, where those are known */
     void *fetched;        /* a measure function's copy, freed after the call */
 
     /* The calls from glBegin to glEnd, held back until it is known which array elements they use. */

@@ -43,8 +43,7 @@ static void execute_in_frame(GlCall *call)
     gl_stale_bindings_follow(call);
     if (traits & (TRAIT_action | TRAIT_ends_storage))
         gl_results_follow(call);
-    if (traits & (TRAIT_action | TRAIT_reads_buffers | TRAIT_unpacks))
-        gl_maps_record_writes(frame, !(traits & TRAIT_vertices));
+    gl_maps_before_call(call);
     if (hook->frame && call->takes_effect) {
         hook->frame(call);
     } else if (traits & (TRAIT_outputs | TRAIT_late)) {
@@ -56,6 +55,7 @@ static void execute_in_frame(GlCall *call)
         record(call, frame);
         execute(call);
     }
+    gl_maps_after_call(call->context);
 }
 
 static void add_to_list(GlCall *call)

@@ -15,6 +15,7 @@
 #include "capture/gl/record/queries.h"
 #include "capture/gl/record/resize.h"
 #include "capture/gl/record/special_buffers.h"
+#include "capture/gl/record/waits.h"
 #include "capture/gl/track/buffers.h"
 #include "capture/gl/track/creation.h"
 #include "capture/gl/track/extensions.h"

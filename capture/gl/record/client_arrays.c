@@ -350,7 +350,7 @@ void gl_client_arrays_record_element(GlCall *call, GlRecorder *recorder)
         recorder->lowest_element = first || element < recorder->lowest_element ? element : recorder->lowest_element;
         recorder->highest_element = first || element > recorder->highest_element ? element : recorder->highest_element;
     } else if (needs_arrays(recorder) && !call->context->in_primitive) {
-        pushed = prepare_draw(recorder, &(GlDrawRange){element, element, 1, 0});
+        pushed = prepare_draw(recorder, &(GlDrawRange){.first = element, .last = element, .instances = 1});
     } else if (needs_arrays(recorder)) {
         gl_recorder_warn(recorder, WARNING_CONTENTS_NOT_READ,
                          "glArrayElement reads the program's memory within a glBegin from a display list");
@@ -364,7 +364,8 @@ void gl_client_arrays_release(GlRecorder *recorder)
     if (!recorder->holding)
         return;
     recorder->holding = false;
-    bool pushed = prepare_draw(recorder, &(GlDrawRange){recorder->lowest_element, recorder->highest_element, 1, 0});
+    bool pushed = prepare_draw(
+        recorder, &(GlDrawRange){.first = recorder->lowest_element, .last = recorder->highest_element, .instances = 1});
     gl_recorder_add_log(recorder, &recorder->held);
     recorder->held.writer.size = 0;
     finish_draw(recorder, pushed);

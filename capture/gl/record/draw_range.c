@@ -1,10 +1,10 @@
 #include "capture/gl/record/draw_range.h"
 
-#include "capture/gl/driver/buffer.h"
 #include "capture/gl/driver/get.h"
 #include "capture/gl/driver/memory.h"
 #include "capture/gl/driver/type.h"
 #include "capture/gl/encode/measures.h"
+#include "capture/gl/track/mappings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,10 +38,12 @@ static bool include_indices(const GlCall *call, GlDrawRange *range, const void *
     if (count <= 0 || size == 0 || size > sizeof(uint32_t))
         return true;
     GLuint buffer = (GLuint)gl_get_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING);
-    void *copy = buffer ? gl_buffer_copy(call->context, buffer, (uintptr_t)indices, (size_t)count * size) : NULL;
+    void *copy = buffer ? gl_mappings_read(call->context, buffer, (uintptr_t)indices, (size_t)count * size) : NULL;
     const char *bytes = buffer ? copy : indices;
     if (!bytes || (!buffer && !gl_memory_is_readable(bytes, (size_t)count * size)))
         return false;
+    range->index_bytes =
+        range_around(range->index_bytes, (Range){(uintptr_t)indices, (uintptr_t)indices + count * size});
     int64_t restart = restart_index(size), lowest = INT64_MAX, highest = -1;
     for (int64_t i = 0; i < count; i++) {
         uint32_t index = 0;
@@ -66,6 +68,13 @@ static int64_t draw_count(const GlCall *call)
     return 1;
 }
 
+Range gl_draw_range_commands(const GlCall *call)
+{
+    uintptr_t offset = (uintptr_t)gl_call_pointer(call, FIELD_indirect);
+    return (Range){
+        offset, offset + gl_measure_indirect_size(call->command, draw_count(call), gl_call_number(call, FIELD_stride))};
+}
+
 static bool include_indirect(const GlCall *call, GlDrawRange *range)
 {
     int64_t count = draw_count(call), stride = gl_call_number(call, FIELD_stride);
@@ -73,7 +82,7 @@ static bool include_indirect(const GlCall *call, GlDrawRange *range)
     GLuint buffer = (GLuint)gl_get_integer(GL_DRAW_INDIRECT_BUFFER_BINDING);
     size_t size = gl_measure_indirect_size(call->command, count, stride),
            one = gl_measure_indirect_size(call->command, 1, 0);
-    void *copy = buffer ? gl_buffer_copy(call->context, buffer, (uintptr_t)indirect, size) : NULL;
+    void *copy = buffer ? gl_mappings_read(call->context, buffer, (uintptr_t)indirect, size) : NULL;
     const char *commands = buffer ? copy : indirect;
     size_t index_size = gl_type_size((GLenum)gl_call_number(call, FIELD_type));
     bool known = commands != NULL;

@@ -1,205 +1,272 @@
 #include "capture/gl/record/maps.h"
 
-#include "capture/gl/driver/arrays.h"
 #include "capture/gl/driver/buffer.h"
 #include "capture/gl/driver/errors.h"
 #include "capture/gl/driver/get.h"
+#include "capture/gl/record/buffer_uses.h"
+#include "capture/gl/record/mapped_writes.h"
 #include "capture/gl/record/upload.h"
+#include "capture/gl/record/waits.h"
 #include "capture/gl/track/buffers.h"
 #include "capture/gl/track/execute.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum {
-    GRAIN = 16,               /* bytes compared at a time, within a block that differs */
-    BLOCK = 4096,             /* bytes compared at a time, to find such a block */
-    LONGEST_GAP = 256,        /* of unchanged bytes within one write */
-    CHEAP_TO_COMPARE = 65536, /* a map this small is compared sooner than the bindings are asked for */
-};
+enum { INVALIDATES = GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT, MOST_WRITES = 256 };
 
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-static void record_write(GlRecorder *recorder, const GlMapping *mapping, size_t offset, size_t size)
-{
-    const uint8_t *bytes = mapping->pointer + offset;
-    /* From the shadow, so that what another thread writes meanwhile is seen next time. */
-    if (mapping->shadow)
-        bytes = memcpy(mapping->shadow + offset, bytes, size);
-    if (!mapping->pinned) {
-        RECORD(recorder, write_mapped, (void *)mapping->pointer, offset, size, bytes);
-        return;
-    }
-    RECORD(recorder, glBindBuffer, GL_COPY_WRITE_BUFFER, mapping->buffer);
-    RECORD(recorder, glBufferSubData, GL_COPY_WRITE_BUFFER, (GLintptr)offset, (GLsizeiptr)size, bytes);
-    RECORD(recorder, glBindBuffer, GL_COPY_WRITE_BUFFER, (GLuint)gl_get_integer(GL_COPY_WRITE_BUFFER_BINDING));
-}
-
-static bool differs(const GlMapping *mapping, size_t offset, size_t size)
-{
-    return memcmp(mapping->pointer + offset, mapping->shadow + offset, size) != 0;
-}
-
-static void record_changes(GlRecorder *recorder, const GlMapping *mapping, size_t at, size_t end)
-{
-    size_t first = 0, last = 0;
-    while (at < end) {
-        size_t block_end = smaller(at + BLOCK, end);
-        if (!differs(mapping, at, block_end - at))
-            at = block_end;
-        for (; at < block_end; at += GRAIN) {
-            if (!differs(mapping, at, smaller(GRAIN, end - at)))
-                continue;
-            if (last && at - last > LONGEST_GAP)
-                record_write(recorder, mapping, first, last - first);
-            if (!last || at - last > LONGEST_GAP)
-                first = at;
-            last = smaller(at + GRAIN, end);
-        }
-    }
-    if (last)
-        record_write(recorder, mapping, first, last - first);
-}
-
-static void record_range(GlRecorder *recorder, const GlMapping *mapping, size_t offset, size_t size)
-{
-    if (!(mapping->access & GL_MAP_WRITE_BIT) || mapping->unread || offset >= mapping->size || !size)
-        return;
-    size = smaller(size, mapping->size - offset);
-    if (mapping->shadow)
-        record_changes(recorder, mapping, offset, offset + size);
-    else
-        record_write(recorder, mapping, offset, size);
-}
-
-/* The buffers that a draw can read. */
-typedef struct DrawBuffers {
-    bool known;
+/* Where the call under way may write to persistent maps. */
+typedef struct GlMaps {
     size_t count;
-    GLuint buffers[512];
-} DrawBuffers;
+    GlBufferUse writes[MOST_WRITES];
+} GlMaps;
 
-static void add_readable(DrawBuffers *readable, GLint buffer)
-{
-    if (buffer && readable->count < COUNT_OF(readable->buffers))
-        readable->buffers[readable->count++] = (GLuint)buffer;
-}
+const GlContextPart gl_maps_part = GL_PART(GlContext, maps, NULL);
 
-static void find_readable(GlContext *context, DrawBuffers *readable)
+static const Range everything = {0, UINT64_MAX};
+
+static void enter(GlContext *context)
 {
-    static const GLenum indexed[][2] = {
-        {GL_UNIFORM_BUFFER_BINDING, GL_MAX_UNIFORM_BUFFER_BINDINGS},
-        {GL_SHADER_STORAGE_BUFFER_BINDING, GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS},
-        {GL_ATOMIC_COUNTER_BUFFER_BINDING, GL_MAX_ATOMIC_COUNTER_BUFFER_BINDINGS},
-        {GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, GL_MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS},
-    };
     gl_errors_suppress(context);
-    GlArrays arrays;
-    gl_arrays_read(context, &arrays, true);
-    for (size_t i = 0; i < arrays.count; i++)
-        add_readable(readable, (GLint)arrays.at[i].buffer);
-    for (size_t i = 0; gl_buffer_targets[i][0]; i++)
-        add_readable(readable, gl_get_integer(gl_buffer_targets[i][1]));
-    for (size_t i = 0; i < COUNT_OF(indexed); i++)
-        for (GLint index = gl_get_integer(indexed[i][1]) - 1; index >= 0; index--)
-            add_readable(readable, gl_get_integer_at(indexed[i][0], (GLuint)index));
+    gl_mappings_lock(context->group);
+}
+
+static void leave(GlContext *context)
+{
+    gl_mappings_unlock(context->group);
     gl_errors_restore(context);
-    readable->known = true;
 }
 
-static bool draw_may_read(GlContext *context, DrawBuffers *readable, const GlMapping *mapping)
+static bool is_persistent(const GlMapping *mapping)
 {
-    if (mapping->in_texture || mapping->size <= CHEAP_TO_COMPARE || context->in_primitive)
-        return true;
-    if (!readable->known)
-        find_readable(context, readable);
-    size_t i = 0;
-    while (i < readable->count && readable->buffers[i] != mapping->buffer)
-        i++;
-    return i < readable->count || readable->count == COUNT_OF(readable->buffers);
+    return mapping->map.access & GL_MAP_PERSISTENT_BIT;
 }
 
-void gl_maps_record_writes(GlRecorder *recorder, bool all)
+/* Calls that reach persistent maps. */
+
+static void follow_use(GlContext *context, GlMapping *mapping, GlBufferUse use)
 {
-    GlContext *context = recorder->context;
-    DrawBuffers readable;
-    readable.known = false;
-    readable.count = 0;
-    pthread_mutex_lock(&context->group->lock);
-    size_t cursor = 0;
-    for (const MapEntry *entry; (entry = map_next(gl_buffers_mappings(context->group), &cursor));) {
-        const GlMapping *mapping = entry->value;
-        if ((mapping->access & GL_MAP_PERSISTENT_BIT) && mapping->shadow &&
-            !(mapping->pinned && context->in_primitive) && (all || draw_may_read(context, &readable, mapping)))
-            record_changes(recorder, mapping, 0, mapping->size);
+    if (is_persistent(mapping)) {
+        gl_mapped_writes_record(context, mapping, use.range, use.reads);
+        gl_mappings_add_range(&mapping->in_use, use.range);
     }
-    pthread_mutex_unlock(&context->group->lock);
+    if (use.reads)
+        gl_mapped_writes_need(context, mapping, use.range);
+    if (!use.writes || !is_persistent(mapping))
+        return;
+    if (mapping->map.access & GL_MAP_READ_BIT)
+        gl_waits_note_left_out(context);
+    use.buffer = mapping->buffer;
+    if (mapping->copy && context->maps->count < MOST_WRITES)
+        context->maps->writes[context->maps->count++] = use;
 }
+
+static void visit_use(GlContext *context, GlBufferUse use)
+{
+    gl_mappings_lock(context->group);
+    GlMapping *mapping = gl_mappings_find(context->group, use.buffer);
+    if (mapping)
+        follow_use(context, mapping, use);
+    size_t cursor = 0;
+    for (const MapEntry *entry; use.buffer == GL_EVERY_TEXTURE_STORE && gl_mappings_any_in_texture(context->group) &&
+                                (entry = map_next(gl_mappings_all(context->group), &cursor));)
+        if (((GlMapping *)entry->value)->in_texture)
+            follow_use(context, entry->value, use);
+    gl_mappings_unlock(context->group);
+}
+
+void gl_maps_before_call(const GlCall *call)
+{
+    GlContext *context = call->context;
+    uint64_t uses_buffers = TRAIT_draws | TRAIT_shades | TRAIT_elements | TRAIT_unpacks | TRAIT_writes_buffer;
+    if (!(call->command->traits & uses_buffers) || context->in_primitive || !gl_mappings_any_followed(context->group))
+        return;
+    gl_errors_suppress(context);
+    gl_buffer_uses_visit(call, visit_use);
+    gl_errors_restore(context);
+}
+
+/* Afterwards every map shows what the GPU has written. */
+static void wait_for_gpu(const GlContext *context)
+{
+    if (gl_context_has(context, 44, 31) && !context->list)
+        glMemoryBarrier(context->flavour & ON_DESKTOP ? GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT : GL_ALL_BARRIER_BITS);
+    glFinish();
+}
+
+void gl_maps_after_call(GlContext *context)
+{
+    GlMaps *maps = context->maps;
+    if (!maps->count || context->in_primitive)
+        return;
+    wait_for_gpu(context);
+    gl_mappings_lock(context->group);
+    for (; maps->count; maps->count--) {
+        GlMapping *mapping = gl_mappings_find(context->group, maps->writes[maps->count - 1].buffer);
+        if (mapping)
+            gl_mapped_writes_absorb(mapping, maps->writes[maps->count - 1].range);
+    }
+    gl_mappings_unlock(context->group);
+}
+
+void gl_maps_record_all(GlContext *context)
+{
+    enter(context);
+    size_t cursor = 0;
+    for (const MapEntry *entry; (entry = map_next(gl_mappings_all(context->group), &cursor));)
+        if (is_persistent(entry->value))
+            gl_mapped_writes_record(context, entry->value, everything, false);
+    leave(context);
+}
+
+/* The life of a map. */
 
 static GLuint buffer_of(const GlCall *call)
 {
     if (gl_call_field(call, FIELD_buffer))
         return (GLuint)gl_call_number(call, FIELD_buffer);
     GLenum binding = gl_buffer_binding((GLenum)gl_call_number(call, FIELD_target));
-    return binding ? (GLuint)gl_get_integer(binding) : 0;
+    gl_errors_suppress(call->context);
+    GLuint buffer = binding ? (GLuint)gl_get_integer(binding) : 0;
+    gl_errors_restore(call->context);
+    return buffer;
+}
+
+static Range range_of(const GlCall *call)
+{
+    uint64_t offset = (uint64_t)gl_call_number(call, FIELD_offset);
+    return (Range){offset, offset + (uint64_t)gl_call_number(call, FIELD_length)};
+}
+
+static void invalidate(GlMapping *mapping, Range range)
+{
+    gl_mappings_add_range(&mapping->undefined, range);
+    gl_mappings_remove_range(&mapping->unneeded, range);
+    mapping->invalidated = true;
+}
+
+/* The program's new storage holds zeros (track/written/), so anything else was put there by a call of the frame. */
+static void find_defined(GlMapping *mapping)
+{
+    const uint8_t *copy = mapping->copy;
+    uint64_t base = mapping->map.range.begin;
+    EACH_PIECE (piece, ranges_first, &mapping->undefined, mapping->map.range) {
+        for (uint64_t at = piece.begin; at < piece.end; at++) {
+            uint64_t first = at;
+            while (at < piece.end && copy[at - base])
+                at++;
+            gl_mappings_remove_range(&mapping->undefined, (Range){first, at});
+        }
+    }
+}
+
+static void open_map(GlContext *context, GlMapping *mapping, GlMap map, GlBuffer detail)
+{
+    gl_mappings_close(mapping);
+    mapping->map = map;
+    if (map.access & INVALIDATES)
+        invalidate(mapping, map.access & GL_MAP_INVALIDATE_BUFFER_BIT ? everything : map.range);
+    if (is_persistent(mapping))
+        gl_mappings_follow(context->group, mapping, detail.in_texture);
+    if (!(map.access & GL_MAP_WRITE_BIT) || (!is_persistent(mapping) && (map.access & GL_MAP_FLUSH_EXPLICIT_BIT)))
+        return;
+    /* Such a map may be memory that held anything, and what the program does not write would go into the project. */
+    if ((map.access & INVALIDATES) && !(map.access & GL_MAP_UNSYNCHRONIZED_BIT))
+        memset(map.pointer, 0, map.range.end - map.range.begin);
+    if ((map.access & INVALIDATES) && !is_persistent(mapping))
+        return;
+    gl_mappings_keep_copy(mapping, NULL);
+    if (mapping->copy && !mapping->invalidated)
+        find_defined(mapping);
+    if (!is_persistent(mapping) && ((map.access & GL_MAP_READ_BIT) || detail.target))
+        EACH_PIECE (piece, ranges_first_gap, &mapping->undefined, map.range)
+            gl_mappings_add_range(&mapping->computed, piece);
 }
 
 void gl_maps_map(GlCall *call)
 {
     GlContext *context = call->context;
+    GlMap map = {.range = range_of(call), .access = (GLbitfield)gl_call_number(call, FIELD_access)};
+    if (!gl_call_field(call, FIELD_length))
+        map.access =
+            (map.access == GL_WRITE_ONLY ? 0 : GL_MAP_READ_BIT) | (map.access == GL_READ_ONLY ? 0 : GL_MAP_WRITE_BIT);
+    if ((map.access & GL_MAP_UNSYNCHRONIZED_BIT) && !context->in_primitive) {
+        gl_waits_make_up(context);
+        if (map.access & GL_MAP_PERSISTENT_BIT)
+            wait_for_gpu(context);
+    }
     gl_execute(call);
     gl_recorder_add_call(context->frame, call);
-    GlMapping mapping = {.offset = (size_t)gl_call_number(call, FIELD_offset),
-                         .size = (size_t)gl_call_number(call, FIELD_length),
-                         .access = (GLbitfield)gl_call_number(call, FIELD_access)};
-    memcpy(&mapping.pointer, (const char *)call->args + gl_call_field(call, FIELD_result)->offset,
-           sizeof mapping.pointer);
-    if (!mapping.pointer)
+    memcpy(&map.pointer, (const char *)call->args + gl_call_field(call, FIELD_result)->offset, sizeof map.pointer);
+    if (!map.pointer)
         return;
-    gl_errors_suppress(context);
-    mapping.buffer = buffer_of(call);
-    if (!gl_call_field(call, FIELD_length)) {
-        mapping.size = gl_buffer_size(mapping.buffer);
-        mapping.access = mapping.access == GL_READ_ONLY ? GL_MAP_READ_BIT : GL_MAP_WRITE_BIT;
-    }
-    gl_errors_restore(context);
-    /* What such a map holds at first is not what the replay's will, so a comparison cannot begin from it. */
-    bool discards = mapping.access & (GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
-    if (discards && (mapping.access & GL_MAP_PERSISTENT_BIT))
-        record_write(context->frame, &mapping, 0, mapping.size);
-    gl_buffers_add_mapping(context, mapping);
+    GLuint buffer = buffer_of(call);
+    GlBuffer detail = gl_buffers_detail(context, buffer);
+    enter(context);
+    if (!gl_call_field(call, FIELD_length))
+        map.range.end = gl_buffer_size(buffer);
+    GlMapping *mapping = gl_mappings_add(context->group, buffer);
+    if (mapping)
+        open_map(context, mapping, map, detail);
+    leave(context);
 }
 
 void gl_maps_flush(GlCall *call)
 {
     GlContext *context = call->context;
-    GlMapping *mapping = gl_buffers_take_mapping(context->group, buffer_of(call));
-    if (mapping) {
-        record_range(context->frame, mapping, (size_t)gl_call_number(call, FIELD_offset),
-                     (size_t)gl_call_number(call, FIELD_length));
-        gl_buffers_put_mapping(context->group, mapping);
-    }
+    GLuint buffer = buffer_of(call);
+    enter(context);
+    GlMapping *mapping = gl_mappings_find(context->group, buffer);
+    Range range = range_of(call);
+    if (mapping && (mapping->map.access & GL_MAP_FLUSH_EXPLICIT_BIT))
+        gl_mapped_writes_record(context, mapping,
+                                (Range){mapping->map.range.begin + range.begin, mapping->map.range.begin + range.end},
+                                true);
+    leave(context);
     gl_recorder_add_call(context->frame, call);
     gl_execute(call);
+}
+
+/* Records the last writes of the buffer's map, if it has one, and returns that map. A persistent one is often large and
+ * little used, so of its undefined bytes only those that have changed are recorded, unless the buffer `stays`. */
+static GlMap close_map(GlContext *context, GLuint buffer, bool stays)
+{
+    enter(context);
+    GlMapping *mapping = gl_mappings_find(context->group, buffer);
+    GlMap map = mapping ? mapping->map : (GlMap){0};
+    if (mapping && (is_persistent(mapping) || (stays && !(map.access & GL_MAP_FLUSH_EXPLICIT_BIT))))
+        gl_mapped_writes_record(context, mapping, everything, stays);
+    if (mapping)
+        gl_mappings_close(mapping);
+    leave(context);
+    return map;
 }
 
 void gl_maps_unmap(GlCall *call)
 {
     GlContext *context = call->context;
-    GlMapping *mapping = gl_buffers_take_mapping(context->group, buffer_of(call));
-    if (mapping && (mapping->shadow || !(mapping->access & GL_MAP_FLUSH_EXPLICIT_BIT)))
-        record_range(context->frame, mapping, 0, mapping->size);
+    GLuint buffer = buffer_of(call);
+    GlMap map = close_map(context, buffer, true);
     gl_execute(call);
     gl_recorder_add_call(context->frame, call);
-    if (mapping && mapping->unread) {
+    if (map.unread) {
         gl_errors_suppress(context);
-        gl_upload_record(context->frame, mapping->buffer, 0, 0);
+        gl_upload_record(context->frame, buffer, 0, 0);
         gl_errors_restore(context);
     }
-    gl_buffers_free_mapping(mapping);
 }
+
+/* A vertex array may still hold the buffer, so what calls read of it is followed until its name has new storage. */
+void gl_maps_delete_buffers(GlCall *call)
+{
+    const glDeleteBuffers_args *args = call->args;
+    for (GLsizei i = 0; args->buffers && i < args->n && !call->context->in_primitive; i++)
+        close_map(call->context, args->buffers[i], false);
+    gl_recorder_add_call(call->context->frame, call);
+    gl_execute(call);
+}
+
+/* Storage. */
 
 static void record_pinning(GlCall *call)
 {
@@ -209,38 +276,51 @@ static void record_pinning(GlCall *call)
     RECORD(context->frame, glBindBuffer, GL_COPY_WRITE_BUFFER, buffer);
     RECORD(context->frame, glBufferData, GL_COPY_WRITE_BUFFER, args->size, args->data, args->usage);
     RECORD(context->frame, glBindBuffer, GL_COPY_WRITE_BUFFER, (GLuint)gl_get_integer(GL_COPY_WRITE_BUFFER_BINDING));
-    if (args->data && args->size > 0)
-        gl_buffers_add_mapping(context, (GlMapping){.buffer = buffer,
-                                                    .pointer = args->data,
-                                                    .size = (size_t)args->size,
-                                                    .access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT,
-                                                    .pinned = true});
+    GlBuffer detail = gl_buffers_detail(context, buffer);
+    enter(context);
+    gl_mappings_remove(context->group, buffer);
+    GlMapping *mapping = args->data && args->size > 0 ? gl_mappings_add(context->group, buffer) : NULL;
+    if (mapping)
+        open_map(context, mapping, gl_buffers_pinned_map(args->data, (size_t)args->size), detail);
+    leave(context);
 }
 
-/* A new store ends the old one's map, unless that is immutable. */
-void gl_maps_buffer_data(GlCall *call)
+/* New storage ends the old one's map, unless that is immutable, as a persistent map's is. */
+static void renew(GlContext *context, GLuint buffer, bool is_defined)
 {
-    GlContext *context = call->context;
+    gl_mappings_lock(context->group);
+    GlMapping *mapping = gl_mappings_find(context->group, buffer);
+    if (!mapping || !is_persistent(mapping) || mapping->map.pinned) {
+        if (mapping)
+            gl_mapped_writes_need(context, mapping, everything);
+        gl_mappings_remove(context->group, buffer);
+        mapping = is_defined ? NULL : gl_mappings_add(context->group, buffer);
+        if (mapping)
+            gl_mappings_add_range(&mapping->undefined, everything);
+    }
+    gl_mappings_unlock(context->group);
+}
+
+void gl_maps_give_storage(GlCall *call)
+{
     if (gl_call_number(call, FIELD_target) == GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD) {
         record_pinning(call);
     } else {
-        GlMapping *mapping = gl_buffers_mappings(context->group)->count
-                                 ? gl_buffers_take_mapping(context->group, buffer_of(call))
-                                 : NULL;
-        if (mapping && (mapping->access & GL_MAP_PERSISTENT_BIT) && !mapping->pinned)
-            gl_buffers_put_mapping(context->group, mapping);
-        else
-            gl_buffers_free_mapping(mapping);
-        gl_recorder_add_call(context->frame, call);
+        if (!call->context->in_primitive)
+            renew(call->context, buffer_of(call), gl_call_pointer(call, FIELD_data));
+        gl_recorder_add_call(call->context->frame, call);
     }
     gl_execute(call);
 }
 
-void gl_maps_delete_buffers(GlCall *call)
+void gl_maps_invalidate(GlCall *call)
 {
-    const glDeleteBuffers_args *args = call->args;
-    for (GLsizei i = 0; args->buffers && i < args->n; i++)
-        gl_buffers_free_mapping(gl_buffers_take_mapping(call->context->group, args->buffers[i]));
+    GlGroup *group = call->context->group;
+    gl_mappings_lock(group);
+    GlMapping *mapping = gl_mappings_add(group, (GLuint)gl_call_number(call, FIELD_buffer));
+    if (mapping)
+        invalidate(mapping, gl_call_field(call, FIELD_length) ? range_of(call) : everything);
+    gl_mappings_unlock(group);
     gl_recorder_add_call(call->context->frame, call);
     gl_execute(call);
 }

@@ -4,6 +4,7 @@
 #include "capture/gl/driver/get.h"
 #include "capture/gl/encode/recorder.h"
 #include "capture/gl/record/upload.h"
+#include "capture/gl/record/waits.h"
 #include "capture/gl/snapshot/queries.h"
 #include "capture/gl/track/queries.h"
 
@@ -21,6 +22,14 @@ static bool record_written_result(const GlCall *call, GlRecorder *recorder)
     return true;
 }
 
+static bool tells_of_this_frame(const GlCall *call)
+{
+    const GlQuery *query = gl_queries_detail(call->context, (GLuint)gl_call_number(call, FIELD_id));
+    const GLuint *answer = gl_call_pointer(call, FIELD_params);
+    return query && query->begun == call->context->capture &&
+           (gl_call_number(call, FIELD_pname) != GL_QUERY_RESULT_AVAILABLE || (answer && *answer));
+}
+
 void gl_record_queries_use(GlCall *call, GlRecorder *recorder)
 {
     GlContext *context = call->context;
@@ -32,6 +41,8 @@ void gl_record_queries_use(GlCall *call, GlRecorder *recorder)
     if (!to_memory && !recorder->log && !uploaded)
         gl_snapshot_queries_result(context, (GLuint)gl_call_number(call, FIELD_id));
     gl_errors_restore(context);
+    if (to_memory && tells_of_this_frame(call))
+        gl_waits_note_left_out(context);
     if (!to_memory && !uploaded)
         gl_recorder_add_call(recorder, call);
 }

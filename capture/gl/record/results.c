@@ -174,7 +174,7 @@ static void check_all(GlContext *context, uint32_t object_class)
 /* The replay must have seen the same writes, the program's own through its maps included. */
 static void begin_checks(GlContext *context)
 {
-    gl_maps_record_writes(context->frame, true);
+    gl_maps_record_all(context);
     gl_errors_suppress(context);
     if (gl_context_has(context, 42, 31))
         glMemoryBarrier(GL_ALL_BARRIER_BITS);

@@ -2,6 +2,7 @@
 
 #include "capture/gl/driver/get.h"
 #include "capture/gl/encode/recorder.h"
+#include "capture/gl/record/waits.h"
 
 void gl_special_buffers_record_accumulation(GlCall *call, GlRecorder *recorder)
 {
@@ -31,4 +32,6 @@ void gl_special_buffers_record_if_packed(GlCall *call, GlRecorder *recorder)
     if (gl_context_has(call->context, 21, 30) && !call->context->in_primitive &&
         gl_get_integer(GL_PIXEL_PACK_BUFFER_BINDING))
         gl_recorder_add_call(recorder, call);
+    else
+        gl_waits_note_left_out(call->context);
 }

@@ -21,41 +21,58 @@ static GLint parameter(GLenum name)
     return gl_get_parameter(CMD_glGetBufferParameteriv, TARGET, name);
 }
 
-static GlMapping find_mapping(const GlObject *object, size_t size)
+static GlMap find_map(const GlBuffer *detail, size_t size)
 {
-    GlMapping mapping = {.buffer = object->name, .size = size};
-    const GlBuffer *detail = object->detail;
-    if (detail && detail->pinned)
-        return (GlMapping){.buffer = object->name,
-                           .pointer = detail->pinned,
-                           .size = size,
-                           .pinned = true,
-                           .access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT};
+    if (detail->pinned)
+        return gl_buffers_pinned_map(detail->pinned, size);
+    GlMap map = {0};
     if (!parameter(GL_BUFFER_MAPPED))
-        return mapping;
+        return map;
     GLint64 offset = 0, length = 0;
-    glGetBufferPointerv(TARGET, GL_BUFFER_MAP_POINTER, (void **)&mapping.pointer);
+    glGetBufferPointerv(TARGET, GL_BUFFER_MAP_POINTER, (void **)&map.pointer);
     glGetBufferParameteri64v(TARGET, GL_BUFFER_MAP_OFFSET, &offset);
     glGetBufferParameteri64v(TARGET, GL_BUFFER_MAP_LENGTH, &length);
-    mapping.offset = (size_t)offset;
-    mapping.size = length ? (size_t)length : size;
-    mapping.access = length ? (GLbitfield)parameter(GL_BUFFER_ACCESS_FLAGS) : GL_MAP_WRITE_BIT;
-    mapping.unread = !(mapping.access & GL_MAP_PERSISTENT_BIT);
-    return mapping;
+    map.range = (Range){(uint64_t)offset, length ? (uint64_t)(offset + length) : size};
+    map.access = length ? (GLbitfield)parameter(GL_BUFFER_ACCESS_FLAGS) : GL_MAP_WRITE_BIT;
+    map.unread = !(map.access & GL_MAP_PERSISTENT_BIT);
+    return map;
 }
 
-static void record_contents(GlReader *reader, const GlMapping *mapping, size_t size, GLenum target, bool immutable)
+/* Later writes are found by comparison with a copy of `bytes`, from which the replay begins. If the driver would not
+ * give those, they are taken from the map. */
+static void follow_map(GlRecorder *recorder, GLuint buffer, GlMap map, uint8_t *bytes, bool are_read)
 {
-    GlRecorder recorder = gl_recorder_for(reader->context, CLASS_buffer, mapping->buffer, PHASE_CONTENTS);
-    RECORD_AS(&recorder, CALL_PREAMBLE, glBindBuffer, target, mapping->buffer);
-    const uint8_t *shadow = mapping->pointer ? gl_buffers_add_mapping(reader->context, *mapping) : NULL;
-    uint8_t *bytes = size && !mapping->unread ? spool_reserve(size) : NULL;
-    if (bytes && !gl_buffer_read(reader->desktop, TARGET, 0, size, bytes) && !(shadow && mapping->size == size))
+    GlGroup *group = recorder->context->group;
+    bool in_texture = gl_buffers_detail(recorder->context, buffer).in_texture;
+    uint64_t size = map.range.end - map.range.begin;
+    if (bytes && !are_read)
+        gl_memory_read_mapped(bytes + map.range.begin, map.pointer, size);
+    gl_mappings_lock(group);
+    GlMapping *mapping = gl_mappings_add(group, buffer);
+    if (mapping)
+        mapping->map = map;
+    if (mapping && bytes) {
+        gl_mappings_follow(group, mapping, in_texture);
+        if (map.access & GL_MAP_WRITE_BIT)
+            gl_mappings_keep_copy(mapping, bytes + map.range.begin);
+        mapping->id = (uintptr_t)map.pointer;
+        gl_mappings_add_range(&mapping->unneeded, map.range);
+        RECORD(recorder, contents_followed, buffer, mapping->id, map.range.begin, size);
+    }
+    gl_mappings_unlock(group);
+}
+
+static void record_contents(GlReader *reader, GLuint buffer, GlMap map, size_t size, GLenum target, bool immutable)
+{
+    GlRecorder recorder = gl_recorder_for(reader->context, CLASS_buffer, buffer, PHASE_CONTENTS);
+    RECORD_AS(&recorder, CALL_PREAMBLE, glBindBuffer, target, buffer);
+    uint8_t *bytes = size && !map.unread ? spool_reserve(size) : NULL;
+    bool are_read = bytes && gl_buffer_read(reader->desktop, TARGET, 0, size, bytes);
+    if (bytes && !are_read && map.range.end - map.range.begin != size)
         gl_recorder_warn(&recorder, WARNING_CONTENTS_NOT_READ, "the driver would not give the contents of buffer %u",
-                         mapping->buffer);
-    /* Later writes are found by comparison with the shadow, so the replay must begin from exactly that. */
-    if (bytes && shadow)
-        memcpy(bytes + mapping->offset, shadow, mapping->size);
+                         buffer);
+    if (map.pointer)
+        follow_map(&recorder, buffer, map, bytes, are_read);
     if (!immutable)
         RECORD(&recorder, glBufferData, target, (GLsizeiptr)size, bytes, (GLenum)parameter(GL_BUFFER_USAGE));
     else if (bytes)
@@ -64,16 +81,19 @@ static void record_contents(GlReader *reader, const GlMapping *mapping, size_t s
         spool_release(bytes);
 }
 
-static void record_map(GlContext *context, const GlMapping *mapping)
+static void record_map(GlContext *context, GLuint buffer, GlMap map)
 {
-    GlRecorder recorder = gl_recorder_for(context, CLASS_buffer, mapping->buffer, PHASE_STATE);
-    RECORD_AS(&recorder, CALL_PREAMBLE, glBindBuffer, TARGET, mapping->buffer);
-    GLbitfield access = mapping->access & ~(GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+    GlRecorder recorder = gl_recorder_for(context, CLASS_buffer, buffer, PHASE_STATE);
+    RECORD_AS(&recorder, CALL_PREAMBLE, glBindBuffer, TARGET, buffer);
+    GLbitfield access = map.access & ~(GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+    /* Or the set-up's upload could land after the frame's first write. */
+    if (access & GL_MAP_PERSISTENT_BIT)
+        access &= ~GL_MAP_UNSYNCHRONIZED_BIT;
     if (gl_context_has(context, 30, 30) || access != GL_MAP_WRITE_BIT)
-        RECORD(&recorder, glMapBufferRange, TARGET, (GLintptr)mapping->offset, (GLsizeiptr)mapping->size, access,
-               (void *)mapping->pointer);
+        RECORD(&recorder, glMapBufferRange, TARGET, (GLintptr)map.range.begin,
+               (GLsizeiptr)(map.range.end - map.range.begin), access, map.pointer);
     else
-        RECORD(&recorder, glMapBuffer, TARGET, GL_WRITE_ONLY, (void *)mapping->pointer);
+        RECORD(&recorder, glMapBuffer, TARGET, GL_WRITE_ONLY, map.pointer);
 }
 
 static void snapshot_buffer(GlReader *reader, const GlObject *object)
@@ -84,8 +104,8 @@ static void snapshot_buffer(GlReader *reader, const GlObject *object)
     if (!glIsBuffer(object->name))
         return;
     glBindBuffer(TARGET, object->name);
-    const GlBuffer *detail = object->detail;
-    GLenum target = detail && detail->target ? detail->target : TARGET;
+    GlBuffer detail = gl_buffers_detail(context, object->name);
+    GLenum target = detail.target ? detail.target : TARGET;
     RECORD(&recorder, glBindBuffer, target, object->name);
     size_t size = gl_buffer_bound_size(TARGET);
     bool immutable = parameter(GL_BUFFER_IMMUTABLE_STORAGE);
@@ -94,10 +114,10 @@ static void snapshot_buffer(GlReader *reader, const GlObject *object)
         RECORD(&recorder, glBufferStorage, target, (GLsizeiptr)size, NULL,
                (GLbitfield)parameter(GL_BUFFER_STORAGE_FLAGS) | GL_DYNAMIC_STORAGE_BIT);
     gl_names_record_label(&recorder, GL_BUFFER, object->name);
-    GlMapping mapping = find_mapping(object, size);
-    record_contents(reader, &mapping, size, target, immutable);
-    if (mapping.pointer && !mapping.pinned)
-        record_map(context, &mapping);
+    GlMap map = find_map(&detail, size);
+    record_contents(reader, object->name, map, size, target, immutable);
+    if (map.pointer && !map.pinned)
+        record_map(context, object->name, map);
 }
 
 void gl_snapshot_buffers(GlReader *reader)

@@ -21,8 +21,8 @@
 #include "capture/gl/state/fixed_function.h"
 #include "capture/gl/state/pixel_store.h"
 #include "capture/gl/state/settings.h"
-#include "capture/gl/track/buffers.h"
 #include "capture/gl/track/lists.h"
+#include "capture/gl/track/mappings.h"
 #include "capture/gl/track/objects.h"
 
 #include <stdio.h>
@@ -129,7 +129,7 @@ static bool snapshot_shared(GlContext *context)
     GlGroup *group = context->group;
     bool first = group->snapshot->capture != context->capture;
     if (first) {
-        gl_buffers_clear_mappings(group);
+        gl_mappings_clear(group);
         group->snapshot->capture = context->capture;
         group->snapshot->first_context = context->number;
         gl_objects_reset_spare_names(group);

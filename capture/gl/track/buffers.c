@@ -1,94 +1,32 @@
 #include "capture/gl/track/buffers.h"
 
-#include "capture/core/spool_writer.h"
 #include "capture/gl/driver/buffer.h"
 #include "capture/gl/driver/errors.h"
 #include "capture/gl/driver/get.h"
-#include "capture/gl/driver/memory.h"
 #include "capture/gl/track/images.h"
 #include "capture/gl/track/objects.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 typedef struct GlContextBuffers {
     GLuint pinning;
 } GlContextBuffers;
 
-typedef struct GlGroupBuffers {
-    Map mappings;
-} GlGroupBuffers;
-
 const GlContextPart gl_buffers_part = GL_PART(GlContext, buffers, NULL);
-const GlGroupPart gl_buffers_group_part = GL_PART(GlGroup, buffers, gl_buffers_clear_mappings);
 
 GLuint gl_buffers_pinning(const GlContext *context)
 {
     return context->buffers->pinning;
 }
 
-const Map *gl_buffers_mappings(const GlGroup *group)
+GlMap gl_buffers_pinned_map(const void *memory, size_t size)
 {
-    return &group->buffers->mappings;
+    GLbitfield access = GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    return (GlMap){.pointer = (uint8_t *)memory, .range = {0, size}, .access = access, .pinned = true};
 }
 
-void gl_buffers_free_mapping(GlMapping *mapping)
+GlBuffer gl_buffers_detail(GlContext *context, GLuint name)
 {
-    if (mapping)
-        free(mapping->shadow);
-    free(mapping);
-}
-
-GlMapping *gl_buffers_take_mapping(GlGroup *group, GLuint buffer)
-{
-    pthread_mutex_lock(&group->lock);
-    GlMapping *mapping = map_remove(&group->buffers->mappings, buffer);
-    pthread_mutex_unlock(&group->lock);
-    return mapping;
-}
-
-void gl_buffers_put_mapping(GlGroup *group, GlMapping *mapping)
-{
-    pthread_mutex_lock(&group->lock);
-    bool kept = map_put(&group->buffers->mappings, mapping->buffer, mapping);
-    pthread_mutex_unlock(&group->lock);
-    if (!kept) {
-        spool_abandon("the program has no memory left for the capture; close other programs");
-        gl_buffers_free_mapping(mapping);
-    }
-}
-
-void gl_buffers_clear_mappings(GlGroup *group)
-{
-    pthread_mutex_lock(&group->lock);
-    size_t cursor = 0;
-    for (const MapEntry *entry; (entry = map_next(&group->buffers->mappings, &cursor));)
-        gl_buffers_free_mapping(entry->value);
-    map_finish(&group->buffers->mappings);
-    group->buffers->mappings = (Map){0};
-    pthread_mutex_unlock(&group->lock);
-}
-
-static bool needs_shadow(const GlMapping *mapping)
-{
-    GLbitfield whole = GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT | GL_MAP_FLUSH_EXPLICIT_BIT;
-    return (mapping->access & GL_MAP_WRITE_BIT) && !mapping->unread &&
-           ((mapping->access & GL_MAP_PERSISTENT_BIT) || !(mapping->access & whole));
-}
-
-const uint8_t *gl_buffers_add_mapping(GlContext *context, GlMapping mapping)
-{
-    const GlObject *object = gl_objects_find(context, CLASS_buffer, mapping.buffer);
-    mapping.in_texture = object && object->detail && ((const GlBuffer *)object->detail)->in_texture;
-    gl_buffers_free_mapping(gl_buffers_take_mapping(context->group, mapping.buffer));
-    GlMapping *kept = gl_memory_for_capture(sizeof *kept);
-    if (!kept)
-        return NULL;
-    if (needs_shadow(&mapping) && (mapping.shadow = gl_memory_for_capture(mapping.size)))
-        memcpy(mapping.shadow, mapping.pointer, mapping.size);
-    *kept = mapping;
-    gl_buffers_put_mapping(context->group, kept);
-    return mapping.shadow;
+    const GlObject *object = gl_objects_find(context, CLASS_buffer, name);
+    return object && object->detail ? *(const GlBuffer *)object->detail : (GlBuffer){0};
 }
 
 static GlBuffer *buffer_detail(GlContext *context, GLuint name)
@@ -135,9 +73,9 @@ void gl_buffers_attached_to_texture(GlCall *call)
     GLuint texture = (GLuint)gl_call_number(call, FIELD_texture);
     if (!gl_call_field(call, FIELD_texunit))
         gl_images_set_store(call->context, texture ? texture : (GLuint)gl_get_integer(GL_TEXTURE_BINDING_BUFFER), name);
-    GlMapping *mapping = gl_buffers_take_mapping(call->context->group, name);
-    if (mapping) {
-        mapping->in_texture = true;
-        gl_buffers_put_mapping(call->context->group, mapping);
-    }
+    gl_mappings_lock(call->context->group);
+    GlMapping *mapping = gl_mappings_find(call->context->group, name);
+    if (mapping && mapping->followed)
+        gl_mappings_follow(call->context->group, mapping, true);
+    gl_mappings_unlock(call->context->group);
 }

@@ -6,6 +6,7 @@
 #include "capture/gl/encode/recorder.h"
 #include "capture/gl/track/creation.h"
 #include "capture/gl/track/objects.h"
+#include "capture/gl/track/storage_blocks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,6 +41,7 @@ static void recipe_release(GlRecipe *recipe)
         return;
     for (size_t i = 0; i < recipe->shader_count; i++)
         recipe_release(recipe->shaders[i]);
+    free(recipe->storage_blocks);
     gl_log_finish(&recipe->includes);
     gl_log_finish(&recipe->calls);
     free(recipe);
@@ -75,6 +77,16 @@ static void finish_history(void *detail)
 GlProgramHistory *gl_programs_history(GlContext *context, uint32_t object_class, GLuint name)
 {
     return gl_objects_detail(gl_objects_find(context, object_class, name), sizeof(GlProgramHistory), finish_history);
+}
+
+/* A block's qualifiers are the same in every stage. */
+bool gl_programs_is_readonly(GlContext *context, GLuint program, const char *block)
+{
+    const GlProgramHistory *history = gl_programs_history(context, CLASS_program, program);
+    for (size_t i = 0; history && history->recipe && i < history->recipe->shader_count; i++)
+        if (gl_storage_blocks_is_readonly(history->recipe->shaders[i]->storage_blocks, block))
+            return true;
+    return false;
 }
 
 static void set_recipe(GlProgramHistory *history, GlRecipe *recipe)
@@ -118,6 +130,7 @@ static GlRecipe *recipe_from_source(GlContext *context, GLenum stage, const char
     GlRecorder recorder = recorder_for(context, recipe);
     if (source) {
         recipe->source_hash = gl_memory_hash(source, strlen(source));
+        recipe->storage_blocks = gl_storage_blocks_find(source);
         RECORD(&recorder, glShaderSource, 0, 1, &source, NULL);
     }
     if (!source || strstr(source, "gl_DrawID") || strstr(source, "#include"))

@@ -16,7 +16,8 @@ typedef struct GlRecipe {
     _Atomic unsigned references;
     GLenum stage;
     uint64_t source_hash;
-    GlLog includes; /* the named strings, as they were */
+    char *storage_blocks; /* as gl_storage_blocks_find() gives them */
+    GlLog includes;       /* the named strings, as they were */
     GlLog calls;
     size_t shader_count;
     struct GlRecipe *shaders[];
@@ -36,6 +37,8 @@ char *gl_programs_shader_source(GLuint shader);
 GLenum gl_programs_shader_stage(GLuint shader);
 /* The calls that have made the group's named strings (ARB_shading_language_include). */
 const GlLog *gl_programs_named_strings(const GlGroup *group);
+/* Whether the program is known not to write to the storage block of this name. */
+bool gl_programs_is_readonly(GlContext *context, GLuint program, const char *block);
 /* Whether any shader that the group has had may read gl_DrawID. */
 bool gl_programs_may_use_draw_id(const GlGroup *group);
 

@@ -13,8 +13,8 @@
 #include "capture/gl/record/results.h"
 #include "capture/gl/snapshot/snapshot.h"
 #include "capture/gl/snapshot/windows.h"
-#include "capture/gl/track/buffers.h"
 #include "capture/gl/track/fragment_shaders.h"
+#include "capture/gl/track/mappings.h"
 #include "capture/gl/track/unknown_commands.h"
 #include "capture/gl/track/unread_commands.h"
 
@@ -175,7 +175,7 @@ static void end(Boundary boundary)
     gl_unknown_commands_report(true);
     if (context) {
         reset_frame(context);
-        gl_buffers_clear_mappings(context->group);
+        gl_mappings_clear(context->group);
     }
 }
 

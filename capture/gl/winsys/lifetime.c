@@ -10,8 +10,10 @@
 #include "capture/gl/record/client_arrays.h"
 #include "capture/gl/record/feedback.h"
 #include "capture/gl/record/front.h"
+#include "capture/gl/record/maps.h"
 #include "capture/gl/record/resize.h"
 #include "capture/gl/record/results.h"
+#include "capture/gl/record/waits.h"
 #include "capture/gl/snapshot/helper.h"
 #include "capture/gl/snapshot/snapshot.h"
 #include "capture/gl/snapshot/stale_bindings.h"
@@ -23,6 +25,7 @@
 #include "capture/gl/track/extensions.h"
 #include "capture/gl/track/fragment_shaders.h"
 #include "capture/gl/track/lists.h"
+#include "capture/gl/track/mappings.h"
 #include "capture/gl/track/objects.h"
 #include "capture/gl/track/programs.h"
 #include "capture/gl/track/scopes.h"
@@ -40,8 +43,10 @@ static const GlContextPart *const context_parts[] = {
     &gl_attribute_stacks_part,
     &gl_record_feedback_part,
     &gl_front_part,
+    &gl_maps_part,
     &gl_resize_part,
     &gl_results_part,
+    &gl_waits_part,
     &gl_helper_part,
     &gl_stale_bindings_part,
     &gl_extension_state_part,
@@ -56,7 +61,7 @@ static const GlContextPart *const context_parts[] = {
 };
 
 static const GlGroupPart *const group_parts[] = {
-    &gl_snapshot_group_part, &gl_buffers_group_part, &gl_lists_group_part,
+    &gl_snapshot_group_part, &gl_mappings_part,      &gl_lists_group_part,
     &gl_programs_group_part, &gl_objects_group_part, &gl_deleted_names_part,
 };
 

@@ -152,6 +152,19 @@
             <param class="renderbuffer"><type>GLuint</type> <name>renderbuffer</name></param>
             <param group="ClearBufferMask"><type>GLbitfield</type> <name>mask</name></param>
         </command>
+        <command comment="In the spool only: these bytes of the buffer's snapshot are kept only if they are needed.">
+            <proto>void <name>contents_followed</name></proto>
+            <param class="buffer"><type>GLuint</type> <name>buffer</name></param>
+            <param><type>GLuint64</type> <name>id</name></param>
+            <param><type>GLuint64</type> <name>offset</name></param>
+            <param><type>GLuint64</type> <name>size</name></param>
+        </command>
+        <command comment="In the spool only: the next call reads these of those bytes.">
+            <proto>void <name>contents_needed</name></proto>
+            <param><type>GLuint64</type> <name>id</name></param>
+            <param><type>GLuint64</type> <name>offset</name></param>
+            <param><type>GLuint64</type> <name>size</name></param>
+        </command>
         <command comment="In the spool only: a warning that holds if the frame can reach the owner.">
             <proto>void <name>not_captured</name></proto>
             <param><type>uint32_t</type> <name>code</name></param>
