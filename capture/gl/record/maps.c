@@ -145,7 +145,8 @@ static void invalidate(GlMapping *mapping, Range range)
     mapping->invalidated = true;
 }
 
-/* The program's new storage holds zeros (track/written/), so anything else was put there by a call of the frame. */
+/* The program's new storage holds zeros (track/written/), so anything else was put there by a call of the frame. That
+ * matters to a map for reading, which is often of the GPU's results. */
 static void find_defined(GlMapping *mapping)
 {
     const uint8_t *copy = mapping->copy;
@@ -176,7 +177,7 @@ static void open_map(GlContext *context, GlMapping *mapping, GlMap map, GlBuffer
     if ((map.access & INVALIDATES) && !is_persistent(mapping))
         return;
     gl_mappings_keep_copy(mapping, NULL);
-    if (mapping->copy && !mapping->invalidated)
+    if (mapping->copy && !mapping->invalidated && (map.access & GL_MAP_READ_BIT))
         find_defined(mapping);
     if (!is_persistent(mapping) && ((map.access & GL_MAP_READ_BIT) || detail.target))
         EACH_PIECE (piece, ranges_first_gap, &mapping->undefined, map.range)
