@@ -1,5 +1,6 @@
 #include "capture/core/link.h"
 
+#include "capture/os/glibc.h"
 #include "capture/os/process_name.h"
 
 #include <errno.h>
@@ -53,12 +54,12 @@ static Control *map_control(void)
     int file = open_control(O_RDWR);
     if (file < 0) {
         if (errno != ENOENT)
-            complain(strerrordesc_np(errno));
+            complain(glibc_error_text(errno));
         return NULL;
     }
     struct stat status;
     Control *page = MAP_FAILED;
-    if (fstat(file, &status) == 0 && (size_t)status.st_size >= sizeof *page)
+    if (glibc_stat(file, "", &status) == 0 && (size_t)status.st_size >= sizeof *page)
         page = mmap(NULL, (size_t)status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     close(file);
     if (page == MAP_FAILED)
@@ -111,7 +112,7 @@ static ProcessSlot *claim_slot(void)
         struct stat namespace;
         slot->pid = getpid();
         slot->claimed_at = control_now();
-        slot->pid_namespace = stat("/proc/self/ns/pid", &namespace) == 0 ? namespace.st_ino : 0;
+        slot->pid_namespace = glibc_stat(AT_FDCWD, "/proc/self/ns/pid", &namespace) == 0 ? namespace.st_ino : 0;
         process_name_get(slot->name, sizeof slot->name);
         slot->state = SLOT_LIVE;
         return slot;

@@ -6,6 +6,7 @@
 #include "capture/core/link.h"
 #include "capture/core/schedule.h"
 #include "capture/core/spool_writer.h"
+#include "capture/os/glibc.h"
 #include "capture/os/hook.h"
 
 #include <errno.h>
@@ -248,17 +249,14 @@ static void in_child(void)
     capturing_forget();
 }
 
-/* glibc's means to C++ thread_local destructors. exit() runs those of its thread before any atexit() function, which
- * is the only time when the driver, whose own clean-up is registered later than ours, can still be called. */
-int register_thread_destructor(void (*destructor)(void *), void *argument,
-                               void *address_in_library) __asm__("__cxa_thread_atexit_impl");
-
+/* exit() runs the destructors of its thread before any atexit() function, which is the only time when the driver, whose
+ * own clean-up is registered later than ours, can still be called. */
 static void watch_process(void)
 {
     if (pthread_atfork(NULL, NULL, in_child) != 0 || atexit(at_exit) != 0)
         session_lost_track("the process");
-    if (settings()->boundary == BOUNDARY_EXIT && gettid() == getpid())
-        register_thread_destructor(at_main_thread_exit, NULL, &lock);
+    if (settings()->boundary == BOUNDARY_EXIT && glibc_is_main_thread())
+        glibc_at_thread_exit(at_main_thread_exit);
 }
 
 static bool enter_watched(void)

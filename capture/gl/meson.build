@@ -14,7 +14,7 @@ hook_sources += files(
   'entry/dlsym.S',
   'entry/lookup.c',
   'entry/proc_address.c',
-  'entry/rebind.c',
+  'entry/redirect.c',
   'entry/stubs.S',
   'winsys/egl.c',
   'winsys/frame.c',

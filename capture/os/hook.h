@@ -8,5 +8,5 @@
  * spare bytes of the loader: keep these to pointers and counters. */
 #define HOOK_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
-/* For what a sanitizer's own start-up reaches through dlsym, before instrumented code or its interceptors can run. */
+/* For what a sanitizer's own start-up reaches, before instrumented code or its interceptors can run. */
 #define HOOK_EARLY __attribute__((no_sanitize("address", "thread", "undefined")))

@@ -1,5 +1,6 @@
 #include "capture/os/spool_file.h"
 
+#include "capture/os/glibc.h"
 #include "common/wire/control.h"
 #include "common/wire/in_place.h"
 
@@ -107,5 +108,5 @@ void spool_file_explain(int error, char *text, size_t size)
             return;
         }
     }
-    snprintf(text, size, "the output folder cannot be written (%s); choose another with -o", strerrordesc_np(error));
+    snprintf(text, size, "the output folder cannot be written (%s); choose another with -o", glibc_error_text(error));
 }

@@ -10,8 +10,12 @@ opened_frames = declare_dependency(sources: files('find.c', 'frames.c'), depende
 loading_libraries = [
   shared_library('renderer', dependencies: linked_frames),
   shared_library('caller', 'caller.c', link_with: next_library),
+  shared_library('constructor', 'constructor.c', dependencies: linked_frames),
+  shared_library('variables', 'variables.c'),
+  shared_library('private_user', 'private_user.c', link_with: own_gl_library),
   hidden_library,
 ]
+table = declare_dependency(link_with: shared_library('table', 'table.c', dependencies: dependency('gl')))
 
 foreach name, dependency : {
   'linked': linked_frames,
@@ -19,9 +23,12 @@ foreach name, dependency : {
   'plugin': kit,
   'callers': opened_frames,
   'probes': opened_frames,
+  'neighbours': opened_frames,
+  'constructed': kit,
+  'profiled': [opened_frames, table],
 }
   # A sanitizer wraps dlopen() itself, and refuses RTLD_DEEPBIND.
-  if get_option('b_sanitize') != 'none' and name in ['plugin', 'callers']
+  if get_option('b_sanitize') != 'none' and name in ['plugin', 'callers', 'neighbours', 'constructed']
     continue
   endif
   source = files(name + '.c')

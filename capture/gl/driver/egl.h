@@ -29,8 +29,8 @@ unsigned eglQueryAPI(void);
 EGLBoolean eglBindAPI(unsigned api);
 EGLBoolean eglQuerySurface(void *display, void *surface, int attribute, int *value);
 
-HOOK_EXPORT void *eglCreateContext(void *display, void *config, void *share, const int *list);
-HOOK_EXPORT EGLBoolean eglDestroyContext(void *display, void *handle);
-HOOK_EXPORT EGLBoolean eglMakeCurrent(void *display, void *draw, void *read, void *handle);
+void *eglCreateContext(void *display, void *config, void *share, const int *list);
+EGLBoolean eglDestroyContext(void *display, void *handle);
+EGLBoolean eglMakeCurrent(void *display, void *draw, void *read, void *handle);
 
 extern const GlPlatform gl_egl_platform;

@@ -19,11 +19,11 @@ enum {
     GLX_CONTEXT_ROBUST_ACCESS_BIT = 4,
 };
 
-HOOK_EXPORT void *glXCreateContext(Display *display, XVisualInfo *visual, void *share, Bool direct);
-HOOK_EXPORT void *glXCreateNewContext(Display *display, void *config, int type, void *share, Bool direct);
-HOOK_EXPORT void *glXCreateContextAttribsARB(Display *display, void *config, void *share, Bool direct, const int *list);
-HOOK_EXPORT void glXDestroyContext(Display *display, void *handle);
-HOOK_EXPORT Bool glXMakeContextCurrent(Display *display, XID draw, XID read, void *handle);
+void *glXCreateContext(Display *display, XVisualInfo *visual, void *share, Bool direct);
+void *glXCreateNewContext(Display *display, void *config, int type, void *share, Bool direct);
+void *glXCreateContextAttribsARB(Display *display, void *config, void *share, Bool direct, const int *list);
+void glXDestroyContext(Display *display, void *handle);
+Bool glXMakeContextCurrent(Display *display, XID draw, XID read, void *handle);
 
 void glXQueryDrawable(Display *display, XID drawable, int attribute, unsigned *value);
 

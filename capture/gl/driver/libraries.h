@@ -3,6 +3,7 @@
 #pragma once
 
 #include "capture/gl/driver/driver.h"
+#include "capture/os/elf_object.h"
 
 typedef void *GlDlsym(void *handle, const char *name);
 
@@ -14,20 +15,20 @@ void *gl_libraries_symbol(void *handle, const char *name);
 bool gl_libraries_is_ours(const void *address);
 /* Whether a function's name is one of GLX or EGL. */
 bool gl_libraries_is_winsys_name(const char *name);
+/* How many libraries the process has opened so far. */
+uint64_t gl_libraries_loads(void);
 
-/* What a system library exports under the name, or null. With `wanted`, only that address will do. */
-void *gl_libraries_find(const char *name, const void *wanted);
-/* What the program would have called: a library preloaded after ours, else the driver. Null if there is none. */
-GlFunction *gl_libraries_next(const char *name);
-/* A function of the system's libraries, past any overlay; or else gl_libraries_absent. */
+/* A small number of its own if the soname is that of one of the system's libraries, else -1. */
+int gl_libraries_index(const char *soname);
+/* Makes a library's symbol, which must be writable, lead to a hook. The symbol keeps its original address too. */
+void gl_libraries_redirect(const ElfObject *library, Elf64_Sym *symbol, GlFunction *hook);
+bool gl_libraries_is_redirected(const ElfObject *library, const Elf64_Sym *symbol);
+/* The library's own function, whether or not the symbol has been redirected. */
+GlFunction *gl_libraries_original(const ElfObject *library, const Elf64_Sym *symbol);
+
+/* A function of the system's libraries, past our hooks and any overlay; or else gl_libraries_absent. From then on
+ * those libraries stay loaded. */
 GlFunction *gl_libraries_system(const char *name);
 #define GL_SYSTEM(function) ((__typeof__(function) *)gl_libraries_system(#function))
 /* Stands in for a function that the system lacks, whatever its signature. */
 intptr_t gl_libraries_absent(void);
-
-/* How many libraries the process has opened and closed so far. */
-typedef struct GlLoads {
-    uint64_t opened, closed;
-} GlLoads;
-
-GlLoads gl_libraries_loads(void);

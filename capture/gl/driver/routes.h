@@ -1,6 +1,6 @@
-/* Where each exported OpenGL function leads. Any thread may call these.
+/* Where each OpenGL function leads. Any thread may call these.
  *
- * An exported function is a jump through the table that gl_routes points to. While nothing is being recorded that is
+ * What the program calls is a jump through the table that gl_routes points to. While nothing is being recorded that is
  * gl_idle_routes, where a command that needs no tracking leads straight to the driver, from its second call on.
  * Otherwise it is gl_hook_routes, where each leads to a generated function that packs its arguments and calls
  * gl_dispatch(). */

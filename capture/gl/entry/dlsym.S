@@ -1,11 +1,5 @@
-/* Our dlsym. The real one looks at its caller's address, so it must be jumped to and not called. Each stub asks a
- * function of lookup.h what to do, and leaves the arguments and the stack as they were. */
-
-.macro function name
-    .globl \name
-    .type \name, %function
-\name:
-.endm
+/* Our dlsym. The real one looks at its caller's address, so it must be jumped to and not called. The stub asks lookup.h
+ * what to do, and leaves the arguments and the stack as they were. */
 
 #if defined(__x86_64__)
 
@@ -14,11 +8,10 @@
     .cfi_adjust_cfa_offset 8
     push %rsi
     .cfi_adjust_cfa_offset 8
-    mov 16(%rsp), %rdx
-    push %rdx
+    sub $8, %rsp
     .cfi_adjust_cfa_offset 8
     call \lookup
-    pop %rsi
+    add $8, %rsp
     .cfi_adjust_cfa_offset -8
     pop %rsi
     .cfi_adjust_cfa_offset -8
@@ -39,7 +32,6 @@
     .cfi_offset 30, -24
     mov x29, sp
     stp x0, x1, [sp, 16]
-    mov x2, x30
     bl \lookup
     mov x16, x1
     cbz x16, 1f
@@ -58,17 +50,12 @@
 #endif
 
     .text
-    function dlsym
+    .globl dlsym
+    .type dlsym, %function
+dlsym:
     .cfi_startproc
     ask_then_jump gl_lookup_dlsym
     .cfi_endproc
     .size dlsym, . - dlsym
-
-    .hidden gl_dlsym_in_front
-    function gl_dlsym_in_front
-    .cfi_startproc
-    ask_then_jump gl_lookup_in_front
-    .cfi_endproc
-    .size gl_dlsym_in_front, . - gl_dlsym_in_front
 
     .section .note.GNU-stack, "", %progbits

@@ -1,12 +1,13 @@
 /* The entry points of OpenGL commands, which C cannot express. Neither touches an argument or the stack.
  *
- *   stub     an exported function: a jump through gl_routes (driver/routes.h)
+ *   stub     what the program calls: a jump through gl_routes (driver/routes.h)
  *   unknown  a function of unknown signature: notes that it was called, and jumps to it (track/unknown_commands.h) */
 #include "capture/gl/entry/stubs.h"
 #include "capture/gl/track/unknown_commands.h"
 
 .macro function name
     .globl \name
+    .hidden \name
     .type \name, %function
 \name:
 .endm
@@ -55,12 +56,10 @@
 
     .text
     .balign GL_STUB_SIZE
-    .hidden gl_stubs
     function gl_stubs
 #include "capture/gl/gl_stubs.h"
 
     .balign GL_STUB_SIZE
-    .hidden gl_unknown_stubs
     function gl_unknown_stubs
     .set .Lnext, 0
     .rept GL_UNKNOWN_COMMAND_LIMIT

@@ -2,7 +2,7 @@
  *
  *   gl_driver.h    a macro for each command, so that the hook's own code calls the driver as any program would
  *   gl_hooks.c     for each hooked command, a function that packs its arguments; and the tables of call.h and routes.h
- *   gl_stubs.h     a line for each exported name, for stubs.S */
+ *   gl_stubs.h     a line for each hooked command, for stubs.S */
 #include "common/model/gl_model.h"
 
 #include <stdio.h>

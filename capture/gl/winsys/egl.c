@@ -10,14 +10,14 @@
 
 #define NEXT(function) GL_ENTER(gl_egl_hooks, function)
 
-HOOK_EXPORT void *eglGetDisplay(void *native)
+void *eglGetDisplay(void *native)
 {
     void *display = NEXT(eglGetDisplay)(native);
     return gl_hooks_leave() ? gl_wayland_note_display(display, 0, native) : display;
 }
 
 #define GET_PLATFORM_DISPLAY(name)                                                                                     \
-    HOOK_EXPORT void *name(unsigned platform, void *native, const void *list)                                          \
+    void *name(unsigned platform, void *native, const void *list)                                                      \
     {                                                                                                                  \
         void *display = NEXT(name)(platform, native, list);                                                            \
         return gl_hooks_leave() ? gl_wayland_note_display(display, platform, native) : display;                        \
@@ -25,14 +25,14 @@ HOOK_EXPORT void *eglGetDisplay(void *native)
 GET_PLATFORM_DISPLAY(eglGetPlatformDisplay)
 GET_PLATFORM_DISPLAY(eglGetPlatformDisplayEXT)
 
-HOOK_EXPORT EGLBoolean eglInitialize(void *display, int *major, int *minor)
+EGLBoolean eglInitialize(void *display, int *major, int *minor)
 {
     EGLBoolean done = NEXT(eglInitialize)(display, major, minor);
     gl_hooks_leave();
     return done;
 }
 
-HOOK_EXPORT EGLBoolean eglTerminate(void *display)
+EGLBoolean eglTerminate(void *display)
 {
     if (!gl_thread.depth)
         gl_lifetime_destroy_context(&gl_egl_platform, display, NULL);
@@ -41,7 +41,7 @@ HOOK_EXPORT EGLBoolean eglTerminate(void *display)
     return done;
 }
 
-HOOK_EXPORT void *eglCreateContext(void *display, void *config, void *share, const int *list)
+void *eglCreateContext(void *display, void *config, void *share, const int *list)
 {
     bool wanted = gl_lifetime_is_wanted();
     void *handle = NEXT(eglCreateContext)(display, config, share, list);
@@ -63,7 +63,7 @@ HOOK_EXPORT void *eglCreateContext(void *display, void *config, void *share, con
 
 /* The context is removed before the driver's call, because another thread may be given the same handle as soon as the
  * driver has freed it. */
-HOOK_EXPORT EGLBoolean eglDestroyContext(void *display, void *handle)
+EGLBoolean eglDestroyContext(void *display, void *handle)
 {
     if (handle && !gl_thread.depth)
         gl_lifetime_destroy_context(&gl_egl_platform, display, handle);
@@ -83,13 +83,13 @@ static EGLBoolean bound(EGLBoolean done, void *display, void *draw, void *read, 
     return done;
 }
 
-HOOK_EXPORT EGLBoolean eglMakeCurrent(void *display, void *draw, void *read, void *handle)
+EGLBoolean eglMakeCurrent(void *display, void *draw, void *read, void *handle)
 {
     gl_lifetime_before_bind(&gl_egl_platform, handle, (uintptr_t)draw, (uintptr_t)read);
     return bound(NEXT(eglMakeCurrent)(display, draw, read, handle), display, draw, read, handle);
 }
 
-HOOK_EXPORT EGLBoolean eglReleaseThread(void)
+EGLBoolean eglReleaseThread(void)
 {
     gl_lifetime_before_bind(&gl_egl_platform, NULL, 0, 0);
     return bound(NEXT(eglReleaseThread)(), NULL, NULL, NULL, NULL);
@@ -118,14 +118,14 @@ static void *created(void *surface, void *display, uint64_t native, bool offscre
     return surface;
 }
 
-HOOK_EXPORT void *eglCreateWindowSurface(void *display, void *config, uintptr_t window, const int *list)
+void *eglCreateWindowSurface(void *display, void *config, uintptr_t window, const int *list)
 {
     void *surface = NEXT(eglCreateWindowSurface)(display, config, window, list);
     return created(surface, display, surface ? native_window(display, (void *)window, false) : 0, false);
 }
 
 #define CREATE_PLATFORM_WINDOW(name)                                                                                   \
-    HOOK_EXPORT void *name(void *display, void *config, const uint32_t *window, const void *list)                      \
+    void *name(void *display, void *config, const uint32_t *window, const void *list)                                  \
     {                                                                                                                  \
         void *surface = NEXT(name)(display, config, window, list);                                                     \
         return created(surface, display, surface ? native_window(display, window, true) : 0, false);                   \
@@ -133,12 +133,12 @@ HOOK_EXPORT void *eglCreateWindowSurface(void *display, void *config, uintptr_t 
 CREATE_PLATFORM_WINDOW(eglCreatePlatformWindowSurface)
 CREATE_PLATFORM_WINDOW(eglCreatePlatformWindowSurfaceEXT)
 
-HOOK_EXPORT void *eglCreatePbufferSurface(void *display, void *config, const int *list)
+void *eglCreatePbufferSurface(void *display, void *config, const int *list)
 {
     return created(NEXT(eglCreatePbufferSurface)(display, config, list), display, 0, true);
 }
 
-HOOK_EXPORT EGLBoolean eglDestroySurface(void *display, void *surface)
+EGLBoolean eglDestroySurface(void *display, void *surface)
 {
     gl_results_before_leaving();
     if (!gl_thread.depth)
@@ -157,7 +157,7 @@ static EGLBoolean presented(EGLBoolean done, GlPresent present)
     return done;
 }
 
-HOOK_EXPORT EGLBoolean eglSwapBuffers(void *display, void *surface)
+EGLBoolean eglSwapBuffers(void *display, void *surface)
 {
     GlPresent present = gl_present_begin(&gl_egl_platform, display, (uintptr_t)surface);
     return presented(NEXT(eglSwapBuffers)(display, surface), present);
@@ -165,7 +165,7 @@ HOOK_EXPORT EGLBoolean eglSwapBuffers(void *display, void *surface)
 
 /* No rectangles means the whole window, which takes in the HUD. */
 #define SWAP_WITH_DAMAGE(name)                                                                                         \
-    HOOK_EXPORT EGLBoolean name(void *display, void *surface, const int *rectangles, int count)                        \
+    EGLBoolean name(void *display, void *surface, const int *rectangles, int count)                                    \
     {                                                                                                                  \
         GlPresent present = gl_present_begin(&gl_egl_platform, display, (uintptr_t)surface);                           \
         return presented(NEXT(name)(display, surface, rectangles, present.has_hud && count > 0 ? 0 : count), present); \
@@ -173,7 +173,7 @@ HOOK_EXPORT EGLBoolean eglSwapBuffers(void *display, void *surface)
 SWAP_WITH_DAMAGE(eglSwapBuffersWithDamageKHR)
 SWAP_WITH_DAMAGE(eglSwapBuffersWithDamageEXT)
 
-HOOK_EXPORT EGLBoolean eglBindTexImage(void *display, void *surface, int buffer)
+EGLBoolean eglBindTexImage(void *display, void *surface, int buffer)
 {
     gl_frame_uses_foreign_image("eglBindTexImage");
     EGLBoolean done = NEXT(eglBindTexImage)(display, surface, buffer);

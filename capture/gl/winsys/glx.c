@@ -21,7 +21,7 @@ static GlContext describe(Display *display, void *handle, void *config)
         .platform = &gl_glx_platform, .display = display, .handle = handle, .config = config, .info = {.major = 1}};
 }
 
-HOOK_EXPORT void *glXCreateContext(Display *display, XVisualInfo *visual, void *share, Bool direct)
+void *glXCreateContext(Display *display, XVisualInfo *visual, void *share, Bool direct)
 {
     bool wanted = gl_lifetime_is_wanted();
     void *handle = NEXT(glXCreateContext)(display, visual, share, direct);
@@ -36,7 +36,7 @@ HOOK_EXPORT void *glXCreateContext(Display *display, XVisualInfo *visual, void *
 }
 
 #define CREATE_FROM_CONFIG(name)                                                                                       \
-    HOOK_EXPORT void *name(Display *display, void *config, int type, void *share, Bool direct)                         \
+    void *name(Display *display, void *config, int type, void *share, Bool direct)                                     \
     {                                                                                                                  \
         bool wanted = gl_lifetime_is_wanted();                                                                         \
         GlContext like = describe(display, NEXT(name)(display, config, type, share, direct), config);                  \
@@ -47,7 +47,7 @@ HOOK_EXPORT void *glXCreateContext(Display *display, XVisualInfo *visual, void *
 CREATE_FROM_CONFIG(glXCreateNewContext)
 CREATE_FROM_CONFIG(glXCreateContextWithConfigSGIX)
 
-HOOK_EXPORT void *glXCreateContextAttribsARB(Display *display, void *config, void *share, Bool direct, const int *list)
+void *glXCreateContextAttribsARB(Display *display, void *config, void *share, Bool direct, const int *list)
 {
     bool wanted = gl_lifetime_is_wanted();
     void *handle = NEXT(glXCreateContextAttribsARB)(display, config, share, direct, list);
@@ -66,7 +66,7 @@ HOOK_EXPORT void *glXCreateContextAttribsARB(Display *display, void *config, voi
 
 /* The context is removed before the driver's call, because another thread may be given the same handle as soon as the
  * driver has freed it. */
-HOOK_EXPORT void glXDestroyContext(Display *display, void *handle)
+void glXDestroyContext(Display *display, void *handle)
 {
     if (handle && !gl_thread.depth)
         gl_lifetime_destroy_context(&gl_glx_platform, display, handle);
@@ -112,19 +112,19 @@ static Bool bound(Bool done, Display *display, XID draw, XID read, void *handle)
     return done;
 }
 
-HOOK_EXPORT Bool glXMakeCurrent(Display *display, XID drawable, void *handle)
+Bool glXMakeCurrent(Display *display, XID drawable, void *handle)
 {
     gl_lifetime_before_bind(&gl_glx_platform, handle, drawable, drawable);
     return bound(NEXT(glXMakeCurrent)(display, drawable, handle), display, drawable, drawable, handle);
 }
 
-HOOK_EXPORT Bool glXMakeContextCurrent(Display *display, XID draw, XID read, void *handle)
+Bool glXMakeContextCurrent(Display *display, XID draw, XID read, void *handle)
 {
     gl_lifetime_before_bind(&gl_glx_platform, handle, draw, read);
     return bound(NEXT(glXMakeContextCurrent)(display, draw, read, handle), display, draw, read, handle);
 }
 
-HOOK_EXPORT Bool glXMakeCurrentReadSGI(Display *display, XID draw, XID read, void *handle)
+Bool glXMakeCurrentReadSGI(Display *display, XID draw, XID read, void *handle)
 {
     gl_lifetime_before_bind(&gl_glx_platform, handle, draw, read);
     return bound(NEXT(glXMakeCurrentReadSGI)(display, draw, read, handle), display, draw, read, handle);
@@ -137,23 +137,23 @@ static XID created(XID drawable, Display *display, XID window)
     return drawable;
 }
 
-HOOK_EXPORT XID glXCreateWindow(Display *display, void *config, XID window, const int *list)
+XID glXCreateWindow(Display *display, void *config, XID window, const int *list)
 {
     return created(NEXT(glXCreateWindow)(display, config, window, list), display, window);
 }
 
-HOOK_EXPORT XID glXCreatePbuffer(Display *display, void *config, const int *list)
+XID glXCreatePbuffer(Display *display, void *config, const int *list)
 {
     return created(NEXT(glXCreatePbuffer)(display, config, list), display, None);
 }
 
-HOOK_EXPORT XID glXCreatePixmap(Display *display, void *config, XID pixmap, const int *list)
+XID glXCreatePixmap(Display *display, void *config, XID pixmap, const int *list)
 {
     return created(NEXT(glXCreatePixmap)(display, config, pixmap, list), display, None);
 }
 
 #define DESTROY_DRAWABLE(name)                                                                                         \
-    HOOK_EXPORT void name(Display *display, XID drawable)                                                              \
+    void name(Display *display, XID drawable)                                                                          \
     {                                                                                                                  \
         NEXT(name)(display, drawable);                                                                                 \
         if (gl_hooks_leave())                                                                                          \
@@ -163,7 +163,7 @@ DESTROY_DRAWABLE(glXDestroyWindow)
 DESTROY_DRAWABLE(glXDestroyPbuffer)
 DESTROY_DRAWABLE(glXDestroyPixmap)
 
-HOOK_EXPORT void glXSwapBuffers(Display *display, XID drawable)
+void glXSwapBuffers(Display *display, XID drawable)
 {
     GlPresent present = gl_present_begin(&gl_glx_platform, display, drawable);
     NEXT(glXSwapBuffers)(display, drawable);
@@ -171,7 +171,7 @@ HOOK_EXPORT void glXSwapBuffers(Display *display, XID drawable)
     gl_present_end(present);
 }
 
-HOOK_EXPORT int64_t glXSwapBuffersMscOML(Display *display, XID drawable, int64_t target, int64_t divisor, int64_t rest)
+int64_t glXSwapBuffersMscOML(Display *display, XID drawable, int64_t target, int64_t divisor, int64_t rest)
 {
     GlPresent present = gl_present_begin(&gl_glx_platform, display, drawable);
     int64_t count = NEXT(glXSwapBuffersMscOML)(display, drawable, target, divisor, rest);
@@ -180,7 +180,7 @@ HOOK_EXPORT int64_t glXSwapBuffersMscOML(Display *display, XID drawable, int64_t
     return count;
 }
 
-HOOK_EXPORT void glXUseXFont(Font font, int first, int count, int base)
+void glXUseXFont(Font font, int first, int count, int base)
 {
     gl_x_font_before();
     NEXT(glXUseXFont)(font, first, count, base);
@@ -188,7 +188,7 @@ HOOK_EXPORT void glXUseXFont(Font font, int first, int count, int base)
         gl_x_font_after(font, first, count, base);
 }
 
-HOOK_EXPORT void glXBindTexImageEXT(Display *display, XID drawable, int buffer, const int *list)
+void glXBindTexImageEXT(Display *display, XID drawable, int buffer, const int *list)
 {
     gl_frame_uses_foreign_image("glXBindTexImageEXT");
     NEXT(glXBindTexImageEXT)(display, drawable, buffer, list);
@@ -197,7 +197,7 @@ HOOK_EXPORT void glXBindTexImageEXT(Display *display, XID drawable, int buffer, 
 
 /* A program's first call, which is one of these, starts the driver; and Zink then starts Vulkan. */
 #define STARTS_DRIVER(type, name, parameters, ...)                                                                     \
-    HOOK_EXPORT type name parameters                                                                                   \
+    type name parameters                                                                                               \
     {                                                                                                                  \
         type result = NEXT(name)(__VA_ARGS__);                                                                         \
         gl_hooks_leave();                                                                                              \

@@ -17,12 +17,13 @@ GlWinsysHook *gl_hooks_find(GlWinsysHook *table, const char *name)
 GlFunction *gl_hooks_enter(GlWinsysHook *table, const char *name)
 {
     session_enter_driver();
-    if (gl_thread.depth++)
-        return gl_libraries_system(name);
     GlWinsysHook *entry = gl_hooks_find(table, name);
-    if (!entry->next)
-        entry->next = gl_libraries_next(name);
-    return entry->next ? entry->next : (GlFunction *)gl_libraries_absent;
+    if (gl_thread.depth++ == 0 && entry->overlay)
+        return entry->overlay;
+    GlFunction *system = entry->system ? entry->system : gl_libraries_system(name);
+    if (system != (GlFunction *)gl_libraries_absent)
+        entry->system = system;
+    return system;
 }
 
 bool gl_hooks_leave(void)

@@ -8,7 +8,8 @@
 typedef struct GlWinsysHook {
     const char *name;
     GlFunction *hook;
-    GlFunction *_Atomic next;
+    GlFunction *_Atomic overlay; /* a preloaded library's, which the hook calls if there is one */
+    GlFunction *_Atomic system;  /* null until it has been found */
 } GlWinsysHook;
 
 #define GL_WINSYS_HOOK(function)                                                                                       \

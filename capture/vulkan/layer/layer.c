@@ -249,13 +249,13 @@ static PFN_vkVoidFunction get_instance_proc_addr(VkInstance handle, const char *
     return instance ? hook_or_next(instance, name, instance->look_up(handle, name)) : NULL;
 }
 
-HOOK_EXPORT VkResult vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *pVersionStruct)
+HOOK_EXPORT VkResult frame2c_vulkan_negotiate(VkNegotiateLayerInterface *interface)
 {
-    if (pVersionStruct->loaderLayerInterfaceVersion < 2)
+    if (interface->loaderLayerInterfaceVersion < 2)
         return VK_ERROR_INITIALIZATION_FAILED;
-    pVersionStruct->loaderLayerInterfaceVersion = 2;
-    pVersionStruct->pfnGetInstanceProcAddr = get_instance_proc_addr;
-    pVersionStruct->pfnGetDeviceProcAddr = get_device_proc_addr;
-    pVersionStruct->pfnGetPhysicalDeviceProcAddr = NULL;
+    interface->loaderLayerInterfaceVersion = 2;
+    interface->pfnGetInstanceProcAddr = get_instance_proc_addr;
+    interface->pfnGetDeviceProcAddr = get_device_proc_addr;
+    interface->pfnGetPhysicalDeviceProcAddr = NULL;
     return VK_SUCCESS;
 }

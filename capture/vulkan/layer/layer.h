@@ -1,5 +1,5 @@
 /* The layer's place in the loader's chains: it makes and destroys instances and devices, and hands out the hooks. The
- * loader enters through vkNegotiateLoaderLayerInterfaceVersion(). */
+ * loader enters through frame2c_vulkan_negotiate(), as the manifest says. */
 #pragma once
 
 #include "capture/vulkan/base/dispatch.h"
