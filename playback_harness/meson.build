@@ -43,6 +43,8 @@ shared_files = [
   'os/window.h',
 ]
 gl_files = [
+  'gl/accumulation.c',
+  'gl/accumulation.h',
   'gl/calls.c',
   'gl/contexts.c',
   'gl/contexts.h',

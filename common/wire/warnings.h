@@ -10,9 +10,7 @@
     CODE(CONTEXT_BUSY, "context-busy")                                                                                 \
     CODE(DELETED_OBJECT, "deleted-object")                                                                             \
     CODE(DEVICE_ADDRESSES, "device-addresses")                                                                         \
-    CODE(FRONT_BUFFER, "front-buffer")                                                                                 \
     CODE(INCOMPLETE_FRAME, "incomplete-frame")                                                                         \
-    CODE(LIST_BASE, "list-base")                                                                                       \
     CODE(NO_ASSEMBLY, "no-assembly")                                                                                   \
     CODE(NO_REFERENCE, "no-reference")                                                                                 \
     CODE(REPLAY_STOPS, "replay-stops")                                                                                 \

@@ -145,6 +145,7 @@ void destroy_context(ReplayContext context)
     eglDestroyContext(harness_display, context->egl);
     free(context->select_buffer);
     free(context->feedback_buffer);
+    free(context->accumulation);
     free(context);
 }
 

@@ -4,6 +4,8 @@
 #include "gl/drawables.h"
 #include "gl/redirect.h"
 
+typedef struct HarnessAccumulation HarnessAccumulation;
+
 struct HarnessContext {
     ContextInfo info;
     EGLContext egl;
@@ -11,7 +13,8 @@ struct HarnessContext {
     HarnessRedirection redirection;
     bool was_current, has_viewport;
     void *select_buffer, *feedback_buffer;
-    int share_group; /* from 0 */
+    HarnessAccumulation *accumulation; /* one allocation, or null */
+    int share_group;                   /* from 0 */
     ReplayContext next;
 };
 

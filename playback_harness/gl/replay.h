@@ -3,6 +3,7 @@
 
 #include <epoxy/gl.h>
 
+#include "gl/accumulation.h"
 #include "gl/restore.h"
 #include "gl/results.h"
 #include "harness.h"

@@ -51,6 +51,51 @@ static void take_image(const char *name, void *texels, size_t size)
     free(texels);
 }
 
+static GLenum attachment_for(GLenum format)
+{
+    return format == GL_DEPTH_COMPONENT ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0;
+}
+
+/* Reads the image that is attached to the bound framebuffer. Its samples are resolved first. */
+static void read_attached(GLint internal, const GLint extent[2], GLenum format, GLenum type, void *texels)
+{
+    GLuint source = (GLuint)harness_driver_integer(GL_DRAW_FRAMEBUFFER_BINDING), framebuffer = 0, renderbuffer = 0;
+    if (harness_driver_integer(GL_SAMPLE_BUFFERS)) {
+        glGenRenderbuffers(1, &renderbuffer);
+        glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+        glRenderbufferStorage(GL_RENDERBUFFER, (GLenum)internal, extent[0], extent[1]);
+        glGenFramebuffers(1, &framebuffer);
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+        glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, attachment_for(format), GL_RENDERBUFFER, renderbuffer);
+        glBlitFramebuffer(0, 0, extent[0], extent[1], 0, 0, extent[0], extent[1],
+                          format == GL_DEPTH_COMPONENT ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT, GL_NEAREST);
+        glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    }
+    glReadPixels(0, 0, extent[0], extent[1], format, type, texels);
+    glBindFramebuffer(GL_FRAMEBUFFER, source);
+    glDeleteFramebuffers(1, &framebuffer);
+    glDeleteRenderbuffers(1, &renderbuffer);
+}
+
+static void read_multisample_texture(GLuint texture, GLenum target, const GLint extent[3], GLenum format, GLenum type,
+                                     char *texels)
+{
+    GLint internal = 0;
+    GLuint framebuffer;
+    glGetTexLevelParameteriv(target, 0, GL_TEXTURE_INTERNAL_FORMAT, &internal);
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    for (GLint layer = 0; layer < extent[2]; layer++) {
+        if (target == GL_TEXTURE_2D_MULTISAMPLE)
+            glFramebufferTexture2D(GL_FRAMEBUFFER, attachment_for(format), target, texture, 0);
+        else
+            glFramebufferTextureLayer(GL_FRAMEBUFFER, attachment_for(format), texture, 0, layer);
+        read_attached(internal, extent, format, type,
+                      texels + texels_size((GLint[]){extent[0], extent[1], layer}, format, type));
+    }
+    glDeleteFramebuffers(1, &framebuffer);
+}
+
 void check_named_texture(const char *name, GLuint texture, GLenum target, GLint level, GLenum format, GLenum type)
 {
     if (!begin_check())
@@ -69,7 +114,10 @@ void check_named_texture(const char *name, GLuint texture, GLenum target, GLint 
         glGetTexLevelParameteriv(target, level, GL_TEXTURE_DEPTH, &extent[2]);
         size_t size = texels_size(extent, format, type);
         void *texels = harness_allocate(size);
-        glGetTexImage(target, level, format, type, texels);
+        if (target == GL_TEXTURE_2D_MULTISAMPLE || target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY)
+            read_multisample_texture(texture, target, extent, format, type, texels);
+        else
+            glGetTexImage(target, level, format, type, texels);
         take_image(part, texels, size);
     }
     harness_contexts_leave_reader();
@@ -79,18 +127,18 @@ void check_named_renderbuffer(const char *name, GLuint renderbuffer, GLenum form
 {
     if (!begin_check())
         return;
-    GLint extent[3] = {0, 0, 1};
+    GLint extent[3] = {0, 0, 1}, internal = 0;
     GLuint framebuffer;
     glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
     glGetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_WIDTH, &extent[0]);
     glGetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_HEIGHT, &extent[1]);
+    glGetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_INTERNAL_FORMAT, &internal);
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, format == GL_DEPTH_COMPONENT ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
-                              GL_RENDERBUFFER, renderbuffer);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment_for(format), GL_RENDERBUFFER, renderbuffer);
     size_t size = texels_size(extent, format, type);
     void *texels = harness_allocate(size);
-    glReadPixels(0, 0, extent[0], extent[1], format, type, texels);
+    read_attached(internal, extent, format, type, texels);
     take_image(name, texels, size);
     glDeleteFramebuffers(1, &framebuffer);
     harness_contexts_leave_reader();

@@ -25,6 +25,7 @@ typedef struct LoweredContext {
     struct ContextEffects *effects;
     struct ContextLists *lists;
     struct ContextPrograms *programs;
+    struct ContextSplitLists *split_lists;
     struct ContextState *state;
 } LoweredContext;
 
@@ -44,6 +45,7 @@ typedef struct GlLowering {
     struct CapturePasses *passes;
     struct CapturePrograms *programs;
     struct CaptureResults *results;
+    struct CaptureSplitLists *split_lists;
 } GlLowering;
 
 /* Adds the context that a resolved create_context() has made. The modules' parts of it are still null. */

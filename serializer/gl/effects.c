@@ -77,6 +77,9 @@ static void mark_changes(GlLowering *gl, LoweredContext *context, Call *call)
         mark_all(gl, context, context->effects->writable);
         context->effects->writable_is_marked = true;
     }
+    /* The replay's accumulation buffer is part of its context. */
+    if (command_of(call) == CMD_glAccum)
+        effects_mark(gl, context, NULL, EFFECT_CONTENTS);
     if (rules->edits)
         edit(gl, context, call, rules);
     Object *filled = rules->fills ? bindings_get(context, CLASS(buffer), rules->fills, 0) : NULL;

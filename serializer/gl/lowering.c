@@ -12,6 +12,7 @@
 #include "serializer/gl/programs.h"
 #include "serializer/gl/requirements.h"
 #include "serializer/gl/results.h"
+#include "serializer/gl/split_lists.h"
 #include "serializer/gl/state.h"
 #include "serializer/gl/windows.h"
 
@@ -29,6 +30,7 @@ static GlLowering *new_lowering(Capture *capture, const GPtrArray *recorded)
     passes_init(gl);
     programs_init(gl);
     results_init(gl);
+    split_lists_init(gl, recorded);
     return gl;
 }
 
@@ -42,6 +44,7 @@ static void create_context(GlLowering *gl, Call *call)
     effects_init_context(gl, context);
     lists_init_context(gl, context);
     programs_init_context(gl, context);
+    split_lists_init_context(gl, context);
     state_init_context(gl, context);
 }
 
@@ -87,7 +90,8 @@ static void lower_call(GlLowering *gl, Call *call)
     if (command_of(call) == CMD_create_context)
         create_context(gl, call);
     else if (!windows_lower(gl, call) && context && !clears_lower(gl, context, call) &&
-             !mapped_lower(gl, context, call) && !results_lower(gl, context, call) && !lists_lower(gl, context, call) &&
+             !mapped_lower(gl, context, call) && !results_lower(gl, context, call) &&
+             !split_lists_lower(gl, context, call) && !lists_lower(gl, context, call) &&
              !split_by_name(gl, context, call))
         lists_emit(gl, context, call);
 }

@@ -15,6 +15,7 @@ serializer_sources += files(
   'programs.c',
   'requirements.c',
   'results.c',
+  'split_lists.c',
   'state.c',
   'windows.c',
 )

@@ -44,9 +44,15 @@ done
 
 afresh
 expect 0 frame2c capture --frame-end flush --frame 3 -- "$compute" pbuffer+samples
-assert_equal "$(results_of frames/compute-3 | cut -d' ' -f1 | xargs)" "buf_totals tex_image"
-assert_warnings frames/compute-3 result-not-checked
-assert_match "the frame writes renderbuffer 1," err
+assert_equal "$(results_of frames/compute-3 | cut -d' ' -f1 | xargs)" "buf_totals rbo_target tex_depths tex_image"
+assert_warnings frames/compute-3
+build_project frames/compute-3
+expect 0 frames/compute-3/build/replay --headless --check
+sed -i 's/glClearDepth(0.5)/glClearDepth(0.6)/; s/glClearColor([^,]*,/glClearColor(0,/' frames/compute-3/src/*.c
+build_project frames/compute-3
+expect 1 frames/compute-3/build/replay --headless --check
+assert_match "rbo_target differs" out
+assert_match "tex_depths differs" out
 
 afresh
 expect 0 "$compute" pbuffer+bracket

@@ -1,5 +1,6 @@
 /* Selection and feedback write to buffers that were given before the frame, while many other calls need room too.
- * Frame 3 ends in selection mode, which its next loop must not begin in. */
+ * Frame 3 ends in selection mode, which its next loop must not begin in, and which frame 4 does begin in. */
+// frames: 3 4
 // expect: give_select_buffer\(65536\)
 // expect: give_feedback_buffer\(65536, GL_3D\)
 #include "tests/kit/gl.h"
@@ -28,10 +29,12 @@ static void draw_unseen(GLenum mode)
 
 static void draw(int frame)
 {
-    if (frame == 4)
-        glRenderMode(GL_RENDER);
     glClearColor(0, 0.2F * (float)frame, 0, 1);
     glClear(GL_COLOR_BUFFER_BIT);
+    if (frame == 4) {
+        glRectf(-1, -1, 0, 0);
+        glRenderMode(GL_RENDER);
+    }
     draw_unseen(GL_SELECT);
     draw_unseen(GL_FEEDBACK);
     glRectf(-0.5F, -0.5F, 0.2F * (float)frame, 0.5F);

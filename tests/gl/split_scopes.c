@@ -1,9 +1,9 @@
-/* Display lists that only begin, or only end, a conditional render or a primitive. The hook must know what they leave
- * under way: at the swap, and before it asks the driver anything. */
+/* Display lists that only begin, or only end, a conditional render or a primitive, or that pop what was pushed before
+ * the frame. The hook must know what they leave under way: at the swap, and before it asks the driver anything. */
 // variants: glx+ended glx+begun glx+primitives
 #include "tests/kit/gl_tiles.h"
 
-static GLuint nothing, end_condition, begin_primitive, end_primitive, framebuffer;
+static GLuint nothing, end_condition, begin_primitive, end_primitive, pop, framebuffer;
 
 static GLuint open_list(void)
 {
@@ -52,6 +52,10 @@ static void setup(void)
     end_primitive = open_list();
     glEnd();
     glEndList();
+    pop = open_list();
+    glPopAttrib();
+    glEndList();
+    glPushAttrib(GL_CURRENT_BIT);
 }
 
 static void draw_primitives(void)
@@ -70,6 +74,16 @@ static void draw_primitives(void)
     for (int i = 0; i < 3; i++)
         glArrayElement(i);
     glCallList(end_primitive);
+
+    static const GLfloat others[][2] = {{1, -1}, {0, -1}, {1, 0}};
+    glCallList(pop);
+    glVertexPointer(2, GL_FLOAT, 0, others);
+    glCallList(begin_primitive);
+    for (int i = 0; i < 3; i++)
+        glArrayElement(i);
+    glEnd();
+    glColor3f(1, 0, 1);
+    glPushAttrib(GL_CURRENT_BIT);
 }
 
 static void draw(int frame)

@@ -1,5 +1,6 @@
-/* What display lists begin, end or pop where the hook cannot follow. The capture says so. */
-// variants: glx+called glx+executed glx+offsets
+/* A display list pops attributes from before the frame where the hook cannot read them: before it draws, or as it is
+ * compiled. The capture says so. */
+// variants: glx+called glx+executed
 // warnings: state-not-read
 // picture: differs
 #include "tests/kit/gl.h"
@@ -16,25 +17,13 @@ static void define_pop(GLenum mode)
 {
     glNewList(LIST, mode);
     glPopAttrib();
+    glRectf(-1, -1, 0, 0);
     glEndList();
 }
 
 static void setup(void)
 {
-    if (!kit_variant("offsets")) {
-        define_pop(GL_COMPILE);
-        push();
-        return;
-    }
-    GLuint nothing;
-    glGenQueries(1, &nothing);
-    glBeginQuery(GL_SAMPLES_PASSED, nothing);
-    glEndQuery(GL_SAMPLES_PASSED);
-    glNewList(LIST, GL_COMPILE);
-    glEndConditionalRender();
-    glEndList();
-    glBeginConditionalRender(nothing, GL_QUERY_WAIT);
-    glCallLists(1, GL_UNSIGNED_BYTE, (GLubyte[]){LIST});
+    define_pop(GL_COMPILE);
     push();
 }
 
@@ -44,11 +33,8 @@ static void draw(int frame)
     glClear(GL_COLOR_BUFFER_BIT);
     if (kit_variant("called"))
         glCallList(LIST);
-    else if (kit_variant("executed"))
-        define_pop(GL_COMPILE_AND_EXECUTE);
     else
-        glPopAttrib();
-    glRectf(-1, -1, 0, 0);
+        define_pop(GL_COMPILE_AND_EXECUTE);
     push();
 }
 

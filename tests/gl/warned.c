@@ -1,24 +1,16 @@
 /* One frame with several things that a replay cannot repeat. The program runs as ever, and each is named. */
-// warnings: context-busy front-buffer list-base shared-memory state-not-read unsupported-call
+// warnings: context-busy shared-memory state-not-read unsupported-call
 // picture: differs
 // expect: glCreateMemoryObjectsEXT
 #include "tests/kit/gl.h"
 
-enum { CALLER = 10, BASE };
+enum { LIST = 10 };
 
 static KitContext other;
 
 static void setup(void)
 {
     other = kit_context_create(kit.context);
-    glNewList(BASE, GL_COMPILE);
-    glVertex2f(0, 0);
-    glEndList();
-    glNewList(CALLER, GL_COMPILE);
-    glCallLists(1, GL_UNSIGNED_BYTE, (GLubyte[]){0});
-    glEndList();
-    glListBase(BASE);
-    glVertexAttribL1d(1, 0.5);
 }
 
 static void span_swap_with_list(int frame)
@@ -26,7 +18,7 @@ static void span_swap_with_list(int frame)
     kit_make_current(kit.window, other);
     if (frame > 1)
         glEndList();
-    glNewList(BASE + 1, GL_COMPILE);
+    glNewList(LIST, GL_COMPILE);
     kit_make_current(kit.window, kit.context);
 }
 
@@ -50,16 +42,11 @@ static void use_pixmap(void)
 
 static void draw(int frame)
 {
-    span_swap_with_list(frame);
     use_foreign_memory();
+    span_swap_with_list(frame);
     use_pixmap();
-    glDrawBuffer(GL_FRONT_AND_BACK);
     glClearColor(0.2F * (float)frame, 0.4F, 0.6F, 1);
     glClear(GL_COLOR_BUFFER_BIT);
-    glDrawBuffer(GL_BACK);
-    glBegin(GL_POINTS);
-    glCallList(CALLER);
-    glEnd();
 }
 
 KIT_GL_CASE(.setup = setup, .draw = draw)

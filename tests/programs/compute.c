@@ -38,6 +38,15 @@ static void setup(void)
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, renderbuffer);
+    if (kit_variant("samples")) {
+        GLuint depths;
+        glGenTextures(1, &depths);
+        glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, depths);
+        glTexStorage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, 4, GL_DEPTH_COMPONENT24, SIDE, SIDE, GL_TRUE);
+        glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depths, 0);
+        glObjectLabel(GL_TEXTURE, depths, -1, "depths");
+        glClearDepth(0.5);
+    }
     glObjectLabel(GL_BUFFER, totals, -1, "totals");
     glObjectLabel(GL_TEXTURE, image, -1, "image");
     glObjectLabel(GL_RENDERBUFFER, renderbuffer, -1, "target");
@@ -50,7 +59,7 @@ static void step(int number)
     glDispatchCompute(1, 1, 1);
     glMemoryBarrier(GL_ALL_BARRIER_BITS);
     glClearColor((float)number / STEPS, 0, 0, 1);
-    glClear(GL_COLOR_BUFFER_BIT);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     if (kit_variant("bracket"))
         frame2c_end();
     else

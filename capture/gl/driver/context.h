@@ -36,7 +36,7 @@ typedef struct GlWindow {
     uintptr_t handle;
     uint64_t native;        /* the X window or the wayland_window(), or 0 */
     uint32_t number;        /* its name in a capture */
-    bool swapped;           /* at least once */
+    bool swapped;           /* at least once; of a front buffer, shown by a flush */
     bool is_front;          /* it stands for the front buffer of another window */
     struct GlWindow *front; /* what stands for this window's front buffer, or null */
     bool offscreen, destroyed;
@@ -45,6 +45,7 @@ typedef struct GlWindow {
     int hud_size[2];          /* as the HUD last saw it */
     _Atomic uint32_t capture; /* the last that recorded it */
     WindowInfo info;          /* as that capture last saw it */
+    GLbitfield outdated; /* the buffers that have changed in that capture, but not in its replay (record/front.h) */
 } GlWindow;
 
 typedef struct GlGroup {
@@ -82,7 +83,7 @@ typedef struct GlContext {
     int version;       /* 45 for 4.5 */
     bool single_buffered, buffering_known;
 
-    /* These two limit what the hook may call. */
+    /* These two limit what the hook may call. They are stored atomically, for gl_contexts_is_other_busy(). */
     bool in_primitive;       /* between glBegin and glEnd, where even a query is an error */
     struct GlOpenList *list; /* non-null while a display list is compiled, which would take in the hook's calls */
 
@@ -93,6 +94,7 @@ typedef struct GlContext {
     struct GlJoining *joining;
     struct GlHud *hud;
     struct GlClientArrays *client_arrays;
+    struct GlAccumulation *accumulation;
     struct GlAttributeStacks *attribute_stacks;
     struct GlFeedbackInFrame *feedback;
     struct GlFront *front;
@@ -104,6 +106,7 @@ typedef struct GlContext {
     struct GlStaleBindings *stale_bindings;
     struct GlExtensionState *extension_state;
     struct GlExtensions *extensions;
+    struct GlLastCalls *last_calls;
     struct GlContextLists *lists;
     struct GlFragmentShaders *fragment_shaders;
     struct GlScopes *scopes;

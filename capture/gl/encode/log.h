@@ -21,6 +21,10 @@ void gl_log_append(GlLog *log, const void *bytes, size_t size);
 void gl_log_copy(GlLog *log, const GlLog *from);
 /* The first entry after `entry`, or the first of all for null; null at the end. */
 const GlLogEntry *gl_log_next(const GlLog *log, const GlLogEntry *entry);
+/* What the call's one pointer led to, and its size in bytes; null if it led to nothing. */
+const void *gl_log_elements(const GlLogEntry *entry, size_t *size);
+/* Later entries move. */
+void gl_log_remove(GlLog *log, const GlLogEntry *entry);
 bool gl_log_entries_equal(const GlLogEntry *a, const GlLogEntry *b);
 /* Leaves it empty. */
 void gl_log_finish(GlLog *log);

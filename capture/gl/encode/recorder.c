@@ -7,7 +7,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const SpoolCodec codec = {&gl_api, gl_measures};
 
@@ -110,10 +109,9 @@ void gl_recorder_log_once(GlLog *log, GlContext *context, uint32_t command, cons
     size_t start = log->writer.size;
     gl_recorder_add(&(GlRecorder){.context = context, .log = log}, command, args);
     for (const GlLogEntry *entry = NULL; (entry = gl_log_next(log, entry));) {
-        size_t offset = (size_t)((const uint8_t *)entry - log->writer.bytes), size = sizeof *entry + entry->size;
+        size_t offset = (size_t)((const uint8_t *)entry - log->writer.bytes);
         if (offset < start && gl_log_entries_equal(entry, (const GlLogEntry *)(log->writer.bytes + start))) {
-            log->writer.size -= size;
-            memmove(log->writer.bytes + offset, log->writer.bytes + offset + size, log->writer.size - offset);
+            gl_log_remove(log, entry);
             return;
         }
     }

@@ -113,13 +113,16 @@ static void follow(GlCall *call)
     call->takes_effect = !compiled || gl_lists_also_execute(context);
     if ((traits & (TRAIT_renders | TRAIT_reads_framebuffer | TRAIT_action)) || id == CMD_glBegin)
         before_pixels(call, in_frame);
+    bool runs_lists = id == CMD_glCallList || id == CMD_glCallLists;
+    if (runs_lists || id == CMD_glBegin)
+        gl_lists_note_base(context, in_frame);
     if (in_frame)
         execute_in_frame(call);
     else
         execute(call);
     if (traits & TRAIT_attaches)
         gl_deleted_buffers_note_attaching(call);
-    if (id == CMD_glCallList || id == CMD_glCallLists)
+    if (runs_lists)
         gl_record_lists_after_call(call, in_frame);
     if (compiled && context->list)
         add_to_list(call);

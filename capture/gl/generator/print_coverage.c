@@ -16,10 +16,9 @@ static const char introduction[] =
     "| passed on | cannot change a picture (queries of state, debug output), so it is left out |\n"
     "| unsupported | passed to the driver, printed as a comment and reported with a warning; listed at the end |\n"
     "\n"
-    "State from before the frame is read back for every version, and for the extensions that Mesa's llvmpipe has. A "
-    "call\n"
-    "of another extension replays within the frame; [OpenGL](opengl.md#limits) says what happens to its earlier "
-    "state.\n";
+    "State from before the frame is restored for every version and most extensions; [OpenGL](opengl.md#limits) has "
+    "the\n"
+    "exceptions.\n";
 
 /* The commands of each version and extension, in order of name. */
 static GTree *group_commands(void)

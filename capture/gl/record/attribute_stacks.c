@@ -19,6 +19,7 @@
 #include "capture/gl/track/execute.h"
 #include "capture/gl/track/objects.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 typedef struct GlAttributeStacks {
@@ -181,19 +182,10 @@ static void record_fixed_difference(GlRecorder *recorder, const GlLog *before, c
     RECORD(recorder, glPopMatrix, 0);
 }
 
-void gl_attribute_stacks_pop(GlCall *call)
+/* Carries out a call that pops a level from before the frame. */
+static void execute_and_record_changes(GlCall *call, int side)
 {
     GlContext *context = call->context;
-    int side = call->id == CMD_glPopAttrib ? GL_SERVER_STACK : GL_CLIENT_STACK;
-    int *older = &context->attribute_stacks->older_levels[side];
-    int depth = *older && !context->in_primitive && !context->list ? gl_fixed_function_stack_depth(context, side) : 0;
-    gl_client_arrays_forget(context);
-    gl_recorder_add_call(context->frame, call);
-    if (depth == 0 || depth > *older) {
-        gl_execute(call);
-        return;
-    }
-    *older = depth - 1;
     GlLog before[SECTIONS] = {0}, after[SECTIONS] = {0};
     log_pushable_state(context, side, before);
     Map parameters = {0};
@@ -213,4 +205,45 @@ void gl_attribute_stacks_pop(GlCall *call)
         return;
     record_texture_changes(context, &parameters);
     RECORD(context->frame, glMatrixMode, (GLenum)gl_get_integer(GL_MATRIX_MODE));
+}
+
+/* How many of the frame's own levels lie above those from before it; more than any pops if there are none of those. */
+static int own_levels(GlContext *context, int side)
+{
+    int older = context->attribute_stacks->older_levels[side];
+    return !older ? INT_MAX : context->in_primitive ? 0 : gl_fixed_function_stack_depth(context, side) - older;
+}
+
+/* No state can be read in the middle of a list, nor while one is compiled, nor within a primitive. */
+static void pop_levels(GlCall *call, int side, GlListedPops pops)
+{
+    GlContext *context = call->context;
+    int own = pops.in_all ? own_levels(context, side) : 0, *older = &context->attribute_stacks->older_levels[side];
+    if (pops.in_all <= own) {
+        gl_execute(call);
+        return;
+    }
+    bool can_read = !context->in_primitive && !context->list && !pops.leaves_primitive_open;
+    if (!can_read || pops.before_use > own)
+        gl_recorder_warn(context->frame, WARNING_STATE_NOT_READ,
+                         "a display list pops attributes that were pushed before the frame, where they cannot be read");
+    *older = pops.in_all - own < *older ? *older - (pops.in_all - own) : 0;
+    if (can_read)
+        execute_and_record_changes(call, side);
+    else
+        gl_execute(call);
+}
+
+void gl_attribute_stacks_pop(GlCall *call)
+{
+    gl_client_arrays_forget(call->context);
+    gl_recorder_add_call(call->context->frame, call);
+    /* Within a primitive it is an error. */
+    pop_levels(call, call->id == CMD_glPopAttrib ? GL_SERVER_STACK : GL_CLIENT_STACK,
+               (GlListedPops){.in_all = !call->context->in_primitive});
+}
+
+void gl_attribute_stacks_run_lists(GlCall *call, GlListedPops pops)
+{
+    pop_levels(call, GL_SERVER_STACK, pops);
 }

@@ -4,6 +4,7 @@
 #include "capture/gl/driver/errors.h"
 #include "capture/gl/driver/get.h"
 #include "capture/gl/encode/recorder.h"
+#include "capture/gl/record/accumulation.h"
 #include "capture/gl/track/execute.h"
 #include "capture/gl/track/images.h"
 #include "capture/gl/track/objects.h"
@@ -106,6 +107,8 @@ void gl_clears_clear(GlCall *call)
 {
     GlContext *context = call->context;
     GLbitfield mask = ((const glClear_args *)call->args)->mask;
+    if (mask & GL_ACCUM_BUFFER_BIT)
+        gl_accumulation_before_clear(context);
     gl_recorder_add_call(context->frame, call);
     gl_execute(call);
     if (context->in_primitive || context->list || !gl_context_has(context, 30, 30) || session_wants_results() ||

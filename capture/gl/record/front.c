@@ -1,6 +1,5 @@
 #include "capture/gl/record/front.h"
 
-#include "capture/core/spool_writer.h"
 #include "capture/gl/driver/get.h"
 #include "capture/gl/driver/routes.h"
 #include "capture/gl/encode/recorder.h"
@@ -32,13 +31,20 @@ void gl_front_watch(GlContext *context)
     gl_routes_hook_traits(TRAIT_renders | TRAIT_reads_framebuffer | TRAIT_action);
 }
 
-/* The command's last argument is a buffer, or a list of them. */
+/* The command's last argument is a buffer, or leads to `buffers`. */
+static bool chooses_front(const GlCall *call, const GLenum *buffers)
+{
+    const Field *last = &call->command->arguments.fields[call->command->parameter_count - 1];
+    bool is_front = names_front((GLenum)gl_call_number(call, last->id));
+    for (int64_t i = 0; buffers && i < gl_call_number(call, FIELD_n); i++)
+        is_front |= names_front(buffers[i]);
+    return is_front && (call->context->flavour & ON_DESKTOP);
+}
+
 void gl_front_choose_buffer(GlCall *call)
 {
     gl_execute(call);
-    const Field *last = &call->command->arguments.fields[call->command->parameter_count - 1];
-    const GLenum *list = gl_call_number(call, FIELD_n) > 0 ? gl_call_pointer(call, last->id) : NULL;
-    if (names_front(list ? *list : (GLenum)gl_call_number(call, last->id)) && (call->context->flavour & ON_DESKTOP))
+    if (chooses_front(call, gl_call_pointer(call, FIELD_bufs)))
         gl_front_watch(call->context);
 }
 
@@ -66,13 +72,68 @@ static void record_sides(GlContext *context, bool draws_front, bool reads_front)
     context->front->reads_front = reads_front;
 }
 
-static void warn_of_sharing(GlContext *context, GLenum buffer)
+static bool names_both(GLenum buffer)
 {
-    if (buffer == GL_FRONT_AND_BACK || buffer == GL_LEFT || glIsEnabled(GL_DEPTH_TEST) || glIsEnabled(GL_STENCIL_TEST))
-        spool_warn(&gl_api, WARNING_FRONT_BUFFER,
-                   "context %u draws to the front buffer together with the back, depth or stencil buffer, which the "
-                   "replay keeps apart",
-                   context->number);
+    return buffer == GL_FRONT_AND_BACK || buffer == GL_LEFT;
+}
+
+/* Those of the depth and stencil buffers that the call may read or write. */
+static GLbitfield shared_buffers_of(const GlCall *call)
+{
+    GLbitfield both = GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT;
+    uint64_t traits = call->command->traits;
+    if (gl_call_field(call, FIELD_mask))
+        return (GLbitfield)gl_call_number(call, FIELD_mask) & both;
+    if (call->id != CMD_glBegin &&
+        (!(traits & TRAIT_shades) || (traits & TRAIT_reads_framebuffer) || call->id == CMD_glDrawPixels))
+        return both;
+    return (glIsEnabled(GL_DEPTH_TEST) ? GL_DEPTH_BUFFER_BIT : 0) |
+           (glIsEnabled(GL_STENCIL_TEST) ? GL_STENCIL_BUFFER_BIT : 0);
+}
+
+static void update(GlContext *context, GlWindow *side, GLbitfield buffers)
+{
+    if (side && (side->outdated & buffers))
+        gl_windows_record_in_frame(context, side, side->outdated & buffers);
+}
+
+static GlWindow *side_of(GlWindow *window, bool is_front)
+{
+    return is_front ? front_of(window) : window;
+}
+
+/* A side that the capture has yet to record will be read when it is. */
+static void outdate(GlWindow *window, bool is_front, GLbitfield buffers)
+{
+    GlWindow *side = is_front ? window->front : window;
+    if (side)
+        side->outdated |= buffers;
+}
+
+static void outdate_both(GlWindow *window)
+{
+    outdate(window, false, GL_WINDOW_BUFFERS);
+    outdate(window, true, GL_WINDOW_BUFFERS);
+}
+
+/* A draw to both sides is replayed on the one that the program shows. */
+static void record_use(GlCall *call, bool renders, GLenum drawn)
+{
+    GlContext *context = call->context;
+    GlWindow *window = context->draw;
+    bool reads = (call->command->traits & TRAIT_reads_framebuffer) && is_default(context, GL_READ_FRAMEBUFFER_BINDING);
+    bool shows_front = !window->swapped && window->front && window->front->swapped;
+    bool draws_front = names_front(drawn) && (shows_front || !names_both(drawn));
+    bool reads_front = reads && names_front((GLenum)gl_get_integer(GL_READ_BUFFER));
+    record_sides(context, renders ? draws_front : context->front->draws_front,
+                 reads ? reads_front : context->front->reads_front);
+    GLbitfield shared = shared_buffers_of(call);
+    if (reads)
+        update(context, side_of(context->read, reads_front), GL_COLOR_BUFFER_BIT | shared);
+    if (renders) {
+        update(context, side_of(window, draws_front), GL_COLOR_BUFFER_BIT | shared);
+        outdate(window, !draws_front, shared | (names_both(drawn) ? GL_COLOR_BUFFER_BIT : 0));
+    }
 }
 
 void gl_front_follow(GlCall *call, bool in_frame)
@@ -83,19 +144,37 @@ void gl_front_follow(GlCall *call, bool in_frame)
     uint64_t traits = call->command->traits;
     bool renders = (traits & TRAIT_renders) || call->id == CMD_glCallList || call->id == CMD_glCallLists ||
                    call->id == CMD_glBegin;
-    if (!context->draw || context->draw->offscreen || context->in_primitive || context->list)
+    if (!context->draw || context->draw->offscreen || context->in_primitive || !call->takes_effect)
         return;
     renders = renders && is_default(context, GL_DRAW_FRAMEBUFFER_BINDING);
     GLenum drawn = renders ? (GLenum)gl_get_integer(GL_DRAW_BUFFER) : GL_NONE;
     context->front->is_drawn |= renders && (context->single_buffered || names_front(drawn));
     if (!in_frame || context->single_buffered)
         return;
-    bool reads = (traits & TRAIT_reads_framebuffer) && is_default(context, GL_READ_FRAMEBUFFER_BINDING);
-    bool only_front = drawn == GL_FRONT || drawn == GL_FRONT_LEFT;
-    record_sides(context, renders ? only_front : context->front->draws_front,
-                 reads ? names_front((GLenum)gl_get_integer(GL_READ_BUFFER)) : context->front->reads_front);
-    if (names_front(drawn))
-        warn_of_sharing(context, drawn);
+    /* The replay cannot change windows while it compiles a list. */
+    if (!context->list)
+        record_use(call, renders, drawn);
+    else if (renders && (names_front(drawn) || context->front->draws_front))
+        outdate_both(context->draw);
+}
+
+void gl_front_follow_listed(const GlCall *listed, const GLenum *buffers, bool in_frame)
+{
+    GlContext *context = listed->context;
+    bool is_front = chooses_front(listed, buffers);
+    if (is_front)
+        gl_front_watch(context);
+    if (!context->draw || context->draw->offscreen || context->single_buffered)
+        return;
+    context->front->is_drawn |= is_front && listed->id != CMD_glReadBuffer;
+    if (in_frame && (is_front || context->front->draws_front || context->front->reads_front))
+        outdate_both(context->draw);
+}
+
+void gl_front_before_present(GlContext *context, GlWindow *window)
+{
+    update(context, window, GL_COLOR_BUFFER_BIT);
+    outdate(window, true, GL_COLOR_BUFFER_BIT);
 }
 
 /* A window that is swapped has its frames; what is drawn to its front in between is part of them. */
@@ -105,5 +184,10 @@ GlWindow *gl_front_take_drawn(GlContext *context)
         !is_default(context, GL_DRAW_FRAMEBUFFER_BINDING))
         return NULL;
     context->front->is_drawn = false;
-    return context->single_buffered ? context->draw : context->draw->swapped ? NULL : front_of(context->draw);
+    if (context->single_buffered)
+        return context->draw;
+    GlWindow *front = context->draw->swapped ? NULL : front_of(context->draw);
+    if (front)
+        front->swapped = true;
+    return front;
 }

@@ -1,10 +1,8 @@
 #include "capture/gl/record/resize.h"
 
-#include "capture/gl/driver/errors.h"
 #include "capture/gl/driver/get.h"
 #include "capture/gl/driver/memory.h"
 #include "capture/gl/encode/recorder.h"
-#include "capture/gl/snapshot/helper.h"
 #include "capture/gl/snapshot/windows.h"
 #include "capture/gl/track/execute.h"
 
@@ -100,28 +98,20 @@ static bool buffers_are_unchanged(GlContext *context, const GlWindow *window)
     return same_size(found, recorded_size(window));
 }
 
+/* Records a resize, and the new buffers too: they hold whatever the driver left in them, and the frame may show it. */
 static void record_size(GlContext *context, GlWindow *window, WindowSize size)
 {
     window->info.width = size.width;
     window->info.height = size.height;
     RECORD(context->frame, resize_window, window->number, size.width, size.height);
+    gl_windows_record_in_frame(context, window, GL_WINDOW_BUFFERS);
 }
 
-/* Records a resize, and the new buffers too: they hold whatever the driver left in them, and the frame may show it. */
 static void record_if_resized(GlContext *context)
 {
-    GlWindow *window = context->draw;
-    WindowSize size = measured_size(window);
-    if (same_size(size, recorded_size(window)) || buffers_are_unchanged(context, window))
-        return;
-    record_size(context, window, size);
-    gl_errors_suppress(context);
-    GlReader reader;
-    if (gl_helper_enter(&reader, context, window)) {
-        gl_windows_record_contents(&reader, context->frame, window);
-        gl_helper_leave(&reader);
-    }
-    gl_errors_restore(context);
+    WindowSize size = measured_size(context->draw);
+    if (!same_size(size, recorded_size(context->draw)) && !buffers_are_unchanged(context, context->draw))
+        record_size(context, context->draw, size);
 }
 
 /* The snapshot has taken Mesa's one look at the window. It looks again when a context is bound and then names the

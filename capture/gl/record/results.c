@@ -78,6 +78,47 @@ static ChecksumFormat reading_of(GLint depth_bits, GLint red_bits, GLint type, s
     return (ChecksumFormat){GL_RGBA, GL_FLOAT, texels * 4 * sizeof(GLfloat)};
 }
 
+/* Reads the image that is attached to the bound framebuffer. Its samples are resolved first. */
+static void read_attached(GLenum attachment, GLenum internal, GLint width, GLint height, ChecksumFormat reading,
+                          void *texels)
+{
+    GLuint source = (GLuint)gl_get_integer(GL_DRAW_FRAMEBUFFER_BINDING), framebuffer = 0, renderbuffer = 0;
+    if (gl_get_integer(GL_SAMPLE_BUFFERS)) {
+        glGenRenderbuffers(1, &renderbuffer);
+        glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+        glRenderbufferStorage(GL_RENDERBUFFER, internal, width, height);
+        glGenFramebuffers(1, &framebuffer);
+        glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+        glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer);
+        glBlitFramebuffer(0, 0, width, height, 0, 0, width, height,
+                          attachment == GL_DEPTH_ATTACHMENT ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT, GL_NEAREST);
+        glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    }
+    glReadPixels(0, 0, width, height, reading.format, reading.type, texels);
+    glBindFramebuffer(GL_FRAMEBUFFER, source);
+    glDeleteFramebuffers(1, &framebuffer);
+    glDeleteRenderbuffers(1, &renderbuffer);
+}
+
+/* `size` is the width, the height and the layers. */
+static void read_multisample_texture(GLuint texture, GLenum target, const GLint size[3], ChecksumFormat reading,
+                                     char *texels)
+{
+    GLenum attachment = reading.format == GL_DEPTH_COMPONENT ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0;
+    GLenum internal = (GLenum)gl_get_parameter_at(CMD_glGetTexLevelParameteriv, target, 0, GL_TEXTURE_INTERNAL_FORMAT);
+    GLuint framebuffer;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    for (GLint layer = 0; layer < size[2]; layer++) {
+        if (target == GL_TEXTURE_2D_MULTISAMPLE)
+            glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, target, texture, 0);
+        else
+            glFramebufferTextureLayer(GL_FRAMEBUFFER, attachment, texture, 0, layer);
+        read_attached(attachment, internal, size[0], size[1], reading, texels + reading.size / size[2] * layer);
+    }
+    glDeleteFramebuffers(1, &framebuffer);
+}
+
 static void check_texture_image(GlContext *context, GLuint texture, GLenum target, GLint level)
 {
     static const GLenum names[] = {GL_TEXTURE_WIDTH,      GL_TEXTURE_HEIGHT,   GL_TEXTURE_DEPTH,
@@ -90,7 +131,10 @@ static void check_texture_image(GlContext *context, GLuint texture, GLenum targe
     if (!texels)
         return;
     glGetError();
-    glGetTexImage(target, level, reading.format, reading.type, texels);
+    if (target == GL_TEXTURE_2D_MULTISAMPLE || target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY)
+        read_multisample_texture(texture, target, is, reading, texels);
+    else
+        glGetTexImage(target, level, reading.format, reading.type, texels);
     if (glGetError() == GL_NO_ERROR) {
         RECORD(context->frame, check_texture, texture, target, level, reading.format, reading.type);
         record_checksum(context, texels, reading.size);
@@ -101,7 +145,7 @@ static void check_texture_image(GlContext *context, GLuint texture, GLenum targe
 static void check_texture(GlContext *context, GLuint texture)
 {
     const GlTextureKind *kind = glIsTexture(texture) ? gl_texture_bind(texture) : NULL;
-    if (!kind || !kind->dimensions || gl_texture_is_multisample(kind))
+    if (!kind || !kind->dimensions)
         return;
     bool is_cube = kind->target == GL_TEXTURE_CUBE_MAP;
     for (GLenum face = 0; face < (is_cube ? CUBE_FACES : 1); face++)
@@ -115,7 +159,7 @@ static void check_renderbuffer(GlContext *context, GLuint renderbuffer)
     if (!glIsRenderbuffer(renderbuffer))
         return;
     static const GLenum names[] = {GL_RENDERBUFFER_WIDTH, GL_RENDERBUFFER_HEIGHT, GL_RENDERBUFFER_DEPTH_SIZE,
-                                   GL_RENDERBUFFER_RED_SIZE};
+                                   GL_RENDERBUFFER_RED_SIZE, GL_RENDERBUFFER_INTERNAL_FORMAT};
     GLint is[COUNT_OF(names)], type = 0;
     glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
     for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -131,7 +175,7 @@ static void check_renderbuffer(GlContext *context, GLuint renderbuffer)
     void *texels = reading.size ? gl_memory_for_capture(reading.size) : NULL;
     glGetError();
     if (texels)
-        glReadPixels(0, 0, is[0], is[1], reading.format, reading.type, texels);
+        read_attached(attachment, (GLenum)is[4], is[0], is[1], reading, texels);
     if (texels && glGetError() == GL_NO_ERROR) {
         RECORD(context->frame, check_renderbuffer, renderbuffer, reading.format, reading.type);
         record_checksum(context, texels, reading.size);

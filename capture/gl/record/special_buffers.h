@@ -1,8 +1,7 @@
-/* Commands whose recording depends on a buffer that they do not name: the accumulation, selection, feedback and pixel
- * pack buffers. */
+/* Commands whose recording depends on a buffer that they do not name: the selection, feedback and pixel pack buffers.
+ */
 #pragma once
 
 #include "capture/gl/driver/call.h"
 
-GlRecordHandler gl_special_buffers_record_accumulation, gl_special_buffers_record_render_mode,
-    gl_special_buffers_record_if_packed;
+GlRecordHandler gl_special_buffers_record_render_mode, gl_special_buffers_record_if_packed;

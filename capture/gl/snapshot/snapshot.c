@@ -21,7 +21,7 @@
 #include "capture/gl/state/fixed_function.h"
 #include "capture/gl/state/pixel_store.h"
 #include "capture/gl/state/settings.h"
-#include "capture/gl/track/lists.h"
+#include "capture/gl/track/last_calls.h"
 #include "capture/gl/track/mappings.h"
 #include "capture/gl/track/objects.h"
 
@@ -33,10 +33,16 @@
 
 /* Of the last capture that recorded the group. */
 typedef struct GlGroupSnapshot {
-    uint32_t capture, first_context;
+    _Atomic uint32_t capture;
+    uint32_t first_context;
 } GlGroupSnapshot;
 
 const GlGroupPart gl_snapshot_group_part = GL_PART(GlGroup, snapshot, NULL);
+
+bool gl_snapshot_has_group(const GlGroup *group, uint32_t capture)
+{
+    return group->snapshot->capture == capture;
+}
 
 static void note_driver(void)
 {
@@ -112,7 +118,7 @@ static void snapshot_through_helper(GlContext *context, bool first, bool window_
     if (!(first || window_is_new || has_stand_ins || embedded) || !gl_helper_enter(&reader, context, NULL))
         return;
     if (window_is_new)
-        gl_windows_record_contents(&reader, NULL, context->draw);
+        gl_windows_record_contents(&reader, context->draw);
     if (first)
         snapshot_group(&reader);
     else if (has_stand_ins)
@@ -165,6 +171,7 @@ static void snapshot_state(GlContext *context, GlSnapshotResult *result)
     gl_fixed_function_record_matrices(&recorder);
     gl_settings_record(&recorder);
     gl_extension_state_record(&recorder);
+    gl_last_calls_record(&recorder);
     gl_snapshot_textures_default_state(&recorder);
     gl_bindings_record_units(&recorder);
     gl_snapshot_framebuffers_state(&recorder);
@@ -177,12 +184,7 @@ static void snapshot_state(GlContext *context, GlSnapshotResult *result)
     record_attribute_stacks(&recorder);
     gl_snapshot_queries_begin_open(&recorder);
     result->has_open_feedback = gl_snapshot_feedback_begin_open(&recorder);
-    if (gl_lists_scopes_are_unknown(context))
-        gl_recorder_warn(&recorder, WARNING_STATE_NOT_READ,
-                         "glCallLists may have run a display list that only begins or only ends a conditional render, "
-                         "transform feedback or a primitive");
-    if (context->flavour == ON_COMPAT && gl_get_integer(GL_RENDER_MODE) != GL_RENDER)
-        gl_recorder_warn(&recorder, WARNING_STATE_NOT_READ, "the frame begins in selection or feedback mode");
+    gl_settings_record_render_mode(&recorder);
 }
 
 GlSnapshotResult gl_snapshot(GlContext *context)

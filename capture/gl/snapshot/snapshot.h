@@ -19,3 +19,5 @@ typedef struct GlSnapshotResult {
 /* Records the context, its windows and, unless another context has, its group's objects. Set GlContext.capture first.
  */
 GlSnapshotResult gl_snapshot(GlContext *context);
+/* Whether that capture has begun to record the group's objects. Any thread may ask. */
+bool gl_snapshot_has_group(const GlGroup *group, uint32_t capture);

@@ -148,6 +148,8 @@ static void read_samples(GlReader *reader, const GlSurface *surface, const Surfa
 
 static void record_plane(GlReader *reader, GlRecorder *recorder, const GlSurface *surface, SurfaceBuffer plane)
 {
+    if (surface->skipped & bit_of(&plane))
+        return;
     size_t size = gl_pixels_size(plane.format, plane.type, surface->width, surface->height,
                                  surface->samples ? surface->samples : 1);
     uint8_t *texels = spool_reserve(size);

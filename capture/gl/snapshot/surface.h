@@ -15,6 +15,7 @@ typedef struct GlSurface {
     GLuint renderbuffer, texture;
     GLint layer; /* -1 if it has none */
     GLint width, height, samples;
+    GLbitfield skipped; /* buffers, as for glClear, that are not to be recorded */
 } GlSurface;
 
 void gl_surface_record(GlReader *reader, GlRecorder *recorder, const GlSurface *surface);

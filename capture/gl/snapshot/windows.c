@@ -45,6 +45,7 @@ static bool claim(GlContext *context, GlWindow *window, bool desktop)
 {
     if (!window || atomic_exchange(&window->capture, context->capture) == context->capture)
         return false;
+    window->outdated = 0;
     window->info = (WindowInfo){.offscreen = window->offscreen};
     if (!window->platform->measure(window, &window->info.width, &window->info.height))
         window->info.width = window->info.height = 1;
@@ -59,15 +60,35 @@ bool gl_windows_claim(GlContext *context, GlWindow *window)
     return claim(context, window, context->flavour & ON_DESKTOP);
 }
 
-void gl_windows_record_contents(GlReader *reader, GlRecorder *recorder, const GlWindow *window)
+static void record_buffers(GlReader *reader, GlRecorder *recorder, const GlWindow *window, GLbitfield skipped)
 {
     GlRecorder set_up = gl_recorder_for(reader->context, CLASS_window, window->number, PHASE_CONTENTS);
     const WindowInfo *info = &window->info;
     if (window->is_front)
         glReadBuffer(GL_FRONT);
-    gl_surface_record(
-        reader, recorder ? recorder : &set_up,
-        &(GlSurface){.window = window, .width = info->width, .height = info->height, .samples = info->samples});
+    gl_surface_record(reader, recorder ? recorder : &set_up,
+                      &(GlSurface){.window = window,
+                                   .width = info->width,
+                                   .height = info->height,
+                                   .samples = info->samples,
+                                   .skipped = skipped});
+}
+
+void gl_windows_record_contents(GlReader *reader, const GlWindow *window)
+{
+    record_buffers(reader, NULL, window, 0);
+}
+
+void gl_windows_record_in_frame(GlContext *context, GlWindow *window, GLbitfield buffers)
+{
+    window->outdated &= ~buffers;
+    gl_errors_suppress(context);
+    GlReader reader;
+    if (gl_helper_enter(&reader, context, window)) {
+        record_buffers(&reader, context->frame, window, ~buffers);
+        gl_helper_leave(&reader);
+    }
+    gl_errors_restore(context);
 }
 
 void gl_windows_record(GlContext *context, GlWindow *window)
@@ -80,7 +101,7 @@ void gl_windows_record(GlContext *context, GlWindow *window)
     GlReader reader;
     if (gl_helper_enter(&reader, context, window)) {
         if (claimed || claim(context, window, reader.desktop))
-            gl_windows_record_contents(&reader, NULL, window);
+            gl_windows_record_contents(&reader, window);
         gl_helper_leave(&reader);
     }
     gl_errors_restore(context);

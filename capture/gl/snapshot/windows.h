@@ -8,9 +8,14 @@
 /* Records the window's creation and contents, once a capture. Accepts null. */
 void gl_windows_record(GlContext *context, GlWindow *window);
 /* The two halves of that, for a caller that enters the helper itself. The first is called in the context, and says
- * whether the second is due, in the helper. The recorder is null for the set-up. */
+ * whether the second is due, in the helper. */
 bool gl_windows_claim(GlContext *context, GlWindow *window);
-void gl_windows_record_contents(GlReader *reader, GlRecorder *recorder, const GlWindow *window);
+void gl_windows_record_contents(GlReader *reader, const GlWindow *window);
+
+enum { GL_WINDOW_BUFFERS = GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT };
+
+/* Records, as calls of the frame, what some of those buffers hold now. */
+void gl_windows_record_in_frame(GlContext *context, GlWindow *window, GLbitfield buffers);
 
 /* Writes the reference picture. `is_stale` says that the window's buffers are not of its size (record/resize.h). */
 void gl_windows_record_picture(GlContext *context, GlWindow *window, bool is_stale);

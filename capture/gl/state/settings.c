@@ -352,6 +352,28 @@ static void record_exceptions(GlRecorder *recorder)
                      largest);
 }
 
+static bool read_unclamped(GLenum name, int count, GLdouble values[2])
+{
+    bool is_outside = false;
+    values[0] = values[1] = 0;
+    glGetDoublev(name, values);
+    for (int i = 0; i < count; i++)
+        is_outside |= values[i] < 0 || values[i] > 1;
+    return is_outside;
+}
+
+/* NV_depth_buffer_float sets the same state as the core commands, which would clamp it. */
+static void record_unclamped_depths(GlRecorder *recorder)
+{
+    GLdouble values[2];
+    if (read_unclamped(GL_DEPTH_RANGE, 2, values))
+        RECORD(recorder, glDepthRangedNV, values[0], values[1]);
+    if (read_unclamped(GL_DEPTH_CLEAR_VALUE, 1, values))
+        RECORD(recorder, glClearDepthdNV, values[0]);
+    if (read_unclamped(GL_DEPTH_BOUNDS_EXT, 2, values))
+        RECORD(recorder, glDepthBoundsdNV, values[0], values[1]);
+}
+
 /* EXT_stencil_two_side has a back face of its own, which the plain commands reach while it is the active one. */
 static void record_second_stencil_face(GlRecorder *recorder, GLenum active)
 {
@@ -401,10 +423,34 @@ void gl_settings_record(GlRecorder *recorder)
     }
     gl_settings_reclamp(clamp);
     record_exceptions(recorder);
+    if (flavour & ON_DESKTOP)
+        record_unclamped_depths(recorder);
     if (face)
         record_second_stencil_face(recorder, face);
     record_attributes(recorder);
     for (const CapabilityRow *row = capabilities; row < capabilities + COUNT_OF(capabilities); row++)
         if (row->flavours & flavour)
             record_capability_row(recorder, row);
+}
+
+void gl_settings_record_mode_buffer(GlRecorder *recorder, GLenum mode)
+{
+    void *buffer = NULL;
+    if (mode == GL_SELECT || mode == GL_FEEDBACK)
+        glGetPointerv(mode == GL_SELECT ? GL_SELECTION_BUFFER_POINTER : GL_FEEDBACK_BUFFER_POINTER, &buffer);
+    if (buffer && mode == GL_SELECT)
+        RECORD(recorder, give_select_buffer, gl_get_integer(GL_SELECTION_BUFFER_SIZE));
+    else if (buffer)
+        RECORD(recorder, give_feedback_buffer, gl_get_integer(GL_FEEDBACK_BUFFER_SIZE),
+               (GLenum)gl_get_integer(GL_FEEDBACK_BUFFER_TYPE));
+}
+
+/* What these modes write goes to the program alone, so the name stack and the hits so far do not matter. */
+void gl_settings_record_render_mode(GlRecorder *recorder)
+{
+    GLenum mode = recorder->context->flavour == ON_COMPAT ? (GLenum)gl_get_integer(GL_RENDER_MODE) : GL_RENDER;
+    if (mode != GL_SELECT && mode != GL_FEEDBACK)
+        return;
+    gl_settings_record_mode_buffer(recorder, mode);
+    RECORD(recorder, glRenderMode, mode, 0);
 }

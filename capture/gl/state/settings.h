@@ -5,6 +5,10 @@
 #include "capture/gl/encode/recorder.h"
 
 void gl_settings_record(GlRecorder *recorder);
+/* Selection or feedback mode, if the context is in one. It comes after all that draws to set state. */
+void gl_settings_record_render_mode(GlRecorder *recorder);
+/* The buffer that such a mode needs, which the program may have given long before. This one raises no error. */
+void gl_settings_record_mode_buffer(GlRecorder *recorder, GLenum mode);
 /* Whether the table of capabilities has this one. */
 bool gl_settings_has_capability(GLenum name);
 

@@ -32,6 +32,18 @@ void gl_contexts_add(GlContext *context, const void *share, GlGroup *alone)
     pthread_mutex_unlock(&lock);
 }
 
+bool gl_contexts_is_other_busy(const GlContext *context)
+{
+    pthread_mutex_lock(&lock);
+    bool is_busy = false;
+    for (GlContext *other = contexts; other && !is_busy; other = other->next)
+        is_busy = other != context && other->group == context->group && other->current &&
+                  (__atomic_load_n(&other->in_primitive, __ATOMIC_ACQUIRE) ||
+                   __atomic_load_n(&other->list, __ATOMIC_ACQUIRE));
+    pthread_mutex_unlock(&lock);
+    return is_busy;
+}
+
 static bool window_is_bound(const GlWindow *window)
 {
     const GlContext *context = contexts;

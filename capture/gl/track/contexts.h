@@ -16,6 +16,8 @@ GlContext *gl_contexts_remove(const GlPlatform *platform, void *display, void *h
  * null if it is not in the list. */
 GlContext *gl_contexts_bind(const GlPlatform *platform, void *display, void *handle, uintptr_t draw, uintptr_t read,
                             GlContext **bound);
+/* Whether another thread is within glBegin or glNewList, in a context of the same group. */
+bool gl_contexts_is_other_busy(const GlContext *context);
 
 void gl_contexts_add_window(const GlPlatform *platform, void *display, uintptr_t handle, uint64_t native,
                             bool offscreen);

@@ -195,3 +195,28 @@ void gl_extensions_correct_count(GlCall *call)
     if (memcmp(args->data, &all, type->size) == 0)
         memcpy(args->data, &shown, type->size);
 }
+
+static bool lists_word(const char *list, const char *word)
+{
+    size_t length = strcspn(word, " ");
+    for (; *list; list = next_word(list))
+        if (strcspn(list, " ") == length && strncmp(list, word, length) == 0)
+            return true;
+    return false;
+}
+
+bool gl_extensions_driver_has(const GlContext *context, const Command *command)
+{
+    const char *providers = command->provided_by ? command->provided_by : "";
+    bool is_indexed = gl_context_has(context, 30, 30);
+    for (GLint i = is_indexed ? gl_get_integer(GL_NUM_EXTENSIONS) : 0; i-- > 0;) {
+        const char *name = (const char *)glGetStringi(GL_EXTENSIONS, (GLuint)i);
+        if (name && lists_word(providers, name))
+            return true;
+    }
+    const char *list = is_indexed ? NULL : (const char *)glGetString(GL_EXTENSIONS);
+    for (const char *word = providers; list && *word; word = next_word(word))
+        if (lists_word(list, word))
+            return true;
+    return false;
+}

@@ -11,6 +11,8 @@ extern const GlContextPart gl_extensions_part;
 void gl_extensions_hide(GlContext *context);
 /* Call for a command that only hidden extensions provide. Tells the user, if this context hides one of them. */
 void gl_extensions_tell_asked(const GlCall *call);
+/* Whether the driver lists an extension that provides the command. */
+bool gl_extensions_driver_has(const GlContext *context, const Command *command);
 
 /* glGetString, glGetStringi, and the glGet commands that can give GL_NUM_EXTENSIONS. */
 GlHandler gl_extensions_filter_string, gl_extensions_translate_index, gl_extensions_correct_count;

@@ -9,6 +9,11 @@
 
 #include <stdlib.h>
 
+enum { MOST_ATTRIBUTE_LEVELS = 64 };
+
+/* When the hook must know that a list has run a call. */
+typedef enum GlListWatch { LISTS_UNWATCHED, LISTS_WATCHED_IN_FRAME, LISTS_WATCHED_ALWAYS } GlListWatch;
+
 typedef struct GlOpenList {
     GLuint name;
     bool executes;
@@ -17,11 +22,11 @@ typedef struct GlOpenList {
 } GlOpenList;
 
 typedef struct GlContextLists {
-    bool scopes_are_unknown;
+    GLuint base; /* by gl_lists_note_base() */
 } GlContextLists;
 
 typedef struct GlGroupLists {
-    _Atomic bool split_scopes;
+    _Atomic unsigned watches; /* a bit for each GlListWatch that a list has needed */
 } GlGroupLists;
 
 /* The scopes that the hook tracks, because it cannot ask about them. */
@@ -40,8 +45,7 @@ static void free_open_list(GlContext *context)
         return;
     gl_log_finish(&context->list->log);
     gl_log_finish(&context->list->recorder.held);
-    free(context->list);
-    context->list = NULL;
+    free(__atomic_exchange_n(&context->list, NULL, __ATOMIC_RELEASE));
     gl_routes_hook_all(false);
 }
 
@@ -50,7 +54,11 @@ const GlGroupPart gl_lists_group_part = GL_PART(GlGroup, lists, NULL);
 
 static void finish_body(void *detail)
 {
-    gl_log_finish(&((GlListBody *)detail)->log);
+    GlListBody *body = detail;
+    gl_log_finish(&body->log);
+    free(body->walked);
+    body->walked = NULL;
+    body->walked_count = 0;
 }
 
 void gl_lists_opened(GlCall *call)
@@ -59,9 +67,10 @@ void gl_lists_opened(GlCall *call)
     GlContext *context = call->context;
     if (context->list || context->in_primitive || context->flavour != ON_COMPAT || !gl_get_integer(GL_LIST_INDEX))
         return;
-    GlOpenList *list = context->list = gl_memory_for_tracking(sizeof *list);
+    GlOpenList *list = gl_memory_for_tracking(sizeof *list);
     if (!list)
         return;
+    __atomic_store_n(&context->list, list, __ATOMIC_RELEASE);
     *list = (GlOpenList){.name = args->list, .executes = args->mode == GL_COMPILE_AND_EXECUTE};
     list->recorder = (GlRecorder){.context = context, .log = &list->log, .self_contained = true};
     gl_routes_hook_all(true);
@@ -95,62 +104,158 @@ static int step_of(const GlCall *call, size_t scope)
     return (command == scopes[scope].begin) - (command == scopes[scope].end);
 }
 
-static void find_split_scopes(GlContext *context, GlListBody *body)
+static bool splits_scope(GlContext *context, const GlLog *log)
 {
     int depths[COUNT_OF(scopes)] = {0};
-    bool splits = false, calls = false;
-    for (const GlLogEntry *entry = NULL; (entry = gl_log_next(&body->log, entry));) {
+    bool splits = false;
+    for (const GlLogEntry *entry = NULL; (entry = gl_log_next(log, entry));) {
         GlCall call = call_of(context, entry);
-        calls |= call.id == CMD_glCallList || call.id == CMD_glCallLists;
         for (size_t i = 0; i < COUNT_OF(scopes); i++)
             splits |= (depths[i] += step_of(&call, i)) < 0;
     }
     for (size_t i = 0; i < COUNT_OF(scopes); i++)
         splits |= depths[i] != 0;
-    body->is_followed = splits || calls;
-    if (splits) {
-        context->group->lists->split_scopes = true;
-        gl_routes_hook_traits(TRAIT_draws);
+    return splits;
+}
+
+static bool is_scope_command(const GlCall *call)
+{
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(scopes); i++)
+        found |= step_of(call, i) != 0;
+    return found;
+}
+
+static GlListWatch watch_for(const GlCall *call, bool splits)
+{
+    uint32_t command = gl_call_canonical(call);
+    if ((splits && is_scope_command(call)) || (call->command->traits & TRAIT_chooses_buffer) ||
+        model_attribute(call->command, ATTRIBUTE_last_by))
+        return LISTS_WATCHED_ALWAYS;
+    if (command == CMD_glPopAttrib || command == CMD_glAccum ||
+        (is_scope_command(call) && command != CMD_glBegin && command != CMD_glEnd) ||
+        ((call->command->traits & TRAIT_vertices) && gl_call_field(call, FIELD_id)))
+        return LISTS_WATCHED_IN_FRAME;
+    return LISTS_UNWATCHED;
+}
+
+/* Returns how many calls a walk visits. They are listed too, if the body has room for them. */
+static size_t find_walked(GlContext *context, GlListBody *body, bool splits)
+{
+    GlGroupLists *group = context->group->lists;
+    size_t count = 0;
+    bool has_acted = false;
+    for (const GlLogEntry *entry = NULL; (entry = gl_log_next(&body->log, entry));) {
+        GlCall call = call_of(context, entry);
+        GlListWatch watch = watch_for(&call, splits);
+        bool leads_on = call.id == CMD_glCallList || call.id == CMD_glCallLists || call.id == CMD_glListBase ||
+                        call.id == CMD_glPushAttrib;
+        bool acts = (call.command->traits & TRAIT_action) && !leads_on;
+        bool is_walked = watch || leads_on || (acts && !has_acted);
+        if (is_walked && body->walked)
+            body->walked[count] = entry;
+        count += is_walked;
+        has_acted = (has_acted || acts) && call.id != CMD_glPopAttrib;
+        if (watch)
+            group->watches |= 1U << watch;
+        if (watch == LISTS_WATCHED_ALWAYS)
+            gl_routes_hook_traits(TRAIT_draws);
+    }
+    return count;
+}
+
+static void list_walked(GlContext *context, GlListBody *body)
+{
+    bool splits = splits_scope(context, &body->log);
+    size_t count = find_walked(context, body, splits);
+    if (count && (body->walked = gl_memory_for_tracking(count * sizeof *body->walked)))
+        body->walked_count = find_walked(context, body, splits);
+}
+
+bool gl_lists_are_watched(const GlContext *context, bool in_frame)
+{
+    return context->group->lists->watches >> (in_frame ? LISTS_WATCHED_IN_FRAME : LISTS_WATCHED_ALWAYS);
+}
+
+void gl_lists_note_base(GlContext *context, bool in_frame)
+{
+    if (gl_lists_are_watched(context, in_frame) && context->flavour == ON_COMPAT && !context->in_primitive)
+        context->lists->base = (GLuint)gl_get_integer(GL_LIST_BASE);
+}
+
+typedef struct ListWalk {
+    GlContext *context;
+    GlListVisitor *visit;
+    void *user;
+    GLuint base;
+    size_t levels; /* that the walk has pushed, and not yet popped */
+    struct {
+        bool has_base;
+        GLuint base;
+    } pushed[MOST_ATTRIBUTE_LEVELS];
+} ListWalk;
+
+static void follow_base(ListWalk *walk, const GlCall *call)
+{
+    if (call->id == CMD_glListBase) {
+        walk->base = ((const glListBase_args *)call->args)->base;
+    } else if (call->id == CMD_glPushAttrib && walk->levels < COUNT_OF(walk->pushed)) {
+        walk->pushed[walk->levels].has_base = ((const glPushAttrib_args *)call->args)->mask & GL_LIST_BIT;
+        walk->pushed[walk->levels++].base = walk->base;
+    } else if (call->id == CMD_glPopAttrib && walk->levels && walk->pushed[--walk->levels].has_base) {
+        walk->base = walk->pushed[walk->levels].base;
     }
 }
 
-static void follow(GlCall *call, int depth)
+static void walk_callees(ListWalk *walk, const GlCall *call, const uint8_t *offsets, int depth);
+
+static void walk_list(ListWalk *walk, GLuint name, int depth)
+{
+    const GlObject *list = gl_objects_find(walk->context, CLASS_display_list, name);
+    const GlListBody *body = list ? list->detail : NULL;
+    for (size_t i = 0; body && i < body->walked_count; i++) {
+        GlCall call = call_of(walk->context, body->walked[i]);
+        follow_base(walk, &call);
+        if (call.id == CMD_glCallList || call.id == CMD_glCallLists)
+            walk_callees(walk, &call, gl_log_elements(body->walked[i], &(size_t){0}), depth + 1);
+        else
+            walk->visit(&call, body->walked[i], walk->user);
+    }
+}
+
+static void walk_callees(ListWalk *walk, const GlCall *call, const uint8_t *offsets, int depth)
+{
+    if (depth >= GL_DEEPEST_LIST_NESTING)
+        return;
+    if (call->id == CMD_glCallList) {
+        walk_list(walk, ((const glCallList_args *)call->args)->list, depth);
+        return;
+    }
+    const glCallLists_args *args = call->args;
+    size_t each = gl_list_offsets_size(args->type);
+    GLuint base = walk->base;
+    for (GLsizei i = 0; offsets && each && i < args->n; i++)
+        walk_list(walk, base + gl_list_offsets_read(args->type, offsets + (size_t)i * each), depth);
+}
+
+void gl_lists_walk(const GlCall *call, GlListVisitor *visit, void *user)
 {
     GlContext *context = call->context;
-    context->lists->scopes_are_unknown |= call->id == CMD_glCallLists;
-    for (size_t i = 0; i < COUNT_OF(scopes); i++) {
-        if (step_of(call, i) > 0)
-            scopes[i].begun(call);
-        else if (step_of(call, i) < 0 && scopes[i].ended)
-            scopes[i].ended(call);
-    }
-    if (call->id != CMD_glCallList || depth >= GL_DEEPEST_LIST_NESTING)
-        return;
-    const GlObject *list = gl_objects_find(context, CLASS_display_list, ((const glCallList_args *)call->args)->list);
-    const GlListBody *body = list ? list->detail : NULL;
-    if (!body || !body->is_followed)
-        return;
-    for (const GlLogEntry *entry = NULL; (entry = gl_log_next(&body->log, entry));) {
-        GlCall listed = call_of(context, entry);
-        follow(&listed, depth + 1);
-    }
-}
-
-bool gl_lists_follow(GlCall *call)
-{
-    GlGroup *group = call->context->group;
-    if (!group->lists->split_scopes)
-        return false;
+    ListWalk walk = {.context = context, .visit = visit, .user = user, .base = context->lists->base};
     /* Keeps other threads from deleting the lists. */
-    pthread_rwlock_wrlock(&group->gate);
-    follow(call, 0);
-    pthread_rwlock_unlock(&group->gate);
-    return true;
+    pthread_rwlock_wrlock(&context->group->gate);
+    walk_callees(&walk, call, gl_call_pointer(call, FIELD_lists), 0);
+    pthread_rwlock_unlock(&context->group->gate);
 }
 
-bool gl_lists_scopes_are_unknown(const GlContext *context)
+void gl_lists_track_scope(GlCall *listed)
 {
-    return context->lists->scopes_are_unknown;
+    for (size_t i = 0; i < COUNT_OF(scopes); i++) {
+        if (step_of(listed, i) > 0)
+            scopes[i].begun(listed);
+        else if (step_of(listed, i) < 0 && scopes[i].ended)
+            scopes[i].ended(listed);
+    }
 }
 
 void gl_lists_define(GlContext *context, GLuint name, GlLog *log)
@@ -158,9 +263,9 @@ void gl_lists_define(GlContext *context, GLuint name, GlLog *log)
     GlListBody *body =
         gl_objects_detail(gl_objects_add(context, CLASS_display_list, name), sizeof(GlListBody), finish_body);
     if (body) {
-        gl_log_finish(&body->log);
+        finish_body(body);
         gl_log_copy(&body->log, log);
-        find_split_scopes(context, body);
+        list_walked(context, body);
     }
     gl_log_finish(log);
 }

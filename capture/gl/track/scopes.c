@@ -13,12 +13,13 @@ GlCondition gl_scopes_condition(const GlContext *context)
 
 void gl_scopes_primitive_begun(GlCall *call)
 {
-    call->context->in_primitive = ((const glBegin_args *)call->args)->mode <= GL_PATCHES;
+    bool is_valid = ((const glBegin_args *)call->args)->mode <= GL_PATCHES;
+    __atomic_store_n(&call->context->in_primitive, is_valid, __ATOMIC_RELEASE);
 }
 
 void gl_scopes_primitive_ended(GlCall *call)
 {
-    call->context->in_primitive = false;
+    __atomic_store_n(&call->context->in_primitive, false, __ATOMIC_RELEASE);
 }
 
 /* The command that ends one has no parameters, so both read as 0. */

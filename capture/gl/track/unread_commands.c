@@ -15,8 +15,9 @@ void gl_unread_commands_report(void)
         if (gl_routes_was_called(id) && command->support == SUPPORT_UNSUPPORTED && !(command->traits & TRAIT_action))
             spool_warn(&gl_api, WARNING_STATE_NOT_READ, "%s was called before the frame, and %s", command->name,
                        command->reason);
-        else if (gl_routes_was_called(id) && !is_read_back(command->canonical))
+        else if (gl_routes_was_called(id) && !is_read_back(command->canonical) &&
+                 !model_attribute(command, ATTRIBUTE_last_by))
             spool_warn(&gl_api, WARNING_STATE_NOT_READ,
-                       "%s was called before the frame, and what it set cannot be read back", command->name);
+                       "%s was called before the frame, and what it set is not read back", command->name);
     }
 }

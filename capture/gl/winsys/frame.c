@@ -13,6 +13,7 @@
 #include "capture/gl/record/results.h"
 #include "capture/gl/snapshot/snapshot.h"
 #include "capture/gl/snapshot/windows.h"
+#include "capture/gl/track/contexts.h"
 #include "capture/gl/track/fragment_shaders.h"
 #include "capture/gl/track/mappings.h"
 #include "capture/gl/track/unknown_commands.h"
@@ -52,17 +53,35 @@ static void reset_frame(GlContext *context)
     *context->frame = (GlRecorder){.context = context, .tag = {.context = context->number, .phase = PHASE_FRAME}};
 }
 
+/* Until its group or its window is recorded, a busy context's calls simply come before the frame. */
+static void warn_if_missed(GlContext *context, uint32_t capture)
+{
+    if (context->joining->missed == capture ||
+        (!gl_snapshot_has_group(context->group, capture) && !(context->draw && context->draw->capture == capture)))
+        return;
+    context->joining->missed = capture;
+    spool_warn(&gl_api, WARNING_CONTEXT_BUSY,
+               "another context stayed inside glBegin or glNewList as the frame began, and those calls are left out");
+}
+
+/* Such a thread cannot begin another without joining. But it may be waiting for this one, so there is a limit. */
+static void wait_for_busy_threads(const GlContext *context, uint32_t capture)
+{
+    enum { STEP_NS = 1000000, MOST_STEPS = 5000 };
+    for (int step = 0;
+         step < MOST_STEPS && !gl_snapshot_has_group(context->group, capture) && gl_contexts_is_other_busy(context);
+         step++)
+        nanosleep(&(struct timespec){.tv_nsec = STEP_NS}, NULL);
+}
+
 static void join(GlContext *context, uint32_t capture)
 {
     if (is_busy(context)) {
-        if (context->joining->missed != capture)
-            spool_warn(
-                &gl_api, WARNING_CONTEXT_BUSY,
-                "another thread was inside glBegin or glNewList as the frame began, and those calls are left out");
-        context->joining->missed = capture;
+        warn_if_missed(context, capture);
         return;
     }
     int saved = errno;
+    wait_for_busy_threads(context, capture);
     reset_frame(context);
     context->capture = capture;
     if (gl_resize_window_use(context) == WINDOW_USED)

@@ -28,6 +28,8 @@ static void record_present(GlWindow *window)
     }
     gl_windows_record(context, window);
     bool is_stale = gl_resize_before_present(context, window);
+    if (!is_stale)
+        gl_front_before_present(context, window);
     /* A replay shows its last present, so no other thread's may follow that of the reference. */
     static pthread_mutex_t order = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&order);

@@ -114,6 +114,13 @@
             <param group="PixelType"><type>GLenum</type> <name>type</name></param>
             <param>const void *<name>texels</name></param>
         </command>
+        <command comment="Gives the current context an accumulation buffer. playback_harness/gl/accumulation.h describes it.">
+            <proto>void <name>restore_accumulation</name></proto>
+            <param><type>GLsizei</type> <name>width</name></param>
+            <param><type>GLsizei</type> <name>height</name></param>
+            <param><type>bool</type> <name>srgb</name></param>
+            <param>const void *<name>texels</name></param>
+        </command>
         <command comment="Gives a query its result, by drawing that many samples or primitives.">
             <proto>void <name>restore_query</name></proto>
             <param class="query"><type>GLuint</type> <name>query</name></param>
