@@ -79,9 +79,15 @@ gl_files = [
 ]
 vulkan_files = [
   'vulkan/addresses.c',
+  'vulkan/allocations.c',
+  'vulkan/allocations.h',
   'vulkan/commands.c',
   'vulkan/commands.h',
   'vulkan/creation.c',
+  'vulkan/depth_copies.c',
+  'vulkan/depth_copies.h',
+  'vulkan/depth_formats.c',
+  'vulkan/depth_formats.h',
   'vulkan/creation.h',
   'vulkan/descriptors.c',
   'vulkan/descriptors.h',
@@ -118,6 +124,8 @@ vulkan_files = [
   'inspect/vulkan/targets.h',
   'inspect/vulkan/timers.c',
   'inspect/vulkan/timers.h',
+  'inspect/vulkan/undefined.c',
+  'inspect/vulkan/undefined.h',
   'inspect/vulkan/watch.c',
   'inspect/vulkan/watcher.h',
 ]

@@ -5,7 +5,7 @@ set -euo pipefail
 glslang=$1 output=$2
 shift 2
 
-echo '#pragma once' >"$output"
+printf '#pragma once\n\n#include <stdint.h>\n' >"$output"
 while [[ $# != 0 ]]; do
     "$glslang" --quiet -V -g0 "-D${2^^}" --variable-name "spirv_$2" -o "$output.part" "$1"
     printf '\n/* %s of frame2c, as SPIR-V. */\n' "${1##*/}" >>"$output"

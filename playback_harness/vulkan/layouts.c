@@ -44,7 +44,7 @@ VkImageSubresourceRange layouts_whole_range(const HarnessVkImage *image)
     return (VkImageSubresourceRange){image->aspects, 0, image->info.mipLevels, 0, image->info.arrayLayers};
 }
 
-static VkImageSubresourceRange clamp(const HarnessVkImage *image, VkImageSubresourceRange range)
+VkImageSubresourceRange layouts_clamp(const HarnessVkImage *image, VkImageSubresourceRange range)
 {
     /* The layers of a view of a 3D image are slices, which share one layout. */
     if (range.baseArrayLayer >= image->info.arrayLayers)
@@ -56,10 +56,9 @@ static VkImageSubresourceRange clamp(const HarnessVkImage *image, VkImageSubreso
     return range;
 }
 
-static void note(VkImage handle, VkImageSubresourceRange range, FinalLayout layout)
+static void set_layouts(HarnessVkImage *image, VkImageSubresourceRange range, FinalLayout layout)
 {
-    HarnessVkImage *image = resources_find_image(handle);
-    range = clamp(image, range);
+    range = layouts_clamp(image, range);
     for (uint32_t level = range.baseMipLevel; level < range.baseMipLevel + range.levelCount; level++) {
         for (uint32_t layer = range.baseArrayLayer; layer < range.baseArrayLayer + range.layerCount; layer++) {
             if (range.aspectMask & ~VK_IMAGE_ASPECT_STENCIL_BIT)
@@ -67,6 +66,26 @@ static void note(VkImage handle, VkImageSubresourceRange range, FinalLayout layo
             if (range.aspectMask & VK_IMAGE_ASPECT_STENCIL_BIT)
                 *layouts_of(image, VK_IMAGE_ASPECT_STENCIL_BIT, level, layer) = layout.stencil;
         }
+    }
+}
+
+static bool displaces(const HarnessVkImage *image, const HarnessVkImage *other)
+{
+    const HarnessBacking *a = &image->backing, *b = &other->backing;
+    bool both_linear = image->info.tiling == VK_IMAGE_TILING_LINEAR && other->info.tiling == VK_IMAGE_TILING_LINEAR;
+    return !both_linear && a->offset < b->offset + b->size && b->offset < a->offset + a->size;
+}
+
+static void note(VkImage handle, VkImageSubresourceRange range, FinalLayout layout)
+{
+    HarnessVkImage *image = resources_find_image(handle);
+    set_layouts(image, range, layout);
+    for (HarnessVkImage *other = image->alias; other != image; other = other->alias) {
+        if (resources_are_twins(image, other))
+            set_layouts(other, range, layout);
+        else if (displaces(image, other))
+            set_layouts(other, layouts_whole_range(other),
+                        (FinalLayout){VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_UNDEFINED});
     }
 }
 
@@ -94,7 +113,7 @@ void layouts_transition(VkCommandBuffer commands, HarnessVkImage *image, VkImage
                         VkImageLayout layout)
 {
     const VkImageAspectFlags both = VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT;
-    range = clamp(image, range);
+    range = layouts_clamp(image, range);
     for (uint32_t level = range.baseMipLevel; level < range.baseMipLevel + range.levelCount; level++) {
         for (uint32_t layer = range.baseArrayLayer; layer < range.baseArrayLayer + range.layerCount; layer++) {
             VkImageSubresourceRange one = {range.aspectMask, level, 1, layer, 1};
@@ -240,7 +259,8 @@ static void begin_pass2_khr(VkCommandBuffer commands, const VkRenderPassBeginInf
 static void note_barriers(uint32_t count, const VkImageMemoryBarrier *barriers)
 {
     for (const VkImageMemoryBarrier *it = barriers; count-- > 0; it++)
-        note(it->image, it->subresourceRange, (FinalLayout){it->newLayout, it->newLayout});
+        if (it->oldLayout != it->newLayout)
+            note(it->image, it->subresourceRange, (FinalLayout){it->newLayout, it->newLayout});
 }
 
 static const VkDependencyInfo *note_dependencies(uint32_t count, const VkDependencyInfo *infos)

@@ -1,5 +1,7 @@
 /* Follows the layouts of images through barriers and render passes, so that a reset can put them back. They are as of
- * the last command recorded, since buffers are submitted in the order of their recording. */
+ * the last command recorded, since buffers are submitted in the order of their recording.
+ *
+ * A transition makes every other image in the same bytes undefined, but for a twin, which makes the same one. */
 #pragma once
 
 #include "vulkan/resources.h"
@@ -17,4 +19,6 @@ VkImageLayout *layouts_of(HarnessVkImage *image, VkImageAspectFlags aspect, uint
 /* Records the barriers that take the range to this layout. */
 void layouts_transition(VkCommandBuffer commands, HarnessVkImage *image, VkImageSubresourceRange range,
                         VkImageLayout layout);
+/* The part of the range that the image has, with plain counts. */
+VkImageSubresourceRange layouts_clamp(const HarnessVkImage *image, VkImageSubresourceRange range);
 VkImageSubresourceRange layouts_whole_range(const HarnessVkImage *image);

@@ -2,6 +2,8 @@
 #include "core/api.h"
 #include "core/device.h"
 #include "vulkan/creation.h"
+#include "vulkan/depth_copies.h"
+#include "vulkan/depth_formats.h"
 #include "vulkan/descriptors.h"
 #include "vulkan/devices.h"
 #include "vulkan/layouts.h"
@@ -24,6 +26,8 @@ void harness_api_open(int device)
     if (!loader)
         harness_fail("%s; install the Vulkan loader", dlerror());
     vkGetInstanceProcAddr = (PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr");
+    depth_formats_track();
+    depth_copies_track();
     creation_track();
     resources_track();
     layouts_track();

@@ -25,22 +25,48 @@ void acquire_image(VkImage image, VkSemaphore semaphore, VkFence fence)
     signal_on(resources_find_image(image)->record.device, semaphore, fence);
 }
 
-/* Copies out the first level, and leaves the layout as it was. The caller destroys the buffer. */
-static HarnessBuffer *read_image(HarnessVkImage *image, uint32_t layers, size_t size)
+/* Leaves the layout as it was, if it can be returned to. */
+static void copy_layer(VkCommandBuffer commands, HarnessVkImage *image, VkBuffer buffer, VkBufferImageCopy region)
 {
-    HarnessDevice *device = image->record.device;
-    VkImageAspectFlags aspect = image->aspects & -image->aspects;
-    VkImageLayout before = *layouts_of(image, aspect, 0, 0);
-    VkImageSubresourceRange range = {image->aspects, 0, 1, 0, layers};
-    HarnessBuffer *staging = resources_create_staging(device, size);
-    VkCommandBuffer commands = devices_begin_commands(device);
-    layouts_transition(commands, image, range, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
-    VkBufferImageCopy region = {.imageSubresource = {aspect, 0, 0, layers}, .imageExtent = image->info.extent};
-    vkCmdCopyImageToBuffer(commands, (VkImage)image->record.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
-                           (VkBuffer)staging->record.handle, 1, &region);
+    const VkImageLayout source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+    VkImageSubresourceLayers one = region.imageSubresource;
+    VkImageLayout before = *layouts_of(image, one.aspectMask, one.mipLevel, one.baseArrayLayer);
+    bool together = before == *layouts_of(image, image->aspects & ~one.aspectMask, one.mipLevel, one.baseArrayLayer);
+    VkImageSubresourceRange range = {together ? image->aspects : one.aspectMask, one.mipLevel, 1, one.baseArrayLayer,
+                                     1};
+    layouts_transition(commands, image, range, source);
+    vkCmdCopyImageToBuffer(commands, (VkImage)image->record.handle, source, buffer, 1, &region);
     if (before != VK_IMAGE_LAYOUT_UNDEFINED && before != VK_IMAGE_LAYOUT_PREINITIALIZED)
         layouts_transition(commands, image, range, before);
-    devices_end_commands(device);
+}
+
+/* Gives the layers end to end, and their size. The caller destroys the buffer. */
+static HarnessBuffer *read_image(HarnessVkImage *image, VkImageSubresourceLayers part, size_t *size)
+{
+    const VulkanFormat *format = vulkan_format(image->info.format);
+    if (!(part.aspectMask & image->aspects) || part.mipLevel >= image->info.mipLevels ||
+        part.baseArrayLayer > image->info.arrayLayers ||
+        part.layerCount > image->info.arrayLayers - part.baseArrayLayer)
+        harness_fail("check_image_part() names an aspect, level or layer that the image lacks");
+    VkExtent3D extent = resources_image_extent(image, part.mipLevel);
+    size_t texel = part.aspectMask == VK_IMAGE_ASPECT_STENCIL_BIT ? 1 : format->block_size;
+    size_t each = texel * ((extent.width + format->block_width - 1) / format->block_width) *
+                  ((extent.height + format->block_height - 1) / format->block_height) * extent.depth;
+    /* A copy's offset is a multiple of 4 and of the texel's size. */
+    size_t stride = each * (each % 4 ? 4 : 1);
+    HarnessBuffer *staging = resources_create_readback(image->record.device, stride * part.layerCount);
+    VkCommandBuffer commands = devices_begin_commands(image->record.device);
+    for (uint32_t i = 0; i < part.layerCount; i++)
+        copy_layer(commands, image, (VkBuffer)staging->record.handle,
+                   (VkBufferImageCopy){
+                       i * stride, 0, 0, {part.aspectMask, part.mipLevel, part.baseArrayLayer + i, 1}, {0}, extent});
+    devices_end_commands(image->record.device);
+    uint8_t *texels = resources_read_back(staging);
+    for (uint32_t i = 1; stride != each && i < part.layerCount; i++)
+        memmove(texels + i * each, texels + i * stride, each);
+    *size = each * part.layerCount;
+    if (part.aspectMask == VK_IMAGE_ASPECT_DEPTH_BIT)
+        vulkan_format_clear_padding(image->info.format, texels, *size);
     return staging;
 }
 
@@ -65,12 +91,12 @@ static HarnessVkImage *convert_to_bytes(HarnessVkImage *image)
 
 static void take_picture(HarnessVkImage *image)
 {
-    const VulkanFormat *format = vulkan_format(image->info.format);
-    bool bytes = format->most_bits == 8 && (format->numeric == VULKAN_UNORM || format->numeric == VULKAN_SRGB);
-    bool swapped = bytes && !strcmp(format->channels, "BGRA"), plain = bytes && !strcmp(format->channels, "RGBA");
+    bool swapped = vulkan_format_is_bytes(image->info.format, "BGRA"),
+         plain = vulkan_format_is_bytes(image->info.format, "RGBA");
     HarnessVkImage *source = swapped || plain ? image : convert_to_bytes(image);
-    size_t size = (size_t)4 * image->info.extent.width * image->info.extent.height;
-    const HarnessBuffer *staging = read_image(source, 1, size);
+    size_t size;
+    const HarnessBuffer *staging =
+        read_image(source, (VkImageSubresourceLayers){VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, &size);
     uint8_t *texels = staging->backing.mapped;
     for (size_t i = 0; swapped && i < size; i += 4) {
         uint8_t blue = texels[i];
@@ -112,16 +138,28 @@ void check_named_buffer(const char *name, VkBuffer handle)
         return;
     const HarnessBuffer *buffer = resources_find_buffer(handle);
     HarnessDevice *device = buffer->record.device;
-    const HarnessBuffer *staging = resources_create_staging(device, buffer->size);
+    const HarnessBuffer *staging = resources_create_readback(device, buffer->size);
     vkCmdCopyBuffer(devices_begin_commands(device), handle, (VkBuffer)staging->record.handle, 1,
                     &(VkBufferCopy){.size = buffer->size});
     devices_end_commands(device);
+    resources_read_back(staging);
     take_result(name, staging, buffer->size);
 }
 
+void check_named_image_part(const char *name, VkImage handle, const VkImageSubresourceLayers *part)
+{
+    if (!harness_output_wanted())
+        return;
+    size_t size;
+    const HarnessBuffer *staging = read_image(resources_find_image(handle), *part, &size);
+    take_result(name, staging, size);
+}
+
+/* The image itself says how large the level is. */
 void check_named_image(const char *name, VkImage handle, size_t size)
 {
-    HarnessVkImage *image = resources_find_image(handle);
-    if (harness_output_wanted())
-        take_result(name, read_image(image, image->info.arrayLayers, size), size);
+    (void)size;
+    const HarnessVkImage *image = resources_find_image(handle);
+    check_named_image_part(
+        name, handle, &(VkImageSubresourceLayers){image->aspects & -image->aspects, 0, 0, image->info.arrayLayers});
 }

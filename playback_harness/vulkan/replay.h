@@ -26,11 +26,13 @@ void free_descriptor_set(VkDescriptorSet set);
 
 /* Memory */
 
-/* Gives the resource memory of its own, of the size and type that this device asks for. It goes with the resource. */
+/* Gives the resource memory of its own, of the size that this device asks for and the type that is nearest to
+ * these properties. It goes with the resource. */
 void bind_buffer_memory(VkBuffer buffer, VkMemoryPropertyFlags properties);
 void bind_image_memory(VkImage image, VkMemoryPropertyFlags properties);
 
-/* One allocation for resources that overlap. It lasts as long as the replay. */
+/* One allocation for resources that overlap. It lasts as long as the replay. An optimally tiled image that this
+ * device cannot put there gets other memory. */
 typedef struct SharedMemory_T *SharedMemory;
 SharedMemory create_shared_memory(VkDeviceSize size, VkMemoryPropertyFlags properties);
 void bind_buffer_at(VkBuffer buffer, SharedMemory memory, VkDeviceSize offset);
@@ -67,16 +69,20 @@ void signal_semaphore(VkDevice device, VkSemaphore semaphore);
 
 void acquire_image(VkImage image, VkSemaphore semaphore, VkFence fence);
 void present(VkImage image, uint32_t wait_count, const VkSemaphore *waits);
-/* What --check compares, for a frame that presents nothing: a buffer, or the `size` bytes of an image's first level. */
+/* What --check compares, for a frame that presents nothing: a buffer, or the `size` bytes of an image's first level.
+ * Any other part of an image goes by the image's name and a suffix. */
 #ifdef FRAME2C_READER
 void check_buffer(VkBuffer buffer);
 void check_image(VkImage image, size_t size);
+void check_image_part(VkImage image, const char *suffix, const VkImageSubresourceLayers *part);
 #else
 #define check_buffer(buffer) check_named_buffer(#buffer, buffer)
 #define check_image(image, size) check_named_image(#image, image, size)
+#define check_image_part(image, suffix, ...) check_named_image_part(#image suffix, image, __VA_ARGS__)
 #endif
 void check_named_buffer(const char *name, VkBuffer buffer);
 void check_named_image(const char *name, VkImage image, size_t size);
+void check_named_image_part(const char *name, VkImage image, const VkImageSubresourceLayers *part);
 
 #define EVENT(call, buffer, ...) HARNESS_EVENT(#call, buffer, call(buffer, __VA_ARGS__))
 

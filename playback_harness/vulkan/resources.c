@@ -1,24 +1,21 @@
 #include "vulkan/resources.h"
 
+#include "vulkan/depth_formats.h"
 #include "vulkan_formats.h"
 
 #include <stdio.h>
 #include <string.h>
 
-struct SharedMemory_T {
-    VkDeviceSize size;
-    VkMemoryPropertyFlags properties;
-    HarnessBacking backing; /* allocated at the first bind, when the types that suit are known */
-    uint32_t type;
-};
+/* The images in one piece of shared memory. */
+typedef struct {
+    HarnessRecord record;
+    HarnessVkImage *any; /* of their ring; may be null */
+} AliasRing;
 
 static PFN_vkCreateBuffer next_create_buffer;
 static PFN_vkDestroyBuffer next_destroy_buffer;
 static PFN_vkCreateImage next_create_image;
 static PFN_vkDestroyImage next_destroy_image;
-
-/* Memory must say so if a buffer in it is to have an address. */
-static bool addresses_used;
 
 HarnessBuffer *resources_find_buffer(VkBuffer handle)
 {
@@ -37,7 +34,8 @@ static VkResult create_buffer(VkDevice device, const VkBufferCreateInfo *info, c
     HarnessBuffer *buffer = records_add(VK_OBJECT_TYPE_BUFFER, (uint64_t)*handle, device, sizeof *buffer);
     buffer->record.variable = handle;
     buffer->size = info->size;
-    addresses_used |= (info->usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0;
+    if (info->usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT)
+        allocations_allow_addresses();
     return VK_SUCCESS;
 }
 
@@ -47,7 +45,7 @@ static void destroy_buffer(VkDevice device, VkBuffer handle, const VkAllocationC
         return;
     HarnessBuffer *buffer = resources_find_buffer(handle);
     next_destroy_buffer(device, handle, allocator);
-    vkFreeMemory(device, buffer->backing.own, NULL);
+    allocations_free(&buffer->backing);
     records_remove(buffer);
 }
 
@@ -58,7 +56,8 @@ static void require_image(VkDevice device, const VkImageCreateInfo *info)
         return;
     VkImageFormatProperties most;
     VkResult result = vkGetPhysicalDeviceImageFormatProperties(
-        devices_find(device)->physical, info->format, info->imageType, info->tiling, info->usage, info->flags, &most);
+        devices_find(device)->physical, depth_formats_on(devices_find(device), info->format), info->imageType,
+        info->tiling, info->usage, info->flags, &most);
     if (result == VK_ERROR_FORMAT_NOT_SUPPORTED || (result == VK_SUCCESS && !(most.sampleCounts & info->samples))) {
         fprintf(
             stderr,
@@ -76,6 +75,7 @@ static VkResult create_image(VkDevice device, const VkImageCreateInfo *info, con
     HarnessVkImage *image =
         records_add(VK_OBJECT_TYPE_IMAGE, (uint64_t)*handle, device, sizeof *image + count * sizeof(VkImageLayout));
     image->record.variable = handle;
+    image->alias = image;
     image->info = *info;
     image->info.pNext = image->info.pQueueFamilyIndices = NULL;
     image->aspects = vulkan_format(info->format)->aspects;
@@ -84,13 +84,53 @@ static VkResult create_image(VkDevice device, const VkImageCreateInfo *info, con
     return VK_SUCCESS;
 }
 
+static AliasRing *ring_of(const HarnessVkImage *image)
+{
+    const VkObjectType type = VK_OBJECT_TYPE_DEVICE_MEMORY;
+    AliasRing *ring = records_lookup(type, (uint64_t)image->backing.memory);
+    return ring ? ring : records_add(type, (uint64_t)image->backing.memory, image->record.device->handle, sizeof *ring);
+}
+
+static void leave_ring(HarnessVkImage *image)
+{
+    HarnessVkImage *before = image;
+    while (before->alias != image)
+        before = before->alias;
+    before->alias = image->alias;
+    if (image->backing.shared)
+        ring_of(image)->any = before == image ? NULL : before;
+}
+
+bool resources_are_twins(const HarnessVkImage *a, const HarnessVkImage *b)
+{
+    const VkImageCreateInfo *x = &a->info, *y = &b->info;
+    return x->flags & y->flags & VK_IMAGE_CREATE_ALIAS_BIT && a->backing.offset == b->backing.offset &&
+           x->imageType == y->imageType && x->format == y->format && x->tiling == y->tiling &&
+           x->samples == y->samples && x->mipLevels == y->mipLevels && x->arrayLayers == y->arrayLayers &&
+           memcmp(&x->extent, &y->extent, sizeof x->extent) == 0 && x->usage == y->usage && x->flags == y->flags;
+}
+
+static void join_ring(HarnessVkImage *image)
+{
+    AliasRing *ring = ring_of(image);
+    if (!ring->any)
+        ring->any = image;
+    image->alias = ring->any->alias;
+    ring->any->alias = image;
+    for (const HarnessVkImage *other = image->alias; other != image; other = other->alias)
+        if (resources_are_twins(image, other))
+            memcpy(image->layouts, other->layouts,
+                   sizeof(VkImageLayout) * 2 * image->info.mipLevels * image->info.arrayLayers);
+}
+
 static void destroy_image(VkDevice device, VkImage handle, const VkAllocationCallbacks *allocator)
 {
     if (!handle)
         return;
     HarnessVkImage *image = resources_find_image(handle);
     next_destroy_image(device, handle, allocator);
-    vkFreeMemory(device, image->backing.own, NULL);
+    leave_ring(image);
+    allocations_free(&image->backing);
     records_remove(image);
 }
 
@@ -102,68 +142,14 @@ void resources_track(void)
     INTERCEPT(vkDestroyImage, destroy_image, next_destroy_image);
 }
 
-/* Being on the device is a wish; being visible to the host is a need. */
-static uint32_t choose_type(const HarnessDevice *device, uint32_t allowed, VkMemoryPropertyFlags properties)
-{
-    const VkMemoryPropertyFlags choices[] = {properties, properties & ~VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
-    for (size_t i = 0; i < COUNT_OF(choices); i++) {
-        for (uint32_t type = 0; type < device->memory.memoryTypeCount; type++) {
-            if (allowed >> type & 1 && (device->memory.memoryTypes[type].propertyFlags & choices[i]) == choices[i])
-                return type;
-        }
-    }
-    harness_fail("this device has no memory with the properties 0x%x for a resource of the frame", properties);
-}
-
-/* What the frame replaces unread is not uploaded, but a dump shows it, and should show the same on every run. */
-static void zero(const HarnessDevice *device, VkDeviceMemory memory, VkDeviceSize size, uint32_t type)
-{
-    if (!(device->memory.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT))
-        return;
-    void *bytes;
-    MUST(vkMapMemory(device->handle, memory, 0, VK_WHOLE_SIZE, 0, &bytes));
-    memset(bytes, 0, size);
-    VkMappedMemoryRange all = {.sType = VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, .memory = memory, .size = VK_WHOLE_SIZE};
-    MUST(vkFlushMappedMemoryRanges(device->handle, 1, &all));
-    vkUnmapMemory(device->handle, memory);
-}
-
-static HarnessBacking allocate(const HarnessDevice *device, VkDeviceSize size, uint32_t type,
-                               VkMemoryPropertyFlags properties, bool zeroed)
-{
-    VkMemoryAllocateFlagsInfo addressable = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
-        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT,
-    };
-    VkMemoryAllocateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-        .pNext = addresses_used ? &addressable : NULL,
-        .allocationSize = size,
-        .memoryTypeIndex = type,
-    };
-    HarnessBacking backing = {0};
-    MUST(vkAllocateMemory(device->handle, &info, NULL, &backing.own));
-    if (zeroed)
-        zero(device, backing.own, size, type);
-    if (properties & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT)
-        MUST(vkMapMemory(device->handle, backing.own, 0, VK_WHOLE_SIZE, 0, (void **)&backing.mapped));
-    return backing;
-}
-
-static HarnessBacking allocate_own(const HarnessDevice *device, VkMemoryRequirements needs,
-                                   VkMemoryPropertyFlags properties, bool zeroed)
-{
-    return allocate(device, needs.size, choose_type(device, needs.memoryTypeBits, properties), properties, zeroed);
-}
-
 static void back_buffer(VkBuffer handle, VkMemoryPropertyFlags properties, bool zeroed)
 {
     HarnessBuffer *buffer = resources_find_buffer(handle);
     const HarnessDevice *device = buffer->record.device;
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(device->handle, handle, &needs);
-    buffer->backing = allocate_own(device, needs, properties, zeroed);
-    MUST(vkBindBufferMemory(device->handle, handle, buffer->backing.own, 0));
+    buffer->backing = allocations_own(device, needs, properties, zeroed);
+    MUST(vkBindBufferMemory(device->handle, handle, buffer->backing.memory, 0));
 }
 
 void bind_buffer_memory(VkBuffer handle, VkMemoryPropertyFlags properties)
@@ -177,31 +163,8 @@ void bind_image_memory(VkImage handle, VkMemoryPropertyFlags properties)
     const HarnessDevice *device = image->record.device;
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(device->handle, handle, &needs);
-    image->backing = allocate_own(device, needs, properties, true);
-    MUST(vkBindImageMemory(device->handle, handle, image->backing.own, 0));
-}
-
-SharedMemory create_shared_memory(VkDeviceSize size, VkMemoryPropertyFlags properties)
-{
-    SharedMemory memory = harness_allocate(sizeof *memory);
-    memory->size = size;
-    memory->properties = properties;
-    return memory;
-}
-
-static HarnessBacking share(const HarnessDevice *device, SharedMemory memory, VkDeviceSize offset,
-                            VkMemoryRequirements needs)
-{
-    if (!memory->backing.own) {
-        if (memory->size < offset + needs.size)
-            memory->size = offset + needs.size;
-        memory->type = choose_type(device, needs.memoryTypeBits, memory->properties);
-        memory->backing = allocate(device, memory->size, memory->type, memory->properties, true);
-    }
-    if (offset % needs.alignment != 0 || offset + needs.size > memory->size ||
-        !(needs.memoryTypeBits >> memory->type & 1))
-        harness_fail("this device cannot overlap resources as the program's did; replay on the captured driver");
-    return (HarnessBacking){.mapped = memory->backing.mapped ? memory->backing.mapped + offset : NULL};
+    image->backing = allocations_own(device, needs, properties, true);
+    MUST(vkBindImageMemory(device->handle, handle, image->backing.memory, 0));
 }
 
 void bind_buffer_at(VkBuffer handle, SharedMemory memory, VkDeviceSize offset)
@@ -210,8 +173,8 @@ void bind_buffer_at(VkBuffer handle, SharedMemory memory, VkDeviceSize offset)
     const HarnessDevice *device = buffer->record.device;
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(device->handle, handle, &needs);
-    buffer->backing = share(device, memory, offset, needs);
-    MUST(vkBindBufferMemory(device->handle, handle, memory->backing.own, offset));
+    buffer->backing = allocations_share(device, needs, memory, offset, true);
+    MUST(vkBindBufferMemory(device->handle, handle, buffer->backing.memory, offset));
 }
 
 void bind_image_at(VkImage handle, SharedMemory memory, VkDeviceSize offset)
@@ -220,11 +183,13 @@ void bind_image_at(VkImage handle, SharedMemory memory, VkDeviceSize offset)
     const HarnessDevice *device = image->record.device;
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(device->handle, handle, &needs);
-    image->backing = share(device, memory, offset, needs);
-    MUST(vkBindImageMemory(device->handle, handle, memory->backing.own, offset));
+    image->backing = allocations_share(device, needs, memory, offset, image->info.tiling == VK_IMAGE_TILING_LINEAR);
+    if (image->backing.shared)
+        join_ring(image);
+    MUST(vkBindImageMemory(device->handle, handle, image->backing.memory, image->backing.offset));
 }
 
-HarnessBuffer *resources_create_staging(HarnessDevice *device, VkDeviceSize size)
+HarnessBuffer *resources_create_buffer(HarnessDevice *device, VkDeviceSize size, VkMemoryPropertyFlags properties)
 {
     VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
@@ -234,8 +199,26 @@ HarnessBuffer *resources_create_staging(HarnessDevice *device, VkDeviceSize size
     };
     VkBuffer handle;
     MUST(vkCreateBuffer(device->handle, &info, NULL, &handle));
-    back_buffer(handle, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, false);
+    back_buffer(handle, properties, false);
     return resources_find_buffer(handle);
+}
+
+HarnessBuffer *resources_create_staging(HarnessDevice *device, VkDeviceSize size)
+{
+    return resources_create_buffer(device, size,
+                                   VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+}
+
+HarnessBuffer *resources_create_readback(HarnessDevice *device, VkDeviceSize size)
+{
+    return resources_create_buffer(device, size,
+                                   VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
+}
+
+uint8_t *resources_read_back(const HarnessBuffer *buffer)
+{
+    allocations_invalidate(&buffer->backing, 0, buffer->size);
+    return buffer->backing.mapped;
 }
 
 HarnessVkImage *resources_create_image_like(const HarnessVkImage *model, VkFormat format, VkImageUsageFlags usage)
@@ -268,7 +251,9 @@ void write_buffer(VkBuffer handle, VkDeviceSize offset, size_t size, const void 
     const HarnessBuffer *buffer = resources_find_buffer(handle);
     if (!buffer->backing.mapped || offset > buffer->size || size > buffer->size - offset)
         harness_fail("write_buffer() needs a range within a buffer in host-visible memory");
+    allocations_invalidate(&buffer->backing, offset, size);
     memcpy(buffer->backing.mapped + offset, data, size);
+    allocations_flush(&buffer->backing, offset, size);
 }
 
 void write_image(VkImage handle, uint32_t level, uint32_t layer, uint32_t rows, size_t size, const void *data)
@@ -280,8 +265,10 @@ void write_image(VkImage handle, uint32_t level, uint32_t layer, uint32_t rows, 
     size_t slices = resources_image_extent(image, level).depth, row_size = rows ? size / rows / slices : 0;
     if (!image->backing.mapped || row_size > layout.rowPitch || rows > resources_image_extent(image, level).height)
         harness_fail("write_image() needs rows that fit a linear image in host-visible memory");
+    allocations_invalidate(&image->backing, layout.offset, layout.size);
     for (size_t row = 0; row < rows * slices; row++) {
         memcpy(image->backing.mapped + layout.offset + row / rows * layout.depthPitch + row % rows * layout.rowPitch,
                (const uint8_t *)data + row * row_size, row_size);
     }
+    allocations_flush(&image->backing, layout.offset, layout.size);
 }

@@ -1,12 +1,8 @@
 /* Buffers, images and the memory behind them. */
 #pragma once
 
+#include "vulkan/allocations.h"
 #include "vulkan/records.h"
-
-typedef struct {
-    VkDeviceMemory own; /* null in shared memory */
-    uint8_t *mapped;    /* null unless the host can see it */
-} HarnessBacking;
 
 typedef struct {
     HarnessRecord record;
@@ -14,10 +10,11 @@ typedef struct {
     VkDeviceSize size;
 } HarnessBuffer;
 
-typedef struct {
+typedef struct HarnessVkImage {
     HarnessRecord record;
     HarnessBacking backing;
-    VkImageCreateInfo info; /* without its pointers */
+    struct HarnessVkImage *alias; /* the next in a ring of those in the same shared memory; mostly itself */
+    VkImageCreateInfo info;       /* without its pointers */
     VkImageAspectFlags aspects;
     VkImageLayout layouts[]; /* see layouts_of() */
 } HarnessVkImage;
@@ -27,8 +24,15 @@ void resources_track(void);
 /* These end the replay if there is no such object. */
 HarnessBuffer *resources_find_buffer(VkBuffer handle);
 HarnessVkImage *resources_find_image(VkImage handle);
-/* A mapped buffer for copies and shaders, which vkDestroyBuffer frees. */
+/* A buffer for copies and shaders, which vkDestroyBuffer frees. */
+HarnessBuffer *resources_create_buffer(HarnessDevice *device, VkDeviceSize size, VkMemoryPropertyFlags properties);
+/* One that the host is to write, which is mapped and coherent. */
 HarnessBuffer *resources_create_staging(HarnessDevice *device, VkDeviceSize size);
+/* One that the host is to read, which is mapped and cached; resources_read_back() gives its bytes. */
+HarnessBuffer *resources_create_readback(HarnessDevice *device, VkDeviceSize size);
+uint8_t *resources_read_back(const HarnessBuffer *buffer);
+/* Whether Vulkan makes the two one image, with one set of layouts. */
+bool resources_are_twins(const HarnessVkImage *a, const HarnessVkImage *b);
 /* A two-dimensional image with one level and memory of its own, which vkDestroyImage frees. */
 HarnessVkImage *resources_create_image_like(const HarnessVkImage *model, VkFormat format, VkImageUsageFlags usage);
 VkExtent3D resources_image_extent(const HarnessVkImage *image, uint32_t level);

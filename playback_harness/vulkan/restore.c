@@ -12,9 +12,11 @@ void upload_buffer(VkBuffer handle, size_t size, const void *data)
     if (size > buffer->size)
         harness_fail("upload_buffer() was given %zu bytes for a buffer of %zu", size, (size_t)buffer->size);
     const HarnessBuffer *target = buffer->backing.mapped ? buffer : resources_create_staging(device, buffer->size);
+    allocations_invalidate(&target->backing, 0, buffer->size);
     if (size)
         memcpy(target->backing.mapped, data, size);
     memset(target->backing.mapped + size, 0, buffer->size - size);
+    allocations_flush(&target->backing, 0, buffer->size);
     if (target == buffer)
         return;
     VkBuffer staging = (VkBuffer)target->record.handle;

@@ -5,6 +5,7 @@
 
 #include "samples_spirv.h"
 #include "vulkan/layouts.h"
+#include "vulkan_formats.h"
 
 #include <string.h>
 
@@ -30,15 +31,11 @@ typedef struct {
 
 static HarnessVkImage *make_target_image(const HarnessVkImage *image, uint32_t texel_size)
 {
-    static const VkFormat integers[] = {[1] = VK_FORMAT_R8_UINT,
-                                        [2] = VK_FORMAT_R16_UINT,
-                                        [4] = VK_FORMAT_R32_UINT,
-                                        [8] = VK_FORMAT_R32G32_UINT,
-                                        [16] = VK_FORMAT_R32G32B32A32_UINT};
-    if (texel_size >= COUNT_OF(integers) || !integers[texel_size])
+    VkFormat integers = (VkFormat)vulkan_format_of_integers(texel_size);
+    if (!integers)
         harness_fail("upload_image() needs every sample of a multisampled image");
     if (image->aspects == VK_IMAGE_ASPECT_COLOR_BIT)
-        return resources_create_image_like(image, integers[texel_size], VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
+        return resources_create_image_like(image, integers, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
     return resources_create_image_like(image, image->info.format, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
 }
 

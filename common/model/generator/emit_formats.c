@@ -8,7 +8,7 @@ enum { COLOUR = 1, DEPTH = 2, STENCIL = 4 }; /* as VkImageAspectFlagBits */
 static const char TOP[] =
     "/* How each VkFormat lays out its texels. Made from the Vulkan registry. */\n"
     "#pragma once\n\n"
-    "#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n\n"
+    "#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n#include <string.h>\n\n"
     "typedef struct VulkanFormat {\n"
     "    uint32_t format;\n"
     "    uint8_t aspects; /* VkImageAspectFlags: colour, depth, stencil */\n"
@@ -22,14 +22,32 @@ static const char TOP[] =
     "    uint8_t numeric;   /* VulkanNumeric, of its first colour channel, else of its depth or stencil */\n"
     "} VulkanFormat;\n\n";
 
-static const char BOTTOM[] = "    };\n"
-                             "    size_t low = 0, high = sizeof FORMATS / sizeof *FORMATS;\n"
-                             "    while (high - low > 1) {\n"
-                             "        size_t middle = low + (high - low) / 2;\n"
-                             "        *(FORMATS[middle].format <= format ? &low : &high) = middle;\n"
-                             "    }\n"
-                             "    return FORMATS[low].format == format ? &FORMATS[low] : FORMATS;\n"
-                             "}\n";
+static const char BOTTOM[] =
+    "    };\n"
+    "    size_t low = 0, high = sizeof FORMATS / sizeof *FORMATS;\n"
+    "    while (high - low > 1) {\n"
+    "        size_t middle = low + (high - low) / 2;\n"
+    "        *(FORMATS[middle].format <= format ? &low : &high) = middle;\n"
+    "    }\n"
+    "    return FORMATS[low].format == format ? &FORMATS[low] : FORMATS;\n"
+    "}\n\n"
+    "/* Whether a texel is a byte for each of these channels, as a picture's is. */\n"
+    "static inline bool vulkan_format_is_bytes(uint32_t format, const char *channels)\n{\n"
+    "    const VulkanFormat *it = vulkan_format(format);\n"
+    "    return it->most_bits == 8 && (it->numeric == VULKAN_UNORM || it->numeric == VULKAN_SRGB) &&\n"
+    "           strcmp(it->channels, channels) == 0;\n"
+    "}\n\n"
+    "/* Unsigned integers that make a texel of this many bytes, and that every device can draw and sample; or 0. */\n"
+    "static inline uint32_t vulkan_format_of_integers(uint32_t size)\n{\n"
+    "    enum { R8 = 13, R16 = 74, R32 = 98, R32G32 = 101, R32G32B32A32 = 107 }; /* VK_FORMAT_..._UINT */\n"
+    "    static const uint8_t FORMATS[] = {[1] = R8, [2] = R16, [4] = R32, [8] = R32G32, [16] = R32G32B32A32};\n"
+    "    return size < sizeof FORMATS ? FORMATS[size] : 0;\n"
+    "}\n\n"
+    "/* A copy of 24-bit depths to a buffer leaves anything in the other 8 bits. This clears them. */\n"
+    "static inline void vulkan_format_clear_padding(uint32_t format, uint8_t *depths, size_t size)\n{\n"
+    "    for (size_t at = vulkan_format(format)->most_bits == 24 ? 3 : size; at < size; at += 4)\n"
+    "        depths[at] = 0;\n"
+    "}\n";
 
 static unsigned number_in(const Node *node, const char *key)
 {

@@ -1,4 +1,4 @@
-/* A build-time program. Prints registry.h for the Vulkan harness: every command, and the names of every feature. */
+/* A build-time program. Prints registry.h for the Vulkan harness: every command, feature and chained size. */
 #include "common/model/vulkan_model.h"
 
 #include <stdio.h>
@@ -27,7 +27,7 @@ static void print_features(uint32_t tag, const Field *fields, uint32_t count)
 
 int main(void)
 {
-    puts("/* Made from the Vulkan registry. Define COMMAND or FEATURES, and include it. */");
+    puts("/* Made from the Vulkan registry. Define COMMAND, FEATURES or STRUCTURE, and include it. */");
     print_commands();
     puts("#ifdef FEATURES");
     const Type *core = &vulkan_api.types[TYPE_VkPhysicalDeviceFeatures];
@@ -38,5 +38,9 @@ int main(void)
             print_features(type->tag, type->fields + 2, type->field_count - 2);
     }
     puts("#undef FEATURES\n#endif");
+    puts("#ifdef STRUCTURE");
+    for (uint32_t i = 0; i < vulkan_api.tagged_count; i++)
+        printf("STRUCTURE(%u, %u)\n", vulkan_api.tagged[i]->tag, vulkan_api.tagged[i]->size);
+    puts("#undef STRUCTURE\n#endif");
     return ferror(stdout) != 0;
 }

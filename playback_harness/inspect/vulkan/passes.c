@@ -3,6 +3,7 @@
  * the remaining subpasses are run empty, and so are the earlier ones to begin it again. */
 #include "inspect/vulkan/passes.h"
 
+#include "inspect/vulkan/undefined.h"
 #include "inspect/vulkan/watcher.h"
 #include "vulkan/layouts.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     HarnessRecord record;
     VkRenderPass loading; /* the copy that loads what the first stored */
     uint32_t attachment_count, subpass_count;
+    uint32_t settled;   /* a bit for each attachment that is to be in GENERAL at the start, in place of UNDEFINED */
     uint32_t targets[]; /* the attachment that each subpass draws to first */
 } ResumablePass;
 
@@ -30,6 +32,15 @@ static void check_attachment_count(uint32_t count)
         harness_fail("events cannot be watched in a pass of more than %d attachments", MOST_ATTACHMENTS);
 }
 
+static VkAttachmentLoadOp settled_load(VkAttachmentLoadOp load)
+{
+    return load == VK_ATTACHMENT_LOAD_OP_DONT_CARE && undefined_is_settled() ? VK_ATTACHMENT_LOAD_OP_LOAD : load;
+}
+
+/* An attachment whose stencil has layouts of its own is left alone. */
+#define CAN_SETTLE_VkAttachmentDescription(attachment) true
+#define CAN_SETTLE_VkAttachmentDescription2(attachment) !(attachment).pNext
+
 /* The two versions of the command differ only in the names of their types. */
 #define CREATE_RESUMABLE(command, Info, Attachment)                                                                    \
     WATCHER(VkResult, command, VkDevice device, const Info *given, const VkAllocationCallbacks *allocator,             \
@@ -37,14 +48,23 @@ static void check_attachment_count(uint32_t count)
     {                                                                                                                  \
         Info info = *given;                                                                                            \
         Attachment attachments[MOST_ATTACHMENTS];                                                                      \
+        uint32_t settled = 0;                                                                                          \
         check_attachment_count(info.attachmentCount);                                                                  \
         for (uint32_t i = 0; i < info.attachmentCount; i++) {                                                          \
             attachments[i] = given->pAttachments[i];                                                                   \
             attachments[i].storeOp = attachments[i].stencilStoreOp = VK_ATTACHMENT_STORE_OP_STORE;                     \
+            if (!undefined_is_settled() || !CAN_SETTLE_##Attachment(attachments[i]))                                   \
+                continue;                                                                                              \
+            attachments[i].loadOp = settled_load(attachments[i].loadOp);                                               \
+            attachments[i].stencilLoadOp = settled_load(attachments[i].stencilLoadOp);                                 \
+            settled |= (uint32_t)(attachments[i].initialLayout == VK_IMAGE_LAYOUT_UNDEFINED) << i;                     \
+            if (settled >> i)                                                                                          \
+                attachments[i].initialLayout = VK_IMAGE_LAYOUT_GENERAL;                                                \
         }                                                                                                              \
         info.pAttachments = attachments;                                                                               \
         MUST(next_##command(device, &info, allocator, pass));                                                          \
         ResumablePass *resumable = add_resumable(device, *pass, info.attachmentCount, info.subpassCount);              \
+        resumable->settled = settled;                                                                                  \
         for (uint32_t i = 0; i < info.subpassCount; i++) {                                                             \
             const void *depth = info.pSubpasses[i].pDepthStencilAttachment;                                            \
             resumable->targets[i] =                                                                                    \
@@ -78,6 +98,21 @@ WATCHER(void, vkDestroyRenderPass, VkDevice device, VkRenderPass pass, const VkA
     next_vkDestroyRenderPass(device, pass, allocator);
 }
 
+static const VkRenderPassBeginInfo *settle_attachments(VkCommandBuffer commands, const VkRenderPassBeginInfo *begin)
+{
+    const ResumablePass *pass = resumable_of(begin->renderPass);
+    for (uint32_t i = 0; i < pass->attachment_count; i++) {
+        if (!(pass->settled >> i & 1))
+            continue;
+        const HarnessView *view = records_find(VK_OBJECT_TYPE_IMAGE_VIEW, (uint64_t)layouts_views(begin)[i]);
+        HarnessVkImage *image = resources_find_image(view->info.image);
+        VkImageSubresourceRange range = view->info.subresourceRange;
+        range.aspectMask = image->aspects;
+        undefined_settle(commands, image, range, VK_IMAGE_LAYOUT_GENERAL);
+    }
+    return begin;
+}
+
 static void enter(VkCommandBuffer commands, const VkRenderPassBeginInfo *begin, VkSubpassContents contents)
 {
     HarnessOpenPass *pass = &recordings_find(commands)->pass;
@@ -108,8 +143,7 @@ static VkRenderingAttachmentInfo *keep_attachment(VkRenderingAttachmentInfo *kep
     *kept = *given;
     kept->pNext = NULL;
     kept->storeOp = VK_ATTACHMENT_STORE_OP_STORE;
-    if (resuming)
-        kept->loadOp = VK_ATTACHMENT_LOAD_OP_LOAD;
+    kept->loadOp = resuming ? VK_ATTACHMENT_LOAD_OP_LOAD : settled_load(kept->loadOp);
     return kept;
 }
 
@@ -134,9 +168,9 @@ static const VkRenderingInfo *enter_rendering(VkCommandBuffer commands, const Vk
 }
 
 /* clang-format off */
-AFTER(vkCmdBeginRenderPass, enter(c, begin, contents), (c, begin, contents),
+AFTER(vkCmdBeginRenderPass, enter(c, begin, contents), (c, settle_attachments(c, begin), contents),
       VkCommandBuffer c, const VkRenderPassBeginInfo *begin, VkSubpassContents contents)
-AFTER_BOTH(vkCmdBeginRenderPass2, enter(c, begin, first->contents), (c, begin, first),
+AFTER_BOTH(vkCmdBeginRenderPass2, enter(c, begin, first->contents), (c, settle_attachments(c, begin), first),
            VkCommandBuffer c, const VkRenderPassBeginInfo *begin, const VkSubpassBeginInfo *first)
 AFTER(vkCmdNextSubpass, advance(c, contents), (c, contents), VkCommandBuffer c, VkSubpassContents contents)
 AFTER_BOTH(vkCmdNextSubpass2, advance(c, begin->contents), (c, begin, end),

@@ -50,7 +50,7 @@ static VkBuffer reserve(HarnessDevice *device, size_t size, VkDeviceSize *offset
     const HarnessBuffer *last = chunk_count ? chunks[chunk_count - 1] : NULL;
     if (!last || last->record.device != device || chunk_used + size > last->size) {
         chunks = harness_resize(chunks, (chunk_count + 1) * sizeof(HarnessBuffer *));
-        last = chunks[chunk_count++] = resources_create_staging(device, size > CHUNK_BYTES ? size : CHUNK_BYTES);
+        last = chunks[chunk_count++] = resources_create_readback(device, size > CHUNK_BYTES ? size : CHUNK_BYTES);
         chunk_used = 0;
     }
     *offset = chunk_used;
@@ -267,6 +267,8 @@ static void decode(const Copy *copy)
 
 void readback_deliver(void)
 {
+    for (size_t i = 0; i < chunk_count; i++)
+        resources_read_back(chunks[i]);
     for (const Copy *copy = copies; copy < copies + copy_count; copy++) {
         const HarnessImage *image = copy->image.texels ? &copy->image : NULL;
         if (image && image->width)

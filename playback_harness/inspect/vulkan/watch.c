@@ -5,6 +5,7 @@
 #include "inspect/vulkan/storage.h"
 #include "inspect/vulkan/targets.h"
 #include "inspect/vulkan/timers.h"
+#include "inspect/vulkan/undefined.h"
 
 void harness_api_watch(void)
 {
@@ -14,6 +15,7 @@ void harness_api_watch(void)
     storage_track();
     passes_track();
     timers_track();
+    undefined_track();
 }
 
 /* Vulkan cannot be asked for its state. */

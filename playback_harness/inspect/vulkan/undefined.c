@@ -1,0 +1,147 @@
+#include "inspect/vulkan/undefined.h"
+
+#include "core/options.h"
+#include "inspect/vulkan/watcher.h"
+#include "os/variables.h"
+#include "vulkan/layouts.h"
+#include "vulkan_formats.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool settling;
+
+bool undefined_is_settled(void)
+{
+    const HarnessOptions *o = &harness_options;
+    return o->dump || o->pixel || o->changes || o->print_checksums || o->stop_at;
+}
+
+/* No command clears a compressed image. Commands may still use a smaller buffer, so none is freed. */
+static VkBuffer zeros(HarnessDevice *device, VkDeviceSize size)
+{
+    static const HarnessBuffer *buffer;
+    if (!buffer || buffer->record.device != device || buffer->size < size) {
+        buffer = resources_create_staging(device, 2 * size);
+        memset(buffer->backing.mapped, 0, buffer->size);
+    }
+    return (VkBuffer)buffer->record.handle;
+}
+
+static void zero(VkCommandBuffer commands, HarnessVkImage *image, VkImageSubresourceRange one)
+{
+    const VkImageLayout target = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    const VulkanFormat *format = vulkan_format(image->info.format);
+    VkImage handle = (VkImage)image->record.handle;
+    VkExtent3D size = resources_image_extent(image, one.baseMipLevel);
+    layouts_transition(commands, image, one, target);
+    if (!(image->aspects & VK_IMAGE_ASPECT_COLOR_BIT)) {
+        vkCmdClearDepthStencilImage(commands, handle, target, &(VkClearDepthStencilValue){0, 0}, 1, &one);
+    } else if (format->block_width == 1) {
+        vkCmdClearColorImage(commands, handle, target, &(VkClearColorValue){.uint32 = {0}}, 1, &one);
+    } else {
+        VkDeviceSize blocks = (VkDeviceSize)(size.width / format->block_width + 1) *
+                              (size.height / format->block_height + 1) * size.depth;
+        VkBufferImageCopy all = {.imageSubresource = {one.aspectMask, one.baseMipLevel, one.baseArrayLayer, 1},
+                                 .imageExtent = size};
+        vkCmdCopyBufferToImage(commands, zeros(image->record.device, blocks * format->block_size), handle, target, 1,
+                               &all);
+    }
+    commands_full_barrier(commands);
+}
+
+void undefined_settle(VkCommandBuffer commands, HarnessVkImage *image, VkImageSubresourceRange range,
+                      VkImageLayout layout)
+{
+    /* The host may have written a linear image. */
+    bool zeroes = image->info.tiling != VK_IMAGE_TILING_LINEAR && vulkan_format(image->info.format)->block_size;
+    settling = true;
+    range = layouts_clamp(image, range);
+    for (uint32_t i = 0; zeroes && i < range.levelCount * range.layerCount; i++) {
+        VkImageSubresourceRange one = {0, range.baseMipLevel + i / range.layerCount, 1,
+                                       range.baseArrayLayer + i % range.layerCount, 1};
+        for (VkImageAspectFlags left = range.aspectMask; left; left &= left - 1)
+            if (*layouts_of(image, left & -left, one.baseMipLevel, one.baseArrayLayer) == VK_IMAGE_LAYOUT_UNDEFINED)
+                one.aspectMask |= left & -left;
+        if (one.aspectMask)
+            zero(commands, image, one);
+    }
+    layouts_transition(commands, image, range, layout);
+    settling = false;
+}
+
+/* Returns the layout that the barrier is to begin from. The harness's own images are in no variable. */
+static VkImageLayout settle_barrier(VkCommandBuffer commands, VkImage handle, VkImageSubresourceRange range,
+                                    VkImageLayout from, VkImageLayout to)
+{
+    HarnessVkImage *image = resources_find_image(handle);
+    if (settling || from != VK_IMAGE_LAYOUT_UNDEFINED || to == from || !harness_variables_at(image->record.variable))
+        return from;
+    undefined_settle(commands, image, range, to);
+    return to;
+}
+
+/* The caller frees the copy. */
+#define SETTLE_BARRIERS(commands, copy, barriers, count)                                                               \
+    do {                                                                                                               \
+        (copy) = harness_allocate(((count) + 1) * sizeof *(copy));                                                     \
+        for (uint32_t i = 0; i < (count); i++) {                                                                       \
+            (copy)[i] = (barriers)[i];                                                                                 \
+            (copy)[i].oldLayout = settle_barrier(commands, (copy)[i].image, (copy)[i].subresourceRange,                \
+                                                 (copy)[i].oldLayout, (copy)[i].newLayout);                            \
+        }                                                                                                              \
+    } while (0)
+
+WATCHER(void, vkCmdPipelineBarrier, VkCommandBuffer commands, VkPipelineStageFlags from, VkPipelineStageFlags to,
+        VkDependencyFlags flags, uint32_t memory_count, const VkMemoryBarrier *memory, uint32_t buffer_count,
+        const VkBufferMemoryBarrier *buffers, uint32_t image_count, const VkImageMemoryBarrier *given)
+{
+    VkImageMemoryBarrier *images;
+    SETTLE_BARRIERS(commands, images, given, image_count);
+    next_vkCmdPipelineBarrier(commands, from, to, flags, memory_count, memory, buffer_count, buffers, image_count,
+                              images);
+    free(images);
+}
+
+#define SECOND_FORM(command)                                                                                           \
+    WATCHER(void, command, VkCommandBuffer commands, const VkDependencyInfo *given)                                    \
+    {                                                                                                                  \
+        VkDependencyInfo info = *given;                                                                                \
+        VkImageMemoryBarrier2 *images;                                                                                 \
+        SETTLE_BARRIERS(commands, images, given->pImageMemoryBarriers, given->imageMemoryBarrierCount);                \
+        info.pImageMemoryBarriers = images;                                                                            \
+        next_##command(commands, &info);                                                                               \
+        free(images);                                                                                                  \
+    }
+
+SECOND_FORM(vkCmdPipelineBarrier2)
+SECOND_FORM(vkCmdPipelineBarrier2KHR)
+
+/* allocations.h has zeroed what the host can map. Shared memory may hold another buffer's bytes by now. */
+WATCHER(VkResult, vkBindBufferMemory, VkDevice device, VkBuffer handle, VkDeviceMemory memory, VkDeviceSize offset)
+{
+    MUST(next_vkBindBufferMemory(device, handle, memory, offset));
+    const HarnessBuffer *buffer = resources_find_buffer(handle);
+    if (buffer->backing.mapped || buffer->backing.shared || !harness_variables_at(buffer->record.variable))
+        return VK_SUCCESS;
+    /* Nothing waits for this, since earlier work may be waiting for the frame. */
+    VkCommandBuffer commands = allocate_command_buffer(device);
+    MUST(vkBeginCommandBuffer(commands,
+                              &(VkCommandBufferBeginInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO}));
+    if (buffer->size >= 4)
+        vkCmdFillBuffer(commands, handle, 0, VK_WHOLE_SIZE, 0);
+    commands_full_barrier(commands);
+    MUST(vkEndCommandBuffer(commands));
+    VkSubmitInfo submit = {
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+    return vkQueueSubmit(buffer->record.device->queue, 1, &submit, VK_NULL_HANDLE);
+}
+
+void undefined_track(void)
+{
+    if (!undefined_is_settled())
+        return;
+    WATCH(vkCmdPipelineBarrier);
+    WATCH_BOTH(vkCmdPipelineBarrier2);
+    WATCH(vkBindBufferMemory);
+}

@@ -1,0 +1,282 @@
+#include "vulkan/depth_formats.h"
+
+#include "vulkan/records.h"
+#include "vulkan_formats.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FORMAT(name) VK_FORMAT_##name, #name
+
+/* Of those with the same aspects the most precise comes last, and Vulkan promises one of the last two. */
+static struct {
+    VkFormat format;
+    const char *name;
+    bool told;
+} formats[] = {
+    {FORMAT(X8_D24_UNORM_PACK32), false}, {FORMAT(D32_SFLOAT), false},         {FORMAT(D16_UNORM_S8_UINT), false},
+    {FORMAT(D24_UNORM_S8_UINT), false},   {FORMAT(D32_SFLOAT_S8_UINT), false},
+};
+
+/* Of a render pass or pipeline whose depth has finer steps than the program's had. */
+typedef struct {
+    HarnessRecord record;
+    float scale; /* for the constant factor of a depth bias */
+} BiasScale;
+
+#define SCALED(type) ((VkObjectType)((type) + 0x20000))
+
+static struct {
+    PFN_vkCreateImage create_image;
+    PFN_vkCreateImageView create_view;
+    PFN_vkCreateRenderPass create_pass;
+    PFN_vkCreateRenderPass2 create_pass2, create_pass2_khr;
+    PFN_vkCreateFramebuffer create_framebuffer;
+    PFN_vkCreateGraphicsPipelines create_pipelines;
+    PFN_vkCmdBindPipeline bind_pipeline;
+    PFN_vkCmdSetDepthBias set_bias;
+} next;
+
+static bool replaced, scaled;
+static float bias[3], bound_scale = 1;
+
+static bool has_format(const HarnessDevice *device, VkFormat format)
+{
+    VkFormatProperties has;
+    vkGetPhysicalDeviceFormatProperties(device->physical, format, &has);
+    return has.optimalTilingFeatures & VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT;
+}
+
+VkFormat depth_formats_on(const HarnessDevice *device, VkFormat format)
+{
+    size_t given = 0;
+    while (given < COUNT_OF(formats) && formats[given].format != format)
+        given++;
+    if (given == COUNT_OF(formats) || has_format(device, format))
+        return format;
+    for (size_t i = COUNT_OF(formats); i-- > 0;) {
+        if (vulkan_format(formats[i].format)->aspects != vulkan_format(format)->aspects ||
+            !has_format(device, formats[i].format))
+            continue;
+        if (!formats[given].told)
+            fprintf(stderr,
+                    "This device lacks VK_FORMAT_%s, so VK_FORMAT_%s stands in for it. Depths and depth bias are "
+                    "rounded otherwise, and the replay may differ.\n",
+                    formats[given].name, formats[i].name);
+        replaced = formats[given].told = true;
+        return formats[i].format;
+    }
+    return format;
+}
+
+bool depth_formats_replaced(void)
+{
+    return replaced;
+}
+
+/* The copies that the call under way has made of its caller's structures, which may be read-only. */
+static void **copies;
+static size_t copy_count;
+
+static void *copy_of(const void *original, size_t size)
+{
+    copies = harness_resize((void *)copies, (copy_count + 1) * sizeof *copies);
+    copies[copy_count] = harness_allocate(size + 1);
+    return size ? memcpy(copies[copy_count++], original, size) : copies[copy_count++];
+}
+
+static VkResult free_copies(VkResult result)
+{
+    while (copy_count)
+        free(copies[--copy_count]);
+    return result;
+}
+
+static size_t size_of_structure(VkStructureType type)
+{
+    static const uint32_t SIZES[][2] = {
+#define STRUCTURE(tag, size) {tag, size},
+#include "registry.h"
+    };
+    for (size_t i = 0; i < COUNT_OF(SIZES); i++)
+        if (SIZES[i][0] == (uint32_t)type)
+            return SIZES[i][1];
+    harness_fail("a chain has a structure of type %d, which the harness does not know; put that one last", type);
+}
+
+/* A copy of the structure of this type, in a chain that is copied up to it; or null. */
+static void *edit_chain(const void **chain, VkStructureType type)
+{
+    if (!commands_find_in_chain(*chain, type))
+        return NULL;
+    for (;;) {
+        VkBaseInStructure *link = copy_of(*chain, size_of_structure(((const VkBaseInStructure *)*chain)->sType));
+        *chain = link;
+        if (link->sType == type)
+            return link;
+        chain = (const void **)&link->pNext;
+    }
+}
+
+static const VkFormat *replace_all(VkDevice device, const VkFormat *given, uint32_t count)
+{
+    VkFormat *list = copy_of(given, count * sizeof *list);
+    for (uint32_t i = 0; i < count; i++)
+        list[i] = depth_formats_on(devices_find(device), list[i]);
+    return list;
+}
+
+/* Returns the scale for a depth bias. A float's steps, in the far half of its range, are those of 24 bits. */
+static float replace(VkDevice device, VkFormat *format)
+{
+    VkFormat given = *format;
+    *format = depth_formats_on(devices_find(device), given);
+    return *format != given && vulkan_format(given)->most_bits == 16 ? 256 : 1;
+}
+
+static float scale_of(VkObjectType type, uint64_t handle)
+{
+    const BiasScale *record = scaled ? records_lookup(SCALED(type), handle) : NULL;
+    return record ? record->scale : 1;
+}
+
+/* A record outlives its object, until another has the handle. */
+static void set_scale(VkDevice device, VkObjectType type, uint64_t handle, float scale)
+{
+    BiasScale *record = records_lookup(SCALED(type), handle);
+    if (!record && scale != 1)
+        record = records_add(SCALED(type), handle, device, sizeof *record);
+    if (record)
+        record->scale = scale;
+    scaled |= scale != 1;
+}
+
+static VkResult create_image(VkDevice device, const VkImageCreateInfo *given, const VkAllocationCallbacks *allocator,
+                             VkImage *image)
+{
+    VkImageCreateInfo info = *given;
+    replace(device, &info.format);
+    VkImageFormatListCreateInfo *list =
+        info.format != given->format ? edit_chain(&info.pNext, VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO) : NULL;
+    if (list)
+        list->pViewFormats = replace_all(device, list->pViewFormats, list->viewFormatCount);
+    return free_copies(next.create_image(device, &info, allocator, image));
+}
+
+static VkResult create_view(VkDevice device, const VkImageViewCreateInfo *given, const VkAllocationCallbacks *allocator,
+                            VkImageView *view)
+{
+    VkImageViewCreateInfo info = *given;
+    replace(device, &info.format);
+    return next.create_view(device, &info, allocator, view);
+}
+
+#define CREATE_PASS(name, Info, Attachment)                                                                            \
+    static VkResult name(VkDevice device, const Info *given, const VkAllocationCallbacks *allocator,                   \
+                         VkRenderPass *pass)                                                                           \
+    {                                                                                                                  \
+        Info info = *given;                                                                                            \
+        Attachment *attachments = copy_of(info.pAttachments, info.attachmentCount * sizeof *attachments);              \
+        float scale = 1;                                                                                               \
+        for (uint32_t i = 0; i < info.attachmentCount; i++) {                                                          \
+            float own = replace(device, &attachments[i].format);                                                       \
+            scale = own > scale ? own : scale;                                                                         \
+        }                                                                                                              \
+        info.pAttachments = attachments;                                                                               \
+        VkResult result = free_copies(next.name(device, &info, allocator, pass));                                      \
+        if (result == VK_SUCCESS)                                                                                      \
+            set_scale(device, VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)*pass, scale);                                     \
+        return result;                                                                                                 \
+    }
+
+CREATE_PASS(create_pass, VkRenderPassCreateInfo, VkAttachmentDescription)
+CREATE_PASS(create_pass2, VkRenderPassCreateInfo2, VkAttachmentDescription2)
+CREATE_PASS(create_pass2_khr, VkRenderPassCreateInfo2, VkAttachmentDescription2)
+
+static VkResult create_framebuffer(VkDevice device, const VkFramebufferCreateInfo *given,
+                                   const VkAllocationCallbacks *allocator, VkFramebuffer *framebuffer)
+{
+    VkFramebufferCreateInfo info = *given;
+    VkFramebufferAttachmentsCreateInfo *imageless =
+        replaced ? edit_chain(&info.pNext, VK_STRUCTURE_TYPE_FRAMEBUFFER_ATTACHMENTS_CREATE_INFO) : NULL;
+    if (imageless) {
+        VkFramebufferAttachmentImageInfo *images =
+            copy_of(imageless->pAttachmentImageInfos, imageless->attachmentImageInfoCount * sizeof *images);
+        for (uint32_t i = 0; i < imageless->attachmentImageInfoCount; i++)
+            images[i].pViewFormats = replace_all(device, images[i].pViewFormats, images[i].viewFormatCount);
+        imageless->pAttachmentImageInfos = images;
+    }
+    return free_copies(next.create_framebuffer(device, &info, allocator, framebuffer));
+}
+
+static bool has_dynamic_bias(const VkPipelineDynamicStateCreateInfo *dynamic)
+{
+    for (uint32_t i = 0; dynamic && i < dynamic->dynamicStateCount; i++)
+        if (dynamic->pDynamicStates[i] == VK_DYNAMIC_STATE_DEPTH_BIAS)
+            return true;
+    return false;
+}
+
+/* Returns the scale for a bias that commands set. */
+static float adapt_pipeline(VkDevice device, VkGraphicsPipelineCreateInfo *info)
+{
+    float scale = scale_of(VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)info->renderPass);
+    VkPipelineRenderingCreateInfo *targets = edit_chain(&info->pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
+    if (targets && !info->renderPass) {
+        scale = replace(device, &targets->depthAttachmentFormat);
+        replace(device, &targets->stencilAttachmentFormat);
+    }
+    if (scale != 1 && info->pRasterizationState) {
+        VkPipelineRasterizationStateCreateInfo *raster = copy_of(info->pRasterizationState, sizeof *raster);
+        raster->depthBiasConstantFactor *= scale;
+        info->pRasterizationState = raster;
+    }
+    return has_dynamic_bias(info->pDynamicState) ? scale : 1;
+}
+
+static VkResult create_pipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
+                                 const VkGraphicsPipelineCreateInfo *given, const VkAllocationCallbacks *allocator,
+                                 VkPipeline *pipelines)
+{
+    VkGraphicsPipelineCreateInfo *infos = copy_of(given, count * sizeof *infos);
+    float *scales = harness_allocate((count + 1) * sizeof *scales);
+    for (uint32_t i = 0; i < count; i++)
+        scales[i] = adapt_pipeline(device, &infos[i]);
+    VkResult result = next.create_pipelines(device, cache, count, infos, allocator, pipelines);
+    for (uint32_t i = 0; result == VK_SUCCESS && i < count; i++)
+        set_scale(device, VK_OBJECT_TYPE_PIPELINE, (uint64_t)pipelines[i], scales[i]);
+    free(scales);
+    return free_copies(result);
+}
+
+static void set_bias(VkCommandBuffer commands, float constant, float clamp, float slope)
+{
+    memcpy(bias, (float[]){constant, clamp, slope}, sizeof bias);
+    next.set_bias(commands, constant * bound_scale, clamp, slope);
+}
+
+/* The bias may have been set before the pipeline that says which depth it is for. A pipeline with a bias of its own
+ * overrides what is set before it is bound. */
+static void bind_pipeline(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline)
+{
+    float scale = scale_of(VK_OBJECT_TYPE_PIPELINE, (uint64_t)pipeline);
+    if (point == VK_PIPELINE_BIND_POINT_GRAPHICS && scale != bound_scale) {
+        bound_scale = scale;
+        set_bias(commands, bias[0], bias[1], bias[2]);
+    }
+    next.bind_pipeline(commands, point, pipeline);
+}
+
+void depth_formats_track(void)
+{
+    INTERCEPT(vkCreateImage, create_image, next.create_image);
+    INTERCEPT(vkCreateImageView, create_view, next.create_view);
+    INTERCEPT(vkCreateRenderPass, create_pass, next.create_pass);
+    INTERCEPT(vkCreateRenderPass2, create_pass2, next.create_pass2);
+    INTERCEPT(vkCreateRenderPass2KHR, create_pass2_khr, next.create_pass2_khr);
+    INTERCEPT(vkCreateFramebuffer, create_framebuffer, next.create_framebuffer);
+    INTERCEPT(vkCreateGraphicsPipelines, create_pipelines, next.create_pipelines);
+    INTERCEPT(vkCmdBindPipeline, bind_pipeline, next.bind_pipeline);
+    INTERCEPT(vkCmdSetDepthBias, set_bias, next.set_bias);
+}
