@@ -13,21 +13,43 @@
 #include "serializer/vulkan/shaders.h"
 #include "serializer/vulkan/waits.h"
 
+/* What follows an image's name in checksums.txt. */
+static const char *suffix_of(Capture *capture, const Value *part)
+{
+    uint64_t aspect = value_bits(value_member(part, FIELD_aspectMask));
+    return arena_printf(&capture->arena, "%s.level%u.layer%u",
+                        aspect == VK_IMAGE_ASPECT_DEPTH_BIT     ? ".depth"
+                        : aspect == VK_IMAGE_ASPECT_STENCIL_BIT ? ".stencil"
+                                                                : "",
+                        (unsigned)value_bits(value_member(part, FIELD_mipLevel)),
+                        (unsigned)value_bits(value_member(part, FIELD_baseArrayLayer)));
+}
+
 static Call *check_output(Capture *capture, const Call *note)
 {
     const Value *data = call_arg(note, FIELD_data);
     if (capture->pixels || data->kind != VALUE_DATA)
         return NULL;
+    const Value *part = value_length(call_arg(note, FIELD_part)) ? call_arg(note, FIELD_part) : NULL;
     Output output = {.object = note->owner,
+                     .part = part ? suffix_of(capture, part) : NULL,
                      .size = data->asset->size,
                      .checksum = format_checksum(data->asset->bytes, data->asset->size)};
     g_array_append_val(capture->outputs, output);
     bool image = note->owner->object_class == CLASS(VkImage);
-    Call *check = capture_new_call(capture, image ? CMD_check_image : CMD_check_buffer, NULL);
+    Call *check = capture_new_call(capture,
+                                   part    ? CMD_check_image_part
+                                   : image ? CMD_check_image
+                                           : CMD_check_buffer,
+                                   NULL);
     check->tag.phase = PHASE_FRAME;
     value_set_object(&check->args[0], note->owner);
-    if (image)
+    if (part) {
+        *call_arg(check, FIELD_suffix) = value_new_string(&capture->arena, output.part);
+        *call_arg(check, FIELD_part) = *part;
+    } else if (image) {
         value_set_bits(call_arg(check, FIELD_size), output.size);
+    }
     return check;
 }
 

@@ -1,4 +1,4 @@
-/* Where resources go. Each gets memory of its own, but for those that overlapped. */
+/* Where resources go. Each gets memory of its own, of the kind that it had, but for those that overlapped. */
 #pragma once
 
 #include "serializer/capture.h"

@@ -29,6 +29,49 @@ static void trim_chain(const PortableRewrite *rewrite, Value *link)
     }
 }
 
+/* Takes the structures with this trait out of the holder's chain. */
+static void drop_ignored(const Value *holder, uint64_t trait)
+{
+    for (Value *link = value_member(holder, FIELD_pNext); value_length(link) && value_member(link, FIELD_pNext);) {
+        if (link->items->type->traits & trait)
+            *link = *value_member(link, FIELD_pNext);
+        else
+            link = value_member(link, FIELD_pNext);
+    }
+}
+
+/* Not one with a render pass, nor a library of vertex input alone, nor one that only links libraries. */
+static bool describes_rendering(const Value *pipeline, const Value *flags_holder)
+{
+    const Value *own = value_chained(pipeline, TYPE(VkGraphicsPipelineLibraryCreateInfoEXT));
+    const Value *linked = value_chained(pipeline, TYPE(VkPipelineLibraryCreateInfoKHR));
+    if (value_object(value_member(pipeline, FIELD_renderPass)))
+        return false;
+    if (own)
+        return value_bits(value_member(own, FIELD_flags)) &
+               ~(uint64_t)VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT;
+    return !(value_bits(value_member(flags_holder, FIELD_flags)) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) &&
+           !value_length(value_member(linked, FIELD_pLibraries));
+}
+
+/* The area of a group's first device takes the place of the pass's own. */
+static void fold_device_area(const Value *pass)
+{
+    const Value *areas =
+        value_member(value_chained(pass, TYPE(VkDeviceGroupRenderPassBeginInfo)), FIELD_pDeviceRenderAreas);
+    if (value_length(areas))
+        *value_member(pass, FIELD_renderArea) = areas->items[0];
+}
+
+static void warn_of_group(const PortableRewrite *rewrite, const Value *device)
+{
+    const Value *group = value_chained(device, TYPE(VkDeviceGroupDeviceCreateInfo));
+    if (group && value_bits(value_member(group, FIELD_physicalDeviceCount)) > 1)
+        capture_warn(rewrite->capture, WARNING_UNSUPPORTED_CALL,
+                     "the program's device is a group of several GPUs, and a replay has one: all work runs on it, and "
+                     "memory has one copy");
+}
+
 static bool is_replayed(const char *name)
 {
     const Extension *extension = model_extension(&vulkan_api, name);
@@ -117,19 +160,31 @@ static void rewrite_structure(const PortableRewrite *rewrite, const Value *value
             value_set_bits(value_member(value, FIELD_tiling), VK_IMAGE_TILING_OPTIMAL);
         break;
     case TYPE_VkGraphicsPipelineCreateInfo:
+        if (!describes_rendering(value, fold_second_flags(value, FIELD_flags)))
+            drop_ignored(value, STRUCTURE_TRAIT_only_if_rendering);
+        G_GNUC_FALLTHROUGH;
     case TYPE_VkComputePipelineCreateInfo:
         change_bits(fold_second_flags(value, FIELD_flags), FIELD_flags, 0,
                     VK_PIPELINE_CREATE_DERIVATIVE_BIT | VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT |
                         VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
                         VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR);
         break;
+    case TYPE_VkFramebufferCreateInfo:
+        if (!(value_bits(value_member(value, FIELD_flags)) & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT))
+            drop_ignored(value, STRUCTURE_TRAIT_only_if_imageless);
+        break;
+    case TYPE_VkRenderPassBeginInfo:
+        fold_device_area(value);
+        break;
     case TYPE_VkPipelineColorBlendStateCreateInfo:
         fill_blend_attachments(rewrite, value);
         break;
     case TYPE_VkRenderingInfo:
+        fold_device_area(value);
         change_bits(value, FIELD_flags, 0, VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT);
         break;
     case TYPE_VkDeviceCreateInfo:
+        warn_of_group(rewrite, value);
         trim_extensions(value);
         break;
     case TYPE_VkBufferMemoryBarrier:

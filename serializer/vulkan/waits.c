@@ -22,7 +22,8 @@ typedef struct SyncState {
 typedef struct WaitOrder {
     Capture *capture;
     GPtrArray *out;
-    GPtrArray *held; /* submissions */
+    GPtrArray *held;        /* submissions */
+    GHashTable *recordings; /* the calls that record each one's commands */
     ObjectTable *states;
 } WaitOrder;
 
@@ -106,6 +107,9 @@ static void insert_signal(const WaitOrder *order, const Call *like, Object *sema
 
 static void emit_submission(const WaitOrder *order, Call *call)
 {
+    GPtrArray *recording = g_hash_table_lookup(order->recordings, call);
+    if (recording)
+        g_ptr_array_extend(order->out, recording, NULL, NULL);
     g_autoptr(GArray) operations = operations_of(call);
     EACH_OPERATION(operation, operations)
     {
@@ -153,12 +157,66 @@ static void release_ready(const WaitOrder *order)
     }
 }
 
+static void add_command_buffer(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNUSED unsigned flags,
+                               void *buffers)
+{
+    if (value_object(value) && value->object->object_class == CLASS(VkCommandBuffer))
+        g_hash_table_add(buffers, value->object);
+}
+
+/* The harness follows layouts as commands are recorded, so the recording waits with its submission. */
+static void hold_recording(const WaitOrder *order, Call *submission)
+{
+    g_autoptr(GHashTable) buffers = g_hash_table_new(NULL, NULL);
+    call_visit(submission, add_command_buffer, buffers);
+    unsigned first = order->out->len;
+    for (unsigned left = g_hash_table_size(buffers); left > 0 && first > 0;) {
+        const Call *call = order->out->pdata[--first];
+        left -= command_of(call) == CMD_vkBeginCommandBuffer &&
+                g_hash_table_contains(buffers, value_object(&call->args[0]));
+    }
+    GPtrArray *recording = capture_new_array(order->capture);
+    unsigned kept = first;
+    for (unsigned i = first; i < order->out->len; i++) {
+        Call *call = order->out->pdata[i];
+        if (call->command->parameter_count && g_hash_table_contains(buffers, value_object(&call->args[0])))
+            g_ptr_array_add(recording, call);
+        else
+            order->out->pdata[kept++] = call;
+    }
+    g_ptr_array_set_size(order->out, (int)kept);
+    g_hash_table_insert(order->recordings, submission, recording);
+}
+
+/* One batch may signal what another queue needs, before the next waits for that queue. */
+static void split_batches(const WaitOrder *order, Call *call)
+{
+    uint32_t count = value_length(call_arg(call, FIELD_pSubmits));
+    for (uint32_t i = 0; i + 1 < count; i++) {
+        Call *part = capture_new_call(order->capture, model_index(&vulkan_api, call->command), call);
+        Value *batches = call_arg(call, FIELD_pSubmits);
+        part->args[0] = call->args[0];
+        *call_arg(part, FIELD_pSubmits) = *batches;
+        call_arg(part, FIELD_pSubmits)->count = 1;
+        value_set_bits(call_arg(part, FIELD_submitCount), 1);
+        batches->items++;
+        value_set_bits(call_arg(call, FIELD_submitCount), --batches->count);
+        g_ptr_array_insert(order->held, (int)order->held->len - 1, part);
+    }
+}
+
 static void hold(const WaitOrder *order, Call *call)
 {
     g_autoptr(GArray) operations = operations_of(call);
     EACH_OPERATION(operation, operations)
     rebase(state_of(order, operation->semaphore), operation->value);
     g_ptr_array_add(order->held, call);
+    unsigned first = order->held->len - 1;
+    if (!is_ready(order, first)) {
+        split_batches(order, call);
+        for (unsigned i = order->held->len; i-- > first;)
+            hold_recording(order, order->held->pdata[i]);
+    }
     release_ready(order);
 }
 
@@ -300,7 +358,8 @@ void waits_reorder(Capture *capture)
 {
     g_autoptr(GPtrArray) calls = g_steal_pointer(&capture->calls);
     g_autoptr(GPtrArray) held = g_ptr_array_new();
-    WaitOrder order = {capture, g_ptr_array_sized_new(calls->len), held, &OBJECT_TABLE(capture, SyncState)};
+    WaitOrder order = {capture, g_ptr_array_sized_new(calls->len), held, capture_new_table(capture),
+                       &OBJECT_TABLE(capture, SyncState)};
     EACH (Call, call, calls)
         if (follow(&order, call))
             g_ptr_array_add(order.out, call);

@@ -1,7 +1,8 @@
 /* Makes sure that a replay, with one thread and one queue, never waits for what comes later or not at all.
  *
  * It follows the state of each fence and semaphore through the frame. A submission that waits for a later signal is
- * held back until after it. Timelines count from where the frame found them, so that two frames have the same values.
+ * held back until after it, with the recording of its commands. Timelines count from where the frame found them, so
+ * that two frames have the same values.
  */
 #pragma once
 

@@ -27,11 +27,15 @@ typedef struct LayerDevice {
     PFN_vkVoidFunction map_memory2, unmap_memory2;
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
+    bool has_several_families;
+    _Atomic bool has_images_under_buffers; /* aliases.h */
 
     /* The rest is under objects_lock(). */
     struct LayerObject *object;
-    Map *objects;             /* for each class, from handle to LayerObject */
-    struct LayerQueue *queue; /* the one that the layer reads back on */
+    Map *objects;                 /* for each class, from handle to LayerObject */
+    struct LayerQueue *queue;     /* the one that can do the most */
+    struct LayerQueue *submitter; /* of the latest submission */
+    size_t held_steps;            /* order.h */
     struct LayerTransfer *transfer;
     bool has_swapchain;
     bool busy; /* in a capture: work was submitted that the layer has not waited for */

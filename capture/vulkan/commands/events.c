@@ -38,7 +38,7 @@ void events_note_wait(LayerRecording *recording, uint32_t command, const void *a
         if (stages & VK_PIPELINE_STAGE_HOST_BIT)
             add(recording, first->pEvents[i], false);
     }
-    transitions_note_barriers(recording, command, args);
+    transitions_note(recording, command, args);
 }
 
 void events_note_set(LayerRecording *recording, uint32_t command, const void *args)

@@ -1,113 +1,338 @@
 #include "capture/vulkan/commands/transitions.h"
 
+#include "capture/vulkan/objects/aliases.h"
+#include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/passes.h"
+#include "capture/vulkan/objects/queues.h"
 
-typedef struct LayoutTransition {
-    VkImage image;
-    VkImageSubresourceRange range;
-    VkImageLayout layout;
-} LayoutTransition;
+#define WRITES                                                                                                         \
+    (VK_ACCESS_2_SHADER_WRITE_BIT | VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT | VK_ACCESS_2_TRANSFER_WRITE_BIT |            \
+     VK_ACCESS_2_HOST_WRITE_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT | VK_ACCESS_2_TRANSFORM_FEEDBACK_WRITE_BIT_EXT)
 
-static void add(LayerRecording *recording, VkImage image, VkImageSubresourceRange range, VkImageLayout layout)
+#define EACH_OF(it, elements, count) for (__auto_type it = (elements); (count) && it < (elements) + (count); it++)
+
+typedef struct TransitionList {
+    LayerDevice *device;
+    Writer *items;
+} TransitionList;
+
+static void add(const TransitionList *list, Transition transition)
 {
-    LayoutTransition *transition = record_writer_extend(&recording->transitions, sizeof *transition);
-    if (transition)
-        *transition = (LayoutTransition){image, range, layout};
+    Transition *room = record_writer_extend(list->items, sizeof *room);
+    if (room)
+        *room = transition;
 }
 
-static void add_barriers(LayerRecording *recording, uint32_t count, const VkImageMemoryBarrier *barriers)
+static void add_image_barrier(const TransitionList *list, VkImage image, Barrier barrier)
 {
-    for (const VkImageMemoryBarrier *it = barriers; count-- > 0; it++)
-        if (it->oldLayout != it->newLayout)
-            add(recording, it->image, it->subresourceRange, it->newLayout);
+    if (barrier.from != barrier.to || ownership_changes(&barrier) || list->device->has_several_families)
+        add(list, (Transition){HANDLE(image), TRANSITION_IMAGE_BARRIER, false, barrier});
 }
 
-static void add_dependencies(LayerRecording *recording, uint32_t count, const VkDependencyInfo *infos)
+static bool follows_buffers(const LayerDevice *device)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t j = 0; j < infos[i].imageMemoryBarrierCount; j++) {
-            const VkImageMemoryBarrier2 *it = &infos[i].pImageMemoryBarriers[j];
-            if (it->oldLayout != it->newLayout)
-                add(recording, it->image, it->subresourceRange, it->newLayout);
-        }
+    return device->has_several_families || device->has_images_under_buffers;
+}
+
+static void add_buffer_barrier(const TransitionList *list, VkBuffer buffer, Barrier barrier, VkAccessFlags2 access)
+{
+    if (ownership_changes(&barrier) || follows_buffers(list->device))
+        add(list, (Transition){HANDLE(buffer), TRANSITION_BUFFER_BARRIER, (access & WRITES) != 0, barrier});
+}
+
+/* The two forms of a barrier have the same members in different places, as have those of each copy. */
+#define ADD_BARRIERS(list, holder)                                                                                     \
+    do {                                                                                                               \
+        EACH_OF (it, (holder)->pBufferMemoryBarriers, (holder)->bufferMemoryBarrierCount)                              \
+            add_buffer_barrier(list, it->buffer,                                                                       \
+                               (Barrier){.offset = it->offset,                                                         \
+                                         .size = it->size,                                                             \
+                                         .from_family = it->srcQueueFamilyIndex,                                       \
+                                         .to_family = it->dstQueueFamilyIndex},                                        \
+                               it->srcAccessMask);                                                                     \
+        EACH_OF (it, (holder)->pImageMemoryBarriers, (holder)->imageMemoryBarrierCount)                                \
+            add_image_barrier(list, it->image,                                                                         \
+                              (Barrier){it->subresourceRange, 0, 0, it->oldLayout, it->newLayout,                      \
+                                        it->srcQueueFamilyIndex, it->dstQueueFamilyIndex});                            \
+    } while (0)
+
+static void add_image_write(const TransitionList *list, VkImage image, VkImageSubresourceRange range, bool stores)
+{
+    add(list, (Transition){HANDLE(image), TRANSITION_IMAGE_WRITE, stores, {.range = range}});
+}
+
+static void add_layers_write(const TransitionList *list, VkImage image, VkImageSubresourceLayers layers)
+{
+    add_image_write(
+        list, image,
+        (VkImageSubresourceRange){layers.aspectMask, layers.mipLevel, 1, layers.baseArrayLayer, layers.layerCount},
+        true);
+}
+
+#define ADD_COPY(list, holder, layers)                                                                                 \
+    EACH_OF (it, (holder)->pRegions, (holder)->regionCount)                                                            \
+    add_layers_write(list, (holder)->dstImage, it->layers)
+
+#define ADD_CLEAR(list, holder)                                                                                        \
+    EACH_OF (it, (holder)->pRanges, (holder)->rangeCount)                                                              \
+    add_image_write(list, (holder)->image, *it, true)
+
+static void add_buffer_write(const TransitionList *list, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size)
+{
+    if (follows_buffers(list->device))
+        add(list, (Transition){HANDLE(buffer), TRANSITION_BUFFER_WRITE, true, {.offset = offset, .size = size}});
+}
+
+#define ADD_BUFFER_COPY(list, holder)                                                                                  \
+    EACH_OF (it, (holder)->pRegions, (holder)->regionCount)                                                            \
+    add_buffer_write(list, (holder)->dstBuffer, it->dstOffset, it->size)
+
+static void add_target(const TransitionList *list, const VkRenderingAttachmentInfo *target, VkImageAspectFlags aspect)
+{
+    Barrier part = {.range.aspectMask = aspect};
+    if (!target || !target->imageView)
+        return;
+    if (target->storeOp != VK_ATTACHMENT_STORE_OP_NONE)
+        add(list, (Transition){HANDLE(target->imageView), TRANSITION_VIEW_WRITE,
+                               target->storeOp == VK_ATTACHMENT_STORE_OP_STORE, part});
+    if (target->resolveMode != VK_RESOLVE_MODE_NONE)
+        add(list, (Transition){HANDLE(target->resolveImageView), TRANSITION_VIEW_WRITE, true, part});
+}
+
+static void add_rendering(const TransitionList *list, const VkRenderingInfo *info)
+{
+    EACH_OF (it, info->pColorAttachments, info->colorAttachmentCount)
+        add_target(list, it, VK_IMAGE_ASPECT_COLOR_BIT);
+    add_target(list, info->pDepthAttachment, VK_IMAGE_ASPECT_DEPTH_BIT);
+    add_target(list, info->pStencilAttachment, VK_IMAGE_ASPECT_STENCIL_BIT);
+}
+
+static void add_attachment(LayerView *view, const LayerAttachment *attachment, void *list)
+{
+    const LayerImage *image = view ? (LayerImage *)view->resource : NULL;
+    for (VkImageAspectFlags left = image ? image->aspects : 0; left; left &= left - 1) {
+        Barrier barrier = {.range = view->range};
+        barrier.range.aspectMask = left & -left;
+        const AttachmentAspect *aspect =
+            barrier.range.aspectMask == VK_IMAGE_ASPECT_STENCIL_BIT ? &attachment->stencil : &attachment->main;
+        barrier.from = aspect->initial_layout;
+        barrier.to = aspect->final_layout;
+        VkImage handle = (VkImage)image->resource.object.handle;
+        add_image_barrier(list, handle, barrier);
+        if (aspect->store != VK_ATTACHMENT_STORE_OP_NONE)
+            add_image_write(list, handle, barrier.range, aspect->store == VK_ATTACHMENT_STORE_OP_STORE);
     }
 }
 
-void transitions_note_barriers(LayerRecording *recording, uint32_t command, const void *args)
+#define ARGS(command) ((const command##_args *)args)
+
+/* The beginning of a render pass needs the lock. */
+static void collect(TransitionList *list, uint32_t command, const void *args)
 {
-    const vkCmdPipelineBarrier_args *barrier = args;
-    const vkCmdWaitEvents_args *wait = args;
-    const vkCmdWaitEvents2_args *wait2 = args;
     switch (dispatch_canonical(command)) {
     case CMD_vkCmdPipelineBarrier:
-        add_barriers(recording, barrier->imageMemoryBarrierCount, barrier->pImageMemoryBarriers);
+        ADD_BARRIERS(list, ARGS(vkCmdPipelineBarrier));
+        break;
+    case CMD_vkCmdPipelineBarrier2:
+        ADD_BARRIERS(list, ARGS(vkCmdPipelineBarrier2)->pDependencyInfo);
         break;
     case CMD_vkCmdWaitEvents:
-        add_barriers(recording, wait->imageMemoryBarrierCount, wait->pImageMemoryBarriers);
+        ADD_BARRIERS(list, ARGS(vkCmdWaitEvents));
         break;
     case CMD_vkCmdWaitEvents2:
-        add_dependencies(recording, wait2->eventCount, wait2->pDependencyInfos);
+        EACH_OF (info, ARGS(vkCmdWaitEvents2)->pDependencyInfos, ARGS(vkCmdWaitEvents2)->eventCount)
+            ADD_BARRIERS(list, info);
+        break;
+    case CMD_vkCmdBeginRenderPass:
+    case CMD_vkCmdBeginRenderPass2:
+        passes_visit(list->device, ARGS(vkCmdBeginRenderPass)->pRenderPassBegin, add_attachment, list);
+        break;
+    case CMD_vkCmdBeginRendering:
+        add_rendering(list, ARGS(vkCmdBeginRendering)->pRenderingInfo);
+        break;
+    case CMD_vkCmdClearColorImage:
+        ADD_CLEAR(list, ARGS(vkCmdClearColorImage));
+        break;
+    case CMD_vkCmdClearDepthStencilImage:
+        ADD_CLEAR(list, ARGS(vkCmdClearDepthStencilImage));
+        break;
+    case CMD_vkCmdCopyBufferToImage:
+        ADD_COPY(list, ARGS(vkCmdCopyBufferToImage), imageSubresource);
+        break;
+    case CMD_vkCmdCopyBufferToImage2:
+        ADD_COPY(list, ARGS(vkCmdCopyBufferToImage2)->pCopyBufferToImageInfo, imageSubresource);
+        break;
+    case CMD_vkCmdCopyImage:
+        ADD_COPY(list, ARGS(vkCmdCopyImage), dstSubresource);
+        break;
+    case CMD_vkCmdCopyImage2:
+        ADD_COPY(list, ARGS(vkCmdCopyImage2)->pCopyImageInfo, dstSubresource);
+        break;
+    case CMD_vkCmdBlitImage:
+        ADD_COPY(list, ARGS(vkCmdBlitImage), dstSubresource);
+        break;
+    case CMD_vkCmdBlitImage2:
+        ADD_COPY(list, ARGS(vkCmdBlitImage2)->pBlitImageInfo, dstSubresource);
+        break;
+    case CMD_vkCmdResolveImage:
+        ADD_COPY(list, ARGS(vkCmdResolveImage), dstSubresource);
+        break;
+    case CMD_vkCmdResolveImage2:
+        ADD_COPY(list, ARGS(vkCmdResolveImage2)->pResolveImageInfo, dstSubresource);
+        break;
+    case CMD_vkCmdCopyBuffer:
+        ADD_BUFFER_COPY(list, ARGS(vkCmdCopyBuffer));
+        break;
+    case CMD_vkCmdCopyBuffer2:
+        ADD_BUFFER_COPY(list, ARGS(vkCmdCopyBuffer2)->pCopyBufferInfo);
+        break;
+    case CMD_vkCmdFillBuffer:
+        add_buffer_write(list, ARGS(vkCmdFillBuffer)->dstBuffer, ARGS(vkCmdFillBuffer)->dstOffset,
+                         ARGS(vkCmdFillBuffer)->size);
+        break;
+    case CMD_vkCmdUpdateBuffer:
+        add_buffer_write(list, ARGS(vkCmdUpdateBuffer)->dstBuffer, ARGS(vkCmdUpdateBuffer)->dstOffset,
+                         ARGS(vkCmdUpdateBuffer)->dataSize);
         break;
     default:
-        add_dependencies(recording, 1, ((const vkCmdPipelineBarrier2_args *)args)->pDependencyInfo);
+        break;
     }
 }
 
-static void add_attachment(LayerView *view, const LayerAttachment *attachment, void *recording)
+void transitions_note(LayerRecording *recording, uint32_t command, const void *args)
 {
-    if (!view || !view->resource)
-        return;
-    VkImage image = (VkImage)view->resource->object.handle;
-    VkImageSubresourceRange range = view->range;
-    range.aspectMask = VK_IMAGE_ASPECT_COLOR_BIT;
-    add(recording, image, range, attachment->final_layout);
-    range.aspectMask = VK_IMAGE_ASPECT_STENCIL_BIT;
-    if (((LayerImage *)view->resource)->aspects & range.aspectMask)
-        add(recording, image, range, attachment->final_stencil_layout);
+    if (recording->device)
+        collect(&(TransitionList){recording->device, &recording->transitions}, command, args);
 }
 
 void transitions_note_pass(LayerRecording *recording, uint32_t command, const void *args)
 {
-    (void)command;
     objects_lock();
-    if (recording->device)
-        passes_visit(recording->device, ((const vkCmdBeginRenderPass_args *)args)->pRenderPassBegin, add_attachment,
-                     recording);
+    transitions_note(recording, command, args);
     objects_unlock();
 }
 
-void transitions_visit(const LayerRecording *recording, void (*visitor)(LayerImage *image))
+static void apply_image_barrier(LayerImage *image, const Barrier *barrier, uint32_t family)
 {
-    const LayoutTransition *transitions = (const LayoutTransition *)recording->transitions.bytes;
-    for (size_t i = 0; i < recording->transitions.size / sizeof *transitions; i++) {
-        LayerImage *image = objects_find(recording->device, CLASS_VkImage, HANDLE(transitions[i].image));
-        if (image)
-            visitor(image);
-    }
-}
-
-static void apply(LayerImage *image, VkImageSubresourceRange range, VkImageLayout layout)
-{
-    /* The layers of a view of a 3D image are slices, which share one layout. */
-    uint32_t first_layer = image->info.imageType == VK_IMAGE_TYPE_3D ? 0 : range.baseArrayLayer;
-    for (uint32_t level = range.baseMipLevel;
-         level < image->info.mipLevels && level - range.baseMipLevel < range.levelCount; level++) {
-        for (uint32_t layer = first_layer; layer < image->info.arrayLayers && layer - first_layer < range.layerCount;
-             layer++) {
-            if (range.aspectMask & ~(VkImageAspectFlags)VK_IMAGE_ASPECT_STENCIL_BIT)
-                *image_layout(image, VK_IMAGE_ASPECT_COLOR_BIT, level, layer) = layout;
-            if (range.aspectMask & VK_IMAGE_ASPECT_STENCIL_BIT)
-                *image_layout(image, VK_IMAGE_ASPECT_STENCIL_BIT, level, layer) = layout;
+    Ownership *ownership = &image->resource.ownership;
+    bool moves = barrier->from != barrier->to;
+    if (moves)
+        aliases_take_for_image(image);
+    else if (image->life != IMAGE_LIVE)
+        return;
+    /* No barrier leads back to such a layout, so the layer cannot acquire this part and release it again. */
+    bool out_of_reach = moves && !image_layout_holds_texels(barrier->from) && !ownership->concurrent &&
+                        ownership_changes(barrier) && barrier->from_family == family;
+    uint32_t owner = ownership_apply(ownership, barrier, family);
+    EACH_TWIN (twin, &image->resource) {
+        EACH_SUBRESOURCE (it, (LayerImage *)twin, barrier->range) {
+            it.state->family = out_of_reach ? VK_QUEUE_FAMILY_IGNORED : owner;
+            it.state->layout = moves ? barrier->to : it.state->layout;
+            it.state->written &= !moves || barrier->from != VK_IMAGE_LAYOUT_UNDEFINED;
         }
     }
 }
 
-void transitions_apply(const LayerRecording *recording)
+static void apply_image_write(LayerImage *image, VkImageSubresourceRange range, bool stores, uint32_t family)
 {
-    const LayoutTransition *transitions = (const LayoutTransition *)recording->transitions.bytes;
-    for (size_t i = 0; i < recording->transitions.size / sizeof *transitions; i++) {
-        LayerImage *image = objects_find(recording->device, CLASS_VkImage, HANDLE(transitions[i].image));
-        if (image)
-            apply(image, transitions[i].range, transitions[i].layout);
+    aliases_take_for_image(image);
+    if (image->resource.ownership.release_count)
+        ownership_apply(&image->resource.ownership, &(Barrier){.range = range}, family);
+    EACH_TWIN (twin, &image->resource) {
+        EACH_SUBRESOURCE (it, (LayerImage *)twin, range) {
+            /* Drivers keep what is written with no barrier before it, and a copy from GENERAL needs none either. */
+            bool is_undefined = it.state->layout == VK_IMAGE_LAYOUT_UNDEFINED;
+            *it.state = (Subresource){is_undefined ? VK_IMAGE_LAYOUT_GENERAL : it.state->layout, family, stores};
+        }
     }
+}
+
+static void apply_to_buffer(LayerResource *buffer, const Transition *transition, uint32_t family)
+{
+    const Barrier *part = &transition->barrier;
+    ownership_apply(&buffer->ownership, part, family);
+    /* A barrier on all of a buffer that is laid over a whole allocation does not say which bytes were written. */
+    bool is_vague = transition->kind == TRANSITION_BUFFER_BARRIER && buffer->memory && part->offset == 0 &&
+                    part->size >= buffer->size && buffer->size >= buffer->memory->size;
+    if (transition->stores && !is_vague && buffer->object.device->has_images_under_buffers)
+        aliases_take_for_buffer(buffer, part->offset, part->size);
+}
+
+static void apply_view_write(const LayerView *view, const Transition *transition, uint32_t family)
+{
+    VkImageSubresourceRange range = view->range;
+    range.aspectMask = transition->barrier.range.aspectMask;
+    if (resource_is_usable(view->resource))
+        apply_image_write((LayerImage *)view->resource, range, transition->stores, family);
+}
+
+void transitions_apply(LayerDevice *device, const Transition *transitions, size_t count, uint32_t family, uint64_t time)
+{
+    EACH_OF (it, transitions, count) {
+        uint32_t class_index = it->kind == TRANSITION_VIEW_WRITE       ? CLASS_VkImageView
+                               : it->kind >= TRANSITION_BUFFER_BARRIER ? CLASS_VkBuffer
+                                                                       : CLASS_VkImage;
+        LayerObject *object = objects_find(device, class_index, it->handle);
+        if (!object || object->id > time)
+            continue;
+        if (it->kind == TRANSITION_IMAGE_BARRIER)
+            apply_image_barrier((LayerImage *)object, &it->barrier, family);
+        else if (it->kind == TRANSITION_IMAGE_WRITE)
+            apply_image_write((LayerImage *)object, it->barrier.range, it->stores, family);
+        else if (it->kind == TRANSITION_VIEW_WRITE)
+            apply_view_write((LayerView *)object, it, family);
+        else
+            apply_to_buffer((LayerResource *)object, it, family);
+    }
+}
+
+static void assume_layout(LayerImage *image, const Barrier *barrier)
+{
+    bool imports = ownership_is_external(barrier->from_family);
+    if (!image_may_hold_unseen_texels(image) || !image_layout_holds_texels(barrier->from) ||
+        (ownership_changes(barrier) && !imports))
+        return;
+    uint32_t family = image->resource.object.device->submitter->family;
+    image_assume_layout(image, barrier->range, imports ? barrier->from : VK_IMAGE_LAYOUT_GENERAL);
+    if (imports)
+        ownership_apply(&image->resource.ownership,
+                        &(Barrier){barrier->range, 0, 0, barrier->from, barrier->from, family, barrier->from_family},
+                        family);
+}
+
+void transitions_visit(const LayerRecording *recording, void (*visitor)(LayerImage *image))
+{
+    const Writer *list = &recording->transitions;
+    EACH_OF (it, (const Transition *)list->bytes, list->size / sizeof(Transition)) {
+        bool moves = it->barrier.from != it->barrier.to || ownership_is_external(it->barrier.from_family);
+        LayerImage *image = it->kind == TRANSITION_IMAGE_BARRIER && moves
+                                ? objects_find(recording->device, CLASS_VkImage, it->handle)
+                                : NULL;
+        if (!image)
+            continue;
+        assume_layout(image, &it->barrier);
+        EACH_TWIN (twin, &image->resource)
+            visitor((LayerImage *)twin);
+    }
+}
+
+void transitions_foresee_discards(LayerDevice *device, uint32_t command, const void *args)
+{
+    if (!device->has_images_under_buffers)
+        return;
+    Writer list = {0};
+    collect(&(TransitionList){device, &list}, command, args);
+    EACH_OF (it, (const Transition *)list.bytes, list.size / sizeof(Transition)) {
+        bool discards = it->kind == TRANSITION_IMAGE_BARRIER && it->barrier.from == VK_IMAGE_LAYOUT_UNDEFINED &&
+                        it->barrier.to != VK_IMAGE_LAYOUT_UNDEFINED;
+        LayerImage *image = discards ? objects_find(device, CLASS_VkImage, it->handle) : NULL;
+        if (!image || !image->under_buffer || image->resource.in_frame.saved)
+            continue;
+        EACH_TWIN (twin, &image->resource)
+            EACH_SUBRESOURCE (part, (LayerImage *)twin, it->barrier.range)
+                part.state->layout = VK_IMAGE_LAYOUT_UNDEFINED;
+    }
+    if (list.failed)
+        spool_abandon("memory ran out; try again with more");
+    record_writer_finish(&list);
 }

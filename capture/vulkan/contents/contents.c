@@ -57,10 +57,10 @@ static bool intersects(const LayerResource *a, const LayerResource *b)
     return a != b && a->offset < b->offset + b->size && b->offset < a->offset + a->size;
 }
 
-/* Bytes mean the same in two resources only if both are linear, or neither is. */
+/* Bytes mean the same in two resources only if both are linear, or if they are twins. */
 static bool overlaps(const LayerResource *a, const LayerResource *b)
 {
-    return a->linear == b->linear && intersects(a, b);
+    return a->linear && b->linear && intersects(a, b);
 }
 
 static void mark_aliased(LayerResource *resource)
@@ -91,7 +91,10 @@ static bool reach(LayerResource *resource)
             mark_aliased(resource);
             mark_aliased(other);
             save(other, USE_READ);
-        } else if (intersects(resource, other)) {
+        } else if (resource->linear == other->linear && resource != other && resource->offset == other->offset) {
+            mark_aliased(resource);
+            mark_aliased(other);
+        } else if (resource->linear != other->linear && intersects(resource, other)) {
             resource->in_frame.overlaid = other->in_frame.overlaid = true;
         }
     }
@@ -127,10 +130,13 @@ static void follow_overlay(LayerResource *resource, unsigned use)
         other->in_frame.overwritten |= other->linear != resource->linear && intersects(resource, other);
 }
 
-void contents_reach(LayerResource *resource, unsigned use)
+static void reach_one(LayerResource *resource, unsigned use)
 {
     if (!reach(resource))
         return;
+    if (resource->twin != resource)
+        mark_aliased(resource);
+    ownership_note_use(&resource->ownership, resource->object.device->submitter->family);
     save(resource, use);
     compare_once(resource);
     if (resource->in_frame.overlaid)
@@ -138,10 +144,16 @@ void contents_reach(LayerResource *resource, unsigned use)
     if (!(use & ~(unsigned)USE_READ))
         return;
     mark_written(resource);
-    for (LayerResource *other = resource->in_frame.aliased ? resource->memory->resources : NULL; other;
-         other = other->next)
+    for (LayerResource *other = resource->in_frame.aliased && resource->linear ? resource->memory->resources : NULL;
+         other; other = other->next)
         if (overlaps(resource, other))
             mark_written(other);
+}
+
+void contents_reach(LayerResource *resource, unsigned use)
+{
+    EACH_TWIN (twin, resource)
+        reach_one(twin, use);
 }
 
 void contents_reach_range(LayerResource *buffer, VkDeviceSize offset, VkDeviceSize size)
@@ -161,7 +173,7 @@ void contents_note_transition(LayerImage *image)
     images_describe_layouts(image);
     /* The host's writes to a preinitialized image must come before its first transition. No transition leads back to
      * that layout, so the reset makes the image again. */
-    bool preinitialized = image->layouts[0] == VK_IMAGE_LAYOUT_PREINITIALIZED;
+    bool preinitialized = image->subresources[0].layout == VK_IMAGE_LAYOUT_PREINITIALIZED;
     if (preinitialized)
         contents_reach(resource, USE_READ);
     if (!resource->in_frame.transitioned)

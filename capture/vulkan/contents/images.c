@@ -5,14 +5,12 @@
 #include "capture/vulkan/contents/readback.h"
 #include "capture/vulkan/objects/frame.h"
 
-#include <string.h>
-
 static void record_layout(LayerImage *image, VkImageSubresourceRange range)
 {
-    VkImageLayout layout = *image_layout(image, range.aspectMask, range.baseMipLevel, range.baseArrayLayer);
+    VkImageLayout layout = image_subresource(image, range.aspectMask, range.baseMipLevel, range.baseArrayLayer)->layout;
     if (!image_layout_holds_texels(layout))
         return;
-    image->resource.in_frame.blank = false;
+    image->resource.in_frame.had_layouts = true;
     CallTag tag = frame_tag(&image->resource.object, PHASE_STATE);
     if (range.aspectMask == image->aspects && range.levelCount == image->info.mipLevels &&
         range.layerCount == image->info.arrayLayers)
@@ -21,17 +19,26 @@ static void record_layout(LayerImage *image, VkImageSubresourceRange range)
         frame_record_ids(tag, CMD_set_range_layout, &(set_range_layout_args){ID(VkImage, image), &range, layout});
 }
 
+/* Whether these subresources have the layouts of as many others. */
+static bool same_layouts(const Subresource *some, const Subresource *others, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (some[i].layout != others[i].layout)
+            return false;
+    return true;
+}
+
 static void record_layouts_of(LayerImage *image, VkImageAspectFlags aspects)
 {
     uint32_t levels = image->info.mipLevels, layers = image->info.arrayLayers;
-    const VkImageLayout *layouts = image_layout(image, aspects, 0, 0);
-    if (memcmp(layouts, layouts + 1, ((size_t)levels * layers - 1) * sizeof *layouts) == 0) {
+    const Subresource *states = image_subresource(image, aspects, 0, 0);
+    if (same_layouts(states, states + 1, (size_t)levels * layers - 1)) {
         record_layout(image, (VkImageSubresourceRange){aspects, 0, levels, 0, layers});
         return;
     }
-    for (uint32_t level = 0; level < levels; level++, layouts += layers) {
+    for (uint32_t level = 0; level < levels; level++, states += layers) {
         for (uint32_t first = 0, end = 1; first < layers; first = end++) {
-            while (end < layers && layouts[end] == layouts[first])
+            while (end < layers && states[end].layout == states[first].layout)
                 end++;
             record_layout(image, (VkImageSubresourceRange){aspects, level, 1, first, end - first});
         }
@@ -43,10 +50,13 @@ void images_describe_layouts(LayerImage *image)
     ResourceInFrame *state = &image->resource.in_frame;
     if (state->layouts_recorded)
         return;
-    state->layouts_recorded = state->blank = true;
-    size_t size = (size_t)image->info.mipLevels * image->info.arrayLayers * sizeof(VkImageLayout);
-    bool both = image->aspects == (VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT);
-    if (both && memcmp(image->layouts, image_layout(image, VK_IMAGE_ASPECT_STENCIL_BIT, 0, 0), size) != 0) {
+    state->layouts_recorded = true;
+    /* A new image has layouts only from a twin, as it will in a replay. */
+    if (frame_has_made(&image->resource.object))
+        return;
+    size_t count = (size_t)image->info.mipLevels * image->info.arrayLayers;
+    if (!same_layouts(image->subresources, image_subresource(image, VK_IMAGE_ASPECT_STENCIL_BIT & image->aspects, 0, 0),
+                      count)) {
         record_layouts_of(image, VK_IMAGE_ASPECT_DEPTH_BIT);
         record_layouts_of(image, VK_IMAGE_ASPECT_STENCIL_BIT);
     } else {
@@ -60,33 +70,69 @@ static void record_level(LayerImage *image, const ImageLevel *level)
     frame_record_ids(frame_tag(&image->resource.object, PHASE_CONTENTS), CMD_upload_image, &args);
 }
 
+static bool any_subresource(LayerImage *image, bool (*test)(const LayerImage *image, const Subresource *state))
+{
+    for (size_t i = 0; i < image_subresource_count(image); i++)
+        if (test(image, &image->subresources[i]))
+            return true;
+    return false;
+}
+
+static bool holds_texels(const LayerImage *image, const Subresource *state)
+{
+    return image->resource.in_frame.had_layouts && image_is_readable(state);
+}
+
 void images_save(LayerImage *image, unsigned use)
 {
     LayerResource *resource = &image->resource;
+    /* Some programs never give a storage image a layout, and drivers keep what their shaders write. */
+    if (use == (USE_READ | USE_WRITE) && image->info.usage & VK_IMAGE_USAGE_STORAGE_BIT &&
+        image_may_hold_unseen_texels(image))
+        image_assume_layout(image, image_whole_range(image), VK_IMAGE_LAYOUT_GENERAL);
     images_describe_layouts(image);
-    resource->in_frame.host_writes_unsaved = resource->in_frame.blank && resource->linear;
-    bool hard =
-        image->info.samples != VK_SAMPLE_COUNT_1_BIT || image->info.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT;
-    if (resource->in_frame.blank || use & USE_REPLACE || (use & USE_DISCARD && hard))
+    bool blank = !any_subresource(image, holds_texels);
+    resource->in_frame.host_writes_unsaved = blank && resource->linear;
+    bool hard = image->info.samples != VK_SAMPLE_COUNT_1_BIT || image->transient;
+    if (blank || use & USE_REPLACE || (use & USE_DISCARD && hard))
         return;
-    const char *failure = readback_image(image, image->info.mipLevels, record_level);
+    const char *failure = readback_image(image, record_level);
     if (failure)
         outcome_warn_unread(resource, failure);
     if (resource->linear && resource->memory->ever_mapped)
         mapped_take_shadow(resource, false);
 }
 
-static void record_image_output(LayerImage *image, const ImageLevel *level)
+/* What is undefined may differ in a replay. Where shaders and the host write is not followed. */
+static bool is_result(const LayerImage *image, const Subresource *state)
 {
-    if (level->aspect == (image->aspects & -image->aspects))
-        outcome_record(&image->resource, level->texels, level->size);
+    return image_is_readable(state) &&
+           (state->written || image->resource.linear || image->info.usage & VK_IMAGE_USAGE_STORAGE_BIT);
 }
 
-/* An attachment that no shader can read is only a means to the other results. */
+/* Each run of layers is a result of its own. */
+static void record_image_output(LayerImage *image, const ImageLevel *level)
+{
+    uint32_t layers = image->info.arrayLayers;
+    const Subresource *states = image_subresource(image, level->aspect, level->level, 0);
+    size_t each = level->size / layers;
+    for (uint32_t first = 0, end = 0; first < layers; first = ++end) {
+        while (end < layers && is_result(image, &states[end]))
+            end++;
+        VkImageSubresourceLayers part = {level->aspect, level->level, first, end - first};
+        bool plain = part.aspectMask == VK_IMAGE_ASPECT_COLOR_BIT && part.mipLevel == 0 && part.layerCount == layers;
+        if (end > first)
+            outcome_record_part(&image->resource, plain ? NULL : &part, level->texels + first * each,
+                                part.layerCount * each);
+    }
+}
+
 const char *images_record_result(LayerImage *image)
 {
-    if (image->info.samples == VK_SAMPLE_COUNT_1_BIT && image->aspects == VK_IMAGE_ASPECT_COLOR_BIT)
-        return readback_image(image, 1, record_image_output);
-    bool is_result = image->info.usage & (VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT);
-    return is_result ? "it is multisampled, or holds depth or stencil" : NULL;
+    if (!any_subresource(image, is_result))
+        return NULL;
+    if (image->info.samples == VK_SAMPLE_COUNT_1_BIT)
+        return readback_image(image, record_image_output);
+    /* An attachment that no shader can read is only a means to what it is resolved into. */
+    return image->info.usage & (VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT) ? "it is multisampled" : NULL;
 }

@@ -13,9 +13,15 @@ void outcome_warn_unread(const LayerResource *resource, const char *why)
 
 void outcome_record(const LayerResource *resource, const uint8_t *bytes, size_t size)
 {
+    outcome_record_part(resource, NULL, bytes, size);
+}
+
+void outcome_record_part(const LayerResource *resource, const VkImageSubresourceLayers *part, const uint8_t *bytes,
+                         size_t size)
+{
     CallTag tag = frame_tag(&resource->object, PHASE_STATE);
     tag.phase = PHASE_FRAME;
-    frame_record_ids(tag, CMD_note_output, &(note_output_args){size, bytes});
+    frame_record_ids(tag, CMD_note_output, &(note_output_args){part, size, bytes});
     results_in = frame_start;
 }
 

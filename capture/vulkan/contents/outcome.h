@@ -6,5 +6,8 @@
 void outcome_warn_unread(const LayerResource *resource, const char *why);
 /* Records what the frame has left in the resource. */
 void outcome_record(const LayerResource *resource, const uint8_t *bytes, size_t size);
+/* The same for a part of an image; null is its first level, of colour. */
+void outcome_record_part(const LayerResource *resource, const VkImageSubresourceLayers *part, const uint8_t *bytes,
+                         size_t size);
 /* Whether the frame has recorded any result. */
 bool outcome_has_results(void);

@@ -1,5 +1,6 @@
 #include "capture/vulkan/contents/reach.h"
 
+#include "capture/vulkan/base/chain.h"
 #include "capture/vulkan/base/formats.h"
 #include "capture/vulkan/base/payload.h"
 #include "capture/vulkan/commands/transitions.h"
@@ -78,9 +79,23 @@ static void reach_target(ReachWalk *reach, const VkRenderingAttachmentInfo *targ
     }
 }
 
+/* A device group's area takes the place of the pass's own. */
+static VkRect2D area_of(const void *chain, VkRect2D own)
+{
+    const VkDeviceGroupRenderPassBeginInfo *group =
+        chain_find(chain, VK_STRUCTURE_TYPE_DEVICE_GROUP_RENDER_PASS_BEGIN_INFO);
+    return group && group->deviceRenderAreaCount ? group->pDeviceRenderAreas[0] : own;
+}
+
+static void reach_pass(ReachWalk *reach, const VkRenderPassBeginInfo *info)
+{
+    reach->area = area_of(info->pNext, info->renderArea);
+    passes_visit(reach->device, info, reach_attachment, reach);
+}
+
 static void reach_rendering(ReachWalk *reach, const VkRenderingInfo *info)
 {
-    reach->area = info->renderArea;
+    reach->area = area_of(info->pNext, info->renderArea);
     for (uint32_t i = 0; i < info->colorAttachmentCount; i++)
         reach_target(reach, &info->pColorAttachments[i], NULL);
     reach_target(reach, info->pDepthAttachment, info->pStencilAttachment);
@@ -233,9 +248,7 @@ static bool reach_known(ReachWalk *reach, uint32_t command, const void *args)
         return true;
     case CMD_vkCmdBeginRenderPass:
     case CMD_vkCmdBeginRenderPass2:
-        reach->area = ((const vkCmdBeginRenderPass_args *)args)->pRenderPassBegin->renderArea;
-        passes_visit(reach->device, ((const vkCmdBeginRenderPass_args *)args)->pRenderPassBegin, reach_attachment,
-                     reach);
+        reach_pass(reach, ((const vkCmdBeginRenderPass_args *)args)->pRenderPassBegin);
         return true;
     case CMD_vkCmdBeginRendering:
         reach_rendering(reach, ((const vkCmdBeginRendering_args *)args)->pRenderingInfo);
@@ -273,6 +286,7 @@ static void reach_entry(const LayerRecording *recording, RecordingEntry *entry, 
     const Command *command = COMMAND(entry->command);
     if (!command->arguments.flat)
         payload_link(command, entry + 1, NULL, NULL);
+    transitions_foresee_discards(reach->device, entry->command, entry + 1);
     if (!reach_known(reach, dispatch_canonical(entry->command), entry + 1))
         payload_link(command, entry + 1, reach_handle, reach);
 }

@@ -2,6 +2,7 @@
 
 #include "capture/core/spool_writer.h"
 #include "capture/vulkan/base/formats.h"
+#include "capture/vulkan/contents/handover.h"
 #include "capture/vulkan/contents/samples.h"
 #include "common/model/vulkan_formats.h"
 
@@ -12,18 +13,74 @@ enum { MOST_LEVELS = 32 };
 static const VkImageAspectFlagBits ASPECTS[] = {VK_IMAGE_ASPECT_COLOR_BIT, VK_IMAGE_ASPECT_DEPTH_BIT,
                                                 VK_IMAGE_ASPECT_STENCIL_BIT};
 
+/* Copies what this family owns of the ranges, and adds the other owners to `families`, which has a bit for each. */
+static const char *copy_owned(LayerDevice *device, uint32_t family, size_t count, const BufferRange *ranges,
+                              size_t start, size_t total, uint64_t *families, Staging *staging)
+{
+    bool begun = false;
+    for (const BufferRange *range = ranges; range < ranges + count; start += range++->size) {
+        for (VkDeviceSize at = range->offset, end; end = range->offset + range->size, at < end; at = end) {
+            uint32_t owner = ownership_of_byte(&range->buffer->ownership, at, device->submitter->family, &end);
+            *families |= UINT64_C(1) << owner % MOST_FAMILIES;
+            if (owner % MOST_FAMILIES != family)
+                continue;
+            const char *failure = begun ? NULL : transfer_begin_on(queues_of_family(device, family), total, staging);
+            if (failure)
+                return failure;
+            begun = true;
+            NEXT(device, vkCmdCopyBuffer)
+            (staging->commands, (VkBuffer)range->buffer->object.handle, staging->buffer, 1,
+             &(VkBufferCopy){at, start + at - range->offset, end - at});
+        }
+    }
+    return begun ? transfer_end(device) : NULL;
+}
+
+static const char *copy_ranges(LayerDevice *device, size_t count, const BufferRange *ranges, size_t start, size_t total,
+                               Staging *staging)
+{
+    const char *failure = NULL;
+    uint64_t families = 1;
+    for (uint32_t family = 0; !failure && family < MOST_FAMILIES; family++)
+        if (families >> family & 1)
+            failure = copy_owned(device, family, count, ranges, start, total, &families, staging);
+    return failure;
+}
+
+static const char *copy_released(const BufferRange *range, size_t start, size_t total, Staging *staging)
+{
+    const char *failure = handover_borrow_buffer(range->buffer, range->offset, range->size);
+    failure = failure ? failure : copy_ranges(range->buffer->object.device, 1, range, start, total, staging);
+    handover_return_buffer(range->buffer, range->offset, range->size);
+    return failure;
+}
+
+const char *readback_ranges(LayerDevice *device, size_t count, const BufferRange *ranges, const uint8_t **bytes)
+{
+    size_t total = 0, start = 0;
+    for (size_t i = 0; i < count; i++)
+        total += ranges[i].size;
+    Staging staging = {0};
+    const char *failure = NULL;
+    /* A buffer with pending releases is read alone, and each run of others at once. */
+    for (size_t first = 0, end = 0; !failure && first < count; first = end) {
+        while (end < count && !ranges[end].buffer->ownership.release_count)
+            end++;
+        failure = end > first ? copy_ranges(device, end - first, ranges + first, start, total, &staging)
+                              : copy_released(&ranges[end++], start, total, &staging);
+        while (first < end)
+            start += ranges[first++].size;
+    }
+    *bytes = staging.bytes;
+    return failure;
+}
+
 const char *readback_buffer(LayerResource *buffer, BytesCallback *take, void *user)
 {
-    LayerDevice *device = buffer->object.device;
-    Staging staging;
-    const char *failure = transfer_begin(device, buffer->size, &staging);
-    if (failure)
-        return failure;
-    NEXT(device, vkCmdCopyBuffer)
-    (staging.commands, (VkBuffer)buffer->object.handle, staging.buffer, 1, &(VkBufferCopy){.size = buffer->size});
-    failure = transfer_end(device);
+    const uint8_t *bytes;
+    const char *failure = readback_ranges(buffer->object.device, 1, &(BufferRange){buffer, 0, buffer->size}, &bytes);
     if (!failure)
-        take(buffer, staging.bytes, user);
+        take(buffer, bytes, user);
     return failure;
 }
 
@@ -52,13 +109,14 @@ static bool copy_level(const Staging *staging, LayerImage *image, const ImageLev
             .imageSubresource = {level->aspect, level->level, layer, 1},
             .imageExtent = image_extent(image, level->level),
         };
-        if (!image_layout_holds_texels(*image_layout(image, level->aspect, level->level, layer))) {
+        const Subresource *state = image_subresource(image, level->aspect, level->level, layer);
+        if (!image_is_readable(state)) {
             memset(staging->bytes + offset, 0, layer_stride(image, level));
             continue;
         }
         NEXT(device, vkCmdCopyImageToBuffer)
-        (staging->commands, (VkImage)image->resource.object.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
-         staging->buffer, 1, &region);
+        (staging->commands, (VkImage)image->resource.object.handle, transfer_source_layout(state), staging->buffer, 1,
+         &region);
         any = true;
     }
     return any;
@@ -71,17 +129,14 @@ static void close_gaps(const LayerImage *image, ImageLevel *level, uint8_t *texe
         memmove(texels + layer * size, texels + layer * stride, size);
     level->size = size * image->info.arrayLayers;
     level->texels = texels;
+    if (level->aspect == VK_IMAGE_ASPECT_DEPTH_BIT)
+        vulkan_format_clear_padding(image->info.format, texels, level->size);
 }
 
-const char *readback_image(LayerImage *image, uint32_t levels, LevelCallback *take)
+/* Whole subresources are copied, which a queue of any granularity can do. */
+static const char *copy_levels(LayerImage *image, LayerQueue *queue, LevelCallback *take)
 {
-    if (!(image->info.usage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT))
-        return "it is a transient attachment, or belongs to a surface that cannot be copied from";
-    if (!formats_block(image->info.format, image->aspects).size || levels > MOST_LEVELS)
-        return "its format has several planes, or is not known";
-    if (image->info.samples != VK_SAMPLE_COUNT_1_BIT)
-        return samples_read(image, take);
-
+    uint32_t levels = image->info.mipLevels;
     ImageLevel parts[2 * MOST_LEVELS];
     size_t offsets[2 * MOST_LEVELS + 1] = {0}, count = 0;
     for (size_t i = 0; i < COUNT_OF(ASPECTS); i++) {
@@ -91,14 +146,14 @@ const char *readback_image(LayerImage *image, uint32_t levels, LevelCallback *ta
         }
     }
     Staging staging;
-    const char *failure = transfer_begin(image->resource.object.device, offsets[count], &staging);
+    const char *failure = transfer_begin_on(queue, offsets[count], &staging);
     if (failure)
         return failure;
     bool held[2 * MOST_LEVELS];
-    transfer_make_readable(image, levels, false);
+    transfer_make_readable(image, false);
     for (size_t i = 0; i < count; i++)
         held[i] = copy_level(&staging, image, &parts[i], offsets[i]);
-    transfer_make_readable(image, levels, true);
+    transfer_make_readable(image, true);
     failure = transfer_end(image->resource.object.device);
     for (size_t i = 0; !failure && i < count; i++) {
         close_gaps(image, &parts[i], staging.bytes + offsets[i]);
@@ -108,44 +163,54 @@ const char *readback_image(LayerImage *image, uint32_t levels, LevelCallback *ta
     return failure;
 }
 
-/* Whether a texel is a byte for each of these channels, as a picture's is. */
-static bool is_bytes(VkFormat format, const char *channels)
+const char *readback_image(LayerImage *image, LevelCallback *take)
 {
-    const VulkanFormat *layout = vulkan_format(format);
-    return layout->most_bits == 8 && (layout->numeric == VULKAN_UNORM || layout->numeric == VULKAN_SRGB) &&
-           strcmp(layout->channels, channels) == 0;
+    if (!(image->info.usage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT))
+        return "it is a transient attachment of a GPU that renders in tiles, or belongs to a surface that cannot be "
+               "copied from";
+    if (!formats_block(image->info.format, image->aspects).size || image->info.mipLevels > MOST_LEVELS)
+        return "its format has several planes, or is not known";
+    bool multisampled = image->info.samples != VK_SAMPLE_COUNT_1_BIT;
+    VkQueueFlags needs = (multisampled ? VK_QUEUE_COMPUTE_BIT : 0) |
+                         (image->aspects & VK_IMAGE_ASPECT_COLOR_BIT ? 0 : VK_QUEUE_GRAPHICS_BIT);
+    LayerQueue *queue;
+    const char *failure = handover_borrow_image(image, needs, &queue);
+    if (!failure)
+        failure = multisampled ? samples_read(image, queue, take) : copy_levels(image, queue, take);
+    handover_return_image(image, queue);
+    return failure;
 }
 
 static void record_picture(LayerImage *image, const ImageLevel *level)
 {
     SpoolPicture picture = {image->info.extent.width, image->info.extent.height,
-                            is_bytes(image->info.format, "BGRA") ? PIXELS_BGRA : PIXELS_RGBA, false};
+                            vulkan_format_is_bytes(image->info.format, "BGRA") ? PIXELS_BGRA : PIXELS_RGBA, false};
     spool_picture(&vulkan_api, picture, level->texels);
 }
 
 /* The harness converts in the same way. */
-static const char *read_converted(LayerImage *image, const ScratchImage *bytes)
+static const char *read_converted(LayerImage *image, LayerQueue *queue, const ScratchImage *bytes)
 {
     const VkImageLayout source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, target = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     LayerDevice *device = image->resource.object.device;
     VkExtent3D extent = image->info.extent;
     Staging staging;
-    const char *failure = transfer_begin(device, (size_t)4 * extent.width * extent.height, &staging);
+    const char *failure = transfer_begin_on(queue, (size_t)4 * extent.width * extent.height, &staging);
     if (failure)
         return failure;
     VkImageSubresourceRange range = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
     VkImageSubresourceLayers first = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
     VkOffset3D corner = {(int32_t)extent.width, (int32_t)extent.height, 1};
-    transfer_make_readable(image, 1, false);
+    transfer_make_readable(image, false);
     transfer_barrier(device, bytes->image, range, VK_IMAGE_LAYOUT_UNDEFINED, target);
     NEXT(device, vkCmdBlitImage)
-    (staging.commands, (VkImage)image->resource.object.handle, source, bytes->image, target, 1,
-     &(VkImageBlit){first, {{0}, corner}, first, {{0}, corner}}, VK_FILTER_NEAREST);
+    (staging.commands, (VkImage)image->resource.object.handle, transfer_source_layout(image->subresources),
+     bytes->image, target, 1, &(VkImageBlit){first, {{0}, corner}, first, {{0}, corner}}, VK_FILTER_NEAREST);
     transfer_barrier(device, bytes->image, range, target, source);
     NEXT(device, vkCmdCopyImageToBuffer)
     (staging.commands, bytes->image, source, staging.buffer, 1,
      &(VkBufferImageCopy){.imageSubresource = first, .imageExtent = extent});
-    transfer_make_readable(image, 1, true);
+    transfer_make_readable(image, true);
     failure = transfer_end(device);
     if (!failure)
         record_picture(image, &(ImageLevel){.texels = staging.bytes});
@@ -155,15 +220,19 @@ static const char *read_converted(LayerImage *image, const ScratchImage *bytes)
 const char *readback_picture(LayerImage *image)
 {
     VkFormat format = image->info.format;
-    if (!image_layout_holds_texels(image->layouts[0]))
+    if (!image_is_readable(image->subresources))
         return "nothing was drawn into the image";
-    if (is_bytes(format, "BGRA") || is_bytes(format, "RGBA") || !(image->info.usage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT))
-        return readback_image(image, 1, record_picture);
-    ScratchImage bytes;
-    const char *failure =
-        transfer_scratch_init(&bytes, image, VK_FORMAT_R8G8B8A8_UNORM, VK_IMAGE_USAGE_TRANSFER_SRC_BIT)
-            ? read_converted(image, &bytes)
-            : "the device has too little free memory";
+    if (vulkan_format_is_bytes(format, "BGRA") || vulkan_format_is_bytes(format, "RGBA") ||
+        !(image->info.usage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT))
+        return readback_image(image, record_picture);
+    ScratchImage bytes = {0};
+    LayerQueue *queue;
+    const char *failure = handover_borrow_image(image, VK_QUEUE_GRAPHICS_BIT, &queue);
+    if (!failure)
+        failure = transfer_scratch_init(&bytes, image, VK_FORMAT_R8G8B8A8_UNORM, VK_IMAGE_USAGE_TRANSFER_SRC_BIT)
+                      ? read_converted(image, queue, &bytes)
+                      : "the device has too little free memory";
+    handover_return_image(image, queue);
     transfer_scratch_finish(&bytes, image->resource.object.device);
     return failure;
 }

@@ -6,8 +6,15 @@
 
 typedef void BytesCallback(LayerResource *buffer, const uint8_t *bytes, void *user);
 
+typedef struct BufferRange {
+    LayerResource *buffer;
+    VkDeviceSize offset, size;
+} BufferRange;
+
+/* Gives the ranges end to end, each read on the family that owns it. The bytes last until the next read. */
+const char *readback_ranges(LayerDevice *device, size_t count, const BufferRange *ranges, const uint8_t **bytes);
 const char *readback_buffer(LayerResource *buffer, BytesCallback *take, void *user);
-/* The first `levels`, but for those that hold nothing. */
-const char *readback_image(LayerImage *image, uint32_t levels, LevelCallback *take);
+/* Every level but those that hold nothing. */
+const char *readback_image(LayerImage *image, LevelCallback *take);
 /* Records the reference picture. */
 const char *readback_picture(LayerImage *image);

@@ -11,6 +11,7 @@ enum { GROUP_SIDE = 8 };
 typedef struct SampleReader {
     LayerImage *image;
     LayerDevice *device;
+    LayerQueue *queue;
     VkImageAspectFlagBits aspect;
     uint32_t texel_size;
     VkFormat format;
@@ -32,16 +33,6 @@ typedef struct SampleGrid {
 #define MAKE(reader, command, info, member)                                                                            \
     (NEXT((reader)->device, command)((reader)->device->handle, &(info), NULL, &(reader)->member) == VK_SUCCESS ||      \
      ((reader)->member = VK_NULL_HANDLE))
-
-static VkFormat integers_of_size(uint32_t size)
-{
-    static const VkFormat FORMATS[] = {[1] = VK_FORMAT_R8_UINT,
-                                       [2] = VK_FORMAT_R16_UINT,
-                                       [4] = VK_FORMAT_R32_UINT,
-                                       [8] = VK_FORMAT_R32G32_UINT,
-                                       [16] = VK_FORMAT_R32G32B32A32_UINT};
-    return size < COUNT_OF(FORMATS) ? FORMATS[size] : VK_FORMAT_UNDEFINED;
-}
 
 static bool make_set(SampleReader *reader)
 {
@@ -103,7 +94,7 @@ static void finish_reader(SampleReader *reader)
 
 static bool holds_texels(const SampleReader *reader, uint32_t layer)
 {
-    return image_layout_holds_texels(*image_layout(reader->image, reader->aspect, 0, layer));
+    return image_is_readable(image_subresource(reader->image, reader->aspect, 0, layer));
 }
 
 static void record_copy(const SampleReader *reader, VkCommandBuffer commands)
@@ -111,18 +102,19 @@ static void record_copy(const SampleReader *reader, VkCommandBuffer commands)
     const VkImageLayout target = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     LayerImage *image = reader->image;
     VkImageSubresourceRange all = {image->aspects, 0, 1, 0, VK_REMAINING_ARRAY_LAYERS};
-    transfer_make_readable(image, 1, false);
+    transfer_make_readable(image, false);
     transfer_barrier(reader->device, reader->copy.image, all, VK_IMAGE_LAYOUT_UNDEFINED, target);
     for (uint32_t layer = 0; layer < image->info.arrayLayers; layer++) {
         if (!holds_texels(reader, layer))
             continue;
         VkImageSubresourceLayers one = {reader->aspect, 0, layer, 1};
         NEXT(reader->device, vkCmdCopyImage)
-        (commands, (VkImage)image->resource.object.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, reader->copy.image,
-         target, 1, &(VkImageCopy){.srcSubresource = one, .dstSubresource = one, .extent = image->info.extent});
+        (commands, (VkImage)image->resource.object.handle,
+         transfer_source_layout(image_subresource(image, reader->aspect, 0, layer)), reader->copy.image, target, 1,
+         &(VkImageCopy){.srcSubresource = one, .dstSubresource = one, .extent = image->info.extent});
     }
     transfer_barrier(reader->device, reader->copy.image, all, target, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL);
-    transfer_make_readable(image, 1, true);
+    transfer_make_readable(image, true);
 }
 
 static void record_dispatch(const SampleReader *reader, const Staging *staging, SampleGrid grid, size_t size)
@@ -170,7 +162,7 @@ static bool reads_too_deep(const SampleReader *reader)
     VkImageSubresourceRange all = {reader->image->aspects, 0, 1, 0, VK_REMAINING_ARRAY_LAYERS};
     Staging staging;
     size_t size = reader->image->info.samples * sizeof(float);
-    if (transfer_begin(reader->device, size, &staging))
+    if (transfer_begin_on(reader->queue, size, &staging))
         return false;
     transfer_barrier(reader->device, reader->copy.image, all, VK_IMAGE_LAYOUT_UNDEFINED, target);
     NEXT(reader->device, vkCmdClearDepthStencilImage)(staging.commands, reader->copy.image, target, &known, 1, &all);
@@ -206,7 +198,7 @@ static const char *read_aspect(SampleReader *reader, LevelCallback *take)
 
     bool too_deep = has_24_bit_depth(reader) && reads_too_deep(reader);
     Staging staging;
-    const char *failure = transfer_begin(reader->device, size, &staging);
+    const char *failure = transfer_begin_on(reader->queue, size, &staging);
     if (failure)
         return failure;
     record_copy(reader, staging.commands);
@@ -222,7 +214,7 @@ static const char *read_aspect(SampleReader *reader, LevelCallback *take)
     return NULL;
 }
 
-const char *samples_read(LayerImage *image, LevelCallback *take)
+const char *samples_read(LayerImage *image, LayerQueue *queue, LevelCallback *take)
 {
     const char *failure = NULL;
     for (VkImageAspectFlags left = image->aspects; left && !failure; left &= left - 1) {
@@ -231,10 +223,11 @@ const char *samples_read(LayerImage *image, LevelCallback *take)
             aspect == VK_IMAGE_ASPECT_DEPTH_BIT ? sizeof(float) : formats_block(image->info.format, aspect).size;
         SampleReader reader = {.image = image,
                                .device = image->resource.object.device,
+                               .queue = queue,
                                .aspect = aspect,
                                .texel_size = size,
-                               .format =
-                                   aspect == VK_IMAGE_ASPECT_COLOR_BIT ? integers_of_size(size) : image->info.format};
+                               .format = aspect == VK_IMAGE_ASPECT_COLOR_BIT ? (VkFormat)vulkan_format_of_integers(size)
+                                                                             : image->info.format};
         failure = read_aspect(&reader, take);
         finish_reader(&reader);
     }

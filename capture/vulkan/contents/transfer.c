@@ -1,6 +1,5 @@
 #include "capture/vulkan/contents/transfer.h"
 
-#include "capture/vulkan/objects/queues.h"
 #include "capture/vulkan/objects/sync.h"
 
 #include <stdlib.h>
@@ -10,9 +9,15 @@ enum { TIMEOUT_SECONDS = 60, SMALLEST_STAGING = 1 << 20 };
 
 static const char NO_MEMORY[] = "the device has too little free memory";
 
+typedef struct FamilyCommands {
+    VkCommandPool pool;
+    VkCommandBuffer commands;
+} FamilyCommands;
+
 typedef struct LayerTransfer {
     VkFence fence;
-    VkCommandPool pool;
+    FamilyCommands families[MOST_FAMILIES];
+    LayerQueue *queue; /* that the commands being recorded are for */
     Staging staging;
     VkDeviceMemory memory;
     size_t capacity;
@@ -98,7 +103,9 @@ void transfer_finish(LayerDevice *device)
     LayerTransfer *transfer = device->transfer;
     if (transfer && !transfer->hung) {
         free_staging(device, transfer);
-        NEXT(device, vkDestroyCommandPool)(device->handle, transfer->pool, NULL);
+        for (size_t i = 0; i < MOST_FAMILIES; i++)
+            if (transfer->families[i].pool)
+                NEXT(device, vkDestroyCommandPool)(device->handle, transfer->families[i].pool, NULL);
         NEXT(device, vkDestroyFence)(device->handle, transfer->fence, NULL);
     }
     free(transfer);
@@ -145,19 +152,18 @@ static bool grow_staging(LayerDevice *device, LayerTransfer *transfer, size_t si
     return true;
 }
 
-static bool make_commands(LayerDevice *device, LayerTransfer *transfer)
+static bool make_commands(LayerDevice *device, FamilyCommands *own, uint32_t family)
 {
     VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, NULL,
-                                    VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, device->queue->family};
-    if (!transfer->pool &&
-        NEXT(device, vkCreateCommandPool)(device->handle, &pool, NULL, &transfer->pool) != VK_SUCCESS) {
-        transfer->pool = VK_NULL_HANDLE;
+                                    VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, family};
+    if (!own->pool && NEXT(device, vkCreateCommandPool)(device->handle, &pool, NULL, &own->pool) != VK_SUCCESS) {
+        own->pool = VK_NULL_HANDLE;
         return false;
     }
-    VkCommandBufferAllocateInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, NULL, transfer->pool,
+    VkCommandBufferAllocateInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, NULL, own->pool,
                                         VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
-    return NEXT(device, vkAllocateCommandBuffers)(device->handle, &info, &transfer->staging.commands) == VK_SUCCESS &&
-           device->set_loader_data(device->handle, transfer->staging.commands) == VK_SUCCESS;
+    return NEXT(device, vkAllocateCommandBuffers)(device->handle, &info, &own->commands) == VK_SUCCESS &&
+           device->set_loader_data(device->handle, own->commands) == VK_SUCCESS;
 }
 
 static void full_barrier(LayerDevice *device)
@@ -169,17 +175,23 @@ static void full_barrier(LayerDevice *device)
      VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0, NULL, 0, NULL);
 }
 
-const char *transfer_begin(LayerDevice *device, size_t size, Staging *staging)
+const char *transfer_begin_on(LayerQueue *queue, size_t size, Staging *staging)
 {
+    if (!queue)
+        return "it belongs to a family of which the program has no queue";
+    LayerDevice *device = queue->object.device;
     LayerTransfer *transfer = transfer_of(device);
     if (device->busy)
         return "the device was waiting for the program";
     VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    if (!transfer || (size > transfer->capacity && !grow_staging(device, transfer, size)) ||
-        (!transfer->staging.commands && !make_commands(device, transfer)) ||
-        NEXT(device, vkBeginCommandBuffer)(transfer->staging.commands, &info) != VK_SUCCESS)
+    FamilyCommands *own = transfer ? &transfer->families[queue->family] : NULL;
+    if (!own || (size > transfer->capacity && !grow_staging(device, transfer, size)) ||
+        (!own->commands && !make_commands(device, own, queue->family)) ||
+        NEXT(device, vkBeginCommandBuffer)(own->commands, &info) != VK_SUCCESS)
         return NO_MEMORY;
+    transfer->queue = queue;
+    transfer->staging.commands = own->commands;
     full_barrier(device);
     *staging = transfer->staging;
     return NULL;
@@ -191,7 +203,8 @@ const char *transfer_end(LayerDevice *device)
     full_barrier(device);
     if (NEXT(device, vkEndCommandBuffer)(*commands) != VK_SUCCESS)
         return NO_MEMORY;
-    bool done = submit_and_wait(device->queue, (VkSubmitInfo){.commandBufferCount = 1, .pCommandBuffers = commands});
+    bool done =
+        submit_and_wait(device->transfer->queue, (VkSubmitInfo){.commandBufferCount = 1, .pCommandBuffers = commands});
     return done ? NULL : "the device did not answer";
 }
 
@@ -220,28 +233,44 @@ void transfer_barrier(LayerDevice *device, VkImage image, VkImageSubresourceRang
      NULL, 0, NULL, 1, &barrier);
 }
 
-static void make_range_readable(LayerImage *image, VkImageSubresourceRange range, bool back)
+void transfer_resource_barrier(const LayerResource *resource, const Barrier *barrier)
 {
-    const VkImageLayout source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-    const LayerObject *object = &image->resource.object;
-    VkImageLayout layout = *image_layout(image, range.aspectMask, range.baseMipLevel, range.baseArrayLayer);
-    if (image_layout_holds_texels(layout) && layout != source)
-        transfer_barrier(object->device, (VkImage)object->handle, range, back ? source : layout,
-                         back ? layout : source);
+    LayerDevice *device = resource->object.device;
+    VkImageMemoryBarrier image =
+        transfer_image_barrier((VkImage)resource->object.handle, barrier->range, barrier->from, barrier->to);
+    image.srcQueueFamilyIndex = barrier->from_family;
+    image.dstQueueFamilyIndex = barrier->to_family;
+    VkBufferMemoryBarrier buffer = {VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER,
+                                    NULL,
+                                    image.srcAccessMask,
+                                    image.dstAccessMask,
+                                    barrier->from_family,
+                                    barrier->to_family,
+                                    (VkBuffer)resource->object.handle,
+                                    barrier->offset,
+                                    barrier->size};
+    bool is_image = resource->object.class_index == CLASS_VkImage;
+    NEXT(device, vkCmdPipelineBarrier)
+    (device->transfer->staging.commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0,
+     NULL, !is_image, &buffer, is_image, &image);
 }
 
-void transfer_make_readable(LayerImage *image, uint32_t levels, bool back)
+VkImageLayout transfer_source_layout(const Subresource *subresource)
 {
-    const VkImageAspectFlags depth = VK_IMAGE_ASPECT_DEPTH_BIT, stencil = VK_IMAGE_ASPECT_STENCIL_BIT;
-    for (uint32_t level = 0; level < levels; level++) {
-        for (uint32_t layer = 0; layer < image->info.arrayLayers; layer++) {
-            bool apart = image->aspects == (depth | stencil) &&
-                         *image_layout(image, depth, level, layer) != *image_layout(image, stencil, level, layer);
-            make_range_readable(image, (VkImageSubresourceRange){apart ? depth : image->aspects, level, 1, layer, 1},
-                                back);
-            if (apart)
-                make_range_readable(image, (VkImageSubresourceRange){stencil, level, 1, layer, 1}, back);
-        }
+    VkImageLayout layout = subresource->layout;
+    bool will_do = layout == VK_IMAGE_LAYOUT_GENERAL || layout == VK_IMAGE_LAYOUT_SHARED_PRESENT_KHR;
+    return will_do ? layout : VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+}
+
+void transfer_make_readable(LayerImage *image, bool back)
+{
+    const LayerObject *object = &image->resource.object;
+    EACH_SUBRESOURCE (it, image, image_whole_range(image)) {
+        VkImageLayout layout = it.state->layout, source = transfer_source_layout(it.state);
+        VkImageSubresourceRange range = image_barrier_range(image, &it);
+        if (range.aspectMask && image_is_readable(it.state) && layout != source)
+            transfer_barrier(object->device, (VkImage)object->handle, range, back ? source : layout,
+                             back ? layout : source);
     }
 }
 

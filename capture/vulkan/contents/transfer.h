@@ -3,6 +3,7 @@
 #pragma once
 
 #include "capture/vulkan/objects/image.h"
+#include "capture/vulkan/objects/queues.h"
 
 /* Waits for all that was submitted. False if that waits for a later signal, or takes too long. */
 bool transfer_wait_idle(LayerDevice *device);
@@ -37,11 +38,15 @@ typedef struct ScratchImage {
     VkDeviceMemory memory;
 } ScratchImage;
 
-/* Begins a command buffer, with a buffer of this size to copy into. transfer_end() submits it and waits. */
-const char *transfer_begin(LayerDevice *device, size_t size, Staging *staging);
+/* Begins a command buffer, with a buffer of this size to copy into. transfer_end() submits it and waits. The
+ * buffer keeps its bytes until a greater size is asked for. */
+const char *transfer_begin_on(LayerQueue *queue, size_t size, Staging *staging);
 const char *transfer_end(LayerDevice *device);
-/* Records the barriers that take the first levels of an image to TRANSFER_SRC_OPTIMAL, or back. */
-void transfer_make_readable(LayerImage *image, uint32_t levels, bool back);
+/* The layout that a subresource is copied from. A transition writes to memory, so GENERAL is left as it is. */
+VkImageLayout transfer_source_layout(const Subresource *subresource);
+/* Records the barriers that take an image's subresources to those layouts, or back. */
+void transfer_make_readable(LayerImage *image, bool back);
+void transfer_resource_barrier(const LayerResource *resource, const Barrier *barrier);
 void transfer_barrier(LayerDevice *device, VkImage image, VkImageSubresourceRange range, VkImageLayout from,
                       VkImageLayout to);
 VkImageMemoryBarrier transfer_image_barrier(VkImage image, VkImageSubresourceRange range, VkImageLayout from,

@@ -2,6 +2,7 @@
 
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/lifetime.h"
+#include "capture/vulkan/objects/queues.h"
 
 void fallback_record(const LayerCall *call)
 {
@@ -14,7 +15,7 @@ void fallback_record(const LayerCall *call)
 
 void fallback_unsupported(const LayerCall *call)
 {
-    dispatch_forward(call, call->args);
+    queues_forward(call);
     objects_lock();
     frame_report_unsupported(call->command);
     /* With no payload, any use of it in a frame is reported. */
@@ -25,7 +26,7 @@ void fallback_unsupported(const LayerCall *call)
 void fallback_unknown(const LayerCall *call)
 {
     frame_note_unknown_command(COMMAND(call->command)->name);
-    dispatch_forward(call, call->args);
+    queues_forward(call);
     objects_lock();
     lifetime_add_output(call, sizeof(LayerObject));
     objects_unlock();

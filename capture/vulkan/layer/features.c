@@ -169,12 +169,26 @@ static void get_format2(VkPhysicalDevice physical, VkFormat format, VkFormatProp
     give_answers(&arena, answers, properties);
 }
 
+/* A replay has one GPU, so each is offered as a group of its own. */
+static VkResult get_groups(VkInstance instance, uint32_t *count, VkPhysicalDeviceGroupProperties *groups)
+{
+    VkPhysicalDevice all[2 * VK_MAX_DEVICE_GROUP_SIZE];
+    if (groups && *count > COUNT_OF(all))
+        *count = COUNT_OF(all);
+    VkResult result =
+        NEXT(dispatch_instance(instance), vkEnumeratePhysicalDevices)(instance, count, groups ? all : NULL);
+    for (uint32_t i = 0; groups && result >= VK_SUCCESS && i < *count; i++)
+        groups[i] = (VkPhysicalDeviceGroupProperties){groups[i].sType, groups[i].pNext, 1, {all[i]}, VK_FALSE};
+    return result;
+}
+
 PFN_vkVoidFunction features_hook(uint32_t command)
 {
     static const struct {
         uint32_t command;
         PFN_vkVoidFunction hook;
     } HOOKS[] = {
+        {CMD_vkEnumeratePhysicalDeviceGroups, (PFN_vkVoidFunction)get_groups},
         {CMD_vkGetPhysicalDeviceFeatures, (PFN_vkVoidFunction)get_features},
         {CMD_vkGetPhysicalDeviceFeatures2, (PFN_vkVoidFunction)get_features2},
         {CMD_vkGetPhysicalDeviceFormatProperties, (PFN_vkVoidFunction)get_format},

@@ -49,7 +49,7 @@ static bool can_be_packed(const Command *command)
             return false;
     }
     return command->support != SUPPORT_UNSUPPORTED && !model_attribute(command, ATTRIBUTE_record) &&
-           !model_attribute(command, ATTRIBUTE_note) && !result_of(command);
+           !result_of(command);
 }
 
 /* The headers have no PFN_ type for provisional commands, or those of other platforms. */
@@ -63,9 +63,16 @@ static void print_forwarding(const Command *command, const char *prefix, const c
     printf(");\n}\n\n");
 }
 
+static void print_note(const Command *command)
+{
+    const char *note = model_attribute(command, ATTRIBUTE_note);
+    if (note)
+        printf("    Recorder %s;\n    %s(recording, CMD_%s, &args);\n", note, note, command->name);
+}
+
 static void print_general_recorder(const Command *command, const char *prefix)
 {
-    const char *record = model_attribute(command, ATTRIBUTE_record), *note = model_attribute(command, ATTRIBUTE_note);
+    const char *record = model_attribute(command, ATTRIBUTE_record);
     printf("__attribute__((noinline)) ");
     print_head(command, prefix, "\n{");
     printf("    LayerRecording *recording = recording_of(commandBuffer);\n");
@@ -76,8 +83,7 @@ static void print_general_recorder(const Command *command, const char *prefix)
         print_arguments(command, "args =");
         printf("    Recorder %s;\n", record ? record : "recording_add");
         printf("    %s(recording, CMD_%s, &args);\n", record ? record : "recording_add", command->name);
-        if (note)
-            printf("    Recorder %s;\n    %s(recording, CMD_%s, &args);\n", note, note, command->name);
+        print_note(command);
     }
     printf("    transcript_draft(recording);\n");
     print_forwarding(command, prefix, "recording_next(recording, commandBuffer)");
@@ -114,6 +120,11 @@ static void print_packing_recorder(const Command *command)
     EACH_PARAMETER(field, command)
     if (field->shape == SHAPE_POINTER)
         printf("    room = packed_put(room, %s, %s_size);\n", field->name, field->name);
+    if (model_attribute(command, ATTRIBUTE_note)) {
+        printf("    %s_args args;\n", command->name);
+        print_arguments(command, "args =");
+        print_note(command);
+    }
     print_forwarding(command, "hook", "recording->next");
 }
 

@@ -1,6 +1,7 @@
 #include "capture/vulkan/objects/buffer.h"
 
 #include "capture/vulkan/base/chain.h"
+#include "capture/vulkan/objects/aliases.h"
 #include "capture/vulkan/objects/lifetime.h"
 #include "capture/vulkan/objects/resource.h"
 
@@ -30,7 +31,7 @@ void buffer_create(const LayerCall *call)
     objects_lock();
     LayerResource *buffer = lifetime_track(call, sizeof *buffer);
     if (buffer) {
-        resource_init(buffer, true);
+        resource_init(buffer, true, info.sharingMode);
         buffer->size = info.size;
     }
     objects_unlock();
@@ -49,7 +50,9 @@ void buffer_create_view(const LayerCall *call)
 
 static void bind_one(LayerDevice *device, VkBuffer handle, VkDeviceMemory memory, VkDeviceSize offset)
 {
-    resource_bind(objects_find(device, CLASS_VkBuffer, HANDLE(handle)), memory, offset);
+    LayerResource *buffer = objects_find(device, CLASS_VkBuffer, HANDLE(handle));
+    resource_bind(buffer, memory, offset);
+    aliases_note_bind(buffer);
 }
 
 void buffer_bind(const LayerCall *call)

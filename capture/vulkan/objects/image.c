@@ -2,13 +2,83 @@
 
 #include "capture/core/session.h"
 #include "capture/vulkan/base/chain.h"
+#include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/lifetime.h"
+#include "capture/vulkan/objects/queues.h"
 #include "common/model/vulkan_formats.h"
 
-VkImageLayout *image_layout(LayerImage *image, VkImageAspectFlags aspect, uint32_t level, uint32_t layer)
+Subresource *image_subresource(LayerImage *image, VkImageAspectFlags aspect, uint32_t level, uint32_t layer)
 {
-    size_t plane = aspect == VK_IMAGE_ASPECT_STENCIL_BIT;
-    return &image->layouts[(plane * image->info.mipLevels + level) * image->info.arrayLayers + layer];
+    size_t plane = aspect == VK_IMAGE_ASPECT_STENCIL_BIT && image->aspects != VK_IMAGE_ASPECT_STENCIL_BIT;
+    return &image->subresources[(plane * image->info.mipLevels + level) * image->info.arrayLayers + layer];
+}
+
+static void begin_aspect(SubresourceCursor *cursor)
+{
+    VkImageAspectFlags left = cursor->range.aspectMask;
+    cursor->aspect = left & -left;
+    cursor->range.aspectMask &= left - 1;
+    cursor->level = cursor->range.baseMipLevel;
+    cursor->layer = cursor->range.baseArrayLayer;
+    cursor->state = left ? image_subresource(cursor->image, cursor->aspect, cursor->level, cursor->layer) : NULL;
+}
+
+static uint32_t count_within(uint32_t first, uint32_t count, uint32_t total)
+{
+    return first >= total ? 0 : count < total - first ? count : total - first;
+}
+
+SubresourceCursor image_first_subresource(LayerImage *image, VkImageSubresourceRange range)
+{
+    /* The layers of a view of a 3D image are slices, which share one layout. */
+    if (image->info.imageType == VK_IMAGE_TYPE_3D)
+        range.baseArrayLayer = 0;
+    range.levelCount = count_within(range.baseMipLevel, range.levelCount, image->info.mipLevels);
+    range.layerCount = count_within(range.baseArrayLayer, range.layerCount, image->info.arrayLayers);
+    /* A colour image's planes share a layout. */
+    range.aspectMask = image->aspects & (range.aspectMask | VK_IMAGE_ASPECT_COLOR_BIT);
+    if (!range.levelCount || !range.layerCount)
+        range.aspectMask = 0;
+    SubresourceCursor cursor = {.image = image, .range = range};
+    begin_aspect(&cursor);
+    return cursor;
+}
+
+void image_next_subresource(SubresourceCursor *cursor)
+{
+    const VkImageSubresourceRange *range = &cursor->range;
+    if (++cursor->layer == range->baseArrayLayer + range->layerCount) {
+        cursor->layer = range->baseArrayLayer;
+        cursor->level++;
+    }
+    if (cursor->level == range->baseMipLevel + range->levelCount)
+        begin_aspect(cursor);
+    else
+        cursor->state = image_subresource(cursor->image, cursor->aspect, cursor->level, cursor->layer);
+}
+
+VkImageSubresourceRange image_barrier_range(LayerImage *image, const SubresourceCursor *cursor)
+{
+    VkImageSubresourceRange range = {cursor->aspect, cursor->level, 1, cursor->layer, 1};
+    VkImageAspectFlags other = image->aspects & ~range.aspectMask;
+    const Subresource *partner = other ? image_subresource(image, other, cursor->level, cursor->layer) : NULL;
+    if (partner && partner->layout == cursor->state->layout && partner->family == cursor->state->family)
+        range.aspectMask = cursor->aspect == VK_IMAGE_ASPECT_DEPTH_BIT ? image->aspects : 0;
+    return range;
+}
+
+bool image_may_hold_unseen_texels(const LayerImage *image)
+{
+    const LayerResource *resource = &image->resource;
+    return image->life == IMAGE_UNUSED && !image->overlapped && !resource->in_frame.layouts_recorded &&
+           !resource->linear && !resource->presentable && !frame_has_made(&resource->object);
+}
+
+void image_assume_layout(LayerImage *image, VkImageSubresourceRange range, VkImageLayout layout)
+{
+    image->life = IMAGE_LIVE;
+    EACH_SUBRESOURCE (it, image, range)
+        *it.state = (Subresource){layout, image->resource.object.device->submitter->family, true};
 }
 
 static uint32_t halved(uint32_t size, uint32_t times)
@@ -28,37 +98,47 @@ VkImageUsageFlags image_usage_for_hud(VkImageUsageFlags usage)
     return is_target && session_hud_wanted() ? VK_IMAGE_USAGE_TRANSFER_DST_BIT : 0;
 }
 
-VkImageUsageFlags image_usage_with_transfer(VkImageUsageFlags usage)
+static bool has_lazy_memory(const LayerDevice *device)
 {
-    return usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT
-               ? usage
-               : usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | image_usage_for_hud(usage);
+    for (uint32_t type = 0; type < device->memory.memoryTypeCount; type++)
+        if (device->memory.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT)
+            return true;
+    return false;
 }
 
-static VkImageCreateInfo image_info_with_transfer(Arena *arena, const VkImageCreateInfo *given)
+VkImageUsageFlags image_usage_with_transfer(const LayerDevice *device, VkImageUsageFlags usage)
+{
+    const VkImageUsageFlags transient = VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT;
+    if (usage & transient && has_lazy_memory(device))
+        return usage;
+    return (usage & ~transient) | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | image_usage_for_hud(usage);
+}
+
+static VkImageCreateInfo image_info_with_transfer(const LayerDevice *device, Arena *arena,
+                                                  const VkImageCreateInfo *given)
 {
     VkImageCreateInfo info = *given;
-    info.usage = image_usage_with_transfer(info.usage);
+    info.usage = image_usage_with_transfer(device, info.usage);
     VkImageStencilUsageCreateInfo *stencil =
         chain_edit(arena, &info.pNext, VK_STRUCTURE_TYPE_IMAGE_STENCIL_USAGE_CREATE_INFO);
     if (stencil)
-        stencil->stencilUsage = image_usage_with_transfer(stencil->stencilUsage);
+        stencil->stencilUsage = image_usage_with_transfer(device, stencil->stencilUsage);
     return info;
 }
 
 LayerImage *image_add(LayerDevice *device, VkImage handle, const VkImageCreateInfo *info)
 {
-    size_t count = (size_t)2 * info->mipLevels * info->arrayLayers;
-    LayerImage *image =
-        objects_add(device, CLASS_VkImage, HANDLE(handle), sizeof *image + count * sizeof *image->layouts);
+    LayerImage shape = {.info = *info, .aspects = vulkan_format(info->format)->aspects};
+    size_t count = image_subresource_count(&shape);
+    LayerImage *image = objects_add(device, CLASS_VkImage, HANDLE(handle), sizeof *image + count * sizeof(Subresource));
     if (!image)
         return NULL;
-    resource_init(&image->resource, info->tiling == VK_IMAGE_TILING_LINEAR);
+    resource_init(&image->resource, info->tiling == VK_IMAGE_TILING_LINEAR, info->sharingMode);
     image->info = *info;
     image->info.pNext = image->info.pQueueFamilyIndices = NULL;
-    image->aspects = vulkan_format(info->format)->aspects;
+    image->aspects = shape.aspects;
     for (size_t i = 0; i < count; i++)
-        image->layouts[i] = info->initialLayout;
+        image->subresources[i].layout = info->initialLayout;
     return image;
 }
 
@@ -66,14 +146,15 @@ void image_create(const LayerCall *call)
 {
     vkCreateImage_args *args = call->args, changed = *args;
     Arena arena = {0};
-    VkImageCreateInfo info = image_info_with_transfer(&arena, args->pCreateInfo);
+    VkImageCreateInfo info = image_info_with_transfer(call->device, &arena, args->pCreateInfo);
     changed.pCreateInfo = &info;
     dispatch_forward(call, &changed);
     args->result = changed.result;
     objects_lock();
-    if (args->result == VK_SUCCESS)
-        lifetime_describe((LayerObject *)image_add(call->device, *args->pImage, &info), call->command, args,
-                          PHASE_FRAME);
+    LayerImage *image = args->result == VK_SUCCESS ? image_add(call->device, *args->pImage, &info) : NULL;
+    if (image)
+        image->transient = args->pCreateInfo->usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT;
+    lifetime_describe((LayerObject *)image, call->command, args, PHASE_FRAME);
     objects_unlock();
     arena_finish(&arena);
 }
@@ -89,7 +170,7 @@ void image_create_view(const LayerCall *call)
     LayerImage *image = objects_find(call->device, CLASS_VkImage, HANDLE(info.image));
     objects_unlock();
     if (usage && image)
-        usage->usage |= image_usage_with_transfer(usage->usage) & image->info.usage;
+        usage->usage = image_usage_with_transfer(call->device, usage->usage) & image->info.usage;
     changed.pCreateInfo = &info;
     dispatch_forward(call, &changed);
     args->result = changed.result;
@@ -103,42 +184,13 @@ void image_create_view(const LayerCall *call)
     objects_unlock();
 }
 
-static void bind_one(LayerDevice *device, VkImage handle, VkDeviceMemory memory, VkDeviceSize offset)
-{
-    LayerImage *image = objects_find(device, CLASS_VkImage, HANDLE(handle));
-    if (image && memory && !(image->info.flags & VK_IMAGE_CREATE_DISJOINT_BIT)) {
-        VkMemoryRequirements needs;
-        NEXT(device, vkGetImageMemoryRequirements)(device->handle, handle, &needs);
-        image->resource.size = needs.size;
-    }
-    resource_bind((LayerResource *)image, memory, offset);
-}
-
-void image_bind(const LayerCall *call)
-{
-    dispatch_forward(call, call->args);
-    objects_lock();
-    if (call->command == CMD_vkBindImageMemory) {
-        const vkBindImageMemory_args *args = call->args;
-        if (args->result == VK_SUCCESS)
-            bind_one(call->device, args->image, args->memory, args->memoryOffset);
-    } else {
-        const vkBindImageMemory2_args *args = call->args;
-        for (uint32_t i = 0; args->result == VK_SUCCESS && i < args->bindInfoCount; i++) {
-            const VkBindImageMemoryInfo *info = &args->pBindInfos[i];
-            bind_one(call->device, info->image, info->memory, info->memoryOffset);
-        }
-    }
-    objects_unlock();
-}
-
 void image_get_requirements(const LayerCall *call)
 {
     /* The arguments of the sparse form begin alike. */
     vkGetDeviceImageMemoryRequirements_args *args = call->args;
     Arena arena = {0};
     VkDeviceImageMemoryRequirements question = *args->pInfo;
-    VkImageCreateInfo info = image_info_with_transfer(&arena, question.pCreateInfo);
+    VkImageCreateInfo info = image_info_with_transfer(call->device, &arena, question.pCreateInfo);
     const VkDeviceImageMemoryRequirements *given = args->pInfo;
     question.pCreateInfo = &info;
     args->pInfo = &question;
@@ -153,7 +205,7 @@ void image_get_planned_layout(const LayerCall *call)
     vkGetDeviceImageSubresourceLayoutKHR_args changed = *(vkGetDeviceImageSubresourceLayoutKHR_args *)call->args;
     Arena arena = {0};
     VkDeviceImageSubresourceInfoKHR question = *changed.pInfo;
-    VkImageCreateInfo info = image_info_with_transfer(&arena, question.pCreateInfo);
+    VkImageCreateInfo info = image_info_with_transfer(call->device, &arena, question.pCreateInfo);
     question.pCreateInfo = &info;
     changed.pInfo = &question;
     dispatch_forward(call, &changed);

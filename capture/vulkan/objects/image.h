@@ -3,17 +3,58 @@
 
 #include "capture/vulkan/objects/resource.h"
 
+/* One level of one layer, as of the last submission that can run. Stencil has its own; all other aspects share one. */
+typedef struct Subresource {
+    VkImageLayout layout;
+    uint32_t family; /* that owns it or is to acquire it; VK_QUEUE_FAMILY_IGNORED if none can read it */
+    bool written;    /* by a copy, clear or pass that stores, since it was last discarded */
+} Subresource;
+
+/* aliases.h */
+typedef enum ImageLife { IMAGE_UNUSED, IMAGE_LIVE, IMAGE_DEAD } ImageLife;
+
 typedef struct LayerImage {
     LayerResource resource;
-    VkImageCreateInfo info; /* without its pointers */
+    VkImageCreateInfo info; /* as the driver has it, without its pointers */
     VkImageAspectFlags aspects;
-    VkImageLayout layouts[]; /* as of the last submission */
+    ImageLife life;
+    bool transient;    /* as the program made it */
+    bool overlapped;   /* by another resource, now or earlier */
+    bool under_buffer; /* it is optimally tiled, and that resource is a buffer */
+    Subresource subresources[];
 } LayerImage;
 
 static inline bool image_layout_holds_texels(VkImageLayout layout)
 {
     return layout != VK_IMAGE_LAYOUT_UNDEFINED && layout != VK_IMAGE_LAYOUT_PREINITIALIZED;
 }
+
+static inline bool image_is_readable(const Subresource *subresource)
+{
+    return image_layout_holds_texels(subresource->layout) && subresource->family != VK_QUEUE_FAMILY_IGNORED;
+}
+
+static inline size_t image_subresource_count(const LayerImage *image)
+{
+    bool both = image->aspects == (VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT);
+    return (size_t)(both ? 2 : 1) * image->info.mipLevels * image->info.arrayLayers;
+}
+
+static inline VkImageSubresourceRange image_whole_range(const LayerImage *image)
+{
+    return (VkImageSubresourceRange){image->aspects, 0, image->info.mipLevels, 0, image->info.arrayLayers};
+}
+
+typedef struct SubresourceCursor {
+    LayerImage *image;
+    VkImageSubresourceRange range; /* within the image, and with the aspects that are still to come */
+    VkImageAspectFlagBits aspect;
+    uint32_t level, layer;
+    Subresource *state; /* null after the last */
+} SubresourceCursor;
+
+#define EACH_SUBRESOURCE(it, image, range)                                                                             \
+    for (SubresourceCursor it = image_first_subresource(image, range); it.state; image_next_subresource(&it))
 
 /* Null for a buffer. */
 static inline LayerImage *image_of_resource(LayerResource *resource)
@@ -23,17 +64,26 @@ static inline LayerImage *image_of_resource(LayerResource *resource)
 
 /* Tracks an image, with no record of the call that made it. Null as for objects_add(). */
 LayerImage *image_add(LayerDevice *device, VkImage handle, const VkImageCreateInfo *info);
-/* Where a subresource's layout is kept. Stencil has one of its own; every other aspect shares one. */
-VkImageLayout *image_layout(LayerImage *image, VkImageAspectFlags aspect, uint32_t level, uint32_t layer);
+Subresource *image_subresource(LayerImage *image, VkImageAspectFlags aspect, uint32_t level, uint32_t layer);
+SubresourceCursor image_first_subresource(LayerImage *image, VkImageSubresourceRange range);
+void image_next_subresource(SubresourceCursor *cursor);
+/* What a barrier names for this subresource. Depth and stencil go together unless the program has parted them, and the
+ * stencil's range then has no aspects. */
+VkImageSubresourceRange image_barrier_range(LayerImage *image, const SubresourceCursor *cursor);
+/* In a capture: no command that the layer follows has touched this older image, but a shader or another API may have.
+ */
+bool image_may_hold_unseen_texels(const LayerImage *image);
+/* Takes the range to be in this layout, and to belong to the family of the latest submission. */
+void image_assume_layout(LayerImage *image, VkImageSubresourceRange range, VkImageLayout layout);
 VkExtent3D image_extent(const LayerImage *image, uint32_t level);
 
 /* These two need no lock. */
 /* The usage that the HUD adds to a colour target; 0 with no HUD. */
 VkImageUsageFlags image_usage_for_hud(VkImageUsageFlags usage);
 /* The usage that the driver is given. Every colour target gains the HUD's, since an imageless framebuffer does not say
- * whether it is for a swapchain's image. */
-VkImageUsageFlags image_usage_with_transfer(VkImageUsageFlags usage);
+ * whether it is for a swapchain's image. A transient attachment stays one only where memory can be lazily allocated. */
+VkImageUsageFlags image_usage_with_transfer(const LayerDevice *device, VkImageUsageFlags usage);
 
-Handler image_create, image_create_view, image_bind;
+Handler image_create, image_create_view;
 /* Questions about an image that is yet to be made, which get the same usage as it will. */
 Handler image_get_requirements, image_get_planned_layout;

@@ -74,6 +74,18 @@ Extent measure_framebuffer_views(const Site *site)
     return only_if(!(((const VkFramebufferCreateInfo *)site->holder)->flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT));
 }
 
+Extent measure_framebuffer_images(const Site *site)
+{
+    const VkFramebufferCreateInfo *info = HOLDER(site, VkFramebufferCreateInfo);
+    return only_if(!info || info->flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT);
+}
+
+Extent measure_without_pass(const Site *site)
+{
+    const VkGraphicsPipelineCreateInfo *info = HOLDER(site, VkGraphicsPipelineCreateInfo);
+    return only_if(!info || !info->renderPass);
+}
+
 enum {
     PART_INPUT = VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT,
     PART_VERTEX = VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT,

@@ -75,6 +75,7 @@ void memory_allocate(const LayerCall *call)
     if (memory) {
         memory->object.finish = finish_memory;
         memory->properties = call->device->memory.memoryTypes[info->memoryTypeIndex].propertyFlags;
+        memory->size = info->allocationSize;
         memory->imported = host && host->handleType ? host->pHostPointer : NULL;
         memory->ever_mapped = memory->imported != NULL;
         memory->shared = (file && file->handleType) || (export && export->handleTypes);

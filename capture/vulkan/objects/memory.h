@@ -8,9 +8,11 @@ typedef struct LayerResource LayerResource;
 typedef struct LayerMemory {
     LayerObject object;
     VkMemoryPropertyFlags properties;
+    VkDeviceSize size;
     uint8_t *mapped;   /* all of it, whatever range the program asked for */
     uint8_t *imported; /* the program's own memory, which it can write with no map */
     bool ever_mapped;
+    bool has_images;      /* or has had */
     bool shared;          /* with another process or API */
     uint64_t unmapped_at; /* by the objects' clock */
     LayerResource *resources;

@@ -37,7 +37,10 @@ static void note_reference(LayerPass *pass, uint32_t subpass, uint32_t index, Vk
         for (uint32_t i = 0; i < (info)->attachmentCount; i++) {                                                       \
             __auto_type it = &(info)->pAttachments[i];                                                                 \
             (pass)->attachments[i] =                                                                                   \
-                (LayerAttachment){it->finalLayout, it->finalLayout, it->loadOp, it->stencilLoadOp, false, false};      \
+                (LayerAttachment){.main = {it->initialLayout, it->finalLayout, it->storeOp},                           \
+                                  .stencil = {it->initialLayout, it->finalLayout, it->stencilStoreOp},                 \
+                                  .load = it->loadOp,                                                                  \
+                                  .stencil_load = it->stencilLoadOp};                                                  \
         }                                                                                                              \
         for (uint32_t i = 0; i < (info)->subpassCount; i++) {                                                          \
             __auto_type it = &(info)->pSubpasses[i];                                                                   \
@@ -71,7 +74,8 @@ static void track_second_form(const LayerCall *call)
         const VkAttachmentDescriptionStencilLayout *stencil =
             chain_find(info->pAttachments[i].pNext, VK_STRUCTURE_TYPE_ATTACHMENT_DESCRIPTION_STENCIL_LAYOUT);
         if (stencil)
-            pass->attachments[i].final_stencil_layout = stencil->stencilFinalLayout;
+            pass->attachments[i].stencil = (AttachmentAspect){
+                stencil->stencilInitialLayout, stencil->stencilFinalLayout, info->pAttachments[i].stencilStoreOp};
     }
 }
 
@@ -87,7 +91,7 @@ void passes_create(const LayerCall *call)
 }
 
 /* An imageless framebuffer names its images' usage, to which the layer has added. */
-static void add_transfer_usage(Arena *arena, VkFramebufferCreateInfo *info)
+static void add_transfer_usage(const LayerDevice *device, Arena *arena, VkFramebufferCreateInfo *info)
 {
     VkFramebufferAttachmentsCreateInfo *images =
         chain_edit(arena, &info->pNext, VK_STRUCTURE_TYPE_FRAMEBUFFER_ATTACHMENTS_CREATE_INFO);
@@ -97,7 +101,7 @@ static void add_transfer_usage(Arena *arena, VkFramebufferCreateInfo *info)
         return;
     for (uint32_t i = 0; i < images->attachmentImageInfoCount; i++) {
         copies[i] = images->pAttachmentImageInfos[i];
-        copies[i].usage = image_usage_with_transfer(copies[i].usage);
+        copies[i].usage = image_usage_with_transfer(device, copies[i].usage);
     }
     images->pAttachmentImageInfos = copies;
 }
@@ -107,7 +111,8 @@ void passes_create_framebuffer(const LayerCall *call)
     vkCreateFramebuffer_args *args = call->args, changed = *args;
     Arena arena = {0};
     VkFramebufferCreateInfo info = *args->pCreateInfo;
-    add_transfer_usage(&arena, &info);
+    if (info.flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT)
+        add_transfer_usage(call->device, &arena, &info);
     changed.pCreateInfo = &info;
     dispatch_forward(call, &changed);
     args->result = changed.result;

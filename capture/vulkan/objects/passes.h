@@ -3,8 +3,13 @@
 
 #include "capture/vulkan/objects/resource.h"
 
+typedef struct AttachmentAspect {
+    VkImageLayout initial_layout, final_layout;
+    VkAttachmentStoreOp store;
+} AttachmentAspect;
+
 typedef struct LayerAttachment {
-    VkImageLayout final_layout, final_stencil_layout;
+    AttachmentAspect main, stencil;
     VkAttachmentLoadOp load, stencil_load;
     bool used;     /* by a subpass, other than to resolve into */
     bool resolved; /* into */

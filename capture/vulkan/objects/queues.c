@@ -3,8 +3,12 @@
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/lifetime.h"
 
-static void add_queue(LayerDevice *device, const VkDeviceQueueCreateInfo *info, uint32_t index, VkQueueFlags abilities,
-                      VkQueueFlags *best)
+static void finish_queue(LayerObject *object)
+{
+    record_writer_finish(&((LayerQueue *)object)->held);
+}
+
+static void add_queue(LayerDevice *device, const VkDeviceQueueCreateInfo *info, uint32_t index, VkQueueFlags abilities)
 {
     VkQueue handle = VK_NULL_HANDLE;
     VkDeviceQueueInfo2 wanted = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_INFO_2, NULL, info->flags, info->queueFamilyIndex,
@@ -21,24 +25,31 @@ static void add_queue(LayerDevice *device, const VkDeviceQueueCreateInfo *info, 
     pthread_mutex_init(&queue->lock, NULL);
     queue->family = info->queueFamilyIndex;
     lifetime_describe(&queue->object, CMD_get_queue, &(get_queue_args){device->handle, handle}, PHASE_CREATE);
-    abilities &= VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
-    if (!device->queue || abilities > *best) {
-        device->queue = queue;
-        *best = abilities;
-    }
+    queue->object.finish = finish_queue;
+    queue->abilities = abilities & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT);
+    device->has_several_families |= device->queue && device->queue->family != queue->family;
+    if (!device->queue || queue->abilities > device->queue->abilities)
+        device->queue = device->submitter = queue;
 }
 
 void queues_add(LayerDevice *device, const VkDeviceCreateInfo *info)
 {
-    VkQueueFamilyProperties families[64];
+    VkQueueFamilyProperties families[MOST_FAMILIES];
     uint32_t count = COUNT_OF(families);
     NEXT(device->instance, vkGetPhysicalDeviceQueueFamilyProperties)(device->physical, &count, families);
-    VkQueueFlags best = 0;
     for (uint32_t i = 0; i < info->queueCreateInfoCount; i++) {
         const VkDeviceQueueCreateInfo *queues = &info->pQueueCreateInfos[i];
         for (uint32_t index = 0; index < queues->queueCount && queues->queueFamilyIndex < count; index++)
-            add_queue(device, queues, index, families[queues->queueFamilyIndex].queueFlags, &best);
+            add_queue(device, queues, index, families[queues->queueFamilyIndex].queueFlags);
     }
+}
+
+LayerQueue *queues_of_family(const LayerDevice *device, uint32_t family)
+{
+    LayerQueue *queue = device->queue;
+    for (size_t cursor = 0; queue && queue->family != family;)
+        queue = objects_next(device, CLASS_VkQueue, &cursor);
+    return queue;
 }
 
 void queues_forward_unlocked(const LayerCall *call, VkQueue handle, void *args)
@@ -50,6 +61,16 @@ void queues_forward_unlocked(const LayerCall *call, VkQueue handle, void *args)
     dispatch_forward(call, args);
     if (queue)
         pthread_mutex_unlock(&queue->lock);
+}
+
+void queues_forward(const LayerCall *call)
+{
+    if (COMMAND(call->command)->arguments.fields[0].type != &vulkan_api.types[TYPE_VkQueue]) {
+        dispatch_forward(call, call->args);
+        return;
+    }
+    objects_lock();
+    queues_forward_unlocked(call, *(const VkQueue *)call->args, call->args);
 }
 
 static void for_each_queue(LayerDevice *device, int (*action)(pthread_mutex_t *lock))

@@ -12,14 +12,21 @@ static void record_address(const LayerResource *buffer, Phase phase)
 
 void resource_record_placement(LayerObject *object, Phase phase)
 {
-    const LayerResource *resource = (LayerResource *)object;
+    LayerResource *resource = (LayerResource *)object;
     const LayerMemory *memory = resource->memory;
     if (!frame_is_open() || !resource_is_usable(resource))
         return;
     CallTag tag = frame_tag(object, PHASE_CREATE);
     tag.phase = phase;
-    note_placement_args args = {memory ? memory->object.id : 0, resource->offset, resource->size,
-                                memory && memory->ever_mapped && resource->linear};
+    note_placement_args args = {memory ? memory->object.id : object->id,
+                                resource->offset,
+                                resource->size,
+                                memory && memory->ever_mapped && resource->linear,
+                                memory ? memory->properties : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT,
+                                resource->presentable};
+    /* A swapchain's image, which is the oldest of its twins, stands for its memory. */
+    EACH_TWIN (twin, resource)
+        args.memory = !memory && twin->object.id < args.memory ? twin->object.id : args.memory;
     frame_record_ids(tag, CMD_note_placement, &args);
     if (resource->address)
         record_address(resource, phase);
@@ -39,12 +46,20 @@ void resource_forget_frame(LayerResource *resource)
 
 static void finish_resource(LayerObject *object)
 {
-    resource_forget_frame((LayerResource *)object);
-    memory_detach((LayerResource *)object);
+    LayerResource *resource = (LayerResource *)object, *before = resource;
+    resource_forget_frame(resource);
+    memory_detach(resource);
+    ownership_finish(&resource->ownership);
+    while (before->twin != resource)
+        before = before->twin;
+    before->twin = resource->twin;
+    resource->twin = resource;
 }
 
-void resource_init(LayerResource *resource, bool linear)
+void resource_init(LayerResource *resource, bool linear, VkSharingMode sharing)
 {
+    resource->twin = resource;
+    resource->ownership.concurrent = sharing == VK_SHARING_MODE_CONCURRENT;
     resource->linear = linear;
     resource->object.snapshot = snapshot_resource;
     resource->object.finish = finish_resource;

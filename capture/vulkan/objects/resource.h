@@ -2,6 +2,7 @@
 #pragma once
 
 #include "capture/vulkan/objects/memory.h"
+#include "capture/vulkan/objects/ownership.h"
 #include "common/wire/spool.h"
 
 /* How a command uses a resource. With none of these, it only changes an image's layout. */
@@ -25,7 +26,7 @@ typedef struct ResourceInFrame {
     bool shadow_stale;        /* the shadow lacks what the device wrote */
     bool result_recorded;     /* what it holds after the frame is recorded */
     bool layouts_recorded;    /* an image's first layouts are recorded */
-    bool blank;               /* those layouts say that the image holds nothing */
+    bool had_layouts;         /* those layouts say that the image holds something */
     bool transitioned;        /* the frame has changed those layouts */
     bool shadow_whole;        /* if not, the shadow holds only the ranges of `known` */
     uint64_t compared;        /* the last submission for which it was compared with its shadow */
@@ -41,9 +42,14 @@ struct LayerResource {
     LayerResource *previous, *next; /* in the same memory */
     bool linear;                    /* the host knows where its bytes lie */
     bool presentable;
+    LayerResource *twin; /* the next in a ring of those that aliases.h makes one; mostly itself */
+    Ownership ownership;
     VkDeviceAddress address;
     ResourceInFrame in_frame;
 };
+
+/* The resource itself, and then its twins. */
+#define EACH_TWIN(it, resource) for (LayerResource *it = (resource); it; it = it->twin == (resource) ? NULL : it->twin)
 
 /* A view of a buffer or an image. */
 typedef struct LayerView {
@@ -58,7 +64,7 @@ static inline bool resource_is_usable(const LayerResource *resource)
 }
 
 /* For a resource that has just been added to the objects. */
-void resource_init(LayerResource *resource, bool linear);
+void resource_init(LayerResource *resource, bool linear, VkSharingMode sharing);
 /* The program has bound it to this memory. The resource may be null. */
 void resource_bind(LayerResource *resource, VkDeviceMemory memory, VkDeviceSize offset);
 /* The program has asked for a buffer's address. */

@@ -4,7 +4,7 @@
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/lifetime.h"
 
-static uint64_t value_of(const LayerSemaphore *semaphore)
+uint64_t sync_value(const LayerSemaphore *semaphore)
 {
     LayerDevice *device = semaphore->object.device;
     uint64_t value = 0;
@@ -32,7 +32,7 @@ bool sync_is_stalled(LayerDevice *device)
 {
     size_t cursor = 0;
     for (LayerSemaphore *semaphore; (semaphore = objects_next(device, CLASS_VkSemaphore, &cursor));) {
-        if (semaphore->awaited > semaphore->promised && semaphore->awaited > value_of(semaphore))
+        if (semaphore->awaited > semaphore->promised && semaphore->awaited > sync_value(semaphore))
             return true;
     }
     return sync_awaits_event(device);
@@ -64,7 +64,7 @@ static void snapshot_semaphore(LayerObject *object)
     CallTag tag = frame_tag(object, PHASE_STATE);
     VkSemaphore handle = (VkSemaphore)object->handle;
     if (semaphore->timeline) {
-        VkSemaphoreSignalInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, NULL, handle, value_of(semaphore)};
+        VkSemaphoreSignalInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, NULL, handle, sync_value(semaphore)};
         frame_record(device, tag, CMD_vkSignalSemaphore, &(vkSignalSemaphore_args){.device = device->handle, &info});
     } else if (semaphore->signalled) {
         frame_record(device, tag, CMD_signal_semaphore, &(signal_semaphore_args){device->handle, handle});

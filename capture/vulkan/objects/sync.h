@@ -10,6 +10,7 @@ typedef struct LayerSemaphore {
     bool signalled;             /* binary: a signal has been submitted, and no wait for it */
     bool from_acquire;          /* and the presentation engine gives it */
     uint64_t promised, awaited; /* timeline: the highest values that were submitted */
+    uint64_t scheduled;         /* and the highest that it is known to reach with no further signal (order.h) */
 } LayerSemaphore;
 
 typedef struct LayerEvent {
@@ -23,6 +24,8 @@ bool sync_is_stalled(LayerDevice *device);
 /* The same, for events alone. */
 bool sync_awaits_event(const LayerDevice *device);
 
+/* A timeline's value, as the driver has it. */
+uint64_t sync_value(const LayerSemaphore *semaphore);
 /* A wait or a signal has been submitted. `value` is ignored for a binary semaphore. The handle may be null. */
 void sync_note_wait(LayerDevice *device, VkSemaphore handle, uint64_t value);
 LayerSemaphore *sync_note_signal(LayerDevice *device, VkSemaphore handle, uint64_t value);

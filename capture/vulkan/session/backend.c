@@ -1,5 +1,6 @@
 #include "capture/vulkan/session/backend.h"
 
+#include "capture/vulkan/commands/order.h"
 #include "capture/vulkan/commands/recording.h"
 #include "capture/vulkan/contents/contents.h"
 #include "capture/vulkan/contents/outcome.h"
@@ -26,6 +27,7 @@ static void begin(void)
     objects_lock();
     size_t cursor = 0;
     for (LayerDevice *device; (device = dispatch_next_device(&cursor));) {
+        order_advance(device);
         device->busy = true;
         if (!transfer_wait_idle(device))
             spool_abandon("the work that was submitted before the frame did not finish; try another frame");

@@ -3,9 +3,9 @@
 #include "capture/vulkan/base/chain.h"
 #include "capture/vulkan/base/payload.h"
 #include "capture/vulkan/commands/events.h"
+#include "capture/vulkan/commands/order.h"
 #include "capture/vulkan/commands/recording.h"
 #include "capture/vulkan/commands/transcript.h"
-#include "capture/vulkan/commands/transitions.h"
 #include "capture/vulkan/contents/contents.h"
 #include "capture/vulkan/contents/reach.h"
 #include "capture/vulkan/contents/transfer.h"
@@ -90,7 +90,7 @@ static void note_events(LayerSubmission *submission, LayerRecording *recording)
 static void note_commands(LayerSubmission *submission, LayerRecording *recording)
 {
     (void)submission;
-    transitions_apply(recording);
+    order_commands(recording);
     hud_count_draws(recording->draws);
 }
 
@@ -147,15 +147,16 @@ static void capture(LayerSubmission *submission, LayerQueue *queue)
     submission->number = objects_tick();
     submission->family = queue->family;
     contents_next_submission();
-    visit(submission, (SubmitVisitor){.commands = reach_commands});
-    reach_addressed(device);
     visit(submission, (SubmitVisitor){sync_note_wait, note_events, note_signal});
+    /* Work that is submitted later may run first, and read what this submission replaces. */
     if (!device->busy && sync_is_stalled(device))
         contents_save_all(device);
+    visit(submission, (SubmitVisitor){.commands = reach_commands});
+    reach_addressed(device);
 
     visit(submission, (SubmitVisitor){.commands = record_commands});
     record_submit(submission);
-    visit(submission, (SubmitVisitor){.commands = note_commands});
+    visit(submission, (SubmitVisitor){order_wait, note_commands, order_signal});
 
     pthread_mutex_lock(&queue->lock);
     dispatch_forward(submission->call, submission->call->args);
@@ -172,14 +173,17 @@ void submit_commands(const LayerCall *call)
     session_closes_capture(&vulkan_backend, BOUNDARY_SUBMIT, 0);
     objects_lock();
     LayerQueue *queue = objects_find(call->device, CLASS_VkQueue, HANDLE(args->queue));
-    if (queue)
+    if (queue) {
         queue->used = true;
+        call->device->submitter = queue;
+    }
     if (queue && frame_is_open()) {
         capture(&submission, queue);
         objects_unlock();
     } else {
         visit(&submission, (SubmitVisitor){sync_note_wait, note_events, note_signal});
-        visit(&submission, (SubmitVisitor){.commands = note_commands});
+        if (queue)
+            visit(&submission, (SubmitVisitor){order_wait, note_commands, order_signal});
         queues_forward_unlocked(call, args->queue, call->args);
     }
     session_boundary_passed(&vulkan_backend, BOUNDARY_SUBMIT, 0);
@@ -202,6 +206,7 @@ void submit_host_signal(const LayerCall *call)
         sync_note_signal(device, info->semaphore, info->value);
     }
     dispatch_forward(call, call->args);
+    order_advance(device);
     /* What the released work writes must not be taken for the writing of the host. */
     if (releases && transfer_wait_idle(device))
         contents_renew_shadows(device);

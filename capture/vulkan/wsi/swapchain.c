@@ -4,6 +4,7 @@
 #include "capture/vulkan/contents/contents.h"
 #include "capture/vulkan/contents/readback.h"
 #include "capture/vulkan/contents/transfer.h"
+#include "capture/vulkan/objects/aliases.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/image.h"
 #include "capture/vulkan/objects/lifetime.h"
@@ -36,8 +37,12 @@ static void finish_swapchain(LayerObject *object)
 {
     const LayerSwapchain *swapchain = (LayerSwapchain *)object;
     swapchain_hud_destroy(swapchain->hud);
-    for (uint32_t i = 0; i < swapchain->count; i++)
-        objects_remove(objects_find(object->device, CLASS_VkImage, HANDLE(swapchain->images[i])));
+    for (uint32_t i = 0; i < swapchain->count; i++) {
+        LayerResource *image = objects_find(object->device, CLASS_VkImage, HANDLE(swapchain->images[i]));
+        EACH_TWIN (twin, image)
+            twin->presentable = false;
+        objects_remove((LayerObject *)image);
+    }
 }
 
 static void add_image(LayerDevice *device, VkImage handle, const VkSwapchainCreateInfoKHR *given)
@@ -57,6 +62,7 @@ static void add_image(LayerDevice *device, VkImage handle, const VkSwapchainCrea
         .arrayLayers = given->imageArrayLayers,
         .samples = VK_SAMPLE_COUNT_1_BIT,
         .usage = given->imageUsage,
+        .sharingMode = given->imageSharingMode,
     };
     LayerImage *image = image_add(device, handle, &info);
     if (!image)
@@ -114,6 +120,30 @@ static VkImage image_of(const LayerDevice *device, VkSwapchainKHR handle, uint32
 {
     const LayerSwapchain *swapchain = objects_find(device, CLASS_VkSwapchainKHR, HANDLE(handle));
     return swapchain && index < swapchain->count ? swapchain->images[index] : VK_NULL_HANDLE;
+}
+
+void swapchain_bind_images(const LayerCall *call)
+{
+    LayerDevice *device = call->device;
+    const vkBindImageMemory2_args *args = call->args;
+    aliases_bind_images(call);
+    for (uint32_t i = 0; args->result == VK_SUCCESS && i < args->bindInfoCount; i++) {
+        const VkBindImageMemorySwapchainInfoKHR *place =
+            chain_find(args->pBindInfos[i].pNext, VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_SWAPCHAIN_INFO_KHR);
+        if (!place)
+            continue;
+        objects_lock();
+        LayerImage *image = objects_find(device, CLASS_VkImage, HANDLE(args->pBindInfos[i].image));
+        LayerImage *own =
+            objects_find(device, CLASS_VkImage, HANDLE(image_of(device, place->swapchain, place->imageIndex)));
+        if (image && own) {
+            image->resource.presentable = true;
+            aliases_join(image, own);
+            LayerObject *object = &image->resource.object;
+            resource_record_placement(object, frame_has_made(object) ? PHASE_FRAME : PHASE_CREATE);
+        }
+        objects_unlock();
+    }
 }
 
 static SwapchainHud *hud_of(const LayerDevice *device, VkSwapchainKHR handle)

@@ -5,3 +5,5 @@
 #include "capture/vulkan/base/dispatch.h"
 
 Handler swapchain_create, swapchain_acquire, swapchain_present;
+/* An image that is bound to a swapchain's memory becomes the twin of the swapchain's own. */
+Handler swapchain_bind_images;

@@ -35,7 +35,7 @@ struct SwapchainHud {
     HudTarget target;
     LayerDevice *device;
     const VkImage *images;
-    VkQueue queue; /* of the first present, and the only one that it uses */
+    VkQueue queue; /* the only one that it uses: that of the first present, if its family owns the image */
     bool ready;
     VkCommandPool pool;
     VkFence acquired; /* lent to an acquire that has none */
@@ -123,22 +123,13 @@ static bool make_buffer(SwapchainHud *hud)
            CALL(vkMapMemory, hud->memory, 0, VK_WHOLE_SIZE, 0, (void **)&hud->rooms) == VK_SUCCESS;
 }
 
-/* A queue that can only present, or only copy whole tiles, will not do. */
-static bool can_copy(const LayerDevice *device, uint32_t family)
-{
-    VkQueueFamilyProperties families[16];
-    uint32_t count = COUNT_OF(families);
-    NEXT(device->instance, vkGetPhysicalDeviceQueueFamilyProperties)(device->physical, &count, families);
-    return family < count && families[family].queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT);
-}
-
 static bool make_objects(SwapchainHud *hud, uint32_t family)
 {
     VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, NULL,
                                     VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, family};
     VkSemaphoreCreateInfo semaphore = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
     VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    bool made = can_copy(hud->device, family) && CALL(vkCreateCommandPool, &pool, NULL, &hud->pool) == VK_SUCCESS &&
+    bool made = CALL(vkCreateCommandPool, &pool, NULL, &hud->pool) == VK_SUCCESS &&
                 CALL(vkCreateFence, &fence, NULL, &hud->acquired) == VK_SUCCESS && make_buffer(hud);
     for (HudSlot *slot = hud->slots; made && slot < hud->slots + hud->count; slot++)
         made = job_init(hud, &slot->show) && job_init(hud, &slot->hide) &&
@@ -240,15 +231,27 @@ static bool submit(SwapchainHud *hud, HudJob *job, uint32_t wait_count, const Vk
     return job->pending;
 }
 
+/* A queue that may change the image, or null. One that can only present, or only copy whole tiles, will not do. */
+static const LayerQueue *queue_for(const SwapchainHud *hud, VkQueue presenter, uint32_t index)
+{
+    LayerImage *image = objects_find(hud->device, CLASS_VkImage, HANDLE(hud->images[index]));
+    const LayerQueue *queue = objects_find(hud->device, CLASS_VkQueue, HANDLE(hud->queue ? hud->queue : presenter));
+    if (!image || !queue || image->resource.ownership.release_count)
+        return NULL;
+    bool any_family = image->resource.ownership.concurrent || !image_is_readable(image->subresources);
+    if (!(any_family && queue->abilities) && queue->family != image->subresources->family)
+        queue = hud->queue ? NULL : queues_of_family(hud->device, image->subresources->family);
+    return queue && queue->abilities ? queue : NULL;
+}
+
 void swapchain_hud_show(SwapchainHud *hud, VkQueue handle, uint32_t index, VkPresentInfoKHR *present)
 {
     HudStatus status;
-    const LayerQueue *queue = hud ? objects_find(hud->device, CLASS_VkQueue, HANDLE(handle)) : NULL;
-    if (!queue || disabled || index >= hud->count || present->waitSemaphoreCount > MOST_WAITS ||
-        !session_hud_status(&status))
+    const LayerQueue *queue = hud && index < hud->count ? queue_for(hud, handle, index) : NULL;
+    if (!queue || disabled || present->waitSemaphoreCount > MOST_WAITS || !session_hud_status(&status))
         return;
     if (!hud->queue) {
-        hud->queue = handle;
+        hud->queue = (VkQueue)queue->object.handle;
         hud->ready = make_objects(hud, queue->family);
     }
     HudSlot *slot = &hud->slots[index];

@@ -159,6 +159,12 @@
             <param><type>VkImage</type> <name>image</name></param>
             <param><type>size_t</type> <name>size</name></param>
         </command>
+        <command>
+            <proto>void <name>check_image_part</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+            <param len="null-terminated">const <type>char</type> *<name>suffix</name></param>
+            <param>const <type>VkImageSubresourceLayers</type> *<name>part</name></param>
+        </command>
         <!-- In the spool only: facts about the call's owner, which the serializer takes out -->
         <command>
             <proto>void <name>note_label</name></proto>
@@ -170,6 +176,8 @@
             <param><type>VkDeviceSize</type> <name>offset</name></param>
             <param><type>VkDeviceSize</type> <name>size</name></param>
             <param><type>VkBool32</type> <name>mapped</name></param>
+            <param><type>VkMemoryPropertyFlags</type> <name>properties</name></param>
+            <param><type>VkBool32</type> <name>presentable</name></param>
         </command>
         <command>
             <proto>void <name>note_alias</name></proto>
@@ -180,6 +188,7 @@
         </command>
         <command>
             <proto>void <name>note_output</name></proto>
+            <param>const <type>VkImageSubresourceLayers</type> *<name>part</name></param>
             <param><type>size_t</type> <name>size</name></param>
             <param len="size">const void *<name>data</name></param>
         </command>

@@ -1,0 +1,118 @@
+#include "capture/vulkan/objects/aliases.h"
+
+#include <string.h>
+
+static void visit_overlaps(LayerResource *resource, VkDeviceSize offset, VkDeviceSize size,
+                           void (*visitor)(LayerResource *other, void *resource))
+{
+    VkDeviceSize start = resource->offset + offset, end = start + size;
+    for (LayerResource *other = resource->memory->resources; other; other = other->next)
+        if (other->offset < end && start < other->offset + other->size)
+            visitor(other, resource);
+}
+
+static bool are_twins(const LayerImage *a, const LayerImage *b)
+{
+    const VkImageCreateInfo *x = &a->info, *y = &b->info;
+    return x->flags & y->flags & VK_IMAGE_CREATE_ALIAS_BIT && a->resource.offset == b->resource.offset &&
+           x->imageType == y->imageType && x->format == y->format && x->tiling == y->tiling &&
+           x->samples == y->samples && x->mipLevels == y->mipLevels && x->arrayLayers == y->arrayLayers &&
+           memcmp(&x->extent, &y->extent, sizeof x->extent) == 0 && x->usage == y->usage && x->flags == y->flags;
+}
+
+void aliases_join(LayerImage *image, LayerImage *older)
+{
+    if (image->resource.twin != &image->resource || image_subresource_count(image) != image_subresource_count(older))
+        return;
+    image->resource.twin = older->resource.twin;
+    older->resource.twin = &image->resource;
+    image->life = older->life;
+    memcpy(image->subresources, older->subresources, image_subresource_count(image) * sizeof(Subresource));
+}
+
+static void meet(LayerResource *other, void *user)
+{
+    LayerImage *bound = image_of_resource(user), *earlier = image_of_resource(other);
+    if (other == user)
+        return;
+    if (bound && earlier && are_twins(bound, earlier))
+        aliases_join(bound, earlier);
+    if (bound)
+        bound->overlapped = true;
+    if (earlier)
+        earlier->overlapped = true;
+    LayerImage *image = bound ? bound : earlier;
+    if (!bound != !earlier && !image->resource.linear)
+        image->under_buffer = other->object.device->has_images_under_buffers = true;
+}
+
+void aliases_note_bind(LayerResource *resource)
+{
+    if (!resource || !resource->memory)
+        return;
+    resource->memory->has_images |= image_of_resource(resource) != NULL;
+    if (resource->memory->has_images)
+        visit_overlaps(resource, 0, resource->size, meet);
+}
+
+static void displace(LayerResource *other, void *user)
+{
+    LayerResource *taker = user;
+    LayerImage *image = image_of_resource(other);
+    /* The host knows where a linear image's bytes lie, so they mean something whoever else wrote them. */
+    if (!image || other == taker || image->life == IMAGE_DEAD || (other->linear && taker->linear))
+        return;
+    EACH_TWIN (twin, taker)
+        if (twin == other)
+            return;
+    image->life = IMAGE_DEAD;
+    for (size_t i = 0; i < image_subresource_count(image); i++)
+        image->subresources[i] = (Subresource){.layout = VK_IMAGE_LAYOUT_UNDEFINED};
+    other->ownership.release_count = 0;
+}
+
+void aliases_take_for_image(LayerImage *image)
+{
+    if (image->life == IMAGE_LIVE)
+        return;
+    EACH_TWIN (twin, &image->resource)
+        ((LayerImage *)twin)->life = IMAGE_LIVE;
+    if (image->resource.memory)
+        visit_overlaps(&image->resource, 0, image->resource.size, displace);
+}
+
+void aliases_take_for_buffer(LayerResource *buffer, VkDeviceSize offset, VkDeviceSize size)
+{
+    if (buffer->memory && buffer->memory->has_images && offset < buffer->size)
+        visit_overlaps(buffer, offset, size < buffer->size - offset ? size : buffer->size - offset, displace);
+}
+
+static void bind_image(LayerDevice *device, VkImage handle, VkDeviceMemory memory, VkDeviceSize offset)
+{
+    LayerImage *image = objects_find(device, CLASS_VkImage, HANDLE(handle));
+    if (image && memory && !(image->info.flags & VK_IMAGE_CREATE_DISJOINT_BIT)) {
+        VkMemoryRequirements needs;
+        NEXT(device, vkGetImageMemoryRequirements)(device->handle, handle, &needs);
+        image->resource.size = needs.size;
+    }
+    resource_bind((LayerResource *)image, memory, offset);
+    aliases_note_bind((LayerResource *)image);
+}
+
+void aliases_bind_images(const LayerCall *call)
+{
+    dispatch_forward(call, call->args);
+    objects_lock();
+    if (call->command == CMD_vkBindImageMemory) {
+        const vkBindImageMemory_args *args = call->args;
+        if (args->result == VK_SUCCESS)
+            bind_image(call->device, args->image, args->memory, args->memoryOffset);
+    } else {
+        const vkBindImageMemory2_args *args = call->args;
+        for (uint32_t i = 0; args->result == VK_SUCCESS && i < args->bindInfoCount; i++) {
+            const VkBindImageMemoryInfo *info = &args->pBindInfos[i];
+            bind_image(call->device, info->image, info->memory, info->memoryOffset);
+        }
+    }
+    objects_unlock();
+}
