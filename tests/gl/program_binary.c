@@ -1,5 +1,6 @@
 /* A shader cache. The run without frame2c fills it and the run under frame2c finds it, so that binary has no source
- * that the hook has seen. Another binary is taken and loaded within the run, before the frame and in it. */
+ * that the hook has seen. Another binary is taken within the run, in a share group that then ends, and is loaded before
+ * the frame and in it. */
 // variants: glx+core egl+es
 // expect: uv, 0\.125
 // expect: uv\.yx, 0\.875
@@ -57,9 +58,12 @@ static void setup(void)
     from_cache = load_or_compile("program.cache");
     glProgramUniform1f(from_cache, glGetUniformLocation(from_cache, "level"), 0.9F);
 
+    KitContext apart = kit_context_create(NULL);
+    kit_make_current(kit.window, apart);
     GLuint original = kit_painter("uniform float level;", "vec3(uv.yx, 0.875) * level, 1.0");
     take_binary(original, &fresh);
-    glDeleteProgram(original);
+    kit_make_current(kit.window, kit.context);
+    kit_context_destroy(apart);
     from_memory = load(&fresh);
     KIT_CHECK(from_memory);
     glProgramUniform1f(from_memory, glGetUniformLocation(from_memory, "level"), 0.7F);

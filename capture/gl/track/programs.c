@@ -14,11 +14,14 @@
 enum { DELETIONS_PER_SWEEP = 1024 };
 
 typedef struct GlGroupPrograms {
-    Map binaries; /* recipes, by the hash of the binary that the program saved */
     GlLog named_strings;
     unsigned deleted_in_use; /* counts the shaders and programs that were deleted while in use */
     _Atomic bool may_use_draw_id;
 } GlGroupPrograms;
+
+/* Recipes, by the hash of the binary that the program saved. Any context may load one, at any later time. */
+static Map binaries;
+static pthread_mutex_t binaries_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static GlRecipe *recipe_create(size_t shaders)
 {
@@ -49,10 +52,6 @@ static void recipe_release(GlRecipe *recipe)
 
 static void finish_group(GlGroup *group)
 {
-    size_t cursor = 0;
-    for (const MapEntry *entry; (entry = map_next(&group->programs->binaries, &cursor));)
-        recipe_release(entry->value);
-    map_finish(&group->programs->binaries);
     gl_log_finish(&group->programs->named_strings);
 }
 
@@ -133,7 +132,8 @@ static GlRecipe *recipe_from_source(GlContext *context, GLenum stage, const char
         recipe->storage_blocks = gl_storage_blocks_find(source);
         RECORD(&recorder, glShaderSource, 0, 1, &source, NULL);
     }
-    if (!source || strstr(source, "gl_DrawID") || strstr(source, "#include"))
+    recipe->may_use_draw_id = !source || strstr(source, "gl_DrawID") || strstr(source, "#include");
+    if (recipe->may_use_draw_id)
         context->group->programs->may_use_draw_id = true;
     pthread_mutex_lock(&context->group->lock);
     if (source && strstr(source, "include"))
@@ -278,17 +278,16 @@ void gl_programs_deleted(GlCall *call)
 void gl_programs_binary_saved(GlCall *call)
 {
     const glGetProgramBinary_args *args = call->args;
-    GlGroup *group = call->context->group;
     const GlProgramHistory *history = gl_programs_history(call->context, CLASS_program, args->program);
     GLint size =
         history && history->recipe ? gl_get_parameter(CMD_glGetProgramiv, args->program, GL_PROGRAM_BINARY_LENGTH) : 0;
     if (size <= 0 || size > args->bufSize || !args->binary)
         return;
     uint64_t key = gl_memory_hash(args->binary, (size_t)(args->length ? *args->length : size));
-    pthread_mutex_lock(&group->lock);
-    if (!map_get(&group->programs->binaries, key) && map_put(&group->programs->binaries, key, history->recipe))
+    pthread_mutex_lock(&binaries_lock);
+    if (!map_get(&binaries, key) && map_put(&binaries, key, history->recipe))
         recipe_hold(history->recipe);
-    pthread_mutex_unlock(&group->lock);
+    pthread_mutex_unlock(&binaries_lock);
 }
 
 /* A binary says nothing of its sources. One that this run did not save is replaced by zeros, so that the driver refuses
@@ -297,11 +296,13 @@ void gl_programs_load_binary(GlCall *call)
 {
     static const uint8_t zeros[64];
     glProgramBinary_args args = *(const glProgramBinary_args *)call->args;
-    GlGroup *group = call->context->group;
     uint64_t key = args.binary && args.length > 0 ? gl_memory_hash(args.binary, (size_t)args.length) : 0;
-    pthread_mutex_lock(&group->lock);
-    GlRecipe *recipe = recipe_hold(map_get(&group->programs->binaries, key));
-    pthread_mutex_unlock(&group->lock);
+    pthread_mutex_lock(&binaries_lock);
+    GlRecipe *recipe = recipe_hold(map_get(&binaries, key));
+    pthread_mutex_unlock(&binaries_lock);
+    for (size_t i = 0; recipe && i < recipe->shader_count; i++)
+        if (recipe->shaders[i]->may_use_draw_id)
+            call->context->group->programs->may_use_draw_id = true;
     if (!recipe && args.length > 0) {
         args.binary = zeros;
         args.length = sizeof zeros;

@@ -15,6 +15,7 @@ enum { GL_MOST_SHADERS = 256 };
 typedef struct GlRecipe {
     _Atomic unsigned references;
     GLenum stage;
+    bool may_use_draw_id;
     uint64_t source_hash;
     char *storage_blocks; /* as gl_storage_blocks_find() gives them */
     GlLog includes;       /* the named strings, as they were */
