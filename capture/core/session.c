@@ -6,6 +6,7 @@
 #include "capture/core/link.h"
 #include "capture/core/schedule.h"
 #include "capture/core/spool_writer.h"
+#include "capture/os/float_mode.h"
 #include "capture/os/glibc.h"
 #include "capture/os/hook.h"
 
@@ -83,6 +84,7 @@ static bool enter(void)
         return false;
     this_thread.inside = true;
     this_thread.saved_errno = errno;
+    float_mode_enter();
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &this_thread.cancel_state);
     pthread_mutex_lock(&lock);
     if (!session.slot) {
@@ -97,6 +99,7 @@ static void leave(void)
 {
     pthread_mutex_unlock(&lock);
     pthread_setcancelstate(this_thread.cancel_state, NULL);
+    float_mode_leave();
     errno = this_thread.saved_errno;
     this_thread.inside = false;
 }

@@ -21,6 +21,7 @@ hook_sources += files(
   'winsys/glx.c',
   'winsys/hooks.c',
   'winsys/lifetime.c',
+  'winsys/no_error.c',
   'winsys/present.c',
   'winsys/wayland.c',
   'winsys/x_font.c',
@@ -105,4 +106,5 @@ hook_sources += files(
   'driver/routes.c',
   'driver/texture.c',
   'driver/type.c',
+  'driver/x_errors.c',
 )

@@ -116,6 +116,8 @@ char **hook_folder_enable(const char *hook_folder, char **environment)
     environment = extend(environment, "XDG_DATA_DIRS", "/usr/local/share:/usr/share", NULL, data);
     /* A program built with AddressSanitizer would refuse to start with anything preloaded. */
     environment = extend(environment, "ASAN_OPTIONS", NULL, "verify_asan_link_order=0", NULL);
+    /* The hook cannot read back a context that does not check for errors. */
+    environment = g_environ_unsetenv(g_environ_unsetenv(environment, "MESA_NO_ERROR"), "mesa_no_error");
     return g_environ_setenv(environment, "FRAME2C_VULKAN", "1", TRUE);
 }
 

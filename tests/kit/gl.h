@@ -22,7 +22,7 @@ typedef struct KitCase {
     KitSystem system;
     KitProfile profile;
     int width, height, samples, frames;
-    bool srgb, no_alpha, no_depth, debug;
+    bool srgb, no_alpha, no_depth, debug, no_error;
     bool single_buffered, accumulation; /* GLX only */
     bool leaves_error;                  /* otherwise a GL error at the end fails the program */
     void (*setup)(void);

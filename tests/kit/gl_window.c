@@ -150,6 +150,7 @@ static KitContext create_glx_context(KitContext share)
         {GLX_CONTEXT_MINOR_VERSION_ARB, versions[profile].minor},
         {GLX_CONTEXT_FLAGS_ARB, kit.options.debug ? GLX_CONTEXT_DEBUG_BIT_ARB : 0},
         {GLX_CONTEXT_PROFILE_MASK_ARB, versions[profile].glx_profile},
+        {kit.options.no_error ? GLX_CONTEXT_OPENGL_NO_ERROR_ARB : None, True},
         {None},
     };
     return glXCreateContextAttribsARB(kit_display(), kit.glx_config, share, True, (const int *)attributes);
@@ -167,6 +168,7 @@ static KitContext create_egl_context(KitContext share)
         {EGL_CONTEXT_MAJOR_VERSION, versions[profile].major},
         {EGL_CONTEXT_MINOR_VERSION, versions[profile].minor},
         {EGL_CONTEXT_FLAGS_KHR, kit.options.debug ? EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR : 0},
+        {EGL_CONTEXT_OPENGL_NO_ERROR_KHR, kit.options.no_error},
         {profile >= KIT_ES ? EGL_NONE : EGL_CONTEXT_OPENGL_PROFILE_MASK, versions[profile].egl_profile},
         {EGL_NONE},
     };

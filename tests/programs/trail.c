@@ -1,7 +1,9 @@
 /* Never clears the whole window again, so that each frame builds on the one before. It prints what an overlay could
- * disturb: the pixels that it finds, its own state, the names that it is given, and a query that spans the swaps. */
-#include "tests/kit/gl.h"
+ * disturb: the pixels that it finds, its own state, the names that it is given, a query that spans the swaps, and its
+ * floating-point flags. */
+#include "tests/kit/gl_tiles.h"
 
+#include <fenv.h>
 #include <stdio.h>
 
 enum { WIDTH = 320, HEIGHT = 200 };
@@ -23,9 +25,25 @@ static void setup(void)
     glBeginQuery(GL_PRIMITIVES_GENERATED, query);
 }
 
+static void draw_elsewhere_and_back(bool by_deleting)
+{
+    GLuint framebuffer = kit_framebuffer(kit_texture(8, 8, 1));
+    kit_draw_cover();
+    if (by_deleting)
+        glDeleteFramebuffers(1, &framebuffer);
+    else
+        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    kit_draw_cover();
+}
+
 static void draw(int frame)
 {
     static uint8_t pixels[WIDTH * HEIGHT * 4];
+    if (frame > 1)
+        printf("flags %#x\n", fetestexcept(FE_ALL_EXCEPT));
+    /* The window is then first used on coming back from a framebuffer object, in either way. */
+    if (frame == 6 || frame == 7)
+        draw_elsewhere_and_back(frame == 7);
     glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     unsigned checksum = 0;
     for (size_t i = 0; i < sizeof pixels; i++)
@@ -43,6 +61,8 @@ static void draw(int frame)
     glScissor(frame * 12, 0, 160, HEIGHT);
     glViewport(frame * 9, HEIGHT - 20 * frame, 70, 50);
     kit_draw_cover();
+    glFinish();
+    feclearexcept(FE_ALL_EXCEPT);
 }
 
 KIT_GL_CASE(.width = WIDTH, .height = HEIGHT, .frames = 8, .setup = setup, .draw = draw)

@@ -82,6 +82,7 @@ typedef struct GlContext {
     GlFlavour flavour; /* 0 until then */
     int version;       /* 45 for 4.5 */
     bool single_buffered, buffering_known;
+    bool poses_as_no_error, is_no_error; /* winsys/no_error.h */
 
     /* These two limit what the hook may call. They are stored atomically, for gl_contexts_is_other_busy(). */
     bool in_primitive;       /* between glBegin and glEnd, where even a query is an error */

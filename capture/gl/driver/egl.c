@@ -2,13 +2,13 @@
 
 #include "capture/gl/driver/libraries.h"
 
-/* Contexts that share must agree on the reset strategy and the no-error mode. Other attributes become EGL_NONE. */
+/* Contexts that share must agree on the reset strategy. Other attributes become EGL_NONE. */
 static int desktop_attribute(int name)
 {
     if (name == EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT ||
         name == EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY)
         return EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY;
-    return name == EGL_CONTEXT_OPENGL_NO_ERROR_KHR ? name : EGL_NONE;
+    return EGL_NONE;
 }
 
 static void *create(const GlContext *like, bool desktop)

@@ -1,6 +1,7 @@
 #include "capture/gl/driver/errors.h"
 
 #include "capture/gl/driver/routes.h"
+#include "capture/os/float_mode.h"
 
 typedef struct GlErrors {
     unsigned depth;
@@ -28,6 +29,7 @@ static GLenum take_errors(void)
 void gl_errors_suppress(GlContext *context)
 {
     GlErrors *errors = context->errors;
+    float_mode_enter();
     if (errors->depth++)
         return;
     GLenum error = take_errors();
@@ -44,11 +46,12 @@ void gl_errors_suppress(GlContext *context)
 void gl_errors_restore(GlContext *context)
 {
     GlErrors *errors = context->errors;
-    if (--errors->depth)
-        return;
-    if (errors->muted)
-        glDebugMessageCallback((GLDEBUGPROC)errors->callback, errors->callback_data);
-    take_errors();
+    if (--errors->depth == 0) {
+        if (errors->muted)
+            glDebugMessageCallback((GLDEBUGPROC)errors->callback, errors->callback_data);
+        take_errors();
+    }
+    float_mode_leave();
 }
 
 /* While the program's error was pending, the driver would have recorded no later one. */

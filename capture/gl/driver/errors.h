@@ -1,5 +1,5 @@
-/* Keeps the errors and debug messages of the hook's own calls from the program, which keeps its own. Call these on the
- * thread where the context is current. */
+/* Keeps the errors, debug messages and floating-point traps of the hook's own calls from the program, which keeps its
+ * own. Call these on the thread where the context is current. */
 #pragma once
 
 #include "capture/gl/driver/call.h"

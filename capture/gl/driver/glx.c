@@ -1,35 +1,7 @@
 #include "capture/gl/driver/glx.h"
 
 #include "capture/gl/driver/libraries.h"
-
-#include <pthread.h>
-
-/* Xlib's default error handler ends the program, and there is one handler for the whole process. So for the length of
- * our own requests it is ours, and passes on what other threads provoke. */
-static pthread_mutex_t trap_lock = PTHREAD_MUTEX_INITIALIZER;
-static XErrorHandler their_handler;
-static HOOK_THREAD_LOCAL bool trapping;
-
-static int on_error(Display *display, XErrorEvent *error)
-{
-    return trapping ? 0 : their_handler(display, error);
-}
-
-static void trap_begin(Display *display)
-{
-    GL_SYSTEM(XSync)(display, False);
-    pthread_mutex_lock(&trap_lock);
-    trapping = true;
-    their_handler = GL_SYSTEM(XSetErrorHandler)(on_error);
-}
-
-static void trap_end(Display *display)
-{
-    GL_SYSTEM(XSync)(display, False);
-    GL_SYSTEM(XSetErrorHandler)(their_handler);
-    trapping = false;
-    pthread_mutex_unlock(&trap_lock);
-}
+#include "capture/gl/driver/x_errors.h"
 
 static void *create_with_attributes(const GlContext *like, bool desktop)
 {
@@ -48,7 +20,8 @@ static void *create_with_attributes(const GlContext *like, bool desktop)
 
 static void *create(const GlContext *like, bool desktop)
 {
-    trap_begin(like->display);
+    GlXErrorTrap trap;
+    gl_x_errors_begin(&trap, like->display, None, None);
     void *handle;
     if (like->has_attributes)
         handle = create_with_attributes(like, desktop);
@@ -56,7 +29,7 @@ static void *create(const GlContext *like, bool desktop)
         handle = GL_SYSTEM(glXCreateContext)(like->display, like->config, like->handle, True);
     else
         handle = GL_SYSTEM(glXCreateNewContext)(like->display, like->config, GLX_RGBA_TYPE, like->handle, True);
-    trap_end(like->display);
+    gl_x_errors_end(&trap);
     return handle;
 }
 
@@ -67,17 +40,20 @@ static void destroy(const GlContext *like, void *handle)
 
 static bool bind_to(const GlContext *like, void *handle, const GlWindow *draw, const GlWindow *read)
 {
-    trap_begin(like->display);
     XID draw_handle = draw ? draw->handle : None, read_handle = read ? read->handle : None;
+    GlXErrorTrap trap;
+    gl_x_errors_begin(&trap, like->display, draw_handle,
+                      draw && draw->native != draw_handle ? draw->native : read_handle);
     bool done = GL_SYSTEM(glXMakeContextCurrent)(like->display, draw_handle, read_handle, handle);
-    trap_end(like->display);
+    gl_x_errors_end(&trap);
     return done;
 }
 
 static bool measure(const GlWindow *window, int *width, int *height)
 {
     unsigned size[2] = {0}, unused;
-    trap_begin(window->display);
+    GlXErrorTrap trap;
+    gl_x_errors_begin(&trap, window->display, window->native, window->handle);
     if (window->native) {
         GL_SYSTEM(XGetGeometry)
         (window->display, window->native, &(Window){0}, &(int){0}, &(int){0}, &size[0], &size[1], &unused, &unused);
@@ -85,7 +61,7 @@ static bool measure(const GlWindow *window, int *width, int *height)
         GL_SYSTEM(glXQueryDrawable)(window->display, window->handle, GLX_WIDTH, &size[0]);
         GL_SYSTEM(glXQueryDrawable)(window->display, window->handle, GLX_HEIGHT, &size[1]);
     }
-    trap_end(window->display);
+    gl_x_errors_end(&trap);
     *width = (int)size[0];
     *height = (int)size[1];
     return size[0] && size[1];

@@ -1,6 +1,7 @@
 #include "capture/gl/driver/routes.h"
 
 #include "capture/gl/driver/libraries.h"
+#include "capture/os/float_mode.h"
 
 #include <pthread.h>
 
@@ -51,7 +52,9 @@ void gl_routes_invoke(GlCall *call)
             __atomic_store_n(&gl_idle_routes[call->id], function, __ATOMIC_RELAXED);
         pthread_mutex_unlock(&routes_lock);
     }
+    unsigned depth = float_mode_suspend();
     gl_hooks[call->id].invoke(function, call->args);
+    float_mode_resume(depth);
 }
 
 bool gl_routes_was_called(uint32_t command)

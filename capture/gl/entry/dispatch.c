@@ -16,6 +16,7 @@
 #include "capture/gl/track/extensions.h"
 #include "capture/gl/track/lists.h"
 #include "capture/gl/winsys/frame.h"
+#include "capture/os/float_mode.h"
 
 static void execute(GlCall *call)
 {
@@ -89,7 +90,7 @@ static void before_pixels(GlCall *call, bool in_frame)
 {
     GlContext *context = call->context;
     bool is_first_use = in_frame && gl_resize_window_use(context) != WINDOW_USED;
-    if ((is_first_use || gl_hud_is_shown(context)) && gl_resize_call_uses_window(call)) {
+    if ((is_first_use || gl_hud_may_be_reached(call)) && gl_resize_call_uses_window(call)) {
         gl_hud_hide(context);
         if (is_first_use)
             gl_resize_before_use(context);
@@ -120,6 +121,8 @@ static void follow(GlCall *call)
         execute_in_frame(call);
     else
         execute(call);
+    if (traits & TRAIT_retargets)
+        gl_hud_note_retargeting(call);
     if (traits & TRAIT_attaches)
         gl_deleted_buffers_note_attaching(call);
     if (runs_lists)
@@ -137,10 +140,16 @@ void gl_dispatch(uint32_t id, void *args)
         gl_routes_invoke(&call);
         return;
     }
+    /* While idle there is no arithmetic here, and what asks the driver for more than names sees to the mode itself. */
+    bool records = gl_context_open_capture || call.context->list;
+    if (records)
+        float_mode_enter();
     gl_thread.depth++;
     if (call.command->traits & TRAIT_passive)
         execute(&call);
     else
         follow(&call);
     gl_thread.depth--;
+    if (records)
+        float_mode_leave();
 }

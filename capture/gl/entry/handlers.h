@@ -1,7 +1,6 @@
 /* For the generated hooks alone: the header of each module that has a handler which capture.rules names. */
 #pragma once
 
-#include "capture/gl/driver/errors.h"
 #include "capture/gl/driver/routes.h"
 #include "capture/gl/entry/dispatch.h"
 #include "capture/gl/record/accumulation.h"
@@ -29,4 +28,5 @@
 #include "capture/gl/track/programs.h"
 #include "capture/gl/track/queries.h"
 #include "capture/gl/track/scopes.h"
+#include "capture/gl/winsys/no_error.h"
 #include "capture/gl/winsys/present.h"

@@ -3,6 +3,7 @@
 #include "capture/core/hud.h"
 #include "capture/core/session.h"
 #include "capture/gl/driver/get.h"
+#include "capture/os/float_mode.h"
 
 #include <stdlib.h>
 
@@ -10,8 +11,9 @@ typedef struct GlHud {
     Hud shared;
     HudArea area;
     bool is_shown;
-    uint32_t *pixels; /* null until the first present */
-    void *handle;     /* of its context; null if there can be no HUD */
+    bool draws_elsewhere; /* since it was shown, the context has been seen to draw to a framebuffer object */
+    uint32_t *pixels;     /* null until the first present */
+    void *handle;         /* of its context; null if there can be no HUD */
     bool desktop;
     GLuint panel, covered; /* framebuffers */
 } GlHud;
@@ -149,13 +151,35 @@ bool gl_hud_show(GlContext *context)
         context->platform->destroy(context, hud->handle);
         hud->handle = NULL;
     }
-    context->hud->is_shown = shown;
+    hud->is_shown = shown;
+    hud->draws_elsewhere = false;
     return shown;
 }
 
 bool gl_hud_is_shown(const GlContext *context)
 {
     return context->hud->is_shown;
+}
+
+/* A query stalls a driver that has a thread of its own, so the answer is kept for the draws that follow. */
+bool gl_hud_may_be_reached(const GlCall *call)
+{
+    const GlContext *context = call->context;
+    GlHud *hud = context->hud;
+    bool only_draws =
+        (call->command->traits & (TRAIT_draws | TRAIT_reads_framebuffer)) == TRAIT_draws || call->id == CMD_glBegin;
+    if (!hud->is_shown || !only_draws)
+        return hud->is_shown;
+    if (!hud->draws_elsewhere && !context->in_primitive && gl_context_has(context, 30, 20))
+        hud->draws_elsewhere = gl_get_integer(GL_DRAW_FRAMEBUFFER_BINDING) != 0;
+    return !hud->draws_elsewhere;
+}
+
+/* Binding another framebuffer object cannot lead back to the window, even if it fails. */
+void gl_hud_note_retargeting(const GlCall *call)
+{
+    if (!gl_call_number(call, FIELD_framebuffer))
+        call->context->hud->draws_elsewhere = false;
 }
 
 bool gl_hud_hide_and_stay(GlContext *context)
@@ -173,6 +197,8 @@ bool gl_hud_hide_and_stay(GlContext *context)
 
 void gl_hud_hide(GlContext *context)
 {
+    float_mode_enter();
     if (gl_hud_hide_and_stay(context))
         gl_context_rebind(context);
+    float_mode_leave();
 }

@@ -3,13 +3,17 @@
  * there is no HUD. */
 #pragma once
 
-#include "capture/gl/driver/context.h"
+#include "capture/gl/driver/call.h"
 
 extern const GlContextPart gl_hud_part;
 
 /* Call just before the context's draw window is swapped. Returns whether the HUD is now on it. */
 bool gl_hud_show(GlContext *context);
 bool gl_hud_is_shown(const GlContext *context);
+/* False if the HUD is not shown, or if the call is known to leave the window alone. */
+bool gl_hud_may_be_reached(const GlCall *call);
+/* Call for each command that may change which framebuffer is drawn to. */
+void gl_hud_note_retargeting(const GlCall *call);
 /* Puts back what the HUD covered, since programs and the snapshot may rely on what the back buffer held. Call it before
  * the window's next use, and no sooner (record/resize.h). It does nothing unless the HUD is shown. */
 void gl_hud_hide(GlContext *context);

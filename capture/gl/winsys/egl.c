@@ -5,6 +5,7 @@
 #include "capture/gl/track/contexts.h"
 #include "capture/gl/winsys/frame.h"
 #include "capture/gl/winsys/lifetime.h"
+#include "capture/gl/winsys/no_error.h"
 #include "capture/gl/winsys/present.h"
 #include "capture/gl/winsys/wayland.h"
 
@@ -44,11 +45,12 @@ EGLBoolean eglTerminate(void *display)
 void *eglCreateContext(void *display, void *config, void *share, const int *list)
 {
     bool wanted = gl_lifetime_is_wanted();
-    void *handle = NEXT(eglCreateContext)(display, config, share, list);
+    GlContext like = {.platform = &gl_egl_platform, .display = display, .config = config};
+    gl_context_keep_attributes(&like, list, EGL_NONE);
+    list = wanted ? gl_no_error_withhold(&like, list) : list;
+    void *handle = like.handle = NEXT(eglCreateContext)(display, config, share, list);
     if (!gl_hooks_leave() || !wanted || !handle)
         return handle;
-    GlContext like = {.platform = &gl_egl_platform, .display = display, .handle = handle, .config = config};
-    gl_context_keep_attributes(&like, list, EGL_NONE);
     int flags = gl_context_attribute(&like, EGL_CONTEXT_FLAGS_KHR, 0);
     like.info.major = gl_context_attribute(&like, EGL_CONTEXT_MAJOR_VERSION, 1);
     like.info.minor = gl_context_attribute(&like, EGL_CONTEXT_MINOR_VERSION, 0);

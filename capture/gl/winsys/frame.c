@@ -18,6 +18,7 @@
 #include "capture/gl/track/mappings.h"
 #include "capture/gl/track/unknown_commands.h"
 #include "capture/gl/track/unread_commands.h"
+#include "capture/gl/winsys/no_error.h"
 
 #include <errno.h>
 #include <time.h>
@@ -97,7 +98,7 @@ static void join(GlContext *context, uint32_t capture)
 void gl_frame_join(GlContext *context, uint32_t capture)
 {
     joining_threads++;
-    if (capture == gl_context_open_capture)
+    if (capture == gl_context_open_capture && !gl_no_error_refuses_capture(context))
         join(context, capture);
     joining_threads--;
 }

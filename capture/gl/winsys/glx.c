@@ -7,6 +7,7 @@
 #include "capture/gl/track/contexts.h"
 #include "capture/gl/winsys/frame.h"
 #include "capture/gl/winsys/lifetime.h"
+#include "capture/gl/winsys/no_error.h"
 #include "capture/gl/winsys/present.h"
 #include "capture/gl/winsys/x_font.h"
 
@@ -50,11 +51,12 @@ CREATE_FROM_CONFIG(glXCreateContextWithConfigSGIX)
 void *glXCreateContextAttribsARB(Display *display, void *config, void *share, Bool direct, const int *list)
 {
     bool wanted = gl_lifetime_is_wanted();
-    void *handle = NEXT(glXCreateContextAttribsARB)(display, config, share, direct, list);
+    GlContext like = describe(display, NULL, config);
+    gl_context_keep_attributes(&like, list, None);
+    list = wanted ? gl_no_error_withhold(&like, list) : list;
+    void *handle = like.handle = NEXT(glXCreateContextAttribsARB)(display, config, share, direct, list);
     if (!gl_hooks_leave() || !wanted || !handle)
         return handle;
-    GlContext like = describe(display, handle, config);
-    gl_context_keep_attributes(&like, list, None);
     int flags = gl_context_attribute(&like, GLX_CONTEXT_FLAGS, 0);
     like.info.major = gl_context_attribute(&like, GLX_CONTEXT_MAJOR_VERSION, 1);
     like.info.minor = gl_context_attribute(&like, GLX_CONTEXT_MINOR_VERSION, 0);

@@ -32,6 +32,8 @@
 #include "capture/gl/track/programs.h"
 #include "capture/gl/track/scopes.h"
 #include "capture/gl/winsys/frame.h"
+#include "capture/gl/winsys/no_error.h"
+#include "capture/os/float_mode.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -136,7 +138,9 @@ static void destroy_ended(GlContext *ended)
 {
     for (GlContext *next; ended; ended = next) {
         next = ended->next;
+        float_mode_enter();
         context_destroy(ended);
+        float_mode_leave();
     }
 }
 
@@ -146,7 +150,7 @@ bool gl_lifetime_is_wanted(void)
         return false;
     session_attach(&gl_frame_backend);
     if (session_hud_wanted())
-        gl_routes_hook_traits(TRAIT_draws | TRAIT_renders | TRAIT_reads_framebuffer);
+        gl_routes_hook_traits(TRAIT_draws | TRAIT_renders | TRAIT_reads_framebuffer | TRAIT_retargets);
     return true;
 }
 
@@ -186,7 +190,9 @@ void gl_lifetime_before_bind(const GlPlatform *platform, void *handle, uintptr_t
         gl_context_is_bound_to(context, handle, draw, read))
         return;
     gl_thread.depth++;
+    float_mode_enter();
     hud_is_current = gl_hud_hide_and_stay(context);
+    float_mode_leave();
     gl_thread.depth--;
 }
 
@@ -197,7 +203,9 @@ void gl_lifetime_bind_failed(void)
         return;
     hud_is_current = false;
     gl_thread.depth++;
+    float_mode_enter();
     gl_context_rebind(context);
+    float_mode_leave();
     gl_thread.depth--;
 }
 
@@ -221,6 +229,7 @@ static void identify(GlContext *context)
     context->version = digits && digits[1] == '.' ? (digits[0] - '0') * 10 + digits[2] - '0' : 10;
     context->flavour = find_flavour(context, text ? text : "");
     gl_extensions_hide(context);
+    gl_no_error_identify(context);
     glGetError();
 
     ContextInfo *info = &context->info;
@@ -256,10 +265,12 @@ void gl_lifetime_bound(const GlPlatform *platform, void *display, void *handle, 
     if (!is_same)
         gl_resize_set_window_use(context, WINDOW_UNUSED);
     gl_thread.depth++;
+    float_mode_enter();
     if (!context->flavour)
         identify(context);
     if (context->draw && !context->draw->offscreen && !context->buffering_known)
         find_buffering(context);
     gl_frame_bound(context);
+    float_mode_leave();
     gl_thread.depth--;
 }

@@ -12,6 +12,7 @@
 #include "capture/gl/track/deleted_buffers.h"
 #include "capture/gl/winsys/frame.h"
 #include "capture/gl/winsys/wayland.h"
+#include "capture/os/float_mode.h"
 
 #include <pthread.h>
 
@@ -60,10 +61,12 @@ GlPresent gl_present_begin(const GlPlatform *platform, void *display, uintptr_t 
     if (context)
         gl_deleted_buffers_note_present(context);
     gl_thread.depth++;
+    float_mode_enter();
     record_present(window);
     bool has_hud = context && context->draw == window && gl_hud_show(context);
     if (context && context->draw == window)
         gl_resize_set_window_use(context, WINDOW_UNUSED);
+    float_mode_leave();
     gl_thread.depth--;
     return (GlPresent){true, window->native, gl_wayland_key(window), has_hud};
 }

@@ -2,6 +2,9 @@
  * it acquires with a fence and no semaphore; with "stalled", while earlier work waits for its signal. */
 #include "tests/vulkan/kit/vulkan.h"
 
+#include <fenv.h>
+#include <stdio.h>
+
 static VkRenderPass keep;
 static VkCommandBuffer commands;
 static VkFence fence;
@@ -75,7 +78,9 @@ static void frame(int number)
     KIT_VK(vkEndCommandBuffer(commands));
     kit_submit(commands, by_fence ? NULL : window->acquired, window->drawn, fence);
     wait_for_fence();
+    feclearexcept(FE_ALL_EXCEPT);
     kit_present(window);
+    printf("floating-point flags %#x\n", fetestexcept(FE_ALL_EXCEPT));
 }
 
 KIT_VULKAN_CASE(.frames = 8, .setup = setup, .frame = frame)
