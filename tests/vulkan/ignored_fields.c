@@ -1,4 +1,6 @@
-/* Fields that the specification says are ignored hold garbage: pointers to an unreadable page, and wild handles. */
+/* Fields that the specification says are ignored hold garbage: pointers to an unreadable page, and wild handles. A
+ * structure that is ignored as a whole is not in the project. */
+// reject: VkPipelineRenderingCreateInfo
 #include "tests/vulkan/kit/vulkan.h"
 
 #include <stdlib.h>
@@ -20,6 +22,10 @@ static void make_pipelines(void)
 {
     KitPipeline pipeline;
     kit_pipeline_init(&pipeline, "cover.vert", "words.frag");
+    /* With a render pass. */
+    pipeline.info.pNext = &(VkPipelineRenderingCreateInfo){.sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+                                                           .colorAttachmentCount = 1,
+                                                           .pColorAttachmentFormats = &(VkFormat){VK_FORMAT_R8_UNORM}};
     pipeline.info.pTessellationState = garbage;          /* no such stages */
     pipeline.info.pDepthStencilState = garbage;          /* no such attachment */
     pipeline.info.basePipelineHandle = garbage;          /* not a derivative */

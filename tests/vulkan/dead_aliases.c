@@ -1,0 +1,102 @@
+/* Images and buffers take turns in the same memory, as in a frame graph. Each frame first shows what the frame before
+ * left alive, so a transition of a dead alias spoils the picture, in the program or in a later loop of the replay.
+ * The shader here reads the buffer that it writes, and so has what the image left: hence the warning. */
+// driver: strict
+// warnings: aliased-memory
+// expect: bind_image_at\(img_scratch,
+// reject: upload_image\(img_(scratch|under_)
+#include "tests/vulkan/kit/vulkan.h"
+
+enum { HEAP = 65536 };
+
+static KitImage history, scratch, kept, shifted, under_shader, under_copy;
+static KitBuffer stirred, copied, source;
+static VkDescriptorSet unused_set;
+
+static KitImage image_at(VkDeviceMemory memory, VkDeviceSize offset, uint32_t side, const char *name)
+{
+    KitImage image =
+        kit_image_unbound((VkImageCreateInfo){.extent = {side, side, 1}, .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+    KIT_VK(vkBindImageMemory(kit.device, image.image, memory, offset));
+    kit_name(VK_OBJECT_TYPE_IMAGE, image.image, name);
+    kit_image_finish(&image);
+    return image;
+}
+
+static KitBuffer buffer_over(KitImage *image, const char *name)
+{
+    KitBuffer made = {.memory = kit_allocate_in(KIT_VIDEO, HEAP, NULL),
+                      .buffer =
+                          KIT_CREATE(Buffer, .size = KIT_BYTES,
+                                     .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT)};
+    *image = image_at(made.memory, 0, KIT_TILE, name);
+    KIT_VK(vkBindBufferMemory(kit.device, made.buffer, made.memory, 0));
+    made.set = kit_buffer_set(made.buffer);
+    return made;
+}
+
+static void fill(VkCommandBuffer commands, KitImage image, int seed)
+{
+    const VkImageLayout target = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    kit_barrier(commands);
+    kit_transition(commands, image, VK_IMAGE_LAYOUT_UNDEFINED, target);
+    vkCmdClearColorImage(commands, image.image, target, &(VkClearColorValue){{seed % 8 / 8.0f, 0.5f, 0, 1}}, 1,
+                         &(VkImageSubresourceRange){VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1});
+    kit_transition(commands, image, target, KIT_READ);
+}
+
+static void take_turns(int frame)
+{
+    VkCommandBuffer commands = kit_start();
+    fill(commands, scratch, 0);
+    fill(commands, history, frame);
+    fill(commands, shifted, 0);
+    fill(commands, kept, frame + 1);
+    fill(commands, under_copy, 0);
+    kit_barrier(commands);
+    vkCmdCopyBuffer(commands, source.buffer, copied.buffer, 1, &(VkBufferCopy){.size = KIT_BYTES});
+    fill(commands, under_shader, 0);
+    kit_barrier(commands);
+    /* Only a shader writes this one, which the layer cannot see. */
+    kit_bind_stir(commands, stirred.set);
+    vkCmdDispatch(commands, KIT_WORDS / 64, 1, 1);
+    kit_barrier(commands);
+    kit_run(commands);
+}
+
+static void setup(void)
+{
+    VkDeviceMemory first = kit_allocate_in(KIT_VIDEO, HEAP, NULL), second = kit_allocate_in(KIT_VIDEO, HEAP, NULL);
+    history = image_at(first, 0, KIT_TILE, "history");
+    scratch = image_at(first, 0, 4 * KIT_TILE, "scratch");
+    kept = image_at(second, 8192, KIT_TILE, "kept");
+    shifted = image_at(second, 0, 4 * KIT_TILE, "scratch_shifted");
+    stirred = buffer_over(&under_shader, "under_shader");
+    copied = buffer_over(&under_copy, "under_copy");
+    source = kit_buffer(KIT_BYTES, VK_BUFFER_USAGE_TRANSFER_SRC_BIT, 1);
+    unused_set = kit_buffer_set(copied.buffer);
+    kit_write_image(unused_set, 0, 0, under_copy.view, KIT_READ);
+    take_turns(0);
+}
+
+static void draw(VkCommandBuffer commands, int frame)
+{
+    (void)frame;
+    kit_show_image(commands, 0, history.set, 0);
+    kit_show_image(commands, 1, kept.set, 0);
+    /* The set has the dead image too, which no shader reads. */
+    kit_show_buffer(commands, 2, unused_set);
+}
+
+static void draw_frame(int frame)
+{
+    kit_acquire(&kit.window);
+    VkCommandBuffer commands = kit_start();
+    kit_record(commands, frame);
+    KIT_VK(vkEndCommandBuffer(commands));
+    kit_submit(commands, kit.window.acquired, kit.window.drawn, NULL);
+    take_turns(frame);
+    kit_present(&kit.window);
+}
+
+KIT_VULKAN_CASE(.setup = setup, .draw = draw, .frame = draw_frame)
