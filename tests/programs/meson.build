@@ -10,6 +10,9 @@ test_programs += executable('vulkan_crowd', 'vulkan/crowd.c', dependencies: vulk
 test_programs += executable('vulkan_tiles', 'vulkan/tiles.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_invalid', 'vulkan/invalid.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_offered', 'vulkan/offered.c', dependencies: vulkan_kit)
+test_programs += executable('vulkan_careless', 'vulkan/careless.c', dependencies: vulkan_kit)
+test_programs += executable('vulkan_doomed', 'vulkan/doomed.c', dependencies: vulkan_kit)
+test_programs += executable('vulkan_busy_queue', 'vulkan/busy_queue.c', dependencies: vulkan_kit)
 ray_generation = custom_target(
   input: 'vulkan/nothing.rgen',
   output: 'ray_generation.h',

@@ -45,6 +45,10 @@ static void make_pipelines(Target *target)
 
 static void make_target(Target *target)
 {
+    VkFormatProperties depth;
+    vkGetPhysicalDeviceFormatProperties(kit.physical, target->depth_format, &depth);
+    if (!depth.optimalTilingFeatures)
+        target->depth_format = VK_FORMAT_D32_SFLOAT_S8_UINT;
     target->colour = kit_image((VkImageCreateInfo){
         .format = target->colour_format, .samples = target->samples, .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT});
     target->depth = kit_image((VkImageCreateInfo){.format = target->depth_format,

@@ -170,7 +170,7 @@ static void open_device(void)
 }
 
 /* Nothing is leaked, so that whatever the validation layer finds left over is the hook's. */
-static void close_all(void)
+void kit_close(void)
 {
     kit_window_close(&kit.window);
     while (kept_count > 0)
@@ -198,6 +198,6 @@ int kit_vulkan_main(int argc, char **argv, KitCase options)
     if (options.finish)
         options.finish();
     KIT_VK(vkDeviceWaitIdle(kit.device));
-    close_all();
+    kit_close();
     return 0;
 }

@@ -115,6 +115,8 @@ typedef struct KitVulkan {
 extern KitVulkan kit;
 
 int kit_vulkan_main(int argc, char **argv, KitCase options);
+/* Destroys all that the kit keeps, for a program that does not return to kit_vulkan_main(). */
+void kit_close(void);
 PFN_vkVoidFunction kit_command(const char *name);
 
 /* Objects: KIT_CREATE(Fence, .flags = VK_FENCE_CREATE_SIGNALED_BIT) */

@@ -59,7 +59,8 @@ static void open_framebuffers(KitWindow *window)
 
 static void close_swapchain(KitWindow *window)
 {
-    KIT_VK(vkDeviceWaitIdle(kit.device));
+    VkResult result = vkDeviceWaitIdle(kit.device);
+    KIT_CHECK(result == VK_SUCCESS || result == VK_ERROR_DEVICE_LOST);
     for (uint32_t i = 0; i < window->image_count; i++) {
         kit_destroy(window->framebuffers[i]);
         kit_destroy(window->views[i]);

@@ -13,4 +13,4 @@ strict_layer = shared_module(
   link_args: '-Wl,-z,nodelete',
   override_options: 'b_sanitize=none',
 )
-configure_file(input: 'strict.json', output: 'strict.json', copy: true)
+configure_file(input: 'strict.json', output: 'strict.json', configuration: {'library': 'libstrict.so'})

@@ -3,6 +3,7 @@
 #include "tests/vulkan/strict/schedule.h"
 
 #include <sched.h>
+#include <unistd.h>
 
 void queues_init(Device *device)
 {
@@ -31,7 +32,11 @@ static Queue *enter(VkQueue handle)
     if (atomic_exchange(&queue->in_use, true))
         base_abort("two threads use one queue at once");
     /* Gives a thread that would race the time to. */
-    sched_yield();
+    uint64_t linger = base_setting("STRICT_LINGER_MS", 0);
+    if (linger)
+        usleep(1000 * linger);
+    else
+        sched_yield();
     return queue;
 }
 
