@@ -95,6 +95,8 @@ vulkan_files = [
   'vulkan/devices.h',
   'vulkan/layouts.c',
   'vulkan/layouts.h',
+  'vulkan/loss.c',
+  'vulkan/loss.h',
   'vulkan/negotiate.c',
   'vulkan/negotiate.h',
   'vulkan/omissions.c',

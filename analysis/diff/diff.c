@@ -157,7 +157,9 @@ static void note_capture_problems(Comparison *comparison, const DiffInput *input
     const Project *project = input->source->project;
     if (project->incomplete)
         add_note(comparison, warning_code_text(WARNING_INCOMPLETE_FRAME),
-                 comparison_text(comparison, "%s is incomplete: its program ended within the frame", project->shown));
+                 comparison_text(comparison,
+                                 "%s is incomplete: its program ended, or lost its device, within the frame",
+                                 project->shown));
     if (project->warnings->len)
         add_note(comparison, "capture-warnings",
                  comparison_text(comparison, "%s was captured with warnings (%s%s): what they name is not compared",

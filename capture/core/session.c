@@ -440,6 +440,19 @@ void session_boundary_passed(const Backend *backend, Boundary boundary, uint64_t
     leave();
 }
 
+uint64_t session_cut_short(const Backend *backend)
+{
+    if (!enter())
+        return 0;
+    uint64_t frame = session.slot->frames + 1;
+    if (is_capturing() && capturing_is_recording(backend)) {
+        finish_capture(backend, BOUNDARY_PRESENT);
+        note_if_satisfied();
+    }
+    leave();
+    return frame;
+}
+
 void session_lost_track(const char *what)
 {
     capturing_refuse_all(what);

@@ -31,6 +31,10 @@ bool session_is_closed_by_another(void);
  * Pass BOUNDARY_EXIT before the program destroys the context or device that did its work; exit() is seen here. */
 void session_boundary_passed(const Backend *backend, Boundary boundary, uint64_t window);
 
+/* The frame cannot go on, as when its device is lost. If the backend is being captured, the capture ends here, with no
+ * reference, and is kept. Call it with no lock held. Returns the frame's number, or 0 outside frame2c. */
+uint64_t session_cut_short(const Backend *backend);
+
 /* Something that must be tracked could not be, for want of memory: from now on captures are refused, with this reason.
  * `what` is a literal. */
 void session_lost_track(const char *what);

@@ -52,6 +52,7 @@ hook_sources += files(
   'objects/sync.c',
   'objects/updates.c',
   'session/backend.c',
+  'session/loss.c',
   'session/submit.c',
   'wsi/surfaces.c',
   'wsi/swapchain.c',

@@ -10,6 +10,7 @@
     CODE(CONTEXT_BUSY, "context-busy")                                                                                 \
     CODE(DELETED_OBJECT, "deleted-object")                                                                             \
     CODE(DEVICE_ADDRESSES, "device-addresses")                                                                         \
+    CODE(DEVICE_LOST, "device-lost")                                                                                   \
     CODE(INCOMPLETE_FRAME, "incomplete-frame")                                                                         \
     CODE(NO_ASSEMBLY, "no-assembly")                                                                                   \
     CODE(NO_REFERENCE, "no-reference")                                                                                 \

@@ -7,6 +7,7 @@
 #include "vulkan/descriptors.h"
 #include "vulkan/devices.h"
 #include "vulkan/layouts.h"
+#include "vulkan/loss.h"
 #include "vulkan/negotiate.h"
 #include "vulkan/omissions.h"
 #include "vulkan/resources.h"
@@ -28,6 +29,7 @@ void harness_api_open(int device)
     vkGetInstanceProcAddr = (PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr");
     depth_formats_track();
     depth_copies_track();
+    loss_track();
     creation_track();
     resources_track();
     layouts_track();

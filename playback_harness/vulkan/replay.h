@@ -86,6 +86,13 @@ void check_named_image_part(const char *name, VkImage image, const VkImageSubres
 
 #define EVENT(call, buffer, ...) HARNESS_EVENT(#call, buffer, call(buffer, __VA_ARGS__))
 
+/* A submission tells the harness where it stands, for the message about a lost device. */
+void harness_note_submission(VkQueue queue, const char *file, int line);
+#define SUBMISSION(call, queue, ...) (harness_note_submission(queue, __FILE__, __LINE__), call(queue, __VA_ARGS__))
+
 #if !defined(FRAME2C_READER) && !defined(HARNESS_ITSELF)
 #include "events.h"
+#define vkQueueSubmit(...) SUBMISSION(vkQueueSubmit, __VA_ARGS__)
+#define vkQueueSubmit2(...) SUBMISSION(vkQueueSubmit2, __VA_ARGS__)
+#define vkQueueSubmit2KHR(...) SUBMISSION(vkQueueSubmit2KHR, __VA_ARGS__)
 #endif

@@ -5,6 +5,7 @@
 #include "serializer/vulkan/clears.h"
 #include "serializer/vulkan/command.h"
 #include "serializer/vulkan/events.h"
+#include "serializer/vulkan/loss.h"
 #include "serializer/vulkan/memory.h"
 #include "serializer/vulkan/omissions.h"
 #include "serializer/vulkan/passes.h"
@@ -112,6 +113,7 @@ static int by_rank(const void *first, const void *second)
 static void lower(Capture *capture)
 {
     resolve(capture);
+    loss_mark(capture);
     portable_rewrite_calls(capture);
     memory_place_resources(capture);
     addresses_relocate(capture);

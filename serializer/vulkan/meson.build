@@ -2,6 +2,7 @@ serializer_sources += files(
   'addresses.c',
   'clears.c',
   'events.c',
+  'loss.c',
   'lowering.c',
   'memory.c',
   'omissions.c',

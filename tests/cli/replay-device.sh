@@ -43,6 +43,19 @@ check_vulkan() {
     assert_match '^replay: the frame was captured on SwiftShader .* and is replayed on llvmpipe' err
 }
 
+# The program takes the second of two devices, having first used the other.
+check_two_devices() (
+    use_vulkan_driver lvp
+    use_strict_layer
+    expect 0 frame2c capture -o second --frame 3 -- "$BUILD/tests/vulkan-probes" second_gpu
+    build_project second/*-3
+    expect 0 second/*-3/build/replay --check
+    assert_match '^renderer: strict GPU 1' out
+    assert_no_match 'captured on' err
+    expect 0 second/*-3/build/replay --check --device 0
+    assert_match 'captured on strict GPU 1 and is replayed on strict GPU 0' err
+)
+
 check_gl() {
     expect 0 frame2c capture --frame 3 -- "$PROGRAMS/scene" pbuffer
     local project=frames/scene-3
@@ -62,4 +75,5 @@ check_gl() {
 
 start_x
 check_gl
+check_two_devices
 check_vulkan

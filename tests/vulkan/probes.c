@@ -71,6 +71,9 @@ static void probe(void)
     Probe older = open_probe();
     survivor = open_probe();
     close_probe(older);
+    VkQueue queue;
+    vkGetDeviceQueue(survivor.device, 0, 0, &queue);
+    KIT_VK(vkQueueSubmit(queue, 0, NULL, NULL));
 }
 
 static void setup(void)

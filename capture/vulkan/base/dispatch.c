@@ -1,6 +1,5 @@
 #include "capture/vulkan/base/dispatch.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 

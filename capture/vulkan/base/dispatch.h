@@ -4,6 +4,7 @@
 #include "common/model/vulkan_model.h"
 #include "common/util/map.h"
 
+#include <stdatomic.h>
 #include <vulkan/vk_layer.h>
 
 typedef struct LayerInstance {
@@ -18,12 +19,15 @@ typedef struct LayerInstance {
     PFN_vkVoidFunction next[];
 } LayerInstance;
 
+typedef enum DeviceLoss { LOSS_NONE, LOSS_MET, LOSS_REPORTED } DeviceLoss;
+
 typedef struct LayerDevice {
     VkDevice handle;
     VkPhysicalDevice physical;
     LayerInstance *instance;
     PFN_vkGetDeviceProcAddr look_up;
     PFN_vkSetDeviceLoaderData set_loader_data;
+    _Atomic DeviceLoss loss;
     PFN_vkVoidFunction map_memory2, unmap_memory2;
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
@@ -39,6 +43,8 @@ typedef struct LayerDevice {
     struct LayerTransfer *transfer;
     bool has_swapchain;
     bool busy; /* in a capture: work was submitted that the layer has not waited for */
+    /* In a capture: the program's submissions before any loss, and how many of them the layer has seen finish. */
+    uint32_t submissions, finished;
 
     PFN_vkVoidFunction next[];
 } LayerDevice;
@@ -63,6 +69,14 @@ typedef void Handler(const LayerCall *call);
 static inline void dispatch_forward(const LayerCall *call, void *args)
 {
     call->forward(call->device->next[call->command], args);
+}
+
+/* For the result of any call that can meet a lost device. Returns it. */
+static inline VkResult dispatch_note_result(LayerDevice *device, VkResult result)
+{
+    if (result == VK_ERROR_DEVICE_LOST)
+        atomic_compare_exchange_strong(&device->loss, &(DeviceLoss){LOSS_NONE}, LOSS_MET);
+    return result;
 }
 
 /* The command under its core name. */

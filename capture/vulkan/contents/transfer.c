@@ -8,6 +8,7 @@
 enum { TIMEOUT_SECONDS = 60, SMALLEST_STAGING = 1 << 20 };
 
 static const char NO_MEMORY[] = "the device has too little free memory";
+static const char LOST[] = "the device was lost";
 
 typedef struct FamilyCommands {
     VkCommandPool pool;
@@ -41,16 +42,18 @@ static bool submit_and_wait(LayerQueue *queue, VkSubmitInfo info)
     LayerDevice *device = queue->object.device;
     LayerTransfer *transfer = transfer_of(device);
     struct timespec deadline = {time(NULL) + TIMEOUT_SECONDS, 0};
-    if (!transfer || pthread_mutex_timedlock(&queue->lock, &deadline) != 0)
+    if (!transfer || device->loss || pthread_mutex_timedlock(&queue->lock, &deadline) != 0)
         return false;
     info.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO;
     VkResult result = NEXT(device, vkQueueSubmit)((VkQueue)queue->object.handle, 1, &info, transfer->fence);
     pthread_mutex_unlock(&queue->lock);
-    if (result != VK_SUCCESS)
+    if (dispatch_note_result(device, result) != VK_SUCCESS)
         return false;
     uint64_t timeout = TIMEOUT_SECONDS * UINT64_C(1000000000);
-    transfer->hung = NEXT(device, vkWaitForFences)(device->handle, 1, &transfer->fence, VK_TRUE, timeout) != VK_SUCCESS;
-    return !transfer->hung && NEXT(device, vkResetFences)(device->handle, 1, &transfer->fence) == VK_SUCCESS;
+    result = NEXT(device, vkWaitForFences)(device->handle, 1, &transfer->fence, VK_TRUE, timeout);
+    /* On a lost device, all work counts as finished. */
+    transfer->hung = dispatch_note_result(device, result) != VK_SUCCESS && !device->loss;
+    return result == VK_SUCCESS && NEXT(device, vkResetFences)(device->handle, 1, &transfer->fence) == VK_SUCCESS;
 }
 
 bool transfer_wait_idle(LayerDevice *device)
@@ -65,6 +68,7 @@ bool transfer_wait_idle(LayerDevice *device)
             return false;
     }
     device->busy = false;
+    device->finished = device->submissions;
     return true;
 }
 
@@ -182,7 +186,7 @@ const char *transfer_begin_on(LayerQueue *queue, size_t size, Staging *staging)
     LayerDevice *device = queue->object.device;
     LayerTransfer *transfer = transfer_of(device);
     if (device->busy)
-        return "the device was waiting for the program";
+        return device->loss ? LOST : "the device was waiting for the program";
     VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
     FamilyCommands *own = transfer ? &transfer->families[queue->family] : NULL;
@@ -205,7 +209,7 @@ const char *transfer_end(LayerDevice *device)
         return NO_MEMORY;
     bool done =
         submit_and_wait(device->transfer->queue, (VkSubmitInfo){.commandBufferCount = 1, .pCommandBuffers = commands});
-    return done ? NULL : "the device did not answer";
+    return done ? NULL : device->loss ? LOST : "the device did not answer";
 }
 
 VkImageMemoryBarrier transfer_image_barrier(VkImage image, VkImageSubresourceRange range, VkImageLayout from,

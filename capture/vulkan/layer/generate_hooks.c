@@ -131,20 +131,28 @@ static void print_packing_recorder(const Command *command)
 static void print_invoker(const Command *command)
 {
     const char *name = command->name, *handler = model_attribute(command, ATTRIBUTE_hook);
+    bool returns_code = result_of(command) && result_of(command)->type == &vulkan_api.types[TYPE_VkResult];
     print_head(command, "hook", ";");
     printf("static void forward_%s(PFN_vkVoidFunction next, void *untyped)\n{\n    %s_args *args = untyped;\n", name,
            name);
     printf("    unsigned depth = float_mode_suspend();\n");
     printf("    %s((__typeof__(&hook_%s))next)(", result_of(command) ? "args->result = " : "", name);
     print_names(command, "args->");
-    printf(");\n    float_mode_resume(depth);\n}\n\nHandler %s;\n", handler);
+    printf(");\n    float_mode_resume(depth);\n");
+    if (returns_code)
+        printf("    if (args->result == VK_ERROR_DEVICE_LOST)\n"
+               "        dispatch_note_result(dispatch_device(args->%s), args->result);\n",
+               command->arguments.fields[0].name);
+    printf("}\n\nHandler %s;\n", handler);
     print_head(command, "hook", "\n{");
     printf("    %s_args args;\n", name);
     print_arguments(command, "args =");
     printf("    bool works = %s;\n", command->traits & TRAIT_own_work ? "true" : "frame_is_open()");
     printf("    if (works)\n        float_mode_enter();\n");
-    printf("    %s(&(LayerCall){CMD_%s, dispatch_device(%s), &args, forward_%s});\n", handler, name,
-           command->arguments.fields[0].name, name);
+    printf("    LayerDevice *owner = dispatch_device(%s);\n", command->arguments.fields[0].name);
+    printf("    %s(&(LayerCall){CMD_%s, owner, &args, forward_%s});\n", handler, name, name);
+    if (returns_code)
+        printf("    if (owner->loss == LOSS_MET)\n        loss_report(&vulkan_backend, owner);\n");
     printf("    if (works)\n        float_mode_leave();\n");
     printf("%s}\n\n", result_of(command) ? "    return args.result;\n" : "");
 }
@@ -156,6 +164,8 @@ int main(void)
     puts("#include \"capture/os/float_mode.h\"");
     puts("#include \"capture/vulkan/layer/layer.h\"");
     puts("#include \"capture/vulkan/objects/frame.h\"");
+    puts("#include \"capture/vulkan/session/backend.h\"");
+    puts("#include \"capture/vulkan/session/loss.h\"");
     puts("#include \"capture/vulkan/commands/transcript.h\"\n");
     for (const Command *command = vulkan_api.commands; command < end; command++) {
         if (!is_hooked(command))

@@ -8,17 +8,23 @@
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/lifetime.h"
 #include "capture/vulkan/objects/sync.h"
+#include "capture/vulkan/session/loss.h"
 
 #include <stdio.h>
 
 static const char *find_obstacle(void)
 {
-    bool stalled = false;
+    bool stalled = false, any_lost = false, all_lost = true;
     objects_lock();
     size_t cursor = 0;
-    for (LayerDevice *device; (device = dispatch_next_device(&cursor));)
-        stalled |= sync_is_stalled(device);
+    for (LayerDevice *device; (device = dispatch_next_device(&cursor));) {
+        stalled |= !device->loss && sync_is_stalled(device);
+        any_lost |= device->loss != LOSS_NONE;
+        all_lost &= device->loss != LOSS_NONE;
+    }
     objects_unlock();
+    if (any_lost && all_lost)
+        return "the device was lost, and the program has made no other";
     return stalled ? "submitted work waits on an event or timeline semaphore that has yet to be signalled" : NULL;
 }
 
@@ -29,8 +35,11 @@ static void begin(void)
     for (LayerDevice *device; (device = dispatch_next_device(&cursor));) {
         order_advance(device);
         device->busy = true;
-        if (!transfer_wait_idle(device))
-            spool_abandon("the work that was submitted before the frame did not finish; try another frame");
+        device->submissions = device->finished = 0;
+        if (!device->loss && !transfer_wait_idle(device))
+            spool_abandon(device->loss
+                              ? "the device was lost before the frame began; capture the frames before it"
+                              : "the work that was submitted before the frame did not finish; try another frame");
     }
     frame_open();
     recording_empty_cache();
@@ -56,19 +65,24 @@ static void describe_driver(const LayerDevice *device)
 static void end(Boundary boundary)
 {
     objects_lock();
-    bool described = false;
+    const LayerDevice *busiest = NULL;
+    bool lost = false;
     size_t cursor = 0;
     for (LayerDevice *device; (device = dispatch_next_device(&cursor));) {
-        if (device->transfer && !described)
-            describe_driver(device);
-        described |= device->transfer != NULL;
-        contents_end_frame(device, boundary != BOUNDARY_PRESENT);
+        if (!busiest || device->submissions > busiest->submissions)
+            busiest = device;
+        contents_end_frame(device, boundary != BOUNDARY_PRESENT && !device->loss);
+        lost |= device->loss == LOSS_MET;
+        loss_record(device);
         /* A replay would wait for ever. */
-        if (sync_awaits_event(device))
+        if (!device->loss && sync_awaits_event(device))
             spool_abandon("the frame's work waits for an event that is set only after the frame; try another frame");
         transfer_finish(device);
     }
-    if (boundary != BOUNDARY_PRESENT && !outcome_has_results())
+    /* A replay takes the physical device that is described. */
+    if (busiest)
+        describe_driver(busiest);
+    if (boundary != BOUNDARY_PRESENT && !lost && !outcome_has_results())
         spool_warn(&vulkan_api, WARNING_NO_REFERENCE,
                    "the frame shows nothing, and writes nothing that can be compared");
     frame_close();

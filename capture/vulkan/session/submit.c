@@ -158,6 +158,7 @@ static void capture(LayerSubmission *submission, LayerQueue *queue)
     record_submit(submission);
     visit(submission, (SubmitVisitor){order_wait, note_commands, order_signal});
 
+    device->submissions += !device->loss;
     pthread_mutex_lock(&queue->lock);
     dispatch_forward(submission->call, submission->call->args);
     pthread_mutex_unlock(&queue->lock);

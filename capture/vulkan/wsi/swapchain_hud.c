@@ -99,9 +99,14 @@ static bool job_init(SwapchainHud *hud, HudJob *job)
            CALL(vkCreateFence, &fence, NULL, &job->done) == VK_SUCCESS;
 }
 
+static bool await_fence(SwapchainHud *hud, VkFence fence)
+{
+    return fence && dispatch_note_result(hud->device, CALL(vkWaitForFences, 1, &fence, VK_TRUE, TIMEOUT)) == VK_SUCCESS;
+}
+
 static bool job_wait(SwapchainHud *hud, HudJob *job)
 {
-    if (job->pending && CALL(vkWaitForFences, 1, &job->done, VK_TRUE, TIMEOUT) == VK_SUCCESS)
+    if (job->pending && await_fence(hud, job->done))
         job->pending = CALL(vkResetFences, 1, &job->done) != VK_SUCCESS;
     return !job->pending;
 }
@@ -143,7 +148,7 @@ void swapchain_hud_destroy(SwapchainHud *hud)
         return;
     bool idle = true;
     for (HudSlot *slot = hud->slots; idle && slot < hud->slots + hud->count; slot++)
-        idle = job_wait(hud, &slot->show) && job_wait(hud, &slot->hide);
+        idle = (job_wait(hud, &slot->show) && job_wait(hud, &slot->hide)) || hud->device->loss;
     for (HudSlot *slot = hud->slots; idle && slot < hud->slots + hud->count; slot++) {
         CALL(vkDestroyFence, slot->show.done, NULL);
         CALL(vkDestroyFence, slot->hide.done, NULL);
@@ -224,7 +229,8 @@ static bool submit(SwapchainHud *hud, HudJob *job, uint32_t wait_count, const Vk
     time_t deadline = time(NULL) + (sync_is_stalled(hud->device) ? 1 : TIMEOUT_SECONDS);
     if (pthread_mutex_timedlock(&queue->lock, &(struct timespec){deadline, 0}) != 0)
         return false;
-    job->pending = NEXT(hud->device, vkQueueSubmit)(hud->queue, 1, &info, job->done) == VK_SUCCESS;
+    VkResult result = NEXT(hud->device, vkQueueSubmit)(hud->queue, 1, &info, job->done);
+    job->pending = dispatch_note_result(hud->device, result) == VK_SUCCESS;
     pthread_mutex_unlock(&queue->lock);
     queue->used = true;
     hud->device->busy = true;
@@ -283,11 +289,6 @@ static bool is_only_queue(const SwapchainHud *hud)
     return true;
 }
 
-static bool await_fence(SwapchainHud *hud, VkFence fence)
-{
-    return fence && CALL(vkWaitForFences, 1, &fence, VK_TRUE, TIMEOUT) == VK_SUCCESS;
-}
-
 static bool restore(SwapchainHud *hud, uint32_t index, VkSemaphore semaphore, VkFence fence)
 {
     HudSlot *slot = &hud->slots[index];
@@ -311,7 +312,8 @@ void swapchain_hud_hide(SwapchainHud *hud, uint32_t index, VkSemaphore semaphore
 {
     if (!hud || index >= hud->count)
         return;
-    if (hud->slots[index].area.width && !restore(hud, index, semaphore, fence) && !atomic_exchange(&disabled, true))
+    if (hud->slots[index].area.width && !restore(hud, index, semaphore, fence) && !hud->device->loss &&
+        !atomic_exchange(&disabled, true))
         session_tell("the HUD is now off, since it could not be taken out of an image in time; if the program draws "
                      "over its earlier pictures, start again with --no-hud");
     hud->slots[index].area = (HudArea){0};

@@ -183,6 +183,11 @@
             <proto>void <name>note_alias</name></proto>
         </command>
         <command>
+            <proto>void <name>note_device_lost</name></proto>
+            <param><type>uint32_t</type> <name>submitted</name></param>
+            <param><type>uint32_t</type> <name>finished</name></param>
+        </command>
+        <command>
             <proto>void <name>note_change</name></proto>
             <param><type>uint32_t</type> <name>phase</name></param>
         </command>
