@@ -94,7 +94,12 @@ static bool try_pbuffer(ReplayWindow window, bool is_es, WindowInfo *given)
     given->srgb = window->srgb_surface;
 
     /* Mesa 26's software pbuffers have no storage if they are multisampled, and a depth buffer for each context. */
-    EGLContext writer = harness_display_new_reader(EGL_NO_CONTEXT), reader = harness_display_new_reader(EGL_NO_CONTEXT);
+    static EGLContext writer, reader;
+    if (!writer) {
+        /* They stay: Zink 22 goes on using a context that drew to a surface after it is destroyed. */
+        writer = harness_display_new_reader(EGL_NO_CONTEXT);
+        reader = harness_display_new_reader(EGL_NO_CONTEXT);
+    }
     harness_display_bind(writer, window->surface, window->surface);
     clear_to(0.5F);
     harness_display_bind(reader, window->surface, window->surface);
@@ -102,8 +107,6 @@ static bool try_pbuffer(ReplayWindow window, bool is_es, WindowInfo *given)
     given->srgb |= window->info.srgb && !is_es && can_encode();
     clear_to(0);
     harness_display_bind(EGL_NO_CONTEXT, EGL_NO_SURFACE, EGL_NO_SURFACE);
-    eglDestroyContext(harness_display, writer);
-    eglDestroyContext(harness_display, reader);
     return works;
 }
 

@@ -10,16 +10,21 @@ static const char cover_source[] = "out vec2 uv;\n"
                                    "    gl_Position = vec4(uv * 2.0 - 1.0, 0.0, 1.0);\n"
                                    "}\n";
 
-#define ENABLE(name) "#extension GL_" #name " : enable\n"
 #define HIGH_PRECISION "precision highp float;\nprecision highp int;\n"
 /* What softpipe has of GLSL 4.30. */
 #define NEWER_FEATURES                                                                                                 \
-    ENABLE(ARB_shading_language_420pack)                                                                               \
-    ENABLE(ARB_explicit_uniform_location)                                                                              \
-    ENABLE(ARB_separate_shader_objects) ENABLE(ARB_shader_storage_buffer_object) ENABLE(ARB_shader_image_load_store)   \
-        ENABLE(ARB_shader_atomic_counters) ENABLE(ARB_compute_shader) ENABLE(ARB_texture_cube_map_array)               \
-            ENABLE(ARB_shading_language_packing) ENABLE(ARB_arrays_of_arrays) ENABLE(ARB_gpu_shader5)                  \
-                ENABLE(ARB_gpu_shader_fp64)
+    "#extension GL_ARB_shading_language_420pack : enable\n"                                                            \
+    "#extension GL_ARB_explicit_uniform_location : enable\n"                                                           \
+    "#extension GL_ARB_separate_shader_objects : enable\n"                                                             \
+    "#extension GL_ARB_shader_storage_buffer_object : enable\n"                                                        \
+    "#extension GL_ARB_shader_image_load_store : enable\n"                                                             \
+    "#extension GL_ARB_shader_atomic_counters : enable\n"                                                              \
+    "#extension GL_ARB_compute_shader : enable\n"                                                                      \
+    "#extension GL_ARB_texture_cube_map_array : enable\n"                                                              \
+    "#extension GL_ARB_shading_language_packing : enable\n"                                                            \
+    "#extension GL_ARB_arrays_of_arrays : enable\n"                                                                    \
+    "#extension GL_ARB_gpu_shader5 : enable\n"                                                                         \
+    "#extension GL_ARB_gpu_shader_fp64 : enable\n"
 
 static const char *preamble(void)
 {
