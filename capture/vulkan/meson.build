@@ -2,7 +2,7 @@ generate_vulkan_hooks = executable('generate-vulkan-hooks', 'layer/generate_hook
 hook_sources += custom_target(output: 'vulkan_hooks.c', command: generate_vulkan_hooks, capture: true)
 hook_sources += vulkan_measures
 hook_sources += custom_target(
-  input: 'contents/samples.comp',
+  input: meson.project_source_root() / 'playback_harness/vulkan/samples.comp',
   output: 'samples_spirv.h',
   command: [compile_shaders, '@OUTPUT@', '@INPUT@', 'read_integers', '@INPUT@', 'read_depth'],
 )

@@ -1,6 +1,7 @@
 #include "vulkan/depth_copies.h"
 
 #include "samples_spirv.h"
+#include "vulkan/compute.h"
 #include "vulkan/depth_formats.h"
 #include "vulkan/resources.h"
 #include "vulkan_formats.h"
@@ -17,9 +18,7 @@ typedef struct {
 
 typedef struct {
     HarnessRecord record;
-    VkDescriptorSetLayout set_layout;
-    VkPipelineLayout layout;
-    VkPipeline pipeline;
+    HarnessCompute compute;
 } Converter;
 
 /* Lasts until its command buffer is begun again. */
@@ -142,29 +141,15 @@ static void bind_again(VkCommandBuffer commands)
     }
 }
 
-static const Converter *converter_of(VkDevice device)
+static const HarnessCompute *converter_of(VkDevice device)
 {
     Converter *it = records_lookup(VK_OBJECT_TYPE_DEVICE, (uint64_t)device);
-    if (it)
-        return it;
-    it = records_add(VK_OBJECT_TYPE_DEVICE, (uint64_t)device, device, sizeof *it);
-    VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
-    VkDescriptorSetLayoutCreateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, NULL, 0, 1, &binding};
-    MUST(vkCreateDescriptorSetLayout(device, &set, NULL, &it->set_layout));
-    VkPipelineLayoutCreateInfo layout = {
-        VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, NULL, 0, 1, &it->set_layout, 0, NULL};
-    MUST(vkCreatePipelineLayout(device, &layout, NULL, &it->layout));
-    VkShaderModuleCreateInfo code = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, 0, sizeof spirv_convert_depth,
-                                     spirv_convert_depth};
-    VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                                                  .pName = "main"},
-                                        .layout = it->layout};
-    MUST(vkCreateShaderModule(device, &code, NULL, &info.stage.module));
-    MUST(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &it->pipeline));
-    vkDestroyShaderModule(device, info.stage.module, NULL);
-    return it;
+    if (!it) {
+        it = records_add(VK_OBJECT_TYPE_DEVICE, (uint64_t)device, device, sizeof *it);
+        it->compute = compute_create(device, sizeof spirv_convert_depth, spirv_convert_depth, 1,
+                                     &(VkDescriptorType){VK_DESCRIPTOR_TYPE_STORAGE_BUFFER}, 0);
+    }
+    return &it->compute;
 }
 
 static const Scratch *add_scratch(VkCommandBuffer commands, HarnessDevice *device, VkDeviceSize size)
@@ -185,7 +170,7 @@ static const Scratch *add_scratch(VkCommandBuffer commands, HarnessDevice *devic
 
 static void convert(const Scratch *scratch, Conversion conversion)
 {
-    const Converter *converter = converter_of(scratch->device);
+    const HarnessCompute *converter = converter_of(scratch->device);
     VkCommandBuffer commands = scratch->commands;
     uint32_t groups = conversion.pairs / GROUP_PAIRS + 1;
     vkCmdUpdateBuffer(commands, scratch->buffer, 0, sizeof conversion, &conversion);

@@ -128,6 +128,21 @@ void layouts_transition(VkCommandBuffer commands, HarnessVkImage *image, VkImage
     }
 }
 
+HarnessLoan layouts_borrow(VkCommandBuffer commands, HarnessVkImage *image, VkImageSubresourceLayers one)
+{
+    VkImageLayout layout = *layouts_of(image, one.aspectMask, one.mipLevel, one.baseArrayLayer);
+    bool together = layout == *layouts_of(image, image->aspects & ~one.aspectMask, one.mipLevel, one.baseArrayLayer);
+    HarnessLoan loan = {{together ? image->aspects : one.aspectMask, one.mipLevel, 1, one.baseArrayLayer, 1}, layout};
+    layouts_transition(commands, image, loan.range, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+    return loan;
+}
+
+void layouts_return(VkCommandBuffer commands, HarnessVkImage *image, HarnessLoan loan)
+{
+    if (loan.layout != VK_IMAGE_LAYOUT_UNDEFINED && loan.layout != VK_IMAGE_LAYOUT_PREINITIALIZED)
+        layouts_transition(commands, image, loan.range, loan.layout);
+}
+
 static VkResult create_view(VkDevice device, const VkImageViewCreateInfo *info, const VkAllocationCallbacks *allocator,
                             VkImageView *handle)
 {

@@ -22,3 +22,12 @@ void layouts_transition(VkCommandBuffer commands, HarnessVkImage *image, VkImage
 /* The part of the range that the image has, with plain counts. */
 VkImageSubresourceRange layouts_clamp(const HarnessVkImage *image, VkImageSubresourceRange range);
 VkImageSubresourceRange layouts_whole_range(const HarnessVkImage *image);
+
+typedef struct {
+    VkImageSubresourceRange range;
+    VkImageLayout layout;
+} HarnessLoan;
+
+/* Records the barrier that takes one layer to TRANSFER_SRC_OPTIMAL, and the one that takes it back if any can. */
+HarnessLoan layouts_borrow(VkCommandBuffer commands, HarnessVkImage *image, VkImageSubresourceLayers one);
+void layouts_return(VkCommandBuffer commands, HarnessVkImage *image, HarnessLoan loan);

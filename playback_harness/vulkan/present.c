@@ -1,6 +1,7 @@
 /* Stands in for the swapchain, and reads back what a frame gives. */
 #include "core/output.h"
 #include "vulkan/layouts.h"
+#include "vulkan/samples.h"
 #include "vulkan_formats.h"
 
 #include <string.h>
@@ -25,19 +26,12 @@ void acquire_image(VkImage image, VkSemaphore semaphore, VkFence fence)
     signal_on(resources_find_image(image)->record.device, semaphore, fence);
 }
 
-/* Leaves the layout as it was, if it can be returned to. */
 static void copy_layer(VkCommandBuffer commands, HarnessVkImage *image, VkBuffer buffer, VkBufferImageCopy region)
 {
-    const VkImageLayout source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-    VkImageSubresourceLayers one = region.imageSubresource;
-    VkImageLayout before = *layouts_of(image, one.aspectMask, one.mipLevel, one.baseArrayLayer);
-    bool together = before == *layouts_of(image, image->aspects & ~one.aspectMask, one.mipLevel, one.baseArrayLayer);
-    VkImageSubresourceRange range = {together ? image->aspects : one.aspectMask, one.mipLevel, 1, one.baseArrayLayer,
-                                     1};
-    layouts_transition(commands, image, range, source);
-    vkCmdCopyImageToBuffer(commands, (VkImage)image->record.handle, source, buffer, 1, &region);
-    if (before != VK_IMAGE_LAYOUT_UNDEFINED && before != VK_IMAGE_LAYOUT_PREINITIALIZED)
-        layouts_transition(commands, image, range, before);
+    HarnessLoan loan = layouts_borrow(commands, image, region.imageSubresource);
+    vkCmdCopyImageToBuffer(commands, (VkImage)image->record.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, buffer, 1,
+                           &region);
+    layouts_return(commands, image, loan);
 }
 
 /* Gives the layers end to end, and their size. The caller destroys the buffer. */
@@ -48,6 +42,8 @@ static HarnessBuffer *read_image(HarnessVkImage *image, VkImageSubresourceLayers
         part.baseArrayLayer > image->info.arrayLayers ||
         part.layerCount > image->info.arrayLayers - part.baseArrayLayer)
         harness_fail("check_image_part() names an aspect, level or layer that the image lacks");
+    if (image->info.samples != VK_SAMPLE_COUNT_1_BIT)
+        return samples_download(image, part.aspectMask, part.baseArrayLayer, size);
     VkExtent3D extent = resources_image_extent(image, part.mipLevel);
     size_t texel = part.aspectMask == VK_IMAGE_ASPECT_STENCIL_BIT ? 1 : format->block_size;
     size_t each = texel * ((extent.width + format->block_width - 1) / format->block_width) *

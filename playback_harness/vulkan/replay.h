@@ -70,7 +70,7 @@ void signal_semaphore(VkDevice device, VkSemaphore semaphore);
 void acquire_image(VkImage image, VkSemaphore semaphore, VkFence fence);
 void present(VkImage image, uint32_t wait_count, const VkSemaphore *waits);
 /* What --check compares, for a frame that presents nothing: a buffer, or the `size` bytes of an image's first level.
- * Any other part of an image goes by the image's name and a suffix. */
+ * Any other part of an image goes by the image's name and a suffix; of a multisampled image, one layer. */
 #ifdef FRAME2C_READER
 void check_buffer(VkBuffer buffer);
 void check_image(VkImage image, size_t size);

@@ -1,9 +1,10 @@
 /* Each layer is drawn, a sample at a time, into an image of the harness's own, and copied from there. Colour is drawn
  * as unsigned integers, so that no bit is converted. A shader cannot write the stencil, which takes a draw for each
- * bit. */
+ * bit. To be read, a layer is copied to such an image, and a compute shader fetches its samples. */
 #include "vulkan/samples.h"
 
 #include "samples_spirv.h"
+#include "vulkan/compute.h"
 #include "vulkan/layouts.h"
 #include "vulkan_formats.h"
 
@@ -29,14 +30,14 @@ typedef struct {
     VkPipeline pipeline;
 } FillPass;
 
-static HarnessVkImage *make_target_image(const HarnessVkImage *image, uint32_t texel_size)
+static HarnessVkImage *make_scratch_image(const HarnessVkImage *image, uint32_t texel_size, VkImageUsageFlags usage)
 {
     VkFormat integers = (VkFormat)vulkan_format_of_integers(texel_size);
     if (!integers)
         harness_fail("upload_image() needs every sample of a multisampled image");
     if (image->aspects == VK_IMAGE_ASPECT_COLOR_BIT)
-        return resources_create_image_like(image, integers, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
-    return resources_create_image_like(image, image->info.format, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
+        return resources_create_image_like(image, integers, usage | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
+    return resources_create_image_like(image, image->info.format, usage | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
 }
 
 static void make_target(FillPass *fill)
@@ -211,7 +212,7 @@ void samples_upload(HarnessVkImage *image, VkImageAspectFlagBits aspect, size_t 
     const HarnessBuffer *texels = resources_create_staging(device, size);
     memcpy(texels->backing.mapped, data, size);
     FillPass fill = {
-        .device = device->handle, .aspect = aspect, .target_image = make_target_image(image, shape.texel_size)};
+        .device = device->handle, .aspect = aspect, .target_image = make_scratch_image(image, shape.texel_size, 0)};
     make_target(&fill);
     make_set(&fill, (VkBuffer)texels->record.handle);
     make_pipeline(&fill);
@@ -229,4 +230,73 @@ void samples_upload(HarnessVkImage *image, VkImageAspectFlagBits aspect, size_t 
     devices_end_commands(device);
     finish_painter(&fill);
     vkDestroyBuffer(device->handle, (VkBuffer)texels->record.handle, NULL);
+}
+
+static void copy_for_reading(HarnessVkImage *image, VkImageAspectFlagBits aspect, uint32_t layer, HarnessVkImage *copy)
+{
+    VkCommandBuffer commands = devices_begin_commands(image->record.device);
+    layouts_transition(commands, copy, layouts_whole_range(copy), TARGET_LAYOUT);
+    HarnessLoan loan = layouts_borrow(commands, image, (VkImageSubresourceLayers){aspect, 0, layer, 1});
+    VkImageCopy region = {
+        .srcSubresource = {aspect, 0, layer, 1}, .dstSubresource = {aspect, 0, 0, 1}, .extent = image->info.extent};
+    vkCmdCopyImage(commands, (VkImage)image->record.handle, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+                   (VkImage)copy->record.handle, TARGET_LAYOUT, 1, &region);
+    layouts_return(commands, image, loan);
+    devices_end_commands(image->record.device);
+}
+
+/* The shader gives each sample `words_each` words. */
+static void fetch_samples(const HarnessVkImage *copy, VkImageAspectFlagBits aspect, uint32_t words_each, VkBuffer words)
+{
+    enum { GROUP_SIDE = 8 };
+    static const VkDescriptorType TYPES[] = {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER};
+    HarnessDevice *device = copy->record.device;
+    const uint32_t grid[] = {copy->info.extent.width, copy->info.extent.height, 1, words_each};
+    bool depth = aspect == VK_IMAGE_ASPECT_DEPTH_BIT;
+    HarnessCompute reader =
+        compute_create(device->handle, depth ? sizeof spirv_read_depth : sizeof spirv_read_integers,
+                       depth ? spirv_read_depth : spirv_read_integers, COUNT_OF(TYPES), TYPES, sizeof grid);
+    VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                  .image = (VkImage)copy->record.handle,
+                                  .viewType = VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+                                  .format = copy->info.format,
+                                  .subresourceRange = {aspect, 0, 1, 0, 1}};
+    VkDescriptorImageInfo source = {.imageLayout = TARGET_LAYOUT};
+    MUST(vkCreateImageView(device->handle, &view, NULL, &source.imageView));
+    VkDescriptorSet set = allocate_descriptor_set(reader.set_layout, 0);
+    VkWriteDescriptorSet writes[] = {
+        {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, NULL, set, 0, 0, 1, TYPES[0], &source, NULL, NULL},
+        {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, NULL, set, 1, 0, 1, TYPES[1], NULL,
+         &(VkDescriptorBufferInfo){words, 0, VK_WHOLE_SIZE}, NULL}};
+    vkUpdateDescriptorSets(device->handle, COUNT_OF(writes), writes, 0, NULL);
+
+    VkCommandBuffer commands = devices_begin_commands(device);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, reader.pipeline);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, reader.layout, 0, 1, &set, 0, NULL);
+    vkCmdPushConstants(commands, reader.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof grid, grid);
+    vkCmdDispatch(commands, (grid[0] + GROUP_SIDE - 1) / GROUP_SIDE, (grid[1] + GROUP_SIDE - 1) / GROUP_SIDE,
+                  copy->info.samples);
+    devices_end_commands(device);
+    free_descriptor_set(set);
+    vkDestroyImageView(device->handle, source.imageView, NULL);
+    compute_destroy(device->handle, &reader);
+}
+
+HarnessBuffer *samples_download(HarnessVkImage *image, VkImageAspectFlagBits aspect, uint32_t layer, size_t *size)
+{
+    uint32_t texel_size = aspect == VK_IMAGE_ASPECT_DEPTH_BIT     ? sizeof(float)
+                          : aspect == VK_IMAGE_ASPECT_STENCIL_BIT ? 1
+                                                                  : vulkan_format(image->info.format)->block_size;
+    uint32_t words_each = (texel_size + 3) / 4;
+    size_t count = (size_t)image->info.extent.width * image->info.extent.height * image->info.samples;
+    HarnessVkImage *copy = make_scratch_image(image, texel_size, VK_IMAGE_USAGE_SAMPLED_BIT);
+    HarnessBuffer *words = resources_create_readback(image->record.device, count * words_each * sizeof(uint32_t));
+    copy_for_reading(image, aspect, layer, copy);
+    fetch_samples(copy, aspect, words_each, (VkBuffer)words->record.handle);
+    vkDestroyImage(image->record.device->handle, (VkImage)copy->record.handle, NULL);
+    uint8_t *bytes = resources_read_back(words);
+    for (size_t i = 0; texel_size < sizeof(uint32_t) && i < count; i++)
+        memmove(bytes + i * texel_size, bytes + i * sizeof(uint32_t), texel_size);
+    *size = count * texel_size;
+    return words;
 }

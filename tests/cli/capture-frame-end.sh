@@ -93,8 +93,8 @@ done
 
 # What a Vulkan frame cannot compare is told of.
 afresh
-expect 0 frame2c capture --frame-end submit --frame 2 -- "$PROGRAMS/vulkan_unruly" depth
-assert_warnings frames/vulkan_unruly-2 no-reference result-not-checked
+expect 0 frame2c capture --frame-end submit --frame 2 -- "$PROGRAMS/vulkan_unruly" waiting
+assert_warnings frames/vulkan_unruly-2 inexact-call no-reference result-not-checked
 
 # The header suits old C, and needs no library.
 printf '#include <frame2c.h>\nint main(void) { frame2c_begin(); frame2c_end(); return 0; }\n' >user.c

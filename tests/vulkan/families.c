@@ -1,5 +1,6 @@
 /* Exclusive images and buffers belong to other queue families when the frame first needs them: to the compute family
- * for good, level by level, and in the middle of a transfer. The transfer family cannot copy depth or read samples. */
+ * for good, level by level, and in the middle of a transfer. The transfer family cannot copy depth or read samples.
+ * The picture is presented by the compute family. */
 // driver: strict
 #include "tests/vulkan/kit/vulkan.h"
 
@@ -107,6 +108,19 @@ static void read_on_compute(void)
     kit_run_on(KIT_COMPUTE, commands);
 }
 
+static void present_on_compute(void)
+{
+    const VkImageLayout shown = VK_IMAGE_LAYOUT_PRESENT_SRC_KHR;
+    send((KitImage){.image = kit.window.images[kit.window.index], .info.format = KIT_SCREEN_FORMAT}, shown, shown,
+         KIT_GRAPHICS, KIT_COMPUTE);
+    KitQueue usual = kit.queues[KIT_GRAPHICS];
+    kit.queues[KIT_GRAPHICS] = kit.queues[KIT_COMPUTE];
+    kit.queue = kit.queues[KIT_COMPUTE].queue;
+    kit_present(&kit.window);
+    kit.queues[KIT_GRAPHICS] = usual;
+    kit.queue = usual.queue;
+}
+
 static void draw_frame(int frame)
 {
     static VkDescriptorSet first_level;
@@ -150,7 +164,7 @@ static void draw_frame(int frame)
     send(depth, KIT_READ, GENERAL, KIT_GRAPHICS, KIT_TRANSFER);
     send(samples, KIT_READ, GENERAL, KIT_GRAPHICS, KIT_TRANSFER);
     stream(frame);
-    kit_present(&kit.window);
+    present_on_compute();
 }
 
 KIT_VULKAN_CASE(.setup = setup, .frame = draw_frame)

@@ -1,5 +1,5 @@
-/* A frame with no picture writes depth, stencil, and a later level of some layers. Each is compared, and what the frame
- * leaves undefined is not. */
+/* A frame with no picture writes depth, stencil, samples, and a later level of some layers. Each is compared, and what
+ * the frame leaves undefined is not. */
 // options: --frame-end submit
 // frames: 5
 // picture: none
@@ -7,7 +7,7 @@
 
 #define TARGET VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL
 
-static KitImage tests, chain;
+static KitImage tests, chain, samples;
 
 static void setup(void)
 {
@@ -16,6 +16,12 @@ static void setup(void)
                                           .arrayLayers = 2,
                                           .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT});
     chain = kit_image((VkImageCreateInfo){.mipLevels = 3, .arrayLayers = 3, .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+    samples = kit_image(
+        (VkImageCreateInfo){.format = tests.info.format,
+                            .samples = VK_SAMPLE_COUNT_4_BIT,
+                            .arrayLayers = 2,
+                            .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT});
+    kit_name(VK_OBJECT_TYPE_IMAGE, samples.image, "samples");
     kit_name(VK_OBJECT_TYPE_IMAGE, tests.image, "tests");
     kit_name(VK_OBJECT_TYPE_IMAGE, chain.image, "chain");
 }
@@ -30,6 +36,9 @@ static void clear(int frame)
                                 &(VkImageSubresourceRange){kit_aspects(tests.info.format), 0, 1, 0, 2});
     vkCmdClearColorImage(commands, chain.image, TARGET, &(VkClearColorValue){{0.625f, 0, 1, 1}}, 1,
                          &(VkImageSubresourceRange){VK_IMAGE_ASPECT_COLOR_BIT, 2, 1, 1, 2});
+    kit_transition(commands, samples, VK_IMAGE_LAYOUT_UNDEFINED, TARGET);
+    vkCmdClearDepthStencilImage(commands, samples.image, TARGET, &(VkClearDepthStencilValue){0.375f, 77}, 1,
+                                &(VkImageSubresourceRange){kit_aspects(samples.info.format), 0, 1, 1, 1});
     kit_run(commands);
 }
 

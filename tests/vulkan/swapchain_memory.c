@@ -8,8 +8,16 @@
 static VkFramebuffer framebuffers[KIT_MOST_IMAGES];
 static VkRenderPass keeping;
 
+static void check_groups(void)
+{
+    VkPhysicalDeviceGroupProperties group = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GROUP_PROPERTIES};
+    KIT_CHECK(vkEnumeratePhysicalDeviceGroups(kit.instance, &(uint32_t){1}, &group) >= VK_SUCCESS);
+    KIT_CHECK(group.physicalDeviceCount > 0 && group.physicalDevices[0] == kit.physical);
+}
+
 static void setup(void)
 {
+    check_groups();
     const KitWindow *window = &kit.window;
     VkImageSwapchainCreateInfoKHR like = {VK_STRUCTURE_TYPE_IMAGE_SWAPCHAIN_CREATE_INFO_KHR, NULL, window->swapchain};
     VkImageCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,

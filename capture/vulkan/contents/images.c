@@ -5,6 +5,8 @@
 #include "capture/vulkan/contents/readback.h"
 #include "capture/vulkan/objects/frame.h"
 
+#include <string.h>
+
 static void record_layout(LayerImage *image, VkImageSubresourceRange range)
 {
     VkImageLayout layout = image_subresource(image, range.aspectMask, range.baseMipLevel, range.baseArrayLayer)->layout;
@@ -96,7 +98,7 @@ void images_save(LayerImage *image, unsigned use)
     bool hard = image->info.samples != VK_SAMPLE_COUNT_1_BIT || image->transient;
     if (blank || use & USE_REPLACE || (use & USE_DISCARD && hard))
         return;
-    const char *failure = readback_image(image, record_level);
+    const char *failure = readback_image(image, READ_TO_RESTORE, record_level);
     if (failure)
         outcome_warn_unread(resource, failure);
     if (resource->linear && resource->memory->ever_mapped)
@@ -127,12 +129,29 @@ static void record_image_output(LayerImage *image, const ImageLevel *level)
     }
 }
 
+/* Each layer is a result of its own, with one sample after another. */
+static void record_samples_output(LayerImage *image, const ImageLevel *level)
+{
+    uint32_t layers = image->info.arrayLayers, samples = image->info.samples;
+    size_t plane = level->size / layers / samples;
+    for (uint32_t layer = 0; layer < layers; layer++) {
+        uint8_t *bytes =
+            is_result(image, image_subresource(image, level->aspect, 0, layer)) ? spool_reserve(plane * samples) : NULL;
+        if (!bytes)
+            continue;
+        for (size_t sample = 0; sample < samples; sample++)
+            memcpy(bytes + sample * plane, level->texels + (sample * layers + layer) * plane, plane);
+        outcome_record_part(&image->resource, &(VkImageSubresourceLayers){level->aspect, 0, layer, 1}, bytes,
+                            plane * samples);
+        spool_release(bytes);
+    }
+}
+
 const char *images_record_result(LayerImage *image)
 {
-    if (!any_subresource(image, is_result))
+    /* Nothing but the frame's own passes can see a transient attachment. */
+    if (image->transient || !any_subresource(image, is_result))
         return NULL;
-    if (image->info.samples == VK_SAMPLE_COUNT_1_BIT)
-        return readback_image(image, record_image_output);
-    /* An attachment that no shader can read is only a means to what it is resolved into. */
-    return image->info.usage & (VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT) ? "it is multisampled" : NULL;
+    bool multisampled = image->info.samples != VK_SAMPLE_COUNT_1_BIT;
+    return readback_image(image, READ_TO_COMPARE, multisampled ? record_samples_output : record_image_output);
 }

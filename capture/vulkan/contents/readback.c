@@ -163,7 +163,7 @@ static const char *copy_levels(LayerImage *image, LayerQueue *queue, LevelCallba
     return failure;
 }
 
-const char *readback_image(LayerImage *image, LevelCallback *take)
+const char *readback_image(LayerImage *image, ReadPurpose purpose, LevelCallback *take)
 {
     if (!(image->info.usage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT))
         return "it is a transient attachment of a GPU that renders in tiles, or belongs to a surface that cannot be "
@@ -176,7 +176,7 @@ const char *readback_image(LayerImage *image, LevelCallback *take)
     LayerQueue *queue;
     const char *failure = handover_borrow_image(image, needs, &queue);
     if (!failure)
-        failure = multisampled ? samples_read(image, queue, take) : copy_levels(image, queue, take);
+        failure = multisampled ? samples_read(image, queue, purpose, take) : copy_levels(image, queue, take);
     handover_return_image(image, queue);
     return failure;
 }
@@ -224,7 +224,7 @@ const char *readback_picture(LayerImage *image)
         return "nothing was drawn into the image";
     if (vulkan_format_is_bytes(format, "BGRA") || vulkan_format_is_bytes(format, "RGBA") ||
         !(image->info.usage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT))
-        return readback_image(image, record_picture);
+        return readback_image(image, READ_TO_COMPARE, record_picture);
     ScratchImage bytes = {0};
     LayerQueue *queue;
     const char *failure = handover_borrow_image(image, VK_QUEUE_GRAPHICS_BIT, &queue);

@@ -15,6 +15,6 @@ typedef struct BufferRange {
 const char *readback_ranges(LayerDevice *device, size_t count, const BufferRange *ranges, const uint8_t **bytes);
 const char *readback_buffer(LayerResource *buffer, BytesCallback *take, void *user);
 /* Every level but those that hold nothing. */
-const char *readback_image(LayerImage *image, LevelCallback *take);
+const char *readback_image(LayerImage *image, ReadPurpose purpose, LevelCallback *take);
 /* Records the reference picture. */
 const char *readback_picture(LayerImage *image);

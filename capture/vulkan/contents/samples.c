@@ -179,7 +179,7 @@ static void correct_depths(float *depths, size_t count)
             depths[i] = (float)((((uint32_t)(2 * depths[i] / reciprocal) + 1) >> 1) / deepest);
 }
 
-static const char *read_aspect(SampleReader *reader, LevelCallback *take)
+static const char *read_aspect(SampleReader *reader, ReadPurpose purpose, LevelCallback *take)
 {
     const VkImageCreateInfo *info = &reader->image->info;
     const VkPhysicalDeviceLimits *limits = &reader->device->properties.limits;
@@ -196,7 +196,7 @@ static const char *read_aspect(SampleReader *reader, LevelCallback *take)
         !make_set(reader) || !make_pipeline(reader))
         return "the device has too little free memory";
 
-    bool too_deep = has_24_bit_depth(reader) && reads_too_deep(reader);
+    bool too_deep = purpose == READ_TO_RESTORE && has_24_bit_depth(reader) && reads_too_deep(reader);
     Staging staging;
     const char *failure = transfer_begin_on(reader->queue, size, &staging);
     if (failure)
@@ -214,7 +214,7 @@ static const char *read_aspect(SampleReader *reader, LevelCallback *take)
     return NULL;
 }
 
-const char *samples_read(LayerImage *image, LayerQueue *queue, LevelCallback *take)
+const char *samples_read(LayerImage *image, LayerQueue *queue, ReadPurpose purpose, LevelCallback *take)
 {
     const char *failure = NULL;
     for (VkImageAspectFlags left = image->aspects; left && !failure; left &= left - 1) {
@@ -228,7 +228,7 @@ const char *samples_read(LayerImage *image, LayerQueue *queue, LevelCallback *ta
                                .texel_size = size,
                                .format = aspect == VK_IMAGE_ASPECT_COLOR_BIT ? (VkFormat)vulkan_format_of_integers(size)
                                                                              : image->info.format};
-        failure = read_aspect(&reader, take);
+        failure = read_aspect(&reader, purpose, take);
         finish_reader(&reader);
     }
     return failure;

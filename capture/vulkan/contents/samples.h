@@ -5,4 +5,4 @@
 #include "capture/vulkan/contents/transfer.h"
 
 /* As readback_image(), on a queue that owns the image and can compute; for depth and stencil, draw too. */
-const char *samples_read(LayerImage *image, LayerQueue *queue, LevelCallback *take);
+const char *samples_read(LayerImage *image, LayerQueue *queue, ReadPurpose purpose, LevelCallback *take);

@@ -23,6 +23,9 @@ typedef struct ImageLevel {
     const uint8_t *texels;
 } ImageLevel;
 
+/* Samples that are to be written back need more care than those that are compared with what the harness reads. */
+typedef enum ReadPurpose { READ_TO_RESTORE, READ_TO_COMPARE } ReadPurpose;
+
 typedef void LevelCallback(LayerImage *image, const ImageLevel *level);
 
 /* The layer's command buffer, and the mapped buffer that it copies into. */

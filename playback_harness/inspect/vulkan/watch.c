@@ -1,6 +1,7 @@
 /* Begins the watching of Vulkan's events, and gathers each frame's answers. */
 #include "inspect/api.h"
 #include "inspect/vulkan/passes.h"
+#include "inspect/vulkan/placeholders.h"
 #include "inspect/vulkan/readback.h"
 #include "inspect/vulkan/storage.h"
 #include "inspect/vulkan/targets.h"
@@ -15,6 +16,7 @@ void harness_api_watch(void)
     storage_track();
     passes_track();
     timers_track();
+    placeholders_track();
     undefined_track();
 }
 

@@ -8,21 +8,34 @@ enum { EVENTFUL_FRAME = 3, HEAVY_SIDE = 1024 };
 static KitImage texture;
 static KitBuffer buffer;
 
-static void clear_depth(void)
+/* The submission cannot finish until it has returned. */
+static void write_after_waiting(void)
 {
-    KitImage depth =
-        kit_image((VkImageCreateInfo){.format = VK_FORMAT_D32_SFLOAT, .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+    KitBuffer target = kit_buffer(KIT_BYTES, VK_BUFFER_USAGE_TRANSFER_DST_BIT, 3);
+    VkSemaphore timeline = kit_timeline(0);
     VkCommandBuffer commands = kit_start();
-    kit_transition(commands, depth, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
-    vkCmdClearDepthStencilImage(commands, depth.image, VK_IMAGE_LAYOUT_GENERAL, &(VkClearDepthStencilValue){1, 0}, 1,
-                                &(VkImageSubresourceRange){VK_IMAGE_ASPECT_DEPTH_BIT, 0, 1, 0, 1});
-    kit_run(commands);
+    vkCmdFillBuffer(commands, target.buffer, 0, KIT_BYTES, 1);
+    KIT_VK(vkEndCommandBuffer(commands));
+    VkTimelineSemaphoreSubmitInfo values = {
+        VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, NULL, 1, &(uint64_t){1}, 0, NULL};
+    VkSubmitInfo info = {VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                         &values,
+                         1,
+                         &timeline,
+                         &(VkPipelineStageFlags){VK_PIPELINE_STAGE_ALL_COMMANDS_BIT},
+                         1,
+                         &commands,
+                         0,
+                         NULL};
+    KIT_VK(vkQueueSubmit(kit.queue, 1, &info, NULL));
+    KIT_VK(vkSignalSemaphore(kit.device,
+                             &(VkSemaphoreSignalInfo){VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, NULL, timeline, 1}));
 }
 
 static void setup(void)
 {
-    if (kit_variant("depth"))
-        clear_depth();
+    if (kit_variant("waiting"))
+        write_after_waiting();
     uint32_t side = kit_variant("heavy") ? HEAVY_SIDE : KIT_TILE;
     kit_window_resize(&kit.window, 320, 200);
     texture = kit_image((VkImageCreateInfo){.extent = {side, side, 1}, .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT});

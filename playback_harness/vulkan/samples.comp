@@ -1,6 +1,7 @@
 #version 450
 #extension GL_EXT_samplerless_texture_functions : require
-// Copies every sample of an image to a buffer, as whole words. READ_DEPTH makes the form for floats.
+// Copies every sample of an image to a buffer, as whole words, for the layer and the harness alike.
+// READ_DEPTH makes the form for floats.
 layout(local_size_x = 8, local_size_y = 8) in;
 #ifdef READ_DEPTH
 layout(binding = 0) uniform texture2DMSArray image;
