@@ -17,12 +17,15 @@ static void setup(void)
     glProgramUniform1i(painter, glGetUniformLocation(painter, "sky"), last);
     kit_texture(4, 4, 1);
     glActiveTexture(GL_TEXTURE0 + last);
-    for (unsigned seed = 2; seed <= 3; seed++) {
-        kit_new_texture(GL_TEXTURE_CUBE_MAP);
+    GLuint cubes[2];
+    for (unsigned i = 0; i < KIT_COUNT(cubes); i++) {
+        cubes[i] = kit_new_texture(GL_TEXTURE_CUBE_MAP);
         for (int face = 0; face < 6; face++)
             glTexImage2D(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, 0, GL_RGBA8, 4, 4, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                         kit_bytes(64, seed));
+                         kit_bytes(64, 2 + i));
     }
+    /* The snapshot reads the later one last. */
+    glBindTexture(GL_TEXTURE_CUBE_MAP, cubes[0]);
 }
 
 static void draw(int frame)
