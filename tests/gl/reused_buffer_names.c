@@ -1,5 +1,5 @@
 /* A buffer's name goes to a new buffer while vertex arrays still read the old one. One array is then pointed at the
- * new buffer, one keeps the old, one keeps old indices, and one is made later. reused_buffer_lost.c has the rest. */
+ * new buffer, one keeps the old, one keeps old indices, and one is made later. deleted_vertices.c has the rest. */
 // variants: glx+compat egl+es
 #include "tests/kit/gl_tiles.h"
 

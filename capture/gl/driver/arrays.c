@@ -5,20 +5,21 @@
 
 #define NAMES(array, size, type) array, size, type, array##_STRIDE, array##_BUFFER_BINDING, array##_POINTER
 static const GlArrayKind kinds[] = {
-    {CMD_glVertexPointer, ON_FIXED, NAMES(GL_VERTEX_ARRAY, GL_VERTEX_ARRAY_SIZE, GL_VERTEX_ARRAY_TYPE), 0},
-    {CMD_glNormalPointer, ON_FIXED, NAMES(GL_NORMAL_ARRAY, 0, GL_NORMAL_ARRAY_TYPE), 3},
-    {CMD_glColorPointer, ON_FIXED, NAMES(GL_COLOR_ARRAY, GL_COLOR_ARRAY_SIZE, GL_COLOR_ARRAY_TYPE), 0},
+    {CMD_glVertexPointer, ON_FIXED, NAMES(GL_VERTEX_ARRAY, GL_VERTEX_ARRAY_SIZE, GL_VERTEX_ARRAY_TYPE), 0, "gl_Vertex"},
+    {CMD_glNormalPointer, ON_FIXED, NAMES(GL_NORMAL_ARRAY, 0, GL_NORMAL_ARRAY_TYPE), 3, "gl_Normal"},
+    {CMD_glColorPointer, ON_FIXED, NAMES(GL_COLOR_ARRAY, GL_COLOR_ARRAY_SIZE, GL_COLOR_ARRAY_TYPE), 0, "gl_Color"},
     {CMD_glSecondaryColorPointer, ON_COMPAT,
-     NAMES(GL_SECONDARY_COLOR_ARRAY, GL_SECONDARY_COLOR_ARRAY_SIZE, GL_SECONDARY_COLOR_ARRAY_TYPE), 0},
-    {CMD_glFogCoordPointer, ON_COMPAT, NAMES(GL_FOG_COORD_ARRAY, 0, GL_FOG_COORD_ARRAY_TYPE), 1},
-    {CMD_glIndexPointer, ON_COMPAT, NAMES(GL_INDEX_ARRAY, 0, GL_INDEX_ARRAY_TYPE), 1},
-    {CMD_glEdgeFlagPointer, ON_COMPAT, NAMES(GL_EDGE_FLAG_ARRAY, 0, 0), 1},
+     NAMES(GL_SECONDARY_COLOR_ARRAY, GL_SECONDARY_COLOR_ARRAY_SIZE, GL_SECONDARY_COLOR_ARRAY_TYPE), 0,
+     "gl_SecondaryColor"},
+    {CMD_glFogCoordPointer, ON_COMPAT, NAMES(GL_FOG_COORD_ARRAY, 0, GL_FOG_COORD_ARRAY_TYPE), 1, "gl_FogCoord"},
+    {CMD_glIndexPointer, ON_COMPAT, NAMES(GL_INDEX_ARRAY, 0, GL_INDEX_ARRAY_TYPE), 1, NULL},
+    {CMD_glEdgeFlagPointer, ON_COMPAT, NAMES(GL_EDGE_FLAG_ARRAY, 0, 0), 1, NULL},
     {CMD_glPointSizePointerOES, ON_ES1, GL_POINT_SIZE_ARRAY_OES, 0, GL_POINT_SIZE_ARRAY_TYPE_OES,
-     GL_POINT_SIZE_ARRAY_STRIDE_OES, GL_POINT_SIZE_ARRAY_BUFFER_BINDING_OES, GL_POINT_SIZE_ARRAY_POINTER_OES, 1},
+     GL_POINT_SIZE_ARRAY_STRIDE_OES, GL_POINT_SIZE_ARRAY_BUFFER_BINDING_OES, GL_POINT_SIZE_ARRAY_POINTER_OES, 1, NULL},
 };
 static const GlArrayKind coordinates = {
     CMD_glTexCoordPointer, ON_FIXED,
-    NAMES(GL_TEXTURE_COORD_ARRAY, GL_TEXTURE_COORD_ARRAY_SIZE, GL_TEXTURE_COORD_ARRAY_TYPE), 0};
+    NAMES(GL_TEXTURE_COORD_ARRAY, GL_TEXTURE_COORD_ARRAY_SIZE, GL_TEXTURE_COORD_ARRAY_TYPE), 0, "gl_MultiTexCoord"};
 
 bool gl_arrays_has_name(GLenum name)
 {
@@ -37,6 +38,16 @@ size_t gl_array_element_size(const GlArray *array)
 size_t gl_array_step(const GlArray *array)
 {
     return array->stride ? (size_t)array->stride : gl_array_element_size(array);
+}
+
+GlArray gl_array_as_floats(const GlArray *array)
+{
+    GlArray floats = *array;
+    floats.size = array->kind->enable == GL_SECONDARY_COLOR_ARRAY ? 3 : array->size == GL_BGRA ? 4 : array->size;
+    floats.type = GL_FLOAT;
+    floats.stride = 0;
+    floats.pointer = NULL;
+    return floats;
 }
 
 static void read_fixed(GlArrays *arrays, const GlArrayKind *kind, GLuint index, bool only_enabled)

@@ -10,6 +10,7 @@ typedef struct GlArrayKind {
     GlFlavour flavours;
     GLenum enable, size, type, stride, buffer, pointer;
     GLint fixed_size;
+    const char *input; /* its name in a vertex shader, less the number of a unit; null if it has none */
 } GlArrayKind;
 
 typedef struct GlArray {
@@ -34,6 +35,8 @@ bool gl_arrays_has_name(GLenum name);
 size_t gl_array_element_size(const GlArray *array);
 /* The bytes from one element to the next. */
 size_t gl_array_step(const GlArray *array);
+/* A fixed-function array as it would be with the same values in floats, from the start of a buffer. */
+GlArray gl_array_as_floats(const GlArray *array);
 /* Whether it holds texture coordinates, which are reached through the client's active unit. */
 bool gl_array_selects_unit(const GlArray *array);
 

@@ -97,6 +97,7 @@ typedef struct GlContext {
     struct GlClientArrays *client_arrays;
     struct GlAccumulation *accumulation;
     struct GlAttributeStacks *attribute_stacks;
+    struct GlDeletedVertices *deleted_vertices;
     struct GlFeedbackInFrame *feedback;
     struct GlFront *front;
     struct GlMaps *maps;

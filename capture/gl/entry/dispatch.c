@@ -4,6 +4,7 @@
 #include "capture/gl/driver/routes.h"
 #include "capture/gl/encode/recorder.h"
 #include "capture/gl/hud/hud.h"
+#include "capture/gl/record/deleted_vertices.h"
 #include "capture/gl/record/front.h"
 #include "capture/gl/record/lists.h"
 #include "capture/gl/record/maps.h"
@@ -57,6 +58,8 @@ static void execute_in_frame(GlCall *call)
         execute(call);
     }
     gl_maps_after_call(call->context);
+    if ((traits & TRAIT_draws) || gl_call_canonical(call) == CMD_glArrayElement)
+        gl_deleted_vertices_follow(call);
 }
 
 static void add_to_list(GlCall *call)

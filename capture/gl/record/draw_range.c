@@ -1,10 +1,12 @@
 #include "capture/gl/record/draw_range.h"
 
+#include "capture/gl/driver/buffer.h"
 #include "capture/gl/driver/get.h"
 #include "capture/gl/driver/memory.h"
 #include "capture/gl/driver/type.h"
 #include "capture/gl/encode/measures.h"
 #include "capture/gl/track/mappings.h"
+#include "capture/gl/track/objects.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +33,17 @@ static int64_t restart_index(size_t index_size)
     return -1;
 }
 
+/* To be freed; null on failure. A deleted buffer can be read only where it is bound, and its name may be another's. */
+static void *read_bound(GlContext *context, GLenum target, GLuint name, size_t offset, size_t size)
+{
+    const GlObject *live = gl_objects_find(context, CLASS_buffer, name);
+    void *bytes = !live || live->created ? malloc(size ? size : 1) : NULL;
+    if (bytes && gl_buffer_read(context->flavour & ON_DESKTOP, target, offset, size, bytes))
+        return bytes;
+    free(bytes);
+    return live ? gl_mappings_read(context, name, offset, size) : NULL;
+}
+
 /* The range that glDrawRangeElements promises is not trusted: drivers do not hold programs to it. */
 static bool include_indices(const GlCall *call, GlDrawRange *range, const void *indices, int64_t count, int64_t base)
 {
@@ -38,7 +51,9 @@ static bool include_indices(const GlCall *call, GlDrawRange *range, const void *
     if (count <= 0 || size == 0 || size > sizeof(uint32_t))
         return true;
     GLuint buffer = (GLuint)gl_get_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING);
-    void *copy = buffer ? gl_mappings_read(call->context, buffer, (uintptr_t)indices, (size_t)count * size) : NULL;
+    void *copy =
+        buffer ? read_bound(call->context, GL_ELEMENT_ARRAY_BUFFER, buffer, (uintptr_t)indices, (size_t)count * size)
+               : NULL;
     const char *bytes = buffer ? copy : indices;
     if (!bytes || (!buffer && !gl_memory_is_readable(bytes, (size_t)count * size)))
         return false;
@@ -82,7 +97,7 @@ static bool include_indirect(const GlCall *call, GlDrawRange *range)
     GLuint buffer = (GLuint)gl_get_integer(GL_DRAW_INDIRECT_BUFFER_BINDING);
     size_t size = gl_measure_indirect_size(call->command, count, stride),
            one = gl_measure_indirect_size(call->command, 1, 0);
-    void *copy = buffer ? gl_mappings_read(call->context, buffer, (uintptr_t)indirect, size) : NULL;
+    void *copy = buffer ? read_bound(call->context, GL_DRAW_INDIRECT_BUFFER, buffer, (uintptr_t)indirect, size) : NULL;
     const char *commands = buffer ? copy : indirect;
     size_t index_size = gl_type_size((GLenum)gl_call_number(call, FIELD_type));
     bool known = commands != NULL;

@@ -4,11 +4,10 @@
 #include "capture/gl/driver/get.h"
 #include "capture/gl/encode/recorder.h"
 #include "capture/gl/record/client_arrays.h"
+#include "capture/gl/record/own_draw.h"
 #include "capture/gl/record/upload.h"
-#include "capture/gl/snapshot/uniforms.h"
 #include "capture/gl/track/execute.h"
 #include "capture/gl/track/feedback.h"
-#include "capture/gl/track/scopes.h"
 
 typedef struct GlFeedbackInFrame {
     bool was_open;
@@ -42,57 +41,27 @@ void gl_record_feedback_end(GlCall *call)
     gl_errors_restore(context);
 }
 
-static GLuint make_counting_program(void)
+/* Draws the object as points that go nowhere, and counts them. */
+static bool count_vertices(GlContext *context, GLuint name, GLuint stream, GLuint *count)
 {
-    const char *source = "#version 150\nvoid main() { gl_Position = vec4(0); }\n";
-    GLuint program = glCreateProgram(), shader = glCreateShader(GL_VERTEX_SHADER);
-    glShaderSource(shader, 1, &source, NULL);
-    glCompileShader(shader);
-    glAttachShader(program, shader);
-    glDeleteShader(shader);
+    GLuint program = gl_own_draw_program(context, "void main() { gl_Position = vec4(0); }\n"), query;
     glLinkProgram(program);
-    return program;
-}
-
-/* Draws the object as points that go nowhere, and counts them. GlFeedback that is running is paused meanwhile. */
-static bool count_vertices(const GlContext *context, GLuint name, GLuint stream, GLuint *count)
-{
-    GLuint theirs = (GLuint)gl_get_integer(GL_CURRENT_PROGRAM),
-           buffer = (GLuint)gl_get_integer(GL_QUERY_BUFFER_BINDING), query;
-    if (gl_get_parameter(CMD_glGetQueryiv, GL_PRIMITIVES_GENERATED, GL_CURRENT_QUERY) ||
-        gl_scopes_condition(context).query || context->list ||
-        (theirs && gl_get_parameter(CMD_glGetProgramiv, theirs, GL_DELETE_STATUS)))
-        return false;
-    GLuint subroutines[GL_STAGES][GL_MOST_SUBROUTINES];
-    GLsizei chosen[GL_STAGES];
-    for (int stage = 0; stage < GL_STAGES; stage++)
-        chosen[stage] = gl_uniforms_read_subroutines(stage, subroutines[stage]);
-    bool running = gl_feedback_is_running(), discards = glIsEnabled(GL_RASTERIZER_DISCARD);
-    GLuint program = make_counting_program();
-    if (running)
-        glPauseTransformFeedback();
-    glUseProgram(program);
-    glEnable(GL_RASTERIZER_DISCARD);
-    glBindBuffer(GL_QUERY_BUFFER, 0);
-    glGenQueries(1, &query);
-    glGetError();
-    glBeginQuery(GL_PRIMITIVES_GENERATED, query);
-    glDrawTransformFeedbackStream(GL_POINTS, name, stream);
-    glEndQuery(GL_PRIMITIVES_GENERATED);
-    glGetQueryObjectuiv(query, GL_QUERY_RESULT, count);
-
-    glDeleteQueries(1, &query);
-    glBindBuffer(GL_QUERY_BUFFER, buffer);
-    if (!discards)
-        glDisable(GL_RASTERIZER_DISCARD);
-    glUseProgram(theirs);
+    GlOwnDraw saved;
+    bool can_draw = gl_own_draw_begin(context, program, &saved);
+    if (can_draw) {
+        GLuint buffer = (GLuint)gl_get_integer(GL_QUERY_BUFFER_BINDING);
+        glBindBuffer(GL_QUERY_BUFFER, 0);
+        glGenQueries(1, &query);
+        glBeginQuery(GL_PRIMITIVES_GENERATED, query);
+        glDrawTransformFeedbackStream(GL_POINTS, name, stream);
+        glEndQuery(GL_PRIMITIVES_GENERATED);
+        glGetQueryObjectuiv(query, GL_QUERY_RESULT, count);
+        glDeleteQueries(1, &query);
+        glBindBuffer(GL_QUERY_BUFFER, buffer);
+        gl_own_draw_end(&saved);
+    }
     glDeleteProgram(program);
-    for (int stage = 0; stage < GL_STAGES; stage++)
-        if (chosen[stage])
-            glUniformSubroutinesuiv(gl_uniforms_stages[stage], chosen[stage], subroutines[stage]);
-    if (running)
-        glResumeTransformFeedback();
-    return true;
+    return can_draw;
 }
 
 void gl_record_feedback_draw(GlCall *call)

@@ -129,20 +129,21 @@ void gl_snapshot_buffers(GlReader *reader)
     glBindBuffer(TARGET, 0);
 }
 
-static GLuint record_stand_in(GlContext *context, const void *bytes, size_t size)
+GLuint gl_snapshot_buffers_empty_stand_in(GlContext *context)
 {
     GLuint name = gl_objects_spare_name(context);
     GlRecorder recorder = gl_recorder_for(context, CLASS_buffer, name, PHASE_CREATE);
     RECORD(&recorder, glGenBuffers, 1, &name);
     RECORD(&recorder, glBindBuffer, GL_ARRAY_BUFFER, name);
-    RECORD(&recorder, glBufferData, GL_ARRAY_BUFFER, (GLsizeiptr)size, bytes, GL_STATIC_DRAW);
     return name;
 }
 
-static void record_copies(GlContext *context, GlBufferCopy *copy)
+static GLuint record_stand_in(GlContext *context, const void *bytes, size_t size)
 {
-    for (; copy; copy = copy->next)
-        copy->stand_in = record_stand_in(context, copy->bytes, copy->size);
+    GLuint name = gl_snapshot_buffers_empty_stand_in(context);
+    GlRecorder recorder = gl_recorder_for(context, CLASS_buffer, name, PHASE_CREATE);
+    RECORD(&recorder, glBufferData, GL_ARRAY_BUFFER, (GLsizeiptr)size, bytes, GL_STATIC_DRAW);
+    return name;
 }
 
 static bool holds(GlContext *context, GLuint buffer, const void *bytes, size_t size)
@@ -168,15 +169,8 @@ GLuint gl_snapshot_buffers_stand_in_at(GlContext *context, GLenum target)
     return stand_in;
 }
 
-GLuint gl_snapshot_buffers_stand_ins_of_array(GlContext *context, const GlObject *array)
-{
-    record_copies(context, gl_deleted_buffers_copies(array));
-    return gl_snapshot_buffers_stand_in_at(context, GL_ELEMENT_ARRAY_BUFFER);
-}
-
 GLuint gl_snapshot_buffers_stand_in_of_texture(GlContext *context, const GlObject *texture)
 {
-    GlBufferCopy *copy = texture->detail ? ((const GlImage *)texture->detail)->copy : NULL;
-    record_copies(context, copy);
-    return copy ? copy->stand_in : 0;
+    const GlBufferCopy *copy = texture->detail ? ((const GlImage *)texture->detail)->copy : NULL;
+    return copy ? record_stand_in(context, copy->bytes, copy->size) : 0;
 }

@@ -12,8 +12,7 @@ void gl_snapshot_buffers(GlReader *reader);
 
 /* For the buffer at a target, where it can be read whatever has become of its name. */
 GLuint gl_snapshot_buffers_stand_in_at(GlContext *context, GLenum target);
-/* For the deleted buffers of the bound vertex array, which is `array` or, for null, the default one. Returns the one
- * for its indices. */
-GLuint gl_snapshot_buffers_stand_ins_of_array(GlContext *context, const GlObject *array);
+/* For vertices, which record/deleted_vertices.h reads. */
+GLuint gl_snapshot_buffers_empty_stand_in(GlContext *context);
 /* For a buffer texture's buffer. */
 GLuint gl_snapshot_buffers_stand_in_of_texture(GlContext *context, const GlObject *texture);

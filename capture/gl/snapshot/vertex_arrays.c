@@ -20,10 +20,13 @@ typedef struct ArrayLayout {
 
 static GLuint buffer_name(const ArrayLayout *layout, GLuint slot, GLuint name, bool needed)
 {
-    GLuint found = name ? gl_deleted_buffers_name_in_slot(layout->recorder->context, layout->object, slot, name) : 0;
-    if (name && !found && needed)
+    GlContext *context = layout->recorder->context;
+    if (!gl_deleted_buffers_is_in_slot(context, layout->object, slot, name))
+        return name;
+    GLuint stand_in = gl_deleted_buffers_stand_in(context, layout->object, slot, name);
+    if (!stand_in && needed)
         gl_names_warn_lost(layout->recorder, CLASS_buffer, name);
-    return found;
+    return stand_in;
 }
 
 /* Whether a pointer call alone gives the attribute and the binding of its number all that they have. */
@@ -91,22 +94,43 @@ static void record_plain(ArrayLayout *layout, const GlArray *array)
     layout->has_client_arrays |= !array->buffer && array->pointer && context->flavour != ON_CORE;
     if (buffer && buffer != layout->bound)
         RECORD(recorder, glBindBuffer, GL_ARRAY_BUFFER, layout->bound = buffer);
+    GlArray given = buffer && buffer != array->buffer && array->kind ? gl_array_as_floats(array) : *array;
     if (buffer)
-        gl_pointers_record(recorder, array, (Extent){.kind = EXTENT_OFFSET});
+        gl_pointers_record(recorder, &given, (Extent){.kind = EXTENT_OFFSET});
     else if (!array->pointer && !recorder->log)
         record_unset(layout, array);
     if (array->divisor || (!array->kind && gl_context_has(context, 33, 30)))
         RECORD_STATE(recorder, !array->divisor, glVertexAttribDivisor, array->index, array->divisor);
 }
 
+/* Whether record/deleted_vertices.h has a way to read the array, or the binding of its number. */
+static bool can_be_passed_on(const GlContext *context, const GlObject *object, const GlArray *array)
+{
+    if (!gl_context_has(context, 32, 31) || !gl_get_supports(GL_TRANSFORM_FEEDBACK_BINDING))
+        return false;
+    return array->kind ? array->kind->input != NULL
+                       : gl_get_supports(GL_MAX_VERTEX_ATTRIB_BINDINGS) && (object || context->flavour != ON_ES);
+}
+
+/* For the deleted buffers of the bound vertex array, which is `object` or the default one. Returns the stand-in for its
+ * indices, or 0. */
+static GLuint make_stand_ins(GlContext *context, GlObject *object, const GlArrays *arrays)
+{
+    for (const GlArray *array = arrays->at; array < arrays->at + arrays->count; array++) {
+        GLuint slot = array->kind ? gl_array_slot(array) : array->index;
+        GLuint name = array->kind ? array->buffer : (GLuint)gl_get_integer_at(GL_VERTEX_BINDING_BUFFER, slot);
+        if (gl_deleted_buffers_is_in_slot(context, object, slot, name) && can_be_passed_on(context, object, array))
+            gl_deleted_buffers_add_stand_in(context, object, slot, name, gl_snapshot_buffers_empty_stand_in(context));
+    }
+    return gl_snapshot_buffers_stand_in_at(context, GL_ELEMENT_ARRAY_BUFFER);
+}
+
 /* Records the bound vertex array, which is `object` or the default one. `elements` is a stand-in for its indices, or 0.
  * Returns whether it points to the program's memory. */
-static bool record_layout(GlRecorder *recorder, const GlObject *object, GLuint elements)
+static bool record_layout(GlRecorder *recorder, const GlObject *object, const GlArrays *arrays, GLuint elements)
 {
     ArrayLayout layout = {recorder, object, gl_get_supports(GL_MAX_VERTEX_ATTRIB_BINDINGS), UINT32_MAX, false};
-    GlArrays arrays;
-    gl_arrays_read(recorder->context, &arrays, false);
-    for (const GlArray *array = arrays.at; array < arrays.at + arrays.count; array++) {
+    for (const GlArray *array = arrays->at; array < arrays->at + arrays->count; array++) {
         gl_pointers_record_select(recorder, array);
         if (is_plain(&layout, array)) {
             record_plain(&layout, array);
@@ -132,9 +156,13 @@ bool gl_snapshot_vertex_arrays(GlContext *context)
     for (size_t i = 0; i < arrays.count; i++) {
         GLuint name = arrays.objects[i]->name;
         bool is_made = glIsVertexArray(name);
-        if (is_made)
+        GlArrays attributes;
+        GLuint elements = 0;
+        if (is_made) {
             glBindVertexArray(name);
-        GLuint elements = is_made ? gl_snapshot_buffers_stand_ins_of_array(context, arrays.objects[i]) : 0;
+            gl_arrays_read(context, &attributes, false);
+            elements = make_stand_ins(context, arrays.objects[i], &attributes);
+        }
         GlRecorder recorder = gl_recorder_for(context, CLASS_vertex_array, name, PHASE_CREATE);
         RECORD(&recorder, glGenVertexArrays, 1, &name);
         if (!is_made)
@@ -143,7 +171,7 @@ bool gl_snapshot_vertex_arrays(GlContext *context)
         gl_names_record_label(&recorder, GL_VERTEX_ARRAY, name);
         recorder.tag.phase = PHASE_STATE;
         RECORD_AS(&recorder, CALL_PREAMBLE, glBindVertexArray, name);
-        has_client_arrays |= record_layout(&recorder, arrays.objects[i], elements);
+        has_client_arrays |= record_layout(&recorder, arrays.objects[i], &attributes, elements);
     }
     if (arrays.count)
         glBindVertexArray(bound);
@@ -161,8 +189,10 @@ bool gl_snapshot_vertex_arrays_state(GlRecorder *recorder)
     if (context->flavour != ON_CORE) {
         if (bound)
             glBindVertexArray(0);
-        has_client_arrays |=
-            record_layout(recorder, NULL, recorder->log ? 0 : gl_snapshot_buffers_stand_ins_of_array(context, NULL));
+        GlArrays attributes;
+        gl_arrays_read(context, &attributes, false);
+        GLuint elements = recorder->log ? 0 : make_stand_ins(context, NULL, &attributes);
+        has_client_arrays |= record_layout(recorder, NULL, &attributes, elements);
         if (bound)
             glBindVertexArray(bound);
     }

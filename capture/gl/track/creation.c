@@ -35,8 +35,6 @@ void gl_creation_generated(GlCall *call)
             gl_objects_remove(call->context, made.object_class, made.names[i]);
         if (made.names[i])
             gl_objects_add(call->context, made.object_class, made.names[i]);
-        if (made.object_class == CLASS_vertex_array)
-            gl_deleted_buffers_note_array(call->context, made.names[i]);
     }
 }
 

@@ -10,13 +10,10 @@
 #include "capture/gl/track/images.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-enum { NEW_ARRAYS = 4 };
 
 typedef struct GlDeletedBuffers {
-    GLuint new_arrays[NEW_ARRAYS]; /* the newest first */
-    GlObject *default_array;       /* which is in no table; made on first use */
+    uint32_t capture;        /* the last that made a stand-in */
+    GlObject *default_array; /* which is in no table; made on first use */
 } GlDeletedBuffers;
 
 static void finish(GlContext *context)
@@ -26,18 +23,21 @@ static void finish(GlContext *context)
 
 const GlContextPart gl_deleted_buffers_part = GL_PART(GlContext, deleted_buffers, finish);
 
+typedef struct SlotStandIn {
+    GLuint name, stand_in;
+    uint64_t attached;
+} SlotStandIn;
+
 /* The detail of a vertex array. */
 typedef struct ArrayHistory {
-    GlBufferCopy *copies;
     uint64_t attached[GL_ARRAY_SLOTS]; /* 0 for a time before any name was used again */
+    uint32_t capture;                  /* that the stand-ins are of */
+    SlotStandIn *stand_ins;            /* by slot, or null */
 } ArrayHistory;
 
 static void finish_array_history(void *detail)
 {
-    for (GlBufferCopy *copy = ((ArrayHistory *)detail)->copies, *next; copy; copy = next) {
-        next = copy->next;
-        free(copy);
-    }
+    free(((ArrayHistory *)detail)->stand_ins);
 }
 
 static GlObject *array_named(GlContext *context, GLuint name)
@@ -55,27 +55,21 @@ static ArrayHistory *array_history(GlObject *array)
     return gl_objects_detail(array, sizeof(ArrayHistory), finish_array_history);
 }
 
-static uint64_t time_attached(const GlContext *context, const GlObject *array, GLuint slot)
+static const ArrayHistory *find_history(const GlContext *context, const GlObject *array)
 {
     array = array ? array : context->deleted_buffers->default_array;
-    return array && array->detail && slot < GL_ARRAY_SLOTS ? ((const ArrayHistory *)array->detail)->attached[slot] : 0;
+    return array ? array->detail : NULL;
+}
+
+static uint64_t time_attached(const GlContext *context, const GlObject *array, GLuint slot)
+{
+    const ArrayHistory *history = find_history(context, array);
+    return history && slot < GL_ARRAY_SLOTS ? history->attached[slot] : 0;
 }
 
 static GLuint bound_array(const GlContext *context)
 {
     return gl_objects_vertex_array_count(context) ? (GLuint)gl_get_integer(GL_VERTEX_ARRAY_BINDING) : 0;
-}
-
-void gl_deleted_buffers_note_array(GlContext *context, GLuint name)
-{
-    GLuint *names = context->deleted_buffers->new_arrays;
-    memmove(names + 1, names, (NEW_ARRAYS - 1) * sizeof *names);
-    names[0] = name;
-}
-
-void gl_deleted_buffers_note_present(GlContext *context)
-{
-    memset(context->deleted_buffers->new_arrays, 0, sizeof context->deleted_buffers->new_arrays);
 }
 
 void gl_deleted_buffers_note_attaching(const GlCall *call)
@@ -91,12 +85,12 @@ void gl_deleted_buffers_note_attaching(const GlCall *call)
 }
 
 /* Null if it cannot be read. */
-static GlBufferCopy *copy_buffer(GlContext *context, GLuint buffer, GlBufferCopy *next)
+static GlBufferCopy *copy_buffer(GlContext *context, GLuint buffer)
 {
     size_t size = gl_buffer_size(buffer);
     GlBufferCopy *copy = malloc(sizeof *copy + size);
     if (copy)
-        *copy = (GlBufferCopy){.next = next, .name = buffer, .size = size};
+        copy->size = size;
     if (copy && gl_buffer_fetch(context, buffer, 0, size, copy->bytes))
         return copy;
     free(copy);
@@ -113,41 +107,10 @@ static void keep_store(GlContext *context, GLuint buffer)
     for (size_t i = 0; i < textures.count; i++) {
         GlImage *image = textures.objects[i]->detail;
         if (image && image->store == buffer && !image->copy)
-            image->copy = copy_buffer(context, buffer, NULL);
+            image->copy = copy_buffer(context, buffer);
     }
     free(textures.objects);
     gl_errors_restore(context);
-}
-
-GlBufferCopy *gl_deleted_buffers_copies(const GlObject *array)
-{
-    return array && array->detail ? ((const ArrayHistory *)array->detail)->copies : NULL;
-}
-
-static const GlBufferCopy *find_copy(const GlObject *array, GLuint name, uint64_t attached)
-{
-    const GlBufferCopy *copy = gl_deleted_buffers_copies(array);
-    while (copy && (copy->name != name || attached < copy->created || attached >= copy->deleted))
-        copy = copy->next;
-    return copy;
-}
-
-static void keep_if_deleted(GlContext *context, GlObject *array, const GlArray *read, const GLuint *names,
-                            int64_t count)
-{
-    while (count > 0 && names[count - 1] != read->buffer)
-        count--;
-    const GlObject *buffer = count > 0 ? gl_objects_find(context, CLASS_buffer, read->buffer) : NULL;
-    uint64_t attached = buffer ? time_attached(context, array, gl_array_slot(read)) : 0;
-    if (!buffer || attached < buffer->created || find_copy(array, buffer->name, attached) || !glIsBuffer(buffer->name))
-        return;
-    ArrayHistory *history = array_history(array);
-    GlBufferCopy *copy = history ? copy_buffer(context, buffer->name, history->copies) : NULL;
-    if (!copy)
-        return;
-    copy->created = buffer->created;
-    copy->deleted = gl_deleted_names_tick(context->group);
-    history->copies = copy;
 }
 
 /* A deletion takes the buffer out of the bound vertex array, and of no other. */
@@ -168,28 +131,42 @@ void gl_deleted_buffers_keep(GlContext *context, const GLuint *names, int64_t co
             gl_objects_find(context, CLASS_buffer, names[i]))
             gl_deleted_names_add_held_buffer(context->group, names[i]);
     }
-    if (!context->deleted_buffers->new_arrays[0])
-        return;
-    gl_errors_suppress(context);
-    GLuint bound = (GLuint)gl_get_integer(GL_VERTEX_ARRAY_BINDING);
-    for (int i = 0; i < NEW_ARRAYS; i++) {
-        GlObject *array = gl_objects_find(context, CLASS_vertex_array, context->deleted_buffers->new_arrays[i]);
-        if (!array || array->name == bound || !glIsVertexArray(array->name))
-            continue;
-        glBindVertexArray(array->name);
-        GlArrays arrays;
-        gl_arrays_read(context, &arrays, true);
-        for (size_t j = 0; j < arrays.count; j++)
-            keep_if_deleted(context, array, &arrays.at[j], names, count);
-        glBindVertexArray(bound);
-    }
-    gl_errors_restore(context);
 }
 
-GLuint gl_deleted_buffers_name_in_slot(GlContext *context, const GlObject *array, GLuint slot, GLuint name)
+bool gl_deleted_buffers_is_in_slot(GlContext *context, const GlObject *array, GLuint slot, GLuint name)
 {
-    uint64_t attached = time_attached(context, array, slot);
-    const GlObject *live = gl_objects_find(context, CLASS_buffer, name);
-    const GlBufferCopy *copy = find_copy(array, name, attached);
-    return copy ? copy->stand_in : live && attached >= live->created ? name : 0;
+    const GlObject *live = name ? gl_objects_find(context, CLASS_buffer, name) : NULL;
+    return name && (!live || time_attached(context, array, slot) < live->created);
+}
+
+void gl_deleted_buffers_add_stand_in(GlContext *context, GlObject *array, GLuint slot, GLuint name, GLuint stand_in)
+{
+    ArrayHistory *history = array_history(array ? array : array_named(context, 0));
+    if (history && history->capture != context->capture) {
+        free(history->stand_ins);
+        history->stand_ins = gl_memory_for_tracking(GL_ARRAY_SLOTS * sizeof *history->stand_ins);
+        history->capture = context->deleted_buffers->capture = context->capture;
+    }
+    if (history && history->stand_ins && slot < GL_ARRAY_SLOTS)
+        history->stand_ins[slot] = (SlotStandIn){name, stand_in, history->attached[slot]};
+}
+
+bool gl_deleted_buffers_has_stand_ins(const GlContext *context, const GlObject *array)
+{
+    const ArrayHistory *history = find_history(context, array);
+    return history && history->capture == context->capture && history->stand_ins;
+}
+
+GLuint gl_deleted_buffers_stand_in(const GlContext *context, const GlObject *array, GLuint slot, GLuint name)
+{
+    if (slot >= GL_ARRAY_SLOTS || !gl_deleted_buffers_has_stand_ins(context, array))
+        return 0;
+    const ArrayHistory *history = find_history(context, array);
+    SlotStandIn found = history->stand_ins[slot];
+    return found.name == name && found.attached == history->attached[slot] ? found.stand_in : 0;
+}
+
+bool gl_deleted_buffers_any_stand_ins(const GlContext *context)
+{
+    return context->deleted_buffers->capture == context->capture;
 }

@@ -82,7 +82,7 @@ uint64_t gl_deleted_names_time_new_buffer(GlGroup *group, GLuint name)
 {
     if (!gl_deleted_names_may_hold_buffer(group, name))
         return 0;
-    uint64_t time = gl_deleted_names_tick(group);
+    uint64_t time = ++group->deleted_names->buffer_clock;
     group->deleted_names->are_reused = true;
     gl_routes_hook_traits(TRAIT_attaches);
     return time;
@@ -96,9 +96,4 @@ bool gl_deleted_names_are_reused(const GlGroup *group)
 uint64_t gl_deleted_names_buffer_time(const GlGroup *group)
 {
     return group->deleted_names->buffer_clock;
-}
-
-uint64_t gl_deleted_names_tick(GlGroup *group)
-{
-    return ++group->deleted_names->buffer_clock;
 }

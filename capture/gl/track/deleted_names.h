@@ -22,7 +22,7 @@ bool gl_deleted_names_may_have(const GlGroup *group, uint32_t object_class, GLui
 bool gl_deleted_names_may_be_bound(const GlContext *context, uint32_t object_class, GLuint name, uint32_t since,
                                    bool in_feedback);
 
-/* Buffers in vertex arrays. The buffer clock orders the deletion of a buffer, the next use of its name, and the calls
+/* Buffers in vertex arrays. The buffer clock orders the next use of a deleted buffer's name, and the calls
  * that attach buffers. It stays at 0 until there is something to order. These take no lock. */
 
 /* A buffer is being deleted, and a vertex array may go on reading it. */
@@ -35,5 +35,3 @@ uint64_t gl_deleted_names_time_new_buffer(GlGroup *group, GLuint name);
 /* Whether there has been such a buffer. */
 bool gl_deleted_names_are_reused(const GlGroup *group);
 uint64_t gl_deleted_names_buffer_time(const GlGroup *group);
-/* Advances the clock, and returns the new time. */
-uint64_t gl_deleted_names_tick(GlGroup *group);

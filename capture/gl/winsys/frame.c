@@ -7,6 +7,7 @@
 #include "capture/gl/hud/hud.h"
 #include "capture/gl/record/attribute_stacks.h"
 #include "capture/gl/record/client_arrays.h"
+#include "capture/gl/record/deleted_vertices.h"
 #include "capture/gl/record/feedback.h"
 #include "capture/gl/record/front.h"
 #include "capture/gl/record/resize.h"
@@ -191,6 +192,7 @@ static void end(Boundary boundary)
     gl_thread.depth--;
     gl_context_open_capture = 0;
     wait_for_joining_threads();
+    gl_deleted_vertices_record();
     gl_routes_hook_all(false);
     gl_unknown_commands_report(true);
     if (context) {

@@ -9,6 +9,7 @@
 #include "capture/gl/record/accumulation.h"
 #include "capture/gl/record/attribute_stacks.h"
 #include "capture/gl/record/client_arrays.h"
+#include "capture/gl/record/deleted_vertices.h"
 #include "capture/gl/record/feedback.h"
 #include "capture/gl/record/front.h"
 #include "capture/gl/record/maps.h"
@@ -40,14 +41,31 @@
 
 /* In the order in which they are finished. */
 static const GlContextPart *const context_parts[] = {
-    &gl_frame_joining_part,    &gl_frame_recorder_part, &gl_hud_part,
-    &gl_client_arrays_part,    &gl_accumulation_part,   &gl_attribute_stacks_part,
-    &gl_record_feedback_part,  &gl_front_part,          &gl_maps_part,
-    &gl_resize_part,           &gl_results_part,        &gl_waits_part,
-    &gl_helper_part,           &gl_stale_bindings_part, &gl_extension_state_part,
-    &gl_extensions_part,       &gl_last_calls_part,     &gl_lists_part,
-    &gl_fragment_shaders_part, &gl_scopes_part,         &gl_deleted_buffers_part,
-    &gl_buffers_part,          &gl_objects_part,        &gl_errors_part,
+    &gl_frame_joining_part,
+    &gl_frame_recorder_part,
+    &gl_hud_part,
+    &gl_client_arrays_part,
+    &gl_accumulation_part,
+    &gl_attribute_stacks_part,
+    &gl_deleted_vertices_part,
+    &gl_record_feedback_part,
+    &gl_front_part,
+    &gl_maps_part,
+    &gl_resize_part,
+    &gl_results_part,
+    &gl_waits_part,
+    &gl_helper_part,
+    &gl_stale_bindings_part,
+    &gl_extension_state_part,
+    &gl_extensions_part,
+    &gl_last_calls_part,
+    &gl_lists_part,
+    &gl_fragment_shaders_part,
+    &gl_scopes_part,
+    &gl_deleted_buffers_part,
+    &gl_buffers_part,
+    &gl_objects_part,
+    &gl_errors_part,
 };
 
 static const GlGroupPart *const group_parts[] = {

@@ -9,7 +9,6 @@
 #include "capture/gl/record/resize.h"
 #include "capture/gl/snapshot/windows.h"
 #include "capture/gl/track/contexts.h"
-#include "capture/gl/track/deleted_buffers.h"
 #include "capture/gl/winsys/frame.h"
 #include "capture/gl/winsys/wayland.h"
 #include "capture/os/float_mode.h"
@@ -58,8 +57,6 @@ GlPresent gl_present_begin(const GlPlatform *platform, void *display, uintptr_t 
     else if (shows_a_window)
         return (GlPresent){0};
     window->swapped = true;
-    if (context)
-        gl_deleted_buffers_note_present(context);
     gl_thread.depth++;
     float_mode_enter();
     record_present(window);
