@@ -48,6 +48,7 @@ hook_sources += files(
   'record/waits.c',
   'snapshot/bindings.c',
   'snapshot/buffers.c',
+  'snapshot/es_images.c',
   'snapshot/feedback.c',
   'snapshot/framebuffers.c',
   'snapshot/helper.c',

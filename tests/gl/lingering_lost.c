@@ -1,6 +1,6 @@
-/* An object is deleted where that does not unbind it: by another context, or while its transform feedback object is
- * not the bound one. A new object then takes its name. The capture says so. */
-// variants: glx+texture glx+uniforms glx+indirect glx+feedback
+/* A buffer is deleted where that does not unbind it: by another context, or while its transform feedback object is
+ * not the bound one. A new one then takes its name. The capture says so. */
+// variants: glx+uniforms glx+indirect glx+feedback
 // warnings: deleted-object
 // picture: differs
 #include "tests/kit/gl_tiles.h"
@@ -8,13 +8,6 @@
 enum { NAME = 40 };
 
 static GLuint painter, feedback;
-
-static void make_texture(unsigned seed)
-{
-    glBindTexture(GL_TEXTURE_2D, NAME);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 4, 4, 0, GL_RGBA, GL_UNSIGNED_BYTE, kit_bytes(64, seed));
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-}
 
 static void make_buffer(const void *bytes)
 {
@@ -26,14 +19,10 @@ static void make_buffer(const void *bytes)
 static void setup(void)
 {
     KitContext other = kit_variant("feedback") ? kit.context : kit_context_create(kit.context);
-    painter = kit_painter("uniform sampler2D image;\nuniform Block { uint word; };",
-                          kit_variant("texture")    ? "texture(image, uv).rgb, 1.0"
-                          : kit_variant("uniforms") ? "unpackUnorm4x8(word).rgb, 1.0"
-                                                    : "uv, 0.5, 1.0");
+    painter = kit_painter("uniform Block { uint word; };",
+                          kit_variant("uniforms") ? "unpackUnorm4x8(word).rgb, 1.0" : "uv, 0.5, 1.0");
     make_buffer(kit_variant("indirect") ? (const void *)(GLuint[]){3, 1, 0, 0} : kit_bytes(16, 1));
-    if (kit_variant("texture"))
-        make_texture(1);
-    else if (kit_variant("indirect"))
+    if (kit_variant("indirect"))
         glBindBuffer(GL_DRAW_INDIRECT_BUFFER, NAME);
     else if (kit_variant("uniforms"))
         glBindBufferBase(GL_UNIFORM_BUFFER, 0, NAME);
@@ -45,9 +34,7 @@ static void setup(void)
     }
 
     kit_make_current(kit.window, other);
-    glDeleteTextures(1, (GLuint[]){NAME});
     glDeleteBuffers(1, (GLuint[]){NAME});
-    make_texture(2);
     make_buffer((GLuint[]){2, 1, 0, 0});
     kit_make_current(kit.window, kit.context);
 }

@@ -1,11 +1,12 @@
 /* Names are used again among contexts that share, and no binding that the frame uses can hold a deleted object: the
  * context deleted it itself, or binds anew first, or the feedback object is younger. And the deleted buffer of a draw's
- * counts can be read where it is bound. So there is no warning. */
+ * counts can be read where it is bound, as can a deleted texture, which is also told from a new one of its name. So
+ * there is no warning. */
 #include "tests/kit/gl_tiles.h"
 
-enum { OWN = 40, REBOUND };
+enum { OWN = 40, REBOUND, REPLACED, DELETED, RENEWED };
 
-static GLuint painter, feedbacks[2];
+static GLuint painter, of_unit, feedbacks[2];
 
 static void make(GLuint name, unsigned seed)
 {
@@ -35,12 +36,19 @@ static void setup(void)
     glGenTransformFeedbacks(1, &feedbacks[1]);
     glBindTransformFeedback(GL_TRANSFORM_FEEDBACK, feedbacks[1]);
     glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, OWN);
+    of_unit = kit_painter("uniform sampler2D image;", "texture(image, uv).rgb, 1.0");
+    for (GLuint name = REPLACED; name <= RENEWED; name++)
+        make(name, name);
     make(REBOUND, 3);
     GLuint counts = kit_buffer(GL_DRAW_INDIRECT_BUFFER, 16, (GLuint[]){3, 1, 0, 0});
     kit_make_current(kit.window, other);
     replace(REBOUND, 4);
+    replace(REPLACED, 5);
+    replace(RENEWED, 6);
+    glDeleteTextures(1, (GLuint[]){DELETED});
     glDeleteBuffers(1, &counts);
     kit_make_current(kit.window, kit.context);
+    glBindTextureUnit(RENEWED - OWN, RENEWED);
 }
 
 static void draw(int frame)
@@ -51,6 +59,10 @@ static void draw(int frame)
     kit_paint(painter);
     kit_tile();
     glDrawArraysIndirect(GL_TRIANGLES, NULL);
+    for (GLint unit = REPLACED - OWN; unit <= RENEWED - OWN; unit++) {
+        glProgramUniform1i(of_unit, glGetUniformLocation(of_unit, "image"), unit);
+        kit_paint(of_unit);
+    }
 }
 
 KIT_TILED_CASE(.setup = setup, .draw = draw)

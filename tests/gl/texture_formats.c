@@ -1,6 +1,6 @@
 /* A texture of each format that the driver takes, shown with its low bits magnified. The formats are found by trying
  * every enumerant, so none is left out because nobody thought of it. */
-// variants: glx+compat egl+es
+// variants: glx+compat egl+es egl+es+only_es
 #include "tests/kit/gl_tiles.h"
 
 #include <stdio.h>
@@ -98,6 +98,9 @@ static bool try_blocks(GLenum internal)
 static bool is_candidate(GLenum value)
 {
     if (value == GL_COMPRESSED_SLUMINANCE || value == GL_COMPRESSED_SLUMINANCE_ALPHA)
+        return false;
+    /* ES gives such a depth only as a float, whose last bit may be out. */
+    if (kit_variant("only_es") && value == GL_DEPTH_COMPONENT24)
         return false;
     return value <= 4 || (value >= 0x1900 && value <= 0x190a) || value == GL_R3_G3_B2 ||
            (value >= 0x8000 && value <= 0x8fff) || (value >= 0x9000 && value <= 0x93ff);

@@ -1,5 +1,5 @@
 /* Every texture target, with levels and layers; views and buffer textures, which share memory with other objects. */
-// variants: glx+compat egl+es
+// variants: glx+compat egl+es egl+es+only_es
 #include "tests/kit/gl_tiles.h"
 
 #include <stdio.h>

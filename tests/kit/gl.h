@@ -2,8 +2,8 @@
  *
  *     KIT_GL_CASE(.profile = KIT_CORE, .setup = setup, .draw = draw)
  *
- * The variant words glx, egl, pbuffer, compat, core, es, es1, msaa, srgb and opaque override the case's own choice.
- * Every function here ends the program if it fails. */
+ * The variant words glx, egl, pbuffer, compat, core, es, es1, msaa, srgb, opaque and only_es override the case's own
+ * choice. Every function here ends the program if it fails. */
 #pragma once
 
 #include "tests/kit/kit.h"

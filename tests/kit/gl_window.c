@@ -18,6 +18,9 @@ static void apply_variant(KitCase *options)
             options->profile = (KitProfile)i;
     if (kit_without_display())
         options->system = KIT_PBUFFER;
+    /* Mesa then makes no desktop context, so the hook has only OpenGL ES to read with. */
+    if (kit_variant("only_es"))
+        setenv("MESA_GL_VERSION_OVERRIDE", "0.9", 1);
     options->samples = kit_variant("msaa") ? 4 : options->samples;
     options->srgb |= kit_variant("srgb");
     options->no_alpha |= kit_variant("opaque");

@@ -8,13 +8,17 @@
 
 extern const GlContextPart gl_helper_part;
 
+/* Floats, integers and unsigned integers; and the kinds of texture that OpenGL ES can sample. */
+enum { GL_SAMPLE_KINDS = 3, GL_ES_TEXTURE_KINDS = 5 };
+
 /* The context through which objects are being read. Recorded calls must suit `context`, whichever that is. */
 typedef struct GlReader {
     GlContext *context;
     void *helper; /* null while it is `context` itself */
     bool desktop;
-    bool has_attached;  /* set it after attaching one of the program's renderbuffers */
-    GLuint programs[3]; /* that copy samples; made by surface.c, and deleted on leaving */
+    bool has_attached; /* set it after attaching one of the program's renderbuffers */
+    /* Made on first use by surface.c, and then by es_images.c; deleted on leaving. */
+    GLuint programs[GL_SAMPLE_KINDS * (2 + GL_ES_TEXTURE_KINDS)];
 } GlReader;
 
 /* Makes a new helper current, on the window or, for null, on the context's. False, with the capture abandoned and the

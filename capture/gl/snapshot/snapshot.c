@@ -199,8 +199,8 @@ GlSnapshotResult gl_snapshot(GlContext *context)
     gl_pixels_reset_packing(context, &packing);
     if (context->flavour & ON_DESKTOP)
         gl_snapshot_textures_default_images(&(GlReader){.context = context, .desktop = true});
+    gl_stale_bindings_begin(context);
     gl_pixels_restore_packing(context, &packing);
-    gl_stale_bindings_clear(context);
     GlSnapshotResult result = {.has_client_arrays = gl_snapshot_vertex_arrays(context)};
     gl_snapshot_framebuffers(context);
     gl_snapshot_queries(context);

@@ -2,6 +2,10 @@
 
 #include "capture/gl/driver/get.h"
 #include "capture/gl/snapshot/names.h"
+#include "capture/gl/snapshot/textures.h"
+#include "capture/gl/track/images.h"
+
+#include <stdlib.h>
 
 enum { MOST_BINDINGS = 32 };
 
@@ -14,13 +18,95 @@ typedef struct StaleBinding {
 typedef struct GlStaleBindings {
     unsigned count;
     StaleBinding bindings[MOST_BINDINGS];
+    Map textures; /* by texture_key(): the project's name for what is bound there, where that was in doubt */
 } GlStaleBindings;
 
-const GlContextPart gl_stale_bindings_part = GL_PART(GlContext, stale_bindings, NULL);
+static void finish(GlContext *context)
+{
+    map_finish(&context->stale_bindings->textures);
+    context->stale_bindings->textures = (Map){0};
+}
 
-void gl_stale_bindings_clear(GlContext *context)
+const GlContextPart gl_stale_bindings_part = GL_PART(GlContext, stale_bindings, finish);
+
+/* Of the active unit. */
+static uint64_t texture_key(GLenum target)
+{
+    return (uint64_t)gl_get_integer(GL_ACTIVE_TEXTURE) << 32 | target;
+}
+
+/* Whether the active unit has the texture that now has that name, and not a deleted one. It has if a change to the one,
+ * too slight to be seen, shows in the other. */
+static bool holds_live_texture(const GlTextureKind *kind, GLuint name, GLenum spare_unit)
+{
+    GLenum unit = (GLenum)gl_get_integer(GL_ACTIVE_TEXTURE);
+    GLfloat before = 0, named = 0, after = 0;
+    glGetTexParameterfv(kind->target, GL_TEXTURE_MAX_LOD, &before);
+    glActiveTexture(spare_unit);
+    if (glIsTexture(name))
+        glBindTexture(kind->target, name);
+    bool is_bound = gl_get_integer(kind->binding);
+    glGetTexParameterfv(kind->target, GL_TEXTURE_MAX_LOD, &named);
+    if (is_bound && named == before) {
+        glTexParameterf(kind->target, GL_TEXTURE_MAX_LOD, named ? named * (1 - 1e-6F) : 1e-6F);
+        glActiveTexture(unit);
+        glGetTexParameterfv(kind->target, GL_TEXTURE_MAX_LOD, &after);
+        glActiveTexture(spare_unit);
+        glTexParameterf(kind->target, GL_TEXTURE_MAX_LOD, named);
+    }
+    glBindTexture(kind->target, 0);
+    glActiveTexture(unit);
+    return is_bound && named == before && after != before;
+}
+
+/* A framebuffer's deleted image gets a stand-in of its own, so a draw to the one would not show in the other. */
+static bool is_attached_though_deleted(GlContext *context, GLuint name)
+{
+    bool found = false;
+    GlObjectList framebuffers = gl_objects_list(context, CLASS_framebuffer);
+    for (size_t i = 0; i < framebuffers.count * GL_ATTACHMENTS; i++) {
+        const GlObject *image =
+            gl_images_deleted_attachment(framebuffers.objects[i / GL_ATTACHMENTS], (int)(i % GL_ATTACHMENTS));
+        found |= image && image->object_class == CLASS_texture && image->name == name;
+    }
+    free(framebuffers.objects);
+    return found;
+}
+
+/* 0 if that stays in doubt. */
+static GLuint name_bound_texture(GlContext *context, const GlTextureKind *kind, GLenum spare_unit)
+{
+    GLuint name = (GLuint)gl_get_integer(kind->binding);
+    const GlObject *live = gl_objects_find(context, CLASS_texture, name);
+    if (!name || (live && !gl_objects_may_be_stale(context, live)))
+        return 0;
+    if (live && holds_live_texture(kind, name, spare_unit))
+        return name;
+    return (context->flavour & ON_DESKTOP) && !is_attached_though_deleted(context, name)
+               ? gl_snapshot_textures_stand_in(context, kind)
+               : 0;
+}
+
+void gl_stale_bindings_begin(GlContext *context)
 {
     context->stale_bindings->count = 0;
+    finish(context);
+    GLenum active = (GLenum)gl_get_integer(GL_ACTIVE_TEXTURE);
+    GLint units = context->group->shared && gl_context_has(context, 20, 30)
+                      ? gl_get_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS)
+                      : 0;
+    for (const GlTextureKind *kind = gl_texture_kinds; units && kind->target; kind++) {
+        if (!kind->dimensions || gl_texture_is_multisample(kind) || !gl_texture_select_default(kind))
+            continue;
+        GLenum spare_unit = (GLenum)gl_get_integer(GL_ACTIVE_TEXTURE);
+        for (GLint unit = 0; unit < units; unit++) {
+            glActiveTexture(GL_TEXTURE0 + unit);
+            uintptr_t name = name_bound_texture(context, kind, spare_unit);
+            if (name)
+                map_put(&context->stale_bindings->textures, texture_key(kind->target), (void *)name);
+        }
+    }
+    glActiveTexture(active);
 }
 
 static void warn_of_stale_binding(GlRecorder *recorder, uint32_t object_class, GLuint name)
@@ -47,6 +133,11 @@ void gl_stale_bindings_check(GlRecorder *recorder, uint32_t object_class, GLuint
 
 GLuint gl_stale_bindings_live_name(GlRecorder *recorder, uint32_t object_class, GLint name, GLenum target)
 {
+    const Map *textures = &recorder->context->stale_bindings->textures;
+    bool may_be_known = name && object_class == CLASS_texture && textures->count && !recorder->log;
+    uintptr_t known = may_be_known ? (uintptr_t)map_get(textures, texture_key(target)) : 0;
+    if (known)
+        return (GLuint)known;
     GLuint live = gl_names_live(recorder, object_class, name);
     gl_stale_bindings_check(recorder, object_class, live, target);
     return live;

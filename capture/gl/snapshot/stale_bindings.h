@@ -1,6 +1,7 @@
 /* Bindings that may hold a deleted object, for which the driver reports a name that is gone or has gone to a new object
- * (track/deleted_names.h). Nothing tells the old object from the new. So the snapshot lists such bindings, and the
- * capture warns if the frame may use one before it binds something else there. */
+ * (track/deleted_names.h). A texture unit's can be told apart and read through the binding, and a deleted one gets a
+ * stand-in. The snapshot lists the other such bindings, and the capture warns if the frame may use one before it binds
+ * something else there. */
 #pragma once
 
 #include "capture/gl/encode/recorder.h"
@@ -8,8 +9,8 @@
 
 extern const GlContextPart gl_stale_bindings_part;
 
-/* Call as the context's snapshot begins. */
-void gl_stale_bindings_clear(GlContext *context);
+/* Call before the context's own objects and state are recorded, with its packing reset. */
+void gl_stale_bindings_begin(GlContext *context);
 
 /* Each takes the name that the driver reports. `target` is one of the active unit or of the context, or 0 for any other
  * binding that draws read. */

@@ -73,23 +73,31 @@ static void attach_shader(GLuint program, GLenum stage, const char *version, con
     glDeleteShader(shader);
 }
 
-static GLuint sample_program(GlReader *reader, int sampler)
+GLuint gl_surface_cover_program(const GlReader *reader, const char *fragment)
 {
-    if (reader->programs[sampler])
-        return reader->programs[sampler];
-    const char *version = reader->desktop ? "#version 150\n" : "#version 310 es\nprecision highp int;\n";
-    const char *prefix = sampler == AS_INT ? "i" : sampler == AS_UINT ? "u" : "";
-    char fragment[256];
-    snprintf(fragment, sizeof fragment,
-             "uniform highp %ssampler2DMS image; uniform int number; out highp %svec4 texel;\n"
-             "void main() { texel = texelFetch(image, ivec2(gl_FragCoord.xy), number); }\n",
-             prefix, prefix);
-    GLuint program = reader->programs[sampler] = glCreateProgram();
+    const char *version = reader->desktop                          ? "#version 150\n"
+                          : gl_context_has(reader->context, 0, 32) ? "#version 320 es\nprecision highp int;\n"
+                                                                   : "#version 310 es\nprecision highp int;\n";
+    GLuint program = glCreateProgram();
     attach_shader(program, GL_VERTEX_SHADER, version,
                   "void main() { gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID & 2) * 2 - 1, 0, 1); }\n");
     attach_shader(program, GL_FRAGMENT_SHADER, version, fragment);
     glLinkProgram(program);
     return program;
+}
+
+static GLuint sample_program(GlReader *reader, int sampler, bool multisample)
+{
+    GLuint *program = &reader->programs[GL_SAMPLE_KINDS * multisample + sampler];
+    if (*program)
+        return *program;
+    const char *prefix = sampler == AS_INT ? "i" : sampler == AS_UINT ? "u" : "";
+    char fragment[256];
+    snprintf(fragment, sizeof fragment,
+             "uniform highp %ssampler2D%s image; uniform int number; out highp %svec4 texel;\n"
+             "void main() { texel = texelFetch(image, ivec2(gl_FragCoord.xy), number); }\n",
+             prefix, multisample ? "MS" : "", prefix);
+    return *program = gl_surface_cover_program(reader, fragment);
 }
 
 static GLbitfield bit_of(const SurfaceBuffer *plane)
@@ -102,23 +110,29 @@ static GLbitfield bit_of(const SurfaceBuffer *plane)
 static void read_samples(GlReader *reader, const GlSurface *surface, const SurfaceBuffer *plane, uint8_t *texels)
 {
     GLsizei width = surface->width, height = surface->height;
+    GLenum target = surface->samples ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D;
     GLuint source = (GLuint)gl_get_integer(GL_READ_FRAMEBUFFER_BINDING),
-           bound = (GLuint)gl_get_integer(GL_TEXTURE_BINDING_2D_MULTISAMPLE);
+           bound = (GLuint)gl_get_integer(surface->samples ? GL_TEXTURE_BINDING_2D_MULTISAMPLE : GL_TEXTURE_BINDING_2D);
     GLuint copy, renderbuffer, framebuffers[2], array;
     glGenTextures(1, &copy);
     glGenRenderbuffers(1, &renderbuffer);
     glGenFramebuffers(2, framebuffers);
     glGenVertexArrays(1, &array);
 
-    glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, copy);
-    if (reader->desktop)
-        glTexImage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, surface->samples, plane->copy, width, height, GL_TRUE);
-    else
-        glTexStorage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, surface->samples, plane->copy, width, height, GL_TRUE);
+    glBindTexture(target, copy);
+    if (!surface->samples) {
+        glTexStorage2D(target, 1, plane->copy, width, height);
+        glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        glTexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    } else if (reader->desktop) {
+        glTexImage2DMultisample(target, surface->samples, plane->copy, width, height, GL_TRUE);
+    } else {
+        glTexStorage2DMultisample(target, surface->samples, plane->copy, width, height, GL_TRUE);
+    }
     if (plane->buffer == GL_STENCIL)
-        glTexParameteri(GL_TEXTURE_2D_MULTISAMPLE, GL_DEPTH_STENCIL_TEXTURE_MODE, GL_STENCIL_INDEX);
+        glTexParameteri(target, GL_DEPTH_STENCIL_TEXTURE_MODE, GL_STENCIL_INDEX);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffers[0]);
-    glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, plane->point, GL_TEXTURE_2D_MULTISAMPLE, copy, 0);
+    glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, plane->point, target, copy, 0);
     glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, bit_of(plane), GL_NEAREST);
 
     glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
@@ -127,10 +141,10 @@ static void read_samples(GlReader *reader, const GlSurface *surface, const Surfa
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, renderbuffer);
     glViewport(0, 0, width, height);
     glBindVertexArray(array);
-    GLuint program = sample_program(reader, plane->sampler);
+    GLuint program = sample_program(reader, plane->sampler, surface->samples);
     glUseProgram(program);
     GLenum format = plane->buffer == GL_COLOR ? plane->format : plane->buffer == GL_DEPTH ? GL_RED : GL_RED_INTEGER;
-    for (GLint sample = 0; sample < surface->samples; sample++) {
+    for (GLint sample = 0; sample == 0 || sample < surface->samples; sample++) {
         glUniform1i(glGetUniformLocation(program, "number"), sample);
         glDrawArrays(GL_TRIANGLES, 0, 3);
         glReadPixels(0, 0, width, height, format, plane->type,
@@ -142,7 +156,7 @@ static void read_samples(GlReader *reader, const GlSurface *surface, const Surfa
     glDeleteFramebuffers(2, framebuffers);
     glDeleteRenderbuffers(1, &renderbuffer);
     glDeleteTextures(1, &copy);
-    glBindTexture(GL_TEXTURE_2D_MULTISAMPLE, bound);
+    glBindTexture(target, bound);
     glBindFramebuffer(GL_FRAMEBUFFER, source);
 }
 
@@ -156,7 +170,7 @@ static void record_plane(GlReader *reader, GlRecorder *recorder, const GlSurface
     if (!texels)
         return;
     glGetError();
-    if (surface->samples)
+    if (surface->samples || (!reader->desktop && plane.buffer != GL_COLOR))
         read_samples(reader, surface, &plane, texels);
     else
         glReadPixels(0, 0, surface->width, surface->height, plane.format, plane.type, texels);

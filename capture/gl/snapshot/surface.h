@@ -3,7 +3,7 @@
  * all of the next's.
  *
  * glReadPixels would average the samples. So they are blitted into a multisample texture, from which a shader copies
- * one sample at a time into a plain one. */
+ * one sample at a time into a plain one. OpenGL ES reads no depth or stencil, so there those go the same way. */
 #pragma once
 
 #include "capture/gl/encode/recorder.h"
@@ -19,3 +19,6 @@ typedef struct GlSurface {
 } GlSurface;
 
 void gl_surface_record(GlReader *reader, GlRecorder *recorder, const GlSurface *surface);
+/* A new program with that fragment shader, whose one triangle, of three vertices with no attributes, covers the
+ * viewport. */
+GLuint gl_surface_cover_program(const GlReader *reader, const char *fragment);

@@ -3,8 +3,8 @@
 #include "capture/core/spool_writer.h"
 #include "capture/gl/driver/buffer.h"
 #include "capture/gl/driver/get.h"
-#include "capture/gl/driver/memory.h"
 #include "capture/gl/driver/pixels.h"
+#include "capture/gl/snapshot/es_images.h"
 #include "capture/gl/snapshot/names.h"
 #include "capture/gl/snapshot/surface.h"
 
@@ -30,7 +30,7 @@ static GLint ask(const LevelImage *image, GLenum name)
 }
 
 /* Mesa names a format that it was asked to compress, and did not, by its channels alone. */
-static GLenum with_encoding(const GlTextureKind *kind, const LevelImage *image)
+static GLenum with_encoding(const GlTextureKind *kind, GLuint name, const LevelImage *image)
 {
     static const GLenum formats[][2] = {{GL_LUMINANCE, GL_SLUMINANCE},
                                         {GL_LUMINANCE_ALPHA, GL_SLUMINANCE_ALPHA},
@@ -40,8 +40,8 @@ static GLenum with_encoding(const GlTextureKind *kind, const LevelImage *image)
     size_t i = 0, count = is_flat ? 2 : COUNT_OF(formats);
     while (i < count && formats[i][0] != image->internal)
         i++;
-    GLuint name = i < count ? (GLuint)gl_get_integer(kind->binding) : 0, framebuffer;
-    if (!name)
+    GLuint framebuffer;
+    if (!name || i == count)
         return image->internal;
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
@@ -145,6 +145,28 @@ static TexelFormat color_format(const LevelImage *image)
     return format;
 }
 
+/* ES cannot be asked about luminance, and cannot copy the blocks of ETC1, which decode to plain bytes. The format is 0
+ * for any other. */
+static TexelFormat format_by_name(GLenum internal)
+{
+    static const GLenum formats[][3] = {
+        {GL_LUMINANCE, GL_LUMINANCE, GL_UNSIGNED_BYTE},
+        {GL_LUMINANCE8, GL_LUMINANCE, GL_UNSIGNED_BYTE},
+        {GL_LUMINANCE16F_ARB, GL_LUMINANCE, GL_HALF_FLOAT},
+        {GL_LUMINANCE32F_ARB, GL_LUMINANCE, GL_FLOAT},
+        {GL_LUMINANCE_ALPHA, GL_LUMINANCE_ALPHA, GL_UNSIGNED_BYTE},
+        {GL_LUMINANCE4_ALPHA4, GL_LUMINANCE_ALPHA, GL_UNSIGNED_BYTE},
+        {GL_LUMINANCE8_ALPHA8, GL_LUMINANCE_ALPHA, GL_UNSIGNED_BYTE},
+        {GL_LUMINANCE_ALPHA16F_ARB, GL_LUMINANCE_ALPHA, GL_HALF_FLOAT},
+        {GL_LUMINANCE_ALPHA32F_ARB, GL_LUMINANCE_ALPHA, GL_FLOAT},
+        {GL_ETC1_RGB8_OES, GL_RGB, GL_UNSIGNED_BYTE},
+    };
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (formats[i][0] == internal)
+            return (TexelFormat){formats[i][1], formats[i][2]};
+    return (TexelFormat){0};
+}
+
 static TexelFormat format_of(const LevelImage *image)
 {
     GLint depth = ask(image, GL_TEXTURE_DEPTH_SIZE), stencil = ask(image, GL_TEXTURE_STENCIL_SIZE);
@@ -175,36 +197,6 @@ static TexelFormat upload_format(const GlContext *context, LevelImage *image, Te
     return format;
 }
 
-/* ES promises to read only four bytes a pixel. */
-static void read_pixels(const LevelImage *image, TexelFormat format, uint8_t *pixels)
-{
-    size_t kept = format.format == GL_RGB ? 3 : format.format == GL_RG ? 2 : 1, width = (size_t)image->width;
-    bool narrows = format.type == GL_UNSIGNED_BYTE && (kept > 1 || format.format == GL_RED);
-    uint8_t *wide = narrows ? gl_memory_for_capture(4 * width * image->height) : NULL;
-    glReadPixels(0, 0, image->width, image->height, wide ? GL_RGBA : format.format, format.type, wide ? wide : pixels);
-    size_t row = gl_pixels_size(format.format, format.type, width, 1, 1);
-    for (size_t i = 0; wide && i < width * image->height; i++)
-        memcpy(pixels + i / width * row + i % width * kept, wide + 4 * i, kept);
-    free(wide);
-}
-
-/* Where the helper is itself ES, only what can be attached to a framebuffer can be read. */
-static void read_by_framebuffer(const LevelImage *image, GLuint name, TexelFormat format, uint8_t *pixels)
-{
-    GLuint framebuffer;
-    glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    for (GLint layer = 0; layer < image->depth; layer++) {
-        if (image->face == GL_TEXTURE_2D || image->face - GL_TEXTURE_CUBE_MAP_POSITIVE_X < 6)
-            glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, image->face, name, image->level);
-        else
-            glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, name, image->level, layer);
-        read_pixels(image, format,
-                    pixels + gl_pixels_size(format.format, format.type, image->width, image->height, layer));
-    }
-    glDeleteFramebuffers(1, &framebuffer);
-}
-
 /* Mesa keeps levels that fit no one chain apart, and glGetTexImage then looks for them in the wrong place. A
  * framebuffer finds them, where the format can be attached. */
 static bool read_irregular_level(const GlTextureKind *kind, const LevelImage *image, GLuint name, TexelFormat format,
@@ -214,7 +206,12 @@ static bool read_irregular_level(const GlTextureKind *kind, const LevelImage *im
           most = gl_get_parameter(CMD_glGetTexParameteriv, kind->target, GL_TEXTURE_MAX_LEVEL);
     glTexParameteri(kind->target, GL_TEXTURE_BASE_LEVEL, image->level);
     glTexParameteri(kind->target, GL_TEXTURE_MAX_LEVEL, image->level);
-    read_by_framebuffer(image, name, format, pixels);
+    GLuint framebuffer;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, image->face, name, image->level);
+    glReadPixels(0, 0, image->width, image->height, format.format, format.type, pixels);
+    glDeleteFramebuffers(1, &framebuffer);
     glTexParameteri(kind->target, GL_TEXTURE_BASE_LEVEL, base);
     glTexParameteri(kind->target, GL_TEXTURE_MAX_LEVEL, most);
     return glGetError() == GL_NO_ERROR;
@@ -278,25 +275,33 @@ static void record_compressed_upload(GlRecorder *r, int dimensions, bool immutab
 static bool record_image(GlReader *reader, GlRecorder *recorder, const GlTextureKind *kind, GLuint name,
                          LevelImage image)
 {
-    bool compressed = ask(&image, GL_TEXTURE_COMPRESSED);
+    TexelFormat format = reader->desktop ? (TexelFormat){0} : format_by_name(image.internal);
+    if (format.format)
+        image.internal = format.format;
+    bool compressed = !format.format && ask(&image, GL_TEXTURE_COMPRESSED);
     bool immutable = gl_get_parameter(CMD_glGetTexParameteriv, kind->target, GL_TEXTURE_IMMUTABLE_FORMAT);
-    TexelFormat format = compressed ? (TexelFormat){0} : format_of(&image);
-    size_t size = compressed ? (size_t)ask(&image, GL_TEXTURE_COMPRESSED_IMAGE_SIZE)
-                             : gl_pixels_size(format.format, format.type, image.width, image.height, image.depth);
+    if (!compressed && !format.format)
+        format = format_of(&image);
+    GlEsImage on_es = {kind,         name,        image.face,     image.level,   image.width,
+                       image.height, image.depth, image.internal, format.format, format.type};
+    size_t size = !compressed       ? gl_pixels_size(format.format, format.type, image.width, image.height, image.depth)
+                  : reader->desktop ? (size_t)ask(&image, GL_TEXTURE_COMPRESSED_IMAGE_SIZE)
+                                    : gl_es_images_compressed_size(&on_es);
     void *pixels = size ? spool_reserve(size) : NULL;
     if (!pixels)
         return !compressed && !size;
     glGetError();
-    if (compressed)
+    bool done = true;
+    if (!reader->desktop)
+        done = gl_es_images_read(reader, &on_es, pixels);
+    else if (compressed)
         glGetCompressedTexImage(image.face, image.level, pixels);
-    else if (!reader->desktop)
-        read_by_framebuffer(&image, name, format, pixels);
     else if (!image.is_irregular || !read_irregular_level(kind, &image, name, format, pixels))
         glGetTexImage(image.face, image.level, format.format, format.type, pixels);
-    bool done = glGetError() == GL_NO_ERROR;
+    done &= glGetError() == GL_NO_ERROR;
     Extent extent = {.kind = EXTENT_COUNT, .count = size, .data = pixels};
     if (reader->context->flavour & ON_DESKTOP)
-        image.internal = with_encoding(kind, &image);
+        image.internal = with_encoding(kind, name, &image);
     if (compressed) {
         record_compressed_upload(recorder, kind->dimensions, immutable, &image, extent);
     } else {

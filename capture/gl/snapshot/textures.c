@@ -177,3 +177,20 @@ void gl_snapshot_textures_note_extension_state(GlContext *context)
     if (gl_extension_state_has_texture_parameters(context))
         gl_snapshot_textures_visit(context, note_extras, NULL);
 }
+
+GLuint gl_snapshot_textures_stand_in(GlContext *context, const GlTextureKind *kind)
+{
+    GLuint name = gl_objects_spare_name(context);
+    GlRecorder recorder = gl_recorder_for(context, CLASS_texture, name, PHASE_CREATE);
+    RECORD(&recorder, glGenTextures, 1, &name);
+    RECORD(&recorder, glBindTexture, kind->target, name);
+    gl_texture_images_record_storage(&recorder, kind, 0);
+    recorder.tag.phase = PHASE_CONTENTS;
+    RECORD_AS(&recorder, CALL_PREAMBLE, glBindTexture, kind->target, name);
+    gl_texture_images_record(&(GlReader){.context = context, .desktop = true}, &recorder, kind, 0);
+    recorder.tag.phase = PHASE_STATE;
+    RECORD_AS(&recorder, CALL_PREAMBLE, glBindTexture, kind->target, name);
+    gl_texture_parameters_record(&recorder, kind, false);
+    gl_extension_state_record_texture(&recorder, kind->target);
+    return name;
+}
