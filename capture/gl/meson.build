@@ -63,6 +63,7 @@ hook_sources += files(
   'snapshot/textures.c',
   'snapshot/uniforms.c',
   'snapshot/vertex_arrays.c',
+  'snapshot/views.c',
   'snapshot/windows.c',
   'state/extension_state.c',
   'state/fixed_function.c',

@@ -113,7 +113,7 @@ static GLenum unless_window(GLenum target)
 }
 
 /* A multisampled window can be read, and such a framebuffer object cannot. Returns whether a copy now stands in. */
-static bool begin_read(bool as_read_pixels)
+static bool begin_read(HarnessWindowRead read)
 {
     if (!windows.read || !harness_window_images_describe(read_images).samples)
         return false;
@@ -127,7 +127,7 @@ static bool begin_read(bool as_read_pixels)
         return false;
     HarnessRedirection kept = windows;
     windows = (HarnessRedirection){0};
-    GLuint resolved = harness_window_images_resolved(read_images, as_read_pixels);
+    GLuint resolved = harness_window_images_resolved(read_images, read);
     glBindFramebuffer(has_read_binding() ? GL_READ_FRAMEBUFFER : GL_FRAMEBUFFER, resolved);
     windows = kept;
     return true;
@@ -297,10 +297,12 @@ static void hide_binding(GLenum name, GLint *value)
 
 #define CHANGED(call, arguments, ...) INTERCEPTOR(epoxy_##call, epoxy_##call arguments, __VA_ARGS__)
 #define READING(call, arguments, ...)                                                                                  \
-    INTERCEPTOR(epoxy_##call, bool began = begin_read(true); epoxy_##call arguments; end_read(began), __VA_ARGS__)
-#define COPYING(call, arguments, ...)                                                                                  \
-    INTERCEPTOR(epoxy_##call, bool began = begin_read(transfers_pixels()); epoxy_##call arguments;                     \
+    INTERCEPTOR(epoxy_##call, bool began = begin_read(HARNESS_READ_PIXELS); epoxy_##call arguments;                    \
                 end_read(began), __VA_ARGS__)
+#define COPYING(call, arguments, ...)                                                                                  \
+    INTERCEPTOR(epoxy_##call,                                                                                          \
+                bool began = begin_read(transfers_pixels() ? HARNESS_READ_PIXELS : HARNESS_COPY_TO_TEXTURE);           \
+                epoxy_##call arguments; end_read(began), __VA_ARGS__)
 #define UNBINDING(call, arguments, ...) INTERCEPTOR(epoxy_##call, epoxy_##call arguments; replace_zero(), __VA_ARGS__)
 #define INSTALL(call, ...) INTERCEPT(epoxy_##call);
 
@@ -308,7 +310,7 @@ EACH_CHANGED(CHANGED)
 EACH_READING(READING)
 EACH_COPYING(COPYING)
 EACH_UNBINDING(UNBINDING)
-INTERCEPTOR(epoxy_glCopyPixels, bool began = begin_read(false); glCopyPixels(x, y, width, height, type);
+INTERCEPTOR(epoxy_glCopyPixels, bool began = begin_read(HARNESS_COPY_PIXELS); glCopyPixels(x, y, width, height, type);
             end_read(began), GLint x, GLint y, GLsizei width, GLsizei height, GLenum type)
 INTERCEPTOR(epoxy_glGetIntegerv, glGetIntegerv(name, values); hide_binding(name, values), GLenum name, GLint *values)
 INTERCEPTOR(epoxy_glPopAttrib, pop_attributes(), void)

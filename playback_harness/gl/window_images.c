@@ -6,8 +6,8 @@
 #include <string.h>
 
 enum { COLOUR, DEPTH_STENCIL, PARTS };
-/* The window's own buffers, and their copy with one sample. */
-typedef enum { DRAWN, RESOLVED, COPIES } WindowCopy;
+/* The window's own buffers, their copy with one sample, and such a copy whose colours are floats. */
+typedef enum { DRAWN, RESOLVED, UNROUNDED, COPIES } WindowCopy;
 
 /* Framebuffer objects are not shared, so each context has its own. */
 typedef struct ContextFramebuffers {
@@ -118,13 +118,14 @@ static void allocate(HarnessWindowImages *images, WindowCopy copy)
     GLint most = harness_driver_integer(GL_MAX_SAMPLES), samples = info->samples < most ? info->samples : most;
     release(images, copy);
     *storage = (WindowStorage){.exists = true, .samples = copy == DRAWN && samples > 1 ? samples : 0};
-    if (info->srgb && !images->for_es && epoxy_has_gl_extension("GL_ARB_texture_view"))
+    if (info->srgb && copy != UNROUNDED && !images->for_es && epoxy_has_gl_extension("GL_ARB_texture_view"))
         storage->view = new_srgb_view(images, storage->samples);
     for (int part = storage->view ? DEPTH_STENCIL : COLOUR; part < PARTS && images->formats[part]; part++) {
         glGenRenderbuffers(1, &storage->renderbuffers[part]);
         glBindRenderbuffer(GL_RENDERBUFFER, storage->renderbuffers[part]);
-        glRenderbufferStorageMultisample(GL_RENDERBUFFER, storage->samples, images->formats[part], info->width,
-                                         info->height);
+        glRenderbufferStorageMultisample(GL_RENDERBUFFER, storage->samples,
+                                         copy == UNROUNDED && part == COLOUR ? GL_RGBA32F : images->formats[part],
+                                         info->width, info->height);
     }
     glBindRenderbuffer(GL_RENDERBUFFER, 0);
     images->generation++;
@@ -251,24 +252,26 @@ static void take_first_sample(HarnessWindowImages *images, GLuint to)
 }
 
 /* The reader blits, since the frame's scissor, conditions and colour space would bear on a blit of its own. */
-GLuint harness_window_images_resolved(HarnessWindowImages *images, bool as_read_pixels)
+GLuint harness_window_images_resolved(HarnessWindowImages *images, HarnessWindowRead read)
 {
     if (!images->made.samples)
         return framebuffer_of(images, DRAWN);
+    /* ES copies only between like formats. */
+    WindowCopy copy = read == HARNESS_COPY_TO_TEXTURE && !images->for_es ? UNROUNDED : RESOLVED;
     glFinish();
     EglBinding before = enter_reader(images);
     GLuint bound = (GLuint)harness_driver_integer(GL_DRAW_FRAMEBUFFER_BINDING);
-    if (!images->storage[RESOLVED].exists)
-        allocate(images, RESOLVED);
-    GLuint from = framebuffer_of(images, DRAWN), to = framebuffer_of(images, RESOLVED);
+    if (!images->storage[copy].exists)
+        allocate(images, copy);
+    GLuint from = framebuffer_of(images, DRAWN), to = framebuffer_of(images, copy);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
     blit_all(&images->wanted);
-    if (as_read_pixels && !strncmp((const char *)glGetString(GL_RENDERER), "llvmpipe", strlen("llvmpipe")))
+    if (read == HARNESS_READ_PIXELS && !strncmp((const char *)glGetString(GL_RENDERER), "llvmpipe", strlen("llvmpipe")))
         take_first_sample(images, to);
     glBindFramebuffer(GL_FRAMEBUFFER, bound);
     leave_reader(before);
-    return framebuffer_of(images, RESOLVED);
+    return framebuffer_of(images, copy);
 }
 
 /* Of the bound framebuffer. */
@@ -308,6 +311,7 @@ static void close_in_group(HarnessWindowImages *images)
     enter_reader(images);
     release(images, DRAWN);
     release(images, RESOLVED);
+    release(images, UNROUNDED);
     harness_window_images_forget(images, images->reader.egl);
     harness_display_bind(EGL_NO_CONTEXT, EGL_NO_SURFACE, EGL_NO_SURFACE);
     eglDestroyContext(harness_display, images->reader.egl);
@@ -380,6 +384,7 @@ void harness_window_images_resize(HarnessWindowImages *images, int width, int he
     images->wanted.height = height;
     enter_reader(images);
     release(images, RESOLVED);
+    release(images, UNROUNDED);
     allocate_cleared(images);
 }
 

@@ -31,7 +31,10 @@ void harness_window_images_move(HarnessWindowImages *images, EGLContext share, i
 
 /* The current context's framebuffer object of them, made if need be. That context is of their group. */
 GLuint harness_window_images_framebuffer(HarnessWindowImages *images);
-/* The same with one sample, which holds what a copy from a window would give now, or else what glReadPixels would. */
-GLuint harness_window_images_resolved(HarnessWindowImages *images, bool as_read_pixels);
+
+typedef enum { HARNESS_READ_PIXELS, HARNESS_COPY_PIXELS, HARNESS_COPY_TO_TEXTURE } HarnessWindowRead;
+
+/* The same with one sample, which holds what such a read of a window would find now. */
+GLuint harness_window_images_resolved(HarnessWindowImages *images, HarnessWindowRead read);
 /* Call before a context is destroyed. */
 void harness_window_images_forget(HarnessWindowImages *images, EGLContext context);

@@ -26,7 +26,7 @@ static struct Target {
      .desktop = false},
 };
 
-static GLuint original, view, view_of_view, orphan_view, rectangle, rectangle_painter, layer_painter;
+static GLuint original, view, view_of_view, orphan_view, siblings[2], rectangle, rectangle_painter, layer_painter;
 static GLuint table_buffer, whole_table, part_table, table_painter, edited_blocks;
 
 static void define_image(GLenum target, const struct Target *t, int level, unsigned seed)
@@ -90,6 +90,10 @@ static void setup_views(void)
     GLuint gone = new_layers(110);
     orphan_view = new_view(GL_TEXTURE_2D, gone, GL_RGB10_A2, 0, 3, 1);
     glDeleteTextures(1, &gone);
+    gone = new_layers(115);
+    siblings[0] = new_view(GL_TEXTURE_2D, gone, GL_RGBA8, 1, 2, 1);
+    siblings[1] = new_view(GL_TEXTURE_2D_ARRAY, gone, GL_RGBA8, 1, 1, 2);
+    glDeleteTextures(1, &gone);
 }
 
 static void setup(void)
@@ -130,6 +134,11 @@ static void draw_shared_memory(int frame)
         glBufferSubData(GL_TEXTURE_BUFFER, 256, 32, kit_bytes(32, 210 + frame));
     }
     kit_show_texture(orphan_view);
+    kit_show_texture(siblings[0]);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, siblings[1]);
+    glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, frame % 4, 1, 4, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                    kit_bytes(16, 220 + frame));
+    kit_show_texture(siblings[0]);
 }
 
 static void draw(int frame)

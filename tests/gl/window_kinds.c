@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-static GLuint slanted, textured, texture, pixels;
+static GLuint slanted, textured, texture, pixels, deep, copier, magnifier;
 static KitWindow other_window;
 
 static void setup(void)
@@ -32,6 +32,17 @@ static void setup(void)
     else if (kit.options.no_alpha)
         glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB8, 32, 32, 0, GL_RGB, GL_UNSIGNED_BYTE, kit_bytes((size_t)3 * 32 * 32, 3));
     pixels = kit_buffer(GL_PIXEL_PACK_BUFFER, 64, kit_bytes(64, 2));
+    if (kit.options.profile != KIT_COMPAT)
+        return;
+    /* A display list copies the samples' average into a texture of more bits than the window has. */
+    magnifier = kit_painter("uniform sampler2D image;", "fract(texture(image, uv).rgb * 61.0), 1.0");
+    deep = kit_new_texture(GL_TEXTURE_2D);
+    copier = glGenLists(1);
+    glNewList(copier, GL_COMPILE);
+    glBindTexture(GL_TEXTURE_2D, deep);
+    glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, 24, 12, 32, 32, 0);
+    glEndList();
+    glBindTexture(GL_TEXTURE_2D, texture);
 }
 
 static void draw_slanted(float turn)
@@ -116,6 +127,11 @@ static void draw(int frame)
         glWindowPos2i(64, 36);
         glPixelZoom(2, 1);
         glCopyPixels(36, 20, 14, 24, GL_COLOR);
+        glCallList(copier);
+        glViewport(0, 0, 32, 32);
+        glUseProgram(magnifier);
+        kit_draw_cover();
+        glBindTexture(GL_TEXTURE_2D, texture);
     }
     glViewport(0, 32, 32, 32);
     glUseProgram(textured);

@@ -226,7 +226,13 @@ void gl_accumulation_before_list(GlContext *context)
 
 void gl_accumulation_operate(GlCall *call)
 {
-    before_operation(call->context, ((const glAccum_args *)call->args)->op == GL_LOAD);
-    gl_recorder_add_call(call->context->frame, call);
+    if (call->id == CMD_glAccum) {
+        before_operation(call->context, ((const glAccum_args *)call->args)->op == GL_LOAD);
+        gl_recorder_add_call(call->context->frame, call);
+    } else {
+        const glAccumxOES_args *fixed = call->args;
+        before_operation(call->context, fixed->op == GL_LOAD);
+        RECORD(call->context->frame, glAccum, fixed->op, (GLfloat)fixed->value / 65536);
+    }
     gl_execute(call);
 }

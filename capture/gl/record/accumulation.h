@@ -15,5 +15,5 @@ void gl_accumulation_before_clear(GlContext *context);
 /* Call before a display list that has a glAccum. */
 void gl_accumulation_before_list(GlContext *context);
 
-/* glAccum. */
+/* glAccum, and its fixed-point form. */
 GlHandler gl_accumulation_operate;

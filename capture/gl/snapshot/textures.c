@@ -5,31 +5,14 @@
 #include "capture/gl/snapshot/buffers.h"
 #include "capture/gl/snapshot/names.h"
 #include "capture/gl/snapshot/texture_images.h"
+#include "capture/gl/snapshot/views.h"
 #include "capture/gl/state/extension_state.h"
 #include "capture/gl/state/texture_parameters.h"
 #include "capture/gl/track/images.h"
 
 #include <stdlib.h>
 
-static GlObject *origin_of(const GlObject *texture)
-{
-    return texture->detail ? ((const GlImage *)texture->detail)->origin : NULL;
-}
-
-static void record_view(GlRecorder *recorder, const GlTextureKind *kind, const GlObject *view)
-{
-    static const GLenum names[] = {GL_TEXTURE_VIEW_MIN_LEVEL, GL_TEXTURE_VIEW_NUM_LEVELS, GL_TEXTURE_VIEW_MIN_LAYER,
-                                   GL_TEXTURE_VIEW_NUM_LAYERS};
-    GLuint range[COUNT_OF(names)];
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        range[i] = (GLuint)gl_get_parameter(CMD_glGetTexParameteriv, kind->target, names[i]);
-    GLenum face = kind->target == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_POSITIVE_X : kind->target;
-    GLenum format = (GLenum)gl_get_parameter_at(CMD_glGetTexLevelParameteriv, face, 0, GL_TEXTURE_INTERNAL_FORMAT);
-    RECORD(recorder, glTextureView, view->name, kind->target, origin_of(view)->name, format, range[0], range[1],
-           range[2], range[3]);
-}
-
-static void snapshot_texture(GlReader *reader, GlObject *object, bool is_view)
+static void snapshot_texture(GlReader *reader, const GlViews *views, GlObject *object)
 {
     GlContext *context = reader->context;
     GLuint name = object->name, store = gl_snapshot_buffers_stand_in_of_texture(context, object);
@@ -42,18 +25,14 @@ static void snapshot_texture(GlReader *reader, GlObject *object, bool is_view)
         gl_recorder_warn(&recorder, WARNING_SHARED_MEMORY, "texture %u takes its pixels from outside OpenGL", name);
         return;
     }
-    if (is_view)
-        record_view(&recorder, kind, object);
+    bool is_view = gl_views_record(views, &recorder, kind, object);
     RECORD(&recorder, glBindTexture, kind->target, name);
     if (!is_view)
         gl_texture_images_record_storage(&recorder, kind, store);
     gl_names_record_label(&recorder, GL_TEXTURE, name);
-    if (!is_view && origin_of(object) && origin_of(object)->references > 1)
-        gl_recorder_warn(&recorder, WARNING_DELETED_OBJECT,
-                         "texture %u is a view of a deleted one, and no longer shares its storage", name);
 
     recorder.tag.phase = PHASE_CONTENTS;
-    if (!is_view && kind->dimensions) {
+    if (!gl_views_has_live_origin(object) && kind->dimensions) {
         RECORD_AS(&recorder, CALL_PREAMBLE, glBindTexture, kind->target, name);
         gl_texture_images_record(reader, &recorder, kind, name);
     }
@@ -72,13 +51,13 @@ static void snapshot_texture(GlReader *reader, GlObject *object, bool is_view)
 void gl_snapshot_textures(GlReader *reader)
 {
     GlObjectList textures = gl_objects_list(reader->context, CLASS_texture);
-    for (int views = 0; views <= 1; views++) {
-        for (size_t i = 0; i < textures.count; i++) {
-            const GlObject *origin = origin_of(textures.objects[i]);
-            if ((origin && !origin->deleted) == views)
-                snapshot_texture(reader, textures.objects[i], views);
-        }
-    }
+    GlViews views;
+    gl_views_init(&views, reader->context, textures);
+    for (int viewing = 0; viewing <= 1; viewing++)
+        for (size_t i = 0; i < textures.count; i++)
+            if (gl_views_has_live_origin(textures.objects[i]) == viewing)
+                snapshot_texture(reader, &views, textures.objects[i]);
+    gl_views_finish(&views);
     free(textures.objects);
 }
 
