@@ -37,11 +37,12 @@ double double_bits(uint64_t bits);
  * and so through here, which lets the harness number it, leave it out, time it or look at its target. The stream is
  * the command buffer that it is recorded into, if any. Unless an option asks, all it costs is two tests of a flag. */
 #define HARNESS_EVENT(name, stream, call)                                                                              \
-    (harness_watching && !harness_event_begin(name, __FILE__, __LINE__, stream)                                        \
+    (harness_intervening && !harness_event_begin(name, __FILE__, __LINE__, stream)                                     \
          ? (void)0                                                                                                     \
-         : ((call), harness_watching ? harness_event_end() : (void)0))
+         : ((call), harness_intervening ? harness_event_end() : (void)0))
 
-extern bool harness_watching;
+/* Whether events are being numbered; and whether they need the next two functions, for that or another reason. */
+extern bool harness_watching, harness_intervening;
 /* Returns whether the call is to be made; if so, harness_event_end() follows it. */
 bool harness_event_begin(const char *call, const char *file, int line, void *stream);
 void harness_event_end(void);

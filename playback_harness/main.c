@@ -1,5 +1,6 @@
 /* The replay: sets up, draws the frame as the options say, and reports. */
 #include "core/api.h"
+#include "core/device.h"
 #include "core/omissions.h"
 #include "core/options.h"
 #include "core/output.h"
@@ -63,6 +64,7 @@ int main(int argc, char **argv)
 {
     harness_options_read(argc, argv);
     harness_omissions_read();
+    harness_device_take_program_name();
     harness_api_open(harness_options.device);
     if (harness_events_wanted())
         harness_api_watch();

@@ -44,6 +44,7 @@ bool manifest_write(const Capture *capture, AssetTotals assets, const char *fold
     cJSON_AddStringToObject(root, "program", program);
     cJSON_AddNumberToObject(root, "frame", (double)capture->frame_number);
     cJSON_AddBoolToObject(root, "incomplete", capture->incomplete);
+    cJSON_AddBoolToObject(root, "failures_marked", true);
     cJSON *driver = cJSON_AddObjectToObject(root, "driver"), *window = cJSON_AddObjectToObject(root, "window");
     EACH (TextPair, note, capture->notes)
         cJSON_AddStringToObject(driver, note->key, note->value);

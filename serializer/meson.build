@@ -2,6 +2,7 @@ serializer_sources = files(
   'assets.c',
   'blob_sizes.c',
   'capture.c',
+  'glsl.c',
   'identity.c',
   'load.c',
   'manifest.c',

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BUILD_LIMIT_S = 3600, MOST_QUOTED_LINES = 6 };
+enum { BUILD_LIMIT_S = 3600, MOST_QUOTED_LINES = 6, MOST_LOG_LINES = 60 };
 
 #define NEEDS "A project needs a C compiler, Meson, Ninja, pkg-config, zstd, and libepoxy or the Vulkan loader"
 #define UPGRADE "`frame2c upgrade PROJECT -o DIR` writes a copy on the current harness, which knows newer drivers; "
@@ -20,7 +20,7 @@ static char *read_text(const char *path)
     return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
 }
 
-char *replay_quote(const char *path, const char *pattern)
+static char *quote_lines(const char *path, const char *pattern, guint most)
 {
     g_autofree char *text = read_text(path);
     g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
@@ -29,12 +29,17 @@ char *replay_quote(const char *path, const char *pattern)
     for (int pass = !pattern; pass < 2 && !quoted; pass++)
         for (guint i = pass && count > MOST_QUOTED_LINES ? count - MOST_QUOTED_LINES : 0; i < count; i++) {
             g_autofree char *line = text_printable(lines[i]);
-            if (quoted < MOST_QUOTED_LINES && (pass || g_regex_match_simple(pattern, line, 0, 0))) {
+            if (quoted < most && (pass || g_regex_match_simple(pattern, line, 0, 0))) {
                 g_string_append_printf(out, "\n  %.400s", line);
                 quoted++;
             }
         }
     return g_string_free(out, false);
+}
+
+char *replay_quote(const char *path, const char *pattern)
+{
+    return quote_lines(path, pattern, MOST_QUOTED_LINES);
 }
 
 static void show(const Replay *replay, const char *stage, size_t done, size_t total)
@@ -212,7 +217,9 @@ static void read_renderer(Replay *replay)
 
 static bool describe_failure(const Replay *replay, const Process *process, GError **error)
 {
-    g_autofree char *quoted = replay_quote(process->err, "^replay: "), *end = process_describe_end(process);
+    /* A shader's log may have its error after many warnings. */
+    g_autofree char *quoted = quote_lines(process->err, "^replay: ", MOST_LOG_LINES),
+                    *end = process_describe_end(process);
     g_autoptr(GString) said = g_string_new(quoted);
     if (replay->upgraded)
         g_string_replace(said, replay->upgraded, replay->shown, 0);

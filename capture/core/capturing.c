@@ -3,6 +3,7 @@
 #include "capture/core/hidden.h"
 #include "capture/core/link.h"
 #include "capture/core/spool_writer.h"
+#include "capture/os/process_name.h"
 
 static _Atomic(const Backend *) recording[API_COUNT];
 /* The backends that were recording when the process forked. Each is stopped only if the child comes to need it. */
@@ -32,6 +33,9 @@ void capturing_add_backend(const Backend *backend)
     }
     backend->begin();
     hidden_record(backend->api);
+    const char *given_name = process_name_given_to_mesa();
+    if (given_name)
+        spool_note(backend->api, "executable", given_name);
     recording[id] = backend;
 }
 

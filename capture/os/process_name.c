@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -38,6 +39,12 @@ void process_name_get(char *name, size_t size)
     if (options)
         *options = '\0';
     snprintf(name, size, "%s", last_part(path));
+}
+
+const char *process_name_given_to_mesa(void)
+{
+    const char *name = getenv("MESA_DRICONF_EXECUTABLE_OVERRIDE");
+    return name ? name : getenv("MESA_PROCESS_NAME");
 }
 
 static bool is_named(const char *name, const char *wanted)

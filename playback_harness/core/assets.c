@@ -1,4 +1,5 @@
-/* The data of harness.h: blobs, shaders, scratch room and floats. */
+#include "core/assets.h"
+
 #include "core/files.h"
 #include "harness.h"
 #include "os/base.h"
@@ -143,9 +144,17 @@ size_t blob_size(const char *name)
     return fetch(&blobs, name)->size;
 }
 
+static const HarnessAsset *last_shader;
+
 const void *shader(const char *name)
 {
-    return fetch(&shaders, name)->bytes;
+    last_shader = fetch(&shaders, name);
+    return last_shader->bytes;
+}
+
+const char *harness_assets_shader_name(const void *bytes)
+{
+    return last_shader && last_shader->bytes == bytes ? last_shader->name : NULL;
 }
 
 size_t shader_size(const char *name)

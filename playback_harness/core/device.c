@@ -1,6 +1,7 @@
 #include "core/device.h"
 
 #include "core/manifest.h"
+#include "os/process.h"
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -12,6 +13,17 @@ static struct {
     char name[HARNESS_MANIFEST_TEXT];
     uint32_t vendor_id, device_id;
 } captured;
+
+void harness_device_take_program_name(void)
+{
+    char *name = harness_manifest_find("program", "program"), *given = harness_manifest_find("driver", "executable");
+    if (name && *name)
+        harness_process_set_name(name);
+    if (given)
+        setenv("MESA_DRICONF_EXECUTABLE_OVERRIDE", given, false);
+    free(name);
+    free(given);
+}
 
 static void take_member(const char *section, const char *key, const char *value)
 {

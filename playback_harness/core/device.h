@@ -15,6 +15,10 @@ typedef enum {
     HARNESS_SAME_DRIVER, /* also any device, if the manifest is missing or names none */
 } HarnessLikeness;
 
+/* Mesa chooses its workarounds by the process's name, so the replay takes the program's. Call this before a driver is
+ * loaded. */
+void harness_device_take_program_name(void);
+
 HarnessLikeness harness_device_likeness(HarnessDeviceName device);
 /* Tells the user, unless this is the captured device. */
 void harness_device_note_choice(HarnessDeviceName device);

@@ -1,6 +1,7 @@
 #include "core/manifest.h"
 
 #include "core/files.h"
+#include "os/base.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +9,14 @@
 
 #define SPACE " \t\r\n"
 
-/* Reads the JSON string that begins at `at`, and returns where it ends. What is not printable ASCII becomes "?". */
+/* Of harness_manifest_find(). */
+static struct {
+    const char *section, *key;
+    char *value;
+} sought;
+
+/* Reads the JSON string that begins at `at`, and returns where it ends. What is not printable ASCII becomes "?", but
+ * for the bytes of UTF-8 in a value that is sought. */
 static const char *read_string(const char *at, char text[HARNESS_MANIFEST_TEXT])
 {
     size_t length = 0;
@@ -17,7 +25,7 @@ static const char *read_string(const char *at, char text[HARNESS_MANIFEST_TEXT])
         if (letter == '\\' && at[1])
             letter = strchr("\"\\/", *++at) ? *at : '?';
         if (length < HARNESS_MANIFEST_TEXT - 1)
-            text[length++] = letter >= ' ' && letter <= '~' ? letter : '?';
+            text[length++] = (letter >= ' ' && letter <= '~') || (sought.key && (letter & 0x80)) ? letter : '?';
     }
     text[length] = '\0';
     return *at ? at + 1 : at;
@@ -49,4 +57,20 @@ void harness_manifest_visit(HarnessManifestVisitor *visit)
         visit(section, key, value);
     }
     free(text);
+}
+
+static void take_if_sought(const char *section, const char *key, const char *value)
+{
+    if (!sought.value && !strcmp(section, sought.section) && !strcmp(key, sought.key))
+        sought.value = harness_format("%s", value);
+}
+
+char *harness_manifest_find(const char *section, const char *key)
+{
+    sought.section = section;
+    sought.key = key;
+    sought.value = NULL;
+    harness_manifest_visit(take_if_sought);
+    sought.key = NULL;
+    return sought.value;
 }

@@ -9,3 +9,5 @@ typedef void HarnessManifestVisitor(const char *section, const char *key, const 
 
 /* Visits each member of each object, in the file's order. */
 void harness_manifest_visit(HarnessManifestVisitor *visit);
+/* One member's value, for the caller to free; null if there is none. It keeps its UTF-8, and so is not for printing. */
+char *harness_manifest_find(const char *section, const char *key);

@@ -34,6 +34,28 @@ void require(const char *versions_or_extensions)
                  (const char *)glGetString(GL_RENDERER), (const char *)glGetString(GL_VERSION));
 }
 
+void require_limit(GLenum limit, GLint least)
+{
+    static const struct {
+        GLenum limit;
+        const char *name;
+    } LIMITS[] = {
+        {GL_MAX_SAMPLES, "GL_MAX_SAMPLES"},
+        {GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS, "GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS"},
+        {GL_MAX_IMAGE_UNITS, "GL_MAX_IMAGE_UNITS"},
+        {GL_MAX_UNIFORM_BUFFER_BINDINGS, "GL_MAX_UNIFORM_BUFFER_BINDINGS"},
+        {GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS, "GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS"},
+        {GL_MAX_VERTEX_ATTRIBS, "GL_MAX_VERTEX_ATTRIBS"},
+        {GL_MAX_TEXTURE_SIZE, "GL_MAX_TEXTURE_SIZE"},
+    };
+    const char *name = "a limit";
+    for (size_t i = 0; i < COUNT_OF(LIMITS); i++)
+        name = LIMITS[i].limit == limit ? LIMITS[i].name : name;
+    if (harness_driver_integer(limit) < least)
+        harness_fail("the frame needs %s of %d, and %s has %d; try another driver with --device", name, least,
+                     (const char *)glGetString(GL_RENDERER), harness_driver_integer(limit));
+}
+
 static void reset_pixel_transfer(void)
 {
     static const GLenum SCALES[] = {GL_RED_SCALE, GL_GREEN_SCALE, GL_BLUE_SCALE, GL_ALPHA_SCALE, GL_DEPTH_SCALE};

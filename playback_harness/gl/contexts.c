@@ -2,6 +2,7 @@
 
 #include "core/api.h"
 #include "core/device.h"
+#include "core/manifest.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -85,19 +86,44 @@ void destroy_window(ReplayWindow window)
     rebind();
 }
 
-/* A program is given the driver's highest version, whatever it uses. require() names what the frame does need. */
+/* The version that the program was given, as 45 for 4.5, if the manifest tells of a context of this kind; else 0. */
+static int version_given(const ContextInfo *info)
+{
+    char *text = harness_manifest_find("driver", "version");
+    const char *prefix = info->profile == PROFILE_ES ? "OpenGL ES " : "";
+    const char *digits = text && !strncmp(text, prefix, strlen(prefix)) ? text + strlen(prefix) : "";
+    bool is_version = strspn(digits, "1234") == 1 && digits[1] == '.' && strspn(digits + 2, "0123456") == 1;
+    int version = is_version ? (digits[0] - '0') * 10 + digits[2] - '0' : 0;
+    free(text);
+    return version;
+}
+
+/* Desktop 3.1 has no profiles, so it could lack what an earlier version has. */
+static EGLContext new_highest_context(ContextInfo info, int highest, int lowest)
+{
+    EGLContext share = info.share ? info.share->egl : EGL_NO_CONTEXT, context = EGL_NO_CONTEXT;
+    for (int version = highest; !context && version >= lowest; version--) {
+        info.major = version / 10;
+        info.minor = version % 10;
+        if (version == lowest || version != 31 || info.profile == PROFILE_ES)
+            context = harness_display_new_context(&info, share);
+    }
+    return context;
+}
+
+/* Mesa gives its highest version, whatever is asked for, and a program may rely on that. Other drivers give just what
+ * is asked for. So the replay asks for what the program was given, and then for less. require() names what the frame
+ * does need. */
 static EGLContext new_context_or_older(ContextInfo info)
 {
-    EGLContext share = info.share ? info.share->egl : EGL_NO_CONTEXT;
-    EGLContext context = harness_display_new_context(&info, share);
+    int asked = info.major * 10 + info.minor;
+    bool stands_apart = info.profile == PROFILE_ES ? info.major < 2 : info.forward_compatible && asked < 32;
+    int given = stands_apart ? 0 : version_given(&info);
+    EGLContext context = new_highest_context(info, given > asked ? given : asked, asked);
     if (context)
         return context;
-    ContextInfo oldest = {.profile = info.profile, .major = 1};
-    if (info.profile == PROFILE_CORE)
-        oldest = (ContextInfo){.profile = PROFILE_CORE, .major = 3, .minor = 2};
-    else if (info.profile == PROFILE_ES && info.major > 1)
-        oldest.major = 2;
-    context = harness_display_new_context(&oldest, share);
+    int oldest = info.profile == PROFILE_CORE ? 32 : info.profile == PROFILE_ES && info.major > 1 ? 20 : 10;
+    context = new_highest_context((ContextInfo){.profile = info.profile, .share = info.share}, asked, oldest);
     const char *kind = info.profile == PROFILE_ES ? "ES" : info.profile == PROFILE_CORE ? "core" : "compatibility";
     if (!context)
         harness_fail("the driver lacks OpenGL %s %d.%d; try another with --device", kind, info.major, info.minor);
@@ -193,6 +219,8 @@ void make_current(ReplayContext context, ReplayWindow draw, ReplayWindow read)
     harness_contexts.draw = draw;
     harness_contexts.read = read;
     rebind();
+    if (context && !context->was_current)
+        harness_contexts.on_first_use();
     if (context && !context->was_current && draw)
         warm_up();
     if (context)

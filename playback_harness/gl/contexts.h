@@ -21,6 +21,7 @@ struct HarnessContext {
 typedef struct {
     ReplayContext contexts, current; /* the list has the newest first */
     ReplayWindow draw, read;
+    void (*on_first_use)(void); /* is called when a context has first been made current */
 } HarnessBindings;
 
 extern HarnessBindings harness_contexts;

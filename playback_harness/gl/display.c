@@ -137,7 +137,7 @@ static void open_nearest_to_captured(const Platform *platforms, size_t count)
     harness_display = best;
 }
 
-void harness_api_open(int device)
+void harness_display_open(int device)
 {
     if (!dlopen("libEGL.so.1", RTLD_LAZY))
         harness_fail("libEGL.so.1 is missing; on Debian, install libegl1 and libgl1-mesa-dri");

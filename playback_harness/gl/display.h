@@ -11,6 +11,8 @@ typedef struct {
     HarnessFillPrograms programs;
 } HarnessReader;
 
+/* As harness_api_open(). */
+void harness_display_open(int device);
 /* The pbuffer configuration that is nearest to the window; null if there is none. */
 EGLConfig harness_display_config(const WindowInfo *info);
 /* The window that a configuration gives, as far as its buffers' sizes go. */

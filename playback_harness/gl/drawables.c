@@ -68,15 +68,16 @@ static bool finds_half(const WindowInfo *info)
     return colour[0] && depth > 0.49F && depth < 0.51F && stencil[0] == 1;
 }
 
-/* Mesa lets desktop OpenGL encode to any pbuffer of 8 bits, whatever its colour space. */
+/* Desktop OpenGL may encode to a pbuffer whatever its colour space, and whatever it says of it. */
 static bool can_encode(void)
 {
-    GLint encoding = GL_LINEAR;
-    if (epoxy_is_desktop_gl() && epoxy_gl_version() >= 30)
-        glGetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER,
-                                              harness_driver_integer(GL_DOUBLEBUFFER) ? GL_BACK_LEFT : GL_FRONT_LEFT,
-                                              GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING, &encoding);
-    return encoding == GL_SRGB;
+    enum { BETWEEN_HALVES = 158 };
+    GLubyte colour[4] = {0};
+    glEnable(GL_FRAMEBUFFER_SRGB);
+    clear_to(0.5F);
+    glDisable(GL_FRAMEBUFFER_SRGB);
+    glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, colour);
+    return colour[0] > BETWEEN_HALVES;
 }
 
 /* Makes the nearest pbuffer, and says what it really gives. False if there is none that works. */
@@ -104,7 +105,8 @@ static bool try_pbuffer(ReplayWindow window, bool is_es, WindowInfo *given)
     clear_to(0.5F);
     harness_display_bind(reader, window->surface, window->surface);
     bool works = finds_half(given);
-    given->srgb |= window->info.srgb && !is_es && can_encode();
+    if (!is_es && (window->info.srgb || window->info.stays_linear))
+        given->srgb = can_encode();
     clear_to(0);
     harness_display_bind(EGL_NO_CONTEXT, EGL_NO_SURFACE, EGL_NO_SURFACE);
     return works;

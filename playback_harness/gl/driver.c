@@ -1,5 +1,9 @@
 #include "gl/driver.h"
 
+const GLenum harness_driver_stages[HARNESS_STAGES] = {GL_VERTEX_SHADER,          GL_TESS_CONTROL_SHADER,
+                                                      GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER,
+                                                      GL_FRAGMENT_SHADER,        GL_COMPUTE_SHADER};
+
 GLint harness_driver_integer(GLenum name)
 {
     GLint value = 0;
@@ -32,4 +36,23 @@ GLuint harness_driver_cover_program(const char *fragment)
     attach_shader(program, GL_FRAGMENT_SHADER, fragment);
     glLinkProgram(program);
     return program;
+}
+
+GLuint harness_driver_program_of(GLenum stage)
+{
+    GLint program = harness_driver_integer(GL_CURRENT_PROGRAM),
+          pipeline = program ? 0 : harness_driver_integer(GL_PROGRAM_PIPELINE_BINDING);
+    if (pipeline)
+        glGetProgramPipelineiv((GLuint)pipeline, stage, &program);
+    return (GLuint)program;
+}
+
+void harness_driver_fail_for_block(GLuint program, GLenum interface, GLuint index, const char *trouble)
+{
+    char name[256] = "";
+    if (interface == GL_UNIFORM_BLOCK)
+        glGetActiveUniformBlockName(program, index, sizeof name, NULL, name);
+    else
+        glGetProgramResourceName(program, interface, index, sizeof name, NULL, name);
+    harness_fail("the block %s %s; try a driver like the program's with --device", name, trouble);
 }

@@ -1,6 +1,7 @@
 #include "inspect/events.h"
 
 #include "core/options.h"
+#include "core/stage.h"
 #include "inspect/api.h"
 #include "inspect/costs.h"
 #include "os/base.h"
@@ -96,7 +97,7 @@ bool harness_events_open(void)
     return opened;
 }
 
-bool harness_event_begin(const char *call, const char *file, int line, void *stream)
+static bool begin_watched(const char *call, const char *file, int line, void *stream)
 {
     if (!harness_api_is_event(call, stream))
         return true;
@@ -120,8 +121,20 @@ bool harness_event_begin(const char *call, const char *file, int line, void *str
     return underway;
 }
 
+bool harness_event_begin(const char *call, const char *file, int line, void *stream)
+{
+    bool made = !harness_watching || begin_watched(call, file, line, stream);
+    if (harness_stage_wrapper.before)
+        harness_stage_wrapper.before(call);
+    if (harness_stage_wrapper.after && !made)
+        harness_stage_wrapper.after();
+    return made;
+}
+
 void harness_event_end(void)
 {
+    if (harness_stage_wrapper.after)
+        harness_stage_wrapper.after();
     if (!underway)
         return;
     underway = false;
@@ -153,8 +166,13 @@ double harness_events_run_frame(HarnessRun kind)
 
     double started = cpu_since = harness_process_now_us();
     harness_watching = watched;
+    harness_intervening |= watched;
+    if (harness_stage == HARNESS_SETTING_UP)
+        harness_stage = HARNESS_FIRST_FRAME;
     frame();
+    harness_stage = HARNESS_REPEATING;
     harness_watching = false;
+    harness_intervening = harness_stage_wrapper.before;
     double took = harness_process_now_us() - started;
 
     if (watched)

@@ -32,6 +32,14 @@ const char *harness_process_folder(void)
     return folder;
 }
 
+/* glibc declares these only under _GNU_SOURCE. */
+extern char *program_invocation_name, *program_invocation_short_name; /* NOLINT(readability-redundant-declaration) */
+
+void harness_process_set_name(const char *name)
+{
+    program_invocation_name = program_invocation_short_name = harness_format("%s", name);
+}
+
 static const struct {
     int number;
     const char *name;

@@ -1,4 +1,4 @@
-/* The replay's clock, where its executable lies, and what it says if it crashes. */
+/* The replay's clock, its name, where its executable lies, and what it says if it crashes. */
 #pragma once
 
 /* Monotonic. */
@@ -6,5 +6,7 @@ double harness_process_now_us(void);
 void harness_process_sleep_us(double us);
 /* An absolute path, which lasts. */
 const char *harness_process_folder(void);
+/* What libraries find when they ask libc what the process is called. */
+void harness_process_set_name(const char *name);
 /* From now on a crash prints "crashed (SIGNAL)" and this text, which must last, and exits 2. */
 void harness_process_explain_crash(const char *text);

@@ -1,6 +1,7 @@
 /* Starts Vulkan, chooses the physical device, and makes devices. */
 #include "core/api.h"
 #include "core/device.h"
+#include "core/manifest.h"
 #include "vulkan/creation.h"
 #include "vulkan/depth_copies.h"
 #include "vulkan/depth_formats.h"
@@ -39,6 +40,27 @@ void harness_api_open(int device)
 
 #define LOAD(name) name = (PFN_##name)vkGetInstanceProcAddr(instance, #name)
 
+static uint32_t captured_number(const char *key)
+{
+    char *text = harness_manifest_find("driver", key);
+    uint32_t number = text ? (uint32_t)strtoul(text, NULL, 10) : 0;
+    free(text);
+    return number;
+}
+
+/* Drivers choose workarounds by these names too. */
+static VkApplicationInfo captured_application(uint32_t version)
+{
+    return (VkApplicationInfo){
+        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+        .pApplicationName = harness_manifest_find("driver", "application"),
+        .applicationVersion = captured_number("application_version"),
+        .pEngineName = harness_manifest_find("driver", "engine"),
+        .engineVersion = captured_number("engine_version"),
+        .apiVersion = version,
+    };
+}
+
 /* Enables all that a device extension or a label may depend on. */
 static void create_instance(uint32_t version)
 {
@@ -58,7 +80,7 @@ static void create_instance(uint32_t version)
     MUST(vkEnumerateInstanceExtensionProperties(NULL, &count, offered));
 
     const char *names[COUNT_OF(useful)];
-    VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = version};
+    VkApplicationInfo application = captured_application(version);
     VkInstanceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pApplicationInfo = &application,
@@ -74,6 +96,8 @@ static void create_instance(uint32_t version)
     free(offered);
     if (vkCreateInstance(&info, NULL, &instance) < 0)
         harness_fail("Vulkan did not start; install a Vulkan driver, such as Mesa's");
+    free((char *)application.pApplicationName);
+    free((char *)application.pEngineName);
     commands_load(instance);
 }
 

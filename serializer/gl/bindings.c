@@ -5,7 +5,7 @@
 /* What glPushAttrib or glPushClientAttrib may save. */
 typedef struct BindingSet {
     GHashTable *slots; /* the object in each slot */
-    unsigned unit, list_base;
+    unsigned unit, client_unit, list_base;
     GLenum matrix_mode;
     GLbitfield mask; /* of the push */
     bool pushed_in_frame;
@@ -128,6 +128,11 @@ unsigned bindings_active_unit(const LoweredContext *context)
     return context->bindings->now.unit;
 }
 
+unsigned bindings_client_unit(const LoweredContext *context)
+{
+    return context->bindings->now.client_unit;
+}
+
 GLuint bindings_list_base(const LoweredContext *context)
 {
     return context->bindings->now.list_base;
@@ -140,6 +145,11 @@ bool bindings_pops_earlier_push(const GlLowering *gl, const LoweredContext *cont
                              : tracks == TRACKS_POP_CLIENT ? context->bindings->client_stack
                                                            : NULL;
     return gl->in_frame && stack && stack->len && !((BindingSet *)stack->pdata[stack->len - 1])->pushed_in_frame;
+}
+
+GLenum bindings_texture_target(const GlLowering *gl, const Object *texture)
+{
+    return links_of(gl, texture)->target;
 }
 
 GHashTable *bindings_attachments(const GlLowering *gl, const Object *framebuffer)
@@ -196,6 +206,11 @@ static void track_framebuffer(GlLowering *gl, LoweredContext *context, Call *cal
 static void track_active_texture(G_GNUC_UNUSED GlLowering *gl, LoweredContext *context, Call *call)
 {
     context->bindings->now.unit = (unsigned)(value_bits(call->args) - GL_TEXTURE0);
+}
+
+static void track_client_active_texture(G_GNUC_UNUSED GlLowering *gl, LoweredContext *context, Call *call)
+{
+    context->bindings->now.client_unit = (unsigned)(value_bits(call->args) - GL_TEXTURE0);
 }
 
 static void track_texture(GlLowering *gl, LoweredContext *context, Call *call)
@@ -379,6 +394,7 @@ static void track_pop_client(G_GNUC_UNUSED GlLowering *gl, LoweredContext *conte
         restore_class(context, saved, CLASS(vertex_array), 0);
         restore_class(context, saved, CLASS(buffer), GL_ARRAY_BUFFER);
         restore_class(context, saved, CLASS(buffer), GL_ELEMENT_ARRAY_BUFFER);
+        context->bindings->now.client_unit = saved->client_unit;
     }
     free_saved(saved);
 }
@@ -391,6 +407,7 @@ void bindings_follow(GlLowering *gl, LoweredContext *context, Call *call)
         [TRACKS_ATTACH] = track_attach,
         [TRACKS_BIND] = track_bind,
         [TRACKS_BUFFER] = track_buffer,
+        [TRACKS_CLIENT_ACTIVE_TEXTURE] = track_client_active_texture,
         [TRACKS_CREATED_TEXTURE] = track_created_texture,
         [TRACKS_ELEMENT_BUFFER] = track_element_buffer,
         [TRACKS_FRAMEBUFFER] = track_framebuffer,

@@ -16,6 +16,7 @@ GHashTable *bindings_all(const LoweredContext *context);
 /* The program that glUniform would change. */
 Object *bindings_program(const GlLowering *gl, const LoweredContext *context);
 unsigned bindings_active_unit(const LoweredContext *context);
+unsigned bindings_client_unit(const LoweredContext *context);
 GLenum bindings_matrix_mode(const LoweredContext *context);
 GLuint bindings_list_base(const LoweredContext *context);
 
@@ -30,6 +31,8 @@ Object *bindings_read_framebuffer(const LoweredContext *context, const Call *cal
  */
 bool bindings_pops_earlier_push(const GlLowering *gl, const LoweredContext *context, const Call *call);
 
+/* 0 if it has none yet. */
+GLenum bindings_texture_target(const GlLowering *gl, const Object *texture);
 /* A table, only to be read, whose values are the attached images. Some may be null. */
 GHashTable *bindings_attachments(const GlLowering *gl, const Object *framebuffer);
 /* The object whose memory a view, buffer texture or mapping shares, or null. */

@@ -190,9 +190,9 @@ void clears_follow(GlLowering *gl, LoweredContext *context, Call *call)
         context->clears->limits |= GPOINTER_TO_UINT(g_ptr_array_remove_index(pushed, pushed->len - 1));
 }
 
-void clears_note_read(GlLowering *gl, const Object *window)
+void clears_note_read(GlLowering *gl, const Object *image)
 {
-    history_of(gl, window)->was_read = true;
+    history_of(gl, image)->was_read = true;
 }
 
 bool clears_lower(GlLowering *gl, const LoweredContext *context, const Call *call)

@@ -8,8 +8,8 @@ void clears_init(GlLowering *gl, const GPtrArray *recorded);
 void clears_init_context(GlLowering *gl, LoweredContext *context);
 /* Follows a call that runs. It comes before bindings_follow(). */
 void clears_follow(GlLowering *gl, LoweredContext *context, Call *call);
-/* Says that the window is read by other means than a call, as a present reads it. */
-void clears_note_read(GlLowering *gl, const Object *window);
+/* Says that the window or image is read by other means than a call, as by a present or a sibling. */
+void clears_note_read(GlLowering *gl, const Object *image);
 /* Returns whether the call was the hook's note of a clear, which is not printed. */
 bool clears_lower(GlLowering *gl, const LoweredContext *context, const Call *call);
 /* Once the whole frame is known: returns whether a call of the set-up only gives contents that are cleared unread. One

@@ -3,6 +3,7 @@
 #include "serializer/gl/bindings.h"
 #include "serializer/gl/clears.h"
 #include "serializer/gl/effects.h"
+#include "serializer/gl/egl_images.h"
 #include "serializer/gl/objects.h"
 #include "serializer/gl/omissions.h"
 #include "serializer/gl/output.h"
@@ -27,8 +28,9 @@ static void describe_data(GlLowering *gl, const LoweredContext *context, Call *c
 
 bool emit_add(GlLowering *gl, LoweredContext *context, Call *call)
 {
-    if (!programs_resolve(gl, context, call))
+    if (state_is_needless(gl, context, call) || !programs_resolve(gl, context, call))
         return false;
+    egl_images_resolve(gl, context, call);
     objects_resolve(gl, context, call);
     programs_lower(gl, context, call);
     describe_data(gl, context, call);
@@ -41,6 +43,7 @@ void emit_run(GlLowering *gl, LoweredContext *context, Call *call)
     state_follow(gl, context, call);
     clears_follow(gl, context, call);
     effects_follow(gl, context, call);
+    egl_images_follow(gl, context, call);
     omissions_follow(gl, context, call);
     bindings_follow(gl, context, call);
 }

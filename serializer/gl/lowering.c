@@ -3,6 +3,9 @@
 #include "serializer/gl/bindings.h"
 #include "serializer/gl/clears.h"
 #include "serializer/gl/effects.h"
+#include "serializer/gl/egl_images.h"
+#include "serializer/gl/finish/attributes.h"
+#include "serializer/gl/finish/requirements.h"
 #include "serializer/gl/lists.h"
 #include "serializer/gl/mapped.h"
 #include "serializer/gl/objects.h"
@@ -10,7 +13,6 @@
 #include "serializer/gl/output.h"
 #include "serializer/gl/passes.h"
 #include "serializer/gl/programs.h"
-#include "serializer/gl/requirements.h"
 #include "serializer/gl/results.h"
 #include "serializer/gl/split_lists.h"
 #include "serializer/gl/state.h"
@@ -113,6 +115,9 @@ static void lower(Capture *capture)
 
 static void finish(Capture *capture)
 {
+    egl_images_join(capture->state);
+    state_trim(capture->state);
+    attributes_renumber(capture->state);
     windows_drop_unused_srgb(capture->state);
     requirements_add(capture->state);
 }

@@ -33,6 +33,7 @@ static const struct {
     {CLASS_display_list, CMD_glGenLists, CMD_glDeleteLists, 0, 0},
     {CLASS_shader, CMD_COUNT, CMD_glDeleteShader, 0, 0},
     {CLASS_program, CMD_COUNT, CMD_glDeleteProgram, 0, 0},
+    {CLASS_egl_image, CMD_COUNT, CMD_destroy_image, 0, 0},
     {CLASS_sync, CMD_COUNT, CMD_glDeleteSync, 0, 0},
 };
 

@@ -1,7 +1,6 @@
 #include "serializer/gl/output.h"
 
 #include "serializer/gl/passes.h"
-#include "serializer/gl/state.h"
 
 struct CaptureOutput {
     OutputLists lists;
@@ -97,8 +96,6 @@ void output_settle(GlLowering *gl)
 {
     const OutputLists *lists = output_lists(gl);
     drop_first_switch(gl);
-    state_trim(gl, lists->setup);
-    state_trim(gl, lists->context_state);
     GPtrArray *const in_order[] = {lists->prologue, lists->setup, lists->context_state, lists->frame};
     for (size_t i = 0; i < COUNT_OF(in_order); i++)
         g_ptr_array_extend(gl->capture->calls, in_order[i], NULL, NULL);

@@ -28,5 +28,5 @@ Call *output_last_in_frame(const GlLowering *gl);
 /* Whether the frame uses more than one context or window. */
 bool output_switches(const GlLowering *gl);
 
-/* Comes last: drops the set-up's needless state, and appends all the lists to capture->calls. */
+/* Comes last: appends all the lists to capture->calls. */
 void output_settle(GlLowering *gl);

@@ -1,6 +1,7 @@
 #include "serializer/gl/programs.h"
 
 #include "serializer/gl/bindings.h"
+#include "serializer/glsl.h"
 #include "serializer/object_table.h"
 
 static const struct {
@@ -15,7 +16,9 @@ static const struct {
 /* A shader or a program. */
 typedef struct ProgramParts {
     const char *stage;   /* a shader's, as a file ending */
+    const Asset *text;   /* a shader's latest; null for SPIR-V */
     GHashTable *members; /* a program's, by member_key() */
+    GHashTable *shaders; /* all that have been attached to a program */
 } ProgramParts;
 
 struct CapturePrograms {
@@ -56,6 +59,14 @@ static GHashTable *members_of(const GlLowering *gl, const Object *program)
     if (!parts->members)
         parts->members = capture_new_table(gl->capture);
     return parts->members;
+}
+
+static GHashTable *shaders_of(const GlLowering *gl, const Object *program)
+{
+    ProgramParts *parts = parts_of(gl, program);
+    if (!parts->shaders)
+        parts->shaders = capture_new_table(gl->capture);
+    return parts->shaders;
 }
 
 static const char *ending_of(const Value *type)
@@ -115,8 +126,41 @@ bool programs_is_member(const ObjectClass *object_class)
            object_class == CLASS(storage_block) || object_class == CLASS(subroutine);
 }
 
+bool programs_may_place_attributes(const GlLowering *gl, const Object *program)
+{
+    GHashTableIter iterator;
+    void *shader;
+    for (g_hash_table_iter_init(&iterator, shaders_of(gl, program));
+         g_hash_table_iter_next(&iterator, &shader, NULL);) {
+        const ProgramParts *parts = parts_of(gl, shader);
+        if (g_strcmp0(parts->stage, STAGES[0].ending) == 0 &&
+            (!parts->text || memmem(parts->text->bytes, parts->text->size, "location", strlen("location"))))
+            return true;
+    }
+    return false;
+}
+
+static bool has_standard_layout(const GlLowering *gl, const LoweredContext *context, const Call *layout)
+{
+    const Value *name = call_arg(layout, FIELD_name);
+    const Object *program = programs_find(gl, context->scopes, value_bits(call_arg(layout, FIELD_program)));
+    g_autofree char *block =
+        name->kind == VALUE_STRING ? g_strndup(name->text, strcspn(name->text, "[")) : g_strdup("");
+    unsigned found = 0;
+    GHashTableIter iterator;
+    void *shader;
+    for (g_hash_table_iter_init(&iterator, shaders_of(gl, program));
+         g_hash_table_iter_next(&iterator, &shader, NULL);) {
+        const Asset *text = parts_of(gl, shader)->text;
+        found |= text ? glsl_find_layouts((const char *)text->bytes, text->size, block) : GLSL_STANDARD_LAYOUT;
+    }
+    return found == GLSL_STANDARD_LAYOUT;
+}
+
 bool programs_resolve(GlLowering *gl, LoweredContext *context, Call *call)
 {
+    if (command_of(call) == CMD_block_layout)
+        return !has_standard_layout(gl, context, call);
     const Type *arguments = &call->command->arguments;
     for (uint32_t i = 0; i < arguments->field_count; i++) {
         if (!programs_is_member(arguments->fields[i].type->object_class))
@@ -157,6 +201,8 @@ static void lower_source(GlLowering *gl, Call *call)
     Object *shader = value_object(call->args);
     const char *stage = shader ? parts_of(gl, shader)->stage : NULL;
     lower_strings(gl->capture, &call->args[2], call->owner ? call->owner : shader, stage ? stage : "glsl");
+    const Value *text = value_length(&call->args[2]) ? call->args[2].items : NULL;
+    parts_of(gl, shader)->text = text && text->kind == VALUE_DATA ? text->asset : NULL;
     call->args[3] = (Value){.kind = VALUE_NULL, .type = call->args[3].type};
 }
 
@@ -186,6 +232,8 @@ void programs_lower(GlLowering *gl, LoweredContext *context, Call *call)
         lower_source(gl, call);
     else if (command_of(call) == CANONICAL_glProgramStringARB || command_of(call) == CANONICAL_glNamedProgramStringEXT)
         lower_assembly(gl, context, call);
+    else if (command_of(call) == CMD_glAttachShader && value_object(&call->args[1]))
+        g_hash_table_add(shaders_of(gl, value_object(call->args)), value_object(&call->args[1]));
     else if (command_of(call) == CMD_glUseProgram && context->programs->compiling)
         context->programs->list_program = value_object(call->args);
 }

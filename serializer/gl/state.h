@@ -11,5 +11,7 @@ void state_init_context(GlLowering *gl, LoweredContext *context);
 void state_follow(const GlLowering *gl, LoweredContext *context, const Call *call);
 /* Notes that any state of this family may change. The name must be a literal. */
 void state_touch_family(LoweredContext *context, const char *family);
-/* Drops from these set-up calls the defaults that nothing changes, and the selectors that then select nothing. */
-void state_trim(GlLowering *gl, GPtrArray *calls);
+/* Whether the hook has added this call to the frame, to set a default that has never been anything else. */
+bool state_is_needless(const GlLowering *gl, const LoweredContext *context, const Call *call);
+/* For calls that are pruned: drops the defaults that nothing changes, and the selectors that then select nothing. */
+void state_trim(GlLowering *gl);

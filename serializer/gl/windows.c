@@ -53,6 +53,18 @@ static void add_window_call(GlLowering *gl, Call *call)
         clears_note_read(gl, window);
 }
 
+/* What the hook saw counts for more than what the driver said. */
+static void set_encoding(GlLowering *gl, const Call *note)
+{
+    Object *window = identity_find(gl->capture, CLASS(window), (Scopes){0}, value_bits(call_arg(note, FIELD_window)));
+    bool encodes = value_bits(call_arg(note, FIELD_srgb));
+    const Value *info = window && tracked(window)->creation ? tracked(window)->creation->args : NULL;
+    if (!value_member(info, FIELD_srgb))
+        return;
+    value_set_bits(value_member(info, FIELD_srgb), encodes);
+    value_set_bits(value_member(info, FIELD_stays_linear), !encodes);
+}
+
 /* Contexts and windows are named in no share group. */
 static void resolve_own_names(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNUSED unsigned flags, void *gl)
 {
@@ -72,6 +84,9 @@ bool windows_lower(GlLowering *gl, Call *call)
     case CMD_present:
     case CMD_resize_window:
         add_window_call(gl, call);
+        return true;
+    case CMD_window_encodes:
+        set_encoding(gl, call);
         return true;
     case CMD_destroy_context:
     case CMD_destroy_window:
@@ -144,6 +159,8 @@ void windows_drop_unused_srgb(GlLowering *gl)
         return;
     EACH (Call, call, output_lists(gl)->prologue) {
         Value *srgb = command_of(call) == CMD_create_window ? value_member(call->args, FIELD_srgb) : NULL;
+        if (srgb)
+            value_set_bits(value_member(call->args, FIELD_stays_linear), false);
         /* A driver may resolve an sRGB window's samples in linear light, whatever is enabled. */
         if (srgb && value_bits(value_member(call->args, FIELD_samples)) <= 1)
             value_set_bits(srgb, false);

@@ -4,3 +4,12 @@ if [[ $variant == glx+core+srgb ]]; then
 else
     assert_match '\.srgb = true' "$project/src"
 fi
+
+# A window that did not encode must not in the replay, though the driver's pbuffers do.
+if [[ $variant == *before ]]; then
+    assert_equal "$(picture pixel "native/frame-$frame.png" 0 0 | cut -d ' ' -f 3)" 188
+    sed -i 's/\.srgb = true/.stays_linear = true/' "$project/src/setup.c"
+    build_project "$project"
+    screenshot "$project" linear.png
+    [[ $(picture pixel linear.png 0 0) == *' 12'[78] ]] || fail "the window encodes"
+fi

@@ -25,7 +25,13 @@ travels_back() {
 }
 
 case $variant in
-*newer) softpipe_lacks GL_VERSION_4_4 ;;
+*newer)
+    GALLIUM_DRIVER=softpipe expect 2 "$project/build/replay" --headless
+    assert_match 'shaders/.*softpipe cannot compile' "$WORK/err"
+    # A driver may give no higher version than was asked for, and yet compile the shader.
+    MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLSL_VERSION_OVERRIDE=450 screenshot "$project" exact.png
+    assert_same_picture "native/frame-$frame.png" exact.png
+    ;;
 *extension) softpipe_lacks GL_ARB_shader_ballot ;;
 *)
     replays_as_the_program_does softpipe

@@ -1,5 +1,5 @@
 /* One frame with several things that a replay cannot repeat. The program runs as ever, and each is named. */
-// warnings: context-busy shared-memory state-not-read unsupported-call
+// warnings: context-busy state-not-read unsupported-call
 // picture: differs
 // expect: glCreateMemoryObjectsEXT
 #include "tests/kit/gl.h"
@@ -29,22 +29,10 @@ static void use_foreign_memory(void)
     glGetError();
 }
 
-static void use_pixmap(void)
-{
-    Display *display = kit_display();
-    Pixmap pixels = XCreatePixmap(display, kit.window.x11, 8, 8, 24);
-    GLXPixmap pixmap = glXCreatePixmap(
-        display, kit.glx_config, pixels,
-        (int[]){GLX_TEXTURE_TARGET_EXT, GLX_TEXTURE_2D_EXT, GLX_TEXTURE_FORMAT_EXT, GLX_TEXTURE_FORMAT_RGB_EXT, None});
-    glXBindTexImageEXT(display, pixmap, GLX_FRONT_EXT, NULL);
-    glXReleaseTexImageEXT(display, pixmap, GLX_FRONT_EXT);
-}
-
 static void draw(int frame)
 {
     use_foreign_memory();
     span_swap_with_list(frame);
-    use_pixmap();
     glClearColor(0.2F * (float)frame, 0.4F, 0.6F, 1);
     glClear(GL_COLOR_BUFFER_BIT);
 }

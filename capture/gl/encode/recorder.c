@@ -34,7 +34,7 @@ static void append_call(GlRecorder *recorder, GlLog *log, unsigned flags, uint32
 static CallTag tag_with(const GlRecorder *recorder, unsigned flags)
 {
     CallTag tag = recorder->tag;
-    tag.flags |= flags & ~(tag.phase == PHASE_FRAME ? CALL_SELECTOR | CALL_AT_DEFAULT : CALL_SELECTOR);
+    tag.flags |= flags & ~(unsigned)CALL_SELECTOR;
     return tag;
 }
 

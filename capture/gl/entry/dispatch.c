@@ -10,6 +10,7 @@
 #include "capture/gl/record/maps.h"
 #include "capture/gl/record/resize.h"
 #include "capture/gl/record/results.h"
+#include "capture/gl/sharing/egl_images.h"
 #include "capture/gl/snapshot/stale_bindings.h"
 #include "capture/gl/state/pixel_store.h"
 #include "capture/gl/track/deleted_buffers.h"
@@ -117,6 +118,8 @@ static void follow(GlCall *call)
     call->takes_effect = !compiled || gl_lists_also_execute(context);
     if ((traits & (TRAIT_renders | TRAIT_reads_framebuffer | TRAIT_action)) || id == CMD_glBegin)
         before_pixels(call, in_frame);
+    if (traits & TRAIT_respecifies)
+        gl_egl_images_respecify(call);
     bool runs_lists = id == CMD_glCallList || id == CMD_glCallLists;
     if (runs_lists || id == CMD_glBegin)
         gl_lists_note_base(context, in_frame);

@@ -31,6 +31,32 @@ void gl_record_programs_attach(GlCall *call)
     gl_execute(call);
 }
 
+static bool has_failed(const GlCall *call)
+{
+    gl_errors_suppress(call->context);
+    bool failed = gl_call_field(call, FIELD_string)
+                      ? gl_get_integer(GL_PROGRAM_ERROR_POSITION_ARB) != -1
+                      : !gl_get_parameter(CMD_glGetShaderiv, *(const GLuint *)call->args, GL_COMPILE_STATUS);
+    gl_errors_restore(call->context);
+    return failed;
+}
+
+/* Of GLSL, SPIR-V or assembly. */
+void gl_record_programs_compile(GlCall *call)
+{
+    GlRecorder *frame = call->context->frame;
+    GlRecordHandler *record = gl_hooks[call->id].record;
+    if (!record)
+        gl_recorder_add_flagged(frame, CALL_ATTEMPT, call->id, call->args);
+    gl_execute(call);
+    if (!call->context->in_primitive && has_failed(call))
+        RECORD(frame, allow_failure, 0);
+    if (record)
+        record(call, frame);
+    else
+        gl_recorder_add_call(frame, call);
+}
+
 void gl_record_programs_link(GlCall *call)
 {
     GlRecorder *frame = call->context->frame;
@@ -42,9 +68,13 @@ void gl_record_programs_link(GlCall *call)
     bool linked = gl_get_parameter(CMD_glGetProgramiv, program, GL_LINK_STATUS);
     if (linked)
         gl_uniforms_record_locations(frame, program);
+    else
+        RECORD(frame, allow_failure, 0);
     gl_recorder_add_call(frame, call);
-    if (linked)
+    if (linked) {
         gl_uniforms_record_names(frame, program);
+        gl_uniforms_record_layouts(frame, program);
+    }
     gl_errors_restore(call->context);
 }
 

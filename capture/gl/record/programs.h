@@ -4,4 +4,5 @@
 
 #include "capture/gl/driver/call.h"
 
-GlHandler gl_record_programs_attach, gl_record_programs_link, gl_record_programs_create, gl_record_programs_load_binary;
+GlHandler gl_record_programs_compile, gl_record_programs_attach, gl_record_programs_link, gl_record_programs_create,
+    gl_record_programs_load_binary;

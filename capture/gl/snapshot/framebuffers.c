@@ -1,6 +1,7 @@
 #include "capture/gl/snapshot/framebuffers.h"
 
 #include "capture/gl/driver/get.h"
+#include "capture/gl/snapshot/egl_images.h"
 #include "capture/gl/snapshot/names.h"
 #include "capture/gl/snapshot/surface.h"
 #include "capture/gl/state/parameters.h"
@@ -41,6 +42,24 @@ static GLint ask_renderbuffer(GLenum name)
     return gl_get_parameter(CMD_glGetRenderbufferParameteriv, GL_RENDERBUFFER, name);
 }
 
+/* The format of a texture or an EGL image may be unsized, and on ES glRenderbufferStorage takes none such. */
+static GLenum sized(GLenum format)
+{
+    static const GLenum pairs[][2] = {
+        {GL_RGBA, GL_RGBA8},
+        {GL_RGB, GL_RGB8},
+        {GL_RG, GL_RG8},
+        {GL_RED, GL_R8},
+        {GL_BGRA, GL_RGBA8},
+        {GL_DEPTH_COMPONENT, GL_DEPTH_COMPONENT24},
+        {GL_DEPTH_STENCIL, GL_DEPTH24_STENCIL8},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        if (pairs[i][0] == format)
+            return pairs[i][1];
+    return format;
+}
+
 static void snapshot_renderbuffer(GlReader *reader, GLuint name)
 {
     GlRecorder recorder = gl_recorder_for(reader->context, CLASS_renderbuffer, name, PHASE_CREATE);
@@ -58,6 +77,9 @@ static void snapshot_renderbuffer(GlReader *reader, GLuint name)
     gl_names_record_label(&recorder, GL_RENDERBUFFER, name);
     if (!surface.width || !surface.height)
         return;
+    gl_snapshot_egl_images_note(&recorder, gl_objects_find(reader->context, CLASS_renderbuffer, name));
+    if (reader->context->flavour & ON_EMBEDDED)
+        format = sized(format);
     if (surface.samples)
         RECORD(&recorder, glRenderbufferStorageMultisample, GL_RENDERBUFFER, surface.samples, format, surface.width,
                surface.height);
@@ -96,24 +118,6 @@ static void blit_whole(const GlImage *image, GLbitfield buffers)
     for (size_t i = 0; i < COUNT_OF(capabilities); i++)
         if (enabled[i])
             glEnable(capabilities[i]);
-}
-
-/* A texture's format may be unsized, and on ES a renderbuffer's may not. */
-static GLenum sized(GLenum format)
-{
-    static const GLenum pairs[][2] = {
-        {GL_RGBA, GL_RGBA8},
-        {GL_RGB, GL_RGB8},
-        {GL_RG, GL_RG8},
-        {GL_RED, GL_R8},
-        {GL_BGRA, GL_RGBA8},
-        {GL_DEPTH_COMPONENT, GL_DEPTH_COMPONENT24},
-        {GL_DEPTH_STENCIL, GL_DEPTH24_STENCIL8},
-    };
-    for (size_t i = 0; i < COUNT_OF(pairs); i++)
-        if (pairs[i][0] == format)
-            return pairs[i][1];
-    return format;
 }
 
 static bool make_stand_in(GlReader *reader, GLuint framebuffer, GLenum point, GlImage *image)

@@ -17,7 +17,7 @@ static void destroy_kept(GlContext *context)
 
 const GlContextPart gl_helper_part = GL_PART(GlContext, helper, destroy_kept);
 
-bool gl_helper_enter(GlReader *reader, GlContext *context, const GlWindow *window)
+static bool enter(GlReader *reader, GlContext *context, const GlWindow *window, bool tries_desktop)
 {
     const GlPlatform *platform = context->platform;
     *reader = (GlReader){.context = context};
@@ -28,7 +28,7 @@ bool gl_helper_enter(GlReader *reader, GlContext *context, const GlWindow *windo
     /* The helper sees only what has been carried out. */
     glFinish();
     const GlWindow *draw = window ? window : context->draw;
-    for (int desktop = 1; desktop >= (context->flavour & ON_DESKTOP ? 1 : 0); desktop--) {
+    for (int desktop = tries_desktop; desktop >= (context->flavour & ON_DESKTOP ? 1 : 0); desktop--) {
         void *helper = platform->create(context, desktop);
         if (helper && platform->bind(context, helper, draw, draw)) {
             *reader = (GlReader){.context = context, .helper = helper, .desktop = desktop};
@@ -42,6 +42,16 @@ bool gl_helper_enter(GlReader *reader, GlContext *context, const GlWindow *windo
     gl_context_rebind(context);
     spool_abandon("the driver gives no second OpenGL context to read the program's objects with; try another driver");
     return false;
+}
+
+bool gl_helper_enter(GlReader *reader, GlContext *context, const GlWindow *window)
+{
+    return enter(reader, context, window, true);
+}
+
+bool gl_helper_enter_alike(GlReader *reader, GlContext *context)
+{
+    return enter(reader, context, NULL, context->flavour & ON_DESKTOP);
 }
 
 /* Releasing a context flushes it, and Mesa would then show a front buffer again merely because it was read. So the

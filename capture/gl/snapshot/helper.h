@@ -24,5 +24,7 @@ typedef struct GlReader {
 /* Makes a new helper current, on the window or, for null, on the context's. False, with the capture abandoned and the
  * context still current, if the driver gives none. */
 bool gl_helper_enter(GlReader *reader, GlContext *context, const GlWindow *window);
+/* The same on the context's window, with a helper that is of OpenGL ES if the context is. */
+bool gl_helper_enter_alike(GlReader *reader, GlContext *context);
 /* Makes the program's context current again. */
 void gl_helper_leave(GlReader *reader);

@@ -12,23 +12,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void record_renamed(GlRecorder *recorder, const GlLog *calls, GLuint name)
+/* `may_fail` is for a shader's calls, of which those that give it no code compile it. */
+static void record_renamed(GlRecorder *recorder, const GlLog *calls, GLuint name, bool may_fail)
 {
     GlLog copy = {0};
     gl_log_copy(&copy, calls);
     for (const GlLogEntry *entry = NULL; (entry = gl_log_next(&copy, entry));) {
         size_t at = entry->command == CMD_glShaderBinary ? sizeof(glShaderBinary_args) + sizeof(Tail) : 0;
         memcpy((char *)(entry + 1) + at, &name, sizeof name);
+        if (may_fail && entry->command != CMD_glShaderSource && entry->command != CMD_glShaderBinary)
+            RECORD(recorder, allow_failure, 0);
+        gl_recorder_add_entry(recorder, entry);
     }
-    gl_recorder_add_log(recorder, &copy);
     gl_log_finish(&copy);
 }
 
-static void record_shader(GlRecorder *recorder, const GlRecipe *recipe, GLuint name)
+static void record_shader(GlRecorder *recorder, const GlRecipe *recipe, GLuint name, bool may_fail)
 {
     RECORD(recorder, glCreateShader, recipe->stage, name);
     gl_recorder_add_log(recorder, &recipe->includes);
-    record_renamed(recorder, &recipe->calls, name);
+    record_renamed(recorder, &recipe->calls, name, may_fail);
 }
 
 /* The calls that give the shader its compiled form, and then any newer source. */
@@ -36,7 +39,7 @@ static void record_compiled_shader(GlRecorder *recorder, const GlObject *shader)
 {
     const GlRecipe *recipe = shader->detail ? ((const GlProgramHistory *)shader->detail)->recipe : NULL;
     record_shader(recorder, recipe ? recipe : &(GlRecipe){.stage = gl_programs_shader_stage(shader->name)},
-                  shader->name);
+                  shader->name, !gl_get_parameter(CMD_glGetShaderiv, shader->name, GL_COMPILE_STATUS));
     char *source = gl_programs_shader_source(shader->name);
     if (source && (!recipe || recipe->source_hash != gl_memory_hash(source, strlen(source))))
         RECORD(recorder, glShaderSource, shader->name, 1, (const char *const *)&source, NULL);
@@ -49,24 +52,28 @@ void gl_snapshot_programs_record_link(GlRecorder *recorder, const GlObject *prog
     if (history && recorder->tag.phase != PHASE_FRAME)
         history->capture = recorder->context->capture;
     const GlRecipe *recipe = history ? history->recipe : NULL;
+    bool linked = recipe && gl_get_parameter(CMD_glGetProgramiv, program->name, GL_LINK_STATUS);
     GLuint shaders[GL_MOST_SHADERS];
     for (size_t i = 0; recipe && i < recipe->shader_count; i++) {
         shaders[i] = gl_objects_spare_name(recorder->context);
-        record_shader(recorder, recipe->shaders[i], shaders[i]);
+        record_shader(recorder, recipe->shaders[i], shaders[i], !linked);
         RECORD(recorder, glAttachShader, program->name, shaders[i]);
     }
     if (recipe) {
-        bool linked = gl_get_parameter(CMD_glGetProgramiv, program->name, GL_LINK_STATUS);
-        record_renamed(recorder, &recipe->calls, program->name);
+        record_renamed(recorder, &recipe->calls, program->name, false);
         if (linked)
             gl_uniforms_record_locations(recorder, program->name);
+        else
+            RECORD(recorder, allow_failure, 0);
         RECORD(recorder, glLinkProgram, program->name);
         for (size_t i = 0; i < recipe->shader_count; i++) {
             RECORD(recorder, glDetachShader, program->name, shaders[i]);
             RECORD(recorder, glDeleteShader, shaders[i]);
         }
-        if (linked)
+        if (linked) {
             gl_uniforms_record_names(recorder, program->name);
+            gl_uniforms_record_layouts(recorder, program->name);
+        }
     }
     if (history && (!recipe || recipe->calls.writer.size != history->pending.writer.size))
         gl_recorder_add_log(recorder, &history->pending);
@@ -179,11 +186,20 @@ static void snapshot_pipeline(GlContext *context, GLuint name)
     gl_names_record_label(&recorder, GL_PROGRAM_PIPELINE, name);
     recorder.tag.phase = PHASE_STATE;
     RECORD_AS(&recorder, CALL_AT_DEFAULT, glUseProgramStages, name, GL_ALL_SHADER_BITS, 0);
+    /* The program can see whether its own pipeline has been validated, so a twin is. */
+    GLuint twin = 0;
+    glGenProgramPipelines(1, &twin);
     for (int stage = 0; stage < GL_STAGES; stage++) {
         GLuint program = (GLuint)gl_get_parameter(CMD_glGetProgramPipelineiv, name, gl_uniforms_stages[stage]);
-        if (program)
-            RECORD(&recorder, glUseProgramStages, name, bits[stage], program);
+        if (!program)
+            continue;
+        RECORD(&recorder, glUseProgramStages, name, bits[stage], program);
+        glUseProgramStages(twin, bits[stage], program);
     }
+    glValidateProgramPipeline(twin);
+    if (gl_get_parameter(CMD_glGetProgramPipelineiv, twin, GL_VALIDATE_STATUS))
+        RECORD(&recorder, check_pipeline, name);
+    glDeleteProgramPipelines(1, &twin);
     GLuint active = (GLuint)gl_get_parameter(CMD_glGetProgramPipelineiv, name, GL_ACTIVE_PROGRAM);
     RECORD_STATE(&recorder, !active, glActiveShaderProgram, name, active);
 }

@@ -7,6 +7,7 @@
 #include "capture/gl/encode/recorder.h"
 #include "capture/gl/snapshot/bindings.h"
 #include "capture/gl/snapshot/buffers.h"
+#include "capture/gl/snapshot/egl_images.h"
 #include "capture/gl/snapshot/feedback.h"
 #include "capture/gl/snapshot/framebuffers.h"
 #include "capture/gl/snapshot/helper.h"
@@ -27,6 +28,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* How long to wait in all, for fences that another thread has set and not yet flushed. */
 #define FENCE_TIMEOUT_NS UINT64_C(200000000)
@@ -54,6 +56,33 @@ static void note_driver(void)
         const char *value = (const char *)glGetString(notes[i].name);
         spool_note(&gl_api, notes[i].key, value ? value : "");
     }
+}
+
+/* The replay makes up for a coarser alignment, and the serializer has it require as much of a limit as the frame uses.
+ */
+static void note_limits(GlContext *context)
+{
+    static const struct {
+        const char *key;
+        GLenum name;
+    } alignments[] = {{"uniform_alignment", GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT},
+                      {"storage_alignment", GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT}};
+    static const GLenum limits[] = {GL_MAX_SAMPLES,
+                                    GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS,
+                                    GL_MAX_IMAGE_UNITS,
+                                    GL_MAX_UNIFORM_BUFFER_BINDINGS,
+                                    GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS,
+                                    GL_MAX_VERTEX_ATTRIBS,
+                                    GL_MAX_TEXTURE_SIZE};
+    for (size_t i = 0; i < COUNT_OF(alignments); i++) {
+        char text[16];
+        snprintf(text, sizeof text, "%d", gl_get_integer(alignments[i].name));
+        if (strcmp(text, "0") != 0)
+            spool_note(&gl_api, alignments[i].key, text);
+    }
+    GlRecorder recorder = {.context = context, .tag = {.context = context->number, .phase = PHASE_CREATE}};
+    for (size_t i = 0; i < COUNT_OF(limits); i++)
+        RECORD(&recorder, require_limit, limits[i], gl_get_integer(limits[i]));
 }
 
 /* The driver's own list, from which the serializer has the replay require the extensions that the shaders require. */
@@ -147,6 +176,8 @@ static bool snapshot_shared(GlContext *context)
     RECORD(&recorder, make_current, context->number, gl_context_window_number(context->draw),
            gl_context_window_number(context->read));
     snapshot_through_helper(context, first, window_is_new);
+    if (first)
+        gl_snapshot_egl_images_external_textures(context);
     return first;
 }
 
@@ -173,6 +204,7 @@ static void snapshot_state(GlContext *context, GlSnapshotResult *result)
     gl_extension_state_record(&recorder);
     gl_last_calls_record(&recorder);
     gl_snapshot_textures_default_state(&recorder);
+    gl_snapshot_egl_images_bindings(&recorder);
     gl_bindings_record_units(&recorder);
     gl_snapshot_framebuffers_state(&recorder);
     gl_snapshot_programs_state(&recorder);
@@ -194,6 +226,7 @@ GlSnapshotResult gl_snapshot(GlContext *context)
     note_extensions(context);
     pthread_rwlock_wrlock(&context->group->gate);
     bool first = snapshot_shared(context);
+    note_limits(context);
 
     GlPacking packing;
     gl_pixels_reset_packing(context, &packing);

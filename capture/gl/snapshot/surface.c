@@ -73,17 +73,22 @@ static void attach_shader(GLuint program, GLenum stage, const char *version, con
     glDeleteShader(shader);
 }
 
-GLuint gl_surface_cover_program(const GlReader *reader, const char *fragment)
+GLuint gl_surface_cover_program_in(const char *version, const char *fragment)
 {
-    const char *version = reader->desktop                          ? "#version 150\n"
-                          : gl_context_has(reader->context, 0, 32) ? "#version 320 es\nprecision highp int;\n"
-                                                                   : "#version 310 es\nprecision highp int;\n";
     GLuint program = glCreateProgram();
     attach_shader(program, GL_VERTEX_SHADER, version,
                   "void main() { gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID & 2) * 2 - 1, 0, 1); }\n");
     attach_shader(program, GL_FRAGMENT_SHADER, version, fragment);
     glLinkProgram(program);
     return program;
+}
+
+GLuint gl_surface_cover_program(const GlReader *reader, const char *fragment)
+{
+    const char *version = reader->desktop                          ? "#version 150\n"
+                          : gl_context_has(reader->context, 0, 32) ? "#version 320 es\nprecision highp int;\n"
+                                                                   : "#version 310 es\nprecision highp int;\n";
+    return gl_surface_cover_program_in(version, fragment);
 }
 
 static GLuint sample_program(GlReader *reader, int sampler, bool multisample)

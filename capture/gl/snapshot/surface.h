@@ -22,3 +22,5 @@ void gl_surface_record(GlReader *reader, GlRecorder *recorder, const GlSurface *
 /* A new program with that fragment shader, whose one triangle, of three vertices with no attributes, covers the
  * viewport. */
 GLuint gl_surface_cover_program(const GlReader *reader, const char *fragment);
+/* The same with both shaders beginning in `version`. */
+GLuint gl_surface_cover_program_in(const char *version, const char *fragment);

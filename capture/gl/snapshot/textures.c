@@ -3,6 +3,7 @@
 #include "capture/gl/driver/get.h"
 #include "capture/gl/encode/log.h"
 #include "capture/gl/snapshot/buffers.h"
+#include "capture/gl/snapshot/egl_images.h"
 #include "capture/gl/snapshot/names.h"
 #include "capture/gl/snapshot/texture_images.h"
 #include "capture/gl/snapshot/views.h"
@@ -21,15 +22,17 @@ static void snapshot_texture(GlReader *reader, const GlViews *views, GlObject *o
     if (!glIsTexture(name))
         return;
     const GlTextureKind *kind = gl_texture_bind(name);
-    if (!kind) {
-        gl_recorder_warn(&recorder, WARNING_SHARED_MEMORY, "texture %u takes its pixels from outside OpenGL", name);
+    GlImage *image = gl_images_detail(object);
+    if (image)
+        image->kind = kind ? kind->target : GL_TEXTURE_EXTERNAL_OES;
+    if (!kind)
         return;
-    }
     bool is_view = gl_views_record(views, &recorder, kind, object);
     RECORD(&recorder, glBindTexture, kind->target, name);
     if (!is_view)
         gl_texture_images_record_storage(&recorder, kind, store);
     gl_names_record_label(&recorder, GL_TEXTURE, name);
+    gl_snapshot_egl_images_note(&recorder, object);
 
     recorder.tag.phase = PHASE_CONTENTS;
     if (!gl_views_has_live_origin(object) && kind->dimensions) {
@@ -39,9 +42,7 @@ static void snapshot_texture(GlReader *reader, const GlViews *views, GlObject *o
     recorder.tag.phase = PHASE_STATE;
     RECORD_AS(&recorder, CALL_PREAMBLE, glBindTexture, kind->target, name);
     gl_texture_parameters_record(&recorder, kind, is_view);
-    GlImage *image = gl_images_detail(object);
     if (image) {
-        image->kind = kind->target;
         gl_recorder_add_log(&recorder, &image->extras);
         gl_log_finish(&image->extras);
     }

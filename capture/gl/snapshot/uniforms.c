@@ -124,17 +124,70 @@ static GLint find_element(GLuint program, ActiveUniform *uniform, GLint element)
     return glGetUniformLocation(program, uniform->name);
 }
 
-void gl_uniforms_record_locations(GlRecorder *recorder, GLuint program)
+/* A bit for the number that ARB_vertex_program lets this built-in attribute share with a generic one, or 0. */
+static uint32_t reserved_by(const char *name)
 {
-    char name[LONGEST_NAME];
+    static const char *const names[] = {"gl_Vertex",
+                                        "",
+                                        "gl_Normal",
+                                        "gl_Color",
+                                        "gl_SecondaryColor",
+                                        "gl_FogCoord",
+                                        "",
+                                        "",
+                                        "gl_MultiTexCoord0",
+                                        "gl_MultiTexCoord1",
+                                        "gl_MultiTexCoord2",
+                                        "gl_MultiTexCoord3",
+                                        "gl_MultiTexCoord4",
+                                        "gl_MultiTexCoord5",
+                                        "gl_MultiTexCoord6",
+                                        "gl_MultiTexCoord7"};
+    for (size_t i = 0; name[0] && i < COUNT_OF(names); i++)
+        if (strcmp(name, names[i]) == 0)
+            return 1U << i;
+    return 0;
+}
+
+static GLint columns_of(GLenum type)
+{
+    static const GLenum matrices[][6] = {
+        {GL_FLOAT_MAT2, GL_FLOAT_MAT2x3, GL_FLOAT_MAT2x4, GL_DOUBLE_MAT2, GL_DOUBLE_MAT2x3, GL_DOUBLE_MAT2x4},
+        {GL_FLOAT_MAT3, GL_FLOAT_MAT3x2, GL_FLOAT_MAT3x4, GL_DOUBLE_MAT3, GL_DOUBLE_MAT3x2, GL_DOUBLE_MAT3x4},
+        {GL_FLOAT_MAT4, GL_FLOAT_MAT4x2, GL_FLOAT_MAT4x3, GL_DOUBLE_MAT4, GL_DOUBLE_MAT4x2, GL_DOUBLE_MAT4x3},
+    };
+    for (size_t i = 0; i < COUNT_OF(matrices); i++)
+        for (size_t j = 0; j < COUNT_OF(*matrices); j++)
+            if (matrices[i][j] == type)
+                return (GLint)i + 2;
+    return 1;
+}
+
+static void record_attributes(GlRecorder *recorder, GLuint program)
+{
+    attributes_are_args note = {.program = program};
     for (GLint i = 0, count = ask(program, GL_ACTIVE_ATTRIBUTES); i < count; i++) {
-        name[0] = '\0';
-        glGetActiveAttrib(program, (GLuint)i, sizeof name, NULL, &(GLint){0}, &(GLenum){0}, name);
+        char name[LONGEST_NAME] = "";
+        GLint size = 0;
+        GLenum type = GL_NONE;
+        glGetActiveAttrib(program, (GLuint)i, sizeof name, NULL, &size, &type, name);
         name[stem_length(name)] = '\0';
         GLint location = name[0] && strncmp(name, "gl_", 3) != 0 ? glGetAttribLocation(program, name) : -1;
         if (location >= 0)
             RECORD(recorder, glBindAttribLocation, program, (GLuint)location, name);
+        note.reserved |= reserved_by(name);
+        for (GLint at = location; at >= 0 && at < location + size * columns_of(type) && at < 32; at++) {
+            note.active |= 1U << at;
+            note.joined |= at > location ? 1U << at : 0;
+        }
     }
+    gl_recorder_add(recorder, CMD_attributes_are, &note);
+}
+
+void gl_uniforms_record_locations(GlRecorder *recorder, GLuint program)
+{
+    char name[LONGEST_NAME];
+    record_attributes(recorder, program);
     GLint outputs = recorder->context->flavour & ON_DESKTOP ? count_resources(program, GL_PROGRAM_OUTPUT) : 0;
     for (GLint i = 0; outputs > 1 && i < outputs; i++) {
         name[0] = '\0';
@@ -188,6 +241,116 @@ void gl_uniforms_record_names(GlRecorder *recorder, GLuint program)
             RECORD(recorder, glGetProgramResourceIndex, program, GL_SHADER_STORAGE_BLOCK, name, (GLuint)i);
     }
     record_subroutine_names(recorder, program);
+}
+
+enum { COUNT, OFFSET, STRIDE, MATRIX_STRIDE, OUTER_COUNT, OUTER_STRIDE, PROPERTIES };
+
+/* Uniform blocks are older than program interfaces, so they are asked about in their own way. */
+static void ask_member(GLuint program, GLenum interface, GLuint index, char *name, GLint answers[PROPERTIES])
+{
+    static const GLenum of_uniform[] = {GL_UNIFORM_SIZE, GL_UNIFORM_OFFSET, GL_UNIFORM_ARRAY_STRIDE,
+                                        GL_UNIFORM_MATRIX_STRIDE};
+    static const GLenum of_variable[PROPERTIES] = {GL_ARRAY_SIZE,           GL_OFFSET,
+                                                   GL_ARRAY_STRIDE,         GL_MATRIX_STRIDE,
+                                                   GL_TOP_LEVEL_ARRAY_SIZE, GL_TOP_LEVEL_ARRAY_STRIDE};
+    if (interface == GL_UNIFORM_BLOCK) {
+        glGetActiveUniform(program, index, LONGEST_NAME, NULL, &(GLint){0}, &(GLenum){0}, name);
+        for (size_t i = 0; i < COUNT_OF(of_uniform); i++)
+            glGetActiveUniformsiv(program, 1, &index, of_uniform[i], &answers[i]);
+    } else {
+        glGetProgramResourceName(program, GL_BUFFER_VARIABLE, index, LONGEST_NAME, NULL, name);
+        glGetProgramResourceiv(program, GL_BUFFER_VARIABLE, index, PROPERTIES, of_variable, PROPERTIES, NULL, answers);
+    }
+}
+
+/* The name is to be freed, and is null if memory runs out. */
+static MemberLayout read_member(GLuint program, GLenum interface, GLuint index)
+{
+    char name[LONGEST_NAME] = "";
+    GLint answers[PROPERTIES] = {0};
+    ask_member(program, interface, index, name, answers);
+    char *copy = gl_memory_for_capture(strlen(name) + 1);
+    MemberLayout member = {.name = copy ? memcpy(copy, name, strlen(name) + 1) : NULL,
+                           .offset = answers[OFFSET],
+                           .matrix_stride = answers[MATRIX_STRIDE]};
+    if (answers[STRIDE] > 0) {
+        member.count = answers[COUNT] ? answers[COUNT] : -1;
+        member.stride = answers[STRIDE];
+    }
+    /* Some drivers describe a plain array as its own outer one. */
+    const char *bracket = strchr(name, ']');
+    if (answers[OUTER_STRIDE] > 0 && bracket && bracket[1]) {
+        member.outer_count = answers[OUTER_COUNT] ? answers[OUTER_COUNT] : -1;
+        member.outer_stride = answers[OUTER_STRIDE];
+    }
+    return member;
+}
+
+static void ask_block(GLuint program, GLenum interface, GLuint block, bool for_members, GLint count, GLint *answers)
+{
+    if (interface == GL_UNIFORM_BLOCK)
+        glGetActiveUniformBlockiv(
+            program, block, for_members ? GL_UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES : GL_UNIFORM_BLOCK_ACTIVE_UNIFORMS,
+            answers);
+    else
+        glGetProgramResourceiv(program, interface, block, 1,
+                               &(GLenum){for_members ? GL_ACTIVE_VARIABLES : GL_NUM_ACTIVE_VARIABLES}, count, NULL,
+                               answers);
+}
+
+/* SPIR-V has no names, and gives every offset itself. */
+static void record_block(GlRecorder *recorder, GLuint program, GLenum interface, GLuint block)
+{
+    char name[LONGEST_NAME] = "";
+    GLint count = 0;
+    if (interface == GL_UNIFORM_BLOCK)
+        glGetActiveUniformBlockName(program, block, sizeof name, NULL, name);
+    else
+        glGetProgramResourceName(program, interface, block, sizeof name, NULL, name);
+    ask_block(program, interface, block, false, 1, &count);
+    size_t size = name[0] && count > 0 ? (size_t)count * (sizeof(MemberLayout) + sizeof(GLint)) : 0;
+    MemberLayout *members = size ? gl_memory_for_capture(size) : NULL;
+    if (!members)
+        return;
+    memset(members, 0, size);
+    GLint *indices = (GLint *)(members + count);
+    ask_block(program, interface, block, true, count, indices);
+    for (GLint i = 0; i < count; i++)
+        members[i] = read_member(program, interface, (GLuint)indices[i]);
+    RECORD(recorder, block_layout, program, interface, name, count, members);
+    for (GLint i = 0; i < count; i++)
+        free((char *)members[i].name);
+    free(members);
+}
+
+static void record_subroutine_uniforms(GlRecorder *recorder, GLuint program, GLenum stage)
+{
+    GLint count = gl_get_parameter_at(CMD_glGetProgramStageiv, program, stage, GL_ACTIVE_SUBROUTINE_UNIFORMS);
+    for (GLint i = 0; count > 1 && i < count; i++) {
+        char name[LONGEST_NAME + INDEX_ROOM] = "";
+        GLint size = 1;
+        glGetActiveSubroutineUniformName(program, stage, (GLuint)i, LONGEST_NAME, NULL, name);
+        glGetActiveSubroutineUniformiv(program, stage, (GLuint)i, GL_UNIFORM_SIZE, &size);
+        size_t stem = stem_length(name);
+        for (GLint element = 0; stem && element < size; element++) {
+            if (size > 1)
+                snprintf(name + stem, INDEX_ROOM, "[%d]", element);
+            GLint location = glGetSubroutineUniformLocation(program, stage, name);
+            if (location >= 0)
+                RECORD(recorder, subroutine_location, program, stage, name, location);
+        }
+    }
+}
+
+void gl_uniforms_record_layouts(GlRecorder *recorder, GLuint program)
+{
+    for (GLint i = 0, count = ask(program, GL_ACTIVE_UNIFORM_BLOCKS); i < count; i++)
+        record_block(recorder, program, GL_UNIFORM_BLOCK, (GLuint)i);
+    GLint storage_blocks = count_resources(program, GL_SHADER_STORAGE_BLOCK);
+    for (GLint i = 0; i < storage_blocks; i++)
+        record_block(recorder, program, GL_SHADER_STORAGE_BLOCK, (GLuint)i);
+    for (int stage = 0; stage < GL_STAGES && gl_get_supports(GL_MAX_SUBROUTINES); stage++)
+        record_subroutine_uniforms(recorder, program, gl_uniforms_stages[stage]);
 }
 
 static const UniformCommands *type_of(GLenum type)

@@ -7,6 +7,9 @@
 void gl_uniforms_record_locations(GlRecorder *recorder, GLuint program);
 /* The look-up of each uniform, block and subroutine. */
 void gl_uniforms_record_names(GlRecorder *recorder, GLuint program);
+/* Where the members of its blocks lie, and the order of its subroutine uniforms, which no call can ask of another link.
+ * The serializer keeps only what the shaders leave to the driver. */
+void gl_uniforms_record_layouts(GlRecorder *recorder, GLuint program);
 /* The values of its uniforms and the bindings of its blocks. The replay must have it in use. */
 void gl_uniforms_record_values(GlRecorder *recorder, GLuint program);
 

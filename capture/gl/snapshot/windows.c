@@ -5,6 +5,8 @@
 #include "capture/gl/driver/get.h"
 #include "capture/gl/snapshot/surface.h"
 
+#include <stdlib.h>
+
 static GLint attachment(GLenum point, GLenum name)
 {
     if (gl_get_parameter_at(CMD_glGetFramebufferAttachmentParameteriv, GL_DRAW_FRAMEBUFFER, point,
@@ -60,6 +62,57 @@ bool gl_windows_claim(GlContext *context, GlWindow *window)
     return claim(context, window, context->flavour & ON_DESKTOP);
 }
 
+static void copy_corner(GLuint from, GLuint to)
+{
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
+    glBlitFramebuffer(0, 0, 1, 1, 0, 0, 1, 1, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+}
+
+/* What a clear to one half leaves in the corner's red, under GL_FRAMEBUFFER_SRGB. */
+static int encode_half(void)
+{
+    GLubyte color[4] = {0};
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(0, 0, 1, 1);
+    glEnable(GL_FRAMEBUFFER_SRGB);
+    glClearColor(0.5F, 0.5F, 0.5F, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glDisable(GL_FRAMEBUFFER_SRGB);
+    glDisable(GL_SCISSOR_TEST);
+    glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, color);
+    return color[0];
+}
+
+/* NVIDIA's driver calls a window linear and encodes to it all the same. So the helper tries it on one pixel, which it
+ * then puts back. A buffer that is on the screen is left alone. */
+static void record_encoding(GlContext *context, const GlWindow *window)
+{
+    enum { LINEAR_HALF = 128, SRGB_HALF = 188, SLACK = 2 };
+    const WindowInfo *info = &window->info;
+    if (!gl_context_has(context, 30, 0) || info->red_bits != 8 || info->single_buffered || window->is_front)
+        return;
+    GLuint renderbuffer = 0, kept = 0;
+    glGetError();
+    glGenRenderbuffers(1, &renderbuffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, info->samples, info->alpha_bits ? GL_RGBA8 : GL_RGB8, 1, 1);
+    glGenFramebuffers(1, &kept);
+    glBindFramebuffer(GL_FRAMEBUFFER, kept);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, renderbuffer);
+    copy_corner(0, kept);
+    if (glGetError() == GL_NO_ERROR) {
+        int half = encode_half();
+        copy_corner(kept, 0);
+        GlRecorder recorder = gl_recorder_for(context, CLASS_window, window->number, PHASE_CONTENTS);
+        if (abs(half - LINEAR_HALF) <= SLACK || abs(half - SRGB_HALF) <= SLACK)
+            RECORD(&recorder, window_encodes, window->number, abs(half - SRGB_HALF) <= SLACK);
+    }
+    glDeleteFramebuffers(1, &kept);
+    glDeleteRenderbuffers(1, &renderbuffer);
+}
+
 static void record_buffers(GlReader *reader, GlRecorder *recorder, const GlWindow *window, GLbitfield skipped)
 {
     GlRecorder set_up = gl_recorder_for(reader->context, CLASS_window, window->number, PHASE_CONTENTS);
@@ -77,6 +130,7 @@ static void record_buffers(GlReader *reader, GlRecorder *recorder, const GlWindo
 void gl_windows_record_contents(GlReader *reader, const GlWindow *window)
 {
     record_buffers(reader, NULL, window, 0);
+    record_encoding(reader->context, window);
 }
 
 void gl_windows_record_in_frame(GlContext *context, GlWindow *window, GLbitfield buffers)

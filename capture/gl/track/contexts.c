@@ -19,6 +19,14 @@ static GlContext *find_context(const GlPlatform *platform, const void *handle)
     return context;
 }
 
+GlContext *gl_contexts_find(const GlPlatform *platform, const void *handle)
+{
+    pthread_mutex_lock(&lock);
+    GlContext *context = find_context(platform, handle);
+    pthread_mutex_unlock(&lock);
+    return context;
+}
+
 void gl_contexts_add(GlContext *context, const void *share, GlGroup *alone)
 {
     pthread_mutex_lock(&lock);

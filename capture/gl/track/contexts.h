@@ -10,6 +10,8 @@
 /* Takes the context, and gives it a number and a group: that of the context whose handle is `share`, or else `alone`.
  */
 void gl_contexts_add(GlContext *context, const void *share, GlGroup *alone);
+/* Null if there is none. It lasts for as long as the program may use its handle. */
+GlContext *gl_contexts_find(const GlPlatform *platform, const void *handle);
 /* A null handle means all of the display's contexts, and its windows too. */
 GlContext *gl_contexts_remove(const GlPlatform *platform, void *display, void *handle);
 /* Follows the driver's call on this thread, and sets gl_thread.context. `bound` gets the context of that handle, or

@@ -26,6 +26,7 @@ static void finish_image(void *detail)
 {
     gl_objects_release(((GlImage *)detail)->origin);
     free(((GlImage *)detail)->copy);
+    free(((GlImage *)detail)->links);
     gl_log_finish(&((GlImage *)detail)->extras);
 }
 

@@ -19,6 +19,8 @@ typedef struct GlImage {
     GLint width, height, samples, format; /* by gl_images_measure() */
     GLuint store;                         /* a buffer texture's buffer */
     struct GlBufferCopy *copy;            /* of that buffer, once it is deleted */
+    struct GlImageLink *links;            /* to EGL images; sharing/egl_images.c keeps them */
+    size_t link_count;
 
     /* Set by the snapshot. */
     uint32_t capture; /* in which `stand_in` names a renderbuffer with its contents */

@@ -2,8 +2,9 @@
 
 #include "capture/gl/driver/egl.h"
 #include "capture/gl/record/results.h"
+#include "capture/gl/sharing/egl_images.h"
 #include "capture/gl/track/contexts.h"
-#include "capture/gl/winsys/frame.h"
+#include "capture/gl/winsys/images.h"
 #include "capture/gl/winsys/lifetime.h"
 #include "capture/gl/winsys/no_error.h"
 #include "capture/gl/winsys/present.h"
@@ -177,11 +178,41 @@ SWAP_WITH_DAMAGE(eglSwapBuffersWithDamageEXT)
 
 EGLBoolean eglBindTexImage(void *display, void *surface, int buffer)
 {
-    gl_frame_uses_foreign_image("eglBindTexImage");
     EGLBoolean done = NEXT(eglBindTexImage)(display, surface, buffer);
-    gl_hooks_leave();
+    if (gl_hooks_leave() && done)
+        gl_winsys_images_drawable_bound(GL_TEXTURE_2D);
     return done;
 }
+
+/* The two functions differ only in the type of their attributes. */
+#define CREATE_IMAGE(name, Attribute)                                                                                  \
+    void *name(void *display, void *context, unsigned target, void *buffer, const Attribute *list)                     \
+    {                                                                                                                  \
+        GlImageRequest request = {.context = context, .target = target, .buffer = (uintptr_t)buffer};                  \
+        for (size_t i = 0; list && list[i] != EGL_NONE; i += 2) {                                                      \
+            request.level = list[i] == EGL_GL_TEXTURE_LEVEL ? (GLint)list[i + 1] : request.level;                      \
+            request.height = list[i] == EGL_HEIGHT ? (GLint)list[i + 1] : request.height;                              \
+            request.layer = list[i] == EGL_GL_TEXTURE_ZOFFSET ? (GLint)list[i + 1] : request.layer;                    \
+        }                                                                                                              \
+        gl_winsys_images_before_creation(request);                                                                     \
+        void *image = NEXT(name)(display, context, target, buffer, list);                                              \
+        if (gl_hooks_leave() && image)                                                                                 \
+            gl_winsys_images_created(image, request);                                                                  \
+        return image;                                                                                                  \
+    }
+CREATE_IMAGE(eglCreateImage, intptr_t)
+CREATE_IMAGE(eglCreateImageKHR, int)
+
+#define DESTROY_IMAGE(name)                                                                                            \
+    EGLBoolean name(void *display, void *image)                                                                        \
+    {                                                                                                                  \
+        gl_egl_images_destroyed(image);                                                                                \
+        EGLBoolean done = NEXT(name)(display, image);                                                                  \
+        gl_hooks_leave();                                                                                              \
+        return done;                                                                                                   \
+    }
+DESTROY_IMAGE(eglDestroyImage)
+DESTROY_IMAGE(eglDestroyImageKHR)
 
 GlWinsysHook gl_egl_hooks[] = {
     GL_WINSYS_HOOK(eglSwapBuffers),
@@ -202,5 +233,9 @@ GlWinsysHook gl_egl_hooks[] = {
     GL_WINSYS_HOOK(eglCreatePbufferSurface),
     GL_WINSYS_HOOK(eglDestroySurface),
     GL_WINSYS_HOOK(eglBindTexImage),
+    GL_WINSYS_HOOK(eglCreateImage),
+    GL_WINSYS_HOOK(eglCreateImageKHR),
+    GL_WINSYS_HOOK(eglDestroyImage),
+    GL_WINSYS_HOOK(eglDestroyImageKHR),
     {0},
 };

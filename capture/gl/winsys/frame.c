@@ -142,13 +142,6 @@ bool gl_frame_has_context(void)
     return has_context;
 }
 
-void gl_frame_uses_foreign_image(const char *function)
-{
-    if (gl_context_open_capture && gl_thread.context)
-        spool_warn(&gl_api, WARNING_SHARED_MEMORY,
-                   "%s takes pixels from outside OpenGL, which the replay does not have", function);
-}
-
 static const char *obstacle(void)
 {
     const GlContext *context = gl_thread.context;

@@ -21,5 +21,3 @@ void gl_frame_bound(GlContext *context);
 bool gl_frame_has_context(void);
 /* Tells the session of a present, which may end one capture and begin the next. */
 void gl_frame_pass_present(uint64_t native);
-/* Warns, in a captured frame, that this function takes pixels from outside OpenGL. */
-void gl_frame_uses_foreign_image(const char *function);

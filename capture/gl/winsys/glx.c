@@ -5,7 +5,7 @@
 #include "capture/gl/driver/libraries.h"
 #include "capture/gl/driver/memory.h"
 #include "capture/gl/track/contexts.h"
-#include "capture/gl/winsys/frame.h"
+#include "capture/gl/winsys/images.h"
 #include "capture/gl/winsys/lifetime.h"
 #include "capture/gl/winsys/no_error.h"
 #include "capture/gl/winsys/present.h"
@@ -192,9 +192,12 @@ void glXUseXFont(Font font, int first, int count, int base)
 
 void glXBindTexImageEXT(Display *display, XID drawable, int buffer, const int *list)
 {
-    gl_frame_uses_foreign_image("glXBindTexImageEXT");
     NEXT(glXBindTexImageEXT)(display, drawable, buffer, list);
-    gl_hooks_leave();
+    if (!gl_hooks_leave() || !gl_context_open_capture || !gl_thread.context)
+        return;
+    unsigned target = 0;
+    GL_SYSTEM(glXQueryDrawable)(display, drawable, GLX_TEXTURE_TARGET, &target);
+    gl_winsys_images_drawable_bound(target == GLX_TEXTURE_RECTANGLE ? GL_TEXTURE_RECTANGLE : GL_TEXTURE_2D);
 }
 
 /* A program's first call, which is one of these, starts the driver; and Zink then starts Vulkan. */

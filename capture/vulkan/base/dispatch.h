@@ -7,9 +7,16 @@
 #include <stdatomic.h>
 #include <vulkan/vk_layer.h>
 
+/* What the program says of itself, or of its engine. Drivers choose workarounds by it. */
+typedef struct LayerProduct {
+    char name[128];
+    uint32_t version;
+} LayerProduct;
+
 typedef struct LayerInstance {
     VkInstance handle;
     uint32_t version;
+    LayerProduct application, engine;
     bool wanted;  /* if not, the layer only passes its calls on */
     bool limited; /* it is offered only what can be replayed */
     /* Once the instance is made, the loader answers this with the top of the chain. So `next` is filled at once, and

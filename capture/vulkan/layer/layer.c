@@ -39,8 +39,21 @@ static bool enables(const VkInstanceCreateInfo *info, const char *extension)
     return false;
 }
 
+static LayerProduct product_of(const char *name, uint32_t version)
+{
+    LayerProduct product = {.version = version};
+    if (name)
+        memcpy(product.name, name, strnlen(name, sizeof product.name - 1));
+    return product;
+}
+
 static void load_instance(LayerInstance *instance, const VkInstanceCreateInfo *info)
 {
+    const VkApplicationInfo *about = info->pApplicationInfo;
+    if (about) {
+        instance->application = product_of(about->pApplicationName, about->applicationVersion);
+        instance->engine = product_of(about->pEngineName, about->engineVersion);
+    }
     instance->version = VK_API_VERSION_1_0;
     if (info->pApplicationInfo && info->pApplicationInfo->apiVersion)
         instance->version = info->pApplicationInfo->apiVersion;

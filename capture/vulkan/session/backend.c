@@ -47,6 +47,16 @@ static void begin(void)
     objects_unlock();
 }
 
+static void describe_product(const LayerProduct *product, const char *name_key, const char *version_key)
+{
+    char version[16];
+    snprintf(version, sizeof version, "%u", product->version);
+    if (product->name[0]) {
+        spool_note(&vulkan_api, name_key, product->name);
+        spool_note(&vulkan_api, version_key, version);
+    }
+}
+
 static void describe_driver(const LayerDevice *device)
 {
     const VkPhysicalDeviceProperties *properties = &device->properties;
@@ -60,6 +70,8 @@ static void describe_driver(const LayerDevice *device)
     snprintf(text, sizeof text, "Vulkan %u.%u.%u", VK_API_VERSION_MAJOR(properties->apiVersion),
              VK_API_VERSION_MINOR(properties->apiVersion), VK_API_VERSION_PATCH(properties->apiVersion));
     spool_note(&vulkan_api, "version", text);
+    describe_product(&device->instance->application, "application", "application_version");
+    describe_product(&device->instance->engine, "engine", "engine_version");
 }
 
 static void end(Boundary boundary)

@@ -19,6 +19,16 @@
             <member><type>bool</type> <name>srgb</name></member>
             <member><type>bool</type> <name>single_buffered</name></member>
             <member><type>bool</type> <name>offscreen</name></member>
+            <member><type>bool</type> <name>stays_linear</name></member>
+        </type>
+        <type category="struct" name="MemberLayout">
+            <member len="null-terminated">const <type>char</type> *<name>name</name></member>
+            <member><type>int</type> <name>offset</name></member>
+            <member><type>int</type> <name>count</name></member>
+            <member><type>int</type> <name>stride</name></member>
+            <member><type>int</type> <name>matrix_stride</name></member>
+            <member><type>int</type> <name>outer_count</name></member>
+            <member><type>int</type> <name>outer_stride</name></member>
         </type>
         <type category="struct" name="ContextInfo">
             <member><type>ContextProfile</type> <name>profile</name></member>
@@ -74,6 +84,79 @@
         <command comment="Stops with a message unless the current context has one of these, parted by spaces.">
             <proto>void <name>require</name></proto>
             <param len="null-terminated">const <type>char</type> *<name>versions_or_extensions</name></param>
+        </command>
+        <command comment="The hook gives the driver's own limit, and the serializer what the frame needs.">
+            <proto>void <name>require_limit</name></proto>
+            <param group="GetPName"><type>GLenum</type> <name>limit</name></param>
+            <param><type>GLint</type> <name>least</name></param>
+        </command>
+        <command comment="The next compile or link failed for the program too.">
+            <proto>void <name>allow_failure</name></proto>
+        </command>
+        <command comment="The pipeline was valid for the program.">
+            <proto>void <name>check_pipeline</name></proto>
+            <param class="program_pipeline"><type>GLuint</type> <name>pipeline</name></param>
+        </command>
+        <command comment="These two say what a link chose, which the frame's buffers and calls take for granted.">
+            <proto>void <name>block_layout</name></proto>
+            <param class="program"><type>GLuint</type> <name>program</name></param>
+            <param group="ProgramInterface"><type>GLenum</type> <name>interface</name></param>
+            <param len="null-terminated">const <type>char</type> *<name>name</name></param>
+            <param><type>int</type> <name>count</name></param>
+            <param len="count">const <type>MemberLayout</type> *<name>members</name></param>
+        </command>
+        <command>
+            <proto>void <name>subroutine_location</name></proto>
+            <param class="program"><type>GLuint</type> <name>program</name></param>
+            <param group="ShaderType"><type>GLenum</type> <name>stage</name></param>
+            <param len="null-terminated">const <type>char</type> *<name>name</name></param>
+            <param><type>GLint</type> <name>location</name></param>
+        </command>
+        <command comment="In the spool only: bits for a link's generic attributes, for those that continue a matrix or array, and for the numbers of its built-in ones.">
+            <proto>void <name>attributes_are</name></proto>
+            <param class="program"><type>GLuint</type> <name>program</name></param>
+            <param><type>uint32_t</type> <name>active</name></param>
+            <param><type>uint32_t</type> <name>joined</name></param>
+            <param><type>uint32_t</type> <name>reserved</name></param>
+        </command>
+        <command comment="These four make and end EGL images.">
+            <proto><type>GLeglImageOES</type> <name>image_of_texture</name></proto>
+            <param class="texture"><type>GLuint</type> <name>texture</name></param>
+            <param group="TextureTarget"><type>GLenum</type> <name>target</name></param>
+            <param><type>GLint</type> <name>level</name></param>
+            <param><type>GLint</type> <name>layer</name></param>
+        </command>
+        <command>
+            <proto><type>GLeglImageOES</type> <name>image_of_renderbuffer</name></proto>
+            <param class="renderbuffer"><type>GLuint</type> <name>renderbuffer</name></param>
+        </command>
+        <command>
+            <proto><type>GLeglImageOES</type> <name>load_image</name></proto>
+            <param><type>GLsizei</type> <name>width</name></param>
+            <param><type>GLsizei</type> <name>height</name></param>
+            <param group="PixelType"><type>GLenum</type> <name>type</name></param>
+            <param>const void *<name>texels</name></param>
+        </command>
+        <command>
+            <proto>void <name>destroy_image</name></proto>
+            <param><type>GLeglImageOES</type> <name>image</name></param>
+        </command>
+        <command comment="In the spool only: the owner is a sibling of the EGL image of that number. It names the image too if it cannot do without it. It has more if the image is only a part of it.">
+            <proto>void <name>shares_image</name></proto>
+            <param><type>GLuint</type> <name>number</name></param>
+            <param><type>GLeglImageOES</type> <name>image</name></param>
+            <param group="TextureTarget"><type>GLenum</type> <name>target</name></param>
+            <param><type>GLint</type> <name>level</name></param>
+            <param><type>GLint</type> <name>layer</name></param>
+            <param><type>bool</type> <name>is_source</name></param>
+            <param><type>bool</type> <name>has_more</name></param>
+            <param><type>bool</type> <name>is_immutable</name></param>
+            <param><type>bool</type> <name>is_respecified</name></param>
+        </command>
+        <command comment="In the spool only: whether GL_FRAMEBUFFER_SRGB was seen to act on the window.">
+            <proto>void <name>window_encodes</name></proto>
+            <param><type>ReplayWindow</type> <name>window</name></param>
+            <param><type>bool</type> <name>srgb</name></param>
         </command>
         <command comment="Puts the current context where the set-up's uploads expect it: no pixel buffers bound, pixel store and transfer at their defaults, texture unit 0 active.">
             <proto>void <name>reset_transfer_state</name></proto>
