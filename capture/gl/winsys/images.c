@@ -1,7 +1,7 @@
 #include "capture/gl/winsys/images.h"
 
 #include "capture/gl/driver/egl.h"
-#include "capture/gl/record/imports.h"
+#include "capture/gl/imports/imports.h"
 #include "capture/gl/track/contexts.h"
 #include "capture/gl/winsys/frame.h"
 #include "capture/os/float_mode.h"

@@ -1,4 +1,4 @@
-#include "capture/gl/record/imports.h"
+#include "capture/gl/imports/imports.h"
 
 #include "capture/gl/driver/buffer.h"
 #include "capture/gl/driver/errors.h"
