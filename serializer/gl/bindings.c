@@ -13,6 +13,7 @@ typedef struct BindingSet {
 
 struct ContextBindings {
     BindingSet now;
+    unsigned unit_count;
     GPtrArray *attribute_stack, *client_stack; /* BindingSet */
 };
 
@@ -68,6 +69,16 @@ Object *bindings_get(const LoweredContext *context, const ObjectClass *object_cl
     /* Deleting an object unbinds it, but for a program, which stays in use. */
     bool deleted = object && (tracked(object)->effects & EFFECT_DESTROYED) && object_class != CLASS(program);
     return deleted ? NULL : object;
+}
+
+Object *bindings_sampled(const LoweredContext *context, GLenum target, unsigned unit)
+{
+    return g_hash_table_lookup(context->bindings->now.slots, slot_of(CLASS(texture), target, unit));
+}
+
+unsigned bindings_unit_count(const LoweredContext *context)
+{
+    return context->bindings->unit_count;
 }
 
 unsigned bindings_unit(const LoweredContext *context, const Call *call)
@@ -203,9 +214,15 @@ static void track_framebuffer(GlLowering *gl, LoweredContext *context, Call *cal
         set(context, CLASS(framebuffer), GL_READ_FRAMEBUFFER, 0, value_object(command_last_argument(call)));
 }
 
-static void track_active_texture(G_GNUC_UNUSED GlLowering *gl, LoweredContext *context, Call *call)
+/* The snapshot selects each unit in turn. Selecting any other is an error, and changes nothing. */
+static void track_active_texture(GlLowering *gl, LoweredContext *context, Call *call)
 {
-    context->bindings->now.unit = (unsigned)(value_bits(call->args) - GL_TEXTURE0);
+    struct ContextBindings *bindings = context->bindings;
+    unsigned unit = (unsigned)(value_bits(call->args) - GL_TEXTURE0);
+    if (!gl->in_frame)
+        bindings->unit_count = MAX(bindings->unit_count, unit + 1);
+    if (unit < bindings->unit_count)
+        bindings->now.unit = unit;
 }
 
 static void track_client_active_texture(G_GNUC_UNUSED GlLowering *gl, LoweredContext *context, Call *call)
@@ -234,11 +251,11 @@ static void track_textures(GlLowering *gl, LoweredContext *context, Call *call)
     const Value *textures = command_last_argument(call);
     uint64_t count = call->command->parameter_count == 2 ? 1 : MIN(value_bits(&call->args[1]), UINT16_MAX);
     for (uint64_t i = 0, unit = value_bits(call->args); i < count; i++, unit++) {
-        Object *texture =
-            value_object(textures->kind == VALUE_LIST && i < textures->count ? &textures->items[i] : textures);
+        const Value *name = textures->kind == VALUE_LIST && i < textures->count ? &textures->items[i] : textures;
+        Object *texture = value_object(name);
         if (texture)
             set(context, CLASS(texture), links_of(gl, texture)->target, unit, texture);
-        else
+        else if (is_bindable(name))
             g_hash_table_foreach_remove(context->bindings->now.slots, is_on_unit, GSIZE_TO_POINTER(unit));
     }
 }

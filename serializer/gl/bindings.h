@@ -11,6 +11,10 @@ void bindings_follow(GlLowering *gl, LoweredContext *context, Call *call);
 
 /* What is bound to the target; `unit` matters only for textures, and `target` not for classes with one binding. */
 Object *bindings_get(const LoweredContext *context, const ObjectClass *object_class, GLenum target, unsigned unit);
+/* The texture that a sampler finds there. That may be one which another context has deleted. */
+Object *bindings_sampled(const LoweredContext *context, GLenum target, unsigned unit);
+/* How many texture units the context has. */
+unsigned bindings_unit_count(const LoweredContext *context);
 /* A table, only to be read, whose values are all that is bound. Some may be null. */
 GHashTable *bindings_all(const LoweredContext *context);
 /* The program that glUniform would change. */

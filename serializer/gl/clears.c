@@ -1,6 +1,7 @@
 #include "serializer/gl/clears.h"
 
 #include "serializer/gl/bindings.h"
+#include "serializer/gl/reads/reads.h"
 #include "serializer/object_table.h"
 
 /* Why a glClear might leave some of a buffer as it was. */
@@ -21,28 +22,19 @@ struct ContextClears {
     GPtrArray *pushed; /* the limits at each glPushAttrib */
 };
 
-/* A window, texture or renderbuffer. */
-typedef struct ImageHistory {
-    bool was_read;
-    GLbitfield cleared; /* the buffers that the frame cleared before it read the image */
-} ImageHistory;
-
 struct CaptureClears {
-    ObjectTable images;
-    unsigned to_come; /* the hook's notes of clears that are yet to be lowered */
+    ObjectTable cleared; /* of each window, texture and renderbuffer: the planes that were cleared unread */
 };
 
-static ImageHistory *history_of(const GlLowering *gl, const Object *image)
+static GLbitfield *cleared_of(const GlLowering *gl, const Object *image)
 {
-    return object_table_at(&gl->clears->images, image);
+    return object_table_at(&gl->clears->cleared, image);
 }
 
-void clears_init(GlLowering *gl, const GPtrArray *recorded)
+void clears_init(GlLowering *gl)
 {
     gl->clears = ARENA_NEW(&gl->capture->arena, struct CaptureClears, 1);
-    gl->clears->images = OBJECT_TABLE(gl->capture, ImageHistory);
-    EACH (Call, call, recorded)
-        gl->clears->to_come += command_of(call) == CMD_image_cleared;
+    gl->clears->cleared = OBJECT_TABLE(gl->capture, GLbitfield);
 }
 
 void clears_init_context(GlLowering *gl, LoweredContext *context)
@@ -134,52 +126,18 @@ static GLbitfield cleared_by(const LoweredContext *context, const Call *call)
     return reached & (GLbitfield)value_bits(call->args);
 }
 
-static void mark_read(G_GNUC_UNUSED void *key, void *object, void *gl)
+/* A texture's planes are uploaded together. */
+static void note_clear(GlLowering *gl, const Object *image, GLbitfield planes)
 {
-    const ObjectClass *object_class = object ? ((const Object *)object)->object_class : NULL;
-    if (object_class == CLASS(texture) || object_class == CLASS(renderbuffer))
-        history_of(gl, object)->was_read = true;
-    else if (object_class == CLASS(framebuffer))
-        g_hash_table_foreach(bindings_attachments(gl, object), mark_read, gl);
-}
-
-static void mark_value_read(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNUSED unsigned flags, void *gl)
-{
-    mark_read(NULL, value_object(value), gl);
-}
-
-static void follow_images(GlLowering *gl, const LoweredContext *context, Call *call)
-{
-    unsigned command = command_of(call);
-    const CommandRules *rules = command_rules(call->command);
-    bool reads = gl->in_frame && command != CMD_glClear && ((call->command->traits & TRAIT_action) || rules->fills);
-    /* With GL_GENERATE_MIPMAP, an upload to a part of level 0 reads the rest. */
-    if (gl->in_frame && rules->edits == CLASS(texture) && rules->effect == EFFECT_CONTENTS)
-        mark_read(NULL, bindings_subject(gl, context, call), gl);
-    if (reads || (call->command->traits & TRAIT_lends_image))
-        call_visit(call, mark_value_read, gl);
-    if (reads)
-        g_hash_table_foreach(bindings_all(context), mark_read, gl);
-}
-
-static void follow_windows(GlLowering *gl, const LoweredContext *context, const Call *call)
-{
-    uint64_t traits = call->command->traits;
-    if ((traits & TRAIT_reads_framebuffer) && context->now.read && !bindings_read_framebuffer(context, call))
-        clears_note_read(gl, context->now.read);
-    if ((traits & TRAIT_renders) && context->now.draw && !bindings_draw_framebuffer(context, call)) {
-        ImageHistory *window = history_of(gl, context->now.draw);
-        window->cleared |= window->was_read ? 0 : cleared_by(context, call);
-        window->was_read |= command_of(call) != CMD_glClear;
-    }
+    GLbitfield read = reads_planes(gl, image);
+    if (!read || image->object_class != CLASS(texture))
+        *cleared_of(gl, image) |= planes & ~read;
 }
 
 void clears_follow(GlLowering *gl, LoweredContext *context, Call *call)
 {
-    if (gl->clears->to_come)
-        follow_images(gl, context, call);
-    if (gl->in_frame)
-        follow_windows(gl, context, call);
+    if (gl->in_frame && cleared_by(context, call) && context->now.draw && !bindings_draw_framebuffer(context, call))
+        note_clear(gl, context->now.draw, cleared_by(context, call));
     Tracks tracks = command_rules(call->command)->tracks;
     GPtrArray *pushed = context->clears->pushed;
     if (tracks == TRACKS_LIMITS)
@@ -190,39 +148,30 @@ void clears_follow(GlLowering *gl, LoweredContext *context, Call *call)
         context->clears->limits |= GPOINTER_TO_UINT(g_ptr_array_remove_index(pushed, pushed->len - 1));
 }
 
-void clears_note_read(GlLowering *gl, const Object *image)
-{
-    history_of(gl, image)->was_read = true;
-}
-
 bool clears_lower(GlLowering *gl, const LoweredContext *context, const Call *call)
 {
     if (command_of(call) != CMD_image_cleared)
         return false;
-    gl->clears->to_come--;
     const Value *name = value_bits(call->args) ? &call->args[0] : &call->args[1];
     Object *image = identity_find(gl->capture, name->type->object_class, context->scopes, name->bits);
     /* The hook cannot see a conditional render that a display list begins. */
-    if (image && !history_of(gl, image)->was_read && !(context->clears->limits & LIMIT_CONDITION))
-        history_of(gl, image)->cleared |= (GLbitfield)value_bits(call_arg(call, FIELD_mask));
+    if (image && !(context->clears->limits & LIMIT_CONDITION))
+        note_clear(gl, image, (GLbitfield)value_bits(call_arg(call, FIELD_mask)));
     return true;
 }
 
 bool clears_drop(GlLowering *gl, Call *call)
 {
-    GLbitfield cleared = call->owner && call->tag.phase == PHASE_CONTENTS ? history_of(gl, call->owner)->cleared : 0;
-    unsigned command = command_of(call);
-    if (!cleared)
+    const CommandRules *rules = command_rules(call->command);
+    if (!call->owner || call->tag.phase != PHASE_CONTENTS || call->owner->object_class == CLASS(context))
         return false;
-    if (command == CMD_restore_window || command == CMD_restore_renderbuffer || command == CMD_restore_texture) {
-        uint64_t buffer = value_bits(call_arg(call, FIELD_buffer));
-        return cleared & (buffer == GL_DEPTH     ? GL_DEPTH_BUFFER_BIT
-                          : buffer == GL_STENCIL ? GL_STENCIL_BUFFER_BIT
-                                                 : GL_COLOR_BUFFER_BIT);
-    }
-    if ((command != CMD_glTexImage2D && command != CMD_glTexSubImage2D) || value_bits(call_arg(call, FIELD_level)))
+    GLbitfield read = reads_planes(gl, call->owner), cleared = *cleared_of(gl, call->owner);
+    if (reads_restored_plane(call))
+        return (cleared | ~read) & reads_restored_plane(call);
+    bool is_upload = (call->command->traits & TRAIT_unpacks) || rules->edits == CLASS(buffer);
+    Value *data = call_arg(call, call_arg(call, FIELD_pixels) ? FIELD_pixels : FIELD_data);
+    if (!is_upload || !data || (read && (!cleared || value_bits(call_arg(call, FIELD_level)))))
         return false;
-    Value *pixels = call_arg(call, FIELD_pixels);
-    *pixels = (Value){.kind = VALUE_NULL, .type = pixels->type};
-    return command == CMD_glTexSubImage2D;
+    *data = (Value){.kind = VALUE_NULL, .type = data->type};
+    return !(call->command->traits & TRAIT_sizes_storage);
 }

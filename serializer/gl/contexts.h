@@ -20,11 +20,13 @@ typedef struct LoweredContext {
     bool bound;              /* it has been made current, so `start` is known */
     BoundWindows start, now; /* as the frame finds them, and as of the call being lowered */
 
+    struct ContextArrays *arrays;
     struct ContextBindings *bindings;
     struct ContextClears *clears;
     struct ContextEffects *effects;
     struct ContextLists *lists;
     struct ContextPrograms *programs;
+    struct ContextReads *reads;
     struct ContextSplitLists *split_lists;
     struct ContextState *state;
 } LoweredContext;
@@ -44,6 +46,8 @@ typedef struct GlLowering {
     struct CaptureOutput *output;
     struct CapturePasses *passes;
     struct CapturePrograms *programs;
+    struct CaptureReads *reads;
+    struct CaptureResources *resources;
     struct CaptureResults *results;
     struct CaptureSplitLists *split_lists;
 } GlLowering;

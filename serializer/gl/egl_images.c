@@ -1,8 +1,8 @@
 #include "serializer/gl/egl_images.h"
 
 #include "serializer/gl/bindings.h"
-#include "serializer/gl/clears.h"
 #include "serializer/gl/output.h"
+#include "serializer/gl/reads/reads.h"
 #include "serializer/object_table.h"
 
 /* What the pruned set-up has of an image, or of one of its siblings. */
@@ -77,7 +77,7 @@ static void follow_note(GlLowering *gl, LoweredContext *context, Call *note)
     }
     if (image)
         bindings_share_storage(gl, note->owner, image);
-    clears_note_read(gl, note->owner);
+    reads_note(gl, note->owner, ~(GLbitfield)0);
 }
 
 void egl_images_follow(GlLowering *gl, LoweredContext *context, Call *call)

@@ -8,6 +8,7 @@
 #include "serializer/gl/omissions.h"
 #include "serializer/gl/output.h"
 #include "serializer/gl/programs.h"
+#include "serializer/gl/reads/reads.h"
 #include "serializer/gl/state.h"
 
 /* Data is named after what it goes into. Vertex arrays are read long after the call that gives their address. */
@@ -41,6 +42,7 @@ bool emit_add(GlLowering *gl, LoweredContext *context, Call *call)
 void emit_run(GlLowering *gl, LoweredContext *context, Call *call)
 {
     state_follow(gl, context, call);
+    reads_follow(gl, context, call);
     clears_follow(gl, context, call);
     effects_follow(gl, context, call);
     egl_images_follow(gl, context, call);

@@ -6,6 +6,7 @@
 #include "serializer/gl/objects.h"
 #include "serializer/gl/passes.h"
 #include "serializer/gl/programs.h"
+#include "serializer/gl/reads/reads.h"
 #include "serializer/gl/state.h"
 #include "serializer/object_table.h"
 
@@ -179,6 +180,8 @@ void lists_emit(GlLowering *gl, LoweredContext *context, Call *call)
     bool compiled = context->lists->open && !(call->command->traits & (TRAIT_immediate | TRAIT_pseudo));
     if (compiled)
         remember(gl, context, call);
+    if (compiled && gl->in_frame)
+        reads_follow_compiled(gl, context, call);
     if (compiled && !context->lists->executes)
         return;
     if (gl->in_frame)

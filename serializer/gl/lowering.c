@@ -13,6 +13,8 @@
 #include "serializer/gl/output.h"
 #include "serializer/gl/passes.h"
 #include "serializer/gl/programs.h"
+#include "serializer/gl/reads/reads.h"
+#include "serializer/gl/reads/resources.h"
 #include "serializer/gl/results.h"
 #include "serializer/gl/split_lists.h"
 #include "serializer/gl/state.h"
@@ -23,7 +25,7 @@ static GlLowering *new_lowering(Capture *capture, const GPtrArray *recorded)
     GlLowering *gl = ARENA_NEW(&capture->arena, GlLowering, 1);
     *gl = (GlLowering){.capture = capture, .contexts = capture_new_array(capture)};
     bindings_init(gl);
-    clears_init(gl, recorded);
+    clears_init(gl);
     lists_init(gl);
     mapped_init(gl);
     objects_init(gl);
@@ -31,6 +33,7 @@ static GlLowering *new_lowering(Capture *capture, const GPtrArray *recorded)
     output_init(gl);
     passes_init(gl);
     programs_init(gl);
+    reads_init(gl);
     results_init(gl);
     split_lists_init(gl, recorded);
     return gl;
@@ -46,6 +49,7 @@ static void create_context(GlLowering *gl, Call *call)
     effects_init_context(gl, context);
     lists_init_context(gl, context);
     programs_init_context(gl, context);
+    reads_init_context(gl, context);
     split_lists_init_context(gl, context);
     state_init_context(gl, context);
 }
@@ -92,9 +96,9 @@ static void lower_call(GlLowering *gl, Call *call)
     if (command_of(call) == CMD_create_context)
         create_context(gl, call);
     else if (!windows_lower(gl, call) && context && !clears_lower(gl, context, call) &&
-             !mapped_lower(gl, context, call) && !results_lower(gl, context, call) &&
-             !split_lists_lower(gl, context, call) && !lists_lower(gl, context, call) &&
-             !split_by_name(gl, context, call))
+             !mapped_lower(gl, context, call) && !resources_lower(gl, context, call) &&
+             !results_lower(gl, context, call) && !split_lists_lower(gl, context, call) &&
+             !lists_lower(gl, context, call) && !split_by_name(gl, context, call))
         lists_emit(gl, context, call);
 }
 
@@ -107,6 +111,7 @@ static void lower(Capture *capture)
     results_settle(gl);
     mapped_settle(gl);
     effects_settle(gl, output_lists(gl)->setup, output_lists(gl)->context_state);
+    reads_settle(gl, output_lists(gl)->context_state, output_lists(gl)->frame);
     passes_settle(gl);
     omissions_settle(gl);
     windows_settle(gl);

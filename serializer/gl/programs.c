@@ -104,6 +104,7 @@ static bool define_member(GlLowering *gl, Object *program, const Call *call, Val
     Object *member = g_hash_table_lookup(members, member_key(call, result));
     if (!member || !g_str_equal(member->label, name->text)) {
         member = identity_invent(gl->capture, result->type->object_class, program, name->text);
+        member->name = result->bits;
         g_hash_table_insert(members, member_key(call, result), member);
     }
     value_set_object(result, member);

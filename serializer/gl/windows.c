@@ -3,6 +3,7 @@
 #include "serializer/gl/clears.h"
 #include "serializer/gl/effects.h"
 #include "serializer/gl/output.h"
+#include "serializer/gl/reads/reads.h"
 
 Object *windows_create(GlLowering *gl, Call *call)
 {
@@ -50,7 +51,7 @@ static void add_window_call(GlLowering *gl, Call *call)
     g_ptr_array_add(output_lists(gl)->frame, call);
     tracked(window)->effects |= EFFECT_CONTENTS;
     if (command_of(call) == CMD_present)
-        clears_note_read(gl, window);
+        reads_note(gl, window, GL_COLOR_BUFFER_BIT);
 }
 
 /* What the hook saw counts for more than what the driver said. */

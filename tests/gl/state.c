@@ -38,6 +38,7 @@ static void setup(void)
 static void draw(int frame)
 {
     if (frame % 2 == 0) {
+        kit_scramble_use_objects();
         kit_scramble(50);
         return;
     }

@@ -7,6 +7,8 @@
 void kit_scramble_prepare(unsigned seed);
 /* Each change is made with that chance. */
 void kit_scramble(unsigned percent);
+/* Names every object in a call that changes nothing, so that a project holds it though no draw reads it. */
+void kit_scramble_use_objects(void);
 
 /* Between the parts of the scrambler. */
 

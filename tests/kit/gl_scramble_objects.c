@@ -14,14 +14,18 @@
 enum { FEW = 3, BUFFER_SIZE = 512 };
 
 static struct Textures {
-    GLenum target;
+    GLenum target, binding;
     KitProfile newest; /* the last profile that has it */
     GLuint names[FEW];
 } textures[] = {
-    {.target = GL_TEXTURE_2D, .newest = KIT_ES1},      {.target = GL_TEXTURE_CUBE_MAP, .newest = KIT_ES1},
-    {.target = GL_TEXTURE_2D_ARRAY, .newest = KIT_ES}, {.target = GL_TEXTURE_3D, .newest = KIT_ES},
-    {.target = GL_TEXTURE_BUFFER, .newest = KIT_ES},   {.target = GL_TEXTURE_2D_MULTISAMPLE, .newest = KIT_ES},
-    {.target = GL_TEXTURE_1D, .newest = KIT_CORE},     {.target = GL_TEXTURE_RECTANGLE, .newest = KIT_CORE},
+    {.target = GL_TEXTURE_2D, .binding = GL_TEXTURE_BINDING_2D, .newest = KIT_ES1},
+    {.target = GL_TEXTURE_CUBE_MAP, .binding = GL_TEXTURE_BINDING_CUBE_MAP, .newest = KIT_ES1},
+    {.target = GL_TEXTURE_2D_ARRAY, .binding = GL_TEXTURE_BINDING_2D_ARRAY, .newest = KIT_ES},
+    {.target = GL_TEXTURE_3D, .binding = GL_TEXTURE_BINDING_3D, .newest = KIT_ES},
+    {.target = GL_TEXTURE_BUFFER, .binding = GL_TEXTURE_BINDING_BUFFER, .newest = KIT_ES},
+    {.target = GL_TEXTURE_2D_MULTISAMPLE, .binding = GL_TEXTURE_BINDING_2D_MULTISAMPLE, .newest = KIT_ES},
+    {.target = GL_TEXTURE_1D, .binding = GL_TEXTURE_BINDING_1D, .newest = KIT_CORE},
+    {.target = GL_TEXTURE_RECTANGLE, .binding = GL_TEXTURE_BINDING_RECTANGLE, .newest = KIT_CORE},
 };
 static GLuint buffers[2 * FEW], samplers[FEW], renderbuffers[FEW], framebuffers[FEW], arrays[FEW], feedbacks[FEW];
 static GLuint programs[FEW], pipelines[FEW], assembly[2][FEW], layers;
@@ -129,6 +133,52 @@ void scramble_make_objects(void)
     glBindRenderbuffer(GL_RENDERBUFFER, 0);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glBindTransformFeedback(GL_TRANSFORM_FEEDBACK, 0);
+}
+
+static GLuint bound_at(GLenum binding)
+{
+    GLint name = 0;
+    glGetIntegerv(binding, &name);
+    return (GLuint)name;
+}
+
+static void use_assembly(GLenum target, GLuint program)
+{
+    GLint bound = 0;
+    glGetProgramivARB(target, GL_PROGRAM_BINDING_ARB, &bound);
+    glBindProgramARB(target, program);
+    glBindProgramARB(target, (GLuint)bound);
+}
+
+void kit_scramble_use_objects(void)
+{
+    KitProfile profile = kit.options.profile;
+    GLuint bound = bound_at(GL_ARRAY_BUFFER_BINDING);
+    for (size_t i = 1; i < KIT_COUNT(buffers); i++) {
+        glBindBuffer(GL_ARRAY_BUFFER, buffers[i]);
+        glBufferSubData(GL_ARRAY_BUFFER, 0, 0, NULL);
+    }
+    glBindBuffer(GL_ARRAY_BUFFER, bound);
+    for (int i = 1; i < FEW; i++) {
+        for (const struct Textures *t = textures; t < textures + KIT_COUNT(textures); t++) {
+            if (profile > t->newest)
+                continue;
+            bound = bound_at(t->binding);
+            glBindTexture(t->target, t->names[i]);
+            glBindTexture(t->target, bound);
+        }
+        if (profile == KIT_ES1)
+            continue;
+        label(GL_SAMPLER, samplers[i], i);
+        label(GL_RENDERBUFFER, renderbuffers[i], i);
+        label(GL_FRAMEBUFFER, framebuffers[i], i);
+        label(GL_VERTEX_ARRAY, arrays[i], i);
+        label(GL_PROGRAM, programs[i], i);
+        if (glIsProgramPipeline(pipelines[i]))
+            label(GL_PROGRAM_PIPELINE, pipelines[i], i);
+        for (int stage = 0; profile == KIT_COMPAT && stage < 2; stage++)
+            use_assembly(stage ? GL_FRAGMENT_PROGRAM_ARB : GL_VERTEX_PROGRAM_ARB, assembly[stage][i]);
+    }
 }
 
 void scramble_textures(void)

@@ -3,6 +3,7 @@
  * common/model/gl/capture.rules names those handlers, each in a role:
  *
  *   before=, after=   track what cannot be asked back later. They always run, from gl_execute(), and live in track/.
+ *   stores=           follows what storage is written. It passes the call on for gl_execute(), and lives in written/.
  *   instead=          stands in for gl_execute(). It always runs, unless a frame= handler does.
  *   record=           stands in for plain recording, in a captured frame and while a display list is compiled.
  *   frame=            stands in for both recording and gl_execute(), in a captured frame.
@@ -26,7 +27,7 @@ typedef void GlRecordHandler(GlCall *call, GlRecorder *recorder);
 
 typedef struct GlHook {
     void (*invoke)(GlFunction *function, void *arguments); /* null if the command is not hooked */
-    GlHandler *before, *instead, *after, *frame;
+    GlHandler *before, *stores, *instead, *after, *frame;
     GlRecordHandler *record;
 } GlHook;
 

@@ -58,6 +58,7 @@ typedef struct GlGroup {
     struct GlGroupSnapshot *snapshot;
     struct GlMappings *mappings;
     struct GlGroupLists *lists;
+    struct GlGroupHoles *holes;
     struct GlGroupPrograms *programs;
     struct GlGroupObjects *objects;
     struct GlDeletedNames *deleted_names;

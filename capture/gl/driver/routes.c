@@ -37,7 +37,8 @@ static bool stays_hooked(const GlCall *call)
     const GlHook *hook = &gl_hooks[call->id];
     uint64_t traits = call->command->traits;
     bool is_on_demand = traits & (TRAIT_binds | TRAIT_lists_extensions);
-    return (traits & hooked_traits) || (!is_on_demand && (hook->before || hook->instead || hook->after));
+    bool stores = hook->stores && !(traits & (TRAIT_fills_buffer_holes | TRAIT_fills_image_holes));
+    return stores || (traits & hooked_traits) || (!is_on_demand && (hook->before || hook->instead || hook->after));
 }
 
 void gl_routes_invoke(GlCall *call)

@@ -9,6 +9,7 @@
 #include "capture/gl/encode/recorder.h"
 #include "common/model/gl_measures.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static int64_t number(const Site *site, FieldId name)
@@ -19,6 +20,83 @@ static int64_t number(const Site *site, FieldId name)
 static Extent count_of(int64_t count)
 {
     return gl_recorder_extent(count < 0 ? 0 : (uint64_t)count);
+}
+
+/* The bytes that a call reads, counted from its pointer: rows of one size, at even steps along two axes. */
+typedef struct TransferBytes {
+    size_t begin, end;
+    size_t row_size, counts[2], steps[2];
+    uint8_t unread_bits[2]; /* of each row's first byte, and of its last */
+} TransferBytes;
+
+static TransferBytes rows_of(size_t begin, size_t row_size, const size_t counts[2], const size_t steps[2])
+{
+    if (!row_size || !counts[0] || !counts[1])
+        return (TransferBytes){0};
+    size_t end = begin + (counts[0] - 1) * steps[0] + (counts[1] - 1) * steps[1] + row_size;
+    return (TransferBytes){begin, end, row_size, {counts[0], counts[1]}, {steps[0], steps[1]}, {0}};
+}
+
+static TransferBytes elements_of(size_t size, int64_t count, int64_t step)
+{
+    return rows_of(0, size, (size_t[]){count < 0 || step < 0 ? 0 : (size_t)count, 1}, (size_t[]){(size_t)step, 0});
+}
+
+static bool has_gaps(const TransferBytes *rows)
+{
+    return rows->unread_bits[0] || rows->unread_bits[1] || (rows->counts[0] > 1 && rows->steps[0] > rows->row_size) ||
+           (rows->counts[1] > 1 && rows->steps[1] > (rows->counts[0] - 1) * rows->steps[0] + rows->row_size);
+}
+
+static size_t row_offset(const TransferBytes *rows, size_t row)
+{
+    return row % rows->counts[0] * rows->steps[0] + row / rows->counts[0] * rows->steps[1];
+}
+
+/* `first` is where the first row begins. The gaps need not be readable. */
+static bool are_readable(const TransferBytes *rows, const uint8_t *first)
+{
+    if (gl_memory_is_readable(first, rows->end - rows->begin))
+        return true;
+    for (size_t row = 0; row < rows->counts[0] * rows->counts[1]; row++)
+        if (!gl_memory_is_readable(first + row_offset(rows, row), rows->row_size))
+            return false;
+    return has_gaps(rows);
+}
+
+/* Rows may overlap, so the bits of their edges are added to what is there. */
+static void copy_row(const TransferBytes *rows, const uint8_t *from, uint8_t *to)
+{
+    size_t last = rows->row_size - 1;
+    uint8_t first_bits = (uint8_t)~rows->unread_bits[0], last_bits = (uint8_t)~rows->unread_bits[1];
+    to[0] |= from[0] & first_bits & (last ? UINT8_MAX : last_bits);
+    if (last) {
+        memcpy(to + 1, from + 1, last - 1);
+        to[last] |= from[last] & last_bits;
+    }
+}
+
+/* The rows at their places, with zeros for whatever the program keeps between them, and for `lead` bytes before. The
+ * call then stays as the program made it. A call that is in error reads nothing, so its pointer need not be good. */
+static Extent gather(const Site *site, const uint8_t *first, TransferBytes rows, size_t lead)
+{
+    GlRecorder *recorder = site->user;
+    size_t size = lead + rows.end - rows.begin;
+    if (!first || !are_readable(&rows, first))
+        return (Extent){.kind = EXTENT_IGNORED};
+    if (lead || has_gaps(&rows)) {
+        uint8_t *copy = calloc(1, size);
+        if (!copy)
+            return (Extent){.kind = EXTENT_UNKNOWN};
+        for (size_t row = 0; row < rows.counts[0] * rows.counts[1]; row++)
+            copy_row(&rows, first + row_offset(&rows, row), copy + lead + row_offset(&rows, row));
+        free(recorder->fetched);
+        first = recorder->fetched = copy;
+    }
+    return (Extent){.kind = EXTENT_COUNT,
+                    .count = size / site->field->type->size,
+                    .data = first,
+                    .bias = (int64_t)lead - (int64_t)rows.begin};
 }
 
 size_t gl_measure_indirect_size(const Command *command, int64_t count, int64_t stride)
@@ -116,15 +194,22 @@ Extent gl_measure_indirect(const Site *site)
         return (Extent){.kind = EXTENT_OFFSET};
     int64_t count =
         model_field(site->type, FIELD_stride) < 0 ? 1 : number(site, FIELD_drawcount) + number(site, FIELD_primcount);
-    size_t size = gl_measure_indirect_size(site->command, count, number(site, FIELD_stride));
-    return gl_memory_is_readable(record_site_pointer(site), size) ? gl_recorder_extent(size)
-                                                                  : (Extent){.kind = EXTENT_OFFSET};
+    int64_t one = (int64_t)gl_measure_indirect_size(site->command, 1, 0), stride = number(site, FIELD_stride);
+    Extent extent = gather(site, record_site_pointer(site), elements_of((size_t)one, count, stride ? stride : one), 0);
+    return extent.kind == EXTENT_IGNORED ? (Extent){.kind = EXTENT_OFFSET} : extent;
 }
 
+/* The stride is in bytes, and may be negative. */
 Extent gl_measure_modes(const Site *site)
 {
-    int64_t count = number(site, FIELD_primcount);
-    return count_of(count > 0 ? ((count - 1) * number(site, FIELD_modestride) + 3) / 4 + 1 : 0);
+    int64_t count = number(site, FIELD_primcount), stride = number(site, FIELD_modestride);
+    int64_t before = stride < 0 && count > 0 ? (count - 1) * -stride : 0;
+    TransferBytes rows = elements_of(sizeof(GLenum), count, stride < 0 ? -stride : stride);
+    const uint8_t *pointer = record_site_pointer(site);
+    /* Rounded up to whole elements, by zeros ahead of the first. */
+    Extent extent = gather(site, pointer ? pointer - before : NULL, rows, -rows.end % sizeof(GLenum));
+    extent.bias += before;
+    return extent;
 }
 
 Extent gl_measure_control_points(const Site *site)
@@ -133,10 +218,15 @@ Extent gl_measure_control_points(const Site *site)
     bool surface = model_field(site->type, FIELD_vorder) >= 0;
     int64_t u_order = number(site, surface ? FIELD_uorder : FIELD_order),
             v_order = surface ? number(site, FIELD_vorder) : 1;
-    if (u_order < 1 || v_order < 1)
+    int64_t u_stride = number(site, surface ? FIELD_ustride : FIELD_stride), v_stride = number(site, FIELD_vstride);
+    size_t each = site->field->type->size;
+    if (u_order < 1 || v_order < 1 || u_stride < 0 || v_stride < 0)
         return count_of(0);
-    return count_of((u_order - 1) * number(site, surface ? FIELD_ustride : FIELD_stride) +
-                    (v_order - 1) * number(site, FIELD_vstride) + gl_measure_evaluator_components(target));
+    return gather(site, record_site_pointer(site),
+                  rows_of(0, (size_t)gl_measure_evaluator_components(target) * each,
+                          (size_t[]){(size_t)u_order, (size_t)v_order},
+                          (size_t[]){(size_t)u_stride * each, (size_t)v_stride * each}),
+                  0);
 }
 
 /* Zero stands for a string that ends in NUL, in the calls of EXT_debug_label and EXT_debug_marker. */
@@ -146,11 +236,6 @@ Extent gl_measure_marker(const Site *site)
     const char *text = record_site_pointer(site);
     return count_of(length > 0 || !text ? length : (int64_t)strlen(text));
 }
-
-/* The bytes that a transfer touches, counted from its pointer. */
-typedef struct TransferBytes {
-    size_t begin, end;
-} TransferBytes;
 
 typedef struct TransferBox {
     int64_t width, height, depth;
@@ -165,9 +250,13 @@ static TransferBytes range_of(const GLint *store, size_t bits, TransferBox box)
                                     store[STORE_ALIGNMENT] ? store[STORE_ALIGNMENT] : 1);
     size_t image = row * (store[STORE_IMAGE_HEIGHT] ? store[STORE_IMAGE_HEIGHT] : box.height);
     size_t first_row = (box.has_layers ? store[STORE_SKIP_IMAGES] * image : 0) + store[STORE_SKIP_ROWS] * row;
-    size_t last_row = first_row + (box.depth - 1) * image + (box.height - 1) * row;
-    return (TransferBytes){first_row + store[STORE_SKIP_PIXELS] * bits / 8,
-                           last_row + ((store[STORE_SKIP_PIXELS] + box.width) * bits + 7) / 8};
+    size_t first_bit = store[STORE_SKIP_PIXELS] * bits, end_bit = first_bit + box.width * bits;
+    TransferBytes rows = rows_of(first_row + first_bit / 8, (end_bit + 7) / 8 - first_bit / 8,
+                                 (size_t[]){(size_t)box.height, (size_t)box.depth}, (size_t[]){row, image});
+    unsigned before = first_bit % 8, after = -end_bit % 8;
+    rows.unread_bits[0] = (uint8_t)(store[STORE_LSB_FIRST] ? UINT8_MAX >> (8 - before) : UINT8_MAX << (8 - before));
+    rows.unread_bits[1] = (uint8_t)(store[STORE_LSB_FIRST] ? UINT8_MAX << (8 - after) : UINT8_MAX >> (8 - after));
+    return rows;
 }
 
 static int64_t dimension(const Site *site, FieldId name)
@@ -212,8 +301,7 @@ static Extent in_pixel_buffer(const Site *site, TransferBytes range)
     return (Extent){.kind = EXTENT_OFFSET};
 }
 
-/* A call that is in error reads nothing, so its pointer need not be good for as much as its arguments say. */
-static Extent unpacked_extent(const Site *site, GLuint buffer, TransferBytes range)
+static Extent unpacked_extent(const Site *site, GLuint buffer, TransferBytes range, size_t lead)
 {
     GlRecorder *recorder = site->user;
     const char *pointer = record_site_pointer(site);
@@ -222,14 +310,12 @@ static Extent unpacked_extent(const Site *site, GLuint buffer, TransferBytes ran
         return in_pixel_buffer(site, range);
     if (buffer) {
         gl_errors_suppress(recorder->context);
+        free(recorder->fetched);
         recorder->fetched = gl_buffer_copy(recorder->context, buffer, (uintptr_t)pointer + range.begin, size);
         gl_errors_restore(recorder->context);
     }
     const void *data = buffer ? recorder->fetched : pointer ? pointer + range.begin : NULL;
-    if (!data || !gl_memory_is_readable(data, size))
-        return (Extent){.kind = EXTENT_IGNORED};
-    return (Extent){
-        .kind = EXTENT_COUNT, .count = size / site->field->type->size, .data = data, .bias = -(int64_t)range.begin};
+    return gather(site, data, range, lead);
 }
 
 static Extent measure_unpacked(const Site *site, size_t bits, TransferBox box)
@@ -240,7 +326,7 @@ static Extent measure_unpacked(const Site *site, size_t bits, TransferBox box)
     TransferState transfer = transfer_of(site, false);
     if (!bits && !transfer.buffer)
         return (Extent){.kind = EXTENT_UNKNOWN};
-    return unpacked_extent(site, transfer.buffer, range_of(transfer.store, bits, box));
+    return unpacked_extent(site, transfer.buffer, range_of(transfer.store, bits, box), 0);
 }
 
 static size_t bits_of(const Site *site)
@@ -275,7 +361,7 @@ Extent gl_measure_pixel_map(const Site *site)
     if (recorder->extent)
         return *recorder->extent;
     return unpacked_extent(site, transfer_of(site, false).buffer,
-                           (TransferBytes){0, count < 0 ? 0 : count * site->field->type->size});
+                           elements_of(count < 0 ? 0 : count * site->field->type->size, 1, 0), 0);
 }
 
 static GLint in_blocks(int64_t pixels, GLint block)
@@ -291,7 +377,7 @@ Extent gl_measure_compressed(const Site *site)
     TransferState transfer = transfer_of(site, false);
     const GLint *store = transfer.store;
     int64_t size = (int64_t)record_site_number(site, FIELD_imageSize);
-    TransferBytes range = {0, size < 0 ? 0 : (size_t)size};
+    TransferBytes range = elements_of(size < 0 ? 0 : (size_t)size, 1, 0);
     if (store[STORE_BLOCK_SIZE] && store[STORE_BLOCK_WIDTH]) {
         GLint high = store[STORE_BLOCK_HEIGHT] ? store[STORE_BLOCK_HEIGHT] : store[STORE_BLOCK_WIDTH];
         GLint blocks[STORE_COUNT] = {
@@ -304,9 +390,13 @@ Extent gl_measure_compressed(const Site *site)
         TransferBox box = box_of(site);
         box = (TransferBox){in_blocks(box.width, store[STORE_BLOCK_WIDTH]), in_blocks(box.height, high),
                             in_blocks(box.depth, store[STORE_BLOCK_DEPTH]), box.has_layers};
-        range.end = range_of(blocks, 8 * (size_t)store[STORE_BLOCK_SIZE], box).end;
+        /* With no height for a block, the size tells how many rows of them there are. */
+        if (!store[STORE_BLOCK_HEIGHT] && box.width > 0 && box.depth > 0)
+            box.height = size / box.width / box.depth / store[STORE_BLOCK_SIZE];
+        range = range_of(blocks, 8 * (size_t)store[STORE_BLOCK_SIZE], box);
     }
-    return unpacked_extent(site, transfer.buffer, range);
+    /* A driver that does not heed the pixel store reads from the pointer itself. */
+    return unpacked_extent(site, transfer.buffer, range, range.begin);
 }
 
 Extent gl_measure_texel(const Site *site)

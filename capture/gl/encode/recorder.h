@@ -23,7 +23,6 @@ struct GlRecorder {
     /* The calls from glBegin to glEnd, held back until it is known which array elements they use. */
     bool holding;
     GlLog held;
-    int64_t lowest_element, highest_element;
 };
 
 /* A recorder for one phase of one object's set-up. */

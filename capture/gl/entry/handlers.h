@@ -32,3 +32,5 @@
 #include "capture/gl/track/scopes.h"
 #include "capture/gl/winsys/no_error.h"
 #include "capture/gl/winsys/present.h"
+#include "capture/gl/written/buffers.h"
+#include "capture/gl/written/images.h"

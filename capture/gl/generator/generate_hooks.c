@@ -12,11 +12,8 @@
 static const struct {
     const char *member; /* of a command's handlers */
     AttributeId key;
-} roles[] = {{"before", ATTRIBUTE_before},
-             {"instead", ATTRIBUTE_instead},
-             {"after", ATTRIBUTE_after},
-             {"record", ATTRIBUTE_record},
-             {"frame", ATTRIBUTE_frame}};
+} roles[] = {{"before", ATTRIBUTE_before}, {"stores", ATTRIBUTE_stores}, {"instead", ATTRIBUTE_instead},
+             {"after", ATTRIBUTE_after},   {"record", ATTRIBUTE_record}, {"frame", ATTRIBUTE_frame}};
 
 static bool is_hooked(const Command *command)
 {

@@ -4,11 +4,11 @@
 #include "capture/gl/driver/buffer.h"
 #include "capture/gl/driver/get.h"
 #include "capture/gl/encode/recorder.h"
-#include "capture/gl/record/draw_range.h"
-#include "capture/gl/snapshot/uniforms.h"
+#include "capture/gl/shaders/uniforms.h"
 #include "capture/gl/track/feedback.h"
 #include "capture/gl/track/mappings.h"
 #include "capture/gl/track/programs.h"
+#include "capture/gl/vertices/draw_range.h"
 
 #include <string.h>
 
@@ -58,7 +58,7 @@ static Range vertices_of(const GlArray *array, const GlDrawRange *range)
     if (!range)
         return (Range){(uint64_t)offset, UINT64_MAX};
     int64_t first = array->divisor ? range->base_instance : range->first;
-    int64_t last = array->divisor ? first + (range->instances - 1) / array->divisor : range->last;
+    int64_t last = array->divisor ? range->last_base_instance + (range->instances - 1) / array->divisor : range->last;
     int64_t begin = offset + first * step, end = offset + last * step + (int64_t)gl_array_element_size(array);
     if (range->last < range->first || range->instances <= 0 || end <= 0)
         return (Range){0};

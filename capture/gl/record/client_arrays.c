@@ -1,30 +1,22 @@
 #include "capture/gl/record/client_arrays.h"
 
 #include "capture/gl/driver/arrays.h"
-#include "capture/gl/driver/buffer.h"
 #include "capture/gl/driver/errors.h"
 #include "capture/gl/driver/get.h"
 #include "capture/gl/driver/memory.h"
 #include "capture/gl/driver/type.h"
-#include "capture/gl/record/draw_range.h"
 #include "capture/gl/state/pointers.h"
 #include "capture/gl/track/objects.h"
 #include "capture/gl/track/programs.h"
+#include "capture/gl/vertices/array_bytes.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* The bytes that a draw reads of one array: addresses, or offsets into the array's buffer. */
-typedef struct ArraySpan {
-    uintptr_t begin, end;
-    uint64_t hash;
-} ArraySpan;
-
 /* What the replay's pointers are since the last draw. */
 typedef struct RecordedArrays {
     GLint vertex_array;
-    GlArrays arrays;
-    ArraySpan spans[COUNT_OF(((GlArrays *)0)->at)];
+    GlArrayCopies copies;
 } RecordedArrays;
 
 typedef struct GlClientArrays {
@@ -45,89 +37,37 @@ void gl_client_arrays_forget(GlContext *context)
     context->client_arrays->recorded = NULL;
 }
 
-static ArraySpan span_of(const GlArray *array, const GlDrawRange *range)
+static void record_pointer(GlRecorder *recorder, const GlArray *array, const GlArrayBytes *bytes)
 {
-    int64_t first = range->first, last = range->last, step = (int64_t)gl_array_step(array);
-    if (array->divisor) {
-        first = range->base_instance;
-        last = first + (range->instances - 1) / array->divisor;
-    }
-    uintptr_t pointer = (uintptr_t)array->pointer;
-    return (ArraySpan){pointer + first * step, pointer + last * step + gl_array_element_size(array), 0};
-}
-
-/* Interleaved arrays overlap, and each is given the whole of their bytes, so that they share a blob. */
-static void merge_spans(const GlArrays *arrays, ArraySpan *spans)
-{
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (size_t i = 0; i < arrays->count * arrays->count; i++) {
-            ArraySpan *a = &spans[i / arrays->count], *b = &spans[i % arrays->count];
-            if (arrays->at[a - spans].buffer != arrays->at[b - spans].buffer || a->begin >= b->end ||
-                b->begin >= a->end || (a->begin <= b->begin && a->end >= b->end))
-                continue;
-            a->begin = b->begin < a->begin ? b->begin : a->begin;
-            a->end = b->end > a->end ? b->end : a->end;
-            changed = true;
-        }
-    }
-}
-
-/* Leaves in `arrays` those whose bytes must be recorded. */
-static void find_spans(const GlRecorder *recorder, const GlDrawRange *range, GlArrays *arrays, ArraySpan *spans)
-{
-    gl_arrays_read(recorder->context, arrays, true);
-    size_t kept = 0;
-    for (size_t i = 0; i < arrays->count; i++) {
-        ArraySpan span = span_of(&arrays->at[i], range);
-        if (arrays->at[i].buffer ? !recorder->self_contained
-                                 : !gl_memory_is_readable((void *)span.begin, span.end - span.begin))
-            continue;
-        arrays->at[kept] = arrays->at[i];
-        spans[kept++] = span;
-    }
-    arrays->count = kept;
-    merge_spans(arrays, spans);
-}
-
-static void record_pointer(GlRecorder *recorder, const GlArray *array, ArraySpan span)
-{
-    size_t size = span.end - span.begin;
-    void *copy = array->buffer ? gl_buffer_copy(recorder->context, array->buffer, span.begin, size) : NULL;
-    if (array->buffer && !copy) {
-        gl_recorder_warn(recorder, WARNING_CONTENTS_NOT_READ,
-                         "the driver would not give the vertices of a display list");
-        return;
-    }
-    Extent extent = {.kind = EXTENT_COUNT,
-                     .count = size,
-                     .data = copy ? copy : (const void *)span.begin,
-                     .bias = (int64_t)((uintptr_t)array->pointer - span.begin)};
+    Extent extent = {.kind = bytes->copy ? EXTENT_COUNT : EXTENT_IGNORED,
+                     .count = bytes->end - bytes->begin,
+                     .data = bytes->copy,
+                     .bias = (int64_t)((uintptr_t)array->pointer - bytes->begin)};
     gl_pointers_record(recorder, array, extent);
-    free(copy);
 }
 
-static bool was_recorded(const RecordedArrays *recorded, const GlArray *array, ArraySpan span)
+static bool was_recorded(const RecordedArrays *recorded, const GlArray *array, const GlArrayBytes *bytes)
 {
-    for (size_t i = 0; recorded && i < recorded->arrays.count; i++) {
-        const GlArray *old = &recorded->arrays.at[i];
+    for (size_t i = 0; recorded && i < recorded->copies.arrays.count; i++) {
+        const GlArray *old = &recorded->copies.arrays.at[i];
+        const GlArrayBytes *old_bytes = &recorded->copies.bytes[i];
         if (old->kind == array->kind && old->index == array->index)
             return old->size == array->size && old->type == array->type && old->stride == array->stride &&
                    old->normalized == array->normalized && old->integer == array->integer &&
                    old->is_long == array->is_long && old->pointer == array->pointer &&
-                   memcmp(&recorded->spans[i], &span, sizeof span) == 0;
+                   old_bytes->begin == bytes->begin && old_bytes->end == bytes->end && old_bytes->hash == bytes->hash;
     }
     return false;
 }
 
-static void record_changed_arrays(GlRecorder *recorder, const GlDrawRange *range)
+static void record_changed_arrays(GlRecorder *recorder, const GlDrawElements *elements)
 {
     GlContext *context = recorder->context;
     RecordedArrays *now = gl_memory_for_capture(sizeof *now);
     if (!now)
         return;
     now->vertex_array = gl_get_integer(GL_VERTEX_ARRAY_BINDING);
-    find_spans(recorder, range, &now->arrays, now->spans);
+    gl_array_bytes_copy(recorder, elements, &now->copies);
     const RecordedArrays *before =
         context->client_arrays->recorded && context->client_arrays->recorded->vertex_array == now->vertex_array
             ? context->client_arrays->recorded
@@ -136,12 +76,9 @@ static void record_changed_arrays(GlRecorder *recorder, const GlDrawRange *range
     GLuint own_unit = context->flavour & ON_FIXED ? gl_get_integer(GL_CLIENT_ACTIVE_TEXTURE) - GL_TEXTURE0 : 0,
            unit = own_unit;
     bool unbound = false;
-    for (size_t i = 0; i < now->arrays.count; i++) {
-        const GlArray *array = &now->arrays.at[i];
-        ArraySpan *span = &now->spans[i];
-        span->hash = i && span[-1].begin == span->begin ? span[-1].hash
-                                                        : gl_memory_hash((void *)span->begin, span->end - span->begin);
-        if (was_recorded(before, array, *span))
+    for (size_t i = 0; i < now->copies.arrays.count; i++) {
+        const GlArray *array = &now->copies.arrays.at[i];
+        if (was_recorded(before, array, &now->copies.bytes[i]))
             continue;
         if (bound && !unbound)
             RECORD(recorder, glBindBuffer, GL_ARRAY_BUFFER, 0);
@@ -150,8 +87,9 @@ static void record_changed_arrays(GlRecorder *recorder, const GlDrawRange *range
             gl_pointers_record_select(recorder, array);
             unit = array->index;
         }
-        record_pointer(recorder, array, *span);
+        record_pointer(recorder, array, &now->copies.bytes[i]);
     }
+    gl_array_bytes_finish(&now->copies);
     if (unit != own_unit)
         gl_pointers_record_unit(recorder);
     if (bound && unbound)
@@ -161,21 +99,21 @@ static void record_changed_arrays(GlRecorder *recorder, const GlDrawRange *range
 }
 
 /* The replay compiles a display list with none of the program's arrays set, so all of them are recorded with it. */
-static void record_all_arrays(GlRecorder *recorder, const GlDrawRange *range)
+static void record_all_arrays(GlRecorder *recorder, const GlDrawElements *elements)
 {
-    GlArrays arrays;
-    ArraySpan spans[COUNT_OF(arrays.at)];
-    find_spans(recorder, range, &arrays, spans);
+    GlArrayCopies copies;
+    gl_array_bytes_copy(recorder, elements, &copies);
     RECORD(recorder, glPushClientAttrib, GL_CLIENT_VERTEX_ARRAY_BIT);
     if (gl_context_has(recorder->context, 30, 0))
         RECORD(recorder, glBindVertexArray, 0);
     RECORD(recorder, glBindBuffer, GL_ARRAY_BUFFER, 0);
     RECORD(recorder, glBindBuffer, GL_ELEMENT_ARRAY_BUFFER, 0);
-    for (size_t i = 0; i < arrays.count; i++) {
-        gl_pointers_record_select(recorder, &arrays.at[i]);
-        record_pointer(recorder, &arrays.at[i], spans[i]);
-        gl_pointers_record_enable(recorder, &arrays.at[i]);
+    for (size_t i = 0; i < copies.arrays.count; i++) {
+        gl_pointers_record_select(recorder, &copies.arrays.at[i]);
+        record_pointer(recorder, &copies.arrays.at[i], &copies.bytes[i]);
+        gl_pointers_record_enable(recorder, &copies.arrays.at[i]);
     }
+    gl_array_bytes_finish(&copies);
 }
 
 static bool needs_arrays(const GlRecorder *recorder)
@@ -184,17 +122,26 @@ static bool needs_arrays(const GlRecorder *recorder)
 }
 
 /* Returns whether finish_draw() has anything to undo. */
-static bool prepare_draw(GlRecorder *recorder, const GlDrawRange *range)
+static bool prepare_draw(GlRecorder *recorder, const GlDrawElements *elements)
 {
-    if (range->last < range->first || range->instances <= 0)
+    if (elements->vertices.failed || elements->instances.failed)
+        gl_recorder_warn(recorder, WARNING_CONTENTS_NOT_READ,
+                         "the program has no memory left to list a draw's vertices");
+    if (!elements->vertices.count || !elements->instances.count)
         return false;
     gl_errors_suppress(recorder->context);
     if (recorder->self_contained)
-        record_all_arrays(recorder, range);
+        record_all_arrays(recorder, elements);
     else
-        record_changed_arrays(recorder, range);
+        record_changed_arrays(recorder, elements);
     gl_errors_restore(recorder->context);
     return recorder->self_contained;
+}
+
+/* The same for vertices of one instance. */
+static bool prepare_vertices(GlRecorder *recorder, GlRuns vertices)
+{
+    return prepare_draw(recorder, &(GlDrawElements){vertices, {.at = &(GlRun){0, 0}, .count = 1}});
 }
 
 static void finish_draw(GlRecorder *recorder, bool pushed)
@@ -283,23 +230,42 @@ static bool has_index_pointers(const GlCall *call, const GlRecorder *recorder)
            (recorder->self_contained || !gl_get_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING));
 }
 
+/* A driver may fetch all of the range that glDrawRangeElements promises, so that is made the range which is stored. One
+ * that is in error stays so. */
+static void record_with_true_range(const GlCall *call, GlRecorder *recorder, const GlDrawRange *range)
+{
+    glDrawRangeElementsBaseVertex_args args = {0};
+    memcpy(&args, call->args, call->command->arguments.size);
+    if (args.start <= args.end && range->first <= range->last) {
+        args.start = (GLuint)(range->first - args.basevertex);
+        args.end = (GLuint)(range->last - args.basevertex);
+    } else if (args.start <= args.end && args.count > 0) {
+        args.count = 0;
+    }
+    gl_recorder_add(recorder, call->id, &args);
+}
+
 void gl_client_arrays_record_draw(GlCall *call, GlRecorder *recorder)
 {
     GlContext *context = call->context;
-    bool pushed = false;
+    bool pushed = false, has_range = false;
+    GlDrawRange range;
     if (needs_arrays(recorder) && !context->in_primitive) {
         gl_errors_suppress(context);
-        GlDrawRange range;
         if (recorder->self_contained || any_client_array(context)) {
-            if (gl_draw_range_find(call, &range))
-                pushed = prepare_draw(recorder, &range);
+            GlDrawElements elements = {0};
+            if ((has_range = gl_draw_range_find_exact(call, &range, &elements)))
+                pushed = prepare_draw(recorder, &elements);
             else
                 gl_recorder_warn(recorder, WARNING_CONTENTS_NOT_READ,
                                  "cannot tell which vertices %s reads from the program's memory", call->command->name);
+            gl_draw_range_finish(&elements);
         }
         gl_errors_restore(context);
     }
-    if (!(call->command->traits & TRAIT_several) || !has_index_pointers(call, recorder))
+    if (has_range && gl_call_field(call, FIELD_end) && gl_call_field(call, FIELD_indices))
+        record_with_true_range(call, recorder, &range);
+    else if (!(call->command->traits & TRAIT_several) || !has_index_pointers(call, recorder))
         gl_recorder_add_call(recorder, call);
     else if (!record_through_buffer(call, recorder))
         record_one_by_one(call, recorder);
@@ -334,24 +300,17 @@ void gl_client_arrays_record_enable(GlCall *call, GlRecorder *recorder)
 
 void gl_client_arrays_record_begin(GlCall *call, GlRecorder *recorder)
 {
-    if (needs_arrays(recorder) && !recorder->holding) {
-        recorder->holding = true;
-        recorder->lowest_element = 0;
-        recorder->highest_element = -1;
-    }
+    recorder->holding |= needs_arrays(recorder);
     gl_recorder_add_call(recorder, call);
 }
 
 void gl_client_arrays_record_element(GlCall *call, GlRecorder *recorder)
 {
     GLint element = ((const glArrayElement_args *)call->args)->i;
-    bool first = recorder->highest_element < recorder->lowest_element, pushed = false;
-    if (recorder->holding) {
-        recorder->lowest_element = first || element < recorder->lowest_element ? element : recorder->lowest_element;
-        recorder->highest_element = first || element > recorder->highest_element ? element : recorder->highest_element;
-    } else if (needs_arrays(recorder) && !call->context->in_primitive) {
-        pushed = prepare_draw(recorder, &(GlDrawRange){.first = element, .last = element, .instances = 1});
-    } else if (needs_arrays(recorder)) {
+    bool pushed = false, is_alone = !recorder->holding && needs_arrays(recorder);
+    if (is_alone && !call->context->in_primitive) {
+        pushed = prepare_vertices(recorder, (GlRuns){.at = &(GlRun){element, element}, .count = 1});
+    } else if (is_alone) {
         gl_recorder_warn(recorder, WARNING_CONTENTS_NOT_READ,
                          "glArrayElement reads the program's memory within a glBegin from a display list");
     }
@@ -364,8 +323,14 @@ void gl_client_arrays_release(GlRecorder *recorder)
     if (!recorder->holding)
         return;
     recorder->holding = false;
-    bool pushed = prepare_draw(
-        recorder, &(GlDrawRange){.first = recorder->lowest_element, .last = recorder->highest_element, .instances = 1});
+    GlRuns vertices = {0};
+    for (const GlLogEntry *entry = NULL; (entry = gl_log_next(&recorder->held, entry));) {
+        const glArrayElement_args *element = (const glArrayElement_args *)(entry + 1);
+        if (gl_api.commands[entry->command].canonical == &gl_api.commands[CMD_glArrayElement])
+            gl_draw_range_add_run(&vertices, element->i, element->i);
+    }
+    bool pushed = prepare_vertices(recorder, vertices);
+    free(vertices.at);
     gl_recorder_add_log(recorder, &recorder->held);
     recorder->held.writer.size = 0;
     finish_draw(recorder, pushed);

@@ -2,7 +2,7 @@
  * context is left as it was. Call these on its thread, between gl_errors_suppress() and gl_errors_restore(). */
 #pragma once
 
-#include "capture/gl/snapshot/uniforms.h"
+#include "capture/gl/shaders/uniforms.h"
 #include "capture/gl/track/scopes.h"
 
 /* The program's state, meanwhile. */

@@ -3,8 +3,9 @@
 #include "capture/gl/driver/errors.h"
 #include "capture/gl/driver/get.h"
 #include "capture/gl/encode/recorder.h"
+#include "capture/gl/shaders/resources.h"
+#include "capture/gl/shaders/uniforms.h"
 #include "capture/gl/snapshot/programs.h"
-#include "capture/gl/snapshot/uniforms.h"
 #include "capture/gl/track/execute.h"
 #include "capture/gl/track/objects.h"
 #include "capture/gl/track/programs.h"
@@ -74,6 +75,7 @@ void gl_record_programs_link(GlCall *call)
     if (linked) {
         gl_uniforms_record_names(frame, program);
         gl_uniforms_record_layouts(frame, program);
+        gl_resources_record(frame, program);
     }
     gl_errors_restore(call->context);
 }

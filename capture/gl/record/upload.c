@@ -2,6 +2,7 @@
 
 #include "capture/gl/driver/buffer.h"
 #include "capture/gl/driver/get.h"
+#include "capture/gl/written/buffers.h"
 
 #include <stdlib.h>
 
@@ -9,6 +10,7 @@ void gl_upload_record(GlRecorder *recorder, GLuint buffer, size_t offset, size_t
 {
     size_t whole = gl_buffer_size(buffer), rest = whole > offset ? whole - offset : 0;
     size = size && size < rest ? size : rest;
+    gl_written_buffers_zero(recorder->context, gl_objects_find(recorder->context, CLASS_buffer, buffer));
     void *bytes = gl_buffer_copy(recorder->context, buffer, offset, size);
     if (!bytes) {
         gl_recorder_warn(recorder, WARNING_CONTENTS_NOT_READ, "the driver would not give the contents of buffer %u",

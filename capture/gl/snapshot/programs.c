@@ -3,9 +3,10 @@
 #include "capture/gl/driver/get.h"
 #include "capture/gl/driver/memory.h"
 #include "capture/gl/encode/log.h"
+#include "capture/gl/shaders/resources.h"
+#include "capture/gl/shaders/uniforms.h"
 #include "capture/gl/snapshot/names.h"
 #include "capture/gl/snapshot/stale_bindings.h"
-#include "capture/gl/snapshot/uniforms.h"
 #include "capture/gl/state/parameters.h"
 #include "capture/gl/track/programs.h"
 
@@ -73,6 +74,7 @@ void gl_snapshot_programs_record_link(GlRecorder *recorder, const GlObject *prog
         if (linked) {
             gl_uniforms_record_names(recorder, program->name);
             gl_uniforms_record_layouts(recorder, program->name);
+            gl_resources_record(recorder, program->name);
         }
     }
     if (history && (!recipe || recipe->calls.writer.size != history->pending.writer.size))

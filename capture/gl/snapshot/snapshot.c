@@ -25,6 +25,8 @@
 #include "capture/gl/track/last_calls.h"
 #include "capture/gl/track/mappings.h"
 #include "capture/gl/track/objects.h"
+#include "capture/gl/written/buffers.h"
+#include "capture/gl/written/images.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -136,13 +138,25 @@ static void record_context(GlContext *context, bool first)
     RECORD(&recorder, create_context, &info, context->number);
 }
 
+static void zero_holes(GlContext *context, uint32_t object_class, void (*zero)(GlContext *context, GlObject *object))
+{
+    GlObjectList list = gl_objects_list(context, object_class);
+    for (size_t i = 0; i < list.count; i++)
+        zero(context, list.objects[i]);
+    free(list.objects);
+}
+
 /* Entering the helper is slow, so one entry serves for the group's objects, the window, and whatever else needs it. */
 static void snapshot_through_helper(GlContext *context, bool first, bool window_is_new)
 {
     bool has_stand_ins = gl_snapshot_framebuffers_make_stand_ins(context), embedded = context->flavour & ON_EMBEDDED;
     gl_extension_state_find(context);
-    if (first)
+    if (first) {
         gl_snapshot_textures_note_extension_state(context);
+        zero_holes(context, CLASS_buffer, gl_written_buffers_zero);
+        zero_holes(context, CLASS_texture, gl_written_images_zero_surface);
+        zero_holes(context, CLASS_renderbuffer, gl_written_images_zero_surface);
+    }
     GlReader reader;
     if (!(first || window_is_new || has_stand_ins || embedded) || !gl_helper_enter(&reader, context, NULL))
         return;

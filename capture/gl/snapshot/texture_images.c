@@ -7,6 +7,7 @@
 #include "capture/gl/snapshot/es_images.h"
 #include "capture/gl/snapshot/names.h"
 #include "capture/gl/snapshot/surface.h"
+#include "capture/gl/written/zero.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -272,6 +273,20 @@ static void record_compressed_upload(GlRecorder *r, int dimensions, bool immutab
                     size, data);
 }
 
+static void zero_holes(GlContext *context, const GlTextureKind *kind, GLuint name, const LevelImage *image,
+                       TexelFormat format, size_t size)
+{
+    GlBox box = {image->level, {0}, {image->width, image->height, image->depth}};
+    if (kind->target == GL_TEXTURE_CUBE_MAP)
+        box.end[2] += box.begin[2] = image->face - GL_TEXTURE_CUBE_MAP_POSITIVE_X;
+    GlBoxes holes = gl_holes_take(context->group, gl_objects_find(context, CLASS_texture, name), box);
+    gl_zero_by_uploading(&(GlUploadTarget){kind->target, image->face, kind->dimensions, image->width, image->height,
+                                           image->depth, format.type ? format.format : image->internal, format.type,
+                                           size},
+                         holes);
+    free(holes.at);
+}
+
 static bool record_image(GlReader *reader, GlRecorder *recorder, const GlTextureKind *kind, GLuint name,
                          LevelImage image)
 {
@@ -290,6 +305,7 @@ static bool record_image(GlReader *reader, GlRecorder *recorder, const GlTexture
     void *pixels = size ? spool_reserve(size) : NULL;
     if (!pixels)
         return !compressed && !size;
+    zero_holes(reader->context, kind, name, &image, format, size);
     glGetError();
     bool done = true;
     if (!reader->desktop)

@@ -1,6 +1,7 @@
 #include "capture/gl/track/creation.h"
 
 #include "capture/gl/track/deleted_buffers.h"
+#include "capture/gl/track/holes.h"
 #include "capture/gl/track/images.h"
 #include "capture/gl/track/objects.h"
 
@@ -38,6 +39,13 @@ void gl_creation_generated(GlCall *call)
     }
 }
 
+static bool may_have_holes(const GlGroup *group, uint32_t object_class)
+{
+    return object_class == CLASS_buffer
+               ? gl_holes_in_any_buffer(group, INT64_MAX)
+               : (object_class == CLASS_texture || object_class == CLASS_renderbuffer) && gl_holes_in_any_image(group);
+}
+
 void gl_creation_delete(GlCall *call)
 {
     CallNames ended = names_in(call);
@@ -47,6 +55,9 @@ void gl_creation_delete(GlCall *call)
         if (ended.object_class == CLASS_texture || ended.object_class == CLASS_renderbuffer)
             gl_images_before_deletion(call->context,
                                       gl_objects_find(call->context, ended.object_class, ended.names[i]));
+        if (may_have_holes(call->context->group, ended.object_class))
+            gl_holes_fill(call->context->group, gl_objects_find(call->context, ended.object_class, ended.names[i]),
+                          gl_holes_whole(GL_EVERY_LEVEL));
         gl_objects_remove(call->context, ended.object_class, ended.names[i]);
     }
 }

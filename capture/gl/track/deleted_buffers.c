@@ -7,6 +7,7 @@
 #include "capture/gl/driver/memory.h"
 #include "capture/gl/track/buffers.h"
 #include "capture/gl/track/deleted_names.h"
+#include "capture/gl/track/holes.h"
 #include "capture/gl/track/images.h"
 
 #include <stdlib.h>
@@ -91,8 +92,10 @@ static GlBufferCopy *copy_buffer(GlContext *context, GLuint buffer)
     GlBufferCopy *copy = malloc(sizeof *copy + size);
     if (copy)
         copy->size = size;
-    if (copy && gl_buffer_fetch(context, buffer, 0, size, copy->bytes))
+    if (copy && gl_buffer_fetch(context, buffer, 0, size, copy->bytes)) {
+        gl_holes_zero_in_copy(context->group, gl_objects_find(context, CLASS_buffer, buffer), copy->bytes, size);
         return copy;
+    }
     free(copy);
     return NULL;
 }

@@ -8,7 +8,10 @@ void gl_execute(GlCall *call)
     bool tracked = call->takes_effect || (call->command->traits & TRAIT_binds);
     if (tracked && hook->before)
         hook->before(call);
-    gl_routes_invoke(call);
+    if (hook->stores)
+        hook->stores(call);
+    else
+        gl_routes_invoke(call);
     if (tracked && hook->after)
         hook->after(call);
 }

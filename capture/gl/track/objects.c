@@ -121,6 +121,7 @@ void gl_objects_release(GlObject *object)
     if (object->finish_detail)
         object->finish_detail(object->detail);
     free(object->detail);
+    free(object->holes);
     free(object);
 }
 

@@ -9,6 +9,16 @@
 extern const GlContextPart gl_objects_part;
 extern const GlGroupPart gl_objects_group_part;
 
+/* What written/ knows of the storage of a buffer, texture or renderbuffer. */
+typedef struct GlStorage {
+    _Atomic uint32_t exposed_levels; /* a bit for each that may be written unseen; a buffer has one */
+    GLenum target;                   /* of an image that has had holes */
+    /* The rest is a buffer's. */
+    int64_t size;          /* that it was last given with no data */
+    uint8_t zeroed_stores; /* how often that was no renewal */
+    bool is_renewed, is_mutable, is_being_zeroed;
+} GlStorage;
+
 typedef struct GlObject {
     uint32_t object_class; /* CLASS_name */
     GLuint name;
@@ -19,6 +29,8 @@ typedef struct GlObject {
     uint64_t created;     /* of a buffer: what gl_deleted_names_time_new_buffer() said */
     void *detail;
     void (*finish_detail)(void *detail);
+    GlStorage storage;
+    struct GlHoles *holes; /* holes.h; one block of memory, or null */
 } GlObject;
 
 /* A class's objects in order of name. Free `objects`. */

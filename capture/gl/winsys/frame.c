@@ -18,8 +18,8 @@
 #include "capture/gl/track/fragment_shaders.h"
 #include "capture/gl/track/mappings.h"
 #include "capture/gl/track/unknown_commands.h"
-#include "capture/gl/track/unread_commands.h"
 #include "capture/gl/winsys/no_error.h"
+#include "capture/gl/winsys/unread_commands.h"
 
 #include <errno.h>
 #include <time.h>

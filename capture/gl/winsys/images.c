@@ -4,6 +4,7 @@
 #include "capture/gl/imports/imports.h"
 #include "capture/gl/track/contexts.h"
 #include "capture/gl/winsys/frame.h"
+#include "capture/gl/written/images.h"
 #include "capture/os/float_mode.h"
 
 /* 0 for what lies outside OpenGL. */
@@ -54,9 +55,11 @@ void gl_winsys_images_created(void *handle, GlImageRequest request)
     GlContext *context = source && current && current->group == owner->group ? current : owner;
     GlImageLink link = {
         .target = target_of(request), .level = request.level, .layer = request.layer, .height = request.height};
-    if (source && context == current) {
+    if (source) {
         enter();
-        link.height = gl_egl_images_measure(context, source, link);
+        gl_written_images_export(context, source);
+        if (context == current)
+            link.height = gl_egl_images_measure(context, source, link);
         leave();
     }
     link = gl_egl_images_created(handle, source, link);
@@ -67,6 +70,8 @@ void gl_winsys_images_created(void *handle, GlImageRequest request)
 void gl_winsys_images_drawable_bound(GLenum target)
 {
     enter();
+    if (gl_thread.context)
+        gl_written_images_drawable_bound(gl_thread.context, target);
     GlContext *context = gl_frame_joined_context();
     if (context)
         gl_imports_drawable_bound(context, target);

@@ -26,6 +26,7 @@
 #include "capture/gl/track/deleted_names.h"
 #include "capture/gl/track/extensions.h"
 #include "capture/gl/track/fragment_shaders.h"
+#include "capture/gl/track/holes.h"
 #include "capture/gl/track/last_calls.h"
 #include "capture/gl/track/lists.h"
 #include "capture/gl/track/mappings.h"
@@ -69,8 +70,8 @@ static const GlContextPart *const context_parts[] = {
 };
 
 static const GlGroupPart *const group_parts[] = {
-    &gl_snapshot_group_part, &gl_mappings_part,      &gl_lists_group_part,
-    &gl_programs_group_part, &gl_objects_group_part, &gl_deleted_names_part,
+    &gl_snapshot_group_part, &gl_mappings_part,      &gl_lists_group_part, &gl_programs_group_part,
+    &gl_objects_group_part,  &gl_deleted_names_part, &gl_holes_part,
 };
 
 /* The HUD's context is current in place of the program's, until the driver's call that leaves that. */

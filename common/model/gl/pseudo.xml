@@ -255,6 +255,20 @@
             <param><type>GLuint64</type> <name>offset</name></param>
             <param><type>GLuint64</type> <name>size</name></param>
         </command>
+        <command comment="In the spool only: the program that was just linked has this sampler, image or block.">
+            <proto>void <name>program_reads</name></proto>
+            <param class="program"><type>GLuint</type> <name>program</name></param>
+            <param><type>GLenum</type> <name>target</name></param>
+            <param><type>GLint</type> <name>index</name></param>
+            <param><type>GLint</type> <name>later_elements</name></param>
+            <param><type>GLuint</type> <name>point</name></param>
+        </command>
+        <command comment="In the spool only: those were all. There is a bit for each generic attribute that it may read.">
+            <proto>void <name>program_reads_no_more</name></proto>
+            <param class="program"><type>GLuint</type> <name>program</name></param>
+            <param><type>GLboolean</type> <name>has_fragment_shader</name></param>
+            <param><type>GLuint</type> <name>attributes</name></param>
+        </command>
         <command comment="In the spool only: a warning that holds if the frame can reach the owner.">
             <proto>void <name>not_captured</name></proto>
             <param><type>uint32_t</type> <name>code</name></param>

@@ -13,6 +13,17 @@ void gl_uniforms_record_layouts(GlRecorder *recorder, GLuint program);
 /* The values of its uniforms and the bindings of its blocks. The replay must have it in use. */
 void gl_uniforms_record_values(GlRecorder *recorder, GLuint program);
 
+/* A block, or one element of a uniform that is no plain value. */
+typedef struct GlUniformResource {
+    GLenum type; /* the uniform's; for a block, the target of its buffer */
+    GLint index; /* the uniform's location, or the block's index */
+    GLint later_elements;
+    GLuint point; /* the unit or binding point that it has now */
+} GlUniformResource;
+
+void gl_uniforms_visit_resources(GLuint program, void (*visit)(const GlUniformResource *resource, void *user),
+                                 void *user);
+
 enum { GL_STAGES = 6, GL_MOST_SUBROUTINES = 1024 };
 
 extern const GLenum gl_uniforms_stages[GL_STAGES];

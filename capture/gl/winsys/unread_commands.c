@@ -1,4 +1,4 @@
-#include "capture/gl/track/unread_commands.h"
+#include "capture/gl/winsys/unread_commands.h"
 
 #include "capture/core/spool_writer.h"
 #include "capture/gl/driver/routes.h"

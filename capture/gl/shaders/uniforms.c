@@ -1,4 +1,4 @@
-#include "capture/gl/snapshot/uniforms.h"
+#include "capture/gl/shaders/uniforms.h"
 
 #include "capture/gl/driver/get.h"
 #include "capture/gl/driver/memory.h"
@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 1024, INDEX_ROOM = 16 };
+enum { LONGEST_NAME = 1024, INDEX_ROOM = 16, MOST_COMPONENTS = 16 };
 
 const GLenum gl_uniforms_stages[GL_STAGES] = {GL_VERTEX_SHADER,   GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER,
                                               GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER,     GL_COMPUTE_SHADER};
@@ -402,6 +402,33 @@ void gl_uniforms_record_values(GlRecorder *recorder, GLuint program)
     for (GLint i = 0, count = desktop ? count_resources(program, GL_SHADER_STORAGE_BLOCK) : 0; i < count; i++)
         RECORD(recorder, glShaderStorageBlockBinding, program, (GLuint)i,
                (GLuint)ask_resource(program, GL_SHADER_STORAGE_BLOCK, i, GL_BUFFER_BINDING, 0));
+}
+
+void gl_uniforms_visit_resources(GLuint program, void (*visit)(const GlUniformResource *resource, void *user),
+                                 void *user)
+{
+    ActiveUniform uniform;
+    for (GLint i = 0, count = ask(program, GL_ACTIVE_UNIFORMS); i < count; i++) {
+        if (!find_uniform(program, i, &uniform) || type_of(uniform.type)->type == uniform.type)
+            continue;
+        for (GLint element = 0; element < uniform.count; element++) {
+            GLint location = find_element(program, &uniform, element), unit[MOST_COMPONENTS] = {0};
+            glGetUniformiv(program, location, unit);
+            visit(&(GlUniformResource){uniform.type, location, uniform.count - 1 - element, (GLuint)unit[0]}, user);
+        }
+    }
+    for (GLint i = 0, count = ask(program, GL_ACTIVE_UNIFORM_BLOCKS); i < count; i++) {
+        GLint point = gl_get_parameter_at(CMD_glGetActiveUniformBlockiv, program, (GLuint)i, GL_UNIFORM_BLOCK_BINDING);
+        visit(&(GlUniformResource){GL_UNIFORM_BUFFER, i, 0, (GLuint)point}, user);
+    }
+    static const GLenum blocks[][2] = {{GL_SHADER_STORAGE_BLOCK, GL_SHADER_STORAGE_BUFFER},
+                                       {GL_ATOMIC_COUNTER_BUFFER, GL_ATOMIC_COUNTER_BUFFER}};
+    for (size_t kind = 0; kind < COUNT_OF(blocks); kind++) {
+        for (GLint i = 0, count = count_resources(program, blocks[kind][0]); i < count; i++) {
+            GLint point = ask_resource(program, blocks[kind][0], i, GL_BUFFER_BINDING, 0);
+            visit(&(GlUniformResource){blocks[kind][1], i, 0, (GLuint)point}, user);
+        }
+    }
 }
 
 GLsizei gl_uniforms_read_subroutines(int stage, GLuint indices[GL_MOST_SUBROUTINES])

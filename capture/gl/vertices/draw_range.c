@@ -1,4 +1,4 @@
-#include "capture/gl/record/draw_range.h"
+#include "capture/gl/vertices/draw_range.h"
 
 #include "capture/gl/driver/buffer.h"
 #include "capture/gl/driver/get.h"
@@ -11,13 +11,57 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void include(GlDrawRange *range, int64_t first, int64_t last)
+void gl_draw_range_add_run(GlRuns *runs, int64_t first, int64_t last)
+{
+    if (last < first || runs->failed)
+        return;
+    if (runs->count == runs->capacity) {
+        GlRun *more = realloc(runs->at, (2 * runs->capacity + 1) * sizeof *more);
+        runs->failed = !more;
+        if (!more)
+            return;
+        runs->at = more;
+        runs->capacity = 2 * runs->capacity + 1;
+    }
+    runs->at[runs->count++] = (GlRun){first, last};
+}
+
+void gl_draw_range_finish(GlDrawElements *exact)
+{
+    free(exact->vertices.at);
+    free(exact->instances.at);
+}
+
+/* Neighbouring indices mostly name neighbouring vertices, which then share a run. */
+static void add_vertices(GlDrawRange *range, int64_t first, int64_t last)
+{
+    GlRuns *runs = range->exact ? &range->exact->vertices : NULL;
+    GlRun *latest = runs && runs->count ? &runs->at[runs->count - 1] : NULL;
+    if (latest && first >= latest->first && first <= latest->last + 1)
+        latest->last = last > latest->last ? last : latest->last;
+    else if (runs)
+        gl_draw_range_add_run(runs, first, last);
+}
+
+static void add_instances(GlDrawRange *range, int64_t first, int64_t count)
+{
+    if (range->exact)
+        gl_draw_range_add_run(&range->exact->instances, first, first + count - 1);
+}
+
+static void widen(GlDrawRange *range, int64_t first, int64_t last)
 {
     if (last < first)
         return;
     bool empty = range->last < range->first;
     range->first = empty || first < range->first ? first : range->first;
     range->last = empty || last > range->last ? last : range->last;
+}
+
+static void include(GlDrawRange *range, int64_t first, int64_t last)
+{
+    widen(range, first, last);
+    add_vertices(range, first, last);
 }
 
 /* -1 if there is none. */
@@ -65,11 +109,12 @@ static bool include_indices(const GlCall *call, GlDrawRange *range, const void *
         memcpy(&index, bytes + i * size, size);
         if (index == restart)
             continue;
+        add_vertices(range, index + base, index + base);
         lowest = index < lowest ? index : lowest;
         highest = index > highest ? index : highest;
     }
     if (highest >= 0)
-        include(range, lowest + base, highest + base);
+        widen(range, lowest + base, highest + base);
     free(copy);
     return true;
 }
@@ -108,8 +153,10 @@ static bool include_indirect(const GlCall *call, GlDrawRange *range)
             known = include_indices(call, range, (const void *)(words[2] * index_size), words[0], words[3]);
         else
             include(range, words[2], (int64_t)words[2] + words[0] - 1);
-        int64_t instances = (int64_t)words[1] + words[index_size ? 4 : 3];
-        range->instances = instances > range->instances ? instances : range->instances;
+        int64_t base = (GLuint)words[index_size ? 4 : 3];
+        add_instances(range, base, words[1]);
+        range->instances = words[1] > range->instances ? words[1] : range->instances;
+        range->last_base_instance = base > range->last_base_instance ? base : range->last_base_instance;
     }
     free(copy);
     return known;
@@ -130,12 +177,9 @@ static bool include_several(const GlCall *call, GlDrawRange *range)
     return known;
 }
 
-bool gl_draw_range_find(const GlCall *call, GlDrawRange *range)
+static bool include_direct(const GlCall *call, GlDrawRange *range)
 {
-    *range = (GlDrawRange){.last = -1, .instances = 1, .base_instance = gl_call_number(call, FIELD_baseinstance)};
     const Field *count_field = gl_call_field(call, FIELD_count);
-    if (gl_call_field(call, FIELD_indirect))
-        return include_indirect(call, range);
     if (!count_field)
         return false;
     if (count_field->shape != SHAPE_VALUE)
@@ -149,4 +193,20 @@ bool gl_draw_range_find(const GlCall *call, GlDrawRange *range)
     int64_t first = gl_call_number(call, gl_call_field(call, FIELD_first) ? FIELD_first : FIELD_start);
     include(range, first, first + count - 1);
     return true;
+}
+
+bool gl_draw_range_find_exact(const GlCall *call, GlDrawRange *range, GlDrawElements *exact)
+{
+    *range = (GlDrawRange){.last = -1, .instances = 1, .exact = exact};
+    range->base_instance = range->last_base_instance = gl_call_number(call, FIELD_baseinstance);
+    if (gl_call_field(call, FIELD_indirect))
+        return include_indirect(call, range);
+    bool known = include_direct(call, range);
+    add_instances(range, range->base_instance, range->instances);
+    return known;
+}
+
+bool gl_draw_range_find(const GlCall *call, GlDrawRange *range)
+{
+    return gl_draw_range_find_exact(call, range, NULL);
 }
