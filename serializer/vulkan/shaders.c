@@ -15,9 +15,28 @@ typedef struct Disassembly {
     char *trouble; /* if not */
 } Disassembly;
 
+/* The data is often a structure of the program's, with padding and other members that no entry names. */
+static void keep_named_constants(Capture *capture, const Value *info)
+{
+    const Value *entries = value_member(info, FIELD_pMapEntries), *data = value_member(info, FIELD_pData);
+    if (data->kind != VALUE_DATA)
+        return;
+    Asset *asset = data->asset;
+    uint8_t *bytes = ARENA_NEW(&capture->arena, uint8_t, asset->size);
+    for (uint32_t i = 0; i < value_length(entries); i++) {
+        uint64_t offset = value_bits(value_member(&entries->items[i], FIELD_offset));
+        if (offset < asset->size)
+            memcpy(bytes + offset, asset->bytes + offset,
+                   MIN(value_bits(value_member(&entries->items[i], FIELD_size)), asset->size - offset));
+    }
+    asset->bytes = bytes;
+}
+
 static void extract(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNUSED unsigned flags, void *user)
 {
     Capture *capture = user;
+    if (value->kind == VALUE_STRUCT && value->type == TYPE(VkSpecializationInfo))
+        keep_named_constants(capture, value);
     if (value->kind != VALUE_STRUCT || value->type != TYPE(VkShaderModuleCreateInfo))
         return;
     Value *code = value_member(value, FIELD_pCode), *size = value_member(value, FIELD_codeSize);

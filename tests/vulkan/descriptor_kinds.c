@@ -1,4 +1,5 @@
 /* Immutable samplers, storage images, texel buffers, dynamic offsets, inline blocks and specialization constants. */
+// reject: 83, 83, 83, 83|1397969747
 #include "tests/vulkan/kit/vulkan.h"
 
 enum { STRIDE = 256, INLINE_SIZE = 16 };
@@ -82,7 +83,7 @@ static void setup(void)
     kit_pipeline_init(&kinds, "cover.vert", "kinds.frag");
     kinds.info.layout = layout;
     kinds.stages[1].pSpecializationInfo =
-        &(VkSpecializationInfo){1, &(VkSpecializationMapEntry){7, 4, 4}, 8, (uint32_t[]){0, 0x2080f0}};
+        &(VkSpecializationInfo){1, &(VkSpecializationMapEntry){7, 4, 4}, 8, (uint32_t[]){0x53535353, 0x2080f0}};
     pipeline = kit_pipeline_create(&kinds);
 }
 
