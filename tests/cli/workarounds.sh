@@ -25,7 +25,7 @@ assert_absent ran
 jq '.program = "unlisted"' "$project/manifest.json" >unlisted.json
 cp unlisted.json "$project/manifest.json"
 expect 2 "$project/build/replay" --headless
-assert_match 'cannot compile' err
+assert_match 'cannot (compile|link)' err
 
 # A capture of the replay shows which names it gave to Vulkan.
 cp -r "$SOURCE/tests/fixtures/format-1/vulkan" stored

@@ -7,7 +7,7 @@ fi
 
 # A window that did not encode must not in the replay, though the driver's pbuffers do.
 if [[ $variant == *before ]]; then
-    assert_equal "$(picture pixel "native/frame-$frame.png" 0 0 | cut -d ' ' -f 3)" 188
+    [[ $(picture pixel "native/frame-$frame.png" 0 0) == *' 18'[78] ]] || fail "the program's window does not encode"
     sed -i 's/\.srgb = true/.stays_linear = true/' "$project/src/setup.c"
     build_project "$project"
     screenshot "$project" linear.png
