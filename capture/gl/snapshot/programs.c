@@ -5,6 +5,7 @@
 #include "capture/gl/encode/log.h"
 #include "capture/gl/shaders/resources.h"
 #include "capture/gl/shaders/uniforms.h"
+#include "capture/gl/snapshot/helper.h"
 #include "capture/gl/snapshot/names.h"
 #include "capture/gl/snapshot/stale_bindings.h"
 #include "capture/gl/state/parameters.h"
@@ -175,42 +176,64 @@ void gl_snapshot_programs(GlContext *context)
     free(list.objects);
 }
 
-static void snapshot_pipeline(GlContext *context, GLuint name)
+static const GLbitfield stage_bits[GL_STAGES] = {GL_VERTEX_SHADER_BIT,          GL_TESS_CONTROL_SHADER_BIT,
+                                                 GL_TESS_EVALUATION_SHADER_BIT, GL_GEOMETRY_SHADER_BIT,
+                                                 GL_FRAGMENT_SHADER_BIT,        GL_COMPUTE_SHADER_BIT};
+
+typedef struct PipelineStages {
+    GLuint programs[GL_STAGES];
+} PipelineStages;
+
+static PipelineStages snapshot_pipeline(GlContext *context, GLuint name)
 {
-    static const GLbitfield bits[GL_STAGES] = {GL_VERTEX_SHADER_BIT,          GL_TESS_CONTROL_SHADER_BIT,
-                                               GL_TESS_EVALUATION_SHADER_BIT, GL_GEOMETRY_SHADER_BIT,
-                                               GL_FRAGMENT_SHADER_BIT,        GL_COMPUTE_SHADER_BIT};
+    PipelineStages stages = {0};
     GlRecorder recorder = gl_recorder_for(context, CLASS_program_pipeline, name, PHASE_CREATE);
     RECORD(&recorder, glGenProgramPipelines, 1, &name);
     if (!glIsProgramPipeline(name))
-        return;
+        return stages;
     RECORD(&recorder, glBindProgramPipeline, name);
     gl_names_record_label(&recorder, GL_PROGRAM_PIPELINE, name);
     recorder.tag.phase = PHASE_STATE;
     RECORD_AS(&recorder, CALL_AT_DEFAULT, glUseProgramStages, name, GL_ALL_SHADER_BITS, 0);
-    /* The program can see whether its own pipeline has been validated, so a twin is. */
+    for (int stage = 0; stage < GL_STAGES; stage++) {
+        stages.programs[stage] = (GLuint)gl_get_parameter(CMD_glGetProgramPipelineiv, name, gl_uniforms_stages[stage]);
+        if (stages.programs[stage])
+            RECORD(&recorder, glUseProgramStages, name, stage_bits[stage], stages.programs[stage]);
+    }
+    GLuint active = (GLuint)gl_get_parameter(CMD_glGetProgramPipelineiv, name, GL_ACTIVE_PROGRAM);
+    RECORD_STATE(&recorder, !active, glActiveShaderProgram, name, active);
+    return stages;
+}
+
+/* The program can see whether its own pipeline has been validated, and filling another in its context would reset its
+ * subroutines. So the helper validates a twin. */
+static void record_validity(GlContext *context, GLuint name, const PipelineStages *stages)
+{
     GLuint twin = 0;
     glGenProgramPipelines(1, &twin);
-    for (int stage = 0; stage < GL_STAGES; stage++) {
-        GLuint program = (GLuint)gl_get_parameter(CMD_glGetProgramPipelineiv, name, gl_uniforms_stages[stage]);
-        if (!program)
-            continue;
-        RECORD(&recorder, glUseProgramStages, name, bits[stage], program);
-        glUseProgramStages(twin, bits[stage], program);
-    }
+    for (int stage = 0; stage < GL_STAGES; stage++)
+        if (stages->programs[stage])
+            glUseProgramStages(twin, stage_bits[stage], stages->programs[stage]);
     glValidateProgramPipeline(twin);
+    GlRecorder recorder = gl_recorder_for(context, CLASS_program_pipeline, name, PHASE_STATE);
     if (gl_get_parameter(CMD_glGetProgramPipelineiv, twin, GL_VALIDATE_STATUS))
         RECORD(&recorder, check_pipeline, name);
     glDeleteProgramPipelines(1, &twin);
-    GLuint active = (GLuint)gl_get_parameter(CMD_glGetProgramPipelineiv, name, GL_ACTIVE_PROGRAM);
-    RECORD_STATE(&recorder, !active, glActiveShaderProgram, name, active);
 }
 
 void gl_snapshot_programs_pipelines(GlContext *context)
 {
     GlObjectList pipelines = gl_objects_list(context, CLASS_program_pipeline);
-    for (size_t i = 0; i < pipelines.count; i++)
-        snapshot_pipeline(context, pipelines.objects[i]->name);
+    PipelineStages *stages = pipelines.count ? gl_memory_for_capture(pipelines.count * sizeof *stages) : NULL;
+    for (size_t i = 0; stages && i < pipelines.count; i++)
+        stages[i] = snapshot_pipeline(context, pipelines.objects[i]->name);
+    GlReader reader;
+    if (stages && gl_helper_enter_alike(&reader, context)) {
+        for (size_t i = 0; i < pipelines.count; i++)
+            record_validity(context, pipelines.objects[i]->name, &stages[i]);
+        gl_helper_leave(&reader);
+    }
+    free(stages);
     free(pipelines.objects);
 }
 
