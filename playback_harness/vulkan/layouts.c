@@ -9,7 +9,10 @@ typedef struct {
 typedef struct {
     HarnessRecord record;
     uint32_t count;
-    FinalLayout layouts[];
+    struct {
+        FinalLayout layout;
+        bool stored;
+    } attachments[];
 } Pass;
 
 typedef struct {
@@ -167,8 +170,8 @@ static void destroy_view(VkDevice device, VkImageView handle, const VkAllocation
 
 static Pass *add_pass(VkDevice device, VkRenderPass handle, uint32_t count)
 {
-    Pass *pass =
-        records_add(VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)handle, device, sizeof *pass + count * sizeof(FinalLayout));
+    Pass *pass = records_add(VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)handle, device,
+                             sizeof *pass + count * sizeof *pass->attachments);
     pass->count = count;
     return pass;
 }
@@ -178,8 +181,11 @@ static VkResult create_pass(VkDevice device, const VkRenderPassCreateInfo *info,
 {
     commands_must_succeed(next.create_pass(device, info, allocator, handle), "vkCreateRenderPass");
     Pass *pass = add_pass(device, *handle, info->attachmentCount);
-    for (uint32_t i = 0; i < pass->count; i++)
-        pass->layouts[i] = (FinalLayout){info->pAttachments[i].finalLayout, info->pAttachments[i].finalLayout};
+    for (uint32_t i = 0; i < pass->count; i++) {
+        const VkAttachmentDescription *attachment = &info->pAttachments[i];
+        pass->attachments[i].layout = (FinalLayout){attachment->finalLayout, attachment->finalLayout};
+        pass->attachments[i].stored = attachment->storeOp == VK_ATTACHMENT_STORE_OP_STORE;
+    }
     return VK_SUCCESS;
 }
 
@@ -192,7 +198,8 @@ static VkResult note_pass2(VkResult result, VkDevice device, const VkRenderPassC
         const VkAttachmentDescription2 *attachment = &info->pAttachments[i];
         const VkAttachmentDescriptionStencilLayout *stencil =
             commands_find_in_chain(attachment->pNext, VK_STRUCTURE_TYPE_ATTACHMENT_DESCRIPTION_STENCIL_LAYOUT);
-        pass->layouts[i] =
+        pass->attachments[i].stored = attachment->storeOp == VK_ATTACHMENT_STORE_OP_STORE;
+        pass->attachments[i].layout =
             (FinalLayout){attachment->finalLayout, stencil ? stencil->stencilFinalLayout : attachment->finalLayout};
     }
     return VK_SUCCESS;
@@ -246,11 +253,15 @@ static const VkRenderPassBeginInfo *note_begin(const VkRenderPassBeginInfo *info
 {
     const Pass *pass = records_find(VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)info->renderPass);
     const VkImageView *views = layouts_views(info);
-    for (uint32_t i = 0; i < pass->count; i++) {
+    /* Of attachments that alias, one that is stored is the one that lives on. */
+    for (uint32_t turn = 0; turn < 2 * pass->count; turn++) {
+        uint32_t i = turn % pass->count;
+        if (pass->attachments[i].stored != (turn >= pass->count))
+            continue;
         const HarnessView *view = records_find(VK_OBJECT_TYPE_IMAGE_VIEW, (uint64_t)views[i]);
         VkImageSubresourceRange range = view->info.subresourceRange;
         range.aspectMask = resources_find_image(view->info.image)->aspects;
-        note(view->info.image, range, pass->layouts[i]);
+        note(view->info.image, range, pass->attachments[i].layout);
     }
     return info;
 }

@@ -9,14 +9,15 @@
 
 enum { HEAP = 65536 };
 
-static KitImage history, scratch, kept, shifted, under_shader, under_copy;
+static KitImage history, scratch, kept, shifted, under_shader, under_copy, attachments[2];
+static VkRenderPassBeginInfo aliasing_pass = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO};
 static KitBuffer stirred, copied, source;
 static VkDescriptorSet unused_set;
 
 static KitImage image_at(VkDeviceMemory memory, VkDeviceSize offset, uint32_t side, const char *name)
 {
-    KitImage image =
-        kit_image_unbound((VkImageCreateInfo){.extent = {side, side, 1}, .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+    KitImage image = kit_image_unbound((VkImageCreateInfo){
+        .extent = {side, side, 1}, .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT});
     KIT_VK(vkBindImageMemory(kit.device, image.image, memory, offset));
     kit_name(VK_OBJECT_TYPE_IMAGE, image.image, name);
     kit_image_finish(&image);
@@ -45,11 +46,54 @@ static void fill(VkCommandBuffer commands, KitImage image, int seed)
     kit_transition(commands, image, target, KIT_READ);
 }
 
+/* The first attachment is the last to be drawn. */
+static void make_aliasing_pass(void)
+{
+    VkDeviceMemory memory = kit_allocate_in(KIT_VIDEO, HEAP, NULL);
+    VkAttachmentDescription descriptions[2];
+    VkAttachmentReference references[2];
+    VkSubpassDescription subpasses[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        attachments[i] = image_at(memory, 0, KIT_TILE, i ? "scratch_target" : "last_target");
+        descriptions[i] =
+            (VkAttachmentDescription){.flags = VK_ATTACHMENT_DESCRIPTION_MAY_ALIAS_BIT,
+                                      .format = attachments[i].info.format,
+                                      .samples = VK_SAMPLE_COUNT_1_BIT,
+                                      .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+                                      .storeOp = i ? VK_ATTACHMENT_STORE_OP_DONT_CARE : VK_ATTACHMENT_STORE_OP_STORE,
+                                      .finalLayout = KIT_READ};
+        references[i] = (VkAttachmentReference){1 - i, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
+        subpasses[i] = (VkSubpassDescription){.colorAttachmentCount = 1, .pColorAttachments = &references[i]};
+    }
+    VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT;
+    VkAccessFlags write = VK_ACCESS_MEMORY_WRITE_BIT, any = write | VK_ACCESS_MEMORY_READ_BIT;
+    VkSubpassDependency order[] = {{VK_SUBPASS_EXTERNAL, 0, all, all, write, any, 0}, {0, 1, all, all, write, any, 0}};
+    aliasing_pass.renderPass =
+        KIT_CREATE(RenderPass, .attachmentCount = 2, .pAttachments = descriptions, .subpassCount = 2,
+                   .pSubpasses = subpasses, .dependencyCount = 2, .pDependencies = order);
+    aliasing_pass.framebuffer = KIT_CREATE(Framebuffer, .renderPass = aliasing_pass.renderPass, .attachmentCount = 2,
+                                           .pAttachments = (VkImageView[]){attachments[0].view, attachments[1].view},
+                                           .width = KIT_TILE, .height = KIT_TILE, .layers = 1);
+    aliasing_pass.renderArea.extent = (VkExtent2D){KIT_TILE, KIT_TILE};
+}
+
+static void run_aliasing_pass(VkCommandBuffer commands, int frame)
+{
+    VkClearValue clears[] = {{.color = {{0, frame % 8 / 8.0f, 1, 1}}}, {.color = {{1, 0, 0, 1}}}};
+    VkRenderPassBeginInfo begin = aliasing_pass;
+    begin.clearValueCount = KIT_COUNT(clears);
+    begin.pClearValues = clears;
+    vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+    vkCmdNextSubpass(commands, VK_SUBPASS_CONTENTS_INLINE);
+    vkCmdEndRenderPass(commands);
+}
+
 static void take_turns(int frame)
 {
     VkCommandBuffer commands = kit_start();
     fill(commands, scratch, 0);
     fill(commands, history, frame);
+    run_aliasing_pass(commands, frame);
     fill(commands, shifted, 0);
     fill(commands, kept, frame + 1);
     fill(commands, under_copy, 0);
@@ -76,6 +120,7 @@ static void setup(void)
     source = kit_buffer(KIT_BYTES, VK_BUFFER_USAGE_TRANSFER_SRC_BIT, 1);
     unused_set = kit_buffer_set(copied.buffer);
     kit_write_image(unused_set, 0, 0, under_copy.view, KIT_READ);
+    make_aliasing_pass();
     take_turns(0);
 }
 
@@ -84,6 +129,7 @@ static void draw(VkCommandBuffer commands, int frame)
     (void)frame;
     kit_show_image(commands, 0, history.set, 0);
     kit_show_image(commands, 1, kept.set, 0);
+    kit_show_image(commands, 3, attachments[0].set, 0);
     /* The set has the dead image too, which no shader reads. */
     kit_show_buffer(commands, 2, unused_set);
 }

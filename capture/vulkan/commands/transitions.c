@@ -223,7 +223,8 @@ static void apply_image_barrier(LayerImage *image, const Barrier *barrier, uint3
     /* No barrier leads back to such a layout, so the layer cannot acquire this part and release it again. */
     bool out_of_reach = moves && !image_layout_holds_texels(barrier->from) && !ownership->concurrent &&
                         ownership_changes(barrier) && barrier->from_family == family;
-    uint32_t owner = ownership_apply(ownership, barrier, family);
+    bool plain = !ownership->release_count && !ownership_changes(barrier);
+    uint32_t owner = plain ? family : ownership_apply(ownership, barrier, family);
     EACH_TWIN (twin, &image->resource) {
         EACH_SUBRESOURCE (it, (LayerImage *)twin, barrier->range) {
             it.state->family = out_of_reach ? VK_QUEUE_FAMILY_IGNORED : owner;
@@ -251,9 +252,9 @@ static void apply_to_buffer(LayerResource *buffer, const Transition *transition,
 {
     const Barrier *part = &transition->barrier;
     ownership_apply(&buffer->ownership, part, family);
-    /* A barrier on all of a buffer that is laid over a whole allocation does not say which bytes were written. */
+    /* A barrier on all of a buffer that is laid over most of an allocation does not say which bytes were written. */
     bool is_vague = transition->kind == TRANSITION_BUFFER_BARRIER && buffer->memory && part->offset == 0 &&
-                    part->size >= buffer->size && buffer->size >= buffer->memory->size;
+                    part->size >= buffer->size && buffer->size > buffer->memory->size / 2;
     if (transition->stores && !is_vague && buffer->object.device->has_images_under_buffers)
         aliases_take_for_buffer(buffer, part->offset, part->size);
 }

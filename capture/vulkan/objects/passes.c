@@ -27,6 +27,7 @@ static void note_reference(LayerPass *pass, uint32_t subpass, uint32_t index, Vk
     if (index >= pass->attachment_count)
         return;
     pass->subpass_aspects[subpass] |= aspect;
+    pass->attachments[index].last_subpass = subpass;
     pass->attachments[index].used |= !resolves;
     pass->attachments[index].resolved |= resolves;
 }
@@ -36,6 +37,7 @@ static void note_reference(LayerPass *pass, uint32_t subpass, uint32_t index, Vk
     do {                                                                                                               \
         for (uint32_t i = 0; i < (info)->attachmentCount; i++) {                                                       \
             __auto_type it = &(info)->pAttachments[i];                                                                 \
+            (pass)->has_aliases |= (it->flags & VK_ATTACHMENT_DESCRIPTION_MAY_ALIAS_BIT) != 0;                         \
             (pass)->attachments[i] =                                                                                   \
                 (LayerAttachment){.main = {it->initialLayout, it->finalLayout, it->storeOp},                           \
                                   .stencil = {it->initialLayout, it->finalLayout, it->stencilStoreOp},                 \
@@ -136,7 +138,9 @@ void passes_visit(LayerDevice *device, const VkRenderPassBeginInfo *info, Attach
         return;
     bool imageless = given && given->attachmentCount;
     const VkImageView *views = imageless ? given->pAttachments : framebuffer->views;
-    for (uint32_t i = 0; i < pass->attachment_count && i < (imageless ? given->attachmentCount : framebuffer->count);
-         i++)
-        visitor(objects_find(device, CLASS_VkImageView, HANDLE(views[i])), &pass->attachments[i], user);
+    uint32_t count = imageless ? given->attachmentCount : framebuffer->count;
+    for (uint32_t subpass = 0; subpass < (pass->has_aliases ? pass->subpass_count : 1); subpass++)
+        for (uint32_t i = 0; i < pass->attachment_count && i < count; i++)
+            if (!pass->has_aliases || pass->attachments[i].last_subpass == subpass)
+                visitor(objects_find(device, CLASS_VkImageView, HANDLE(views[i])), &pass->attachments[i], user);
 }
