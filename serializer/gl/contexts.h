@@ -39,6 +39,7 @@ typedef struct GlLowering {
 
     struct CaptureBindings *bindings;
     struct CaptureClears *clears;
+    struct CaptureLate *late;
     struct CaptureLists *lists;
     struct CaptureMapped *mapped;
     struct CaptureObjects *objects;

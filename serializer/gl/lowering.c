@@ -6,6 +6,7 @@
 #include "serializer/gl/egl_images.h"
 #include "serializer/gl/finish/attributes.h"
 #include "serializer/gl/finish/requirements.h"
+#include "serializer/gl/late.h"
 #include "serializer/gl/lists.h"
 #include "serializer/gl/mapped.h"
 #include "serializer/gl/objects.h"
@@ -26,6 +27,7 @@ static GlLowering *new_lowering(Capture *capture, const GPtrArray *recorded)
     *gl = (GlLowering){.capture = capture, .contexts = capture_new_array(capture)};
     bindings_init(gl);
     clears_init(gl);
+    late_init(gl);
     lists_init(gl);
     mapped_init(gl);
     objects_init(gl);
@@ -90,6 +92,8 @@ static void lower_call(GlLowering *gl, Call *call)
 {
     LoweredContext *context = contexts_find(gl, call->tag.context);
     gl->in_frame = call->tag.phase == PHASE_FRAME;
+    if (context && late_lower(gl, context, call))
+        return;
     if (command_of(call) == CMD_not_captured)
         lower_not_captured(gl->capture, call);
     /* With no context current, a call of OpenGL's own does nothing. */

@@ -8,6 +8,7 @@ serializer_sources += files(
   'emit.c',
   'finish/attributes.c',
   'finish/requirements.c',
+  'late.c',
   'lists.c',
   'lowering.c',
   'mapped.c',

@@ -85,6 +85,12 @@ static void draw(int frame)
 
     kit_pattern(bytes, KIT_SHOWN_BYTES, seed++);
     kit_show_buffer(shown);
+    EGLSync sync = eglCreateSync(kit.egl_display, EGL_SYNC_FENCE, NULL);
+    eglClientWaitSync(kit.egl_display, sync, EGL_SYNC_FLUSH_COMMANDS_BIT, EGL_FOREVER);
+    eglDestroySync(kit.egl_display, sync);
+
+    kit_pattern(bytes, KIT_SHOWN_BYTES, seed++);
+    kit_show_buffer(shown);
     poll_mark(seed);
 
     kit_pattern(bytes, KIT_SHOWN_BYTES, seed++);

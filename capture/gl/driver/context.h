@@ -56,6 +56,7 @@ typedef struct GlGroup {
 
     /* The modules' parts. */
     struct GlGroupSnapshot *snapshot;
+    struct GlFlushes *flushes;
     struct GlMappings *mappings;
     struct GlGroupLists *lists;
     struct GlGroupHoles *holes;
@@ -104,7 +105,6 @@ typedef struct GlContext {
     struct GlMaps *maps;
     struct GlResize *resize;
     struct GlResults *results;
-    struct GlWaits *waits;
     struct GlHelper *helper;
     struct GlStaleBindings *stale_bindings;
     struct GlExtensionState *extension_state;
@@ -112,6 +112,7 @@ typedef struct GlContext {
     struct GlLastCalls *last_calls;
     struct GlContextLists *lists;
     struct GlFragmentShaders *fragment_shaders;
+    struct GlUnflushed *unflushed;
     struct GlScopes *scopes;
     struct GlDeletedBuffers *deleted_buffers;
     struct GlContextBuffers *buffers;

@@ -18,6 +18,7 @@
 #include "capture/gl/track/extensions.h"
 #include "capture/gl/track/lists.h"
 #include "capture/gl/winsys/frame.h"
+#include "capture/gl/written/unflushed.h"
 #include "capture/os/float_mode.h"
 
 static void execute(GlCall *call)
@@ -114,6 +115,8 @@ static void follow(GlCall *call)
         hud_count_draws(1);
     bool gated = (traits & TRAIT_gated) && context->group->shared;
     bool in_frame = enter(context, gated);
+    if (context->group->shared)
+        gl_unflushed_follow(call);
     bool compiled = context->list && !(traits & TRAIT_immediate);
     call->takes_effect = !compiled || gl_lists_also_execute(context);
     if ((traits & (TRAIT_renders | TRAIT_reads_framebuffer | TRAIT_action)) || id == CMD_glBegin)

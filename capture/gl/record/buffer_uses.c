@@ -310,6 +310,6 @@ void gl_buffer_uses_visit(const GlCall *call, GlBufferUseVisitor *visit)
     else if (fills)
         use(&finder, bound_to(GL_QUERY_BUFFER),
             sized((int64_t)(uintptr_t)gl_call_pointer(call, FIELD_params), sizeof(GLuint64)), WRITES);
-    else if (traits & TRAIT_writes_buffer)
+    else if ((traits & TRAIT_writes_buffer) && !gl_hooks[call->id].frame)
         use_named_buffers(&finder);
 }

@@ -55,7 +55,7 @@ static void follow_use(GlContext *context, GlMapping *mapping, GlBufferUse use)
     if (!use.writes || !is_persistent(mapping))
         return;
     if (mapping->map.access & GL_MAP_READ_BIT)
-        gl_waits_note_left_out(context);
+        gl_waits_note_left_out();
     use.buffer = mapping->buffer;
     if (mapping->copy && context->maps->count < MOST_WRITES)
         context->maps->writes[context->maps->count++] = use;

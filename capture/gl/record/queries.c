@@ -42,7 +42,7 @@ void gl_record_queries_use(GlCall *call, GlRecorder *recorder)
         gl_snapshot_queries_result(context, (GLuint)gl_call_number(call, FIELD_id));
     gl_errors_restore(context);
     if (to_memory && tells_of_this_frame(call))
-        gl_waits_note_left_out(context);
+        gl_waits_note_left_out();
     if (!to_memory && !uploaded)
         gl_recorder_add_call(recorder, call);
 }

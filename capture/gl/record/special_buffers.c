@@ -19,5 +19,5 @@ void gl_special_buffers_record_if_packed(GlCall *call, GlRecorder *recorder)
         gl_get_integer(GL_PIXEL_PACK_BUFFER_BINDING))
         gl_recorder_add_call(recorder, call);
     else
-        gl_waits_note_left_out(call->context);
+        gl_waits_note_left_out();
 }

@@ -2,22 +2,19 @@
 
 #include "capture/gl/encode/recorder.h"
 
-typedef struct GlWaits {
-    uint32_t left_out_in; /* the capture, or 0 */
-} GlWaits;
+/* The capture, or 0. A replay finishes a context's work as it leaves it, so one glFinish serves for all. */
+static _Atomic uint32_t left_out_in;
 
-const GlContextPart gl_waits_part = GL_PART(GlContext, waits, NULL);
-
-void gl_waits_note_left_out(GlContext *context)
+void gl_waits_note_left_out(void)
 {
-    context->waits->left_out_in = context->capture;
+    if (gl_context_open_capture)
+        left_out_in = gl_context_open_capture;
 }
 
 bool gl_waits_make_up(GlContext *context)
 {
-    if (context->waits->left_out_in != context->capture)
+    if (atomic_exchange(&left_out_in, 0) != context->capture)
         return false;
-    context->waits->left_out_in = 0;
     RECORD(context->frame, glFinish, 0);
     return true;
 }
@@ -46,6 +43,7 @@ void gl_waits_record_poll(GlCall *call, GlRecorder *recorder)
 
 void gl_waits_record_read(GlCall *call, GlRecorder *recorder)
 {
+    (void)call;
     (void)recorder;
-    gl_waits_note_left_out(call->context);
+    gl_waits_note_left_out();
 }

@@ -8,10 +8,9 @@
 
 #include "capture/gl/driver/call.h"
 
-extern const GlContextPart gl_waits_part;
-
-/* The program may now know that work of this frame is done, by a way that the replay does not repeat. */
-void gl_waits_note_left_out(GlContext *context);
+/* The program may now know that work of this frame is done, by a way that the replay does not repeat. Any thread
+ * may call this one. */
+void gl_waits_note_left_out(void);
 /* Records a glFinish if that has happened since the last one, and returns whether it did. */
 bool gl_waits_make_up(GlContext *context);
 

@@ -138,6 +138,16 @@ GLuint gl_snapshot_buffers_empty_stand_in(GlContext *context)
     return name;
 }
 
+void gl_snapshot_buffers_again(GlReader *reader, const GlObject *buffer)
+{
+    if (!glIsBuffer(buffer->name))
+        return;
+    glBindBuffer(TARGET, buffer->name);
+    if (!parameter(GL_BUFFER_MAPPED) && !gl_buffers_detail(reader->context, buffer->name).pinned)
+        snapshot_buffer(reader, buffer);
+    glBindBuffer(TARGET, 0);
+}
+
 static GLuint record_stand_in(GlContext *context, const void *bytes, size_t size)
 {
     GLuint name = gl_snapshot_buffers_empty_stand_in(context);

@@ -6,6 +6,8 @@
 
 /* All of the group's, through the helper. */
 void gl_snapshot_buffers(GlReader *reader);
+/* One of them a second time, unless it is mapped: then the frame sees its changes. */
+void gl_snapshot_buffers_again(GlReader *reader, const GlObject *buffer);
 
 /* A stand-in is a buffer with a spare name, and the contents of a deleted one that is still in use. These record
  * stand-ins, and return the name of one, or 0 if none is needed. */

@@ -60,17 +60,32 @@ static GLenum sized(GLenum format)
     return format;
 }
 
+/* Leaves it bound. */
+static GlSurface measure_renderbuffer(GLuint name)
+{
+    glBindRenderbuffer(GL_RENDERBUFFER, name);
+    return (GlSurface){.renderbuffer = name,
+                       .width = ask_renderbuffer(GL_RENDERBUFFER_WIDTH),
+                       .height = ask_renderbuffer(GL_RENDERBUFFER_HEIGHT),
+                       .samples = ask_renderbuffer(GL_RENDERBUFFER_SAMPLES)};
+}
+
+void gl_snapshot_framebuffers_renderbuffer_again(GlReader *reader, GLuint name)
+{
+    GlRecorder recorder = gl_recorder_for(reader->context, CLASS_renderbuffer, name, PHASE_CONTENTS);
+    GlSurface surface = glIsRenderbuffer(name) ? measure_renderbuffer(name) : (GlSurface){0};
+    glBindRenderbuffer(GL_RENDERBUFFER, 0);
+    if (surface.width && surface.height)
+        gl_surface_record(reader, &recorder, &surface);
+}
+
 static void snapshot_renderbuffer(GlReader *reader, GLuint name)
 {
     GlRecorder recorder = gl_recorder_for(reader->context, CLASS_renderbuffer, name, PHASE_CREATE);
     RECORD(&recorder, glGenRenderbuffers, 1, &name);
     if (!glIsRenderbuffer(name))
         return;
-    glBindRenderbuffer(GL_RENDERBUFFER, name);
-    GlSurface surface = {.renderbuffer = name,
-                         .width = ask_renderbuffer(GL_RENDERBUFFER_WIDTH),
-                         .height = ask_renderbuffer(GL_RENDERBUFFER_HEIGHT),
-                         .samples = ask_renderbuffer(GL_RENDERBUFFER_SAMPLES)};
+    GlSurface surface = measure_renderbuffer(name);
     GLenum format = (GLenum)ask_renderbuffer(GL_RENDERBUFFER_INTERNAL_FORMAT);
     glBindRenderbuffer(GL_RENDERBUFFER, 0);
     RECORD(&recorder, glBindRenderbuffer, GL_RENDERBUFFER, name);

@@ -9,6 +9,8 @@
 bool gl_snapshot_framebuffers_make_stand_ins(GlContext *context);
 /* Through the helper: the stand-ins, which it deletes, and with `shared_too` all of the group's renderbuffers. */
 void gl_snapshot_framebuffers_renderbuffers(GlReader *reader, bool shared_too);
+/* The contents of one, a second time. */
+void gl_snapshot_framebuffers_renderbuffer_again(GlReader *reader, GLuint name);
 void gl_snapshot_framebuffers(GlContext *context);
 /* The buffers of the default framebuffer, and the bindings. */
 void gl_snapshot_framebuffers_state(GlRecorder *recorder);

@@ -11,6 +11,7 @@
 #include "capture/gl/snapshot/feedback.h"
 #include "capture/gl/snapshot/framebuffers.h"
 #include "capture/gl/snapshot/helper.h"
+#include "capture/gl/snapshot/late.h"
 #include "capture/gl/snapshot/lists.h"
 #include "capture/gl/snapshot/programs.h"
 #include "capture/gl/snapshot/queries.h"
@@ -27,13 +28,11 @@
 #include "capture/gl/track/objects.h"
 #include "capture/gl/written/buffers.h"
 #include "capture/gl/written/images.h"
+#include "capture/gl/written/unflushed.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* How long to wait in all, for fences that another thread has set and not yet flushed. */
-#define FENCE_TIMEOUT_NS UINT64_C(200000000)
 
 /* Of the last capture that recorded the group. */
 typedef struct GlGroupSnapshot {
@@ -105,14 +104,10 @@ static void note_extensions(const GlContext *context)
     free(names);
 }
 
-/* What a fence stands behind may still be on its way into the objects that are about to be read. */
 static void snapshot_fences(GlContext *context)
 {
-    GLuint64 timeout = FENCE_TIMEOUT_NS;
     size_t cursor = 0;
     for (const MapEntry *entry; (entry = map_next(gl_objects_fences(context->group), &cursor));) {
-        if (glClientWaitSync(entry->value, 0, timeout) == GL_TIMEOUT_EXPIRED)
-            timeout = 0;
         GlRecorder recorder = gl_recorder_for(context, CLASS_sync, entry->key, PHASE_CREATE);
         RECORD(&recorder, glFenceSync, GL_SYNC_GPU_COMMANDS_COMPLETE, 0, entry->value);
     }
@@ -122,6 +117,7 @@ static void snapshot_group(GlReader *reader)
 {
     GlContext *context = reader->context;
     gl_fixed_function_note_initial_operands();
+    gl_unflushed_wait(context->group);
     snapshot_fences(context);
     gl_snapshot_buffers(reader);
     gl_snapshot_textures(reader);
@@ -158,7 +154,8 @@ static void snapshot_through_helper(GlContext *context, bool first, bool window_
         zero_holes(context, CLASS_renderbuffer, gl_written_images_zero_surface);
     }
     GlReader reader;
-    if (!(first || window_is_new || has_stand_ins || embedded) || !gl_helper_enter(&reader, context, NULL))
+    bool is_late = !first && gl_unflushed_has_any(context);
+    if (!(first || is_late || window_is_new || has_stand_ins || embedded) || !gl_helper_enter(&reader, context, NULL))
         return;
     if (window_is_new)
         gl_windows_record_contents(&reader, context->draw);
@@ -166,6 +163,8 @@ static void snapshot_through_helper(GlContext *context, bool first, bool window_
         snapshot_group(&reader);
     else if (has_stand_ins)
         gl_snapshot_framebuffers_renderbuffers(&reader, false);
+    if (is_late)
+        gl_late_record(&reader);
     /* ES cannot read texture 0 at all, but in Mesa the helper shares it. */
     if (embedded)
         gl_snapshot_textures_default_images(&reader);

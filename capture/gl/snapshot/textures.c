@@ -62,6 +62,18 @@ void gl_snapshot_textures(GlReader *reader)
     free(textures.objects);
 }
 
+void gl_snapshot_textures_again(GlReader *reader, GlObject *texture)
+{
+    GLuint name = (gl_views_has_live_origin(texture) ? gl_images_detail(texture)->origin : texture)->name;
+    const GlTextureKind *kind = glIsTexture(name) ? gl_texture_bind(name) : NULL;
+    if (!kind)
+        return;
+    GlRecorder recorder = gl_recorder_for(reader->context, CLASS_texture, name, PHASE_CONTENTS);
+    if (kind->dimensions)
+        gl_texture_images_record(reader, &recorder, kind, name);
+    glBindTexture(kind->target, 0);
+}
+
 void gl_snapshot_textures_samplers(GlContext *context)
 {
     GlObjectList samplers = gl_objects_list(context, CLASS_sampler);

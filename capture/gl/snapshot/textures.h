@@ -11,6 +11,8 @@
 void gl_snapshot_textures_note_extension_state(GlContext *context);
 /* All of the group's, through the helper. */
 void gl_snapshot_textures(GlReader *reader);
+/* The contents of one, a second time; for a view, of the texture whose storage it shares. */
+void gl_snapshot_textures_again(GlReader *reader, GlObject *texture);
 void gl_snapshot_textures_samplers(GlContext *context);
 
 /* The textures that have the name 0, which belong to the context: their images, and their parameters. */

@@ -77,10 +77,15 @@ void gl_images_view_created(GlCall *call)
         view->origin = gl_objects_hold(parent && parent->origin ? parent->origin : origin);
 }
 
+GlObject *gl_images_attachment(const GlObject *framebuffer, int index)
+{
+    const AttachedImages *attachments = framebuffer ? framebuffer->detail : NULL;
+    return attachments ? attachments->images[index] : NULL;
+}
+
 GlObject *gl_images_deleted_attachment(const GlObject *framebuffer, int index)
 {
-    const AttachedImages *attachments = framebuffer->detail;
-    GlObject *image = attachments ? attachments->images[index] : NULL;
+    GlObject *image = gl_images_attachment(framebuffer, index);
     return image && image->deleted && image->detail ? image : NULL;
 }
 

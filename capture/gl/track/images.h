@@ -41,7 +41,8 @@ void gl_images_set_store(GlContext *context, GLuint texture, GLuint buffer);
 
 /* By an index below GL_ATTACHMENTS: GL_COLOR_ATTACHMENT0 and so on, then depth, then stencil. */
 GLenum gl_images_attachment_point(int index);
-/* What is attached there, if it has been deleted; else null. */
+/* What is attached there, or null; and the same only if it has been deleted. */
+GlObject *gl_images_attachment(const GlObject *framebuffer, int index);
 GlObject *gl_images_deleted_attachment(const GlObject *framebuffer, int index);
 
 GlHandler gl_images_attached, gl_images_view_created;

@@ -2,8 +2,10 @@
 
 #include "capture/gl/driver/egl.h"
 #include "capture/gl/record/results.h"
+#include "capture/gl/record/waits.h"
 #include "capture/gl/sharing/egl_images.h"
 #include "capture/gl/track/contexts.h"
+#include "capture/gl/winsys/frame.h"
 #include "capture/gl/winsys/images.h"
 #include "capture/gl/winsys/lifetime.h"
 #include "capture/gl/winsys/no_error.h"
@@ -214,6 +216,27 @@ CREATE_IMAGE(eglCreateImageKHR, int)
 DESTROY_IMAGE(eglDestroyImage)
 DESTROY_IMAGE(eglDestroyImageKHR)
 
+/* The replay has none of EGL's waits. `is_done` says whether this one found the GPU's work finished. */
+#define WAITS(name, is_done, parameters, ...)                                                                          \
+    int name parameters                                                                                                \
+    {                                                                                                                  \
+        gl_frame_before_foreign_flush();                                                                               \
+        int result = NEXT(name)(__VA_ARGS__);                                                                          \
+        if (gl_hooks_leave() && (is_done))                                                                             \
+            gl_waits_note_left_out();                                                                                  \
+        return result;                                                                                                 \
+    }
+WAITS(eglWaitClient, result, (void))
+WAITS(eglWaitGL, result, (void))
+WAITS(eglClientWaitSync, result == EGL_CONDITION_SATISFIED, (void *display, void *sync, int flags, uint64_t timeout),
+      display, sync, flags, timeout)
+WAITS(eglClientWaitSyncKHR, result == EGL_CONDITION_SATISFIED, (void *display, void *sync, int flags, uint64_t timeout),
+      display, sync, flags, timeout)
+WAITS(eglGetSyncAttrib, result &&*value == EGL_SIGNALED, (void *display, void *sync, int name, intptr_t *value),
+      display, sync, name, value)
+WAITS(eglGetSyncAttribKHR, result &&*value == EGL_SIGNALED, (void *display, void *sync, int name, int *value), display,
+      sync, name, value)
+
 GlWinsysHook gl_egl_hooks[] = {
     GL_WINSYS_HOOK(eglSwapBuffers),
     GL_WINSYS_HOOK(eglMakeCurrent),
@@ -232,6 +255,12 @@ GlWinsysHook gl_egl_hooks[] = {
     GL_WINSYS_HOOK(eglCreatePlatformWindowSurfaceEXT),
     GL_WINSYS_HOOK(eglCreatePbufferSurface),
     GL_WINSYS_HOOK(eglDestroySurface),
+    GL_WINSYS_HOOK(eglWaitClient),
+    GL_WINSYS_HOOK(eglWaitGL),
+    GL_WINSYS_HOOK(eglClientWaitSync),
+    GL_WINSYS_HOOK(eglClientWaitSyncKHR),
+    GL_WINSYS_HOOK(eglGetSyncAttrib),
+    GL_WINSYS_HOOK(eglGetSyncAttribKHR),
     GL_WINSYS_HOOK(eglBindTexImage),
     GL_WINSYS_HOOK(eglCreateImage),
     GL_WINSYS_HOOK(eglCreateImageKHR),

@@ -20,6 +20,8 @@
 #include "capture/gl/track/unknown_commands.h"
 #include "capture/gl/winsys/no_error.h"
 #include "capture/gl/winsys/unread_commands.h"
+#include "capture/gl/written/unflushed.h"
+#include "capture/os/float_mode.h"
 
 #include <errno.h>
 #include <time.h>
@@ -174,6 +176,20 @@ GlContext *gl_frame_joined_context(void)
     if (context && capture && context->capture != capture)
         gl_frame_join(context, capture);
     return context && capture && context->capture == capture ? context : NULL;
+}
+
+void gl_frame_before_foreign_flush(void)
+{
+    GlContext *context = gl_thread.context;
+    if (!context || gl_thread.depth || !context->group->shared)
+        return;
+    gl_thread.depth++;
+    float_mode_enter();
+    gl_unflushed_flush(context, false);
+    if (gl_unflushed_has_any(context))
+        gl_frame_joined_context();
+    float_mode_leave();
+    gl_thread.depth--;
 }
 
 static void end(Boundary boundary)

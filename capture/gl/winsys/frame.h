@@ -15,6 +15,9 @@ extern const GlContextPart gl_frame_joining_part, gl_frame_recorder_part;
 void gl_frame_join(GlContext *context, uint32_t capture);
 /* The current context, if a capture is under way and the context has joined it or now can; else null. */
 GlContext *gl_frame_joined_context(void);
+/* The window system may be about to flush the current context. If that has unflushed work from before the capture under
+ * way, it joins now, since it may make no other call before another context uses that work. Call it outside a hook. */
+void gl_frame_before_foreign_flush(void);
 /* The context has just been made current. */
 void gl_frame_bound(GlContext *context);
 /* Whether any context that is wanted has been current yet. */

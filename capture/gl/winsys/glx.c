@@ -4,7 +4,9 @@
 #include "capture/gl/driver/glx.h"
 #include "capture/gl/driver/libraries.h"
 #include "capture/gl/driver/memory.h"
+#include "capture/gl/record/waits.h"
 #include "capture/gl/track/contexts.h"
+#include "capture/gl/winsys/frame.h"
 #include "capture/gl/winsys/images.h"
 #include "capture/gl/winsys/lifetime.h"
 #include "capture/gl/winsys/no_error.h"
@@ -200,6 +202,14 @@ void glXBindTexImageEXT(Display *display, XID drawable, int buffer, const int *l
     gl_winsys_images_drawable_bound(target == GLX_TEXTURE_RECTANGLE ? GL_TEXTURE_RECTANGLE : GL_TEXTURE_2D);
 }
 
+void glXWaitGL(void)
+{
+    gl_frame_before_foreign_flush();
+    NEXT(glXWaitGL)();
+    if (gl_hooks_leave())
+        gl_waits_note_left_out();
+}
+
 /* A program's first call, which is one of these, starts the driver; and Zink then starts Vulkan. */
 #define STARTS_DRIVER(type, name, parameters, ...)                                                                     \
     type name parameters                                                                                               \
@@ -235,6 +245,7 @@ GlWinsysHook gl_glx_hooks[] = {
     GL_WINSYS_HOOK(glXDestroyPixmap),
     GL_WINSYS_HOOK(glXUseXFont),
     GL_WINSYS_HOOK(glXBindTexImageEXT),
+    GL_WINSYS_HOOK(glXWaitGL),
     GL_WINSYS_HOOK(glXChooseVisual),
     GL_WINSYS_HOOK(glXChooseFBConfig),
     GL_WINSYS_HOOK(glXGetFBConfigs),

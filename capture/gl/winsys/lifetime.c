@@ -15,7 +15,6 @@
 #include "capture/gl/record/maps.h"
 #include "capture/gl/record/resize.h"
 #include "capture/gl/record/results.h"
-#include "capture/gl/record/waits.h"
 #include "capture/gl/snapshot/helper.h"
 #include "capture/gl/snapshot/snapshot.h"
 #include "capture/gl/snapshot/stale_bindings.h"
@@ -35,6 +34,7 @@
 #include "capture/gl/track/scopes.h"
 #include "capture/gl/winsys/frame.h"
 #include "capture/gl/winsys/no_error.h"
+#include "capture/gl/written/unflushed.h"
 #include "capture/os/float_mode.h"
 
 #include <stdlib.h>
@@ -54,7 +54,6 @@ static const GlContextPart *const context_parts[] = {
     &gl_maps_part,
     &gl_resize_part,
     &gl_results_part,
-    &gl_waits_part,
     &gl_helper_part,
     &gl_stale_bindings_part,
     &gl_extension_state_part,
@@ -62,6 +61,7 @@ static const GlContextPart *const context_parts[] = {
     &gl_last_calls_part,
     &gl_lists_part,
     &gl_fragment_shaders_part,
+    &gl_unflushed_part,
     &gl_scopes_part,
     &gl_deleted_buffers_part,
     &gl_buffers_part,
@@ -70,8 +70,8 @@ static const GlContextPart *const context_parts[] = {
 };
 
 static const GlGroupPart *const group_parts[] = {
-    &gl_snapshot_group_part, &gl_mappings_part,      &gl_lists_group_part, &gl_programs_group_part,
-    &gl_objects_group_part,  &gl_deleted_names_part, &gl_holes_part,
+    &gl_snapshot_group_part, &gl_unflushed_group_part, &gl_mappings_part,      &gl_lists_group_part,
+    &gl_programs_group_part, &gl_objects_group_part,   &gl_deleted_names_part, &gl_holes_part,
 };
 
 /* The HUD's context is current in place of the program's, until the driver's call that leaves that. */
@@ -205,8 +205,11 @@ void gl_lifetime_before_bind(const GlPlatform *platform, void *handle, uintptr_t
 {
     gl_results_before_leaving();
     GlContext *context = gl_thread.context;
-    if (!context || !gl_hud_is_shown(context) || gl_thread.depth || context->platform != platform ||
+    if (!context || gl_thread.depth || context->platform != platform ||
         gl_context_is_bound_to(context, handle, draw, read))
+        return;
+    gl_frame_before_foreign_flush();
+    if (!gl_hud_is_shown(context))
         return;
     gl_thread.depth++;
     float_mode_enter();

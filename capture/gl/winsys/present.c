@@ -11,6 +11,7 @@
 #include "capture/gl/track/contexts.h"
 #include "capture/gl/winsys/frame.h"
 #include "capture/gl/winsys/wayland.h"
+#include "capture/gl/written/unflushed.h"
 #include "capture/os/float_mode.h"
 
 #include <pthread.h>
@@ -60,6 +61,8 @@ GlPresent gl_present_begin(const GlPlatform *platform, void *display, uintptr_t 
     gl_thread.depth++;
     float_mode_enter();
     record_present(window);
+    if (context)
+        gl_unflushed_flush(context, true);
     bool has_hud = context && context->draw == window && gl_hud_show(context);
     if (context && context->draw == window)
         gl_resize_set_window_use(context, WINDOW_UNUSED);

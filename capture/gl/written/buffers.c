@@ -38,6 +38,18 @@ static GlObject *buffer_of(const GlCall *call, FieldId name, FieldId target)
                                      : bound_to(call->context, (GLenum)gl_call_number(call, target));
 }
 
+GlObject *gl_written_buffers_destination(const GlCall *call)
+{
+    const char *fills = model_attribute(call->command, ATTRIBUTE_fills);
+    gl_errors_suppress(call->context);
+    GlObject *buffer =
+        fills ? bound_to(call->context, strcmp(fills, VALUE_fills_pack) == 0 ? GL_PIXEL_PACK_BUFFER : GL_QUERY_BUFFER)
+        : gl_call_field(call, FIELD_writeOffset) ? buffer_of(call, FIELD_writeBuffer, FIELD_writeTarget)
+                                                 : buffer_of(call, FIELD_buffer, FIELD_target);
+    gl_errors_restore(call->context);
+    return buffer;
+}
+
 static void write_zeros(const GlContext *context, GLenum target, GlBox hole)
 {
     GLintptr offset = hole.begin[0], size = hole.end[0] - offset;

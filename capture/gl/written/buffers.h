@@ -10,6 +10,8 @@
 
 #include "capture/gl/track/objects.h"
 
+/* What a call with the trait `writes_buffer` writes to, or null. */
+GlObject *gl_written_buffers_destination(const GlCall *call);
 /* The GPU may write anywhere in the buffer, from now on. Accepts null. */
 void gl_written_buffers_expose(GlContext *context, GlObject *buffer);
 /* Zeroes the buffer's holes, unless it is mapped. Accepts null. */

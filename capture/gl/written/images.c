@@ -66,6 +66,18 @@ static GlObject *image_of(const GlCall *call)
     return named(context, CLASS_texture, (GLuint)name);
 }
 
+GlObject *gl_written_images_destination(const GlCall *call)
+{
+    bool is_renderbuffer = gl_call_number(call, FIELD_dstTarget) == GL_RENDERBUFFER;
+    if (gl_call_field(call, FIELD_dstName))
+        return named(call->context, is_renderbuffer ? CLASS_renderbuffer : CLASS_texture,
+                     gl_call_number(call, FIELD_dstName));
+    gl_errors_suppress(call->context);
+    GlObject *image = image_of(call);
+    gl_errors_restore(call->context);
+    return image;
+}
+
 static void zero(GlContext *context, GlObject *image, int level)
 {
     if (!gl_holes_in_any_image(context->group))

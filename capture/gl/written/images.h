@@ -9,6 +9,8 @@
 
 #include "capture/gl/track/objects.h"
 
+/* What a call with the trait `writes_image` writes to, or what one attaches; or null. */
+GlObject *gl_written_images_destination(const GlCall *call);
 /* From now on another API or process may write to the image. The context is one of its group, current or not. */
 void gl_written_images_export(GlContext *context, GlObject *image);
 /* The window system has given its pixels to the texture at this target. */

@@ -269,6 +269,13 @@
             <param><type>GLboolean</type> <name>has_fragment_shader</name></param>
             <param><type>GLuint</type> <name>attributes</name></param>
         </command>
+        <command comment="In the spool only: the context's calls between these two read one object a second time.">
+            <proto>void <name>late_begin</name></proto>
+        </command>
+        <command>
+            <proto>void <name>late_end</name></proto>
+            <param><type>GLboolean</type> <name>is_written</name></param>
+        </command>
         <command comment="In the spool only: a warning that holds if the frame can reach the owner.">
             <proto>void <name>not_captured</name></proto>
             <param><type>uint32_t</type> <name>code</name></param>
