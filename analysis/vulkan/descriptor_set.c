@@ -41,6 +41,18 @@ void descriptor_set_write(TrackedSet *set, Arena *arena, const Value *write)
     }
 }
 
+void descriptor_set_erase(TrackedSet *set, const Value *write, uint64_t count)
+{
+    WrittenDescriptor first = {.binding = (uint32_t)arguments_member(write, FIELD_dstBinding),
+                               .element = (uint32_t)arguments_member(write, FIELD_dstArrayElement)};
+    for (GTreeNode *node; (node = g_tree_lower_bound(set->descriptors, &first));) {
+        const WrittenDescriptor *found = g_tree_node_key(node);
+        if (found->binding != first.binding || found->element - first.element >= count)
+            break;
+        g_tree_remove(set->descriptors, found);
+    }
+}
+
 const WrittenDescriptor *descriptor_set_find(const TrackedSet *set, uint32_t binding, uint32_t element)
 {
     return g_tree_lookup(set->descriptors, &(WrittenDescriptor){.binding = binding, .element = element});

@@ -21,6 +21,8 @@ void descriptor_set_finish(TrackedSet *set);
 
 /* Applies a VkWriteDescriptorSet. The descriptors live in the arena. */
 void descriptor_set_write(TrackedSet *set, Arena *arena, const Value *write);
+/* Takes out this many descriptors from the place that a VkWriteDescriptorSet names. */
+void descriptor_set_erase(TrackedSet *set, const Value *write, uint64_t count);
 /* Null if it was never written. */
 const WrittenDescriptor *descriptor_set_find(const TrackedSet *set, uint32_t binding, uint32_t element);
 /* The buffer of a VkDescriptorBufferInfo; null for any other descriptor, and for null. */

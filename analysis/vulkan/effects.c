@@ -100,6 +100,7 @@ static void note_update_sets(VulkanEffectFinder *finder)
         bool to_owner = value_object(value_member(write, FIELD_dstSet)) == effect->owner;
         effect->slot = hash_pointer(effect->slot, to_owner ? NULL : effect);
     }
+    effect->slot = hash_mix(effect->slot, number(finder, FIELD_count));
     effect->flags |= number(finder, FIELD_descriptorCopyCount) ? EFFECT_READS : 0;
 }
 

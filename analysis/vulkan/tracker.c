@@ -158,7 +158,10 @@ static void update_sets(VulkanTracker *tracker, const Call *call)
     Value *writes = call_arg(call, FIELD_pDescriptorWrites);
     for (uint32_t i = 0; i < arguments_count(writes); i++) {
         const Value *write = arguments_element(writes, i);
-        descriptor_set_write(set_of(tracker, value_object(value_member(write, FIELD_dstSet))), &tracker->arena, write);
+        TrackedSet *set = set_of(tracker, value_object(value_member(write, FIELD_dstSet)));
+        /* The first of the descriptors that repeat_descriptor() writes stands for them all. */
+        descriptor_set_erase(set, write, value_bits(call_arg(call, FIELD_count)));
+        descriptor_set_write(set, &tracker->arena, write);
     }
     tracker->bindings_hidden |= value_bits(call_arg(call, FIELD_descriptorCopyCount)) != 0;
 }

@@ -91,3 +91,24 @@ void free_descriptor_set(VkDescriptorSet set)
     vkDestroyDescriptorPool(record->record.device->handle, record->pool, NULL);
     records_remove(record);
 }
+
+void repeat_descriptor(VkDevice device, uint32_t count, const VkWriteDescriptorSet *write)
+{
+    enum { AT_ONCE = 256 };
+    VkDescriptorImageInfo images[AT_ONCE];
+    VkDescriptorBufferInfo buffers[AT_ONCE];
+    VkBufferView views[AT_ONCE];
+    for (size_t i = 0; i < AT_ONCE; i++) {
+        images[i] = write->pImageInfo ? *write->pImageInfo : (VkDescriptorImageInfo){0};
+        buffers[i] = write->pBufferInfo ? *write->pBufferInfo : (VkDescriptorBufferInfo){0};
+        views[i] = write->pTexelBufferView ? *write->pTexelBufferView : VK_NULL_HANDLE;
+    }
+    VkWriteDescriptorSet part = *write;
+    part.pImageInfo = write->pImageInfo ? images : NULL;
+    part.pBufferInfo = write->pBufferInfo ? buffers : NULL;
+    part.pTexelBufferView = write->pTexelBufferView ? views : NULL;
+    for (; count > 0; count -= part.descriptorCount, part.dstArrayElement += part.descriptorCount) {
+        part.descriptorCount = count < AT_ONCE ? count : AT_ONCE;
+        vkUpdateDescriptorSets(device, 1, &part, 0, NULL);
+    }
+}

@@ -128,18 +128,26 @@ static void take_result(const char *name, const HarnessBuffer *staging, size_t s
     discard(staging);
 }
 
-void check_named_buffer(const char *name, VkBuffer handle)
+void check_named_buffer_range(const char *name, VkBuffer handle, VkDeviceSize offset, VkDeviceSize size)
 {
     if (!harness_output_wanted())
         return;
     const HarnessBuffer *buffer = resources_find_buffer(handle);
+    if (offset >= buffer->size || size == 0 || size > buffer->size - offset)
+        harness_fail("check_buffer_range() needs a range within its buffer");
     HarnessDevice *device = buffer->record.device;
-    const HarnessBuffer *staging = resources_create_readback(device, buffer->size);
+    const HarnessBuffer *staging = resources_create_readback(device, size);
     vkCmdCopyBuffer(devices_begin_commands(device), handle, (VkBuffer)staging->record.handle, 1,
-                    &(VkBufferCopy){.size = buffer->size});
+                    &(VkBufferCopy){.srcOffset = offset, .size = size});
     devices_end_commands(device);
     resources_read_back(staging);
-    take_result(name, staging, buffer->size);
+    take_result(name, staging, size);
+}
+
+void check_named_buffer(const char *name, VkBuffer handle)
+{
+    if (harness_output_wanted())
+        check_named_buffer_range(name, handle, 0, resources_find_buffer(handle)->size);
 }
 
 void check_named_image_part(const char *name, VkImage handle, const VkImageSubresourceLayers *part)

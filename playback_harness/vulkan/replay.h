@@ -23,6 +23,8 @@ VkCommandBuffer allocate_command_buffer(VkDevice device);
 /* A set from a pool that fits it. The count is that of the layout's variable binding, if it has one. */
 VkDescriptorSet allocate_descriptor_set(VkDescriptorSetLayout layout, uint32_t variable_count);
 void free_descriptor_set(VkDescriptorSet set);
+/* Stores the write's one descriptor in `count` elements of its binding. */
+void repeat_descriptor(VkDevice device, uint32_t count, const VkWriteDescriptorSet *write);
 
 /* Memory */
 
@@ -42,15 +44,19 @@ void bind_image_at(VkImage image, SharedMemory memory, VkDeviceSize offset);
 void write_buffer(VkBuffer buffer, VkDeviceSize offset, size_t size, const void *data);
 void write_image(VkImage image, uint32_t level, uint32_t layer, uint32_t rows, size_t size, const void *data);
 
-/* Says where the program had this buffer. relocated() gives a copy of the data, in scratch(), in which every aligned
- * 64-bit word that pointed into such a buffer points to where the buffer is now. */
+/* Says what address the project's data has for this buffer. relocated() gives a copy of the data, in scratch(), in
+ * which every aligned 64-bit word that pointed into such a buffer, or to its end, points to where the buffer is now. */
 void map_address(VkBuffer buffer, VkDeviceAddress captured);
 const void *relocated(size_t size, const void *data);
+/* The same for a 64-bit word at any multiple of 4 bytes. */
+const void *relocated_packed(size_t size, const void *data);
 
 /* Contents and state. These wait for the device. */
 
 /* The data, and then zeros to the end of the buffer. */
 void upload_buffer(VkBuffer buffer, size_t size, const void *data);
+/* Leaves the rest of the buffer as it is. */
+void upload_buffer_range(VkBuffer buffer, VkDeviceSize offset, size_t size, const void *data);
 /* All layers of one level, with no padding. A multisampled image takes all of sample 0, then all of sample 1, and its
  * depth as floats. */
 void upload_image(VkImage image, VkImageAspectFlagBits aspect, uint32_t level, size_t size, const void *data);
@@ -70,17 +76,20 @@ void signal_semaphore(VkDevice device, VkSemaphore semaphore);
 void acquire_image(VkImage image, VkSemaphore semaphore, VkFence fence);
 void present(VkImage image, uint32_t wait_count, const VkSemaphore *waits);
 /* What --check compares, for a frame that presents nothing: a buffer, or the `size` bytes of an image's first level.
- * Any other part of an image goes by the image's name and a suffix; of a multisampled image, one layer. */
+ * Any other part of either goes by its name and a suffix; of a multisampled image, one layer. */
 #ifdef FRAME2C_READER
 void check_buffer(VkBuffer buffer);
+void check_buffer_range(VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size);
 void check_image(VkImage image, size_t size);
 void check_image_part(VkImage image, const char *suffix, const VkImageSubresourceLayers *part);
 #else
 #define check_buffer(buffer) check_named_buffer(#buffer, buffer)
+#define check_buffer_range(buffer, offset, size) check_named_buffer_range(#buffer ".at" #offset, buffer, offset, size)
 #define check_image(image, size) check_named_image(#image, image, size)
 #define check_image_part(image, suffix, ...) check_named_image_part(#image suffix, image, __VA_ARGS__)
 #endif
 void check_named_buffer(const char *name, VkBuffer buffer);
+void check_named_buffer_range(const char *name, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size);
 void check_named_image(const char *name, VkImage image, size_t size);
 void check_named_image_part(const char *name, VkImage image, const VkImageSubresourceLayers *part);
 

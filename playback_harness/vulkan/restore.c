@@ -5,24 +5,40 @@
 #include <sched.h>
 #include <string.h>
 
-void upload_buffer(VkBuffer handle, size_t size, const void *data)
+/* The data, and then zeros to the end of the region. */
+static void fill_region(const HarnessBuffer *buffer, VkBufferCopy region, size_t size, const void *data)
 {
-    const HarnessBuffer *buffer = resources_find_buffer(handle);
     HarnessDevice *device = buffer->record.device;
-    if (size > buffer->size)
-        harness_fail("upload_buffer() was given %zu bytes for a buffer of %zu", size, (size_t)buffer->size);
-    const HarnessBuffer *target = buffer->backing.mapped ? buffer : resources_create_staging(device, buffer->size);
-    allocations_invalidate(&target->backing, 0, buffer->size);
+    const HarnessBuffer *target = buffer->backing.mapped ? buffer : resources_create_staging(device, region.size);
+    VkDeviceSize offset = target == buffer ? region.dstOffset : 0;
+    allocations_invalidate(&target->backing, offset, region.size);
     if (size)
-        memcpy(target->backing.mapped, data, size);
-    memset(target->backing.mapped + size, 0, buffer->size - size);
-    allocations_flush(&target->backing, 0, buffer->size);
+        memcpy(target->backing.mapped + offset, data, size);
+    memset(target->backing.mapped + offset + size, 0, region.size - size);
+    allocations_flush(&target->backing, offset, region.size);
     if (target == buffer)
         return;
     VkBuffer staging = (VkBuffer)target->record.handle;
-    vkCmdCopyBuffer(devices_begin_commands(device), staging, handle, 1, &(VkBufferCopy){.size = buffer->size});
+    vkCmdCopyBuffer(devices_begin_commands(device), staging, (VkBuffer)buffer->record.handle, 1, &region);
     devices_end_commands(device);
     vkDestroyBuffer(device->handle, staging, NULL);
+}
+
+void upload_buffer(VkBuffer handle, size_t size, const void *data)
+{
+    const HarnessBuffer *buffer = resources_find_buffer(handle);
+    if (size > buffer->size)
+        harness_fail("upload_buffer() was given %zu bytes for a buffer of %zu", size, (size_t)buffer->size);
+    fill_region(buffer, (VkBufferCopy){.size = buffer->size}, size, data);
+}
+
+void upload_buffer_range(VkBuffer handle, VkDeviceSize offset, size_t size, const void *data)
+{
+    const HarnessBuffer *buffer = resources_find_buffer(handle);
+    if (offset > buffer->size || size > buffer->size - offset)
+        harness_fail("upload_buffer_range() needs a range within its buffer");
+    if (size)
+        fill_region(buffer, (VkBufferCopy){.dstOffset = offset, .size = size}, size, data);
 }
 
 void upload_image(VkImage handle, VkImageAspectFlagBits aspect, uint32_t level, size_t size, const void *data)

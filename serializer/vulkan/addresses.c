@@ -1,65 +1,218 @@
 #include "serializer/vulkan/addresses.h"
 
+#include "serializer/object_table.h"
 #include "serializer/vulkan/command.h"
 
-typedef struct AddressRange {
-    uint64_t start, size;
-} AddressRange;
+/* A stand-in is a base, plus the number of a slot in its upper half, plus the offset in the buffer. */
+#define FIRST_BASE UINT64_C(0xadd0000000000000)
+#define NEXT_BASE UINT64_C(0x0010000000000000)
+enum { SLOT_BITS = 32, ADDRESS = sizeof(uint64_t), WORD = sizeof(uint32_t) };
 
-static bool holds_address(const Asset *data, const GArray *ranges, AddressRange all)
+typedef struct NotedAddress {
+    uint64_t position;
+    Object *buffer;
+} NotedAddress;
+
+typedef struct AddressedObject {
+    uint64_t position;       /* of a buffer's first contents, or of a pipeline's constants */
+    uint64_t captured, size; /* of a buffer */
+    uint64_t stand_in;       /* less the base */
+    bool is_target;
+} AddressedObject;
+
+typedef struct Patch {
+    Value *data;
+    size_t offset;
+    const AddressedObject *target;
+    uint64_t within; /* the target */
+} Patch;
+
+typedef struct Relocation {
+    Capture *capture;
+    ObjectTable objects; /* AddressedObject */
+    GArray *noted;       /* NotedAddress, by position */
+    GArray *patches;     /* Patch, with those of one piece of data together */
+    GArray *slots;       /* for each, how many of its addresses are in use */
+    uint64_t position;   /* of the next data in the call being visited */
+} Relocation;
+
+static AddressedObject *object_of(Relocation *relocation, const Object *object)
 {
-    for (size_t at = 0; at + sizeof(uint64_t) <= data->size; at += sizeof(uint64_t)) {
-        uint64_t word;
-        memcpy(&word, data->bytes + at, sizeof word);
-        for (unsigned i = 0; word - all.start < all.size && i < ranges->len; i++)
-            if (word - g_array_index(ranges, AddressRange, i).start < g_array_index(ranges, AddressRange, i).size)
-                return true;
+    return object_table_at(&relocation->objects, object);
+}
+
+static int by_position(const void *first, const void *second)
+{
+    uint64_t a = ((const NotedAddress *)first)->position, b = ((const NotedAddress *)second)->position;
+    return (a > b) - (a < b);
+}
+
+static void read_notes(Relocation *relocation)
+{
+    EACH (Call, call, relocation->capture->calls) {
+        uint32_t command = command_of(call);
+        Object *buffer =
+            command == CMD_note_address || command == CMD_map_address ? value_object(&call->args[0]) : NULL;
+        if (command == CMD_note_data && call->owner) {
+            object_of(relocation, call->owner)->position = value_bits(call_arg(call, FIELD_position));
+        } else if (command == CMD_note_address && buffer) {
+            NotedAddress noted = {value_bits(call_arg(call, FIELD_position)), buffer};
+            g_array_append_val(relocation->noted, noted);
+        } else if (buffer) {
+            object_of(relocation, buffer)->captured = value_bits(call_arg(call, FIELD_captured));
+            object_of(relocation, buffer)->size = command_buffer_size(buffer);
+        }
     }
-    return false;
+    g_array_sort(relocation->noted, by_position);
 }
 
-typedef struct AddressSearch {
-    const GArray *ranges;
-    AddressRange all;
-    GPtrArray *found;
-} AddressSearch;
-
-static void find_addresses(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNUSED unsigned flags, void *user)
+static uint64_t word_at(const Asset *asset, size_t offset)
 {
-    const AddressSearch *search = user;
-    if (value->kind == VALUE_DATA && value->type->kind == KIND_VOID &&
-        holds_address(value->asset, search->ranges, search->all))
-        g_ptr_array_add(search->found, value);
+    uint64_t word;
+    return *(uint64_t *)memcpy(&word, asset->bytes + offset, sizeof word);
 }
 
-/* Any word that could be an address is taken for one. A shader can reach every buffer that has one, so all are kept. */
+static unsigned first_noted(const GArray *noted, uint64_t position)
+{
+    unsigned low = 0, high = noted->len;
+    while (low < high) {
+        unsigned middle = low + (high - low) / 2;
+        if (g_array_index(noted, NotedAddress, middle).position < position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* The layer saw each word as a shader would. An earlier shader may have put it there, over other data. */
+static void find_patches(Value *data, G_GNUC_UNUSED const Field *field, G_GNUC_UNUSED unsigned flags, void *user)
+{
+    Relocation *relocation = user;
+    if (data->kind != VALUE_DATA || data->type->kind != KIND_VOID)
+        return;
+    for (unsigned i = first_noted(relocation->noted, relocation->position); i < relocation->noted->len; i++) {
+        const NotedAddress *noted = &g_array_index(relocation->noted, NotedAddress, i);
+        uint64_t offset = noted->position - relocation->position;
+        if (offset >= data->asset->size || data->asset->size - offset < ADDRESS)
+            break;
+        AddressedObject *target = object_of(relocation, noted->buffer);
+        Patch patch = {data, offset, target, word_at(data->asset, offset) - target->captured};
+        if (!target->size || patch.within > target->size)
+            continue;
+        target->is_target = true;
+        g_array_append_val(relocation->patches, patch);
+    }
+    relocation->position += data->asset->size;
+}
+
+static void search_call(Relocation *relocation, Call *call, uint64_t position)
+{
+    relocation->position = position;
+    if (call && position)
+        call_visit(call, find_patches, relocation);
+}
+
+static void search_calls(Relocation *relocation)
+{
+    uint64_t next = 0;
+    EACH (Call, call, relocation->capture->calls) {
+        uint32_t command = command_of(call);
+        bool fills = call->owner && (command == CMD_upload_buffer || command == CMD_upload_buffer_range);
+        uint64_t first = fills ? object_of(relocation, call->owner)->position : 0;
+        search_call(relocation, call, first ? first + value_bits(call_arg(call, FIELD_offset)) : next);
+        next = command == CMD_note_data && !call->owner ? value_bits(call_arg(call, FIELD_position)) : 0;
+    }
+    EACH (Object, object, relocation->capture->objects)
+        if (object->object_class == CLASS(VkPipeline))
+            search_call(relocation, tracked(object)->creation, object_of(relocation, object)->position);
+}
+
+static void assign_slots(Relocation *relocation)
+{
+    enum { MOST_SLOTS_EACH = 256 };
+    EACH (Object, object, relocation->capture->objects) {
+        AddressedObject *target = object_of(relocation, object);
+        if (!target->is_target)
+            continue;
+        tracked(object)->effects |= EFFECT_KEEP;
+        target->stand_in = (uint64_t)relocation->slots->len << SLOT_BITS;
+        /* The address just past the end counts. */
+        for (uint64_t slot = 0; slot <= MIN(target->size >> SLOT_BITS, MOST_SLOTS_EACH); slot++) {
+            uint64_t used = target->size + 1 - (slot << SLOT_BITS);
+            g_array_append_val(relocation->slots, used);
+        }
+    }
+}
+
+static bool begins_data(const GArray *patches, unsigned index)
+{
+    return index == 0 || g_array_index(patches, Patch, index).data != g_array_index(patches, Patch, index - 1).data;
+}
+
+static bool is_free(const Relocation *relocation, uint64_t base)
+{
+    for (unsigned i = 0; i < relocation->patches->len; i++) {
+        const Asset *asset = g_array_index(relocation->patches, Patch, i).data->asset;
+        size_t size = begins_data(relocation->patches, i) ? asset->size : 0;
+        for (size_t at = 0; at + ADDRESS <= size; at += WORD) {
+            uint64_t word = word_at(asset, at) - base, slot = word >> SLOT_BITS;
+            if (slot < relocation->slots->len && (uint32_t)word < g_array_index(relocation->slots, uint64_t, slot))
+                return false;
+        }
+    }
+    return true;
+}
+
+static void apply_patches(Capture *capture, const Patch *patches, unsigned count, uint64_t base)
+{
+    Value *data = patches->data;
+    uint8_t *bytes =
+        memcpy(ARENA_NEW(&capture->arena, uint8_t, data->asset->size), data->asset->bytes, data->asset->size);
+    bool is_packed = false;
+    for (const Patch *patch = patches; patch < patches + count; patch++) {
+        uint64_t stand_in = base + patch->target->stand_in + patch->within;
+        memcpy(bytes + patch->offset, &stand_in, sizeof stand_in);
+        is_packed |= patch->offset % ADDRESS != 0;
+    }
+    data->asset->bytes = bytes;
+    Call *relocate = capture_new_call(capture, is_packed ? CMD_relocated_packed : CMD_relocated, NULL);
+    value_set_bits(call_arg(relocate, FIELD_size), data->asset->size);
+    *call_arg(relocate, FIELD_data) = *data;
+    *data = (Value){.kind = VALUE_CALL, .type = data->type, .call = relocate};
+}
+
+static void rewrite_calls(Relocation *relocation, uint64_t base)
+{
+    g_autoptr(GPtrArray) calls = capture_restart_calls(relocation->capture);
+    EACH (Call, call, calls) {
+        uint32_t command = command_of(call);
+        const AddressedObject *buffer =
+            command == CMD_map_address ? object_of(relocation, value_object(&call->args[0])) : NULL;
+        if (buffer)
+            value_set_bits(call_arg(call, FIELD_captured), base + buffer->stand_in);
+        if (buffer ? buffer->is_target : command != CMD_note_data && command != CMD_note_address)
+            g_ptr_array_add(relocation->capture->calls, call);
+    }
+}
+
 void addresses_relocate(Capture *capture)
 {
-    g_autoptr(GArray) ranges = g_array_new(false, false, sizeof(AddressRange));
-    uint64_t lowest = UINT64_MAX, highest = 0;
-    EACH (Call, call, capture->calls) {
-        const Value *info = command_of(call) == CMD_map_address ? command_create_info(&call->args[0]) : NULL;
-        if (!value_member(info, FIELD_size))
-            continue;
-        AddressRange range = {value_bits(call_arg(call, FIELD_captured)), value_bits(value_member(info, FIELD_size))};
-        g_array_append_val(ranges, range);
-        lowest = MIN(lowest, range.start);
-        highest = MAX(highest, range.start + range.size);
-        tracked(value_object(&call->args[0]))->effects |= EFFECT_KEEP;
+    g_autoptr(GArray) noted = g_array_new(false, false, sizeof(NotedAddress));
+    g_autoptr(GArray) patches = g_array_new(false, false, sizeof(Patch));
+    g_autoptr(GArray) slots = g_array_new(false, false, sizeof(uint64_t));
+    Relocation relocation = {capture, OBJECT_TABLE(capture, AddressedObject), noted, patches, slots, 0};
+    read_notes(&relocation);
+    if (noted->len)
+        search_calls(&relocation);
+    assign_slots(&relocation);
+    uint64_t base = FIRST_BASE;
+    while (!is_free(&relocation, base) && base + NEXT_BASE > base)
+        base += NEXT_BASE;
+    for (unsigned first = 0, end = 1; first < patches->len; first = end++) {
+        while (end < patches->len && !begins_data(patches, end))
+            end++;
+        apply_patches(capture, &g_array_index(patches, Patch, first), end - first, base);
     }
-    if (ranges->len == 0)
-        return;
-    capture_warn(capture, WARNING_DEVICE_ADDRESSES,
-                 "the program uses buffer device addresses, which are found in its data by their values");
-
-    g_autoptr(GPtrArray) found = g_ptr_array_new();
-    EACH (Call, call, capture->calls)
-        if (command_of(call) != CMD_upload_image && command_of(call) != CMD_write_image)
-            call_visit(call, find_addresses, &(AddressSearch){ranges, {lowest, highest - lowest}, found});
-    EACH (Value, value, found) {
-        Call *relocate = capture_new_call(capture, CMD_relocated, NULL);
-        value_set_bits(call_arg(relocate, FIELD_size), value->asset->size);
-        *call_arg(relocate, FIELD_data) = *value;
-        *value = (Value){.kind = VALUE_CALL, .type = value->type, .call = relocate};
-    }
+    rewrite_calls(&relocation, base);
 }

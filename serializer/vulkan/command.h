@@ -19,3 +19,10 @@ static inline Value *command_create_info(const Value *handle)
     const Call *creation = value_object(handle) ? tracked(handle->object)->creation : NULL;
     return creation ? call_arg(creation, FIELD_pCreateInfo) : NULL;
 }
+
+/* The size that a VkBuffer was made with, or 0. */
+static inline uint64_t command_buffer_size(Object *buffer)
+{
+    const Call *creation = buffer ? tracked(buffer)->creation : NULL;
+    return creation ? value_bits(value_member(call_arg(creation, FIELD_pCreateInfo), FIELD_size)) : 0;
+}

@@ -12,6 +12,7 @@
 #include "serializer/vulkan/portable.h"
 #include "serializer/vulkan/queries.h"
 #include "serializer/vulkan/shaders.h"
+#include "serializer/vulkan/uploads.h"
 #include "serializer/vulkan/waits.h"
 
 /* What follows an image's name in checksums.txt. */
@@ -26,31 +27,45 @@ static const char *suffix_of(Capture *capture, const Value *part)
                         (unsigned)value_bits(value_member(part, FIELD_baseArrayLayer)));
 }
 
+static Call *check_of_image(Capture *capture, const Call *note, Output *output)
+{
+    const Value *part = value_length(call_arg(note, FIELD_part)) ? call_arg(note, FIELD_part) : NULL;
+    Call *check = capture_new_call(capture, part ? CMD_check_image_part : CMD_check_image, NULL);
+    if (part) {
+        output->part = suffix_of(capture, part);
+        *call_arg(check, FIELD_suffix) = value_new_string(&capture->arena, output->part);
+        *call_arg(check, FIELD_part) = *part;
+    } else {
+        value_set_bits(call_arg(check, FIELD_size), output->size);
+    }
+    return check;
+}
+
+static Call *check_of_buffer(Capture *capture, const Call *note, Output *output)
+{
+    uint64_t offset = value_bits(call_arg(note, FIELD_offset));
+    if (output->size == command_buffer_size(note->owner))
+        return capture_new_call(capture, CMD_check_buffer, NULL);
+    output->part = arena_printf(&capture->arena, ".at%" G_GUINT64_FORMAT, offset);
+    Call *check = capture_new_call(capture, CMD_check_buffer_range, NULL);
+    value_set_bits(call_arg(check, FIELD_offset), offset);
+    value_set_bits(call_arg(check, FIELD_size), output->size);
+    return check;
+}
+
 static Call *check_output(Capture *capture, const Call *note)
 {
     const Value *data = call_arg(note, FIELD_data);
     if (capture->pixels || data->kind != VALUE_DATA)
         return NULL;
-    const Value *part = value_length(call_arg(note, FIELD_part)) ? call_arg(note, FIELD_part) : NULL;
     Output output = {.object = note->owner,
-                     .part = part ? suffix_of(capture, part) : NULL,
                      .size = data->asset->size,
                      .checksum = format_checksum(data->asset->bytes, data->asset->size)};
+    Call *check = note->owner->object_class == CLASS(VkImage) ? check_of_image(capture, note, &output)
+                                                              : check_of_buffer(capture, note, &output);
     g_array_append_val(capture->outputs, output);
-    bool image = note->owner->object_class == CLASS(VkImage);
-    Call *check = capture_new_call(capture,
-                                   part    ? CMD_check_image_part
-                                   : image ? CMD_check_image
-                                           : CMD_check_buffer,
-                                   NULL);
     check->tag.phase = PHASE_FRAME;
     value_set_object(&check->args[0], note->owner);
-    if (part) {
-        *call_arg(check, FIELD_suffix) = value_new_string(&capture->arena, output.part);
-        *call_arg(check, FIELD_part) = *part;
-    } else if (image) {
-        value_set_bits(call_arg(check, FIELD_size), output.size);
-    }
     return check;
 }
 
@@ -116,6 +131,7 @@ static void lower(Capture *capture)
     loss_mark(capture);
     portable_rewrite_calls(capture);
     memory_place_resources(capture);
+    uploads_join(capture);
     addresses_relocate(capture);
     events_rewrite_waits(capture);
     waits_reorder(capture);

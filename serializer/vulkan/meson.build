@@ -11,6 +11,7 @@ serializer_sources += files(
   'queries.c',
   'shaders.c',
   'spirv.c',
+  'uploads.c',
   'waits.c',
 )
 # SPIRV-Tools is C++, and its pkg-config file does not say so.

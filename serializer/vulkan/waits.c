@@ -23,6 +23,7 @@ typedef struct WaitOrder {
     Capture *capture;
     GPtrArray *out;
     GPtrArray *held;        /* submissions */
+    GPtrArray *running;     /* those that are in `out`, and that the host has not waited for */
     GHashTable *recordings; /* the calls that record each one's commands */
     ObjectTable *states;
 } WaitOrder;
@@ -126,6 +127,66 @@ static void emit_submission(const WaitOrder *order, Call *call)
     }
     signal_fence(order, call);
     g_ptr_array_add(order->out, call);
+    if (call->tag.owner)
+        g_ptr_array_add(order->running, call);
+}
+
+static Object *device_of_queue(const Value *queue)
+{
+    const Call *creation = value_object(queue) ? tracked(queue->object)->creation : NULL;
+    return creation ? value_object(&creation->args[0]) : NULL;
+}
+
+/* A device has one queue, so the end of a submission is that of all before it. */
+static void finish_running(const WaitOrder *order, const Object *device, unsigned count)
+{
+    unsigned kept = 0;
+    for (unsigned i = 0; i < count; i++)
+        if (device_of_queue(((Call *)order->running->pdata[i])->args) != device)
+            order->running->pdata[kept++] = order->running->pdata[i];
+    if (count > kept)
+        g_ptr_array_remove_range(order->running, kept, count - kept);
+}
+
+static bool signals(const Call *submission, const Object *object, uint64_t value)
+{
+    if (object->object_class == CLASS(VkFence))
+        return value_object(call_arg(submission, FIELD_fence)) == object;
+    g_autoptr(GArray) operations = operations_of(submission);
+    EACH_OPERATION(operation, operations)
+    if (operation->signals && operation->semaphore == object && value_bits(operation->value) >= value)
+        return true;
+    return false;
+}
+
+/* The host has waited for a fence, or for a value of a timeline. */
+static void finish_signaller(const WaitOrder *order, const Object *object, uint64_t value)
+{
+    for (unsigned i = 0; object && i < order->running->len; i++) {
+        const Call *submission = order->running->pdata[i];
+        if (signals(submission, object, value)) {
+            finish_running(order, device_of_queue(submission->args), i + 1);
+            return;
+        }
+    }
+}
+
+/* The program knew that the submissions up to this one had finished, though it made no call to learn that. */
+static void wait_for_use(const WaitOrder *order, const Call *note)
+{
+    const Value *device = call_arg(note, FIELD_device);
+    bool is_running = false;
+    for (unsigned i = 0; i < order->running->len && !is_running; i++) {
+        const Call *submission = order->running->pdata[i];
+        is_running = submission->tag.owner <= value_bits(call_arg(note, FIELD_submission)) &&
+                     device_of_queue(submission->args) == value_object(device);
+    }
+    if (!is_running)
+        return;
+    Call *wait = capture_new_call(order->capture, CMD_vkDeviceWaitIdle, note);
+    wait->args[0] = *device;
+    g_ptr_array_add(order->out, wait);
+    finish_running(order, value_object(device), order->running->len);
 }
 
 static bool is_ready(const WaitOrder *order, unsigned index)
@@ -254,8 +315,10 @@ static bool trim_fence_wait(const WaitOrder *order, const Call *call)
     uint32_t kept = 0;
     for (uint32_t i = 0; i < value_length(fences); i++) {
         SyncState *state = state_of(order, value_object(&fences->items[i]));
-        if (state->signalled && !state->observed)
+        if (state->signalled && !state->observed) {
+            finish_signaller(order, value_object(&fences->items[i]), 0);
             fences->items[kept++] = fences->items[i];
+        }
         state->observed |= state->signalled;
     }
     if (kept > 0)
@@ -272,6 +335,7 @@ static bool trim_semaphore_wait(const WaitOrder *order, const Call *call)
     if (value <= state->seen || value > state->promised)
         return false;
     state->seen = value;
+    finish_signaller(order, value_object(semaphore), value);
     return true;
 }
 
@@ -315,6 +379,15 @@ static bool follow(const WaitOrder *order, Call *call)
         return trim_fence_wait(order, call);
     case CMD_vkWaitSemaphores:
         return trim_semaphore_wait(order, call);
+    case CMD_vkQueueWaitIdle:
+        finish_running(order, device_of_queue(call->args), order->running->len);
+        return true;
+    case CMD_vkDeviceWaitIdle:
+        finish_running(order, value_object(call->args), order->running->len);
+        return true;
+    case CMD_note_use:
+        wait_for_use(order, call);
+        return false;
     case CMD_vkSignalSemaphore:
         signal_from_host(order, call);
         return false;
@@ -358,7 +431,11 @@ void waits_reorder(Capture *capture)
 {
     g_autoptr(GPtrArray) calls = g_steal_pointer(&capture->calls);
     g_autoptr(GPtrArray) held = g_ptr_array_new();
-    WaitOrder order = {capture, g_ptr_array_sized_new(calls->len), held, capture_new_table(capture),
+    WaitOrder order = {capture,
+                       g_ptr_array_sized_new(calls->len),
+                       held,
+                       capture_new_array(capture),
+                       capture_new_table(capture),
                        &OBJECT_TABLE(capture, SyncState)};
     EACH (Call, call, calls)
         if (follow(&order, call))

@@ -1,6 +1,6 @@
 /* As Zink does: each buffer has a twin in the same bytes, and a frame reads the last frame's pair, destroys it, and
- * puts a new pair in its place. The reset must give the old pair its contents back. */
-// expect: bind_buffer_at
+ * puts a new pair in its place. The frame reaches only one of each pair, so none need share memory in a replay. */
+// reject: bind_buffer_at
 #include "tests/vulkan/kit/vulkan.h"
 
 static VkDeviceMemory heap;

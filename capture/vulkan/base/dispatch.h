@@ -1,6 +1,7 @@
 /* Each instance and device, and the functions of the next layer down. Any thread may call these; none takes a lock. */
 #pragma once
 
+#include "capture/vulkan/base/intervals.h"
 #include "common/model/vulkan_model.h"
 #include "common/util/map.h"
 
@@ -49,7 +50,10 @@ typedef struct LayerDevice {
     size_t held_steps;            /* order.h */
     struct LayerTransfer *transfer;
     bool has_swapchain;
-    bool busy; /* in a capture: work was submitted that the layer has not waited for */
+    bool busy;           /* in a capture: work was submitted that the layer has not waited for */
+    bool stalled;        /* in a capture: the submission being recorded, or an earlier one, waits for the program */
+    Intervals addresses; /* in a capture: the buffers whose addresses the program has */
+    Range new_addresses; /* around those of the buffers that the frame has made */
     /* In a capture: the program's submissions before any loss, and how many of them the layer has seen finish. */
     uint32_t submissions, finished;
 

@@ -4,6 +4,7 @@
 #include "capture/vulkan/commands/pipeline_layouts.h"
 #include "capture/vulkan/commands/queries.h"
 #include "capture/vulkan/objects/frame.h"
+#include "capture/vulkan/objects/updates.h"
 
 #include <string.h>
 
@@ -13,6 +14,24 @@ typedef struct Transcript {
     const LayerRecording *recording; /* whose command is being renamed */
     Writer copy;
 } Transcript;
+
+static Map positions; /* by the address of a RecordingEntry */
+
+uint64_t transcript_number_data(const RecordingEntry *entry, size_t size)
+{
+    uint64_t position = (uintptr_t)map_get(&positions, (uintptr_t)entry);
+    if (position)
+        return position;
+    position = frame_reserve_data(size);
+    if (!map_put(&positions, (uintptr_t)entry, (void *)(uintptr_t)position))
+        spool_abandon("memory ran out; try again with more");
+    return position;
+}
+
+void transcript_forget_data(void)
+{
+    map_finish(&positions);
+}
 
 static Transcript new_transcript(const LayerRecording *recording, uint64_t id, CallTag tag)
 {
@@ -31,6 +50,12 @@ static void rename_handle(uint64_t *handle, const Field *field, void *user)
     } else if (field->type == &vulkan_api.types[TYPE_VkPipelineLayout]) {
         const LayerObject *layout = pipeline_layouts_find(transcript->recording, *handle);
         *handle = layout ? layout->id : 0;
+    } else if (field->type == &vulkan_api.types[TYPE_VkDescriptorSet]) {
+        /* A driver may read descriptors as it records, so a draft needs them too. */
+        LayerSet *set = objects_find(transcript->recording->device, CLASS_VkDescriptorSet, *handle);
+        if (set)
+            updates_record_first(set);
+        *handle = set ? set->object.id : 0;
     } else {
         objects_rename(handle, field, transcript->recording->device);
     }
@@ -49,6 +74,9 @@ static void write_entry(const LayerRecording *recording, RecordingEntry *entry, 
     }
     transcript->recording = recording;
     payload_link(COMMAND(entry->command), memcpy(copy, entry + 1, entry->size), rename_handle, transcript);
+    uint64_t position = transcript->tag.flags & CALL_DRAFT ? 0 : (uintptr_t)map_get(&positions, (uintptr_t)entry);
+    if (position)
+        frame_note_data(NULL, position);
     spool_payload(&vulkan_api, transcript->tag, entry->command, copy, entry->size);
 }
 

@@ -10,6 +10,11 @@
 /* For a queue of this family. Returns the id, which is the objects' next tick. Needs objects_lock(). */
 uint64_t transcript_record(LayerRecording *recording, uint32_t family);
 
+/* The position (objects/frame.h) that the transcripts of this submission will give a command's data. Both need the
+ * lock, and the second comes between one submission's transcripts and the next's. */
+uint64_t transcript_number_data(const RecordingEntry *entry, size_t size);
+void transcript_forget_data(void);
+
 /* Drafts the commands that have not been yet, and then the end if the buffer has ended. Takes the lock. */
 void transcript_draft(LayerRecording *recording);
 

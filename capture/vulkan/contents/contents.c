@@ -1,13 +1,16 @@
 #include "capture/vulkan/contents/contents.h"
 
 #include "capture/vulkan/contents/buffers.h"
+#include "capture/vulkan/contents/fetch.h"
 #include "capture/vulkan/contents/images.h"
 #include "capture/vulkan/contents/mapped.h"
+#include "capture/vulkan/contents/outcome.h"
 #include "capture/vulkan/contents/transfer.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/lifetime.h"
+#include "capture/vulkan/objects/sync.h"
 
-static uint64_t submission;
+static Map written_linear_images; /* by id, since their device was last idle */
 
 static void for_each_resource(LayerDevice *device, void (*action)(LayerResource *resource))
 {
@@ -19,152 +22,158 @@ static void for_each_resource(LayerDevice *device, void (*action)(LayerResource 
     }
 }
 
-static bool may_have_results(const LayerDevice *device)
+static Range whole_of(const LayerResource *resource)
 {
-    return !device->has_swapchain || session_wants_results();
+    return shadow_range(resource, (Range){0, resource->size});
 }
 
-/* A new buffer holds what its memory held. That matters if the frame reads it first, compares it as a result, or writes
- * only a part of what another resource has left there. */
-static bool inherits_bytes(const LayerResource *buffer, unsigned use)
+static bool changes(unsigned use)
 {
-    const LayerMemory *memory = buffer->memory;
-    if (memory->ever_mapped || buffer->in_frame.aliased)
-        return false;
-    bool reused = buffer->offset < memory->vacated_end && memory->vacated_start < buffer->offset + buffer->size;
-    return may_have_results(buffer->object.device) || (use & USE_READ && memory->bind_count > 1) ||
-           (use & USE_WRITE && reused);
+    return use & (USE_WRITE | USE_REPLACE | USE_DISCARD);
 }
 
-static void save(LayerResource *resource, unsigned use)
+static void save(LayerImage *image, unsigned use)
 {
-    if (resource->in_frame.saved || !resource_is_usable(resource))
+    if (image->resource.in_frame.saved || !resource_is_usable(&image->resource))
         return;
-    resource->in_frame.saved = true;
-    LayerImage *image = image_of_resource(resource);
-    if (image)
-        images_save(image, use);
-    else if (!frame_has_made(&resource->object))
-        buffers_save(resource, PHASE_CONTENTS);
-    else if (inherits_bytes(resource, use))
-        buffers_save(resource, PHASE_FRAME);
-    else
-        resource->in_frame.host_writes_unsaved = true;
+    image->resource.in_frame.saved = true;
+    images_save(image, use & ~(unsigned)USE_GUESSED);
 }
 
-static bool intersects(const LayerResource *a, const LayerResource *b)
+static void mark_written(LayerImage *image)
 {
-    return a != b && a->offset < b->offset + b->size && b->offset < a->offset + a->size;
-}
-
-/* Bytes mean the same in two resources only if both are linear, or if they are twins. */
-static bool overlaps(const LayerResource *a, const LayerResource *b)
-{
-    return a->linear && b->linear && intersects(a, b);
-}
-
-static void mark_aliased(LayerResource *resource)
-{
-    if (!resource->in_frame.aliased)
-        frame_note(&resource->object, CMD_note_alias, &(note_alias_args){0});
-    resource->in_frame.aliased = true;
-}
-
-static bool reach(LayerResource *resource)
-{
-    if (!resource)
-        return false;
-    if (resource->in_frame.reached)
-        return resource_is_usable(resource);
-    resource->in_frame.reached = true;
-    if (!resource_is_usable(resource)) {
-        spool_warn(&vulkan_api, WARNING_RESOURCE_NOT_BOUND,
-                   "the frame uses a buffer or image that is sparse or has no memory");
-        return false;
-    }
-    if (resource->memory && resource->memory->shared)
-        spool_warn(&vulkan_api, WARNING_SHARED_MEMORY,
-                   "the frame uses memory that is shared through VK_KHR_external_memory");
-    /* The resources that overlap this one are read now, before a write to this one can change them. */
-    for (LayerResource *other = resource->memory ? resource->memory->resources : NULL; other; other = other->next) {
-        if (overlaps(resource, other)) {
-            mark_aliased(resource);
-            mark_aliased(other);
-            save(other, USE_READ);
-        } else if (resource->linear == other->linear && resource != other && resource->offset == other->offset) {
-            mark_aliased(resource);
-            mark_aliased(other);
-        } else if (resource->linear != other->linear && intersects(resource, other)) {
-            resource->in_frame.overlaid = other->in_frame.overlaid = true;
-        }
-    }
-    return true;
-}
-
-static void mark_written(LayerResource *resource)
-{
+    LayerResource *resource = &image->resource;
     if (!resource->in_frame.written)
         frame_note_change(&resource->object, PHASE_CONTENTS);
-    resource->in_frame.written = resource->in_frame.in_flight = resource->in_frame.shadow_stale = true;
+    resource->in_frame.written = true;
+    if (resource->linear && shadow_keep(resource) && !map_put(&written_linear_images, resource->object.id, image))
+        spool_abandon("memory ran out; try again with more");
 }
 
-static void compare_once(LayerResource *resource)
+static void compare_once(LayerImage *image)
 {
-    if (resource->in_frame.saved && resource->in_frame.compared != submission && resource->linear && resource->memory) {
-        resource->in_frame.compared = submission;
-        mapped_compare(resource);
+    LayerResource *resource = &image->resource;
+    if (resource->in_frame.saved && resource->in_frame.used_by != shadow_now() && resource->linear && resource->memory)
+        mapped_compare(image);
+    resource->in_frame.used_by = shadow_now();
+}
+
+/* Bytes mean the same in all linear resources. The images among them are read now, before a write to this one can
+ * change them. */
+static void reach_linear_images(LayerResource *resource, Range range, unsigned use)
+{
+    for (LayerResource *other = NULL; (other = memory_next_overlap(resource->memory, other, range));) {
+        LayerImage *image = other != resource && other->linear ? image_of_resource(other) : NULL;
+        if (!image)
+            continue;
+        resource_mark_aliased(resource);
+        resource_mark_aliased(other);
+        save(image, USE_READ);
+        compare_once(image);
+        if (changes(use))
+            mark_written(image);
     }
 }
 
-/* Resources that only take turns with their memory, each writing before it reads, replay as they should. */
-static void follow_overlay(LayerResource *resource, unsigned use)
+/* A replay lays optimally tiled images that begin together in one memory, as the program did. */
+static void alias_tiled_images(LayerResource *resource)
 {
-    if (resource->in_frame.overwritten && use & USE_READ)
-        spool_warn(&vulkan_api, WARNING_ALIASED_MEMORY,
-                   "an optimally tiled image overlaps a buffer or linear image, and the frame may read through one "
-                   "what it wrote through the other");
-    if (use == USE_READ)
-        return;
-    resource->in_frame.overwritten = false;
-    for (LayerResource *other = resource->memory->resources; other; other = other->next)
-        other->in_frame.overwritten |= other->linear != resource->linear && intersects(resource, other);
+    Range start = {resource->offset, resource->offset + 1};
+    for (LayerResource *other = NULL; (other = memory_next_overlap(resource->memory, other, start));) {
+        if (other != resource && !other->linear && other->offset == resource->offset) {
+            resource_mark_aliased(resource);
+            resource_mark_aliased(other);
+        }
+    }
 }
 
-static void reach_one(LayerResource *resource, unsigned use)
+/* Returns whether the resource has memory. */
+static bool note_reached(LayerResource *resource)
 {
-    if (!reach(resource))
+    bool is_first = resource && !resource->in_frame.reached, is_usable = resource_is_usable(resource);
+    if (is_first && !is_usable)
+        spool_warn(&vulkan_api, WARNING_RESOURCE_NOT_BOUND,
+                   "the frame uses a buffer or image that is sparse or has no memory");
+    if (is_first && is_usable && resource->memory && resource->memory->shared)
+        spool_warn(&vulkan_api, WARNING_SHARED_MEMORY,
+                   "the frame uses memory that is shared through VK_KHR_external_memory");
+    if (is_first && is_usable && resource->memory && !resource->linear)
+        alias_tiled_images(resource);
+    if (is_first)
+        resource->in_frame.reached = true;
+    if (is_usable)
+        ownership_note_use(&resource->ownership, resource->object.device->submitter->family);
+    return is_usable;
+}
+
+/* Once a submission has run, mapped memory is compared with the shadow, whatever wrote to it. */
+static bool is_lost_in_replay(const LayerResource *writer, const LayerResource *reader)
+{
+    return writer && writer->linear != reader->linear && !writer->object.destroyed_at &&
+           !(reader->linear && reader->memory->ever_mapped && writer->in_frame.used_by != shadow_now());
+}
+
+/* Resources of the two tilings share no memory in a replay. That matters only if one is certain to read bytes that the
+ * other is certain to have written last. */
+static void follow_tilings(LayerResource *resource, Range range, unsigned use)
+{
+    LayerMemory *memory = resource->memory;
+    Shadow *shadow = memory->has_images && memory->bind_count > 1 ? shadow_of(memory) : NULL;
+    if (!shadow)
+        return;
+    if (changes(use)) {
+        spans_set(&shadow->last_writer, range, use & USE_GUESSED ? 0 : shadow_keep(resource));
+        if (!resource->linear || use & USE_REPLACE)
+            spans_set(&shadow->tiled, range, !resource->linear);
+    } else if (use & USE_READ && !(use & USE_GUESSED)) {
+        EACH_SPAN (written, &shadow->last_writer, range)
+            if (is_lost_in_replay(shadow_resource(written), resource))
+                spool_warn(&vulkan_api, WARNING_ALIASED_MEMORY,
+                           "an optimally tiled image overlaps a buffer or linear image, and the frame reads through "
+                           "one what it wrote through the other");
+    }
+}
+
+static void reach_image(LayerImage *image, unsigned use)
+{
+    LayerResource *resource = &image->resource;
+    if (!note_reached(resource))
         return;
     if (resource->twin != resource)
-        mark_aliased(resource);
-    ownership_note_use(&resource->ownership, resource->object.device->submitter->family);
-    save(resource, use);
-    compare_once(resource);
-    if (resource->in_frame.overlaid)
-        follow_overlay(resource, use);
-    if (!(use & ~(unsigned)USE_READ))
-        return;
-    mark_written(resource);
-    for (LayerResource *other = resource->in_frame.aliased && resource->linear ? resource->memory->resources : NULL;
-         other; other = other->next)
-        if (overlaps(resource, other))
-            mark_written(other);
+        resource_mark_aliased(resource);
+    if (resource->memory && resource->linear)
+        reach_linear_images(resource, whole_of(resource), use);
+    save(image, use);
+    compare_once(image);
+    if (resource->memory)
+        follow_tilings(resource, whole_of(resource), use);
+    if (resource->linear)
+        buffers_note_image(resource, changes(use));
+    if (changes(use))
+        mark_written(image);
 }
 
 void contents_reach(LayerResource *resource, unsigned use)
 {
+    if (resource && !image_of_resource(resource)) {
+        contents_reach_range(resource, (Range){0, resource->size}, use | USE_GUESSED);
+        return;
+    }
     EACH_TWIN (twin, resource)
-        reach_one(twin, use);
+        reach_image((LayerImage *)twin, use);
 }
 
-void contents_reach_range(LayerResource *buffer, VkDeviceSize offset, VkDeviceSize size)
+void contents_reach_range(LayerResource *buffer, Range range, unsigned use)
 {
-    if (!reach(buffer) || offset >= buffer->size)
+    if (range_is_empty(range) || !note_reached(buffer))
         return;
-    if (buffer->in_frame.saved || buffer->in_frame.aliased || buffer->in_frame.overlaid ||
-        !buffers_is_host_coherent(buffer))
-        contents_reach(buffer, USE_READ);
-    else
-        mapped_compare_range(buffer, offset, size < buffer->size - offset ? size : buffer->size - offset);
+    if (!(use & USE_AHEAD)) {
+        if (buffer->memory->has_linear_images)
+            reach_linear_images(buffer, shadow_range(buffer, range), use);
+        follow_tilings(buffer, shadow_range(buffer, range), use);
+        buffer->in_frame.used_by = shadow_now();
+    }
+    buffers_reach(buffer, range, use);
 }
 
 void contents_note_transition(LayerImage *image)
@@ -183,43 +192,50 @@ void contents_note_transition(LayerImage *image)
 
 static void save_ahead(LayerResource *resource)
 {
-    const LayerImage *image = image_of_resource(resource);
-    if (!resource->presentable && !(image && image->info.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT))
-        save(resource, USE_READ);
+    LayerImage *image = image_of_resource(resource);
+    if (!image)
+        fetch_want_before_stall(resource);
+    else if (!resource->presentable && !(image->info.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT))
+        save(image, USE_READ);
 }
 
 void contents_save_all(LayerDevice *device)
 {
     for_each_resource(device, save_ahead);
+    fetch_wanted();
 }
 
-void contents_next_submission(void)
+uint64_t contents_next_submission(void)
 {
-    submission++;
+    return shadow_advance();
 }
 
-static void compare_if_reached(LayerResource *resource)
+void contents_compare_awaited(LayerDevice *device)
 {
-    if (resource->in_frame.reached)
-        compare_once(resource);
+    buffers_compare_awaited(device);
+    size_t cursor = 0;
+    for (LayerImage *image; (image = objects_next(device, CLASS_VkImage, &cursor));)
+        if (image->resource.in_frame.reached && image->resource.linear)
+            compare_once(image);
 }
 
-void contents_compare_reached(LayerDevice *device)
+void contents_note_idle(LayerDevice *device)
 {
-    contents_next_submission();
-    for_each_resource(device, compare_if_reached);
-}
-
-static void refresh(LayerResource *resource)
-{
-    if (resource->in_frame.shadow_stale && resource->in_frame.shadow_whole && resource->memory)
-        mapped_take_shadow(resource, false);
-    resource->in_frame.shadow_stale = false;
-}
-
-void contents_renew_shadows(LayerDevice *device)
-{
-    for_each_resource(device, refresh);
+    device->stalled = false;
+    buffers_note_idle(device);
+    Map others = {0};
+    size_t cursor = 0;
+    for (const MapEntry *entry; (entry = map_next(&written_linear_images, &cursor));) {
+        LayerImage *image = entry->value;
+        if (!resource_is_usable(&image->resource) || !image->resource.in_frame.copy)
+            continue;
+        if (image->resource.object.device == device)
+            mapped_take_copy(image);
+        else if (!map_put(&others, entry->key, image))
+            spool_abandon("memory ran out; try again with more");
+    }
+    map_finish(&written_linear_images);
+    written_linear_images = others;
 }
 
 static void record_result(LayerResource *resource)
@@ -230,9 +246,11 @@ static void record_result(LayerResource *resource)
     LayerImage *image = image_of_resource(resource);
     const char *failure = "the device was waiting for the program";
     if (transfer_wait_idle(resource->object.device)) {
+        contents_note_idle(resource->object.device);
         /* The host may have written to it too, since the last submission. */
         contents_next_submission();
-        compare_once(resource);
+        if (image && resource->linear)
+            compare_once(image);
         failure = image ? images_record_result(image) : buffers_record_result(resource);
     }
     if (failure && session_wants_results())
@@ -243,7 +261,7 @@ static void record_result(LayerResource *resource)
 
 void contents_record_before_loss(LayerResource *resource)
 {
-    if (resource && frame_is_open() && may_have_results(resource->object.device))
+    if (resource && frame_is_open() && outcome_may_have_results(resource->object.device))
         record_result(resource);
 }
 
@@ -252,14 +270,27 @@ void contents_end_frame(LayerDevice *device, bool record_results)
     if (record_results)
         for_each_resource(device, record_result);
     for_each_resource(device, resource_forget_frame);
+    device->stalled = false;
+    device->new_addresses = (Range){0};
+}
+
+void contents_forget_frame(void)
+{
+    map_finish(&written_linear_images);
+    buffers_end_frame();
+    shadow_end_frame();
 }
 
 void contents_destroy_resource(const LayerCall *call)
 {
     uint32_t class_index = call->command == CMD_vkDestroyImage ? CLASS_VkImage : CLASS_VkBuffer;
     objects_lock();
-    contents_record_before_loss(
-        objects_find(call->device, class_index, HANDLE(((vkDestroyBuffer_args *)call->args)->buffer)));
+    LayerResource *resource =
+        frame_is_open() ? objects_find(call->device, class_index, HANDLE(((vkDestroyBuffer_args *)call->args)->buffer))
+                        : NULL;
+    contents_record_before_loss(resource);
+    if (resource && frame_has_made(&resource->object))
+        sync_record_use(call->device, resource->in_frame.used_by);
     lifetime_end(call);
     objects_unlock();
     dispatch_forward(call, call->args);
@@ -273,6 +304,8 @@ void contents_free_memory(const LayerCall *call)
     for (LayerResource *resource = memory && frame_is_open() ? memory->resources : NULL; resource;
          resource = resource->next)
         contents_record_before_loss(resource);
+    if (memory)
+        shadow_discard(memory);
     objects_remove((LayerObject *)memory);
     objects_unlock();
     dispatch_forward(call, call->args);

@@ -1,29 +1,29 @@
-/* Gives the replay the contents of each buffer and image when a captured submission first reaches it, and records what
- * the frame leaves in them. What cannot be read is warned of. */
+/* Gives the replay the contents of each image, and of each range of a buffer, when a captured submission first reaches
+ * it, and records what the frame leaves in them. What cannot be read is warned of. */
 #pragma once
 
 #include "capture/vulkan/objects/image.h"
 
-/* Each accepts a null resource. */
+/* Each accepts a null resource, and `use` is of ResourceUse. The range lies within the buffer, and may be empty. */
 void contents_reach(LayerResource *resource, unsigned use);
-/* For reading a part of a buffer, such as a block of uniforms. Where it can be, only that part is recorded, as a write
- * in the frame. */
-void contents_reach_range(LayerResource *buffer, VkDeviceSize offset, VkDeviceSize size);
+void contents_reach_range(LayerResource *buffer, Range range, unsigned use);
 /* The submission changes the image's layout. */
 void contents_note_transition(LayerImage *image);
 /* Reads all that is still unread, before work that will keep the queue waiting. */
 void contents_save_all(LayerDevice *device);
 
-/* A submission begins: mapped memory is to be compared again. */
-void contents_next_submission(void);
-/* The host lets waiting work go on: records what it has written to any resource that the frame has reached. */
-void contents_compare_reached(LayerDevice *device);
+/* A submission begins: mapped memory is to be compared again. Returns its number, by the objects' clock. */
+uint64_t contents_next_submission(void);
+/* Waiting work may go on now: records what the host has written to anything that it reads. */
+void contents_compare_awaited(LayerDevice *device);
 /* The device is idle: what it wrote to mapped memory is not to be taken for the host's writing. */
-void contents_renew_shadows(LayerDevice *device);
+void contents_note_idle(LayerDevice *device);
 
 /* Records the result in a resource that is about to be destroyed, lose its memory or be presented. */
 void contents_record_before_loss(LayerResource *resource);
+/* The first for each device, and then the second. */
 void contents_end_frame(LayerDevice *device, bool record_results);
+void contents_forget_frame(void);
 
 /* These record what the frame has written to a resource before it is lost. */
 Handler contents_destroy_resource, contents_free_memory;

@@ -102,7 +102,7 @@ void images_save(LayerImage *image, unsigned use)
     if (failure)
         outcome_warn_unread(resource, failure);
     if (resource->linear && resource->memory->ever_mapped)
-        mapped_take_shadow(resource, false);
+        mapped_take_copy(image);
 }
 
 /* What is undefined may differ in a replay. Where shaders and the host write is not followed. */

@@ -11,18 +11,28 @@ void outcome_warn_unread(const LayerResource *resource, const char *why)
                resource->object.label ? ", " : "", resource->object.label ? resource->object.label : "", why);
 }
 
-void outcome_record(const LayerResource *resource, const uint8_t *bytes, size_t size)
+bool outcome_may_have_results(const LayerDevice *device)
 {
-    outcome_record_part(resource, NULL, bytes, size);
+    return !device->has_swapchain || session_wants_results();
+}
+
+static void record(const LayerResource *resource, note_output_args args)
+{
+    CallTag tag = frame_tag(&resource->object, PHASE_STATE);
+    tag.phase = PHASE_FRAME;
+    frame_record_ids(tag, CMD_note_output, &args);
+    results_in = frame_start;
+}
+
+void outcome_record_range(const LayerResource *buffer, VkDeviceSize offset, const uint8_t *bytes, size_t size)
+{
+    record(buffer, (note_output_args){NULL, offset, size, bytes});
 }
 
 void outcome_record_part(const LayerResource *resource, const VkImageSubresourceLayers *part, const uint8_t *bytes,
                          size_t size)
 {
-    CallTag tag = frame_tag(&resource->object, PHASE_STATE);
-    tag.phase = PHASE_FRAME;
-    frame_record_ids(tag, CMD_note_output, &(note_output_args){part, size, bytes});
-    results_in = frame_start;
+    record(resource, (note_output_args){part, 0, size, bytes});
 }
 
 bool outcome_has_results(void)

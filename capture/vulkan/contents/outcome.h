@@ -4,8 +4,10 @@
 #include "capture/vulkan/objects/resource.h"
 
 void outcome_warn_unread(const LayerResource *resource, const char *why);
-/* Records what the frame has left in the resource. */
-void outcome_record(const LayerResource *resource, const uint8_t *bytes, size_t size);
+/* Whether the frame may end with no picture, and be judged by what it wrote. */
+bool outcome_may_have_results(const LayerDevice *device);
+/* Records what the frame has left in a range of a buffer. */
+void outcome_record_range(const LayerResource *buffer, VkDeviceSize offset, const uint8_t *bytes, size_t size);
 /* The same for a part of an image; null is its first level, of colour. */
 void outcome_record_part(const LayerResource *resource, const VkImageSubresourceLayers *part, const uint8_t *bytes,
                          size_t size);

@@ -75,15 +75,6 @@ const char *readback_ranges(LayerDevice *device, size_t count, const BufferRange
     return failure;
 }
 
-const char *readback_buffer(LayerResource *buffer, BytesCallback *take, void *user)
-{
-    const uint8_t *bytes;
-    const char *failure = readback_ranges(buffer->object.device, 1, &(BufferRange){buffer, 0, buffer->size}, &bytes);
-    if (!failure)
-        take(buffer, bytes, user);
-    return failure;
-}
-
 static size_t layer_size(const LayerImage *image, VkImageAspectFlags aspect, uint32_t level)
 {
     TexelBlock block = formats_block(image->info.format, aspect);

@@ -4,8 +4,6 @@
 
 #include "capture/vulkan/contents/transfer.h"
 
-typedef void BytesCallback(LayerResource *buffer, const uint8_t *bytes, void *user);
-
 typedef struct BufferRange {
     LayerResource *buffer;
     VkDeviceSize offset, size;
@@ -13,7 +11,6 @@ typedef struct BufferRange {
 
 /* Gives the ranges end to end, each read on the family that owns it. The bytes last until the next read. */
 const char *readback_ranges(LayerDevice *device, size_t count, const BufferRange *ranges, const uint8_t **bytes);
-const char *readback_buffer(LayerResource *buffer, BytesCallback *take, void *user);
 /* Every level but those that hold nothing. */
 const char *readback_image(LayerImage *image, ReadPurpose purpose, LevelCallback *take);
 /* Records the reference picture. */

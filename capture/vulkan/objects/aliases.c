@@ -5,10 +5,9 @@
 static void visit_overlaps(LayerResource *resource, VkDeviceSize offset, VkDeviceSize size,
                            void (*visitor)(LayerResource *other, void *resource))
 {
-    VkDeviceSize start = resource->offset + offset, end = start + size;
-    for (LayerResource *other = resource->memory->resources; other; other = other->next)
-        if (other->offset < end && start < other->offset + other->size)
-            visitor(other, resource);
+    Range range = {resource->offset + offset, resource->offset + offset + size};
+    for (LayerResource *other = NULL; (other = memory_next_overlap(resource->memory, other, range));)
+        visitor(other, resource);
 }
 
 static bool are_twins(const LayerImage *a, const LayerImage *b)
@@ -48,10 +47,7 @@ static void meet(LayerResource *other, void *user)
 
 void aliases_note_bind(LayerResource *resource)
 {
-    if (!resource || !resource->memory)
-        return;
-    resource->memory->has_images |= image_of_resource(resource) != NULL;
-    if (resource->memory->has_images)
+    if (resource && resource->memory && resource->memory->has_images)
         visit_overlaps(resource, 0, resource->size, meet);
 }
 

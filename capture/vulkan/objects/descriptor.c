@@ -44,6 +44,23 @@ static uint64_t handle_of(const LayerDescriptor *descriptor)
     }
 }
 
+bool descriptor_is_null(const LayerDescriptor *descriptor, bool immutable_sampler)
+{
+    return !handle_of(descriptor) && (!descriptor_has_sampler(descriptor->type) || immutable_sampler);
+}
+
+bool descriptor_equal(const LayerDescriptor *a, const LayerDescriptor *b, bool immutable_sampler)
+{
+    if (a->type != b->type || handle_of(a) != handle_of(b) ||
+        (descriptor_has_sampler(a->type) && !immutable_sampler && a->image.sampler != b->image.sampler))
+        return false;
+    if (!handle_of(a))
+        return true;
+    if (descriptor_kind(a->type) == DESCRIPTOR_BUFFER)
+        return a->buffer.offset == b->buffer.offset && a->buffer.range == b->buffer.range;
+    return descriptor_kind(a->type) != DESCRIPTOR_IMAGE || a->image.imageLayout == b->image.imageLayout;
+}
+
 LayerResource *descriptor_resource(const LayerDevice *device, const LayerDescriptor *descriptor)
 {
     DescriptorKind kind = descriptor_kind(descriptor->type);
@@ -52,6 +69,20 @@ LayerResource *descriptor_resource(const LayerDevice *device, const LayerDescrip
     const LayerView *view = find_unchanged(device, kind == DESCRIPTOR_TEXELS ? CLASS_VkBufferView : CLASS_VkImageView,
                                            handle_of(descriptor), descriptor);
     return view ? view->resource : NULL;
+}
+
+LayerResource *descriptor_buffer(const LayerDevice *device, const LayerDescriptor *descriptor,
+                                 VkDescriptorBufferInfo *part)
+{
+    *part = descriptor->buffer;
+    if (descriptor_kind(descriptor->type) == DESCRIPTOR_BUFFER)
+        return descriptor_resource(device, descriptor);
+    const LayerView *view = find_unchanged(device, CLASS_VkBufferView, handle_of(descriptor), descriptor);
+    if (!view || !view->object.payload)
+        return NULL;
+    const VkBufferViewCreateInfo *info = ((const vkCreateBufferView_args *)view->object.payload)->pCreateInfo;
+    *part = (VkDescriptorBufferInfo){.offset = info->offset, .range = info->range};
+    return view->resource;
 }
 
 bool descriptor_is_valid(const LayerDevice *device, const LayerDescriptor *descriptor, bool immutable_sampler)

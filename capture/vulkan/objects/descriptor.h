@@ -1,4 +1,4 @@
-/* One descriptor, and the forms in which the program gives it. Only the two look-ups need objects_lock(). */
+/* One descriptor, and the forms in which the program gives it. Only the look-ups need objects_lock(). */
 #pragma once
 
 #include "capture/vulkan/objects/resource.h"
@@ -31,8 +31,21 @@ static inline bool descriptor_has_sampler(VkDescriptorType type)
     return type == VK_DESCRIPTOR_TYPE_SAMPLER || type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
 }
 
+static inline bool descriptor_is_dynamic(VkDescriptorType type)
+{
+    return type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
+}
+
+/* Whether it names no object at all. */
+bool descriptor_is_null(const LayerDescriptor *descriptor, bool immutable_sampler);
+/* Whether both were written with the same handles, in all that their type does not ignore. */
+bool descriptor_equal(const LayerDescriptor *a, const LayerDescriptor *b, bool immutable_sampler);
+
 /* The buffer or image that the descriptor was given, or null if the program has destroyed it or its view. */
 LayerResource *descriptor_resource(const LayerDevice *device, const LayerDescriptor *descriptor);
+/* The same for a buffer or texel buffer. If there is one, `part` gets its offset and range. */
+LayerResource *descriptor_buffer(const LayerDevice *device, const LayerDescriptor *descriptor,
+                                 VkDescriptorBufferInfo *part);
 /* Whether all that it was given still exists. A descriptor that no shader uses may name what is gone. */
 bool descriptor_is_valid(const LayerDevice *device, const LayerDescriptor *descriptor, bool immutable_sampler);
 

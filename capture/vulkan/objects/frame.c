@@ -47,6 +47,27 @@ void frame_note_change(const LayerObject *object, Phase phase)
         frame_note(object, CMD_note_change, &(note_change_args){phase});
 }
 
+uint64_t frame_reserve_data(uint64_t size)
+{
+    static uint64_t next = UINT64_C(1) << 48;
+    /* The gap keeps a word that lies in two calls' data from seeming to lie in one. */
+    uint64_t position = next;
+    next += size + sizeof(VkDeviceAddress);
+    return position;
+}
+
+void frame_note_data(const LayerObject *owner, uint64_t position)
+{
+    frame_note(owner, CMD_note_data, &(note_data_args){position});
+}
+
+uint64_t frame_number_data(const LayerObject *owner, uint64_t size)
+{
+    uint64_t position = frame_reserve_data(size);
+    frame_note_data(owner, position);
+    return position;
+}
+
 void frame_report_unsupported(uint32_t command)
 {
     const Command *model = COMMAND(command);

@@ -34,6 +34,15 @@ void frame_note(const LayerObject *object, uint32_t command, const void *args);
 void frame_note_change(const LayerObject *object, Phase phase);
 void frame_report_unsupported(uint32_t command);
 
+/* Recorded data that may hold device addresses is numbered, so that a note can later say where one lies. Each byte has
+ * a position, which is greater than any offset in memory. This gives the first of `size` new ones. */
+uint64_t frame_reserve_data(uint64_t size);
+/* Gives positions to the data of the next call; or with an owner, to a buffer's first contents or a pipeline's
+ * specialization constants. */
+void frame_note_data(const LayerObject *owner, uint64_t position);
+/* Both of those. */
+uint64_t frame_number_data(const LayerObject *owner, uint64_t size);
+
 /* These three take the lock themselves. */
 /* Records a call of the frame, if one is being captured. */
 void frame_record_if_open(LayerDevice *device, uint32_t command, const void *args);

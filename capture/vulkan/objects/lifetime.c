@@ -42,6 +42,14 @@ void lifetime_describe(LayerObject *object, uint32_t command, const void *args, 
     record_writer_finish(&writer);
 }
 
+LayerObject *lifetime_part(const LayerObject *object, uint64_t id)
+{
+    for (size_t i = 0; i < object->part_count; i++)
+        if (object->parts[i]->id == id)
+            return object->parts[i];
+    return NULL;
+}
+
 static void *argument(const LayerCall *call, uint32_t index)
 {
     return (char *)call->args + COMMAND(call->command)->arguments.fields[index].offset;

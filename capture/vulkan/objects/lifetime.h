@@ -11,6 +11,8 @@ void lifetime_describe(LayerObject *object, uint32_t command, const void *args, 
 void *lifetime_add_output(const LayerCall *call, size_t size);
 /* Both of those. */
 void *lifetime_track(const LayerCall *call, size_t size);
+/* What an id in the object's payload names, or null. */
+LayerObject *lifetime_part(const LayerObject *object, uint64_t id);
 /* Removes the object that a vkDestroy call names. The call is recorded if the captured frame made the object. */
 void lifetime_end(const LayerCall *call);
 /* Records how every object was made, and its state and label, oldest first. */

@@ -52,7 +52,8 @@ Extent measure_descriptor_write(const Site *site)
     case offsetof(VkWriteDescriptorSet, pTexelBufferView):
         return only_if(kind == DESCRIPTOR_TEXELS);
     default:
-        return only_if(site->command == COMMAND(CMD_vkUpdateDescriptorSets));
+        return only_if(site->command == COMMAND(CMD_vkUpdateDescriptorSets) ||
+                       site->command == COMMAND(CMD_repeat_descriptor));
     }
 }
 

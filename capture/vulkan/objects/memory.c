@@ -26,8 +26,25 @@ void memory_close(LayerMemory *memory)
         NEXT(device, vkUnmapMemory)(device->handle, (VkDeviceMemory)memory->object.handle);
 }
 
+static void add_placement(LayerMemory *memory, LayerResource *resource)
+{
+    resource->placement.range = (Range){resource->offset, resource->offset + resource->size};
+    intervals_add(&memory->placements, &resource->placement);
+}
+
+LayerResource *memory_next_overlap(const LayerMemory *memory, const LayerResource *after, Range range)
+{
+    Interval *found = intervals_next(&memory->placements, after ? &after->placement : NULL, range);
+    return found ? (LayerResource *)((char *)found - offsetof(LayerResource, placement)) : NULL;
+}
+
 void memory_attach(LayerMemory *memory, LayerResource *resource, VkDeviceSize offset)
 {
+    bool is_image = resource->object.class_index == CLASS_VkImage;
+    for (LayerResource *other = is_image && !memory->has_images ? memory->resources : NULL; other; other = other->next)
+        add_placement(memory, other);
+    memory->has_images |= is_image;
+    memory->has_linear_images |= is_image && resource->linear;
     resource->memory = memory;
     resource->offset = offset;
     resource->previous = NULL;
@@ -36,6 +53,8 @@ void memory_attach(LayerMemory *memory, LayerResource *resource, VkDeviceSize of
         resource->next->previous = resource;
     memory->resources = resource;
     memory->bind_count++;
+    if (memory->has_images)
+        add_placement(memory, resource);
 }
 
 void memory_detach(LayerResource *resource)
@@ -47,6 +66,8 @@ void memory_detach(LayerResource *resource)
         memory->vacated_start = resource->offset;
     if (resource->offset + resource->size > memory->vacated_end)
         memory->vacated_end = resource->offset + resource->size;
+    if (memory->has_images)
+        intervals_remove(&memory->placements, &resource->placement);
     *(resource->previous ? &resource->previous->next : &memory->resources) = resource->next;
     if (resource->next)
         resource->next->previous = resource->previous;
@@ -90,6 +111,8 @@ static void note_whole_map(LayerDevice *device, VkDeviceMemory handle, void **da
     if (memory) {
         memory->mapped = *data;
         memory->ever_mapped = true;
+        if (memory->on_map)
+            memory->on_map(memory);
     }
     *data = (uint8_t *)*data + offset;
 }

@@ -12,17 +12,24 @@ typedef struct LayerMemory {
     uint8_t *mapped;   /* all of it, whatever range the program asked for */
     uint8_t *imported; /* the program's own memory, which it can write with no map */
     bool ever_mapped;
-    bool has_images;      /* or has had */
-    bool shared;          /* with another process or API */
-    uint64_t unmapped_at; /* by the objects' clock */
+    bool has_images;        /* or has had */
+    bool has_linear_images; /* or has had */
+    bool shared;            /* with another process or API */
+    uint64_t unmapped_at;   /* by the objects' clock */
     LayerResource *resources;
+    Intervals placements; /* the same by offset, once it `has_images`: buffers alone need no look-up */
     uint64_t bind_count;
     VkDeviceSize vacated_start, vacated_end; /* around all that destroyed resources had */
+    /* In a capture, for contents/: */
+    struct Shadow *shadow;
+    void (*on_map)(struct LayerMemory *memory); /* called before the program has the map; may be null */
 } LayerMemory;
 
 /* Puts a resource into the memory's list, and takes it out if it is in one. */
 void memory_attach(LayerMemory *memory, LayerResource *resource, VkDeviceSize offset);
 void memory_detach(LayerResource *resource);
+/* Visits the resources that overlap a range, from null to null. There are none in memory that never had an image. */
+LayerResource *memory_next_overlap(const LayerMemory *memory, const LayerResource *after, Range range);
 /* The memory's bytes, or null once the capture has been abandoned for want of them. Every success is followed by
  * memory_close() before the lock is let go. */
 uint8_t *memory_open(LayerMemory *memory);

@@ -4,8 +4,18 @@
 
 #include <stdlib.h>
 
-static void record_address(const LayerResource *buffer, Phase phase)
+static void record_address(LayerResource *buffer, Phase phase)
 {
+    LayerDevice *device = buffer->object.device;
+    Interval *interval = &buffer->in_frame.address;
+    if (range_is_empty(interval->range) && buffer->address + buffer->size > buffer->address) {
+        interval->range = (Range){buffer->address, buffer->address + buffer->size};
+        intervals_add(&device->addresses, interval);
+    }
+    if (phase == PHASE_FRAME) {
+        device->new_addresses = range_around(device->new_addresses, interval->range);
+        buffer->in_frame.addressed_from = frame_reserve_data(0);
+    }
     frame_record_ids(frame_tag(&buffer->object, phase), CMD_map_address,
                      &(map_address_args){ID(VkBuffer, buffer), buffer->address});
 }
@@ -39,15 +49,21 @@ static void snapshot_resource(LayerObject *object)
 
 void resource_forget_frame(LayerResource *resource)
 {
-    free(resource->in_frame.shadow);
-    map_finish(&resource->in_frame.known);
-    resource->in_frame = (ResourceInFrame){0};
+    ResourceInFrame *state = &resource->in_frame;
+    if (!range_is_empty(state->address.range))
+        intervals_remove(&resource->object.device->addresses, &state->address);
+    free(state->copy);
+    spans_finish(&state->compared);
+    spans_finish(&state->awaited);
+    spans_finish(&state->results);
+    *state = (ResourceInFrame){0};
 }
 
 static void finish_resource(LayerObject *object)
 {
     LayerResource *resource = (LayerResource *)object, *before = resource;
-    resource_forget_frame(resource);
+    if (frame_is_open())
+        resource_forget_frame(resource);
     memory_detach(resource);
     ownership_finish(&resource->ownership);
     while (before->twin != resource)
@@ -81,9 +97,27 @@ void resource_bind(LayerResource *resource, VkDeviceMemory handle, VkDeviceSize 
 
 void resource_set_address(LayerResource *buffer, VkDeviceAddress address)
 {
-    if (!buffer || buffer->address)
+    if (!buffer || buffer->address || !address)
         return;
     buffer->address = address;
     if (frame_is_open())
         record_address(buffer, phase_of(buffer));
+}
+
+LayerResource *resource_at_address(const LayerDevice *device, VkDeviceAddress address)
+{
+    LayerResource *best = NULL;
+    for (Interval *it = NULL; (it = intervals_next(&device->addresses, it, (Range){address - 1, address + 1}));) {
+        LayerResource *buffer = (LayerResource *)((char *)it - offsetof(LayerResource, in_frame.address));
+        if (resource_is_usable(buffer) && (!best || it->range.end > best->in_frame.address.range.end))
+            best = buffer;
+    }
+    return best;
+}
+
+void resource_mark_aliased(LayerResource *resource)
+{
+    if (!resource->in_frame.aliased)
+        frame_note(&resource->object, CMD_note_alias, &(note_alias_args){0});
+    resource->in_frame.aliased = true;
 }

@@ -1,6 +1,7 @@
 /* What buffers and images have in common: their place in memory, and their use by the frame being captured. */
 #pragma once
 
+#include "capture/vulkan/base/spans.h"
 #include "capture/vulkan/objects/memory.h"
 #include "capture/vulkan/objects/ownership.h"
 #include "common/wire/spool.h"
@@ -9,29 +10,36 @@
 enum ResourceUse {
     USE_READ = 1 << 0,
     USE_WRITE = 1 << 1,
-    USE_REPLACE = 1 << 2, /* writes all of it, and reads nothing first */
-    USE_DISCARD = 1 << 3, /* says that the contents do not matter, though drivers may keep them */
+    USE_REPLACE = 1 << 2,  /* writes all of it, and reads nothing first */
+    USE_DISCARD = 1 << 3,  /* says that the contents do not matter, though drivers may keep them */
+    USE_STREAMED = 1 << 4, /* data of the kind that programs write anew for each frame */
+    USE_GUESSED = 1 << 5,  /* the command uses some of the range, and which part is not known */
+    USE_AHEAD = 1 << 6,    /* the use is yet to come, and the range is only fetched for it */
 };
 
 /* What the frame being captured has done with a resource, as contents/ follows it. Zero between captures. */
 typedef struct ResourceInFrame {
-    bool reached;             /* a submission of the frame uses the resource */
-    bool aliased;             /* it overlaps a resource of the same tiling, and a replay gives the two one memory */
-    bool overlaid;            /* it overlaps a resource of the other tiling, with which a replay shares no memory */
-    bool overwritten;         /* that other resource has been written since this one was */
+    bool reached;         /* a submission of the frame uses the resource */
+    bool aliased;         /* a replay gives it and another resource one memory */
+    bool written;         /* the device has written to it */
+    bool result_recorded; /* what it holds after the frame is recorded */
+    uint64_t used_by;     /* the last submission that reached it */
+
+    /* An image */
     bool saved;               /* the replay has all the first contents that it needs */
     bool host_writes_unsaved; /* the set-up cannot supply what the host wrote, so the frame must */
-    bool written;             /* the device has written to it */
-    bool in_flight;           /* in a replay the device may still be writing to it */
-    bool shadow_stale;        /* the shadow lacks what the device wrote */
-    bool result_recorded;     /* what it holds after the frame is recorded */
-    bool layouts_recorded;    /* an image's first layouts are recorded */
+    bool layouts_recorded;    /* its first layouts are recorded */
     bool had_layouts;         /* those layouts say that the image holds something */
     bool transitioned;        /* the frame has changed those layouts */
-    bool shadow_whole;        /* if not, the shadow holds only the ranges of `known` */
-    uint64_t compared;        /* the last submission for which it was compared with its shadow */
-    uint8_t *shadow;          /* the bytes that the replay has at this point of the frame */
-    Map known;                /* from offset to size */
+    uint8_t *copy;            /* of a linear one: the bytes that the replay has at this point of the frame */
+
+    /* A buffer. Its bytes are followed in its memory's shadow (contents/shadow.h). */
+    bool refilled;          /* the reset is to give it its first contents again */
+    Spans compared;         /* by offset in the memory, the last submission that reached them */
+    Spans awaited, results; /* by offset in the buffer: what waiting work reads, and what the device may have written */
+    Interval address;       /* in the device's `addresses` */
+    uint64_t first_contents; /* the position (objects/frame.h) of what the set-up gives it, or 0 */
+    uint64_t addressed_from; /* a call at an earlier position comes before the replay has its address */
 } ResourceInFrame;
 
 /* A buffer, or the start of an image. */
@@ -40,6 +48,7 @@ struct LayerResource {
     LayerMemory *memory; /* null before it is bound, after that is freed, and in a swapchain */
     VkDeviceSize offset, size;
     LayerResource *previous, *next; /* in the same memory */
+    Interval placement;             /* there */
     bool linear;                    /* the host knows where its bytes lie */
     bool presentable;
     LayerResource *twin; /* the next in a ring of those that aliases.h makes one; mostly itself */
@@ -63,6 +72,19 @@ static inline bool resource_is_usable(const LayerResource *resource)
     return resource && !resource->object.destroyed_at && (resource->memory || resource->presentable);
 }
 
+/* The part of something of this size that an offset and a size, or VK_WHOLE_SIZE, name. */
+static inline Range resource_clip(VkDeviceSize whole, VkDeviceSize offset, VkDeviceSize size)
+{
+    offset = offset < whole ? offset : whole;
+    return (Range){offset, size < whole - offset ? offset + size : whole};
+}
+
+/* In a capture, whether the program has the address of any buffer. */
+static inline bool resource_any_address(const LayerDevice *device)
+{
+    return device->addresses.root != NULL;
+}
+
 /* For a resource that has just been added to the objects. */
 void resource_init(LayerResource *resource, bool linear, VkSharingMode sharing);
 /* The program has bound it to this memory. The resource may be null. */
@@ -71,5 +93,9 @@ void resource_bind(LayerResource *resource, VkDeviceMemory memory, VkDeviceSize 
 void resource_set_address(LayerResource *buffer, VkDeviceAddress address);
 /* In a capture, records where the resource lies, and its address. */
 void resource_record_placement(LayerObject *object, Phase phase);
+/* In a capture, the buffer that goes furthest from an address, or else one that ends there, or null. */
+LayerResource *resource_at_address(const LayerDevice *device, VkDeviceAddress address);
+/* A replay is to give it the same memory as the other resources that are so marked and overlap it. */
+void resource_mark_aliased(LayerResource *resource);
 /* Frees and zeroes `in_frame`. */
 void resource_forget_frame(LayerResource *resource);

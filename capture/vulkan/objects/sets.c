@@ -3,8 +3,14 @@
 #include "capture/vulkan/base/chain.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/lifetime.h"
+#include "capture/vulkan/objects/sync.h"
 
 #include <stdlib.h>
+
+enum { LEAST_INDEXED = 16 };
+
+/* The values of LayerSet.distinct. */
+enum { UNSORTED, DISTINCT, NOTHING_NEW };
 
 typedef struct LayerPool {
     LayerObject object;
@@ -30,27 +36,97 @@ const LayerBinding *sets_find_binding(const LayerSetLayout *layout, uint32_t num
     return bsearch(&(LayerBinding){.number = number}, layout->bindings, layout->count, sizeof(LayerBinding), by_number);
 }
 
+size_t sets_descriptor_count(const LayerSetLayout *layout, uint32_t variable_count)
+{
+    const LayerBinding *last = layout->count ? &layout->bindings[layout->count - 1] : &(LayerBinding){0};
+    return end_of(last, last->variable ? variable_count : last->count);
+}
+
+static void forget_frame(LayerSet *set)
+{
+    spans_finish(&set->distinct);
+    spans_finish(&set->origins);
+}
+
+static void enter_frame(LayerSet *set)
+{
+    if (set->indexed != frame_start)
+        forget_frame(set);
+    set->indexed = frame_start;
+}
+
+static uint64_t sort_of(const LayerSet *set, const LayerBinding *binding, size_t at)
+{
+    const LayerDescriptor *it = &set->descriptors[at];
+    bool repeats = at > binding->first && it[-1].written_at == it->written_at && descriptor_equal(it - 1, it, true);
+    return !it->written_at || descriptor_is_null(it, true) || repeats ? NOTHING_NEW : DISTINCT;
+}
+
+static void sort_descriptors(LayerSet *set, const LayerBinding *binding, Range range)
+{
+    for (Range run = range; run.begin < range.end; run.begin = run.end) {
+        uint64_t sort = sort_of(set, binding, run.begin);
+        for (run.end = run.begin + 1; run.end < range.end && sort_of(set, binding, run.end) == sort;)
+            run.end++;
+        spans_set(&set->distinct, run, sort);
+    }
+}
+
+uint32_t sets_next_distinct(LayerSet *set, const LayerBinding *binding, uint32_t element)
+{
+    uint32_t length = sets_binding_length(set, binding);
+    if (length < LEAST_INDEXED || !set->pool || descriptor_is_dynamic(binding->type))
+        return element;
+    enter_frame(set);
+    Range left = {binding->first + element, binding->first + length};
+    EACH_SPAN (span, &set->distinct, left) {
+        if (span.value == UNSORTED) {
+            sort_descriptors(set, binding, span.range);
+            span = spans_first(&set->distinct, span.range);
+        }
+        if (span.value != NOTHING_NEW)
+            return (uint32_t)(span.range.begin - binding->first);
+    }
+    return length;
+}
+
+void sets_note_store(LayerSet *set, const LayerBinding *binding, uint32_t element, uint32_t count)
+{
+    size_t first = binding->first + element;
+    if (binding->type != VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK)
+        spans_set(&set->distinct, (Range){first, first + count + 1}, UNSORTED);
+}
+
+Spans *sets_origins(LayerSet *set)
+{
+    enter_frame(set);
+    return &set->origins;
+}
+
 static void read_bindings(LayerSetLayout *layout, const VkDescriptorSetLayoutCreateInfo *info)
 {
     const VkDescriptorSetLayoutBindingFlagsCreateInfo *flags =
         chain_find(info->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
     for (uint32_t i = 0; i < info->bindingCount; i++) {
         const VkDescriptorSetLayoutBinding *given = &info->pBindings[i];
+        VkDescriptorBindingFlags own = flags && flags->bindingCount ? flags->pBindingFlags[i] : 0;
         layout->bindings[layout->count++] = (LayerBinding){
             .number = given->binding,
             .count = given->descriptorCount,
             .type = given->descriptorType,
             .immutable = descriptor_has_sampler(given->descriptorType) && given->pImmutableSamplers,
-            .variable = flags && flags->bindingCount &&
-                        flags->pBindingFlags[i] & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT,
+            .variable = own & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT,
+            .changes_in_use = own & (VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT |
+                                     VK_DESCRIPTOR_BINDING_UPDATE_UNUSED_WHILE_PENDING_BIT),
         };
-        layout->has_dynamic |= given->descriptorType == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC ||
-                               given->descriptorType == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
     }
     layout->host_only = info->flags & VK_DESCRIPTOR_SET_LAYOUT_CREATE_HOST_ONLY_POOL_BIT_EXT;
     qsort(layout->bindings, layout->count, sizeof(LayerBinding), by_number);
-    for (uint32_t i = 1; i < layout->count; i++)
-        layout->bindings[i].first = end_of(&layout->bindings[i - 1], layout->bindings[i - 1].count);
+    for (LayerBinding *binding = layout->bindings; binding < layout->bindings + layout->count; binding++) {
+        binding->first = binding > layout->bindings ? end_of(binding - 1, binding[-1].count) : 0;
+        binding->first_dynamic = layout->dynamic_count;
+        layout->dynamic_count += descriptor_is_dynamic(binding->type) ? binding->count : 0;
+    }
 }
 
 void sets_create_layout(const LayerCall *call)
@@ -66,9 +142,11 @@ void sets_create_layout(const LayerCall *call)
 
 static void free_set(LayerSet *set)
 {
-    if (set && frame_has_made(&set->object) && !set->layout->host_only)
+    if (set && frame_has_made(&set->object) && !set->layout->host_only) {
+        sync_record_use(set->object.device, set->reached);
         frame_record_ids(frame_tag(NULL, PHASE_FRAME), CMD_free_descriptor_set,
                          &(free_descriptor_set_args){ID(VkDescriptorSet, set)});
+    }
     objects_remove((LayerObject *)set);
 }
 
@@ -121,14 +199,15 @@ static void finish_set(LayerObject *object)
     *(set->previous ? &set->previous->next : &set->pool->sets) = set->next;
     if (set->next)
         set->next->previous = set->previous;
+    if (set->indexed)
+        forget_frame(set);
     objects_release(&set->layout->object);
 }
 
 static void add_set(LayerPool *pool, LayerSetLayout *layout, VkDescriptorSet handle, uint32_t variable_count)
 {
-    const LayerBinding *last = layout->count ? &layout->bindings[layout->count - 1] : &(LayerBinding){0};
-    variable_count = last->variable ? variable_count : 0;
-    size_t count = end_of(last, last->variable ? variable_count : last->count);
+    variable_count = layout->count && layout->bindings[layout->count - 1].variable ? variable_count : 0;
+    size_t count = sets_descriptor_count(layout, variable_count);
     LayerSet *set = objects_add(pool->object.device, CLASS_VkDescriptorSet, HANDLE(handle),
                                 sizeof *set + count * sizeof(LayerDescriptor));
     if (!set)

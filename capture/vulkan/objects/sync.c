@@ -28,6 +28,14 @@ bool sync_awaits_event(const LayerDevice *device)
     return false;
 }
 
+void sync_record_use(LayerDevice *device, uint64_t submission)
+{
+    /* A replay could not wait then. It has waited for all that came before the work which awaits the event. */
+    if (submission > frame_start && !(device->busy && sync_awaits_event(device)))
+        frame_record_ids(frame_tag(NULL, PHASE_FRAME), CMD_note_use,
+                         &(note_use_args){ID(VkDevice, device->object), submission});
+}
+
 bool sync_is_stalled(LayerDevice *device)
 {
     size_t cursor = 0;

@@ -24,6 +24,10 @@ bool sync_is_stalled(LayerDevice *device);
 /* The same, for events alone. */
 bool sync_awaits_event(const LayerDevice *device);
 
+/* What is recorded next must not come before the end of this submission, or of any earlier one. The program may know
+ * that with no call, from a word that the device wrote. The serializer adds a wait if no recorded one sees to it. */
+void sync_record_use(LayerDevice *device, uint64_t submission);
+
 /* A timeline's value, as the driver has it. */
 uint64_t sync_value(const LayerSemaphore *semaphore);
 /* A wait or a signal has been submitted. `value` is ignored for a binary semaphore. The handle may be null. */

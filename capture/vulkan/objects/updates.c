@@ -1,9 +1,12 @@
 #include "capture/vulkan/objects/updates.h"
 
 #include "capture/vulkan/objects/frame.h"
+#include "capture/vulkan/objects/sync.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum { LEAST_REPEATS = 16 };
 
 static void record_write(LayerSet *set, VkWriteDescriptorSet write, const void *data, Phase phase)
 {
@@ -39,36 +42,90 @@ static void record_run(LayerSet *set, const LayerBinding *binding, uint32_t firs
     free(packed);
 }
 
-static bool is_wanted(const LayerSet *set, const LayerBinding *binding, const LayerDescriptor *descriptor, Phase phase)
+/* Which descriptors to record, and for what. */
+typedef enum Occasion {
+    OCCASION_STORE, /* the frame has just written them */
+    OCCASION_FIRST, /* those that the set had before the frame */
+    /* The null ones of those, which the frame is about to overwrite. A long run of them is written with the set's
+     * creation, so that the reset need not go through it all. */
+    OCCASION_RESTORE,
+} Occasion;
+
+static bool is_wanted(const LayerSet *set, const LayerBinding *binding, uint32_t element, Occasion occasion)
 {
-    return (phase == PHASE_FRAME || descriptor->stored_at < frame_start) &&
+    const LayerDescriptor *descriptor = &set->descriptors[binding->first + element];
+    return (occasion == OCCASION_STORE || descriptor->stored_at < frame_start) &&
+           (occasion != OCCASION_RESTORE || descriptor_is_null(descriptor, binding->immutable)) &&
            descriptor_is_valid(set->object.device, descriptor, binding->immutable);
 }
 
-/* Records a write of these descriptors as they are now. Those that are not valid are left unwritten. */
-static void record_descriptors(LayerSet *set, const LayerBinding *binding, uint32_t first, uint32_t count, Phase phase)
+/* How many wanted descriptors from `first` are the same. */
+static uint32_t count_repeats(const LayerSet *set, const LayerBinding *binding, uint32_t first, uint32_t end,
+                              Occasion occasion)
 {
-    if (phase == PHASE_FRAME && set->changed != frame_start) {
-        set->changed = frame_start;
-        frame_note_change(&set->object, PHASE_STATE);
-    }
     const LayerDescriptor *descriptors = &set->descriptors[binding->first];
+    uint32_t at = first;
+    while (at < end && descriptor_equal(&descriptors[first], &descriptors[at], binding->immutable) &&
+           is_wanted(set, binding, at, occasion))
+        at++;
+    return at - first;
+}
+
+static void record_repeats(LayerSet *set, const LayerBinding *binding, uint32_t first, uint32_t count, Phase phase)
+{
+    LayerDescriptor descriptor = set->descriptors[binding->first + first];
+    if (binding->immutable)
+        descriptor.image.sampler = VK_NULL_HANDLE;
+    VkWriteDescriptorSet write = {.dstSet = (VkDescriptorSet)set->object.handle,
+                                  .dstBinding = binding->number,
+                                  .dstArrayElement = first,
+                                  .descriptorCount = 1,
+                                  .descriptorType = descriptor.type};
+    descriptor_point_write(&write, &descriptor, &(VkWriteDescriptorSetInlineUniformBlock){0});
+    LayerDevice *device = set->object.device;
+    frame_record(device, frame_tag(&set->object, phase), CMD_repeat_descriptor,
+                 &(repeat_descriptor_args){device->handle, count, &write});
+}
+
+static void record_inline_block(LayerSet *set, const LayerBinding *binding, uint32_t first, uint32_t count, Phase phase)
+{
+    size_t offset = binding->first * sizeof(LayerDescriptor) + first;
+    Range range = {offset, offset + count};
+    uint64_t position = resource_any_address(set->object.device) ? frame_number_data(NULL, count) : 0;
+    /* What the frame has written already is written again after the set-up. */
+    EACH_SPAN (origin, sets_origins(set), range)
+        if (phase == PHASE_FRAME || !origin.value)
+            spans_set(sets_origins(set), origin.range, position ? position - offset : 0);
+    VkWriteDescriptorSet write = {.dstBinding = binding->number,
+                                  .dstArrayElement = first,
+                                  .descriptorCount = count,
+                                  .descriptorType = binding->type};
+    record_write(set, write, (const uint8_t *)set->descriptors + offset, phase);
+}
+
+/* Records a write of these descriptors as they are now. Those that are not valid are left unwritten. */
+static void record_descriptors(LayerSet *set, const LayerBinding *binding, uint32_t first, uint32_t count,
+                               Occasion occasion)
+{
+    Phase phase = occasion == OCCASION_STORE ? PHASE_FRAME : PHASE_STATE;
     if (binding->type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) {
-        VkWriteDescriptorSet write = {.dstBinding = binding->number,
-                                      .dstArrayElement = first,
-                                      .descriptorCount = count,
-                                      .descriptorType = binding->type};
-        record_write(set, write, (const uint8_t *)descriptors + first, phase);
+        if (occasion != OCCASION_RESTORE)
+            record_inline_block(set, binding, first, count, phase);
         return;
     }
-    for (uint32_t start = first, end; start < first + count; start = end) {
-        end = start + 1;
-        if (!is_wanted(set, binding, &descriptors[start], phase))
-            continue;
-        while (end < first + count && descriptors[end].type == descriptors[start].type &&
-               is_wanted(set, binding, &descriptors[end], phase))
-            end++;
-        record_run(set, binding, start, end - start, phase);
+    const LayerDescriptor *descriptors = &set->descriptors[binding->first];
+    for (uint32_t start = first, end = first + count, next; start < end; start = next) {
+        uint32_t repeats = count_repeats(set, binding, start, end, occasion);
+        next = start + (repeats ? repeats : 1);
+        if (repeats >= LEAST_REPEATS) {
+            bool lasts = occasion == OCCASION_FIRST && descriptor_is_null(&descriptors[start], binding->immutable);
+            record_repeats(set, binding, start, repeats, lasts ? PHASE_CREATE : phase);
+        } else if (repeats) {
+            while (next < end && descriptors[next].type == descriptors[start].type &&
+                   (repeats = count_repeats(set, binding, next, end, occasion)) && repeats < LEAST_REPEATS)
+                next += repeats;
+            record_run(set, binding, start, next - start, phase);
+        }
     }
 }
 
@@ -80,7 +137,7 @@ void updates_record_first(LayerSet *set)
     for (const LayerBinding *binding = set->layout->bindings; binding < set->layout->bindings + set->layout->count;
          binding++)
         if (sets_binding_length(set, binding))
-            record_descriptors(set, binding, 0, sets_binding_length(set, binding), PHASE_STATE);
+            record_descriptors(set, binding, 0, sets_binding_length(set, binding), OCCASION_FIRST);
 }
 
 /* A place in a set. An update that passes the end of a binding goes on in the next. */
@@ -118,10 +175,28 @@ static LayerDescriptor *cursor_descriptors(const SetCursor *at)
     return &at->set->descriptors[at->binding->first + at->element];
 }
 
+static void prepare_store(const SetCursor *at, uint32_t count)
+{
+    if (frame_is_open() && at->set->described == frame_start &&
+        sets_binding_length(at->set, at->binding) >= LEAST_REPEATS)
+        record_descriptors(at->set, at->binding, at->element, count, OCCASION_RESTORE);
+}
+
+static void record_store(LayerSet *set, const LayerBinding *binding, uint32_t element, uint32_t count)
+{
+    sets_note_store(set, binding, element, count);
+    if (set->changed != frame_start)
+        frame_note_change(&set->object, PHASE_STATE);
+    set->changed = frame_start;
+    if (!binding->changes_in_use)
+        sync_record_use(set->object.device, set->reached);
+    record_descriptors(set, binding, element, count, OCCASION_STORE);
+}
+
 static void advance_after_store(SetCursor *at, uint32_t count)
 {
-    if (frame_is_open() && !at->set->layout->host_only)
-        record_descriptors(at->set, at->binding, at->element, count, PHASE_FRAME);
+    if (frame_is_open() && at->set->pool && !at->set->layout->host_only)
+        record_store(at->set, at->binding, at->element, count);
     at->element += count;
 }
 
@@ -135,6 +210,7 @@ static void store(LayerSet *set, const VkDescriptorUpdateTemplateEntry *entry, c
     uint64_t now = objects_now();
     SetCursor at = cursor_at(set, entry->dstBinding, entry->dstArrayElement);
     for (uint32_t left = entry->descriptorCount, run; (run = cursor_run(&at, left)); left -= run) {
+        prepare_store(&at, run);
         if (kind == DESCRIPTOR_BYTES)
             memcpy(cursor_bytes(&at), source + (entry->descriptorCount - left), run);
         for (uint32_t i = 0; kind != DESCRIPTOR_BYTES && i < run; i++, source += entry->stride) {
@@ -160,6 +236,7 @@ static void copy(LayerDevice *device, const VkCopyDescriptorSet *info)
     SetCursor to = cursor_at(target, info->dstBinding, info->dstArrayElement);
     for (uint32_t left = info->descriptorCount, run; (run = cursor_run(&to, cursor_run(&from, left))); left -= run) {
         bool bytes = to.binding->type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
+        prepare_store(&to, run);
         if (bytes)
             memmove(cursor_bytes(&to), cursor_bytes(&from), run);
         for (uint32_t i = 0; !bytes && i < run; i++) {
@@ -171,6 +248,13 @@ static void copy(LayerDevice *device, const VkCopyDescriptorSet *info)
     }
 }
 
+void updates_write(LayerSet *set, const VkWriteDescriptorSet *write)
+{
+    VkDescriptorUpdateTemplateEntry entry;
+    const void *data = descriptor_entry_of_write(write, &entry);
+    store(set, &entry, data);
+}
+
 void updates_write_and_copy(const LayerCall *call)
 {
     const vkUpdateDescriptorSets_args *args = call->args;
@@ -178,9 +262,7 @@ void updates_write_and_copy(const LayerCall *call)
     objects_lock();
     for (uint32_t i = 0; i < args->descriptorWriteCount; i++) {
         const VkWriteDescriptorSet *write = &args->pDescriptorWrites[i];
-        VkDescriptorUpdateTemplateEntry entry;
-        const void *data = descriptor_entry_of_write(write, &entry);
-        store(objects_find(call->device, CLASS_VkDescriptorSet, HANDLE(write->dstSet)), &entry, data);
+        updates_write(objects_find(call->device, CLASS_VkDescriptorSet, HANDLE(write->dstSet)), write);
     }
     for (uint32_t i = 0; i < args->descriptorCopyCount; i++)
         copy(call->device, &args->pDescriptorCopies[i]);

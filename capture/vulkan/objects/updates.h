@@ -1,5 +1,5 @@
 /* Keeps each descriptor set's contents up to date, through writes, copies and templates. In a captured frame all three
- * are recorded as plain writes, since a template's data is opaque in C. */
+ * are recorded as plain writes, since a template's data is opaque in C. A long run of one descriptor is one call. */
 #pragma once
 
 #include "capture/vulkan/objects/sets.h"
@@ -13,5 +13,7 @@ typedef struct LayerTemplate {
 
 /* Records the descriptors that the set has had since before the frame. Repeats within a capture do nothing. */
 void updates_record_first(LayerSet *set);
+/* Stores a write in this set, whichever it names. The set may be null. Pushed descriptors are not recorded. */
+void updates_write(LayerSet *set, const VkWriteDescriptorSet *write);
 
 Handler updates_write_and_copy, updates_create_template, updates_apply_template;

@@ -8,6 +8,7 @@
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/lifetime.h"
 #include "capture/vulkan/objects/sync.h"
+#include "capture/vulkan/reach/reach.h"
 #include "capture/vulkan/session/loss.h"
 
 #include <stdio.h>
@@ -97,6 +98,7 @@ static void end(Boundary boundary)
     if (boundary != BOUNDARY_PRESENT && !lost && !outcome_has_results())
         spool_warn(&vulkan_api, WARNING_NO_REFERENCE,
                    "the frame shows nothing, and writes nothing that can be compared");
+    reach_end_frame();
     frame_close();
     objects_unlock();
 }

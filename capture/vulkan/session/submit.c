@@ -7,11 +7,11 @@
 #include "capture/vulkan/commands/recording.h"
 #include "capture/vulkan/commands/transcript.h"
 #include "capture/vulkan/contents/contents.h"
-#include "capture/vulkan/contents/reach.h"
 #include "capture/vulkan/contents/transfer.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/queues.h"
 #include "capture/vulkan/objects/sync.h"
+#include "capture/vulkan/reach/reach.h"
 #include "capture/vulkan/session/backend.h"
 
 typedef struct LayerSubmission {
@@ -21,6 +21,7 @@ typedef struct LayerSubmission {
     uint32_t family; /* of the queue */
     /* A command buffer gets a new id at each submission. This is the id of the first, and the others follow it. */
     uint64_t first_id;
+    Writer recordings; /* pointers to them all */
 } LayerSubmission;
 
 typedef struct SubmitVisitor {
@@ -103,9 +104,22 @@ static void await_acquire(LayerDevice *device, VkSemaphore handle, uint64_t valu
         transfer_await(device, 1, &handle, true);
 }
 
-static void reach_commands(LayerSubmission *submission, LayerRecording *recording)
+static void list_commands(LayerSubmission *submission, LayerRecording *recording)
 {
-    reach_recording(recording, submission->number);
+    LayerRecording **last = (LayerRecording **)record_writer_extend(&submission->recordings, sizeof(LayerRecording *));
+    if (last)
+        *last = recording;
+    else
+        spool_abandon("memory ran out; try again with more");
+}
+
+static void reach_commands(LayerSubmission *submission)
+{
+    Writer *list = &submission->recordings;
+    visit(submission, (SubmitVisitor){.commands = list_commands});
+    reach_submission(submission->device, submission->number, list->size / sizeof(LayerRecording *),
+                     (LayerRecording **)list->bytes);
+    record_writer_finish(list);
 }
 
 static void record_commands(LayerSubmission *submission, LayerRecording *recording)
@@ -132,7 +146,9 @@ static void record_submit(LayerSubmission *submission)
         spool_abandon("memory ran out; try again with more");
     } else {
         payload_link(COMMAND(call->command), copy.bytes, rename_in_submit, submission);
-        spool_payload(&vulkan_api, frame_tag(NULL, PHASE_FRAME), call->command, copy.bytes, copy.size);
+        /* The owner, which has no class, is the number that note_use() goes by. */
+        CallTag tag = {.owner = submission->number, .phase = PHASE_FRAME};
+        spool_payload(&vulkan_api, tag, call->command, copy.bytes, copy.size);
     }
     record_writer_finish(&copy);
 }
@@ -142,17 +158,23 @@ static void record_submit(LayerSubmission *submission)
 static void capture(LayerSubmission *submission, LayerQueue *queue)
 {
     LayerDevice *device = submission->device;
-    if (transfer_wait_idle(device))
+    if (transfer_wait_idle(device)) {
+        contents_note_idle(device);
         visit(submission, (SubmitVisitor){.wait = await_acquire});
-    submission->number = objects_tick();
+    }
+    submission->number = contents_next_submission();
     submission->family = queue->family;
-    contents_next_submission();
+    reach_awaited(device);
+    bool awaited_event = device->busy && sync_awaits_event(device);
     visit(submission, (SubmitVisitor){sync_note_wait, note_events, note_signal});
+    device->stalled = device->busy || sync_is_stalled(device);
+    /* Until the event is set, a replay can wait for nothing. */
+    if (device->stalled && !awaited_event && sync_awaits_event(device))
+        sync_record_use(device, submission->number);
     /* Work that is submitted later may run first, and read what this submission replaces. */
-    if (!device->busy && sync_is_stalled(device))
+    if (device->stalled && !device->busy)
         contents_save_all(device);
-    visit(submission, (SubmitVisitor){.commands = reach_commands});
-    reach_addressed(device);
+    reach_commands(submission);
 
     visit(submission, (SubmitVisitor){.commands = record_commands});
     record_submit(submission);
@@ -164,7 +186,7 @@ static void capture(LayerSubmission *submission, LayerQueue *queue)
     pthread_mutex_unlock(&queue->lock);
     device->busy = true;
     if (transfer_wait_idle(device))
-        contents_renew_shadows(device);
+        contents_note_idle(device);
 }
 
 void submit_commands(const LayerCall *call)
@@ -196,8 +218,10 @@ void submit_host_signal(const LayerCall *call)
     objects_lock();
     bool releases = frame_is_open() && sync_is_stalled(device);
     if (frame_is_open()) {
-        if (releases)
-            contents_compare_reached(device);
+        if (releases) {
+            contents_next_submission();
+            reach_awaited(device);
+        }
         frame_record(device, frame_tag(NULL, PHASE_FRAME), call->command, call->args);
     }
     if (call->command == CMD_vkSetEvent) {
@@ -210,6 +234,6 @@ void submit_host_signal(const LayerCall *call)
     order_advance(device);
     /* What the released work writes must not be taken for the writing of the host. */
     if (releases && transfer_wait_idle(device))
-        contents_renew_shadows(device);
+        contents_note_idle(device);
     objects_unlock();
 }

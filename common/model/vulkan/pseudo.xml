@@ -38,6 +38,12 @@
             <proto>void <name>free_descriptor_set</name></proto>
             <param><type>VkDescriptorSet</type> <name>set</name></param>
         </command>
+        <command>
+            <proto>void <name>repeat_descriptor</name></proto>
+            <param><type>VkDevice</type> <name>device</name></param>
+            <param><type>uint32_t</type> <name>count</name></param>
+            <param>const <type>VkWriteDescriptorSet</type> *<name>pDescriptorWrites</name></param>
+        </command>
         <!-- Memory -->
         <command>
             <proto>void <name>bind_buffer_memory</name></proto>
@@ -92,10 +98,22 @@
             <param><type>size_t</type> <name>size</name></param>
             <param len="size">const void *<name>data</name></param>
         </command>
+        <command>
+            <proto>const void *<name>relocated_packed</name></proto>
+            <param><type>size_t</type> <name>size</name></param>
+            <param len="size">const void *<name>data</name></param>
+        </command>
         <!-- Contents and state -->
         <command>
             <proto>void <name>upload_buffer</name></proto>
             <param><type>VkBuffer</type> <name>buffer</name></param>
+            <param><type>size_t</type> <name>size</name></param>
+            <param len="size">const void *<name>data</name></param>
+        </command>
+        <command>
+            <proto>void <name>upload_buffer_range</name></proto>
+            <param><type>VkBuffer</type> <name>buffer</name></param>
+            <param><type>VkDeviceSize</type> <name>offset</name></param>
             <param><type>size_t</type> <name>size</name></param>
             <param len="size">const void *<name>data</name></param>
         </command>
@@ -155,6 +173,12 @@
             <param><type>VkBuffer</type> <name>buffer</name></param>
         </command>
         <command>
+            <proto>void <name>check_buffer_range</name></proto>
+            <param><type>VkBuffer</type> <name>buffer</name></param>
+            <param><type>VkDeviceSize</type> <name>offset</name></param>
+            <param><type>VkDeviceSize</type> <name>size</name></param>
+        </command>
+        <command>
             <proto>void <name>check_image</name></proto>
             <param><type>VkImage</type> <name>image</name></param>
             <param><type>size_t</type> <name>size</name></param>
@@ -192,8 +216,23 @@
             <param><type>uint32_t</type> <name>phase</name></param>
         </command>
         <command>
+            <proto>void <name>note_use</name></proto>
+            <param><type>VkDevice</type> <name>device</name></param>
+            <param><type>uint64_t</type> <name>submission</name></param>
+        </command>
+        <command>
+            <proto>void <name>note_data</name></proto>
+            <param><type>uint64_t</type> <name>position</name></param>
+        </command>
+        <command>
+            <proto>void <name>note_address</name></proto>
+            <param><type>VkBuffer</type> <name>buffer</name></param>
+            <param><type>uint64_t</type> <name>position</name></param>
+        </command>
+        <command>
             <proto>void <name>note_output</name></proto>
             <param>const <type>VkImageSubresourceLayers</type> *<name>part</name></param>
+            <param><type>VkDeviceSize</type> <name>offset</name></param>
             <param><type>size_t</type> <name>size</name></param>
             <param len="size">const void *<name>data</name></param>
         </command>

@@ -79,6 +79,16 @@ VkPipeline kit_pipeline(const char *fragment, VkPipelineLayout layout)
     return kit_pipeline_create(&pipeline);
 }
 
+VkPipeline kit_compute_pipeline(const char *shader, VkPipelineLayout layout)
+{
+    VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                        .stage = kit_stage(VK_SHADER_STAGE_COMPUTE_BIT, shader),
+                                        .layout = layout};
+    VkPipeline pipeline;
+    KIT_VK(vkCreateComputePipelines(kit.device, NULL, 1, &info, NULL, &pipeline));
+    return kit_keep((KitDestroyer)vkDestroyPipeline, pipeline);
+}
+
 VkPipelineLayout kit_pipeline_layout(VkDescriptorSetLayout set_layout)
 {
     VkPushConstantRange range = {VK_SHADER_STAGE_ALL, 0, 4 * sizeof(float)};
@@ -115,11 +125,7 @@ void kit_open_pipelines(void)
     show_buffer = kit_pipeline("words.frag", kit.layout);
     show_image = kit_pipeline("image.frag", kit.layout);
     show_colour = kit_pipeline("colour.frag", kit.layout);
-    VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                        .stage = kit_stage(VK_SHADER_STAGE_COMPUTE_BIT, "stir.comp"),
-                                        .layout = kit.layout};
-    KIT_VK(vkCreateComputePipelines(kit.device, NULL, 1, &info, NULL, &stir));
-    kit_keep((KitDestroyer)vkDestroyPipeline, stir);
+    stir = kit_compute_pipeline("stir.comp", kit.layout);
 }
 
 void kit_tile(VkCommandBuffer commands, int tile)
@@ -171,5 +177,21 @@ void kit_stir(VkCommandBuffer commands, VkDescriptorSet set)
 {
     kit_bind_stir(commands, set);
     vkCmdDispatch(commands, KIT_WORDS / 64, 1, 1);
+    kit_barrier(commands);
+}
+
+void kit_gather(VkCommandBuffer commands, VkDescriptorSet source, VkDescriptorSet target, uint32_t words)
+{
+    static VkPipelineLayout layout;
+    static VkPipeline gather;
+    if (!gather) {
+        VkDescriptorSetLayout both[] = {kit.set_layout, kit.set_layout};
+        layout = KIT_CREATE(PipelineLayout, .setLayoutCount = 2, .pSetLayouts = both);
+        gather = kit_compute_pipeline("gather.comp", layout);
+    }
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, gather);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 2, (VkDescriptorSet[]){source, target},
+                            0, NULL);
+    vkCmdDispatch(commands, words / 2, 1, 1);
     kit_barrier(commands);
 }

@@ -157,6 +157,12 @@ KitBuffer kit_buffer(VkDeviceSize size, VkBufferUsageFlags usage, unsigned seed)
     return kit_buffer_in(KIT_MAPPED_VIDEO, size, usage, seed);
 }
 
+VkDeviceAddress kit_address(VkBuffer buffer, VkDeviceSize offset)
+{
+    VkBufferDeviceAddressInfo info = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL, buffer};
+    return vkGetBufferDeviceAddress(kit.device, &info) + offset;
+}
+
 void kit_buffer_destroy(KitBuffer buffer)
 {
     KIT_VK(vkFreeDescriptorSets(kit.device, kit.descriptor_pool, 1, &buffer.set));

@@ -206,6 +206,7 @@ KitBuffer kit_buffer_in(KitMemory kind, VkDeviceSize size, VkBufferUsageFlags us
 void kit_flush(VkDeviceMemory memory);
 void kit_invalidate(VkDeviceMemory memory);
 void kit_buffer_destroy(KitBuffer buffer);
+VkDeviceAddress kit_address(VkBuffer buffer, VkDeviceSize offset);
 /* Fields left zero give a 2D RGBA8 image of one tile, which is sampled too, whatever its other usage. Its memory is
  * KIT_VIDEO, unless it is linear. */
 KitImage kit_image(VkImageCreateInfo info);
@@ -248,6 +249,7 @@ void kit_pipeline_init(KitPipeline *pipeline, const char *vertex, const char *fr
 VkPipeline kit_pipeline_create(const KitPipeline *pipeline);
 /* Those two, for cover.vert. */
 VkPipeline kit_pipeline(const char *fragment, VkPipelineLayout layout);
+VkPipeline kit_compute_pipeline(const char *shader, VkPipelineLayout layout);
 VkPipelineLayout kit_pipeline_layout(VkDescriptorSetLayout set_layout);
 /* One subpass, which draws to attachment 0 and has attachment 1, if there are two, for depth. */
 VkRenderPass kit_render_pass(uint32_t count, const VkAttachmentDescription *attachments, const void *next);
@@ -265,3 +267,5 @@ void kit_show_colour(VkCommandBuffer commands, int tile, unsigned seed);
 void kit_stir(VkCommandBuffer commands, VkDescriptorSet set);
 /* The binding part of that. The shader has 64 words to a group. */
 void kit_bind_stir(VkCommandBuffer commands, VkDescriptorSet set);
+/* A compute shader copies an even number of words from one set's buffer to another's. A barrier follows. */
+void kit_gather(VkCommandBuffer commands, VkDescriptorSet source, VkDescriptorSet target, uint32_t words);

@@ -1,32 +1,44 @@
-#include "capture/vulkan/contents/reach.h"
+#include "capture/vulkan/reach/reach.h"
 
 #include "capture/vulkan/base/chain.h"
-#include "capture/vulkan/base/formats.h"
 #include "capture/vulkan/base/payload.h"
+#include "capture/vulkan/commands/transcript.h"
 #include "capture/vulkan/commands/transitions.h"
 #include "capture/vulkan/contents/contents.h"
+#include "capture/vulkan/contents/fetch.h"
 #include "capture/vulkan/objects/descriptor.h"
+#include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/image.h"
 #include "capture/vulkan/objects/passes.h"
 #include "capture/vulkan/objects/resource.h"
 #include "capture/vulkan/objects/sets.h"
 #include "capture/vulkan/objects/updates.h"
+#include "capture/vulkan/reach/bindings.h"
+#include "capture/vulkan/reach/copies.h"
+#include "capture/vulkan/reach/pointers.h"
+#include "capture/vulkan/reach/vertices.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_UNIFORMS = 65536 };
+/* The device copies out in one go all that a look ahead finds. Indirect records lead to indices, and those to vertices.
+ */
+enum { ROUNDS_AHEAD = 3 };
 
 typedef struct ReachWalk {
     LayerDevice *device;
     uint64_t submission;
-    VkRect2D area; /* of the pass that begins */
+    VkRect2D area;    /* of the pass that begins */
+    bool has_buffers; /* those of this command have been reached */
+    Bindings bindings;
+    Vertices vertices;
 } ReachWalk;
 
 static void reach_handle(uint64_t *handle, const Field *field, void *user)
 {
     const ReachWalk *reach = user;
     uint32_t class_index = objects_class_of(field);
-    if (class_index == CLASS_VkBuffer || class_index == CLASS_VkImage) {
+    if ((class_index == CLASS_VkBuffer && !reach->has_buffers) || class_index == CLASS_VkImage) {
         bool writes = field->traits & FIELD_TRAIT_written;
         contents_reach(objects_find(reach->device, class_index, *handle), writes ? USE_WRITE : USE_READ);
     } else if (class_index == CLASS_VkImageView) {
@@ -106,50 +118,29 @@ static void reach_rendering(ReachWalk *reach, const VkRenderingInfo *info)
     }
 }
 
-static void reach_descriptor(const LayerDevice *device, const LayerDescriptor *descriptor, uint32_t dynamic_offset)
+static void reach_descriptor(const LayerDevice *device, const LayerDescriptor *descriptor)
 {
-    LayerResource *resource = descriptor->written_at ? descriptor_resource(device, descriptor) : NULL;
-    if (!resource || !resource_is_usable(resource))
-        return;
-    VkDeviceSize offset = descriptor->buffer.offset + dynamic_offset;
-    switch (descriptor->type) {
-    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER:
-    case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC:
-        if (descriptor->buffer.range <= LARGEST_UNIFORMS || resource->size - offset <= LARGEST_UNIFORMS)
-            contents_reach_range(resource, offset, descriptor->buffer.range);
-        else
-            contents_reach(resource, USE_READ);
-        break;
-    case VK_DESCRIPTOR_TYPE_STORAGE_IMAGE:
-    case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER:
-    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER:
-    case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC:
-        contents_reach(resource, USE_READ | USE_WRITE);
-        break;
-    default:
-        contents_reach(resource, USE_READ);
-    }
+    bool is_image = descriptor->written_at && descriptor_kind(descriptor->type) == DESCRIPTOR_IMAGE;
+    LayerResource *image = is_image ? descriptor_resource(device, descriptor) : NULL;
+    if (resource_is_usable(image))
+        contents_reach(image,
+                       USE_READ | USE_GUESSED | (descriptor->type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ? USE_WRITE : 0));
 }
 
-/* Returns the dynamic offsets that follow the set's own. */
-static const uint32_t *reach_set(LayerSet *set, uint64_t submission, const uint32_t *dynamic_offsets)
+/* Its images. Its buffers are reached by the shaders that use them. */
+static void reach_set(LayerSet *set, uint64_t submission)
 {
-    bool again = set->reached == submission;
-    if (again && !set->layout->has_dynamic)
-        return dynamic_offsets;
+    if (!set || set->reached == submission)
+        return;
     set->reached = submission;
     updates_record_first(set);
     for (const LayerBinding *binding = set->layout->bindings; binding < set->layout->bindings + set->layout->count;
          binding++) {
-        bool dynamic = binding->type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC ||
-                       binding->type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
-        if (binding->type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK || (again && !dynamic))
-            continue;
-        for (uint32_t i = 0; i < sets_binding_length(set, binding); i++)
-            reach_descriptor(set->object.device, &set->descriptors[binding->first + i],
-                             dynamic && dynamic_offsets ? *dynamic_offsets++ : 0);
+        DescriptorKind kind = descriptor_kind(binding->type);
+        uint32_t length = kind == DESCRIPTOR_IMAGE || kind == DESCRIPTOR_OTHER ? sets_binding_length(set, binding) : 0;
+        for (uint32_t i = 0; i < length && (i = sets_next_distinct(set, binding, i)) < length; i++)
+            reach_descriptor(set->object.device, &set->descriptors[binding->first + i]);
     }
-    return dynamic_offsets;
 }
 
 static void reach_write(LayerDevice *device, const VkWriteDescriptorSet *write)
@@ -160,18 +151,15 @@ static void reach_write(LayerDevice *device, const VkWriteDescriptorSet *write)
          data && descriptor_kind(write->descriptorType) != DESCRIPTOR_BYTES && i < entry.descriptorCount; i++) {
         LayerDescriptor descriptor = {.written_at = UINT64_MAX, .type = write->descriptorType};
         memcpy(&descriptor, data + i * entry.stride, entry.stride);
-        reach_descriptor(device, &descriptor, 0);
+        reach_descriptor(device, &descriptor);
     }
 }
 
 static void reach_sets(const ReachWalk *reach, const vkCmdBindDescriptorSets_args *args)
 {
-    const uint32_t *offsets = args->pDynamicOffsets;
-    for (uint32_t i = 0; i < args->descriptorSetCount; i++) {
-        LayerSet *set = objects_find(reach->device, CLASS_VkDescriptorSet, HANDLE(args->pDescriptorSets[i]));
-        if (set)
-            offsets = reach_set(set, reach->submission, offsets);
-    }
+    for (uint32_t i = 0; i < args->descriptorSetCount; i++)
+        reach_set(objects_find(reach->device, CLASS_VkDescriptorSet, HANDLE(args->pDescriptorSets[i])),
+                  reach->submission);
 }
 
 static void reach_pushed(const ReachWalk *reach, const vkCmdPushDescriptorSetKHR_args *args)
@@ -188,41 +176,10 @@ static void reach_destination(const ReachWalk *reach, VkImage handle, VkOffset3D
     contents_reach((LayerResource *)image, whole ? USE_REPLACE : USE_READ | USE_WRITE);
 }
 
-static void reach_buffer_copy(const ReachWalk *reach, const vkCmdCopyBuffer_args *args)
-{
-    for (uint32_t i = 0; i < args->regionCount; i++)
-        contents_reach_range(objects_find(reach->device, CLASS_VkBuffer, HANDLE(args->srcBuffer)),
-                             args->pRegions[i].srcOffset, args->pRegions[i].size);
-    LayerResource *target = objects_find(reach->device, CLASS_VkBuffer, HANDLE(args->dstBuffer));
-    bool whole = target && args->regionCount == 1 && args->pRegions->size == target->size;
-    contents_reach(target, whole ? USE_REPLACE : USE_WRITE);
-}
-
-static VkDeviceSize size_in_buffer(const LayerImage *image, const VkBufferImageCopy *region)
-{
-    TexelBlock block = formats_block(image->info.format, region->imageSubresource.aspectMask);
-    VkExtent3D extent = region->imageExtent;
-    VkDeviceSize width = (extent.width + block.width - 1) / block.width,
-                 height = (extent.height + block.height - 1) / block.height;
-    VkDeviceSize pitch = region->bufferRowLength ? (region->bufferRowLength + block.width - 1) / block.width : width;
-    VkDeviceSize rows =
-        region->bufferImageHeight ? (region->bufferImageHeight + block.height - 1) / block.height : height;
-    uint32_t layers = region->imageSubresource.layerCount;
-    if (layers == VK_REMAINING_ARRAY_LAYERS)
-        layers = image->info.arrayLayers - region->imageSubresource.baseArrayLayer;
-    VkDeviceSize slices = (VkDeviceSize)extent.depth * layers;
-    return block.size ? (((slices - 1) * rows + height - 1) * pitch + width) * block.size : VK_WHOLE_SIZE;
-}
-
 static void reach_upload(const ReachWalk *reach, const vkCmdCopyBufferToImage_args *args)
 {
-    const LayerImage *image = objects_find(reach->device, CLASS_VkImage, HANDLE(args->dstImage));
-    for (uint32_t i = 0; image && i < args->regionCount; i++) {
-        const VkBufferImageCopy *region = &args->pRegions[i];
-        contents_reach_range(objects_find(reach->device, CLASS_VkBuffer, HANDLE(args->srcBuffer)), region->bufferOffset,
-                             size_in_buffer(image, region));
-        reach_destination(reach, args->dstImage, region->imageOffset, region->imageExtent);
-    }
+    for (uint32_t i = 0; i < args->regionCount; i++)
+        reach_destination(reach, args->dstImage, args->pRegions[i].imageOffset, args->pRegions[i].imageExtent);
 }
 
 static void reach_blit(const ReachWalk *reach, const vkCmdBlitImage_args *args)
@@ -253,9 +210,6 @@ static bool reach_known(ReachWalk *reach, uint32_t command, const void *args)
     case CMD_vkCmdBeginRendering:
         reach_rendering(reach, ((const vkCmdBeginRendering_args *)args)->pRenderingInfo);
         return false;
-    case CMD_vkCmdCopyBuffer:
-        reach_buffer_copy(reach, args);
-        return true;
     case CMD_vkCmdCopyBufferToImage:
         reach_upload(reach, args);
         return true;
@@ -277,30 +231,74 @@ static bool reach_known(ReachWalk *reach, uint32_t command, const void *args)
     }
 }
 
-static void reach_entry(const LayerRecording *recording, RecordingEntry *entry, void *user)
+/* Returns whether the command names no other buffer. */
+static bool reach_buffers(ReachWalk *reach, const LayerRecording *recording, RecordingEntry *entry, unsigned when)
 {
-    (void)recording;
-    ReachWalk *reach = user;
-    if (entry->size == 0)
-        return;
     const Command *command = COMMAND(entry->command);
     if (!command->arguments.flat)
         payload_link(command, entry + 1, NULL, NULL);
+    /* A draw fetches its vertices before its shaders write. */
+    bool has_vertices = vertices_follow(&reach->vertices, bindings_graphics_pipeline(&reach->bindings),
+                                        dispatch_canonical(entry->command), entry + 1, when);
+    bool has_ranges = copies_follow(reach->device, entry, when);
+    return bindings_follow(&reach->bindings, recording, entry, when) || has_vertices || has_ranges;
+}
+
+static void look_ahead(const LayerRecording *recording, RecordingEntry *entry, void *reach)
+{
+    if (entry->size)
+        reach_buffers(reach, recording, entry, USE_AHEAD);
+}
+
+static void reach_entry(const LayerRecording *recording, RecordingEntry *entry, void *user)
+{
+    ReachWalk *reach = user;
+    if (entry->size == 0)
+        return;
+    reach->has_buffers = reach_buffers(reach, recording, entry, 0);
     transitions_foresee_discards(reach->device, entry->command, entry + 1);
     if (!reach_known(reach, dispatch_canonical(entry->command), entry + 1))
-        payload_link(command, entry + 1, reach_handle, reach);
+        payload_link(COMMAND(entry->command), entry + 1, reach_handle, reach);
 }
 
-void reach_recording(LayerRecording *recording, uint64_t submission)
+void reach_submission(LayerDevice *device, uint64_t number, size_t count, LayerRecording *const *recordings)
 {
-    transitions_visit(recording, contents_note_transition);
-    recording_visit(recording, reach_entry, &(ReachWalk){.device = recording->device, .submission = submission});
+    ReachWalk *reach = calloc(1, sizeof *reach);
+    if (!reach) {
+        spool_abandon("memory ran out; try again with more");
+        return;
+    }
+    reach->device = reach->bindings.device = reach->vertices.device = device;
+    reach->submission = number;
+    transcript_forget_data();
+    for (int round = 0; round < ROUNDS_AHEAD; round++) {
+        for (size_t i = 0; i < count; i++)
+            recording_visit(recordings[i], look_ahead, reach);
+        if (!fetch_wanted())
+            break;
+    }
+    for (size_t i = 0; i < count; i++) {
+        transitions_visit(recordings[i], contents_note_transition);
+        recording_visit(recordings[i], reach_entry, reach);
+    }
+    pointers_end_submission();
+    bindings_finish(&reach->bindings);
+    vertices_finish(&reach->vertices);
+    free(reach);
 }
 
-void reach_addressed(LayerDevice *device)
+void reach_awaited(LayerDevice *device)
 {
-    size_t cursor = 0;
-    for (LayerResource *buffer; (buffer = objects_next(device, CLASS_VkBuffer, &cursor));)
-        if (buffer->address && resource_is_usable(buffer))
-            contents_reach(buffer, USE_READ | USE_WRITE);
+    if (device->busy)
+        contents_compare_awaited(device);
+    pointers_read_awaited(device);
+    pointers_end_submission();
+}
+
+void reach_end_frame(void)
+{
+    transcript_forget_data();
+    pointers_end_frame();
+    interface_end_frame();
+    contents_forget_frame();
 }

@@ -1,0 +1,38 @@
+/* Follows the pipelines, descriptor sets and push constants that commands bind, and at each draw or dispatch reaches
+ * the ranges of buffers that its shaders use. */
+#pragma once
+
+#include "capture/vulkan/commands/recording.h"
+#include "capture/vulkan/objects/sets.h"
+#include "capture/vulkan/reach/interface.h"
+#include "common/model/vulkan/bind_points.h"
+
+enum { MOST_BOUND_SETS = 64, MOST_PUSHED_BYTES = 4096 };
+
+typedef struct BoundSet {
+    LayerSet *set;
+    const uint32_t *dynamic_offsets;
+    LayerSet *pushed; /* room for pushed descriptors, which is none of the program's objects */
+    size_t pushed_count;
+} BoundSet;
+
+typedef struct BoundPoint {
+    const Interface *pipeline;
+    BoundSet sets[MOST_BOUND_SETS];
+    uint8_t constants[MOST_PUSHED_BYTES];
+    Spans constant_origins; /* as Shadow.origin */
+    bool is_reached;        /* nothing has been bound since the last draw or dispatch */
+} BoundPoint;
+
+/* Zeroed but for the device, it has nothing bound. It serves one submission. */
+typedef struct Bindings {
+    LayerDevice *device;
+    BoundPoint points[BIND_POINT_COUNT];
+    Map arrays; /* hashes of the arrays of descriptors that have been reached */
+} Bindings;
+
+/* `when` is USE_AHEAD or 0. Returns whether the command is one that binds those. */
+bool bindings_follow(Bindings *bindings, const LayerRecording *recording, const RecordingEntry *entry, unsigned when);
+/* Never null. */
+const Interface *bindings_graphics_pipeline(const Bindings *bindings);
+void bindings_finish(Bindings *bindings);
