@@ -20,6 +20,10 @@ unit_tests = {
   'records': common_dep,
   'reducing': analysis_dep,
   'requirements': sample_project,
+  'spans': declare_dependency(
+    sources: spool_writer_sources + files('../../capture/vulkan/base/intervals.c', '../../capture/vulkan/base/spans.c'),
+    dependencies: common_dep,
+  ),
   'spool_writer': declare_dependency(sources: spool_writer_sources, dependencies: common_dep),
   'storage_blocks': declare_dependency(sources: files('../../capture/gl/track/storage_blocks.c'), dependencies: common_dep),
   'tracking': sample_project,
