@@ -177,7 +177,7 @@ static VkResult create_view(VkDevice device, const VkImageViewCreateInfo *given,
                          VkRenderPass *pass)                                                                           \
     {                                                                                                                  \
         Info info = *given;                                                                                            \
-        Attachment *attachments = copy_of(info.pAttachments, info.attachmentCount * sizeof *attachments);              \
+        __typeof__(Attachment) *attachments = copy_of(info.pAttachments, info.attachmentCount * sizeof *attachments);  \
         float scale = 1;                                                                                               \
         for (uint32_t i = 0; i < info.attachmentCount; i++) {                                                          \
             float own = replace(device, &attachments[i].format);                                                       \

@@ -255,7 +255,7 @@ static const VkRenderPassBeginInfo *note_begin(const VkRenderPassBeginInfo *info
     const VkImageView *views = layouts_views(info);
     /* Of attachments that alias, one that is stored is the one that lives on. */
     for (uint32_t turn = 0; turn < 2 * pass->count; turn++) {
-        uint32_t i = turn % pass->count;
+        uint32_t i = turn < pass->count ? turn : turn - pass->count;
         if (pass->attachments[i].stored != (turn >= pass->count))
             continue;
         const HarnessView *view = records_find(VK_OBJECT_TYPE_IMAGE_VIEW, (uint64_t)views[i]);

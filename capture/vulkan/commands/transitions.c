@@ -9,7 +9,7 @@
     (VK_ACCESS_2_SHADER_WRITE_BIT | VK_ACCESS_2_SHADER_STORAGE_WRITE_BIT | VK_ACCESS_2_TRANSFER_WRITE_BIT |            \
      VK_ACCESS_2_HOST_WRITE_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT | VK_ACCESS_2_TRANSFORM_FEEDBACK_WRITE_BIT_EXT)
 
-#define EACH_OF(it, elements, count) for (__auto_type it = (elements); (count) && it < (elements) + (count); it++)
+#define EACH_OF(it, elements, count) for (__auto_type(it) = (elements); (count) && (it) < (elements) + (count); (it)++)
 
 typedef struct TransitionList {
     LayerDevice *device;

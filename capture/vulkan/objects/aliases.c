@@ -41,8 +41,10 @@ static void meet(LayerResource *other, void *user)
     if (earlier)
         earlier->overlapped = true;
     LayerImage *image = bound ? bound : earlier;
-    if (!bound != !earlier && !image->resource.linear)
-        image->under_buffer = other->object.device->has_images_under_buffers = true;
+    if (!bound != !earlier && !image->resource.linear) {
+        image->under_buffer = true;
+        other->object.device->has_images_under_buffers = true;
+    }
 }
 
 void aliases_note_bind(LayerResource *resource)

@@ -54,7 +54,7 @@ typedef struct SubresourceCursor {
 } SubresourceCursor;
 
 #define EACH_SUBRESOURCE(it, image, range)                                                                             \
-    for (SubresourceCursor it = image_first_subresource(image, range); it.state; image_next_subresource(&it))
+    for (SubresourceCursor(it) = image_first_subresource(image, range); (it).state; image_next_subresource(&(it)))
 
 /* Null for a buffer. */
 static inline LayerImage *image_of_resource(LayerResource *resource)

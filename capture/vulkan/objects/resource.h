@@ -58,7 +58,8 @@ struct LayerResource {
 };
 
 /* The resource itself, and then its twins. */
-#define EACH_TWIN(it, resource) for (LayerResource *it = (resource); it; it = it->twin == (resource) ? NULL : it->twin)
+#define EACH_TWIN(it, resource)                                                                                        \
+    for (LayerResource * (it) = (resource); it; (it) = (it)->twin == (resource) ? NULL : (it)->twin)
 
 /* A view of a buffer or an image. */
 typedef struct LayerView {
