@@ -1,5 +1,6 @@
 /* Colour, depth and stencil, with one sample and with four, are drawn at start-up. Each frame draws more, through the
  * depth and stencil tests, and shows every sample. None of the images has transfer usage. */
+// variants: d32 d24
 #include "tests/vulkan/kit/vulkan.h"
 
 typedef struct Target {
@@ -47,8 +48,10 @@ static void make_target(Target *target)
 {
     VkFormatProperties depth;
     vkGetPhysicalDeviceFormatProperties(kit.physical, target->depth_format, &depth);
-    if (!depth.optimalTilingFeatures)
+    if (target->depth_format == VK_FORMAT_D24_UNORM_S8_UINT && !kit_variant("d24"))
         target->depth_format = VK_FORMAT_D32_SFLOAT_S8_UINT;
+    else if (!depth.optimalTilingFeatures)
+        kit_skip("24-bit depth");
     target->colour = kit_image((VkImageCreateInfo){
         .format = target->colour_format, .samples = target->samples, .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT});
     target->depth = kit_image((VkImageCreateInfo){.format = target->depth_format,

@@ -36,13 +36,16 @@ static void set_up_multiview(void)
         .arrayLayers = 3, .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
     kit_upload(layered, 1);
     VkRenderPassMultiviewCreateInfo multiview = {
-        .sType = VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO, .subpassCount = 1, .pViewMasks = &(uint32_t){3}};
+        .sType = VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO, .subpassCount = 1, .pViewMasks = &(uint32_t){5}};
     VkAttachmentDescription colour = {.format = layered.info.format,
                                       .samples = VK_SAMPLE_COUNT_1_BIT,
-                                      .loadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+                                      .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
                                       .initialLayout = KIT_READ,
                                       .finalLayout = KIT_READ};
     views_pass = target(kit_render_pass(1, &colour, &multiview), 1, &layered.view);
+    static const VkClearValue CLEAR = {.color = {{0, 1, 1, 1}}};
+    views_pass.clearValueCount = 1;
+    views_pass.pClearValues = &CLEAR;
     views = pipeline_for("views.frag", views_pass.renderPass, 0, kit.layout);
     layers = kit_pipeline("layers.frag", kit.layout);
 }
