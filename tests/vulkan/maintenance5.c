@@ -23,8 +23,17 @@ static void make_words(void)
     VkBuffer buffer = KIT_CREATE(Buffer, .pNext = &usage, .size = KIT_BYTES);
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(kit.device, buffer, &needs);
-    KIT_VK(vkBindBufferMemory(kit.device, buffer, kit_allocate(needs.size, NULL), 0));
+    VkDeviceMemory memory = kit_allocate_in(KIT_VIDEO, needs.size, NULL);
+    KIT_VK(vkBindBufferMemory(kit.device, buffer, memory, 0));
     words = kit_buffer_set(buffer);
+
+    VkBuffer filler = KIT_CREATE(Buffer, .size = KIT_BYTES, .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+    KIT_VK(vkBindBufferMemory(kit.device, filler, memory, 0));
+    VkCommandBuffer commands = kit_start();
+    vkCmdFillBuffer(commands, filler, 0, KIT_BYTES, 0xff2080c0);
+    kit_barrier(commands);
+    kit_run(commands);
+    kit_destroy(filler);
 }
 
 static void make_stir(void)

@@ -1,5 +1,4 @@
 /* Invalid, but drivers show it: a texture is filled and sampled though no barrier ever gave it a layout. */
-// driver: lavapipe
 // tolerated: UNASSIGNED-CoreValidation-DrawState-InvalidImageLayout VUID-vkCmdDraw-None-09600
 // driver: lavapipe
 #include "tests/vulkan/kit/vulkan.h"

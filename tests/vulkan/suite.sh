@@ -63,9 +63,9 @@ check_capture_with_hud() {
     rm -rf with-hud
     strictly validated hook frame2c capture -o with-hud --frame "$list" "${options[@]}" -- "$program" "$variant"
     assert_exists "with-hud/${project##*/}"
-    ! has_strict_layer || wanted+=*VK_LAYER_TEST_strict
+    ! has_strict_layer || wanted+=' VK_LAYER_TEST_strict'
     layers=$(device_layers hook)
-    [[ $layers == *[Ff][Rr][Aa][Mm][Ee]2[Cc]*$wanted* ]] || fail "the layers are in the wrong order: $layers"
+    [[ $layers == *[Ff][Rr][Aa][Mm][Ee]2[Cc]*"$wanted"* ]] || fail "the layers are in the wrong order: $layers"
     assert_no_new_complaints hook
     grep -Fxf native/stdout hook.log | diff native/stdout - >&2 || [[ ! -s native/stdout ]] ||
         fail "the program prints something else with the HUD"

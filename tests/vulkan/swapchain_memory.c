@@ -10,9 +10,14 @@ static VkRenderPass keeping;
 
 static void check_groups(void)
 {
-    VkPhysicalDeviceGroupProperties group = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GROUP_PROPERTIES};
-    KIT_CHECK(vkEnumeratePhysicalDeviceGroups(kit.instance, &(uint32_t){1}, &group) >= VK_SUCCESS);
-    KIT_CHECK(group.physicalDeviceCount > 0 && group.physicalDevices[0] == kit.physical);
+    VkPhysicalDeviceGroupProperties groups[8] = {0};
+    uint32_t count = KIT_COUNT(groups), found = 0;
+    for (uint32_t i = 0; i < count; i++)
+        groups[i].sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GROUP_PROPERTIES;
+    KIT_VK(vkEnumeratePhysicalDeviceGroups(kit.instance, &count, groups));
+    for (uint32_t i = 0; i < count; i++)
+        found += groups[i].physicalDeviceCount > 0 && groups[i].physicalDevices[0] == kit.physical;
+    KIT_CHECK(found == 1);
 }
 
 static void setup(void)
