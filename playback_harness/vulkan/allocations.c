@@ -7,8 +7,6 @@
 #define COHERENT VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
 #define CACHED VK_MEMORY_PROPERTY_HOST_CACHED_BIT
 
-/* A device may round a resource's size up, by less than this. */
-enum { SLACK = 65536 };
 /* The most that nonCoherentAtomSize may be. */
 enum { ATOM = 256 };
 
@@ -133,7 +131,8 @@ HarnessBacking allocations_share(const HarnessDevice *device, VkMemoryRequiremen
         return allocations_own(device, needs, memory->properties, true);
     if (!memory->whole.memory) {
         VkMemoryRequirements all = needs;
-        all.size = (memory->size > offset + needs.size ? memory->size : offset + needs.size) + (linear ? SLACK : 0);
+        all.size = (memory->size > offset + needs.size ? memory->size : offset + needs.size) +
+                   (linear ? ALLOCATIONS_SLACK : 0);
         memory->whole = allocations_own(device, all, memory->properties, true);
     }
     HarnessBacking backing = memory->whole;

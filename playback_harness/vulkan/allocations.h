@@ -3,6 +3,9 @@
 
 #include "vulkan/devices.h"
 
+/* What is added to the shared memory of buffers. A device may round a buffer's size up, by less than this. */
+enum { ALLOCATIONS_SLACK = 65536 };
+
 /* Where a buffer or image lies. */
 typedef struct {
     const HarnessDevice *device;

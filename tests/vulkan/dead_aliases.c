@@ -1,8 +1,6 @@
 /* Images and buffers take turns in the same memory, as in a frame graph. Each frame first shows what the frame before
- * left alive, so a transition of a dead alias spoils the picture, in the program or in a later loop of the replay.
- * The shader here reads the buffer that it writes, and so has what the image left: hence the warning. */
+ * left alive, so a transition of a dead alias spoils the picture, in the program or in a later loop of the replay. */
 // driver: strict
-// warnings: aliased-memory
 // expect: bind_image_at\(img_scratch,
 // reject: upload_image\(img_(scratch|under_)
 #include "tests/vulkan/kit/vulkan.h"

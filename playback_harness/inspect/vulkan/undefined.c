@@ -117,24 +117,53 @@ WATCHER(void, vkCmdPipelineBarrier, VkCommandBuffer commands, VkPipelineStageFla
 SECOND_FORM(vkCmdPipelineBarrier2)
 SECOND_FORM(vkCmdPipelineBarrier2KHR)
 
-/* allocations.h has zeroed what the host can map. Shared memory may hold another buffer's bytes by now. */
-WATCHER(VkResult, vkBindBufferMemory, VkDevice device, VkBuffer handle, VkDeviceMemory memory, VkDeviceSize offset)
+/* Nothing waits for this, since earlier work may be waiting for the frame. */
+static void zero_buffer(const HarnessDevice *device, VkBuffer buffer)
 {
-    MUST(next_vkBindBufferMemory(device, handle, memory, offset));
-    const HarnessBuffer *buffer = resources_find_buffer(handle);
-    if (buffer->backing.mapped || buffer->backing.shared || !harness_variables_at(buffer->record.variable))
-        return VK_SUCCESS;
-    /* Nothing waits for this, since earlier work may be waiting for the frame. */
-    VkCommandBuffer commands = allocate_command_buffer(device);
+    VkCommandBuffer commands = allocate_command_buffer(device->handle);
     MUST(vkBeginCommandBuffer(commands,
                               &(VkCommandBufferBeginInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO}));
-    if (buffer->size >= 4)
-        vkCmdFillBuffer(commands, handle, 0, VK_WHOLE_SIZE, 0);
+    vkCmdFillBuffer(commands, buffer, 0, VK_WHOLE_SIZE, 0);
     commands_full_barrier(commands);
     MUST(vkEndCommandBuffer(commands));
     VkSubmitInfo submit = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
-    return vkQueueSubmit(buffer->record.device->queue, 1, &submit, VK_NULL_HANDLE);
+    MUST(vkQueueSubmit(device->queue, 1, &submit, VK_NULL_HANDLE));
+}
+
+/* At its first bind only, since a later buffer has the bytes of the earlier ones. */
+static void zero_shared(const HarnessBacking *backing)
+{
+    const VkObjectType type = WATCHED(VK_OBJECT_TYPE_DEVICE_MEMORY);
+    VkDevice device = backing->device->handle;
+    if (records_lookup(type, (uint64_t)backing->memory))
+        return;
+    records_add(type, (uint64_t)backing->memory, device, sizeof(HarnessRecord));
+    VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                               .size = backing->memory_size / ALLOCATIONS_SLACK * ALLOCATIONS_SLACK,
+                               .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+    VkBuffer whole;
+    VkMemoryRequirements needs;
+    MUST(vkCreateBuffer(device, &info, NULL, &whole));
+    vkGetBufferMemoryRequirements(device, whole, &needs);
+    if (needs.size > backing->memory_size || !(needs.memoryTypeBits >> backing->type & 1))
+        return;
+    MUST(vkBindBufferMemory(device, whole, backing->memory, 0));
+    zero_buffer(backing->device, whole);
+}
+
+/* allocations.h has zeroed what the host can map. */
+WATCHER(VkResult, vkBindBufferMemory, VkDevice device, VkBuffer handle, VkDeviceMemory memory, VkDeviceSize offset)
+{
+    MUST(next_vkBindBufferMemory(device, handle, memory, offset));
+    const HarnessBuffer *buffer = resources_find_buffer(handle);
+    if (buffer->backing.mapped || !harness_variables_at(buffer->record.variable))
+        return VK_SUCCESS;
+    if (buffer->backing.shared)
+        zero_shared(&buffer->backing);
+    else if (buffer->size >= sizeof(uint32_t))
+        zero_buffer(buffer->record.device, handle);
+    return VK_SUCCESS;
 }
 
 void undefined_track(void)
