@@ -244,8 +244,9 @@ static void record_result(LayerResource *resource)
         return;
     resource->in_frame.result_recorded = true;
     LayerImage *image = image_of_resource(resource);
-    const char *failure = "the device was waiting for the program";
-    if (transfer_wait_idle(resource->object.device)) {
+    bool idle = transfer_wait_idle(resource->object.device);
+    const char *failure = transfer_why_busy(resource->object.device);
+    if (idle) {
         contents_note_idle(resource->object.device);
         /* The host may have written to it too, since the last submission. */
         contents_next_submission();

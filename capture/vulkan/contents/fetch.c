@@ -2,6 +2,7 @@
 
 #include "capture/vulkan/contents/outcome.h"
 #include "capture/vulkan/contents/readback.h"
+#include "capture/vulkan/contents/transfer.h"
 #include "capture/vulkan/objects/frame.h"
 
 #include <string.h>
@@ -146,7 +147,7 @@ const uint8_t *fetch_bytes(Shadow *shadow, LayerResource *buffer, Range range)
         if (is_current(shadow, span) || fetch_without_device(shadow, span))
             continue;
         if (buffer)
-            outcome_warn_unread(buffer, "the device was waiting for the program");
+            outcome_warn_unread(buffer, transfer_why_busy(shadow->memory->object.device));
         return NULL;
     }
     return shadow->current;

@@ -72,6 +72,11 @@ bool transfer_wait_idle(LayerDevice *device)
     return true;
 }
 
+const char *transfer_why_busy(const LayerDevice *device)
+{
+    return device->loss ? LOST : "the device was waiting for the program";
+}
+
 bool transfer_await(LayerDevice *device, uint32_t count, const VkSemaphore *semaphores, bool restore)
 {
     bool done = device->queue != NULL;
@@ -186,7 +191,7 @@ const char *transfer_begin_on(LayerQueue *queue, size_t size, Staging *staging)
     LayerDevice *device = queue->object.device;
     LayerTransfer *transfer = transfer_of(device);
     if (device->busy)
-        return device->loss ? LOST : "the device was waiting for the program";
+        return transfer_why_busy(device);
     VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
     FamilyCommands *own = transfer ? &transfer->families[queue->family] : NULL;

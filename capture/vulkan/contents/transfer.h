@@ -7,6 +7,8 @@
 
 /* Waits for all that was submitted. False if that waits for a later signal, or takes too long. */
 bool transfer_wait_idle(LayerDevice *device);
+/* The reason to give when that has failed. */
+const char *transfer_why_busy(const LayerDevice *device);
 /* Waits for these binary semaphores, and signals them again if `restore`. */
 bool transfer_await(LayerDevice *device, uint32_t count, const VkSemaphore *semaphores, bool restore);
 /* Work of the layer's own may still be pending, so nothing that it uses may be freed. */
