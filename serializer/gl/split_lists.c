@@ -136,8 +136,9 @@ static void run(GlLowering *gl, LoweredContext *context, Call *call, unsigned de
         lists_emit(gl, context, call);
 }
 
-/* In the set-up a part owns its calls, so that it is left out if the frame does not call it. */
-static void open_part(GlLowering *gl, LoweredContext *context, const Call *like)
+/* In the set-up a part owns its calls, so that it is left out if the frame does not call it. Returns the step
+ * that calls it. */
+static const Call *open_part(GlLowering *gl, LoweredContext *context, const Call *like)
 {
     struct ContextSplitLists *open = context->split_lists;
     Object *part = objects_generate(gl, context, CLASS(display_list), UINT32_MAX - gl->capture->objects->len, false);
@@ -146,7 +147,7 @@ static void open_part(GlLowering *gl, LoweredContext *context, const Call *like)
     step->owner = gl->in_frame ? NULL : part;
     g_ptr_array_add(open->steps, step);
     lists_open(gl, context, part, step, NULL);
-    open->part_opening = step;
+    return step;
 }
 
 static void close_part(GlLowering *gl, LoweredContext *context)
@@ -187,7 +188,7 @@ static bool compile(GlLowering *gl, LoweredContext *context, Call *call)
     bool is_in_set_up = call->tag.owner_class == CLASS_display_list + 1;
     if (is_in_set_up || is_compiled(call)) {
         if (!open->part_opening)
-            open_part(gl, context, call);
+            open->part_opening = open_part(gl, context, call);
         call->owner = open->part_opening->owner;
     } else if (open->executes && gl->in_frame) {
         catch_up(gl, context, call);
