@@ -22,8 +22,31 @@ static GLeglImageOES new_egl_image(EGLenum target, GLuint object, GLint level, G
     return image;
 }
 
+/* Mesa gathers levels that were uploaded one by one when the texture is first read, and an image that was made before
+ * then keeps the old storage. The program's texture had been read, so a blit reads this one. */
+static void gather_levels(GLuint texture, GLenum target, GLint level)
+{
+    GLuint framebuffers[2], renderbuffer;
+    harness_contexts_enter_reader(harness_contexts.current, NULL);
+    glGenFramebuffers(2, framebuffers);
+    glGenRenderbuffers(1, &renderbuffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 1, 1);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffers[0]);
+    glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, renderbuffer);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffers[1]);
+    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, target, texture, level);
+    glBlitFramebuffer(0, 0, 1, 1, 0, 0, 1, 1, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glDeleteFramebuffers(2, framebuffers);
+    glDeleteRenderbuffers(1, &renderbuffer);
+    glFinish();
+    harness_driver_clear_errors();
+    harness_contexts_leave_reader();
+}
+
 GLeglImageOES image_of_texture(GLuint texture, GLenum target, GLint level, GLint layer)
 {
+    gather_levels(texture, target, level);
     GLenum face = target - GL_TEXTURE_CUBE_MAP_POSITIVE_X;
     return new_egl_image(face < 6                  ? EGL_GL_TEXTURE_CUBE_MAP_POSITIVE_X + face
                          : target == GL_TEXTURE_3D ? EGL_GL_TEXTURE_3D
