@@ -25,10 +25,7 @@ change_weight_gl() {
 }
 
 change_weight_vulkan() {
-    local write offset name
-    write=$(tr -c 'a-z0-9_.\n' ' ' <a/src/frame.c | awk '$1 == "write_buffer" && $3 <= 6656' | tail -n 1)
-    read -r _ _ offset _ _ name <<<"$write"
-    overwrite_blob "$name" $((6656 + 40 - offset)) '\0\0\0\100'
+    sed -i '/write_buffer(buf_even, 6656,/{n;s/1.0f, 0.0f, 0.0f,$/2.0f, 0.0f, 0.0f,/}' b/src/frame.c
 }
 
 # check_hidden_binding EDIT: the weight's change is seen though sed's EDIT is made, in both, to the call that binds it.
