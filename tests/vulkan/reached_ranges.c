@@ -29,7 +29,7 @@ static void make_chunk(void)
     kit_name(VK_OBJECT_TYPE_BUFFER, chunk, "chunk");
     KIT_VK(vkMapMemory(kit.device, memory, 0, VK_WHOLE_SIZE, 0, (void **)&mapped));
     for (size_t at = 0; at < SIZE; at += 4)
-        memcpy(mapped + at, "HIDE", 4);
+        memcpy(mapped + at, (char[]){'H', 'I', 'D', 'E'}, 4);
     KIT_CHECK(kit_address(chunk, 0) != 0);
 
     image = kit_image_unbound((VkImageCreateInfo){.usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT});

@@ -90,7 +90,9 @@ static void alias_tiled_images(LayerResource *resource)
 /* Returns whether the resource has memory. */
 static bool note_reached(LayerResource *resource)
 {
-    bool is_first = resource && !resource->in_frame.reached, is_usable = resource_is_usable(resource);
+    if (!resource)
+        return false;
+    bool is_first = !resource->in_frame.reached, is_usable = resource_is_usable(resource);
     if (is_first && !is_usable)
         spool_warn(&vulkan_api, WARNING_RESOURCE_NOT_BOUND,
                    "the frame uses a buffer or image that is sparse or has no memory");
@@ -99,8 +101,7 @@ static bool note_reached(LayerResource *resource)
                    "the frame uses memory that is shared through VK_KHR_external_memory");
     if (is_first && is_usable && resource->memory && !resource->linear)
         alias_tiled_images(resource);
-    if (is_first)
-        resource->in_frame.reached = true;
+    resource->in_frame.reached = true;
     if (is_usable)
         ownership_note_use(&resource->ownership, resource->object.device->submitter->family);
     return is_usable;
