@@ -106,6 +106,10 @@ static void draw(int frame)
     show_with(GL_TEXTURE_2D);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, frame * 8, 64, 8, GL_RGBA, GL_UNSIGNED_BYTE, kit_bytes(2048, 30 + frame));
     show_with(GL_TEXTURE_2D);
+    /* Zink ignores a clip plane in the first draw that has one. */
+    glEnable(GL_CLIP_PLANE2);
+    glRectf(2, 2, 3, 3);
+    glDisable(GL_CLIP_PLANE2);
     show_with(GL_POLYGON_STIPPLE);
     show_with(GL_CLIP_PLANE2);
     show_with(GL_LIGHTING);

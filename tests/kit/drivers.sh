@@ -26,7 +26,8 @@ use_software_drivers() {
 # defers work and recycles memory. Softpipe leaves new storage uncleared.
 use_gallium_driver() {
     export GALLIUM_DRIVER=$1
-    [[ $1 != zink ]] || export MESA_LOADER_DRIVER_OVERRIDE=zink
+    # Otherwise a pipeline that Zink compiles in the background takes over at any time, and rounds differently.
+    [[ $1 != zink ]] || export MESA_LOADER_DRIVER_OVERRIDE=zink ZINK_DEBUG=nobgc
 }
 
 # A second Vulkan driver. It comes with Chromium, which does not register it with the loader.
