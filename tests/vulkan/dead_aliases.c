@@ -5,17 +5,20 @@
 // reject: upload_image\(img_(scratch|under_)
 #include "tests/vulkan/kit/vulkan.h"
 
-enum { HEAP = 65536 };
+enum { HEAP = 65536, DESCRIPTORS = 16 };
 
-static KitImage history, scratch, kept, shifted, under_shader, under_copy, attachments[2];
+static KitImage history, scratch, kept, shifted, under_shader, under_barrier, under_copy, under_texels, attachments[2];
 static VkRenderPassBeginInfo aliasing_pass = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO};
-static KitBuffer stirred, copied, source;
-static VkDescriptorSet unused_set;
+static KitBuffer stirred, announced, copied, texels, source;
+static VkDescriptorSet unused_set, heap;
+static VkPipelineLayout heap_layout;
 
 static KitImage image_at(VkDeviceMemory memory, VkDeviceSize offset, uint32_t side, const char *name)
 {
-    KitImage image = kit_image_unbound((VkImageCreateInfo){
-        .extent = {side, side, 1}, .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT});
+    KitImage image = kit_image_unbound((VkImageCreateInfo){.extent = {side, side, 1},
+                                                           .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                                                                    VK_IMAGE_USAGE_TRANSFER_DST_BIT |
+                                                                    VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT});
     KIT_VK(vkBindImageMemory(kit.device, image.image, memory, offset));
     kit_name(VK_OBJECT_TYPE_IMAGE, image.image, name);
     kit_image_finish(&image);
@@ -86,6 +89,30 @@ static void run_aliasing_pass(VkCommandBuffer commands, int frame)
     vkCmdEndRenderPass(commands);
 }
 
+static void copy_texels(VkCommandBuffer commands)
+{
+    const VkImageLayout layout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+    kit_transition(commands, kept, KIT_READ, layout);
+    vkCmdCopyImageToBuffer(commands, kept.image, layout, texels.buffer, 1,
+                           &(VkBufferImageCopy){.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                                                .imageExtent = kept.info.extent});
+    kit_transition(commands, kept, layout, KIT_READ);
+}
+
+/* Only shaders write these two, which the layer cannot see. The second has a barrier that says so. */
+static void stir_buffers(VkCommandBuffer commands)
+{
+    kit_stir(commands, stirred.set);
+    kit_stir(commands, announced.set);
+    VkBufferMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER,
+                                     .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
+                                     .dstAccessMask = VK_ACCESS_SHADER_READ_BIT,
+                                     .buffer = announced.buffer,
+                                     .size = VK_WHOLE_SIZE};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 0,
+                         NULL, 1, &barrier, 0, NULL);
+}
+
 static void take_turns(int frame)
 {
     VkCommandBuffer commands = kit_start();
@@ -97,13 +124,26 @@ static void take_turns(int frame)
     fill(commands, under_copy, 0);
     kit_barrier(commands);
     vkCmdCopyBuffer(commands, source.buffer, copied.buffer, 1, &(VkBufferCopy){.size = KIT_BYTES});
+    fill(commands, under_texels, 0);
     fill(commands, under_shader, 0);
+    fill(commands, under_barrier, 0);
     kit_barrier(commands);
-    /* Only a shader writes this one, which the layer cannot see. */
-    kit_bind_stir(commands, stirred.set);
-    vkCmdDispatch(commands, KIT_WORDS / 64, 1, 1);
-    kit_barrier(commands);
+    copy_texels(commands);
+    stir_buffers(commands);
     kit_run(commands);
+}
+
+/* A large array with dead images in it, which the frame binds. */
+static void make_heap(void)
+{
+    VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, DESCRIPTORS,
+                                            VK_SHADER_STAGE_ALL, NULL};
+    VkDescriptorSetLayout layout = KIT_CREATE(DescriptorSetLayout, .bindingCount = 1, .pBindings = &binding);
+    const VkImageView views[] = {kept.view, under_copy.view, under_texels.view, under_barrier.view};
+    heap = kit_allocate_set(layout);
+    for (uint32_t i = 0; i < DESCRIPTORS; i++)
+        kit_write_image(heap, 0, i, views[i % KIT_COUNT(views)], KIT_READ);
+    heap_layout = kit_pipeline_layout(layout);
 }
 
 static void setup(void)
@@ -115,9 +155,12 @@ static void setup(void)
     shifted = image_at(second, 0, 4 * KIT_TILE, "scratch_shifted");
     stirred = buffer_over(&under_shader, "under_shader");
     copied = buffer_over(&under_copy, "under_copy");
+    announced = buffer_over(&under_barrier, "under_barrier");
+    texels = buffer_over(&under_texels, "under_texels");
     source = kit_buffer(KIT_BYTES, VK_BUFFER_USAGE_TRANSFER_SRC_BIT, 1);
     unused_set = kit_buffer_set(copied.buffer);
-    kit_write_image(unused_set, 0, 0, under_copy.view, KIT_READ);
+    kit_write_image(unused_set, 0, 0, under_shader.view, KIT_READ);
+    make_heap();
     make_aliasing_pass();
     take_turns(0);
 }
@@ -128,8 +171,10 @@ static void draw(VkCommandBuffer commands, int frame)
     kit_show_image(commands, 0, history.set, 0);
     kit_show_image(commands, 1, kept.set, 0);
     kit_show_image(commands, 3, attachments[0].set, 0);
-    /* The set has the dead image too, which no shader reads. */
+    /* The set has a dead image too, which no shader reads. */
     kit_show_buffer(commands, 2, unused_set);
+    kit_show_buffer(commands, 4, texels.set);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, heap_layout, 0, 1, &heap, 0, NULL);
 }
 
 static void draw_frame(int frame)

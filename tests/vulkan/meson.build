@@ -7,6 +7,7 @@ shaders = files(
   'shaders/cover.vert',
   'shaders/feedback.vert',
   'shaders/gather.comp',
+  'shaders/heap.frag',
   'shaders/image.frag',
   'shaders/indexed.frag',
   'shaders/input.frag',

@@ -87,6 +87,26 @@ static void add_buffer_write(const TransitionList *list, VkBuffer buffer, VkDevi
     EACH_OF (it, (holder)->pRegions, (holder)->regionCount)                                                            \
     add_buffer_write(list, (holder)->dstBuffer, it->dstOffset, it->size)
 
+static void add_texels_write(const TransitionList *list, VkBuffer buffer, VkImage source, VkBufferImageCopy region)
+{
+    const LayerImage *image = objects_find(list->device, CLASS_VkImage, HANDLE(source));
+    VkDeviceSize size = image ? image_copied_bytes(image, region).size : 0;
+    if (size)
+        add_buffer_write(list, buffer, region.bufferOffset, size);
+}
+
+#define ADD_TEXELS_COPY(list, holder)                                                                                  \
+    EACH_OF (it, (holder)->pRegions, (holder)->regionCount)                                                            \
+    add_texels_write(list, (holder)->dstBuffer, (holder)->srcImage, IMAGE_COPY_REGION(it))
+
+/* As far as the first word of the last result. */
+static void add_results_write(const TransitionList *list, const vkCmdCopyQueryPoolResults_args *args)
+{
+    if (args->queryCount)
+        add_buffer_write(list, args->dstBuffer, args->dstOffset,
+                         (args->queryCount - 1) * args->stride + sizeof(uint32_t));
+}
+
 static void add_target(const TransitionList *list, const VkRenderingAttachmentInfo *target, VkImageAspectFlags aspect)
 {
     Barrier part = {.range.aspectMask = aspect};
@@ -126,7 +146,7 @@ static void add_attachment(LayerView *view, const LayerAttachment *attachment, v
 
 #define ARGS(command) ((const command##_args *)args)
 
-/* The beginning of a render pass needs the lock. */
+/* The beginning of a render pass needs the lock, as does a copy from an image to a buffer. */
 static void collect(TransitionList *list, uint32_t command, const void *args)
 {
     switch (dispatch_canonical(command)) {
@@ -186,6 +206,15 @@ static void collect(TransitionList *list, uint32_t command, const void *args)
     case CMD_vkCmdCopyBuffer2:
         ADD_BUFFER_COPY(list, ARGS(vkCmdCopyBuffer2)->pCopyBufferInfo);
         break;
+    case CMD_vkCmdCopyImageToBuffer:
+        ADD_TEXELS_COPY(list, ARGS(vkCmdCopyImageToBuffer));
+        break;
+    case CMD_vkCmdCopyImageToBuffer2:
+        ADD_TEXELS_COPY(list, ARGS(vkCmdCopyImageToBuffer2)->pCopyImageToBufferInfo);
+        break;
+    case CMD_vkCmdCopyQueryPoolResults:
+        add_results_write(list, args);
+        break;
     case CMD_vkCmdFillBuffer:
         add_buffer_write(list, ARGS(vkCmdFillBuffer)->dstBuffer, ARGS(vkCmdFillBuffer)->dstOffset,
                          ARGS(vkCmdFillBuffer)->size);
@@ -205,7 +234,7 @@ void transitions_note(LayerRecording *recording, uint32_t command, const void *a
         collect(&(TransitionList){recording->device, &recording->transitions}, command, args);
 }
 
-void transitions_note_pass(LayerRecording *recording, uint32_t command, const void *args)
+void transitions_note_locked(LayerRecording *recording, uint32_t command, const void *args)
 {
     objects_lock();
     transitions_note(recording, command, args);
@@ -252,11 +281,15 @@ static void apply_to_buffer(LayerResource *buffer, const Transition *transition,
 {
     const Barrier *part = &transition->barrier;
     ownership_apply(&buffer->ownership, part, family);
-    /* A barrier on all of a buffer that is laid over most of an allocation does not say which bytes were written. */
-    bool is_vague = transition->kind == TRANSITION_BUFFER_BARRIER && buffer->memory && part->offset == 0 &&
-                    part->size >= buffer->size && buffer->size > buffer->memory->size / 2;
-    if (transition->stores && !is_vague && buffer->object.device->has_images_under_buffers)
-        aliases_take_for_buffer(buffer, part->offset, part->size);
+    if (!transition->stores || !buffer->memory || !buffer->object.device->has_images_under_buffers)
+        return;
+    Range range = resource_clip(buffer->size, part->offset, part->size);
+    if (transition->kind == TRANSITION_BUFFER_WRITE)
+        aliases_take_for_buffer(buffer, range);
+    /* A barrier to the end of a buffer that is laid over most of an allocation does not say which bytes were written.
+     */
+    else if (range.end < buffer->size || buffer->size <= buffer->memory->size / 2)
+        aliases_doubt_under(buffer, range);
 }
 
 static void apply_view_write(const LayerView *view, const Transition *transition, uint32_t family)
@@ -312,9 +345,22 @@ void transitions_visit(const LayerRecording *recording, void (*visitor)(LayerIma
         if (!image)
             continue;
         assume_layout(image, &it->barrier);
+        if (!image->resource.in_frame.transitioned && image_layout_holds_texels(it->barrier.from))
+            aliases_end_doubt(image);
         EACH_TWIN (twin, &image->resource)
             visitor((LayerImage *)twin);
     }
+}
+
+/* An image that was bound or doubted has been left unread, and needs no contents once all of it is discarded. */
+static void discard(LayerImage *image, VkImageSubresourceRange range)
+{
+    EACH_SUBRESOURCE (part, image, range)
+        part.state->layout = VK_IMAGE_LAYOUT_UNDEFINED;
+    bool is_done = image->doubted || image->resource.in_frame.reached;
+    for (size_t i = 0; is_done && i < image_subresource_count(image); i++)
+        is_done = image->subresources[i].layout == VK_IMAGE_LAYOUT_UNDEFINED;
+    image->resource.in_frame.saved |= is_done;
 }
 
 void transitions_foresee_discards(LayerDevice *device, uint32_t command, const void *args)
@@ -330,8 +376,7 @@ void transitions_foresee_discards(LayerDevice *device, uint32_t command, const v
         if (!image || !image->under_buffer || image->resource.in_frame.saved)
             continue;
         EACH_TWIN (twin, &image->resource)
-            EACH_SUBRESOURCE (part, (LayerImage *)twin, it->barrier.range)
-                part.state->layout = VK_IMAGE_LAYOUT_UNDEFINED;
+            discard((LayerImage *)twin, it->barrier.range);
     }
     if (list.failed)
         spool_abandon("memory ran out; try again with more");

@@ -20,15 +20,16 @@ typedef struct Transition {
     Barrier barrier;
 } Transition;
 
-/* The second is for the commands that begin a render pass, and takes the lock. */
-Recorder transitions_note, transitions_note_pass;
+/* The second takes the lock, for the commands whose effect depends on how an object was made. */
+Recorder transitions_note, transitions_note_locked;
 /* The commands run on a queue of this family. One whose object is newer than `time` is of a destroyed object. */
 void transitions_apply(LayerDevice *device, const Transition *transitions, size_t count, uint32_t family,
                        uint64_t time);
 
 /* These two serve a captured submission, before it is applied. */
 /* Visits each image whose layout the commands change. If no barrier has ever named the image, it is first given the
- * layout that this one finds it in: it is imported, or the program relies on a driver that needs no barrier. */
+ * layout that this one finds it in: it is imported, or the program relies on a driver that needs no barrier. One
+ * whose first barrier keeps its contents is no longer doubted (aliases.h). */
 void transitions_visit(const LayerRecording *recording, void (*visitor)(LayerImage *image));
 /* For each command in turn. A shader may have written a buffer over an image, unseen. So what the frame discards of
  * such an image before it has needed the contents is taken to be dead. */

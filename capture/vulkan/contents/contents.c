@@ -144,7 +144,8 @@ static void reach_image(LayerImage *image, unsigned use)
         resource_mark_aliased(resource);
     if (resource->memory && resource->linear)
         reach_linear_images(resource, whole_of(resource), use);
-    save(image, use);
+    if (!(use & USE_UNREAD))
+        save(image, use);
     compare_once(image);
     if (resource->memory)
         follow_tilings(resource, whole_of(resource), use);
@@ -162,6 +163,12 @@ void contents_reach(LayerResource *resource, unsigned use)
     }
     EACH_TWIN (twin, resource)
         reach_image((LayerImage *)twin, use);
+}
+
+void contents_need_image(LayerImage *image)
+{
+    EACH_TWIN (twin, &image->resource)
+        save((LayerImage *)twin, USE_READ);
 }
 
 void contents_reach_range(LayerResource *buffer, Range range, unsigned use)
@@ -196,7 +203,8 @@ static void save_ahead(LayerResource *resource)
     LayerImage *image = image_of_resource(resource);
     if (!image)
         fetch_want_before_stall(resource);
-    else if (!resource->presentable && !(image->info.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT))
+    else if (!resource->presentable && !image->doubted &&
+             !(image->info.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT))
         save(image, USE_READ);
 }
 
@@ -243,8 +251,10 @@ static void record_result(LayerResource *resource)
 {
     if (!resource->in_frame.written || resource->in_frame.result_recorded || !resource_is_usable(resource))
         return;
-    resource->in_frame.result_recorded = true;
     LayerImage *image = image_of_resource(resource);
+    if (image && (image->doubted || !resource->in_frame.saved))
+        return;
+    resource->in_frame.result_recorded = true;
     bool idle = transfer_wait_idle(resource->object.device);
     const char *failure = transfer_why_busy(resource->object.device);
     if (idle) {

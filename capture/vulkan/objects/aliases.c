@@ -26,6 +26,7 @@ void aliases_join(LayerImage *image, LayerImage *older)
     image->resource.twin = older->resource.twin;
     older->resource.twin = &image->resource;
     image->life = older->life;
+    image->doubted = older->doubted;
     memcpy(image->subresources, older->subresources, image_subresource_count(image) * sizeof(Subresource));
 }
 
@@ -64,13 +65,21 @@ static void displace(LayerResource *other, void *user)
         if (twin == other)
             return;
     image->life = IMAGE_DEAD;
+    image->doubted = false;
     for (size_t i = 0; i < image_subresource_count(image); i++)
         image->subresources[i] = (Subresource){.layout = VK_IMAGE_LAYOUT_UNDEFINED};
     other->ownership.release_count = 0;
 }
 
+void aliases_end_doubt(LayerImage *image)
+{
+    EACH_TWIN (twin, &image->resource)
+        ((LayerImage *)twin)->doubted = false;
+}
+
 void aliases_take_for_image(LayerImage *image)
 {
+    aliases_end_doubt(image);
     if (image->life == IMAGE_LIVE)
         return;
     EACH_TWIN (twin, &image->resource)
@@ -79,10 +88,24 @@ void aliases_take_for_image(LayerImage *image)
         visit_overlaps(&image->resource, 0, image->resource.size, displace);
 }
 
-void aliases_take_for_buffer(LayerResource *buffer, VkDeviceSize offset, VkDeviceSize size)
+void aliases_take_for_buffer(LayerResource *buffer, Range range)
 {
-    if (buffer->memory && buffer->memory->has_images && offset < buffer->size)
-        visit_overlaps(buffer, offset, size < buffer->size - offset ? size : buffer->size - offset, displace);
+    if (buffer->memory->has_images && !range_is_empty(range))
+        visit_overlaps(buffer, range.begin, range.end - range.begin, displace);
+}
+
+static void doubt(LayerResource *other, void *buffer)
+{
+    (void)buffer;
+    LayerImage *image = image_of_resource(other);
+    if (image && image->under_buffer && image->life == IMAGE_LIVE)
+        image->doubted = true;
+}
+
+void aliases_doubt_under(LayerResource *buffer, Range range)
+{
+    if (buffer->memory->has_images && !range_is_empty(range))
+        visit_overlaps(buffer, range.begin, range.end - range.begin, doubt);
 }
 
 static void bind_image(LayerDevice *device, VkImage handle, VkDeviceMemory memory, VkDeviceSize offset)

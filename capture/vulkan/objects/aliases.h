@@ -2,6 +2,9 @@
  * bytes undefined, and so does a write to a buffer there. Such a dead image is given the layout UNDEFINED, so nothing
  * reads or transitions it; a transition would write over the live resource.
  *
+ * A barrier on a buffer says that it was written, but not whether that was before the image took the memory. The image
+ * keeps its layouts and is only doubted, until the program shows what it takes it for.
+ *
  * Twins are images that Vulkan makes one: alike, in the same place, and created to alias. They live and die together,
  * and have the same layouts. */
 #pragma once
@@ -14,6 +17,9 @@ void aliases_note_bind(LayerResource *resource);
 void aliases_join(LayerImage *image, LayerImage *older);
 /* A command transitions or writes the image. That costs nothing more while it is the last to have done so. */
 void aliases_take_for_image(LayerImage *image);
-void aliases_take_for_buffer(LayerResource *buffer, VkDeviceSize offset, VkDeviceSize size);
+/* The range lies within the buffer, which has memory. A command writes it, or a barrier says that one has. */
+void aliases_take_for_buffer(LayerResource *buffer, Range range);
+void aliases_doubt_under(LayerResource *buffer, Range range);
+void aliases_end_doubt(LayerImage *image);
 
 Handler aliases_bind_images;

@@ -2,6 +2,7 @@
 
 #include "capture/core/session.h"
 #include "capture/vulkan/base/chain.h"
+#include "capture/vulkan/base/formats.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/lifetime.h"
 #include "capture/vulkan/objects/queues.h"
@@ -90,6 +91,25 @@ VkExtent3D image_extent(const LayerImage *image, uint32_t level)
 {
     VkExtent3D whole = image->info.extent;
     return (VkExtent3D){halved(whole.width, level), halved(whole.height, level), halved(whole.depth, level)};
+}
+
+CopiedBytes image_copied_bytes(const LayerImage *image, VkBufferImageCopy region)
+{
+    TexelBlock block = formats_block(image->info.format, region.imageSubresource.aspectMask);
+    if (!block.size)
+        return (CopiedBytes){0};
+    VkExtent3D extent = region.imageExtent;
+    VkDeviceSize width = (extent.width + block.width - 1) / block.width,
+                 height = (extent.height + block.height - 1) / block.height;
+    VkDeviceSize pitch = region.bufferRowLength ? (region.bufferRowLength + block.width - 1) / block.width : width;
+    VkDeviceSize rows =
+        region.bufferImageHeight ? (region.bufferImageHeight + block.height - 1) / block.height : height;
+    uint32_t layers = region.imageSubresource.layerCount;
+    if (layers == VK_REMAINING_ARRAY_LAYERS)
+        layers = image->info.arrayLayers - region.imageSubresource.baseArrayLayer;
+    VkDeviceSize slices = (VkDeviceSize)extent.depth * layers,
+                 texels = ((slices - 1) * rows + height - 1) * pitch + width;
+    return (CopiedBytes){texels * block.size, texels != slices * height * width};
 }
 
 VkImageUsageFlags image_usage_for_hud(VkImageUsageFlags usage)

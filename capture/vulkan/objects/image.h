@@ -21,6 +21,7 @@ typedef struct LayerImage {
     bool transient;    /* as the program made it */
     bool overlapped;   /* by another resource, now or earlier */
     bool under_buffer; /* it is optimally tiled, and that resource is a buffer */
+    bool doubted;      /* that buffer may have been written since the image last was */
     Subresource subresources[];
 } LayerImage;
 
@@ -76,6 +77,19 @@ bool image_may_hold_unseen_texels(const LayerImage *image);
 /* Takes the range to be in this layout, and to belong to the family of the latest submission. */
 void image_assume_layout(LayerImage *image, VkImageSubresourceRange range, VkImageLayout layout);
 VkExtent3D image_extent(const LayerImage *image, uint32_t level);
+
+/* The bytes of a buffer that a copy to or from an image spans. The size is 0 if the format is not known. */
+typedef struct CopiedBytes {
+    VkDeviceSize size;
+    bool has_gaps;
+} CopiedBytes;
+
+CopiedBytes image_copied_bytes(const LayerImage *image, VkBufferImageCopy region);
+
+/* A VkBufferImageCopy from either form. */
+#define IMAGE_COPY_REGION(it)                                                                                          \
+    ((VkBufferImageCopy){(it)->bufferOffset, (it)->bufferRowLength, (it)->bufferImageHeight, (it)->imageSubresource,   \
+                         (it)->imageOffset, (it)->imageExtent})
 
 /* These two need no lock. */
 /* The usage that the HUD adds to a colour target; 0 with no HUD. */

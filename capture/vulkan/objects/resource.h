@@ -15,6 +15,7 @@ enum ResourceUse {
     USE_STREAMED = 1 << 4, /* data of the kind that programs write anew for each frame */
     USE_GUESSED = 1 << 5,  /* the command uses some of the range, and which part is not known */
     USE_AHEAD = 1 << 6,    /* the use is yet to come, and the range is only fetched for it */
+    USE_UNREAD = 1 << 7,   /* an image is bound but may be dead, so it is not read for this use */
 };
 
 /* What the frame being captured has done with a resource, as contents/ follows it. Zero between captures. */

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_UNIFORMS = 65536, LONGEST_REPEATED = 8 };
+enum { LARGEST_UNIFORMS = 65536 };
 
 /* One draw or dispatch. */
 typedef struct Run {
@@ -80,6 +80,20 @@ static bool is_repeated(const Run *run, const ShaderVariable *variable, const La
     return false;
 }
 
+static void need_images(const Run *run, const BoundSet *bound, const LayerBinding *binding, uint32_t length)
+{
+    const LayerDevice *device = run->bindings->device;
+    if (run->when || !device->has_images_under_buffers || (bindings_is_heap(length) && bound->set != bound->pushed))
+        return;
+    for (uint32_t i = 0; i < length; i++) {
+        const LayerDescriptor *descriptor = &bound->set->descriptors[binding->first + i];
+        bool is_image = descriptor->written_at && descriptor_kind(descriptor->type) == DESCRIPTOR_IMAGE;
+        LayerResource *image = is_image ? descriptor_resource(device, descriptor) : NULL;
+        if (resource_is_usable(image) && image->in_frame.reached)
+            contents_need_image((LayerImage *)image);
+    }
+}
+
 static void reach_binding(const Run *run, const ShaderVariable *variable, const BoundSet *bound,
                           const LayerBinding *binding)
 {
@@ -92,9 +106,13 @@ static void reach_binding(const Run *run, const ShaderVariable *variable, const 
                              sets_origins(set));
         return;
     }
+    if (variable->is_image || run->pipeline->is_opaque)
+        need_images(run, bound, binding, length);
+    if (variable->is_image)
+        return;
     length = variable->is_array || length == 0 ? length : 1;
     bool is_dynamic = descriptor_is_dynamic(binding->type);
-    if (length > LONGEST_REPEATED && !is_dynamic && set != bound->pushed && is_repeated(run, variable, set, binding))
+    if (bindings_is_heap(length) && !is_dynamic && set != bound->pushed && is_repeated(run, variable, set, binding))
         return;
     for (uint32_t i = 0; (i = sets_next_distinct(set, binding, i)) < length; i++)
         reach_descriptor(run, variable, &set->descriptors[binding->first + i],

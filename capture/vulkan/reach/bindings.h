@@ -1,5 +1,5 @@
 /* Follows the pipelines, descriptor sets and push constants that commands bind, and at each draw or dispatch reaches
- * the ranges of buffers that its shaders use. */
+ * the ranges of buffers that its shaders use, and the images under buffers that they name. */
 #pragma once
 
 #include "capture/vulkan/commands/recording.h"
@@ -30,6 +30,12 @@ typedef struct Bindings {
     BoundPoint points[BIND_POINT_COUNT];
     Map arrays; /* hashes of the arrays of descriptors that have been reached */
 } Bindings;
+
+/* Whether a binding has so many descriptors that a shader which names it says nothing of any one. */
+static inline bool bindings_is_heap(uint32_t length)
+{
+    return length > 8;
+}
 
 /* `when` is USE_AHEAD or 0. Returns whether the command is one that binds those. */
 bool bindings_follow(Bindings *bindings, const LayerRecording *recording, const RecordingEntry *entry, unsigned when);

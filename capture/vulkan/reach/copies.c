@@ -1,6 +1,5 @@
 #include "capture/vulkan/reach/copies.h"
 
-#include "capture/vulkan/base/formats.h"
 #include "capture/vulkan/commands/transcript.h"
 #include "capture/vulkan/contents/contents.h"
 #include "capture/vulkan/reach/pointers.h"
@@ -55,34 +54,20 @@ static void reach_texels(CopyWalk walk, VkBuffer buffer, VkImage handle, VkBuffe
     const LayerImage *image = objects_find(walk.device, CLASS_VkImage, HANDLE(handle));
     if (!image)
         return;
-    TexelBlock block = formats_block(image->info.format, region.imageSubresource.aspectMask);
-    if (!block.size) {
+    CopiedBytes bytes = image_copied_bytes(image, region);
+    if (!bytes.size) {
         reach(walk, buffer, region.bufferOffset, VK_WHOLE_SIZE, USE_GUESSED | (to_buffer ? USE_WRITE : USE_READ));
         return;
     }
-    VkExtent3D extent = region.imageExtent;
-    VkDeviceSize width = (extent.width + block.width - 1) / block.width,
-                 height = (extent.height + block.height - 1) / block.height;
-    VkDeviceSize pitch = region.bufferRowLength ? (region.bufferRowLength + block.width - 1) / block.width : width;
-    VkDeviceSize rows =
-        region.bufferImageHeight ? (region.bufferImageHeight + block.height - 1) / block.height : height;
-    uint32_t layers = region.imageSubresource.layerCount;
-    if (layers == VK_REMAINING_ARRAY_LAYERS)
-        layers = image->info.arrayLayers - region.imageSubresource.baseArrayLayer;
-    VkDeviceSize slices = (VkDeviceSize)extent.depth * layers,
-                 texels = ((slices - 1) * rows + height - 1) * pitch + width;
-    unsigned written = texels == slices * height * width ? USE_REPLACE : USE_WRITE;
-    reach(walk, buffer, region.bufferOffset, texels * block.size, to_buffer ? written : USE_READ | USE_STREAMED);
+    unsigned written = bytes.has_gaps ? USE_WRITE : USE_REPLACE;
+    reach(walk, buffer, region.bufferOffset, bytes.size, to_buffer ? written : USE_READ | USE_STREAMED);
 }
 
 static void reach_texels2(CopyWalk walk, VkBuffer buffer, VkImage image, uint32_t count,
                           const VkBufferImageCopy2 *regions, bool to_buffer)
 {
     for (const VkBufferImageCopy2 *it = regions; it < regions + count; it++)
-        reach_texels(walk, buffer, image,
-                     (VkBufferImageCopy){it->bufferOffset, it->bufferRowLength, it->bufferImageHeight,
-                                         it->imageSubresource, it->imageOffset, it->imageExtent},
-                     to_buffer);
+        reach_texels(walk, buffer, image, IMAGE_COPY_REGION(it), to_buffer);
 }
 
 static bool follow_copy(CopyWalk walk, uint32_t command, const void *args)

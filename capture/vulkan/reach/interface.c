@@ -41,7 +41,7 @@ static void add_stage(Interface *interface, InterfaceStage stage)
     for (const TypeList *cast = stage.code->casts; cast; cast = cast->next)
         interface->pointers.casts = spirv_list_type(&arena, interface->pointers.casts, cast->type);
     for (const ShaderVariable *variable = stage.code->variables; variable; variable = variable->next)
-        interface->writes |= variable->written;
+        interface->writes |= variable->written && !variable->is_image;
 }
 
 static size_t constants_size(const VkPipelineShaderStageCreateInfo *stage)

@@ -118,13 +118,18 @@ static void reach_rendering(ReachWalk *reach, const VkRenderingInfo *info)
     }
 }
 
-static void reach_descriptor(const LayerDevice *device, const LayerDescriptor *descriptor)
+/* A shader may have written a buffer over an image, which reading the image would spoil. So such an image is read only
+ * when a shader names it (bindings.h). Which images of a heap are named is not known: the doubted ones are left out. */
+static void reach_descriptor(const LayerDevice *device, const LayerDescriptor *descriptor, bool is_in_heap)
 {
     bool is_image = descriptor->written_at && descriptor_kind(descriptor->type) == DESCRIPTOR_IMAGE;
-    LayerResource *image = is_image ? descriptor_resource(device, descriptor) : NULL;
-    if (resource_is_usable(image))
-        contents_reach(image,
-                       USE_READ | USE_GUESSED | (descriptor->type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ? USE_WRITE : 0));
+    LayerResource *resource = is_image ? descriptor_resource(device, descriptor) : NULL;
+    if (!resource_is_usable(resource))
+        return;
+    const LayerImage *image = (LayerImage *)resource;
+    bool may_be_dead = is_in_heap ? image->doubted : image->under_buffer;
+    contents_reach(resource, USE_READ | USE_GUESSED | (may_be_dead ? USE_UNREAD : 0) |
+                                 (descriptor->type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ? USE_WRITE : 0));
 }
 
 /* Its images. Its buffers are reached by the shaders that use them. */
@@ -139,7 +144,7 @@ static void reach_set(LayerSet *set, uint64_t submission)
         DescriptorKind kind = descriptor_kind(binding->type);
         uint32_t length = kind == DESCRIPTOR_IMAGE || kind == DESCRIPTOR_OTHER ? sets_binding_length(set, binding) : 0;
         for (uint32_t i = 0; i < length && (i = sets_next_distinct(set, binding, i)) < length; i++)
-            reach_descriptor(set->object.device, &set->descriptors[binding->first + i]);
+            reach_descriptor(set->object.device, &set->descriptors[binding->first + i], bindings_is_heap(length));
     }
 }
 
@@ -151,7 +156,7 @@ static void reach_write(LayerDevice *device, const VkWriteDescriptorSet *write)
          data && descriptor_kind(write->descriptorType) != DESCRIPTOR_BYTES && i < entry.descriptorCount; i++) {
         LayerDescriptor descriptor = {.written_at = UINT64_MAX, .type = write->descriptorType};
         memcpy(&descriptor, data + i * entry.stride, entry.stride);
-        reach_descriptor(device, &descriptor);
+        reach_descriptor(device, &descriptor, false);
     }
 }
 

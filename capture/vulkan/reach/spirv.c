@@ -21,7 +21,7 @@ typedef struct SpirvId {
     /* A type */
     DataType *layout;
     struct SpirvId *inner; /* its element, column or pointee */
-    bool is_texel_buffer, is_float;
+    bool is_texel_buffer, is_image, is_float;
     /* A value */
     const struct SpirvId *type;
     bool is_constant, is_zero;
@@ -196,13 +196,16 @@ static void define_type(Reflector *reflector, uint32_t opcode)
         break;
     case OP_TYPE_IMAGE:
         id->is_texel_buffer = third == DIMENSION_BUFFER;
+        id->is_image = !id->is_texel_buffer;
         break;
     case OP_TYPE_SAMPLED_IMAGE:
         id->is_texel_buffer = inner->is_texel_buffer;
+        id->is_image = inner->is_image;
         break;
     case OP_TYPE_ARRAY:
     case OP_TYPE_RUNTIME_ARRAY:
         id->inner = inner;
+        id->is_image = inner->is_image;
         id->layout = add_array(reflector, inner->layout, id_at(reflector, 3)->constant, id->stride);
         break;
     case OP_TYPE_STRUCT:
@@ -232,9 +235,10 @@ static void define_variable(Reflector *reflector)
     id->is_descriptor_array =
         content->inner && (content->opcode == OP_TYPE_ARRAY || content->opcode == OP_TYPE_RUNTIME_ARRAY);
     content = id->is_descriptor_array ? content->inner : content;
-    if (storage == STORAGE_UNIFORM_CONSTANT && !content->is_texel_buffer)
+    bool has_texels = content->is_texel_buffer || content->is_image;
+    if (storage == STORAGE_UNIFORM_CONSTANT && !has_texels)
         return;
-    reflector->failed |= !content->is_texel_buffer && (content->opcode != OP_TYPE_STRUCT || !content->layout);
+    reflector->failed |= !has_texels && (content->opcode != OP_TYPE_STRUCT || !content->layout);
     id->is_read_only |= content->is_read_only;
     id->variable = allocate(reflector, reflector->arena, sizeof *id->variable);
     if (!id->variable)
@@ -244,6 +248,7 @@ static void define_variable(Reflector *reflector)
                                      content->layout,
                                      storage == STORAGE_PUSH_CONSTANT,
                                      id->is_descriptor_array,
+                                     content->is_image,
                                      .next = reflector->result->variables};
     reflector->result->variables = id->variable;
 }
@@ -378,7 +383,7 @@ static void follow_value(Reflector *reflector, uint32_t opcode)
         break;
     case OP_LOAD:
         note_access(reflector, first, false);
-        if (first->variable && !first->variable->type)
+        if (first->variable && !first->variable->type && !first->variable->is_image)
             inherit(value, first);
         value->is_as_given = first->variable || pointee_of(first);
         break;

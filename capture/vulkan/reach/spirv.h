@@ -39,11 +39,11 @@ typedef struct DataType {
     struct DataType *next;
 } DataType;
 
-/* A buffer, texel buffer or block of push constants that the code uses. */
+/* A buffer, texel buffer, image or block of push constants that the code uses. */
 typedef struct ShaderVariable {
     uint32_t set, binding;
-    const DataType *type; /* null for a texel buffer */
-    bool is_pushed, is_array;
+    const DataType *type; /* null for a texel buffer or image */
+    bool is_pushed, is_array, is_image;
     bool used, written;
     bool indexed; /* by a number that is not constant, which may lead past what the type declares */
     struct ShaderVariable *next;
