@@ -54,13 +54,13 @@ static void setup(void)
             "    uv = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;\n"
             "    gl_Position = vec4(uv * 2.0 - 1.0, 0.0, 1.0);\n"
             "}\n");
-    compile(
-        &fragment, "stripes.frag",
-        "#version 450\nlayout(constant_id = 7) const int stripes = 1;\n"
-        "layout(location = 3) uniform vec2 levels[2];\n"
-        "layout(binding = 2) uniform Block { uint blue; };\n"
-        "layout(location = 0) in vec2 uv;\nlayout(location = 0) out vec4 colour;\n"
-        "void main() { colour = vec4(fract(uv * stripes) * levels[0] * levels[1], unpackUnorm4x8(blue).x, 1.0); }\n");
+    compile(&fragment, "stripes.frag",
+            "#version 450\nlayout(constant_id = 7) const int stripes = 1;\n"
+            "layout(location = 3) uniform vec2 levels[2];\n"
+            "layout(binding = 2) uniform Block { uint blue; };\n"
+            "layout(location = 0) in vec2 uv;\nlayout(location = 0) out vec4 colour;\n"
+            "void main() { colour = vec4(fract(uv * stripes) * levels[0] * levels[1], float(blue & 255u) / 255.0, "
+            "1.0); }\n");
     early = build(3);
     glBindBufferBase(GL_UNIFORM_BUFFER, 2, kit_pattern_buffer(GL_UNIFORM_BUFFER, 16, 1));
 }
