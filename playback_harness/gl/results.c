@@ -77,19 +77,20 @@ static void read_attached(GLint internal, const GLint extent[2], GLenum format, 
     glDeleteRenderbuffers(1, &renderbuffer);
 }
 
-static void read_multisample_texture(GLuint texture, GLenum target, const GLint extent[3], GLenum format, GLenum type,
-                                     char *texels)
+static void read_by_attaching(GLuint texture, GLenum target, GLint level, const GLint extent[3], GLenum format,
+                              GLenum type, char *texels)
 {
     GLint internal = 0;
     GLuint framebuffer;
-    glGetTexLevelParameteriv(target, 0, GL_TEXTURE_INTERNAL_FORMAT, &internal);
+    glGetTexLevelParameteriv(target, level, GL_TEXTURE_INTERNAL_FORMAT, &internal);
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     for (GLint layer = 0; layer < extent[2]; layer++) {
-        if (target == GL_TEXTURE_2D_MULTISAMPLE)
-            glFramebufferTexture2D(GL_FRAMEBUFFER, attachment_for(format), target, texture, 0);
+        if (target == GL_TEXTURE_2D_MULTISAMPLE || target == GL_TEXTURE_2D ||
+            target - GL_TEXTURE_CUBE_MAP_POSITIVE_X < CUBE_FACES)
+            glFramebufferTexture2D(GL_FRAMEBUFFER, attachment_for(format), target, texture, level);
         else
-            glFramebufferTextureLayer(GL_FRAMEBUFFER, attachment_for(format), texture, 0, layer);
+            glFramebufferTextureLayer(GL_FRAMEBUFFER, attachment_for(format), texture, level, layer);
         read_attached(internal, extent, format, type,
                       texels + texels_size((GLint[]){extent[0], extent[1], layer}, format, type));
     }
@@ -107,15 +108,15 @@ void check_named_texture(const char *name, GLuint texture, GLenum target, GLint 
     else
         snprintf(part, sizeof part, level ? "%s.level%d" : "%s", name, level);
 
-    if (epoxy_is_desktop_gl() && harness_pixels_bind_texture(texture)) {
+    if ((epoxy_is_desktop_gl() || epoxy_gl_version() >= 31) && harness_pixels_bind_texture(texture)) {
         GLint extent[3] = {0};
         glGetTexLevelParameteriv(target, level, GL_TEXTURE_WIDTH, &extent[0]);
         glGetTexLevelParameteriv(target, level, GL_TEXTURE_HEIGHT, &extent[1]);
         glGetTexLevelParameteriv(target, level, GL_TEXTURE_DEPTH, &extent[2]);
         size_t size = texels_size(extent, format, type);
         void *texels = harness_allocate(size);
-        if (target == GL_TEXTURE_2D_MULTISAMPLE || target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY)
-            read_multisample_texture(texture, target, extent, format, type, texels);
+        if (!epoxy_is_desktop_gl() || target == GL_TEXTURE_2D_MULTISAMPLE || target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY)
+            read_by_attaching(texture, target, level, extent, format, type, texels);
         else
             glGetTexImage(target, level, format, type, texels);
         take_image(part, texels, size);

@@ -42,6 +42,12 @@ for variant in pbuffer pbuffer+es pbuffer+mapped+deleting pbuffer+releasing pbuf
     [[ $variant != *+es && $variant != *+mapped* ]] || assert_checks frames/compute-1
 done
 
+# The same with no desktop context to read with.
+afresh
+expect 0 frame2c capture --frame-end exit -- "$compute" pbuffer+es+only_es
+assert_equal "$(results_of frames/compute-1)" "$last"
+MESA_GL_VERSION_OVERRIDE=0.9 assert_checks frames/compute-1
+
 afresh
 expect 0 frame2c capture --frame-end flush --frame 3 -- "$compute" pbuffer+samples
 assert_equal "$(results_of frames/compute-3 | cut -d' ' -f1 | xargs)" "buf_totals rbo_target tex_depths tex_image"

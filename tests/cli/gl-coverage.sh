@@ -14,7 +14,7 @@ sed -n '/^## Hidden/,/^## Unsupported/p' coverage.md >hidden
 assert_match GL_ARB_bindless_texture hidden
 assert_no_match 'VERSION_|GL_KHR_' hidden
 assert_equal "$(grep -o '^| .GL_ARB_[a-z_0-9]*' hidden | cut -c 11- | xargs)" \
-    "bindless_texture matrix_palette sample_locations sparse_buffer sparse_texture sparse_texture2 sparse_texture_clamp vertex_blend"
+    "bindless_texture imaging matrix_palette sample_locations sparse_buffer sparse_texture sparse_texture2 sparse_texture_clamp vertex_blend"
 
 counted() {
     grep -o 'each of the [0-9]* commands' "$1"

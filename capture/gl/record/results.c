@@ -100,26 +100,28 @@ static void read_attached(GLenum attachment, GLenum internal, GLint width, GLint
     glDeleteRenderbuffers(1, &renderbuffer);
 }
 
-/* `size` is the width, the height and the layers. */
-static void read_multisample_texture(GLuint texture, GLenum target, const GLint size[3], ChecksumFormat reading,
-                                     char *texels)
+/* For samples, and for OpenGL ES, which has no glGetTexImage. `size` is the width, the height and the layers. */
+static void read_by_attaching(GLuint texture, GLenum target, GLint level, const GLint size[3], ChecksumFormat reading,
+                              char *texels)
 {
     GLenum attachment = reading.format == GL_DEPTH_COMPONENT ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0;
-    GLenum internal = (GLenum)gl_get_parameter_at(CMD_glGetTexLevelParameteriv, target, 0, GL_TEXTURE_INTERNAL_FORMAT);
+    GLenum internal =
+        (GLenum)gl_get_parameter_at(CMD_glGetTexLevelParameteriv, target, (GLuint)level, GL_TEXTURE_INTERNAL_FORMAT);
     GLuint framebuffer;
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     for (GLint layer = 0; layer < size[2]; layer++) {
-        if (target == GL_TEXTURE_2D_MULTISAMPLE)
-            glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, target, texture, 0);
+        if (target == GL_TEXTURE_2D_MULTISAMPLE || target == GL_TEXTURE_2D ||
+            target - GL_TEXTURE_CUBE_MAP_POSITIVE_X < CUBE_FACES)
+            glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, target, texture, level);
         else
-            glFramebufferTextureLayer(GL_FRAMEBUFFER, attachment, texture, 0, layer);
+            glFramebufferTextureLayer(GL_FRAMEBUFFER, attachment, texture, level, layer);
         read_attached(attachment, internal, size[0], size[1], reading, texels + reading.size / size[2] * layer);
     }
     glDeleteFramebuffers(1, &framebuffer);
 }
 
-static void check_texture_image(GlContext *context, GLuint texture, GLenum target, GLint level)
+static void check_texture_image(const GlReader *reader, GLuint texture, GLenum target, GLint level)
 {
     static const GLenum names[] = {GL_TEXTURE_WIDTH,      GL_TEXTURE_HEIGHT,   GL_TEXTURE_DEPTH,
                                    GL_TEXTURE_DEPTH_SIZE, GL_TEXTURE_RED_SIZE, GL_TEXTURE_RED_TYPE};
@@ -131,18 +133,18 @@ static void check_texture_image(GlContext *context, GLuint texture, GLenum targe
     if (!texels)
         return;
     glGetError();
-    if (target == GL_TEXTURE_2D_MULTISAMPLE || target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY)
-        read_multisample_texture(texture, target, is, reading, texels);
+    if (!reader->desktop || target == GL_TEXTURE_2D_MULTISAMPLE || target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY)
+        read_by_attaching(texture, target, level, is, reading, texels);
     else
         glGetTexImage(target, level, reading.format, reading.type, texels);
     if (glGetError() == GL_NO_ERROR) {
-        RECORD(context->frame, check_texture, texture, target, level, reading.format, reading.type);
-        record_checksum(context, texels, reading.size);
+        RECORD(reader->context->frame, check_texture, texture, target, level, reading.format, reading.type);
+        record_checksum(reader->context, texels, reading.size);
     }
     free(texels);
 }
 
-static void check_texture(GlContext *context, GLuint texture)
+static void check_texture(const GlReader *reader, GLuint texture)
 {
     const GlTextureKind *kind = glIsTexture(texture) ? gl_texture_bind(texture) : NULL;
     if (!kind || !kind->dimensions)
@@ -150,8 +152,7 @@ static void check_texture(GlContext *context, GLuint texture)
     bool is_cube = kind->target == GL_TEXTURE_CUBE_MAP;
     for (GLenum face = 0; face < (is_cube ? CUBE_FACES : 1); face++)
         for (GLint level = 0; level < MOST_LEVELS; level++)
-            check_texture_image(context, texture, is_cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : kind->target,
-                                level);
+            check_texture_image(reader, texture, is_cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : kind->target, level);
 }
 
 static void check_renderbuffer(GlContext *context, GLuint renderbuffer)
@@ -195,8 +196,8 @@ static void check_objects(GlContext *context, uint32_t object_class, const GLuin
             check_buffer(context, names[i]);
         else if (object_class == CLASS_renderbuffer)
             check_renderbuffer(context, names[i]);
-        else if (reader.desktop)
-            check_texture(context, names[i]);
+        else
+            check_texture(&reader, names[i]);
     }
     reader.has_attached = stay && object_class == CLASS_renderbuffer;
     if (reader.helper)
