@@ -67,13 +67,15 @@ static void read_given_bytes(const Run *run, const DataType *type, const uint8_t
             pointers_read(run->bindings->device, run->pipeline, &(ShaderInput){type, range, .bytes = bytes, origin});
 }
 
-/* A long array is gone through once in a submission for each way of using it, however many pipelines do. */
+/* A long array is gone through once in a submission for each way of using it, however many pipelines do, unless the
+ * pointers in it change. */
 static bool is_repeated(const Run *run, const ShaderVariable *variable, const LayerSet *set,
                         const LayerBinding *binding)
 {
     uint64_t key = HASH(set->object.id, binding->number, run->when, variable->type ? variable->type->hash : 0,
                         variable->written, variable->indexed, run->pipeline->is_opaque,
-                        run->has_pointers ? run->pipeline->pointers.hash + run->pipeline->writes : 0);
+                        run->has_pointers ? run->pipeline->pointers.hash + run->pipeline->writes : 0,
+                        run->has_pointers ? pointers_generation() : 0);
     if (map_get(&run->bindings->arrays, key))
         return true;
     map_put(&run->bindings->arrays, key, run->bindings);

@@ -44,9 +44,10 @@ typedef struct Interface {
     bool has_dynamic_input, has_dynamic_strides;
 } Interface;
 
+/* One that only stores them counts, since its inputs may change before another shader finds what it stored. */
 static inline bool interface_follows_pointers(const Interface *interface)
 {
-    return interface->pointers.traits & (POINTERS_FOLLOWED | POINTERS_FROM_INTEGERS);
+    return interface->pointers.traits & (POINTERS_FOLLOWED | POINTERS_FROM_INTEGERS | POINTERS_STORED);
 }
 
 /* Never null. The pipeline may be. */

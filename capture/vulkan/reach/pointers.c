@@ -27,6 +27,7 @@ typedef struct Search {
     LayerDevice *device;
     const Interface *pipeline;
     PointerRules rules;
+    bool passes_on;  /* the shaders may store the pointers that they find */
     bool of_writers; /* it goes through the inputs of shaders that write, and `rules.casts` is what was expected */
     Writer blocks;   /* yet to be reached; a stack, since a linked list may be of any length */
     /* The pointers that lay in bytes which other shaders wrote: what they point to, and WRITER_BITS of those shaders.
@@ -54,10 +55,19 @@ typedef struct KeptInput {
 static struct {
     Arena arena;
     Writer of_writers, awaited; /* KeptInput */
-    Map kept;                   /* hashes of those in of_writers */
+    Writer passed;              /* Block: where the pointers led that shaders which store pointers were given */
+    Map kept;                   /* hashes of those in of_writers and passed */
     Map visited;                /* hashes of what has been searched since a command changed any of it */
+    uint64_t generation;
+    const TypeList *stored; /* what the pointers point to in the blocks that shaders write, as those declare it */
     bool is_expected;
 } state;
+
+static void forget_searches(void)
+{
+    map_finish(&state.visited);
+    state.generation++;
+}
 
 static uint64_t remember(Map *map, uint64_t key, uint64_t value)
 {
@@ -116,6 +126,28 @@ static bool is_alike(const DataType *a, const DataType *b)
     return a->size == b->size && a->holds == b->holds;
 }
 
+static bool has_alike(const TypeList *list, const DataType *type)
+{
+    while (list && !is_alike(list->type, type))
+        list = list->next;
+    return list != NULL;
+}
+
+/* Whether a pointer in a writer's input may be the one that a reader expects. A shader that only passes one on may
+ * declare it to point to anything, so a type that no writer stores may come from any that one does. */
+static bool may_become(const DataType *pointee, const DataType *expected)
+{
+    return is_alike(pointee, expected) || (has_alike(state.stored, pointee) && !has_alike(state.stored, expected));
+}
+
+/* The input that has the pointer may be overwritten before a reader is seen, so where it led is kept. */
+static void note_passed(Block block)
+{
+    uint64_t key = HASH(block.buffer->object.id, block.offset, block.type->hash, block.is_doubtful, block.is_by_value);
+    if (!remember(&state.kept, key, true) && shadow_keep(block.buffer))
+        push(&state.passed, &block, sizeof block);
+}
+
 static void scan_word(const Scan *scan, const DataType *type, uint64_t offset, bool is_doubtful)
 {
     const ShaderInput *input = scan->input;
@@ -135,8 +167,10 @@ static void scan_word(const Scan *scan, const DataType *type, uint64_t offset, b
     claims_add((Claim){input->buffer, offset, trace(scan, offset, target), target, is_doubtful, block.is_by_value});
     if (pointee)
         push(&search->blocks, &block, sizeof block);
+    if (pointee && search->passes_on)
+        note_passed(block);
     for (const TypeList *cast = search->rules.casts; cast; cast = cast->next) {
-        if (pointee && !(search->of_writers ? is_alike(pointee, cast->type) : search->rules.traits & POINTERS_RECAST))
+        if (pointee && !(search->of_writers ? may_become(pointee, cast->type) : search->rules.traits & POINTERS_RECAST))
             continue;
         Block other = {target, block.offset, cast->type, is_doubtful, block.is_by_value || !search->of_writers};
         if (cast->type != pointee)
@@ -183,16 +217,16 @@ static void scan_type(const Scan *scan, const DataType *type, uint64_t offset, b
     }
 }
 
-static void expect_pointees(Search *search, const DataType *type)
+static void list_pointees(const TypeList **list, const DataType *type)
 {
     if (!(type->holds & DATA_POINTER))
         return;
     if (type->kind == DATA_POINTER && type->element)
-        search->expected = spirv_list_type(&state.arena, search->expected, type->element);
+        *list = spirv_list_type(&state.arena, *list, type->element);
     else if (type->kind == DATA_ARRAY)
-        expect_pointees(search, type->element);
+        list_pointees(list, type->element);
     for (uint32_t i = 0; type->kind == DATA_STRUCT && i < type->count; i++)
-        expect_pointees(search, type->members[i].type);
+        list_pointees(list, type->members[i].type);
 }
 
 /* A shader with the same rules that reads and writes the same type has followed the addresses as this one would. */
@@ -212,7 +246,7 @@ static void note_writers(Search *search, const ShaderInput *input)
         return;
     search->writers |= writers;
     if (input->type)
-        expect_pointees(search, input->type);
+        list_pointees(&search->expected, input->type);
     for (const TypeList *cast = search->rules.casts; cast; cast = cast->next)
         search->expected = spirv_list_type(&state.arena, search->expected, cast->type);
 }
@@ -274,13 +308,35 @@ static void reach_block(Search *search, Block block)
     }
 }
 
-static void search_from(Search *search, const ShaderInput *input)
+static void reach_blocks(Search *search)
 {
-    scan_input(search, input, 0, false, false);
     while (search->blocks.size > 0) {
         search->blocks.size -= sizeof(Block);
         reach_block(search, *(Block *)(search->blocks.bytes + search->blocks.size));
     }
+}
+
+static void search_from(Search *search, const ShaderInput *input)
+{
+    scan_input(search, input, 0, false, false);
+    reach_blocks(search);
+}
+
+static void search_passed(Search *search)
+{
+    const Block *passed = (Block *)state.passed.bytes;
+    size_t count = state.passed.size / sizeof *passed;
+    for (size_t i = remember(&state.visited, HASH(search->rules.hash, true), count); i < count; i++) {
+        Block block = passed[i];
+        if (block.buffer->object.device != search->device || !resource_is_usable(block.buffer))
+            continue;
+        for (const TypeList *cast = search->rules.casts; cast; cast = cast->next) {
+            block.type = cast->type;
+            if (may_become(passed[i].type, cast->type))
+                push(&search->blocks, &block, sizeof block);
+        }
+    }
+    reach_blocks(search);
 }
 
 /* A buffer is reached again, since the host may have written to it since the input was kept. */
@@ -299,17 +355,19 @@ static void search_writers(const Search *reader)
                                       (reader->writers & WRITER_COMPUTES ? POINTERS_COMPUTED : 0),
                                   reader->writers & WRITER_KINDS, reader->expected, 0};
     interface_hash_rules(&search.rules);
+    search.rules.hash = HASH(search.rules.hash, (uintptr_t)state.stored);
     const KeptInput *kept = (KeptInput *)state.of_writers.bytes;
     size_t count = state.of_writers.size / sizeof *kept;
     for (size_t i = remember(&state.visited, HASH(search.rules.hash), count); i < count; i++)
         if (renew_input(&kept[i], search.device))
             search_from(&search, &kept[i].input);
+    search_passed(&search);
     record_writer_finish(&search.blocks);
 }
 
 static void follow(LayerDevice *device, const Interface *pipeline, const ShaderInput *input)
 {
-    Search search = {device, pipeline, pipeline->pointers, .of_writers = false};
+    Search search = {device, pipeline, pipeline->pointers, .passes_on = pipeline->pointers.traits & POINTERS_STORED};
     search_from(&search, input);
     record_writer_finish(&search.blocks);
     if (search.writers)
@@ -367,7 +425,9 @@ void pointers_note_store(const Interface *pipeline, LayerResource *buffer, Range
         kinds |= WRITER_COMPUTES | (holds & DATA_INT64 ? DATA_INT64 : holds & DATA_INT32 ? DATA_INT64 | DATA_INT32 : 0);
     else if (pipeline->pointers.traits & POINTERS_COMPUTED)
         kinds |= WRITER_COMPUTES;
-    /* A shader that only copies pointers has followed none. */
+    if (type)
+        list_pointees(&state.stored, type);
+    /* A shader that only copies pointers as integers has followed none. */
     uint64_t writer = (interface_follows_pointers(pipeline) ? writer_id(&pipeline->pointers, type) : 0) | kinds;
     Shadow *shadow = buffer->memory->shadow;
     Range range = shadow_range(buffer, own);
@@ -377,8 +437,13 @@ void pointers_note_store(const Interface *pipeline, LayerResource *buffer, Range
         uint64_t all = !wrote.value || wrote.value == writer ? writer : (wrote.value | writer) & WRITER_BITS;
         spans_set(&shadow->shader_wrote, wrote.range, all);
         if (all != wrote.value && spans_first(&shadow->scanned, wrote.range).value == shadow_now())
-            map_finish(&state.visited);
+            forget_searches();
     }
+}
+
+uint64_t pointers_generation(void)
+{
+    return state.generation;
 }
 
 void pointers_expect(void)
@@ -392,7 +457,7 @@ static void foresee(Shadow *shadow, Range range, const uint8_t *bytes)
     fetch_foresee(shadow, range, bytes);
     EACH_SPAN (scanned, &shadow->scanned, range)
         if (scanned.value == shadow_now())
-            map_finish(&state.visited);
+            forget_searches();
 }
 
 /* `shift` leads from the source's offsets to the target's, and `add` is added to each value but 0. */
@@ -458,6 +523,7 @@ void pointers_end_frame(void)
     arena_finish(&state.arena);
     record_writer_finish(&state.of_writers);
     record_writer_finish(&state.awaited);
+    record_writer_finish(&state.passed);
     map_finish(&state.kept);
     memset(&state, 0, sizeof state);
 }

@@ -28,6 +28,9 @@ void pointers_read(LayerDevice *device, const Interface *pipeline, const ShaderI
 /* The pipeline may write a block of this type, which may be null, to a range that has been reached. */
 void pointers_note_store(const Interface *pipeline, LayerResource *buffer, Range range, const DataType *type);
 
+/* Grows whenever a command changes bytes that have been searched, so that the same inputs may lead elsewhere. */
+uint64_t pointers_generation(void);
+
 /* The submission runs a pipeline that follows pointers. To be said before its commands are reached. */
 void pointers_expect(void);
 /* These are for ranges that have been reached. The first two put bytes there, and the last reads some that are no

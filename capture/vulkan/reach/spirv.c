@@ -278,6 +278,14 @@ static void note_access(Reflector *reflector, const SpirvId *pointer, bool write
     }
 }
 
+static void note_store(Reflector *reflector, const SpirvId *pointer)
+{
+    note_access(reflector, pointer, true);
+    const SpirvId *stored = (pointer->variable || pointee_of(pointer)) && pointer->type ? pointer->type->inner : NULL;
+    if (stored && stored->layout && stored->layout->holds & DATA_POINTER)
+        reflector->result->pointers |= POINTERS_STORED;
+}
+
 /* These operands go where they cannot be followed. A whole device address is still known there, by its type. */
 static void note_escapes(Reflector *reflector, uint32_t first, uint32_t end)
 {
@@ -460,11 +468,11 @@ static void follow(Reflector *reflector, uint32_t opcode)
         break;
     case OP_STORE:
         note_escapes(reflector, 2, 3);
-        note_access(reflector, id_at(reflector, 1), true);
+        note_store(reflector, id_at(reflector, 1));
         break;
     case OP_COPY_MEMORY:
         note_access(reflector, id_at(reflector, 2), false);
-        note_access(reflector, id_at(reflector, 1), true);
+        note_store(reflector, id_at(reflector, 1));
         break;
     case OP_IMAGE_WRITE:
     case OP_ATOMIC_STORE:

@@ -57,6 +57,7 @@ enum PointerTrait {
     POINTERS_COMPUTED = 1 << 4,      /* it may add any offset to one */
     POINTERS_JOINS_WORDS = 1 << 5,   /* it makes 64 bits of two 32-bit integers */
     POINTERS_FLOAT_BITS = 1 << 6,    /* it takes a float's bits for an integer */
+    POINTERS_STORED = 1 << 7,        /* it puts one in a buffer */
 };
 
 typedef struct TypeList {
