@@ -124,6 +124,7 @@ static void follow_tilings(LayerResource *resource, Range range, unsigned use)
         return;
     if (changes(use)) {
         spans_set(&shadow->last_writer, range, use & USE_GUESSED ? 0 : shadow_keep(resource));
+        spans_set(&shadow->untiled, range, resource->linear);
         if (!resource->linear || use & USE_REPLACE)
             spans_set(&shadow->tiled, range, !resource->linear);
     } else if (use & USE_READ && !(use & USE_GUESSED)) {
@@ -247,12 +248,20 @@ void contents_note_idle(LayerDevice *device)
     written_linear_images = others;
 }
 
+/* Reading such an image would spoil the buffer. */
+static bool may_be_overwritten(const LayerImage *image)
+{
+    const LayerMemory *memory = image->under_buffer ? image->resource.memory : NULL;
+    return image->doubted ||
+           (memory && memory->shadow && spans_any(&memory->shadow->untiled, whole_of(&image->resource)));
+}
+
 static void record_result(LayerResource *resource)
 {
     if (!resource->in_frame.written || resource->in_frame.result_recorded || !resource_is_usable(resource))
         return;
     LayerImage *image = image_of_resource(resource);
-    if (image && (image->doubted || !resource->in_frame.saved))
+    if (image && (!resource->in_frame.saved || may_be_overwritten(image)))
         return;
     resource->in_frame.result_recorded = true;
     bool idle = transfer_wait_idle(resource->object.device);

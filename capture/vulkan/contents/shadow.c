@@ -67,9 +67,9 @@ void shadow_discard(LayerMemory *memory)
     Shadow *shadow = memory->shadow;
     if (!shadow)
         return;
-    Spans *all[] = {&shadow->holder,       &shadow->saver,   &shadow->copied,  &shadow->used,   &shadow->device_wrote,
-                    &shadow->pending,      &shadow->fetched, &shadow->flushed, &shadow->tiled,  &shadow->last_writer,
-                    &shadow->shader_wrote, &shadow->origin,  &shadow->slots,   &shadow->scanned};
+    Spans *all[] = {&shadow->holder,       &shadow->saver,   &shadow->copied,  &shadow->used,    &shadow->device_wrote,
+                    &shadow->pending,      &shadow->fetched, &shadow->flushed, &shadow->tiled,   &shadow->last_writer,
+                    &shadow->shader_wrote, &shadow->origin,  &shadow->slots,   &shadow->scanned, &shadow->untiled};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         spans_finish(all[i]);
     if (shadow->replayed)

@@ -28,6 +28,7 @@ typedef struct Shadow {
     /* Resources of both tilings in the same bytes (contents.c) */
     Spans last_writer; /* a LayerResource; 0 if that is not certain */
     Spans tiled;       /* an optimally tiled image has written them, and no buffer for certain since */
+    Spans untiled;     /* a buffer or linear image may have written them, and no optimally tiled image since */
 
     /* Device addresses (reach/pointers.h) */
     Spans origin;       /* added to the offset, gives the byte's position in the recorded data (objects/frame.h) */
