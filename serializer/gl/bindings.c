@@ -76,6 +76,12 @@ Object *bindings_sampled(const LoweredContext *context, GLenum target, unsigned 
     return g_hash_table_lookup(context->bindings->now.slots, slot_of(CLASS(texture), target, unit));
 }
 
+Object *bindings_indices(const LoweredContext *context)
+{
+    return g_hash_table_lookup(context->bindings->now.slots,
+                               slot_in(context, CLASS(buffer), GL_ELEMENT_ARRAY_BUFFER, 0));
+}
+
 unsigned bindings_unit_count(const LoweredContext *context)
 {
     return context->bindings->unit_count;
@@ -410,7 +416,9 @@ static void track_pop_client(G_GNUC_UNUSED GlLowering *gl, LoweredContext *conte
     if (saved->mask & GL_CLIENT_VERTEX_ARRAY_BIT) {
         restore_class(context, saved, CLASS(vertex_array), 0);
         restore_class(context, saved, CLASS(buffer), GL_ARRAY_BUFFER);
-        restore_class(context, saved, CLASS(buffer), GL_ELEMENT_ARRAY_BUFFER);
+        /* The other vertex arrays keep their index buffers. */
+        void *indices = slot_in(context, CLASS(buffer), GL_ELEMENT_ARRAY_BUFFER, 0);
+        g_hash_table_insert(context->bindings->now.slots, indices, g_hash_table_lookup(saved->slots, indices));
         context->bindings->now.client_unit = saved->client_unit;
     }
     free_saved(saved);

@@ -13,6 +13,8 @@ void bindings_follow(GlLowering *gl, LoweredContext *context, Call *call);
 Object *bindings_get(const LoweredContext *context, const ObjectClass *object_class, GLenum target, unsigned unit);
 /* The texture that a sampler finds there. That may be one which another context has deleted. */
 Object *bindings_sampled(const LoweredContext *context, GLenum target, unsigned unit);
+/* The bound vertex array's index buffer. That may be one which was deleted while another array was bound. */
+Object *bindings_indices(const LoweredContext *context);
 /* How many texture units the context has. */
 unsigned bindings_unit_count(const LoweredContext *context);
 /* A table, only to be read, whose values are all that is bound. Some may be null. */

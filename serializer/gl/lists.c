@@ -124,18 +124,24 @@ bool lists_lower(GlLowering *gl, LoweredContext *context, Call *call)
     }
 }
 
-static void remember(GlLowering *gl, LoweredContext *context, Call *call)
+/* After such a call, the same draw may read or write other objects. */
+static bool redirects_draws(const Call *call)
 {
     const CommandRules *rules = command_rules(call->command);
+    return rules->tracks || rules->edits || command_of(call) == CMD_glCallList;
+}
+
+static void remember(GlLowering *gl, LoweredContext *context, Call *call)
+{
     GPtrArray *body = state_of(gl, context->lists->open)->body;
     /* A mesh is thousands of calls with the same effect, of which one is enough. */
-    bool repeats = !rules->tracks && !rules->edits && rules->key < 0 &&
-                   !(call->command->traits & (TRAIT_pushes | TRAIT_pops)) && command_of(call) != CMD_glCallList;
+    bool repeats = !redirects_draws(call) && command_rules(call->command)->key < 0 &&
+                   !(call->command->traits & (TRAIT_pushes | TRAIT_pops | TRAIT_reads_framebuffer));
     for (unsigned i = body->len; repeats && i > 0 && body->len - i < RECENT; i--) {
         const Call *earlier = body->pdata[i - 1];
         if (earlier->command == call->command)
             return;
-        repeats = !command_rules(earlier->command)->tracks && command_of(earlier) != CMD_glCallList;
+        repeats = !redirects_draws(earlier);
     }
     g_ptr_array_add(body, call);
 }

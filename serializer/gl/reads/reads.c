@@ -328,7 +328,7 @@ static void read_buffers(GlLowering *gl, const LoweredContext *context, const Ca
         arrays_visit(gl, context, attributes, read_whole);
     }
     if ((traits & TRAIT_vertices) && call_arg(call, FIELD_type))
-        read_whole(gl, bound(context, CLASS(buffer), GL_ELEMENT_ARRAY_BUFFER));
+        read_whole(gl, bindings_indices(context));
     if (call_arg(call, FIELD_indirect))
         read_whole(gl, bound(context, CLASS(buffer),
                              traits & TRAIT_vertices ? GL_DRAW_INDIRECT_BUFFER : GL_DISPATCH_INDIRECT_BUFFER));

@@ -1,0 +1,81 @@
+/* Each tile reads contents that no call of the frame names as it draws, and which the project must keep. */
+#include "tests/kit/gl_tiles.h"
+
+enum { SIDE = 8 };
+
+static const GLfloat corners[] = {-1, -1, 1, -1, 0, 1, -1, 1};
+static const GLushort indices[] = {1, 2, 3};
+static GLuint doomed_arrays[KIT_FRAMES], doomed_indices[KIT_FRAMES], spare_array, spare_indices, sampling, list;
+
+static GLuint new_mesh(void)
+{
+    GLuint array;
+    glGenVertexArrays(1, &array);
+    glBindVertexArray(array);
+    kit_buffer(GL_ARRAY_BUFFER, sizeof corners, corners);
+    glVertexPointer(2, GL_FLOAT, 0, NULL);
+    glEnableClientState(GL_VERTEX_ARRAY);
+    return array;
+}
+
+static void make_list(void)
+{
+    sampling = kit_program("void main() { gl_Position = gl_Vertex; }\n",
+                           "uniform sampler2D image;\n"
+                           "void main() { gl_FragColor = texture(image, gl_FragCoord.xy / 16.0); }\n");
+    list = glGenLists(1);
+    glNewList(list, GL_COMPILE);
+    for (int unit = 0; unit < 2; unit++) {
+        glUniform1i(glGetUniformLocation(sampling, "image"), unit);
+        glRecti(unit - 1, -1, unit, 1);
+    }
+    glEndList();
+    for (int unit = 0; unit < 2; unit++) {
+        glActiveTexture(GL_TEXTURE0 + unit);
+        kit_texture(SIDE, SIDE, unit + 1);
+    }
+}
+
+static void setup(void)
+{
+    for (int i = 0; i < KIT_FRAMES; i++) {
+        doomed_arrays[i] = new_mesh();
+        doomed_indices[i] = kit_buffer(GL_ELEMENT_ARRAY_BUFFER, sizeof indices, indices);
+    }
+    spare_array = new_mesh();
+    spare_indices = kit_buffer(GL_COPY_WRITE_BUFFER, sizeof indices, indices);
+    glBindVertexArray(0);
+    make_list();
+}
+
+static void draw_mesh(GLuint array)
+{
+    glBindVertexArray(array);
+    kit_tile();
+    glDrawElements(GL_TRIANGLES, 3, GL_UNSIGNED_SHORT, NULL);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, 0);
+    glBindVertexArray(0);
+}
+
+static void draw(int frame)
+{
+    kit_tiles_begin();
+    glUseProgram(0);
+    /* An array that is not bound keeps a buffer that is deleted. */
+    glDeleteBuffers(1, &doomed_indices[frame - 1]);
+    draw_mesh(doomed_arrays[frame - 1]);
+
+    /* A pop puts back only the array that was bound at the push. */
+    glPushClientAttrib(GL_CLIENT_VERTEX_ARRAY_BIT);
+    glBindVertexArray(spare_array);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, spare_indices);
+    glPopClientAttrib();
+    draw_mesh(spare_array);
+
+    /* The list's two draws differ only in a sampler's unit. */
+    glUseProgram(sampling);
+    kit_tile();
+    glCallList(list);
+}
+
+KIT_TILED_CASE(.setup = setup, .draw = draw)
