@@ -23,7 +23,7 @@ struct ContextClears {
 };
 
 struct CaptureClears {
-    ObjectTable cleared; /* of each window, texture and renderbuffer: the planes that were cleared unread */
+    ObjectTable cleared; /* of each window, image and buffer: the planes that were cleared unread */
 };
 
 static GLbitfield *cleared_of(const GlLowering *gl, const Object *image)
@@ -138,6 +138,9 @@ void clears_follow(GlLowering *gl, LoweredContext *context, Call *call)
 {
     if (gl->in_frame && cleared_by(context, call) && context->now.draw && !bindings_draw_framebuffer(context, call))
         note_clear(gl, context->now.draw, cleared_by(context, call));
+    const Object *orphaned = gl->in_frame && reads_orphans(call) ? bindings_subject(gl, context, call) : NULL;
+    if (orphaned)
+        note_clear(gl, orphaned, ~(GLbitfield)0);
     Tracks tracks = command_rules(call->command)->tracks;
     GPtrArray *pushed = context->clears->pushed;
     if (tracks == TRACKS_LIMITS)
@@ -168,6 +171,9 @@ bool clears_drop(GlLowering *gl, Call *call)
     GLbitfield read = reads_planes(gl, call->owner), cleared = *cleared_of(gl, call->owner);
     if (reads_restored_plane(call))
         return (cleared | ~read) & reads_restored_plane(call);
+    /* Immutable storage is filled by a call of its own, and cannot be orphaned. */
+    if (rules->edits == CLASS(buffer) && !(call->command->traits & TRAIT_sizes_storage))
+        cleared = 0;
     bool is_upload = (call->command->traits & TRAIT_unpacks) || rules->edits == CLASS(buffer);
     Value *data = call_arg(call, call_arg(call, FIELD_pixels) ? FIELD_pixels : FIELD_data);
     if (!is_upload || !data || (read && (!cleared || value_bits(call_arg(call, FIELD_level)))))

@@ -1,6 +1,6 @@
-/* Leaves out what an object held before the frame, where the frame never reads it (reads/reads.h), or clears all of it
- * first. That takes following the state which can keep a glClear from reaching every pixel; state that may do so is
- * taken to. */
+/* Leaves out what an object held before the frame, where the frame never reads it (reads/reads.h), or clears or orphans
+ * all of it first. That takes following the state which can keep a glClear from reaching every pixel; state that may do
+ * so is taken to. */
 #pragma once
 
 #include "serializer/gl/contexts.h"

@@ -6,14 +6,14 @@
 
 #include <string.h>
 
-enum { SIDE = 16, PART = 8, SIZE = 4096, MOST = 12 };
+enum { SIDE = 16, PART = 8, SIZE = 4096, MOST = 12, OFTEN = 8 };
 
 static const GLfloat triangle[] = {-1, -1, 1, -1, 0, 1};
 static struct {
     GLenum target;
     GLuint name;
 } textures[MOST];
-static GLuint buffers[MOST], framebuffer;
+static GLuint buffers[MOST], framebuffer, streamed, immutable;
 static int texture_count, buffer_count;
 
 static GLuint new_texture(GLenum target)
@@ -57,6 +57,12 @@ static void make_uploaded_textures(void)
 
     new_image();
     upload(GL_TEXTURE_2D);
+    glGenerateMipmap(GL_TEXTURE_2D);
+
+    new_texture(GL_TEXTURE_2D);
+    glTexStorage2D(GL_TEXTURE_2D, 3, GL_RGBA8, 2 * SIDE, 2 * SIDE);
+    glTexSubImage2D(GL_TEXTURE_2D, 1, 0, 0, PART, PART, GL_RGBA, GL_UNSIGNED_BYTE, kit_bytes(4 * PART * PART, 5));
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, 1);
     glGenerateMipmap(GL_TEXTURE_2D);
 
     /* The level that is shown is written only by the driver. */
@@ -120,6 +126,14 @@ static void write_triangle(void)
     glBufferSubData(GL_ARRAY_BUFFER, 0, sizeof triangle, triangle);
 }
 
+static void orphan_and_map(GLuint buffer)
+{
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    glBufferData(GL_ARRAY_BUFFER, SIZE, NULL, GL_STREAM_DRAW);
+    memcpy(glMapBuffer(GL_ARRAY_BUFFER, GL_WRITE_ONLY), triangle, sizeof triangle);
+    glUnmapBuffer(GL_ARRAY_BUFFER);
+}
+
 static void make_buffers(void)
 {
     GLuint first = new_buffer();
@@ -130,9 +144,11 @@ static void make_buffers(void)
     glBufferData(GL_ARRAY_BUFFER, 2 * SIZE, NULL, GL_STREAM_DRAW);
     write_triangle();
 
-    new_buffer();
-    memcpy(glMapBuffer(GL_ARRAY_BUFFER, GL_WRITE_ONLY), triangle, sizeof triangle);
-    glUnmapBuffer(GL_ARRAY_BUFFER);
+    orphan_and_map(new_buffer());
+
+    streamed = new_buffer();
+    for (int i = 0; i < OFTEN; i++)
+        orphan_and_map(streamed);
 
     new_buffer();
     for (GLintptr offset = 0; offset < SIZE; offset += 64)
@@ -152,10 +168,16 @@ static void make_buffers(void)
     glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, new_buffer());
     write_triangle();
 
-    glGenBuffers(1, &buffers[buffer_count]);
-    glBindBuffer(GL_ARRAY_BUFFER, buffers[buffer_count++]);
+    glGenBuffers(1, &immutable);
+    glBindBuffer(GL_ARRAY_BUFFER, buffers[buffer_count++] = immutable);
     glBufferStorage(GL_ARRAY_BUFFER, SIZE, NULL, GL_DYNAMIC_STORAGE_BIT);
     write_triangle();
+}
+
+static void orphan_buffers(void)
+{
+    orphan_and_map(streamed);
+    glBindBuffer(GL_ARRAY_BUFFER, immutable);
     glBufferData(GL_ARRAY_BUFFER, SIZE, NULL, GL_STREAM_DRAW);
     KIT_CHECK(glGetError() == GL_INVALID_OPERATION);
 }
@@ -198,6 +220,8 @@ static void draw(int frame)
     kit_tiles_begin();
     for (int i = 0; i < texture_count; i++)
         show_texture(textures[i].target, textures[i].name);
+    if (buffer_count)
+        orphan_buffers();
     glEnableClientState(GL_VERTEX_ARRAY);
     for (int i = 0; i < buffer_count; i++) {
         glBindBuffer(GL_ARRAY_BUFFER, buffers[i]);

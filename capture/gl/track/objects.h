@@ -14,9 +14,8 @@ typedef struct GlStorage {
     _Atomic uint32_t exposed_levels; /* a bit for each that may be written unseen; a buffer has one */
     GLenum target;                   /* of an image that has had holes */
     /* The rest is a buffer's. */
-    int64_t size;          /* that it was last given with no data */
-    uint8_t zeroed_stores; /* how often that was no renewal */
-    bool is_renewed, is_mutable, is_being_zeroed;
+    uint8_t empty_stores; /* how often it was given one with no data; the count stops once that is often */
+    bool is_mutable, is_being_zeroed;
 } GlStorage;
 
 typedef struct GlObject {

@@ -12,7 +12,7 @@
 
 enum {
     MOST_HOLES = 16,
-    MOST_ZEROED_STORES = 4, /* a buffer that is given more, each of another size, is being orphaned */
+    MOST_ZEROED_STORES = 4, /* a buffer that is given more is being orphaned all the time */
     ZEROS_AT_A_TIME = 1 << 20,
 };
 
@@ -90,7 +90,7 @@ void gl_written_buffers_zero(GlContext *context, GlObject *buffer)
 
 static bool is_worth_zeroing(const GlContext *context, const GlObject *buffer)
 {
-    return !buffer->storage.is_renewed || gl_context_joined_capture(context);
+    return buffer->storage.empty_stores <= MOST_ZEROED_STORES || gl_context_joined_capture(context);
 }
 
 static void before_unseen_write(GlContext *context, GlObject *buffer)
@@ -129,9 +129,7 @@ static bool is_usage(int64_t usage)
 static void add_store(GlContext *context, GlObject *buffer, int64_t size)
 {
     GlStorage *storage = &buffer->storage;
-    storage->is_renewed = storage->size == size || storage->zeroed_stores == MOST_ZEROED_STORES;
-    storage->zeroed_stores += !storage->is_renewed;
-    storage->size = size;
+    storage->empty_stores += storage->empty_stores <= MOST_ZEROED_STORES;
     gl_routes_hook_traits(TRAIT_fills_buffer_holes);
     gl_holes_add(context->group, buffer, gl_holes_bytes(0, size));
     if (storage->exposed_levels)

@@ -4,8 +4,8 @@
  * itself, where OpenGL leaves their contents undefined, so the program and the replay see the same. That is done for
  * the snapshot, and before writes whose extent cannot be seen: through a map, or by the GPU.
  *
- * A program that orphans a buffer would pay for that in every frame. So outside a capture, storage that only renews
- * the buffer's last is not zeroed, and counts as written wherever it may be. Call these on the context's thread. */
+ * A program that orphans a buffer would pay for that in every frame. So outside a capture, only a buffer's first
+ * few stores are zeroed, and a later one counts as written wherever it may be. Call these on the context's thread. */
 #pragma once
 
 #include "capture/gl/track/objects.h"

@@ -343,8 +343,14 @@ void gl_written_images_make_mipmaps(GlCall *call)
 {
     GlContext *context = call->context;
     GlObject *image = gl_holes_in_any_image(context->group) ? image_of(call) : NULL;
-    zero(context, image, 0);
-    gl_holes_fill(context->group, image, gl_holes_whole(GL_EVERY_LEVEL));
+    if (gl_holes_count(context->group, image, gl_holes_whole(GL_EVERY_LEVEL))) {
+        gl_errors_suppress(context);
+        int base = ask_texture(call, GL_TEXTURE_BASE_LEVEL);
+        gl_errors_restore(context);
+        zero(context, image, base);
+        for (int level = base; level < MOST_LEVELS; level++)
+            gl_holes_fill(context->group, image, gl_holes_whole(level));
+    }
     gl_routes_invoke(call);
 }
 

@@ -382,6 +382,13 @@ static void use_named(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNU
     mark(gl, value_object(value), 0);
 }
 
+bool reads_orphans(const Call *call)
+{
+    uint64_t usage = value_bits(call_arg(call, FIELD_usage));
+    return command_rules(call->command)->edits == CLASS(buffer) && usage >= GL_STREAM_DRAW &&
+           usage <= GL_DYNAMIC_COPY && (int64_t)value_bits(call_arg(call, FIELD_size)) >= 0;
+}
+
 /* The objects that the call names, edits, or reaches through a target. */
 static void read_operands(GlLowering *gl, const LoweredContext *context, Call *call)
 {
@@ -389,7 +396,7 @@ static void read_operands(GlLowering *gl, const LoweredContext *context, Call *c
     const CommandRules *rules = command_rules(call->command);
     uint64_t traits = call->command->traits;
     bool leaves_contents = (traits & (TRAIT_selects | TRAIT_typed_by_identifier | TRAIT_ends_storage)) ||
-                           rules->effect == EFFECT_STATE || reads_restored_plane(call);
+                           rules->effect == EFFECT_STATE || reads_restored_plane(call) || reads_orphans(call);
     GLbitfield planes = leaves_contents ? 0 : ALL_PLANES;
     call_visit(call, leaves_contents ? use_named : read_named, gl);
     mark(gl, bindings_subject(gl, context, call), planes);

@@ -23,6 +23,9 @@ GLbitfield reads_planes(const GlLowering *gl, const Object *object);
 /* The plane that a call of restore_window() or its kin gives; 0 for any other call. */
 GLbitfield reads_restored_plane(const Call *call);
 
+/* Whether the call gives a mutable buffer new storage, and so ends its contents without reading them. */
+bool reads_orphans(const Call *call);
+
 /* Once the whole frame is known: has the contexts begin without the objects that are not used, and drops from both
  * lists what only gives contents or text that nothing reads. */
 void reads_settle(GlLowering *gl, GPtrArray *context_state, GPtrArray *frame);
