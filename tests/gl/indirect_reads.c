@@ -6,6 +6,7 @@ enum { SIDE = 8 };
 static const GLfloat corners[] = {-1, -1, 1, -1, 0, 1, -1, 1};
 static const GLushort indices[] = {1, 2, 3};
 static GLuint doomed_arrays[KIT_FRAMES], doomed_indices[KIT_FRAMES], spare_array, spare_indices, sampling, list;
+static GLuint colouring;
 
 static GLuint new_mesh(void)
 {
@@ -36,6 +37,19 @@ static void make_list(void)
     }
 }
 
+static void map_block(void)
+{
+    GLbitfield access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    GLuint buffer;
+    glGenBuffers(1, &buffer);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, buffer);
+    glBufferStorage(GL_UNIFORM_BUFFER, sizeof(GLfloat[4]), (GLfloat[]){1, 0.5F, 0, 1}, access);
+    glMapBufferRange(GL_UNIFORM_BUFFER, 0, sizeof(GLfloat[4]), access);
+    colouring = kit_program("layout(std140) uniform Block { vec4 colour; };\n"
+                            "void main() { gl_Position = gl_Vertex; gl_FrontColor = colour; }\n",
+                            "void main() { gl_FragColor = gl_Color; }\n");
+}
+
 static void setup(void)
 {
     for (int i = 0; i < KIT_FRAMES; i++) {
@@ -46,6 +60,7 @@ static void setup(void)
     spare_indices = kit_buffer(GL_COPY_WRITE_BUFFER, sizeof indices, indices);
     glBindVertexArray(0);
     make_list();
+    map_block();
 }
 
 static void draw_mesh(GLuint array)
@@ -76,6 +91,13 @@ static void draw(int frame)
     glUseProgram(sampling);
     kit_tile();
     glCallList(list);
+
+    /* The raster colour comes out of a persistent map, by way of the vertex shader. */
+    glUseProgram(colouring);
+    kit_tile();
+    glRasterPos2f(-0.5F, -0.5F);
+    glUseProgram(0);
+    glBitmap(SIDE, SIDE, 0, 0, 0, 0, kit_bytes(4 * SIDE, 3));
 }
 
 KIT_TILED_CASE(.setup = setup, .draw = draw)

@@ -301,7 +301,7 @@ void gl_buffer_uses_visit(const GlCall *call, GlBufferUseVisitor *visit)
     else if ((traits & TRAIT_shades) && gl_call_field(call, FIELD_indirect))
         use(&finder, bound_to(GL_DISPATCH_INDIRECT_BUFFER),
             sized(gl_call_number(call, FIELD_indirect), sizeof(GLuint[3])), READS);
-    if ((traits & TRAIT_shades) || calls_lists || call->id == CMD_glBegin)
+    if ((traits & (TRAIT_shades | TRAIT_runs_vertex_stage)) || calls_lists || call->id == CMD_glBegin)
         use_shaders(&finder, !calls_lists);
     if (traits & TRAIT_unpacks)
         use_pixel_buffer(&finder, GL_PIXEL_UNPACK_BUFFER, READS);

@@ -78,7 +78,8 @@ static void visit_use(GlContext *context, GlBufferUse use)
 void gl_maps_before_call(const GlCall *call)
 {
     GlContext *context = call->context;
-    uint64_t uses_buffers = TRAIT_draws | TRAIT_shades | TRAIT_elements | TRAIT_unpacks | TRAIT_writes_buffer;
+    uint64_t uses_buffers =
+        TRAIT_draws | TRAIT_shades | TRAIT_runs_vertex_stage | TRAIT_elements | TRAIT_unpacks | TRAIT_writes_buffer;
     if (!(call->command->traits & uses_buffers) || context->in_primitive || !gl_mappings_any_followed(context->group))
         return;
     gl_errors_suppress(context);
