@@ -226,7 +226,10 @@ static void read_rows(const ValueReader *reader, Value *value, const Field *fiel
 static void read_items(const ValueReader *reader, Value *value, const Field *field, InitializerRest *items, bool braced)
 {
     if (value->kind != VALUE_LIST && value->kind != VALUE_STRUCT && value->kind != VALUE_UNION) {
-        give_up(reader, items->next++);
+        /* The zero of {0} may fall on an array of characters. */
+        if (value->kind != VALUE_STRING || !syntax_is_number(items->next) || items->next->bits)
+            give_up(reader, items->next);
+        items->next++;
         return;
     }
     for (uint64_t at = 0; items->next < items->end; at++) {

@@ -1,4 +1,5 @@
 /* 200,000 draws, each of which changes a pixel that none undoes. */
+// driver: llvmpipe
 // frames: 2
 #include "tests/kit/gl.h"
 

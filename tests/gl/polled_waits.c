@@ -1,7 +1,7 @@
 /* The program overwrites a persistent map once it has learnt, in one way or another, that the GPU has read it. The
- * replay must wait too, and a driver that defers its work shows whether it does. */
-// driver: zink
-// variants: core
+ * replay must wait too, and since even llvmpipe reads a fragment shader's storage late, the picture shows whether it
+ * does. */
+// variants: egl+core
 // expect: glClientWaitSync\(fence\w*, GL_SYNC_FLUSH_COMMANDS_BIT, GL_TIMEOUT_IGNORED\)
 // reject: glClientWaitSync\(.*, 0\)
 #include "tests/kit/gl_tiles.h"
@@ -10,7 +10,7 @@
 
 enum { ACCESS = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT };
 
-static GLuint shown, marks, query, streamed, drawn, marker;
+static GLuint shown, marks, query, streamed, drawn, marker, painter;
 static uint8_t *bytes;
 static volatile GLuint *mark;
 
@@ -26,13 +26,21 @@ static void setup(void)
 {
     bytes = map_for_good(&shown, ACCESS);
     mark = map_for_good(&marks, ACCESS | GL_MAP_READ_BIT);
-    streamed = kit_pattern_buffer(GL_UNIFORM_BUFFER, KIT_SHOWN_BYTES, 3);
+    streamed = kit_pattern_buffer(GL_SHADER_STORAGE_BUFFER, KIT_SHOWN_BYTES, 3);
     glGenQueries(1, &query);
+    painter = kit_painter("layout(std430, binding = 1) readonly buffer Shown { uint words[]; };\n",
+                          "unpackUnorm4x8(words[int(uv.x * 64.0)])");
     drawn = kit_texture(4, 4, 2);
     marker = kit_compute_program("layout(local_size_x = 1) in;\nlayout(location = 0) uniform uint value;\n"
                                  "uniform sampler2D drawn;\n"
                                  "layout(std430, binding = 0) buffer Marks { uint mark; float red; };\n"
                                  "void main() { red = texelFetch(drawn, ivec2(0), 0).r; mark = value; }\n");
+}
+
+static void show(GLuint buffer)
+{
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, buffer);
+    kit_paint(painter);
 }
 
 static void poll_fence(bool by_status)
@@ -52,7 +60,7 @@ static void show_and_ask_query(GLuint buffer)
 {
     GLuint samples;
     glBeginQuery(GL_SAMPLES_PASSED, query);
-    kit_show_buffer(buffer);
+    show(buffer);
     glEndQuery(GL_SAMPLES_PASSED);
     glGetQueryObjectuiv(query, GL_QUERY_RESULT, &samples);
 }
@@ -77,28 +85,29 @@ static void draw(int frame)
     kit_tiles_begin();
     for (int by_status = 0; by_status < 2; by_status++) {
         kit_pattern(bytes, KIT_SHOWN_BYTES, seed++);
-        kit_show_buffer(shown);
+        show(shown);
         poll_fence(by_status);
     }
     kit_pattern(bytes, KIT_SHOWN_BYTES, seed++);
     show_and_ask_query(shown);
 
     kit_pattern(bytes, KIT_SHOWN_BYTES, seed++);
-    kit_show_buffer(shown);
+    show(shown);
     EGLSync sync = eglCreateSync(kit.egl_display, EGL_SYNC_FENCE, NULL);
     eglClientWaitSync(kit.egl_display, sync, EGL_SYNC_FLUSH_COMMANDS_BIT, EGL_FOREVER);
     eglDestroySync(kit.egl_display, sync);
 
     kit_pattern(bytes, KIT_SHOWN_BYTES, seed++);
-    kit_show_buffer(shown);
+    show(shown);
     poll_mark(seed);
 
     kit_pattern(bytes, KIT_SHOWN_BYTES, seed++);
-    kit_show_buffer(shown);
+    show(shown);
     show_and_ask_query(streamed);
-    kit_pattern(glMapBufferRange(GL_UNIFORM_BUFFER, 0, 128, GL_MAP_WRITE_BIT | GL_MAP_UNSYNCHRONIZED_BIT), 128, seed);
-    glUnmapBuffer(GL_UNIFORM_BUFFER);
-    kit_show_buffer(streamed);
+    kit_pattern(glMapBufferRange(GL_SHADER_STORAGE_BUFFER, 0, 128, GL_MAP_WRITE_BIT | GL_MAP_UNSYNCHRONIZED_BIT), 128,
+                seed);
+    glUnmapBuffer(GL_SHADER_STORAGE_BUFFER);
+    show(streamed);
     glFinish();
 }
 

@@ -10,7 +10,7 @@
 #   // warnings: CODE...        those that the manifest must have (default none)
 #   // options: WORD...         more for `frame2c capture`
 #   // environment: A=B...      for the program and the replay
-#   // driver: swiftshader      for what lavapipe lacks; or zink, softpipe or strict, for a fault that only it shows
+#   // driver: swiftshader      for what lavapipe lacks; or llvmpipe, zink, softpipe or strict, to run on that alone
 #   // display: needed          it makes no sense on a pbuffer or a headless surface, so KIT_DRIVER skips it
 #   // expect: REGEX            matches in the project's src/ or shaders/; may be repeated, as may the next
 #   // reject: REGEX            does not
@@ -38,6 +38,7 @@ picture_kind=$(directive picture)
 [[ ${#frames[@]} != 0 ]] || frames=(3)
 case $(directive driver) in
 swiftshader) use_swiftshader ;;
+llvmpipe) [[ -z ${KIT_DRIVER:-} ]] || skip "it has a driver of its own" ;;
 strict)
     [[ -z ${KIT_DRIVER:-} ]] || skip "it has a driver of its own"
     use_strict_layer
