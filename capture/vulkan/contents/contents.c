@@ -128,6 +128,9 @@ static void follow_tilings(LayerResource *resource, Range range, unsigned use)
         if (!resource->linear || use & USE_REPLACE)
             spans_set(&shadow->tiled, range, !resource->linear);
     } else if (use & USE_READ && !(use & USE_GUESSED)) {
+        /* Unlike a copy, a shader may read no more of a buffer than has been written. */
+        if (resource->linear && !(use & USE_STREAMED) && spans_any(&shadow->untiled, range))
+            return;
         EACH_SPAN (written, &shadow->last_writer, range)
             if (is_lost_in_replay(shadow_resource(written), resource))
                 spool_warn(&vulkan_api, WARNING_ALIASED_MEMORY,

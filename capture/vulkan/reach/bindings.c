@@ -91,7 +91,7 @@ static void need_images(const Run *run, const BoundSet *bound, const LayerBindin
         const LayerDescriptor *descriptor = &bound->set->descriptors[binding->first + i];
         bool is_image = descriptor->written_at && descriptor_kind(descriptor->type) == DESCRIPTOR_IMAGE;
         LayerResource *image = is_image ? descriptor_resource(device, descriptor) : NULL;
-        if (resource_is_usable(image) && image->in_frame.reached)
+        if (image)
             contents_need_image((LayerImage *)image);
     }
 }

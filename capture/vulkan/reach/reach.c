@@ -124,7 +124,7 @@ static void reach_descriptor(const LayerDevice *device, const LayerDescriptor *d
 {
     bool is_image = descriptor->written_at && descriptor_kind(descriptor->type) == DESCRIPTOR_IMAGE;
     LayerResource *resource = is_image ? descriptor_resource(device, descriptor) : NULL;
-    if (!resource_is_usable(resource))
+    if (!resource || !resource_is_usable(resource))
         return;
     const LayerImage *image = (LayerImage *)resource;
     bool may_be_dead = is_in_heap ? image->doubted : image->under_buffer;
