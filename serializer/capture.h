@@ -25,10 +25,11 @@ enum Effect {
 /* What the serializer knows of an object. Every Object of a Capture is the first member of one. */
 typedef struct Tracked {
     Object object;
-    unsigned effects; /* Effect */
-    bool reached;     /* set by the prune */
-    uint32_t context; /* of the call that first named it */
-    Call *creation;   /* the last call that gave it as an output, or null; set by identity.h */
+    unsigned effects;   /* Effect */
+    bool reached;       /* set by the prune */
+    uint32_t context;   /* of the call that first named it */
+    uint32_t destroyer; /* the context in which the frame ended it; set by identity.h */
+    Call *creation;     /* the last call that gave it as an output, or null; set by identity.h */
 } Tracked;
 
 static inline Tracked *tracked(Object *object)

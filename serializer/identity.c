@@ -113,8 +113,10 @@ static void destroy_value(Value *value, G_GNUC_UNUSED const Field *field, unsign
     Object *object = value_object(value);
     if (!object || !(flags & ROLE_DESTROYS))
         return;
-    if (resolver->call->tag.phase == PHASE_FRAME)
+    if (resolver->call->tag.phase == PHASE_FRAME) {
         tracked(object)->effects |= EFFECT_DESTROYED;
+        tracked(object)->destroyer = resolver->call->tag.context;
+    }
     if (g_hash_table_lookup(names(resolver->capture), object) == object)
         g_hash_table_insert(names(resolver->capture), object, NULL);
 }

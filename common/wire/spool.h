@@ -44,6 +44,8 @@ enum CallFlag {
     /* The program has made the call, but it takes effect later, and is recorded again then. Kept only in an incomplete
      * frame, until it is withdrawn. `owner` tells a run of drafts from the others. */
     CALL_DRAFT = 1 << 3,
+    /* The driver answered it with an error, so it changed nothing. Most calls are not asked. */
+    CALL_REFUSED = 1 << 4,
     /* Bits from here up are each API's own. */
     CALL_API_FLAG = 1 << 8,
 };

@@ -66,8 +66,9 @@ static void *slot_in(const LoweredContext *context, const ObjectClass *object_cl
 Object *bindings_get(const LoweredContext *context, const ObjectClass *object_class, GLenum target, unsigned unit)
 {
     Object *object = g_hash_table_lookup(context->bindings->now.slots, slot_in(context, object_class, target, unit));
-    /* Deleting an object unbinds it, but for a program, which stays in use. */
-    bool deleted = object && (tracked(object)->effects & EFFECT_DESTROYED) && object_class != CLASS(program);
+    /* Deleting an object unbinds it in that context alone; and a program stays in use. */
+    bool deleted = object && (tracked(object)->effects & EFFECT_DESTROYED) &&
+                   tracked(object)->destroyer == context->number && object_class != CLASS(program);
     return deleted ? NULL : object;
 }
 

@@ -47,5 +47,6 @@ void emit_run(GlLowering *gl, LoweredContext *context, Call *call)
     effects_follow(gl, context, call);
     egl_images_follow(gl, context, call);
     omissions_follow(gl, context, call);
-    bindings_follow(gl, context, call);
+    if (!(call->tag.flags & CALL_REFUSED))
+        bindings_follow(gl, context, call);
 }

@@ -6,7 +6,8 @@ enum { SIDE = 8 };
 static const GLfloat corners[] = {-1, -1, 1, -1, 0, 1, -1, 1};
 static const GLushort indices[] = {1, 2, 3};
 static GLuint doomed_arrays[KIT_FRAMES], doomed_indices[KIT_FRAMES], spare_array, spare_indices, sampling, list;
-static GLuint colouring;
+static GLuint colouring, by_block, kept_array, framebuffer, other_texture, doomed_commands[KIT_FRAMES + 1];
+static KitContext other_context;
 
 static GLuint new_mesh(void)
 {
@@ -50,6 +51,20 @@ static void map_block(void)
                             "void main() { gl_FragColor = gl_Color; }\n");
 }
 
+static void make_replaced_objects(void)
+{
+    by_block = kit_painter("layout(std140, binding = 1) uniform B { uvec4 words; };", "unpackUnorm4x8(words.x)");
+    glBindBufferBase(GL_UNIFORM_BUFFER, 1, kit_pattern_buffer(GL_UNIFORM_BUFFER, KIT_SHOWN_BYTES, 4));
+    kept_array = new_mesh();
+    glBindVertexArray(0);
+    framebuffer = kit_framebuffer(kit_texture(KIT_TILE, KIT_TILE, 5));
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    other_texture = kit_texture(KIT_TILE, KIT_TILE, 6);
+    for (int i = KIT_FRAMES; i >= 0; i--)
+        doomed_commands[i] = kit_buffer(GL_DRAW_INDIRECT_BUFFER, sizeof(GLuint[4]), (GLuint[]){3, 1, 0, 0});
+    other_context = kit_context_create(kit.context);
+}
+
 static void setup(void)
 {
     for (int i = 0; i < KIT_FRAMES; i++) {
@@ -59,6 +74,7 @@ static void setup(void)
     spare_array = new_mesh();
     spare_indices = kit_buffer(GL_COPY_WRITE_BUFFER, sizeof indices, indices);
     glBindVertexArray(0);
+    make_replaced_objects();
     make_list();
     map_block();
 }
@@ -70,6 +86,41 @@ static void draw_mesh(GLuint array)
     glDrawElements(GL_TRIANGLES, 3, GL_UNSIGNED_SHORT, NULL);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, 0);
     glBindVertexArray(0);
+}
+
+/* Each call fails, and leaves the object that was there. */
+static void draw_after_errors(void)
+{
+    glBindBufferRange(GL_UNIFORM_BUFFER, 1, spare_indices, 0, 0);
+    kit_paint(by_block);
+    KIT_CHECK(glGetError() == GL_INVALID_VALUE);
+
+    glUseProgram(0);
+    glBindVertexArray(kept_array);
+    glBindBuffer(GL_ARRAY_BUFFER, spare_indices);
+    glVertexPointer(5, GL_FLOAT, 0, NULL);
+    kit_tile();
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glBindVertexArray(0);
+    KIT_CHECK(glGetError() == GL_INVALID_VALUE);
+
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_RECTANGLE, other_texture, 0);
+    kit_show_read_framebuffer();
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+    KIT_CHECK(glGetError() == GL_INVALID_OPERATION);
+}
+
+/* The buffer stays bound in this context. */
+static void draw_after_deletion_elsewhere(int frame)
+{
+    kit_make_current((KitWindow){0}, other_context);
+    glDeleteBuffers(1, &doomed_commands[frame - 1]);
+    kit_make_current(kit.window, kit.context);
+    glUseProgram(by_block);
+    kit_tile();
+    glDrawArraysIndirect(GL_TRIANGLES, NULL);
+    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, doomed_commands[frame]);
 }
 
 static void draw(int frame)
@@ -98,6 +149,9 @@ static void draw(int frame)
     glRasterPos2f(-0.5F, -0.5F);
     glUseProgram(0);
     glBitmap(SIDE, SIDE, 0, 0, 0, 0, kit_bytes(4 * SIDE, 3));
+
+    draw_after_errors();
+    draw_after_deletion_elsewhere(frame);
 }
 
 KIT_TILED_CASE(.setup = setup, .draw = draw)

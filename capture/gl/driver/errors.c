@@ -4,7 +4,7 @@
 #include "capture/os/float_mode.h"
 
 typedef struct GlErrors {
-    unsigned depth;
+    unsigned depth, count;
     GLenum pending; /* the program's */
     bool muted;     /* the program's debug callback is set aside, in the next two */
     void *callback, *callback_data;
@@ -25,6 +25,20 @@ static GLenum take_errors(void)
     return first;
 }
 
+static void keep_errors(GlErrors *errors)
+{
+    GLenum error = take_errors();
+    errors->count += error != GL_NO_ERROR;
+    if (!errors->pending)
+        errors->pending = error;
+}
+
+unsigned gl_errors_count(GlContext *context)
+{
+    keep_errors(context->errors);
+    return context->errors->count;
+}
+
 /* The callback is swapped and not disabled, because glDisable would be compiled into an open display list. */
 void gl_errors_suppress(GlContext *context)
 {
@@ -32,9 +46,7 @@ void gl_errors_suppress(GlContext *context)
     float_mode_enter();
     if (errors->depth++)
         return;
-    GLenum error = take_errors();
-    if (!errors->pending)
-        errors->pending = error;
+    keep_errors(errors);
     errors->muted = glIsEnabled(GL_DEBUG_OUTPUT);
     if (errors->muted) {
         glGetPointerv(GL_DEBUG_CALLBACK_FUNCTION, &errors->callback);

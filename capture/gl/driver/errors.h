@@ -10,5 +10,8 @@ extern const GlContextPart gl_errors_part;
 void gl_errors_suppress(GlContext *context);
 void gl_errors_restore(GlContext *context);
 
+/* A number that changes whenever the program's calls have raised an error. Not for use between the two above. */
+unsigned gl_errors_count(GlContext *context);
+
 /* glGetError: gives back the program's error that gl_errors_suppress() had to take from the driver. */
 GlHandler gl_errors_get_error;

@@ -1,6 +1,7 @@
 #include "capture/gl/entry/dispatch.h"
 
 #include "capture/core/hud.h"
+#include "capture/gl/driver/errors.h"
 #include "capture/gl/driver/routes.h"
 #include "capture/gl/encode/recorder.h"
 #include "capture/gl/hud/hud.h"
@@ -38,7 +39,29 @@ static void record(GlCall *call, GlRecorder *recorder)
         gl_recorder_add_call(recorder, call);
 }
 
-/* A call with outputs is recorded once it has them, after an attempt that a crash would leave in the spool. */
+/* A project keeps only the contents that draws can reach, so the serializer must know when such a call has left the old
+ * object in its place. One that binds several may fail for some alone. */
+static bool replaces_object(const GlCall *call)
+{
+    return (call->command->traits & (TRAIT_lets_write | TRAIT_attaches)) && !gl_call_field(call, FIELD_first) &&
+           !call->context->list && !call->context->in_primitive;
+}
+
+/* An attempt comes first, which a crash would leave in the spool. */
+static void execute_then_record(GlCall *call, bool asks_for_error)
+{
+    GlContext *context = call->context;
+    if (!gl_hooks[call->id].record && call->command->support != SUPPORT_IGNORABLE)
+        gl_recorder_add_flagged(context->frame, CALL_ATTEMPT, call->id, call->args);
+    unsigned errors = asks_for_error ? gl_errors_count(context) : 0;
+    execute(call);
+    if (asks_for_error && gl_errors_count(context) != errors)
+        context->frame->tag.flags |= CALL_REFUSED;
+    record(call, context->frame);
+    context->frame->tag.flags &= (uint16_t)~CALL_REFUSED;
+}
+
+/* A call with outputs is recorded once it has them. */
 static void execute_in_frame(GlCall *call)
 {
     const GlHook *hook = &gl_hooks[call->id];
@@ -50,11 +73,8 @@ static void execute_in_frame(GlCall *call)
     gl_maps_before_call(call);
     if (hook->frame && call->takes_effect) {
         hook->frame(call);
-    } else if (traits & (TRAIT_outputs | TRAIT_late)) {
-        if (!hook->record && call->command->support != SUPPORT_IGNORABLE)
-            gl_recorder_add_flagged(frame, CALL_ATTEMPT, call->id, call->args);
-        execute(call);
-        record(call, frame);
+    } else if ((traits & (TRAIT_outputs | TRAIT_late)) || replaces_object(call)) {
+        execute_then_record(call, replaces_object(call));
     } else {
         record(call, frame);
         execute(call);

@@ -436,7 +436,8 @@ void reads_follow(GlLowering *gl, LoweredContext *context, Call *call)
     /* A list of the set-up puts back the arrays that it is compiled with. */
     if (!gl->in_frame && call->owner && call->owner->object_class == CLASS(display_list))
         return;
-    track(gl, context, call);
+    if (!(call->tag.flags & CALL_REFUSED))
+        track(gl, context, call);
     unsigned command = command_of(call);
     bool begins_feedback = command == CMD_glBeginTransformFeedback || command == CMD_glResumeTransformFeedback;
     gl->reads->has_feedback |= begins_feedback;
