@@ -22,17 +22,29 @@ subdir('loading')
 subdir('fuzz')
 subdir('benchmark')
 
+# These take half a minute or more each, and are also the suite `slow`.
+slow_tests = [
+  'cli-capture-flat',
+  'cli-diff-random-edits',
+  'cli-diff-render',
+  'cli-install',
+  'cli-reduce',
+  'gl-many_draws',
+]
+
 foreach suite, dependency : roundtrip_suites
   foreach name : run_command(list, meson.current_source_dir() / suite, '.c', check: true).stdout().split()
     source = files(suite / name + '.c')
     program = executable(suite + '-' + name, source, dependencies: dependency)
     cli_test_needs += program
-    test(suite + '-' + name, roundtrip, args: [source, program], suite: suite,
+    suites = [suite] + ((suite + '-' + name) in slow_tests ? ['slow'] : [])
+    test(suite + '-' + name, roundtrip, args: [source, program], suite: suites,
          env: test_environment, depends: test_needs, timeout: test_timeout)
   endforeach
 endforeach
 
 foreach name : run_command(list, meson.current_source_dir() / 'cli', '.sh', check: true).stdout().split()
-  test('cli-' + name, find_program('bash'), args: files('cli' / name + '.sh'), suite: 'cli',
+  suites = ['cli'] + (('cli-' + name) in slow_tests ? ['slow'] : [])
+  test('cli-' + name, find_program('bash'), args: files('cli' / name + '.sh'), suite: suites,
        env: test_environment, depends: test_needs + cli_test_needs + test_programs, timeout: test_timeout)
 endforeach

@@ -18,7 +18,8 @@ check_pixel() {
     assert_no_match 'secret|counts' red/src red/meson.build red/blob-sizes.txt <(find red)
     # On Vulkan a set that holds it is still bound at the last draw.
     [[ $api == vulkan ]] || assert_no_match glow red/src <(find red)
-    [[ $api == vulkan ]] || assert_match 'require\("GL_VERSION_4_3"' red/src
+    [[ $api == vulkan ]] || assert_match 'require\(.*compute_shader' p/src
+    assert_no_match 'require\(.*compute_shader' red/src
     assert_replays red red/reference.png
     assert_equal "$(picture pixel red/reference.png 56 8)" "255 0 0"
     expect 0 red/build/replay --check

@@ -38,8 +38,8 @@ static GlMap find_map(const GlBuffer *detail, size_t size)
     return map;
 }
 
-/* Later writes are found by comparison with a copy of `bytes`, from which the replay begins. If the driver would not
- * give those, they are taken from the map. */
+/* Later writes are found by comparison with a copy of `bytes`, from which the replay begins. If the driver has not
+ * given those, they are taken from the map. */
 static void follow_map(GlRecorder *recorder, GLuint buffer, GlMap map, uint8_t *bytes, bool are_read)
 {
     GlGroup *group = recorder->context->group;
@@ -62,12 +62,19 @@ static void follow_map(GlRecorder *recorder, GLuint buffer, GlMap map, uint8_t *
     gl_mappings_unlock(group);
 }
 
+/* Such a map is the quickest way to read the buffer, and Zink 22 can wait for ever in another context's read. */
+static bool shows_all(GlMap map, size_t size)
+{
+    GLbitfield needed = GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    return (map.access & needed) == needed && map.range.end - map.range.begin == size;
+}
+
 static void record_contents(GlReader *reader, GLuint buffer, GlMap map, size_t size, GLenum target, bool immutable)
 {
     GlRecorder recorder = gl_recorder_for(reader->context, CLASS_buffer, buffer, PHASE_CONTENTS);
     RECORD_AS(&recorder, CALL_PREAMBLE, glBindBuffer, target, buffer);
     uint8_t *bytes = size && !map.unread ? spool_reserve(size) : NULL;
-    bool are_read = bytes && gl_buffer_read(reader->desktop, TARGET, 0, size, bytes);
+    bool are_read = bytes && !shows_all(map, size) && gl_buffer_read(reader->desktop, TARGET, 0, size, bytes);
     if (bytes && !are_read && map.range.end - map.range.begin != size)
         gl_recorder_warn(&recorder, WARNING_CONTENTS_NOT_READ, "the driver would not give the contents of buffer %u",
                          buffer);
