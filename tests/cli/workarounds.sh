@@ -5,7 +5,8 @@
 
 # shellcheck disable=SC2016
 name='listed é $(touch ran); %s'
-export HOME=$WORK/home
+# Mesa's cache would say that the shader compiles, whatever the name.
+export HOME=$WORK/home MESA_SHADER_CACHE_DISABLE=true
 mkdir home
 cat >home/.drirc <<END
 <driconf><device><application name="A test" executable="$name">

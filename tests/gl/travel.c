@@ -55,8 +55,7 @@ static void setup(void)
 
 static void draw(int frame)
 {
-    /* Zink shows a frame late, so from the second on they are alike. */
-    float shear = frame == 1 ? 0.1F : 0.3F;
+    float shear = 0.1F * (float)frame;
     glUniformMatrix2fv(glGetUniformLocation(program, "turn"), 1, GL_FALSE, (GLfloat[]){1, shear, -shear, 1});
     for (int pass = 0; pass < 2; pass++) {
         glBindFramebuffer(GL_FRAMEBUFFER, pass ? 0 : framebuffer);

@@ -1,10 +1,10 @@
 # shellcheck shell=bash disable=SC2154
 
-# replays_as_the_program_does DRIVER
+# replays_as_the_program_does DRIVER: the program draws on a pbuffer, since Zink's pictures reach a window late.
 replays_as_the_program_does() (
-    export GALLIUM_DRIVER=$1 MESA_LOADER_DRIVER_OVERRIDE=$1
+    use_gallium_driver "$1"
     mkdir "$1"
-    KIT_OUTPUT=$PWD/$1 expect 0 "$program" "$variant"
+    KIT_DRIVER=$1 KIT_OUTPUT=$PWD/$1 expect 0 "$program" "$variant"
     screenshot "$project" "$1.png" --loop 2
     assert_match "renderer: $1" "$WORK/out"
     assert_same_picture "$1/frame-$frame.png" "$1.png"

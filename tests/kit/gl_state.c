@@ -167,7 +167,8 @@ static void sweep(const char *place, unsigned number, KitGetter getter, GLenum t
             double aligned;
         } values;
         memset(&values, UNWRITTEN & 0xff, sizeof values);
-        if (kit_state_ask(query, *name, &values) != GL_NO_ERROR)
+        /* The replay validates pipelines, which changes nothing else. */
+        if (*name == GL_VALIDATE_STATUS || kit_state_ask(query, *name, &values) != GL_NO_ERROR)
             continue;
         fprintf(out, "%s %u %s 0x%04X 0x%04X =", place, number, GETTERS[getter].name, target, *name);
         Class class = class_of(query, *name);
