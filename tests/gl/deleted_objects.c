@@ -36,12 +36,12 @@ static void edit_after_link(void)
 
     /* Bindings take effect at the next link, which never comes. */
     tinted = kit_program("in vec4 given;\n"
-                         "out vec4 tint;\n"
+                         "flat out vec4 tint;\n"
                          "void main() {\n"
                          "    tint = given;\n"
                          "    gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0, 0.0, 1.0);\n"
                          "}\n",
-                         "in vec4 tint;\nout vec4 colour;\nvoid main() { colour = tint; }\n");
+                         "flat in vec4 tint;\nout vec4 colour;\nvoid main() { colour = tint; }\n");
     glBindAttribLocation(tinted, 3, "given");
     kit_link(tinted);
     glBindAttribLocation(tinted, 5, "given");

@@ -86,7 +86,7 @@ static void open_scopes(int frame)
     end_query();
     query_draw(frame % 2 ? passed : failed, 2);
     end_query();
-    query_draw(spanning, 3);
+    query_draw(spanning, 4);
     glPushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, "across the swap");
     if (!kit_is_es())
         push_stacks(frame);
