@@ -39,8 +39,8 @@ static void setup(void)
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, ring);
     glBufferStorage(GL_DRAW_INDIRECT_BUFFER, SIZE, NULL, access);
     bytes = glMapBufferRange(GL_DRAW_INDIRECT_BUFFER, 0, SIZE, access);
-    for (size_t at = 0; at < SIZE; at += 8)
-        memcpy(bytes + at, "PRIVATE ", 8);
+    for (size_t at = 0; at < SIZE; at += sizeof "PRIVATE")
+        memcpy(bytes + at, "PRIVATE", sizeof "PRIVATE");
     fill(true, 100);
     /* No shader has a block at this one. */
     glBindBufferBase(GL_UNIFORM_BUFFER, 5, ring);

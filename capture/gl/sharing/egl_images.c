@@ -200,7 +200,7 @@ static bool keeps_storage(const GlCall *call)
 void gl_egl_images_respecify(GlCall *call)
 {
     GlObject *object = image_count && call->takes_effect ? gl_egl_images_subject(call) : NULL;
-    if (!gl_egl_images_link(object, 0, &(GlImageLink){0}) || keeps_storage(call))
+    if (!object || !gl_egl_images_link(object, 0, &(GlImageLink){0}) || keeps_storage(call))
         return;
     GlImage *image = object->detail;
     size_t kept = 0;

@@ -75,9 +75,11 @@ const Map *gl_mappings_all(const GlGroup *group)
 
 void gl_mappings_follow(GlGroup *group, GlMapping *mapping, bool in_texture)
 {
-    mapping->followed = group->mappings->any_followed = true;
+    mapping->followed = true;
+    mapping->in_texture |= in_texture;
+    group->mappings->any_followed = true;
     if (in_texture)
-        mapping->in_texture = group->mappings->any_in_texture = true;
+        group->mappings->any_in_texture = true;
 }
 
 void gl_mappings_keep_copy(GlMapping *mapping, const void *bytes)
@@ -116,7 +118,8 @@ void gl_mappings_clear(GlGroup *group)
         free_mapping(entry->value);
     map_finish(&mappings->by_buffer);
     mappings->by_buffer = (Map){0};
-    mappings->any_followed = mappings->any_in_texture = false;
+    mappings->any_followed = false;
+    mappings->any_in_texture = false;
     gl_mappings_unlock(group);
 }
 

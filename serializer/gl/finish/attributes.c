@@ -66,7 +66,7 @@ static AttributeUse take_notes(GlLowering *gl)
 static unsigned find_room(uint32_t taken, unsigned count)
 {
     static const unsigned ORDER[] = {6, 7, 1, 15, 14, 13, 12, 11, 10, 9, 5, 4, 8, 2, 3};
-    for (size_t i = 0; i < COUNT_OF(ORDER); i++)
+    for (size_t i = 0; i < COUNT_OF(ORDER) && count < ATTRIBUTES; i++)
         if (ORDER[i] + count <= ATTRIBUTES && !(taken & ((1U << count) - 1) << ORDER[i]))
             return ORDER[i];
     return 0;
