@@ -38,7 +38,7 @@ gives poll $green
 export STRICT_HOLD_MS=3600000
 
 aborts map 'not host-visible'
-aborts size 'of 256 bytes'
+spoils size "" "" short-memory
 aborts memory_type 'does not suit'
 aborts format 'which the device lacks'
 aborts pending 'before it has run'

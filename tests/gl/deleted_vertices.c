@@ -49,6 +49,8 @@ static void point_fixed(void)
 
 static void setup(void)
 {
+    if (epoxy_gl_version() < (kit_is_es() ? 31 : 43))
+        kit_skip("the hook cannot read a deleted buffer in this version");
     Vertex vertices[VERTICES];
     for (int i = 0; i < VERTICES; i++)
         vertices[i] = (Vertex){{(GLshort)((i & 1 ? 1 : -1) * (30000 - 1500 * i)), i & 2 ? 28000 : -25000},

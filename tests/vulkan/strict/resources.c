@@ -91,6 +91,13 @@ static Memory *place(Resource *resource, VkDeviceMemory handle, VkDeviceSize off
     Memory *memory = base_find(handle);
     if (!(needs.memoryTypeBits >> memory->type & 1))
         base_abort("a resource is bound to memory of type %u, which does not suit it", memory->type);
+    /* Real programs allocate a buffer's own size, and drivers let that pass. */
+    if (offset < memory->size && offset + needs.size > memory->size &&
+        offset + needs.size - memory->size < needs.alignment) {
+        base_complain("short-memory", "a resource of %" PRIu64 " bytes has only %" PRIu64, needs.size,
+                      memory->size - offset);
+        needs.size = memory->size - offset;
+    }
     if (offset % needs.alignment || offset + needs.size > memory->size)
         base_abort("a resource of %" PRIu64 " bytes, aligned to %" PRIu64 ", is bound at %" PRIu64 " of %" PRIu64,
                    needs.size, needs.alignment, offset, memory->size);
