@@ -89,8 +89,8 @@ static void draw_others(bool is_old)
     kit_paint(by_block);
     glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, ring, (GLintptr)place(STORAGE, is_old), KIT_SHOWN_BYTES);
     kit_paint(by_storage);
-    /* ES cannot be asked which part of a buffer a texture has. */
-    if (!kit_is_es()) {
+    /* The hook asks which part of a buffer a texture has only from OpenGL 4.5. */
+    if (epoxy_gl_version() >= 45) {
         glBindTextureUnit(2, texels);
         glTextureBufferRange(texels, GL_RGBA8, ring, (GLintptr)place(TEXELS, is_old), KIT_SHOWN_BYTES);
         kit_paint(by_texels);

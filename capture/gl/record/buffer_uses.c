@@ -223,10 +223,13 @@ static void use_all_bindings(const UseFinder *finder)
     use(finder, GL_EVERY_TEXTURE_STORE, everything, READS | WRITES);
 }
 
-/* After a link that failed, the code from the one before runs on. */
+/* The query is in OpenGL 4.3, and most drivers give it to older contexts too. After a link that failed, the code from
+ * the one before runs on. */
 static void use_program(const UseFinder *finder, GLuint program)
 {
-    if (!gl_get_parameter(CMD_glGetProgramiv, program, GL_LINK_STATUS)) {
+    GLint blocks = GL_UNANSWERED;
+    glGetProgramInterfaceiv(program, GL_UNIFORM_BLOCK, GL_ACTIVE_RESOURCES, &blocks);
+    if (blocks == GL_UNANSWERED || !gl_get_parameter(CMD_glGetProgramiv, program, GL_LINK_STATUS)) {
         use_all_bindings(finder);
         return;
     }
@@ -238,7 +241,7 @@ static void use_program(const UseFinder *finder, GLuint program)
 
 static void use_shaders(const UseFinder *finder, bool are_known)
 {
-    if (!are_known || !gl_context_has(finder->context, 43, 31)) {
+    if (!are_known) {
         use_all_bindings(finder);
     } else if (gl_get_integer(GL_CURRENT_PROGRAM)) {
         use_program(finder, (GLuint)gl_get_integer(GL_CURRENT_PROGRAM));
