@@ -222,7 +222,8 @@ static bool store_channel(const GlEsImage *image, ChannelPlace place, GLuint sam
     if (is_normalized(image)) {
         GLfloat real;
         memcpy(&real, &sampled, sizeof real);
-        double scaled = real >= -1 && real <= 1 ? (double)real * (double)(mask >> is_signed(image->type)) : 0.5;
+        /* Some drivers give the lowest signed value as a little less than -1. */
+        double scaled = real >= -1.01F && real <= 1 ? (double)real * (double)(mask >> is_signed(image->type)) : 0.5;
         int64_t level = (int64_t)(scaled + (scaled < 0 ? -0.5 : 0.5));
         error = scaled - (double)level;
         value = (uint64_t)level;
