@@ -11,6 +11,8 @@ typedef struct Range {
     uint64_t begin, end;
 } Range;
 
+#define RANGE_EVERYTHING ((Range){0, UINT64_MAX})
+
 typedef struct Ranges {
     Range *at; /* in order; none is empty, and no two touch */
     size_t count, capacity;

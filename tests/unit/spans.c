@@ -34,7 +34,7 @@ static void spans_agree_with_an_array(G_GNUC_UNUSED void **state)
         assert_int_equal(spans_any(&spans, within), any != 0);
     }
     spans_finish(&spans);
-    assert_false(spans_any(&spans, SPANS_EVERYWHERE));
+    assert_false(spans_any(&spans, RANGE_EVERYTHING));
 }
 
 static void intervals_agree_with_a_search(G_GNUC_UNUSED void **state)

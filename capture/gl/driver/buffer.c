@@ -32,6 +32,12 @@ GLenum gl_buffer_binding(GLenum target)
     return gl_buffer_targets[i][1];
 }
 
+GLuint gl_buffer_bound_to(GLenum target)
+{
+    GLenum binding = gl_buffer_binding(target);
+    return binding ? (GLuint)gl_get_integer(binding) : 0;
+}
+
 size_t gl_buffer_bound_size(GLenum target)
 {
     GLint64 size = 0;

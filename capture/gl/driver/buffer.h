@@ -9,6 +9,8 @@ enum { GL_BUFFER_TARGETS = 15 };
 extern const GLenum gl_buffer_targets[GL_BUFFER_TARGETS + 1][2];
 /* The name under which glGetIntegerv gives the buffer bound to a target, or 0. */
 GLenum gl_buffer_binding(GLenum target);
+/* The buffer that is bound there; 0 too if that is no target. */
+GLuint gl_buffer_bound_to(GLenum target);
 /* The target at which the hook binds a buffer for a moment. */
 GLenum gl_buffer_spare_target(void);
 

@@ -20,8 +20,6 @@ typedef struct UseFinder {
     GlBufferUseVisitor *visit;
 } UseFinder;
 
-static const Range everything = {0, UINT64_MAX};
-
 static Range sized(int64_t offset, int64_t size)
 {
     return offset < 0 || size < 0 ? (Range){0} : (Range){(uint64_t)offset, (uint64_t)offset + (uint64_t)size};
@@ -31,12 +29,6 @@ static void use(const UseFinder *finder, GLuint buffer, Range range, unsigned ho
 {
     if (buffer && !range_is_empty(range))
         finder->visit(finder->context, (GlBufferUse){buffer, range, how & READS, how & WRITES});
-}
-
-static GLuint bound_to(GLenum target)
-{
-    GLenum binding = gl_buffer_binding(target);
-    return binding ? (GLuint)gl_get_integer(binding) : 0;
 }
 
 static bool is_followed(const UseFinder *finder, GLuint buffer)
@@ -103,17 +95,18 @@ static void use_vertices(const UseFinder *finder)
             arrays.at[kept++] = arrays.at[i];
     arrays.count = kept;
     bool is_indirect = gl_call_field(call, FIELD_indirect);
-    GLuint commands = is_indirect ? bound_to(GL_DRAW_INDIRECT_BUFFER) : 0;
-    GLuint indices = gl_call_field(call, FIELD_type) ? bound_to(GL_ELEMENT_ARRAY_BUFFER) : 0;
+    GLuint commands = is_indirect ? gl_buffer_bound_to(GL_DRAW_INDIRECT_BUFFER) : 0;
+    GLuint indices = gl_call_field(call, FIELD_type) ? gl_buffer_bound_to(GL_ELEMENT_ARRAY_BUFFER) : 0;
     if (gl_call_field(call, FIELD_maxdrawcount))
-        use(finder, bound_to(GL_PARAMETER_BUFFER), sized(gl_call_number(call, FIELD_drawcount), sizeof(GLuint)), READS);
+        use(finder, gl_buffer_bound_to(GL_PARAMETER_BUFFER),
+            sized(gl_call_number(call, FIELD_drawcount), sizeof(GLuint)), READS);
     if (commands)
         use(finder, commands, gl_draw_range_commands(call), READS);
     if (!arrays.count && !is_followed(finder, indices))
         return;
     GlDrawRange range;
     bool is_known = (call->command->traits & TRAIT_vertices) && gl_draw_range_find(call, &range);
-    use(finder, indices, is_known ? range.index_bytes : everything, READS);
+    use(finder, indices, is_known ? range.index_bytes : RANGE_EVERYTHING, READS);
     use_arrays(finder, &arrays, is_known ? &range : NULL);
 }
 
@@ -144,7 +137,7 @@ static void use_binding(const UseFinder *finder, const struct BlockKind *kind, G
     int64_t start = gl_get_integer64_at(kind->start, (GLuint)index);
     int64_t size = gl_get_integer64_at(kind->size, (GLuint)index);
     size = most && (!size || most < size) ? most : size;
-    use(finder, buffer, size ? sized(start, size) : everything, how);
+    use(finder, buffer, size ? sized(start, size) : RANGE_EVERYTHING, how);
 }
 
 static GLint resource(GLuint program, GLenum interface, GLint index, GLenum property)
@@ -182,7 +175,7 @@ static void use_texture_store(const UseFinder *finder, GLuint texture, unsigned 
     GLint is[COUNT_OF(names)] = {0};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         glGetTextureLevelParameteriv(texture, 0, names[i], &is[i]);
-    use(finder, (GLuint)is[0], is[2] > 0 ? sized(is[1], is[2]) : everything, how);
+    use(finder, (GLuint)is[0], is[2] > 0 ? sized(is[1], is[2]) : RANGE_EVERYTHING, how);
 }
 
 static void use_buffer_texture(const UseFinder *finder, GLuint program, GLint location, bool is_image)
@@ -197,7 +190,7 @@ static void use_buffer_texture(const UseFinder *finder, GLuint program, GLint lo
     if (texture && glIsTexture(texture))
         use_texture_store(finder, texture, writes ? READS | WRITES : READS);
     else
-        use(finder, GL_EVERY_TEXTURE_STORE, everything, writes ? READS | WRITES : READS);
+        use(finder, GL_EVERY_TEXTURE_STORE, RANGE_EVERYTHING, writes ? READS | WRITES : READS);
 }
 
 static void use_buffer_textures(const UseFinder *finder, GLuint program)
@@ -220,7 +213,7 @@ static void use_all_bindings(const UseFinder *finder)
     for (const struct BlockKind *kind = block_kinds; kind < block_kinds + COUNT_OF(block_kinds); kind++)
         for (GLint index = gl_get_integer(kind->limit); index-- > 0;)
             use_binding(finder, kind, index, 0, kind->how);
-    use(finder, GL_EVERY_TEXTURE_STORE, everything, READS | WRITES);
+    use(finder, GL_EVERY_TEXTURE_STORE, RANGE_EVERYTHING, READS | WRITES);
 }
 
 /* The query is in OpenGL 4.3, and most drivers give it to older contexts too. After a link that failed, the code from
@@ -262,20 +255,20 @@ static void use_shaders(const UseFinder *finder, bool are_known)
 /* The lengths of a transfer are known to the functions that measure it as it is recorded. */
 static void use_pixel_buffer(const UseFinder *finder, GLenum target, unsigned how)
 {
-    GLuint buffer = bound_to(target);
+    GLuint buffer = gl_buffer_bound_to(target);
     if (!is_followed(finder, buffer))
         return;
     GlLog unwanted = {0};
     Range range = {0};
     gl_recorder_add_call(&(GlRecorder){.context = finder->context, .log = &unwanted, .transfer = &range}, finder->call);
     gl_log_finish(&unwanted);
-    use(finder, buffer, range.end ? range : everything, how);
+    use(finder, buffer, range.end ? range : RANGE_EVERYTHING, how);
 }
 
 static GLuint named_or_bound(const GlCall *call, FieldId buffer, FieldId target)
 {
     return gl_call_field(call, buffer) ? (GLuint)gl_call_number(call, buffer)
-                                       : bound_to((GLenum)gl_call_number(call, target));
+                                       : gl_buffer_bound_to((GLenum)gl_call_number(call, target));
 }
 
 static void use_named_buffers(const UseFinder *finder)
@@ -289,7 +282,8 @@ static void use_named_buffers(const UseFinder *finder)
             sized(gl_call_number(call, FIELD_writeOffset), size), WRITES);
     } else {
         use(finder, named_or_bound(call, FIELD_buffer, FIELD_target),
-            gl_call_field(call, FIELD_offset) ? sized(gl_call_number(call, FIELD_offset), size) : everything, WRITES);
+            gl_call_field(call, FIELD_offset) ? sized(gl_call_number(call, FIELD_offset), size) : RANGE_EVERYTHING,
+            WRITES);
     }
 }
 
@@ -302,7 +296,7 @@ void gl_buffer_uses_visit(const GlCall *call, GlBufferUseVisitor *visit)
     if (traits & (TRAIT_vertices | TRAIT_elements))
         use_vertices(&finder);
     else if ((traits & TRAIT_shades) && gl_call_field(call, FIELD_indirect))
-        use(&finder, bound_to(GL_DISPATCH_INDIRECT_BUFFER),
+        use(&finder, gl_buffer_bound_to(GL_DISPATCH_INDIRECT_BUFFER),
             sized(gl_call_number(call, FIELD_indirect), sizeof(GLuint[3])), READS);
     if ((traits & (TRAIT_shades | TRAIT_runs_vertex_stage)) || calls_lists || call->id == CMD_glBegin)
         use_shaders(&finder, !calls_lists);
@@ -311,7 +305,7 @@ void gl_buffer_uses_visit(const GlCall *call, GlBufferUseVisitor *visit)
     if (fills && strcmp(fills, VALUE_fills_pack) == 0)
         use_pixel_buffer(&finder, GL_PIXEL_PACK_BUFFER, WRITES);
     else if (fills)
-        use(&finder, bound_to(GL_QUERY_BUFFER),
+        use(&finder, gl_buffer_bound_to(GL_QUERY_BUFFER),
             sized((int64_t)(uintptr_t)gl_call_pointer(call, FIELD_params), sizeof(GLuint64)), WRITES);
     else if ((traits & TRAIT_writes_buffer) && !gl_hooks[call->id].frame)
         use_named_buffers(&finder);

@@ -23,8 +23,6 @@ typedef struct GlMaps {
 
 const GlContextPart gl_maps_part = GL_PART(GlContext, maps, NULL);
 
-static const Range everything = {0, UINT64_MAX};
-
 static void enter(GlContext *context)
 {
     gl_errors_suppress(context);
@@ -116,7 +114,7 @@ void gl_maps_record_all(GlContext *context)
     size_t cursor = 0;
     for (const MapEntry *entry; (entry = map_next(gl_mappings_all(context->group), &cursor));)
         if (is_persistent(entry->value))
-            gl_mapped_writes_record(context, entry->value, everything, false);
+            gl_mapped_writes_record(context, entry->value, RANGE_EVERYTHING, false);
     leave(context);
 }
 
@@ -126,9 +124,8 @@ static GLuint buffer_of(const GlCall *call)
 {
     if (gl_call_field(call, FIELD_buffer))
         return (GLuint)gl_call_number(call, FIELD_buffer);
-    GLenum binding = gl_buffer_binding((GLenum)gl_call_number(call, FIELD_target));
     gl_errors_suppress(call->context);
-    GLuint buffer = binding ? (GLuint)gl_get_integer(binding) : 0;
+    GLuint buffer = gl_buffer_bound_to((GLenum)gl_call_number(call, FIELD_target));
     gl_errors_restore(call->context);
     return buffer;
 }
@@ -167,7 +164,7 @@ static void open_map(GlContext *context, GlMapping *mapping, GlMap map, GlBuffer
     gl_mappings_close(mapping);
     mapping->map = map;
     if (map.access & INVALIDATES)
-        invalidate(mapping, map.access & GL_MAP_INVALIDATE_BUFFER_BIT ? everything : map.range);
+        invalidate(mapping, map.access & GL_MAP_INVALIDATE_BUFFER_BIT ? RANGE_EVERYTHING : map.range);
     if (is_persistent(mapping))
         gl_mappings_follow(context->group, mapping, detail.in_texture);
     if (!(map.access & GL_MAP_WRITE_BIT) || (!is_persistent(mapping) && (map.access & GL_MAP_FLUSH_EXPLICIT_BIT)))
@@ -237,7 +234,7 @@ static GlMap close_map(GlContext *context, GLuint buffer, bool stays)
     GlMapping *mapping = gl_mappings_find(context->group, buffer);
     GlMap map = mapping ? mapping->map : (GlMap){0};
     if (mapping && (is_persistent(mapping) || (stays && !(map.access & GL_MAP_FLUSH_EXPLICIT_BIT))))
-        gl_mapped_writes_record(context, mapping, everything, stays);
+        gl_mapped_writes_record(context, mapping, RANGE_EVERYTHING, stays);
     if (mapping)
         gl_mappings_close(mapping);
     leave(context);
@@ -294,11 +291,11 @@ static void renew(GlContext *context, GLuint buffer, bool is_defined)
     GlMapping *mapping = gl_mappings_find(context->group, buffer);
     if (!mapping || !is_persistent(mapping) || mapping->map.pinned) {
         if (mapping)
-            gl_mapped_writes_need(context, mapping, everything);
+            gl_mapped_writes_need(context, mapping, RANGE_EVERYTHING);
         gl_mappings_remove(context->group, buffer);
         mapping = is_defined ? NULL : gl_mappings_add(context->group, buffer);
         if (mapping)
-            gl_mappings_add_range(&mapping->undefined, everything);
+            gl_mappings_add_range(&mapping->undefined, RANGE_EVERYTHING);
     }
     gl_mappings_unlock(context->group);
 }
@@ -321,7 +318,7 @@ void gl_maps_invalidate(GlCall *call)
     gl_mappings_lock(group);
     GlMapping *mapping = gl_mappings_add(group, (GLuint)gl_call_number(call, FIELD_buffer));
     if (mapping)
-        invalidate(mapping, gl_call_field(call, FIELD_length) ? range_of(call) : everything);
+        invalidate(mapping, gl_call_field(call, FIELD_length) ? range_of(call) : RANGE_EVERYTHING);
     gl_mappings_unlock(group);
     gl_recorder_add_call(call->context->frame, call);
     gl_execute(call);

@@ -28,8 +28,7 @@ static GlObject *bound_to(GlContext *context, GLenum target)
 {
     if (target == GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD)
         return named(context, gl_buffers_pinning(context));
-    GLenum binding = context->in_primitive ? 0 : gl_buffer_binding(target);
-    return binding ? named(context, (GLuint)gl_get_integer(binding)) : NULL;
+    return context->in_primitive ? NULL : named(context, gl_buffer_bound_to(target));
 }
 
 static GlObject *buffer_of(const GlCall *call, FieldId name, FieldId target)

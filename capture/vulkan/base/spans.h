@@ -14,8 +14,6 @@ typedef struct Span {
     uint64_t value;
 } Span;
 
-#define SPANS_EVERYWHERE ((Range){0, UINT64_MAX})
-
 void spans_set(Spans *spans, Range range, uint64_t value);
 /* The run with which `within` begins, cut to it. Its value may be 0. */
 Span spans_first(const Spans *spans, Range within);

@@ -130,7 +130,7 @@ static void want(Shadow *shadow, LayerResource *buffer, Range range)
 static void adopt_all(Shadow *shadow, const Spans *runs)
 {
     for (int pass = 0; pass < 2; pass++) {
-        EACH_SPAN (run, runs, SPANS_EVERYWHERE) {
+        EACH_SPAN (run, runs, RANGE_EVERYTHING) {
             for (Span held; run.value && !range_is_empty(run.range); run.range.begin = held.range.end) {
                 Span copied = spans_first(&shadow->copied, run.range);
                 held = spans_first(&shadow->holder, copied.range);
@@ -251,7 +251,7 @@ void buffers_compare_awaited(LayerDevice *device)
         LayerResource *buffer = entry->value;
         if (!resource_is_usable(buffer) || buffer->object.device != device)
             continue;
-        EACH_SPAN (awaited, &buffer->in_frame.awaited, SPANS_EVERYWHERE)
+        EACH_SPAN (awaited, &buffer->in_frame.awaited, RANGE_EVERYTHING)
             if (awaited.value)
                 compare(buffer->memory->shadow, buffer, shadow_range(buffer, awaited.range), USE_READ);
     }
@@ -259,7 +259,7 @@ void buffers_compare_awaited(LayerDevice *device)
 
 static void settle(Shadow *shadow)
 {
-    EACH_SPAN (pending, &shadow->pending, SPANS_EVERYWHERE) {
+    EACH_SPAN (pending, &shadow->pending, RANGE_EVERYTHING) {
         if (pending.value) {
             spans_set(&shadow->fetched, pending.range, 0);
             spans_set(&shadow->copied, pending.range, 0);
@@ -291,7 +291,7 @@ void buffers_note_idle(LayerDevice *device)
         LayerResource *buffer = entry->value;
         if (buffer->object.device == device)
             spans_finish(&buffer->in_frame.awaited);
-        others_wait |= spans_any(&buffer->in_frame.awaited, SPANS_EVERYWHERE);
+        others_wait |= spans_any(&buffer->in_frame.awaited, RANGE_EVERYTHING);
     }
     if (!others_wait)
         map_finish(&awaited_buffers);
@@ -327,7 +327,7 @@ const char *buffers_record_result(LayerResource *buffer)
 {
     Shadow *shadow = buffer->memory->shadow;
     bool is_read = true;
-    EACH_SPAN (result, &buffer->in_frame.results, SPANS_EVERYWHERE) {
+    EACH_SPAN (result, &buffer->in_frame.results, RANGE_EVERYTHING) {
         if (!result.value)
             continue;
         buffers_reach(buffer, result.range, USE_READ);
