@@ -116,6 +116,7 @@ hook_sources += files(
   'driver/errors.c',
   'driver/get.c',
   'driver/glx.c',
+  'driver/level.c',
   'driver/libraries.c',
   'driver/memory.c',
   'driver/pixels.c',

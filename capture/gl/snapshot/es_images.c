@@ -1,6 +1,7 @@
 #include "capture/gl/snapshot/es_images.h"
 
 #include "capture/gl/driver/get.h"
+#include "capture/gl/driver/level.h"
 #include "capture/gl/driver/memory.h"
 #include "capture/gl/driver/pixels.h"
 #include "capture/gl/driver/type.h"
@@ -12,52 +13,6 @@
 
 /* What glReadPixels gives of any image of integers. */
 typedef GLuint WideTexel[4];
-
-typedef struct TexelBlock {
-    GLint width, height;
-    size_t size;
-} TexelBlock;
-
-static TexelBlock block_of(const GlEsImage *image)
-{
-    static const uint8_t astc[][2] = {{4, 4}, {5, 4},  {5, 5},  {6, 5},  {6, 6},   {8, 5},   {8, 6},
-                                      {8, 8}, {10, 5}, {10, 6}, {10, 8}, {10, 10}, {12, 10}, {12, 12}};
-    static const GLenum runs[][3] = {
-        {GL_COMPRESSED_R11_EAC, GL_COMPRESSED_SIGNED_R11_EAC, 8},
-        {GL_COMPRESSED_RG11_EAC, GL_COMPRESSED_SIGNED_RG11_EAC, 16},
-        {GL_COMPRESSED_RGB8_ETC2, GL_COMPRESSED_SRGB8_PUNCHTHROUGH_ALPHA1_ETC2, 8},
-        {GL_COMPRESSED_RGBA8_ETC2_EAC, GL_COMPRESSED_SRGB8_ALPHA8_ETC2_EAC, 16},
-        {GL_COMPRESSED_RGB_S3TC_DXT1_EXT, GL_COMPRESSED_RGBA_S3TC_DXT1_EXT, 8},
-        {GL_COMPRESSED_RGBA_S3TC_DXT3_EXT, GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, 16},
-        {GL_COMPRESSED_SRGB_S3TC_DXT1_EXT, GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT1_EXT, 8},
-        {GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT3_EXT, GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT, 16},
-        {GL_COMPRESSED_RED_RGTC1, GL_COMPRESSED_SIGNED_RED_RGTC1, 8},
-        {GL_COMPRESSED_RG_RGTC2, GL_COMPRESSED_SIGNED_RG_RGTC2, 16},
-        {GL_COMPRESSED_RGBA_BPTC_UNORM, GL_COMPRESSED_RGB_BPTC_UNSIGNED_FLOAT, 16},
-    };
-    if (image->type == GL_UNSIGNED_INT_10F_11F_11F_REV || image->type == GL_UNSIGNED_INT_5_9_9_9_REV)
-        return (TexelBlock){1, 1, 4};
-    for (size_t i = 0; i < COUNT_OF(runs); i++)
-        if (image->internal >= runs[i][0] && image->internal <= runs[i][1])
-            return (TexelBlock){4, 4, runs[i][2]};
-    for (GLenum i = 0; i < COUNT_OF(astc); i++)
-        if (image->internal == GL_COMPRESSED_RGBA_ASTC_4x4 + i ||
-            image->internal == GL_COMPRESSED_SRGB8_ALPHA8_ASTC_4x4 + i)
-            return (TexelBlock){astc[i][0], astc[i][1], 16};
-    return (TexelBlock){1, 1, 0};
-}
-
-static GLint count_blocks(GLint texels, GLint each)
-{
-    return (texels + each - 1) / each;
-}
-
-size_t gl_es_images_compressed_size(const GlEsImage *image)
-{
-    TexelBlock block = block_of(image);
-    return block.size * (size_t)count_blocks(image->width, block.width) *
-           (size_t)count_blocks(image->height, block.height) * (size_t)image->depth;
-}
 
 /* A texture of integers, attached to the bound framebuffer, and room for what it holds. */
 typedef struct Staging {
@@ -100,14 +55,15 @@ static GLint first_layer(const GlEsImage *image)
     return image->kind->target == GL_TEXTURE_CUBE_MAP ? (GLint)(image->face - GL_TEXTURE_CUBE_MAP_POSITIVE_X) : 0;
 }
 
-static bool copy_blocks(const GlEsImage *image, TexelBlock block, uint8_t *pixels)
+static bool copy_blocks(const GlEsImage *image, GlTexelBlock block, uint8_t *pixels)
 {
     Staging staging;
     bool has_room = staging_init(&staging,
                                  block.size == 4   ? GL_R32UI
                                  : block.size == 8 ? GL_RG32UI
                                                    : GL_RGBA32UI,
-                                 count_blocks(image->width, block.width), count_blocks(image->height, block.height));
+                                 gl_level_count_blocks(image->width, block.width),
+                                 gl_level_count_blocks(image->height, block.height));
     for (GLint layer = 0; has_room && layer < image->depth; layer++) {
         glCopyImageSubData(image->name, image->kind->target, image->level, 0, 0, first_layer(image) + layer,
                            staging.texture, GL_TEXTURE_2D, 0, 0, 0, 0, image->width, image->height, 1);
@@ -264,7 +220,7 @@ static bool sample_texels(GlReader *reader, const GlEsImage *image, size_t texel
 
 static bool read_plain(GlReader *reader, const GlEsImage *image, uint8_t *pixels)
 {
-    TexelBlock block = block_of(image);
+    GlTexelBlock block = gl_level_block(image->internal, image->type);
     if (block.size || !image->type)
         return block.size && image->name && copy_blocks(image, block, pixels);
     size_t texel_size = gl_pixels_bits(image->format, image->type) / 8;

@@ -16,7 +16,5 @@ typedef struct GlEsImage {
     GLenum format, type; /* of the upload; both 0 if it is compressed */
 } GlEsImage;
 
-/* 0 for a format whose blocks are not known. */
-size_t gl_es_images_compressed_size(const GlEsImage *image);
 /* `pixels` has room for it under the default pixel store. False if it could not be read exactly. */
 bool gl_es_images_read(GlReader *reader, const GlEsImage *image, void *pixels);
