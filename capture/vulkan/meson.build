@@ -24,6 +24,7 @@ hook_sources += files(
   'commands/transitions.c',
   'contents/buffers.c',
   'contents/contents.c',
+  'contents/cover.c',
   'contents/fetch.c',
   'contents/handover.c',
   'contents/images.c',

@@ -2,7 +2,7 @@
  * left alive, so a transition of a dead alias spoils the picture, in the program or in a later loop of the replay. */
 // driver: strict
 // expect: bind_image_at\(img_scratch,
-// reject: upload_image\(img_(scratch|under_)
+// reject: upload_image\(img_(scratch|under_copy|under_texels)
 #include "tests/vulkan/kit/vulkan.h"
 
 enum { HEAP = 65536, DESCRIPTORS = 16 };
@@ -139,7 +139,7 @@ static void make_heap(void)
     VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, DESCRIPTORS,
                                             VK_SHADER_STAGE_ALL, NULL};
     VkDescriptorSetLayout layout = KIT_CREATE(DescriptorSetLayout, .bindingCount = 1, .pBindings = &binding);
-    const VkImageView views[] = {kept.view, under_copy.view, under_texels.view, under_barrier.view};
+    const VkImageView views[] = {kept.view, under_copy.view, under_texels.view, under_barrier.view, under_shader.view};
     heap = kit_allocate_set(layout);
     for (uint32_t i = 0; i < DESCRIPTORS; i++)
         kit_write_image(heap, 0, i, views[i % KIT_COUNT(views)], KIT_READ);
@@ -174,6 +174,8 @@ static void draw(VkCommandBuffer commands, int frame)
     /* The set has a dead image too, which no shader reads. */
     kit_show_buffer(commands, 2, unused_set);
     kit_show_buffer(commands, 4, texels.set);
+    kit_show_buffer(commands, 5, stirred.set);
+    kit_show_buffer(commands, 6, announced.set);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, heap_layout, 0, 1, &heap, 0, NULL);
 }
 

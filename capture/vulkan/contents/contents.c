@@ -144,6 +144,7 @@ static void reach_image(LayerImage *image, unsigned use)
     LayerResource *resource = &image->resource;
     if (!note_reached(resource))
         return;
+    resource->in_frame.named |= !(use & USE_GUESSED);
     if (resource->twin != resource)
         resource_mark_aliased(resource);
     if (resource->memory && resource->linear)
@@ -169,10 +170,12 @@ void contents_reach(LayerResource *resource, unsigned use)
         reach_image((LayerImage *)twin, use);
 }
 
-void contents_need_image(LayerImage *image)
+void contents_need_image(LayerImage *image, unsigned use)
 {
-    EACH_TWIN (twin, &image->resource)
-        save((LayerImage *)twin, USE_READ);
+    EACH_TWIN (twin, &image->resource) {
+        twin->in_frame.named |= !(use & USE_GUESSED);
+        save((LayerImage *)twin, use);
+    }
 }
 
 void contents_reach_range(LayerResource *buffer, Range range, unsigned use)
@@ -207,8 +210,7 @@ static void save_ahead(LayerResource *resource)
     LayerImage *image = image_of_resource(resource);
     if (!image)
         fetch_want_before_stall(resource);
-    else if (!resource->presentable && !image->doubted &&
-             !(image->info.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT))
+    else if (!resource->presentable && !(image->info.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT))
         save(image, USE_READ);
 }
 
@@ -251,7 +253,7 @@ void contents_note_idle(LayerDevice *device)
     written_linear_images = others;
 }
 
-/* Reading such an image would spoil the buffer. */
+/* A replay would have other texels in such an image. */
 static bool may_be_overwritten(const LayerImage *image)
 {
     const LayerMemory *memory = image->under_buffer ? image->resource.memory : NULL;

@@ -7,8 +7,8 @@
 /* Each accepts a null resource, and `use` is of ResourceUse. The range lies within the buffer, and may be empty. */
 void contents_reach(LayerResource *resource, unsigned use);
 void contents_reach_range(LayerResource *buffer, Range range, unsigned use);
-/* A shader names an image that has been reached with USE_UNREAD. */
-void contents_need_image(LayerImage *image);
+/* A shader names an image that has been reached with USE_UNREAD, or with USE_GUESSED an array that has it. */
+void contents_need_image(LayerImage *image, unsigned use);
 /* The submission changes the image's layout. */
 void contents_note_transition(LayerImage *image);
 /* Reads all that is still unread, before work that will keep the queue waiting. */

@@ -2,6 +2,7 @@
 
 #include "capture/core/spool_writer.h"
 #include "capture/vulkan/base/formats.h"
+#include "capture/vulkan/contents/cover.h"
 #include "capture/vulkan/contents/handover.h"
 #include "capture/vulkan/contents/samples.h"
 #include "common/model/vulkan_formats.h"
@@ -154,6 +155,19 @@ static const char *copy_levels(LayerImage *image, LayerQueue *queue, LevelCallba
     return failure;
 }
 
+/* Whether reading the image may write over a buffer that has taken its memory unseen. */
+static bool may_harm_buffer(const LayerImage *image)
+{
+    const LayerResource *resource = &image->resource;
+    if (!image->under_buffer || resource->in_frame.named || !(image->under_shader || resource->memory->ever_mapped))
+        return false;
+    bool has_barriers = resource->ownership.release_count;
+    for (const Subresource *it = image->subresources; it < image->subresources + image_subresource_count(image); it++)
+        has_barriers |= image_is_readable(it) && (it->layout != transfer_source_layout(it) ||
+                                                  it->family != resource->object.device->queue->family);
+    return has_barriers;
+}
+
 const char *readback_image(LayerImage *image, ReadPurpose purpose, LevelCallback *take)
 {
     if (!(image->info.usage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT))
@@ -164,11 +178,17 @@ const char *readback_image(LayerImage *image, ReadPurpose purpose, LevelCallback
     bool multisampled = image->info.samples != VK_SAMPLE_COUNT_1_BIT;
     VkQueueFlags needs = (multisampled ? VK_QUEUE_COMPUTE_BIT : 0) |
                          (image->aspects & VK_IMAGE_ASPECT_COLOR_BIT ? 0 : VK_QUEUE_GRAPHICS_BIT);
+    uint8_t *saved = NULL;
+    const char *failure = may_harm_buffer(image) ? cover_save(&image->resource, &saved) : NULL;
+    if (failure)
+        return failure;
     LayerQueue *queue;
-    const char *failure = handover_borrow_image(image, needs, &queue);
+    failure = handover_borrow_image(image, needs, &queue);
     if (!failure)
         failure = multisampled ? samples_read(image, queue, purpose, take) : copy_levels(image, queue, take);
     handover_return_image(image, queue);
+    if (saved && cover_restore(&image->resource, saved))
+        image->doubted = true;
     return failure;
 }
 

@@ -11,7 +11,8 @@ typedef struct BufferRange {
 
 /* Gives the ranges end to end, each read on the family that owns it. The bytes last until the next read. */
 const char *readback_ranges(LayerDevice *device, size_t count, const BufferRange *ranges, const uint8_t **bytes);
-/* Every level but those that hold nothing. */
+/* Every level but those that hold nothing. If a buffer may have taken the image's memory, any of its bytes that the
+ * barriers change are put back. */
 const char *readback_image(LayerImage *image, ReadPurpose purpose, LevelCallback *take);
 /* Records the reference picture. */
 const char *readback_picture(LayerImage *image);

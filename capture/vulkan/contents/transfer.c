@@ -143,7 +143,8 @@ static bool grow_staging(LayerDevice *device, LayerTransfer *transfer, size_t si
     VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = size < SMALLEST_STAGING ? SMALLEST_STAGING : size,
-        .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
+        .usage =
+            VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
     };
     if (NEXT(device, vkCreateBuffer)(device->handle, &info, NULL, &staging->buffer) != VK_SUCCESS) {
         staging->buffer = VK_NULL_HANDLE;

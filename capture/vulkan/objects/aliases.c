@@ -44,6 +44,7 @@ static void meet(LayerResource *other, void *user)
     LayerImage *image = bound ? bound : earlier;
     if (!bound != !earlier && !image->resource.linear) {
         image->under_buffer = true;
+        image->under_shader |= (bound ? other : (LayerResource *)user)->shaders_write;
         other->object.device->has_images_under_buffers = true;
     }
 }

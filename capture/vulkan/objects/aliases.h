@@ -3,7 +3,8 @@
  * reads or transitions it; a transition would write over the live resource.
  *
  * A barrier on a buffer says that it was written, but not whether that was before the image took the memory. The image
- * keeps its layouts and is only doubted, until the program shows what it takes it for.
+ * keeps its layouts and is only doubted, which leaves it out of a frame's results, until the program shows what it
+ * takes it for.
  *
  * Twins are images that Vulkan makes one: alike, in the same place, and created to alias. They live and die together,
  * and have the same layouts. */

@@ -19,6 +19,16 @@ static VkBufferCreateInfo with_transfer(__attribute__((unused)) Arena *arena, co
     return info;
 }
 
+static bool can_shaders_write(const VkBufferCreateInfo *info)
+{
+    const uint64_t followed = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                              VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                              VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
+                              VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
+    /* The chain may hold the usage instead. */
+    return info->pNext || info->usage & ~followed;
+}
+
 void buffer_create(const LayerCall *call)
 {
     vkCreateBuffer_args *args = call->args, changed = *args;
@@ -33,6 +43,7 @@ void buffer_create(const LayerCall *call)
     if (buffer) {
         resource_init(buffer, true, info.sharingMode);
         buffer->size = info.size;
+        buffer->shaders_write = can_shaders_write(args->pCreateInfo);
     }
     objects_unlock();
 }

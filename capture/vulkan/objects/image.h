@@ -21,6 +21,7 @@ typedef struct LayerImage {
     bool transient;    /* as the program made it */
     bool overlapped;   /* by another resource, now or earlier */
     bool under_buffer; /* it is optimally tiled, and that resource is a buffer */
+    bool under_shader; /* shaders can write such a buffer */
     bool doubted;      /* that buffer may have been written since the image last was */
     Subresource subresources[];
 } LayerImage;

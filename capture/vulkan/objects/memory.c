@@ -91,11 +91,17 @@ void memory_allocate(const LayerCall *call)
         chain_find(info->pNext, VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT);
     const VkImportMemoryFdInfoKHR *file = chain_find(info->pNext, VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR);
     const VkExportMemoryAllocateInfo *export = chain_find(info->pNext, VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO);
+    const VkMemoryDedicatedAllocateInfo *owner =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO);
+    VkExternalMemoryHandleTypeFlags imports = (host ? host->handleType : 0) | (file ? file->handleType : 0);
     objects_lock();
     LayerMemory *memory = objects_add(call->device, CLASS_VkDeviceMemory, HANDLE(*args->pMemory), sizeof *memory);
     if (memory) {
         memory->object.finish = finish_memory;
         memory->properties = call->device->memory.memoryTypes[info->memoryTypeIndex].propertyFlags;
+        memory->type = info->memoryTypeIndex;
+        memory->handle_types = imports | (export ? export->handleTypes : 0);
+        memory->dedicated = owner && (owner->image || owner->buffer);
         memory->size = info->allocationSize;
         memory->imported = host && host->handleType ? host->pHostPointer : NULL;
         memory->ever_mapped = memory->imported != NULL;

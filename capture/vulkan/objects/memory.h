@@ -7,11 +7,14 @@ typedef struct LayerResource LayerResource;
 
 typedef struct LayerMemory {
     LayerObject object;
+    uint32_t type;
     VkMemoryPropertyFlags properties;
+    VkExternalMemoryHandleTypeFlags handle_types; /* with which it was imported or can be exported */
     VkDeviceSize size;
     uint8_t *mapped;   /* all of it, whatever range the program asked for */
     uint8_t *imported; /* the program's own memory, which it can write with no map */
     bool ever_mapped;
+    bool dedicated;         /* to one resource, so that no other can be bound to it */
     bool has_images;        /* or has had */
     bool has_linear_images; /* or has had */
     bool shared;            /* with another process or API */

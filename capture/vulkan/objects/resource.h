@@ -28,6 +28,7 @@ typedef struct ResourceInFrame {
 
     /* An image */
     bool saved;               /* the replay has all the first contents that it needs */
+    bool named;               /* a command or a shader uses this very image, so the program takes it to be alive */
     bool host_writes_unsaved; /* the set-up cannot supply what the host wrote, so the frame must */
     bool layouts_recorded;    /* its first layouts are recorded */
     bool had_layouts;         /* those layouts say that the image holds something */
@@ -52,6 +53,7 @@ struct LayerResource {
     Interval placement;             /* there */
     bool linear;                    /* the host knows where its bytes lie */
     bool presentable;
+    bool shaders_write;  /* a buffer has a usage by which it is written with no command that names it */
     LayerResource *twin; /* the next in a ring of those that aliases.h makes one; mostly itself */
     Ownership ownership;
     VkDeviceAddress address;

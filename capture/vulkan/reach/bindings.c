@@ -92,7 +92,7 @@ static void need_images(const Run *run, const BoundSet *bound, const LayerBindin
         bool is_image = descriptor->written_at && descriptor_kind(descriptor->type) == DESCRIPTOR_IMAGE;
         LayerResource *image = is_image ? descriptor_resource(device, descriptor) : NULL;
         if (image)
-            contents_need_image((LayerImage *)image);
+            contents_need_image((LayerImage *)image, USE_READ | (length > 1 ? USE_GUESSED : 0));
     }
 }
 

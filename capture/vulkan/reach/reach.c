@@ -118,8 +118,8 @@ static void reach_rendering(ReachWalk *reach, const VkRenderingInfo *info)
     }
 }
 
-/* A shader may have written a buffer over an image, which reading the image would spoil. So such an image is read only
- * when a shader names it (bindings.h). Which images of a heap are named is not known: the doubted ones are left out. */
+/* A shader may have written a buffer over an image, which makes reading the image costly (contents/readback.h). So
+ * such an image is read only when a shader names it (bindings.h). Which images of a heap are named is not known. */
 static void reach_descriptor(const LayerDevice *device, const LayerDescriptor *descriptor, bool is_in_heap)
 {
     bool is_image = descriptor->written_at && descriptor_kind(descriptor->type) == DESCRIPTOR_IMAGE;
@@ -127,8 +127,8 @@ static void reach_descriptor(const LayerDevice *device, const LayerDescriptor *d
     if (!resource || !resource_is_usable(resource))
         return;
     const LayerImage *image = (LayerImage *)resource;
-    bool may_be_dead = is_in_heap ? image->doubted : image->under_buffer;
-    contents_reach(resource, USE_READ | USE_GUESSED | (may_be_dead ? USE_UNREAD : 0) |
+    bool is_put_off = image->under_buffer && !is_in_heap;
+    contents_reach(resource, USE_READ | USE_GUESSED | (is_put_off ? USE_UNREAD : 0) |
                                  (descriptor->type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ? USE_WRITE : 0));
 }
 
