@@ -14,6 +14,7 @@ shaders = files(
   'shaders/kinds.frag',
   'shaders/integers.frag',
   'shaders/layers.frag',
+  'shaders/pass_floats.comp',
   'shaders/pass_on.comp',
   'shaders/pass_opaque.comp',
   'shaders/per_sample.frag',

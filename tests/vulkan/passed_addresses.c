@@ -1,6 +1,8 @@
 /* Addresses reach the shader that follows them by way of other shaders, and of buffers that hold another address by
- * then. The variants are apart because a writer that knows the type would cover for one that does not. */
-// variants: typed opaque
+ * then. The variants are apart because a writer that knows the type would cover for one that does not. On the strict
+ * layer, the floats beside each address look like one too. */
+// variants: typed opaque floats
+// environment: STRICT_ADDRESSES=0x3f800000
 #include "tests/vulkan/kit/vulkan.h"
 
 enum { ADDRESSED = VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT, DESCRIPTORS = 12 };
@@ -58,7 +60,10 @@ static void setup(void)
     two_sets = KIT_CREATE(PipelineLayout, .setLayoutCount = 2,
                           .pSetLayouts = (VkDescriptorSetLayout[]){kit.set_layout, kit.set_layout});
     show = kit_pipeline("table.frag", kit.layout);
-    pass_on = kit_compute_pipeline(kit_variant("opaque") ? "pass_opaque.comp" : "pass_on.comp", two_sets);
+    pass_on = kit_compute_pipeline(kit_variant("opaque")   ? "pass_opaque.comp"
+                                   : kit_variant("floats") ? "pass_floats.comp"
+                                                           : "pass_on.comp",
+                                   two_sets);
     make_heap();
 }
 

@@ -76,6 +76,15 @@ void frame_report_unsupported(uint32_t command)
                    model->reason);
 }
 
+void frame_append(Writer *list, const void *item, size_t size)
+{
+    void *room = record_writer_extend(list, size);
+    if (room)
+        memcpy(room, item, size);
+    else
+        spool_abandon("memory ran out; try again with more");
+}
+
 void frame_record_if_open(LayerDevice *device, uint32_t command, const void *args)
 {
     if (!frame_is_open())

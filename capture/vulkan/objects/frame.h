@@ -4,6 +4,7 @@
 #include "capture/core/session.h"
 #include "capture/core/spool_writer.h"
 #include "capture/vulkan/objects/objects.h"
+#include "common/wire/record.h"
 
 /* When the capture began, by the objects' clock; 0 if none is under way. It may be read with no lock, as a hint. */
 extern _Atomic uint64_t frame_start;
@@ -33,6 +34,8 @@ void frame_note(const LayerObject *object, uint32_t command, const void *args);
 /* The frame changes what this phase of the object's set-up gives it. */
 void frame_note_change(const LayerObject *object, Phase phase);
 void frame_report_unsupported(uint32_t command);
+/* Adds an item, whose size is a multiple of 8, to a list that the capture cannot do without. */
+void frame_append(Writer *list, const void *item, size_t size);
 
 /* Recorded data that may hold device addresses is numbered, so that a note can later say where one lies. Each byte has
  * a position, which is greater than any offset in memory. This gives the first of `size` new ones. */

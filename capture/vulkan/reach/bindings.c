@@ -162,15 +162,14 @@ static void reach_all_bound(const Run *run)
 static void run_pipeline(Bindings *bindings, BoundPoint *point, unsigned when)
 {
     const Interface *pipeline = point->pipeline ? point->pipeline : interface_of(NULL);
-    bool follows = interface_follows_pointers(pipeline);
-    if (follows && when)
+    bool has_pointers = !when && !pipeline->is_opaque && pointers_concern(bindings->device, pipeline);
+    if (when && interface_follows_pointers(pipeline))
         pointers_expect();
     /* A copy since the last run may have changed where the pointers lead. */
-    if (point->is_reached && !follows)
+    if (point->is_reached && !has_pointers)
         return;
     point->is_reached = true;
-    Run run = {bindings, point, pipeline, when,
-               !when && !pipeline->is_opaque && pointers_concern(bindings->device, pipeline)};
+    Run run = {bindings, point, pipeline, when, has_pointers};
     if (pipeline->is_opaque)
         reach_all_bound(&run);
     for (uint32_t i = 0; !pipeline->is_opaque && i < pipeline->stage_count; i++)

@@ -9,27 +9,29 @@
 
 #include <string.h>
 
-enum { WORD = sizeof(uint32_t), ADDRESS = sizeof(VkDeviceAddress) };
+enum { WORD = sizeof(uint32_t), ADDRESS = sizeof(VkDeviceAddress), LARGEST_KEPT_BLOCK = 4096 };
 
-/* A value of Shadow.shader_wrote has the DataKinds in which the writer may have read an address, and whether it may
- * have added to it. Above those is the hash of its PointerRules, or 0 for several writers. */
-enum { WRITER_KINDS = 0x7f, WRITER_COMPUTES = 0x80, WRITER_BITS = 0xff };
+/* A value of Shadow.shader_wrote has the DataKinds in which the writer may have read an address, whether it may have
+ * copied one as floats, and whether it may have added to it. Above those is the hash of its PointerRules, or 0 for
+ * several writers. */
+enum { WRITER_KINDS = 0x3f, WRITER_COPIES_FLOATS = 0x40, WRITER_COMPUTES = 0x80, WRITER_BITS = 0xff };
 
-/* What a pointer leads to. The two doubts are those of a Claim, and pass to all that is found from here. */
+/* What a pointer leads to. */
 typedef struct Block {
     LayerResource *buffer;
     VkDeviceSize offset;
     const DataType *type;
-    bool is_doubtful, is_by_value;
+    Evidence evidence;
 } Block;
 
 typedef struct Search {
     LayerDevice *device;
     const Interface *pipeline;
     PointerRules rules;
-    bool passes_on;  /* the shaders may store the pointers that they find */
-    bool of_writers; /* it goes through the inputs of shaders that write, and `rules.casts` is what was expected */
-    Writer blocks;   /* yet to be reached; a stack, since a linked list may be of any length */
+    bool passes_on;    /* the shaders may store the pointers that they find */
+    bool of_writers;   /* it goes through the inputs of shaders that write, and `rules.casts` is what was expected */
+    bool tries_floats; /* it takes them for addresses too, subject to proof (claims.h) */
+    Writer blocks;     /* yet to be reached; a stack, since a linked list may be of any length */
     /* The pointers that lay in bytes which other shaders wrote: what they point to, and WRITER_BITS of those shaders.
      */
     const TypeList *expected;
@@ -42,7 +44,7 @@ typedef struct Scan {
     const ShaderInput *input;
     const uint8_t *bytes;
     unsigned kinds;
-    bool is_by_value;
+    Evidence evidence;  /* but for the doubt, which grows within the input */
     bool may_be_stored; /* a shader may put addresses there that are not there yet */
 } Scan;
 
@@ -63,6 +65,11 @@ static struct {
     bool is_expected;
 } state;
 
+static uint64_t hash_evidence(Evidence evidence)
+{
+    return HASH(evidence.is_doubtful, evidence.is_by_value, evidence.proof);
+}
+
 static void forget_searches(void)
 {
     map_finish(&state.visited);
@@ -77,15 +84,6 @@ static uint64_t remember(Map *map, uint64_t key, uint64_t value)
         return UINT64_MAX;
     }
     return before;
-}
-
-static void push(Writer *stack, const void *item, size_t size)
-{
-    void *room = record_writer_extend(stack, size);
-    if (room)
-        memcpy(room, item, size);
-    else
-        spool_abandon("memory ran out; try again with more");
 }
 
 /* 0 unless one call gave all of the word. */
@@ -143,9 +141,9 @@ static bool may_become(const DataType *pointee, const DataType *expected)
 /* The input that has the pointer may be overwritten before a reader is seen, so where it led is kept. */
 static void note_passed(Block block)
 {
-    uint64_t key = HASH(block.buffer->object.id, block.offset, block.type->hash, block.is_doubtful, block.is_by_value);
+    uint64_t key = HASH(block.buffer->object.id, block.offset, block.type->hash, hash_evidence(block.evidence));
     if (!remember(&state.kept, key, true) && shadow_keep(block.buffer))
-        push(&state.passed, &block, sizeof block);
+        frame_append(&state.passed, &block, sizeof block);
 }
 
 static void scan_word(const Scan *scan, const DataType *type, uint64_t offset, bool is_doubtful)
@@ -156,25 +154,32 @@ static void scan_word(const Scan *scan, const DataType *type, uint64_t offset, b
         (!input->buffer && (offset < input->origin.range.begin || offset >= input->origin.range.end)))
         return;
     const DataType *pointee = type->kind == DATA_POINTER ? type->element : NULL;
+    Evidence evidence = scan->evidence;
+    evidence.is_doubtful = is_doubtful;
     if (pointee && scan->may_be_stored)
-        claims_add((Claim){.buffer = input->buffer, .offset = offset, .is_doubtful = is_doubtful});
+        claims_add((Claim){input->buffer, offset, .evidence = {is_doubtful, .proof = evidence.proof}});
     VkDeviceAddress address;
     memcpy(&address, scan->bytes + offset, sizeof address);
     LayerResource *target = resource_at_address(search->device, address);
     if (!target)
         return;
-    Block block = {target, address - target->address, pointee, is_doubtful, scan->is_by_value || !pointee};
-    claims_add((Claim){input->buffer, offset, trace(scan, offset, target), target, is_doubtful, block.is_by_value});
+    if (search->tries_floats && type->kind == DATA_OTHER)
+        evidence.proof = address;
+    else
+        evidence.is_by_value |= !pointee;
+    Block block = {target, address - target->address, pointee, evidence};
+    claims_add((Claim){input->buffer, offset, trace(scan, offset, target), target, address, evidence});
     if (pointee)
-        push(&search->blocks, &block, sizeof block);
+        frame_append(&search->blocks, &block, sizeof block);
     if (pointee && search->passes_on)
         note_passed(block);
     for (const TypeList *cast = search->rules.casts; cast; cast = cast->next) {
         if (pointee && !(search->of_writers ? may_become(pointee, cast->type) : search->rules.traits & POINTERS_RECAST))
             continue;
-        Block other = {target, block.offset, cast->type, is_doubtful, block.is_by_value || !search->of_writers};
+        Block other = {target, block.offset, cast->type, evidence};
+        other.evidence.is_by_value |= !search->of_writers;
         if (cast->type != pointee)
-            push(&search->blocks, &other, sizeof other);
+            frame_append(&search->blocks, &other, sizeof other);
     }
 }
 
@@ -188,7 +193,7 @@ static void scan_elements(const Scan *scan, const DataType *element, uint64_t st
     is_doubtful |= input->is_open;
     if (input->buffer) {
         uint64_t key = HASH(input->buffer->object.id, end, element->hash, stride, offset % stride,
-                            scan->search->rules.hash, is_doubtful, scan->is_by_value, scan->may_be_stored);
+                            scan->search->rules.hash, is_doubtful, hash_evidence(scan->evidence), scan->may_be_stored);
         uint64_t covered = remember(&state.visited, key, end - offset);
         end -= covered < end ? covered : end;
     }
@@ -245,6 +250,8 @@ static void note_writers(Search *search, const ShaderInput *input)
     if (!writers)
         return;
     search->writers |= writers;
+    if (writers & WRITER_COPIES_FLOATS)
+        claims_watch(input->buffer, input->range);
     if (input->type)
         list_pointees(&search->expected, input->type);
     for (const TypeList *cast = search->rules.casts; cast; cast = cast->next)
@@ -252,20 +259,21 @@ static void note_writers(Search *search, const ShaderInput *input)
 }
 
 /* `step` is as in a DataType. */
-static void scan_input(Search *search, const ShaderInput *input, uint32_t step, bool is_doubtful, bool is_by_value)
+static void scan_input(Search *search, const ShaderInput *input, uint32_t step, Evidence evidence)
 {
     static const DataType ANY_WORD = {.kind = DATA_INT64, .holds = DATA_INT64, .size = ADDRESS};
-    Scan scan = {search, input, input->bytes, input->type ? search->rules.kinds : DATA_INT64, is_by_value, false};
+    Scan scan = {search, input, input->bytes, input->type ? search->rules.kinds : DATA_INT64, evidence, false};
     bool holds_addresses = !input->type || input->type->holds & scan.kinds;
+    scan.kinds |= search->tries_floats ? DATA_OTHER : 0;
     if (input->buffer) {
         uint64_t key = HASH(input->buffer->object.id, input->range.begin, input->range.end, search->rules.hash,
-                            input->type ? input->type->hash : 0, is_doubtful, is_by_value, input->is_written);
+                            input->type ? input->type->hash : 0, hash_evidence(evidence), input->is_written);
         Shadow *shadow = input->buffer->memory->shadow;
         if (!shadow || range_is_empty(input->range) || remember(&state.visited, key, true))
             return;
-        if (input->type)
+        if (input->type && !evidence.proof)
             claims_note_block(input->buffer, input->range, holds_addresses);
-        if (!holds_addresses)
+        if (input->type && !(input->type->holds & scan.kinds))
             return;
         Range range = shadow_range(input->buffer, input->range);
         spans_set(&shadow->scanned, range, shadow_now());
@@ -278,19 +286,19 @@ static void scan_input(Search *search, const ShaderInput *input, uint32_t step, 
         return;
     if (!input->type)
         scan_elements(&scan, &ANY_WORD, search->rules.kinds & DATA_INT32 || !input->buffer ? WORD : ADDRESS,
-                      input->range.begin, is_doubtful);
+                      input->range.begin, evidence.is_doubtful);
     else if (step)
-        scan_elements(&scan, input->type, step, input->range.begin, is_doubtful);
+        scan_elements(&scan, input->type, step, input->range.begin, evidence.is_doubtful);
     else
-        scan_type(&scan, input->type, input->range.begin, is_doubtful);
+        scan_type(&scan, input->type, input->range.begin, evidence.is_doubtful);
 }
 
 /* A pointer that the code adds to may lead anywhere in its buffer. */
 static void reach_block(Search *search, Block block)
 {
     const DataType *type = block.type;
-    uint64_t key = HASH(block.buffer->object.id, block.offset, type->hash, search->rules.hash, block.is_doubtful,
-                        block.is_by_value);
+    uint64_t key =
+        HASH(block.buffer->object.id, block.offset, type->hash, search->rules.hash, hash_evidence(block.evidence));
     if (remember(&state.visited, key, true))
         return;
     bool is_computed = search->rules.traits & POINTERS_COMPUTED, moves = is_computed || type->step;
@@ -299,9 +307,10 @@ static void reach_block(Search *search, Block block)
     Range reached = moves ? whole : own;
     contents_reach_range(block.buffer, reached, USE_READ | USE_GUESSED);
     ShaderInput input = {type, own, .is_open = true, .is_written = type->written, .buffer = block.buffer};
-    scan_input(search, &input, type->step, block.is_doubtful, block.is_by_value);
+    scan_input(search, &input, type->step, block.evidence);
     if (is_computed && !search->of_writers && type->holds & search->rules.kinds)
-        scan_input(search, &(ShaderInput){.range = whole, .is_open = true, .buffer = block.buffer}, 0, true, true);
+        scan_input(search, &(ShaderInput){.range = whole, .is_open = true, .buffer = block.buffer}, 0,
+                   (Evidence){true, true, block.evidence.proof});
     if (type->written && !range_is_empty(reached)) {
         contents_reach_range(block.buffer, reached, USE_READ | USE_WRITE | USE_GUESSED);
         pointers_note_store(search->pipeline, block.buffer, reached, type);
@@ -318,7 +327,7 @@ static void reach_blocks(Search *search)
 
 static void search_from(Search *search, const ShaderInput *input)
 {
-    scan_input(search, input, 0, false, false);
+    scan_input(search, input, 0, (Evidence){0});
     reach_blocks(search);
 }
 
@@ -333,7 +342,7 @@ static void search_passed(Search *search)
         for (const TypeList *cast = search->rules.casts; cast; cast = cast->next) {
             block.type = cast->type;
             if (may_become(passed[i].type, cast->type))
-                push(&search->blocks, &block, sizeof block);
+                frame_append(&search->blocks, &block, sizeof block);
         }
     }
     reach_blocks(search);
@@ -354,8 +363,9 @@ static void search_writers(const Search *reader)
     search.rules = (PointerRules){(reader->rules.traits & POINTERS_COMPUTED) |
                                       (reader->writers & WRITER_COMPUTES ? POINTERS_COMPUTED : 0),
                                   reader->writers & WRITER_KINDS, reader->expected, 0};
+    search.tries_floats = reader->writers & WRITER_COPIES_FLOATS && !(search.rules.kinds & DATA_OTHER);
     interface_hash_rules(&search.rules);
-    search.rules.hash = HASH(search.rules.hash, (uintptr_t)state.stored);
+    search.rules.hash = HASH(search.rules.hash, (uintptr_t)state.stored, search.tries_floats);
     const KeptInput *kept = (KeptInput *)state.of_writers.bytes;
     size_t count = state.of_writers.size / sizeof *kept;
     for (size_t i = remember(&state.visited, HASH(search.rules.hash), count); i < count; i++)
@@ -389,7 +399,26 @@ static void keep(Writer *list, KeptInput kept)
         input->origin = (Span){{input->origin.range.begin - begin, input->origin.range.end - begin},
                                input->origin.value ? input->origin.value + begin : 0};
     }
-    push(list, &kept, sizeof kept);
+    frame_append(list, &kept, sizeof kept);
+}
+
+/* A small block may well be overwritten before a reader is seen, so each version of it is kept. */
+static void keep_version(KeptInput kept)
+{
+    LayerResource *buffer = kept.input.buffer;
+    const Shadow *shadow = buffer->memory->shadow;
+    Range range = shadow_range(buffer, kept.input.range);
+    if (!shadow || range.end - range.begin > LARGEST_KEPT_BLOCK || !fetch_is_ready(shadow, range))
+        return;
+    kept.input.bytes = buffers_read(buffer, kept.input.range);
+    kept.input.buffer = NULL;
+    EACH_SPAN (origin, &shadow->origin, range) {
+        Range own = {origin.range.begin - buffer->offset, origin.range.end - buffer->offset};
+        kept.input.origin = (Span){own, origin.value + buffer->offset};
+        if (origin.value && kept.input.bytes &&
+            !remember(&state.kept, HASH(origin.value, range.begin, own.begin, own.end, kept.input.type->hash), true))
+            keep(&state.of_writers, kept);
+    }
 }
 
 bool pointers_concern(const LayerDevice *device, const Interface *pipeline)
@@ -410,8 +439,10 @@ void pointers_read(LayerDevice *device, const Interface *pipeline, const ShaderI
         if (device->stalled)
             keep(&state.awaited, kept);
     }
-    if (!pipeline->writes || !input->type || input->type->holds == DATA_OTHER)
+    if (!pipeline->writes || !input->type)
         return;
+    if (input->buffer && !input->is_open)
+        keep_version(kept);
     if (!input->buffer ||
         !remember(&state.kept, HASH(input->buffer->object.id, input->range.begin, input->range.end, input->type->hash),
                   true))
@@ -421,17 +452,19 @@ void pointers_read(LayerDevice *device, const Interface *pipeline, const ShaderI
 void pointers_note_store(const Interface *pipeline, LayerResource *buffer, Range own, const DataType *type)
 {
     unsigned holds = type ? type->holds : DATA_INT32, kinds = pipeline->pointers.kinds;
-    if (!(holds & DATA_POINTER))
-        kinds |= WRITER_COMPUTES | (holds & DATA_INT64 ? DATA_INT64 : holds & DATA_INT32 ? DATA_INT64 | DATA_INT32 : 0);
-    else if (pipeline->pointers.traits & POINTERS_COMPUTED)
-        kinds |= WRITER_COMPUTES;
+    if (holds & DATA_POINTER)
+        kinds |= pipeline->pointers.traits & POINTERS_COMPUTED ? WRITER_COMPUTES : 0;
+    else if (holds & (DATA_INT64 | DATA_INT32))
+        kinds |= WRITER_COMPUTES | DATA_INT64 | (holds & DATA_INT64 ? 0 : DATA_INT32);
+    if (holds & DATA_OTHER && !(holds & DATA_POINTER))
+        kinds |= WRITER_COPIES_FLOATS;
     if (type)
         list_pointees(&state.stored, type);
     /* A shader that only copies pointers as integers has followed none. */
     uint64_t writer = (interface_follows_pointers(pipeline) ? writer_id(&pipeline->pointers, type) : 0) | kinds;
     Shadow *shadow = buffer->memory->shadow;
     Range range = shadow_range(buffer, own);
-    if (!shadow || holds == DATA_OTHER)
+    if (!shadow)
         return;
     EACH_SPAN (wrote, &shadow->shader_wrote, range) {
         uint64_t all = !wrote.value || wrote.value == writer ? writer : (wrote.value | writer) & WRITER_BITS;
@@ -488,7 +521,7 @@ void pointers_note_update(LayerResource *target, Range own, const uint8_t *bytes
     Range range = shadow_range(target, own);
     if (shadow && position)
         spans_set(&shadow->origin, range, position - range.begin);
-    if (shadow && state.is_expected)
+    if (shadow)
         foresee(shadow, range, bytes);
 }
 
@@ -525,5 +558,6 @@ void pointers_end_frame(void)
     record_writer_finish(&state.awaited);
     record_writer_finish(&state.passed);
     map_finish(&state.kept);
+    claims_end_frame();
     memset(&state, 0, sizeof state);
 }

@@ -14,6 +14,7 @@
 #include "capture/vulkan/objects/sets.h"
 #include "capture/vulkan/objects/updates.h"
 #include "capture/vulkan/reach/bindings.h"
+#include "capture/vulkan/reach/claims.h"
 #include "capture/vulkan/reach/copies.h"
 #include "capture/vulkan/reach/pointers.h"
 #include "capture/vulkan/reach/vertices.h"
@@ -298,6 +299,12 @@ void reach_awaited(LayerDevice *device)
         contents_compare_awaited(device);
     pointers_read_awaited(device);
     pointers_end_submission();
+}
+
+void reach_note_idle(LayerDevice *device)
+{
+    contents_note_idle(device);
+    claims_prove(device);
 }
 
 void reach_end_frame(void)

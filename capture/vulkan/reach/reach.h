@@ -9,5 +9,7 @@
 void reach_submission(LayerDevice *device, uint64_t number, size_t count, LayerRecording *const *recordings);
 /* The same for what the host has since written for work that is waiting, which may go on now. */
 void reach_awaited(LayerDevice *device);
+/* The device has finished all that was submitted. */
+void reach_note_idle(LayerDevice *device);
 /* After contents_end_frame() for each device. */
 void reach_end_frame(void);

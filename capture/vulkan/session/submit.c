@@ -106,11 +106,7 @@ static void await_acquire(LayerDevice *device, VkSemaphore handle, uint64_t valu
 
 static void list_commands(LayerSubmission *submission, LayerRecording *recording)
 {
-    LayerRecording **last = (LayerRecording **)record_writer_extend(&submission->recordings, sizeof(LayerRecording *));
-    if (last)
-        *last = recording;
-    else
-        spool_abandon("memory ran out; try again with more");
+    frame_append(&submission->recordings, (const void *)&recording, sizeof(LayerRecording *));
 }
 
 static void reach_commands(LayerSubmission *submission)
@@ -159,7 +155,7 @@ static void capture(LayerSubmission *submission, LayerQueue *queue)
 {
     LayerDevice *device = submission->device;
     if (transfer_wait_idle(device)) {
-        contents_note_idle(device);
+        reach_note_idle(device);
         visit(submission, (SubmitVisitor){.wait = await_acquire});
     }
     submission->number = contents_next_submission();
@@ -186,7 +182,7 @@ static void capture(LayerSubmission *submission, LayerQueue *queue)
     pthread_mutex_unlock(&queue->lock);
     device->busy = true;
     if (transfer_wait_idle(device))
-        contents_note_idle(device);
+        reach_note_idle(device);
 }
 
 void submit_commands(const LayerCall *call)
@@ -234,6 +230,6 @@ void submit_host_signal(const LayerCall *call)
     order_advance(device);
     /* What the released work writes must not be taken for the writing of the host. */
     if (releases && transfer_wait_idle(device))
-        contents_note_idle(device);
+        reach_note_idle(device);
     objects_unlock();
 }
