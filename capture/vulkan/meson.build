@@ -39,6 +39,7 @@ hook_sources += files(
   'layer/features.c',
   'layer/layer.c',
   'layer/offer.c',
+  'objects/addresses.c',
   'objects/aliases.c',
   'objects/buffer.c',
   'objects/descriptor.c',

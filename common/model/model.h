@@ -25,8 +25,9 @@ typedef enum TypeKind {
     KIND_HANDLE,
     KIND_STRUCT,
     KIND_UNION,
-    KIND_OFFSET, /* a pointer, in an array of them, that is an offset into a bound buffer */
-    KIND_OPAQUE, /* means something in the program's process only: a callback, a display, a user pointer */
+    KIND_OFFSET,  /* a pointer, in an array of them, that is an offset into a bound buffer */
+    KIND_ADDRESS, /* of a device's memory: a project spells it as a buffer and an offset */
+    KIND_OPAQUE,  /* means something in the program's process only: a callback, a display, a user pointer */
 } TypeKind;
 
 /* How a field holds values of its type. */

@@ -44,13 +44,11 @@ static Move *find_or_add(VkDeviceAddress captured, VkDeviceSize size)
     return &moves[place];
 }
 
-void map_address(VkBuffer buffer, VkDeviceAddress captured)
+VkDeviceAddress address_of(VkBuffer buffer, VkDeviceSize offset)
 {
     static const char *const names[] = {"vkGetBufferDeviceAddressKHR", "vkGetBufferDeviceAddressEXT",
                                         "vkGetBufferDeviceAddress"};
-    static uint64_t calls;
-    const HarnessBuffer *record = resources_find_buffer(buffer);
-    VkDevice device = record->record.device->handle;
+    VkDevice device = resources_find_buffer(buffer)->record.device->handle;
     PFN_vkGetBufferDeviceAddress get_address = NULL;
     for (size_t i = 0; i < COUNT_OF(names) && !get_address; i++)
         get_address = (PFN_vkGetBufferDeviceAddress)vkGetDeviceProcAddr(device, names[i]);
@@ -58,8 +56,14 @@ void map_address(VkBuffer buffer, VkDeviceAddress captured)
         harness_fail("this frame needs buffer device addresses, which the device lacks; choose another with --device");
 
     VkBufferDeviceAddressInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer};
-    Move *move = find_or_add(captured, record->size);
-    move->now = get_address(device, &info);
+    return get_address(device, &info) + offset;
+}
+
+void map_address(VkBuffer buffer, VkDeviceAddress captured)
+{
+    static uint64_t calls;
+    Move *move = find_or_add(captured, resources_find_buffer(buffer)->size);
+    move->now = address_of(buffer, 0);
     move->order = ++calls;
 }
 

@@ -44,6 +44,7 @@ void bind_image_at(VkImage image, SharedMemory memory, VkDeviceSize offset);
 void write_buffer(VkBuffer buffer, VkDeviceSize offset, size_t size, const void *data);
 void write_image(VkImage image, uint32_t level, uint32_t layer, uint32_t rows, size_t size, const void *data);
 
+VkDeviceAddress address_of(VkBuffer buffer, VkDeviceSize offset);
 /* Says what address the project's data has for this buffer. relocated() gives a copy of the data, in scratch(), in
  * which every aligned 64-bit word that pointed into such a buffer, or to its end, points to where the buffer is now. */
 void map_address(VkBuffer buffer, VkDeviceAddress captured);

@@ -1,6 +1,7 @@
 #include "serializer/vulkan/lowering.h"
 
 #include "common/project/format.h"
+#include "serializer/vulkan/address_arguments.h"
 #include "serializer/vulkan/addresses.h"
 #include "serializer/vulkan/clears.h"
 #include "serializer/vulkan/command.h"
@@ -128,6 +129,7 @@ static int by_rank(const void *first, const void *second)
 static void lower(Capture *capture)
 {
     resolve(capture);
+    address_arguments_name(capture);
     loss_mark(capture);
     portable_rewrite_calls(capture);
     memory_place_resources(capture);

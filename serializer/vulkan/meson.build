@@ -1,4 +1,5 @@
 serializer_sources += files(
+  'address_arguments.c',
   'addresses.c',
   'clears.c',
   'events.c',

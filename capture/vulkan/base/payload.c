@@ -6,6 +6,7 @@
 
 typedef struct PayloadWalk {
     uint8_t *next;
+    TypeKind wanted;
     HandleVisitor *visitor;
     void *user;
 } PayloadWalk;
@@ -21,13 +22,15 @@ static void walk_field(PayloadWalk *walk, const Field *field, uint8_t *holder);
 
 static void walk_elements(PayloadWalk *walk, const Field *field, const Type *type, uint8_t *elements, uint64_t count)
 {
-    if (type->kind != KIND_HANDLE && type->kind != KIND_STRUCT && type->kind != KIND_UNION)
+    if (type->kind != walk->wanted && type->kind != KIND_STRUCT && type->kind != KIND_UNION)
         return;
     for (uint8_t *element = elements; count-- > 0; element += type->size) {
-        if (type->kind == KIND_HANDLE && walk->visitor && *(uint64_t *)element)
+        if (type->kind == walk->wanted && walk->visitor && *(uint64_t *)element)
             walk->visitor((uint64_t *)element, field, walk->user);
         else if (type->kind == KIND_UNION && !type->flat)
             take(walk, sizeof(Tail));
+        else if (type->kind == KIND_UNION && type->fields->type->kind == KIND_ADDRESS)
+            walk_elements(walk, field, type->fields->type, element, 1);
         for (uint32_t i = 0; type->kind == KIND_STRUCT && i < type->field_count; i++)
             walk_field(walk, &type->fields[i], element);
     }
@@ -67,12 +70,22 @@ static void walk_field(PayloadWalk *walk, const Field *field, uint8_t *holder)
     }
 }
 
-void payload_link(const Command *command, void *payload, HandleVisitor *visitor, void *user)
+static void walk_payload(const Command *command, PayloadWalk walk)
 {
-    PayloadWalk walk = {payload, visitor, user};
+    uint8_t *payload = walk.next;
     take(&walk, command->arguments.size);
     for (uint32_t i = 0; i < command->arguments.field_count; i++)
         walk_field(&walk, &command->arguments.fields[i], payload);
+}
+
+void payload_link(const Command *command, void *payload, HandleVisitor *visitor, void *user)
+{
+    walk_payload(command, (PayloadWalk){payload, KIND_HANDLE, visitor, user});
+}
+
+void payload_visit_addresses(const Command *command, void *payload, HandleVisitor *visitor, void *user)
+{
+    walk_payload(command, (PayloadWalk){payload, KIND_ADDRESS, visitor, user});
 }
 
 Writer payload_writer(LayerDevice *device)

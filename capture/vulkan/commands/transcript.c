@@ -3,6 +3,7 @@
 #include "capture/vulkan/base/payload.h"
 #include "capture/vulkan/commands/pipeline_layouts.h"
 #include "capture/vulkan/commands/queries.h"
+#include "capture/vulkan/objects/addresses.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/updates.h"
 
@@ -74,6 +75,7 @@ static void write_entry(const LayerRecording *recording, RecordingEntry *entry, 
     }
     transcript->recording = recording;
     payload_link(COMMAND(entry->command), memcpy(copy, entry + 1, entry->size), rename_handle, transcript);
+    addresses_resolve_all(recording->device, entry->command, copy);
     uint64_t position = transcript->tag.flags & CALL_DRAFT ? 0 : (uintptr_t)map_get(&positions, (uintptr_t)entry);
     if (position)
         frame_note_data(NULL, position);

@@ -6,6 +6,7 @@
 #include "capture/vulkan/contents/mapped.h"
 #include "capture/vulkan/contents/outcome.h"
 #include "capture/vulkan/contents/transfer.h"
+#include "capture/vulkan/objects/addresses.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/lifetime.h"
 #include "capture/vulkan/objects/sync.h"
@@ -189,6 +190,17 @@ void contents_reach_range(LayerResource *buffer, Range range, unsigned use)
         buffer->in_frame.used_by = shadow_now();
     }
     buffers_reach(buffer, range, use);
+}
+
+LayerResource *contents_reach_address(LayerDevice *device, VkDeviceAddress address, VkDeviceSize size, uint64_t usage,
+                                      unsigned use, Range *range)
+{
+    LayerResource *buffer = addresses_resolve(device, address, usage);
+    Range reached = buffer ? resource_clip(buffer->size, address - buffer->address, size) : (Range){0};
+    contents_reach_range(buffer, reached, use);
+    if (range)
+        *range = reached;
+    return buffer;
 }
 
 void contents_note_transition(LayerImage *image)

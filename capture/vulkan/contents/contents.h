@@ -7,6 +7,10 @@
 /* Each accepts a null resource, and `use` is of ResourceUse. The range lies within the buffer, and may be empty. */
 void contents_reach(LayerResource *resource, unsigned use);
 void contents_reach_range(LayerResource *buffer, Range range, unsigned use);
+/* The same from a device address, to a size or VK_WHOLE_SIZE. Returns the buffer (objects/addresses.h), or null, and
+ * gives the range in it if `range` is not null. */
+LayerResource *contents_reach_address(LayerDevice *device, VkDeviceAddress address, VkDeviceSize size, uint64_t usage,
+                                      unsigned use, Range *range);
 /* A shader names an image that has been reached with USE_UNREAD, or with USE_GUESSED an array that has it. */
 void contents_need_image(LayerImage *image, unsigned use);
 /* The submission changes the image's layout. */

@@ -1,5 +1,6 @@
 #include "capture/vulkan/objects/resource.h"
 
+#include "capture/vulkan/base/chain.h"
 #include "capture/vulkan/objects/frame.h"
 
 #include <stdlib.h>
@@ -104,13 +105,36 @@ void resource_set_address(LayerResource *buffer, VkDeviceAddress address)
         record_address(buffer, phase_of(buffer));
 }
 
+static uint64_t usage_of(const LayerResource *buffer)
+{
+    const vkCreateBuffer_args *args = buffer->object.payload;
+#ifdef VK_KHR_maintenance5
+    const VkBufferUsageFlags2CreateInfoKHR *second =
+        args ? chain_find(args->pCreateInfo->pNext, VK_STRUCTURE_TYPE_BUFFER_USAGE_FLAGS_2_CREATE_INFO_KHR) : NULL;
+    if (second)
+        return second->usage;
+#endif
+    return args ? args->pCreateInfo->usage : 0;
+}
+
 LayerResource *resource_at_address(const LayerDevice *device, VkDeviceAddress address)
 {
+    return resource_at_address_for(device, address, 0);
+}
+
+LayerResource *resource_at_address_for(const LayerDevice *device, VkDeviceAddress address, uint64_t usage)
+{
     LayerResource *best = NULL;
+    bool best_fits = false;
     for (Interval *it = NULL; (it = intervals_next(&device->addresses, it, (Range){address - 1, address + 1}));) {
         LayerResource *buffer = (LayerResource *)((char *)it - offsetof(LayerResource, in_frame.address));
-        if (resource_is_usable(buffer) && (!best || it->range.end > best->in_frame.address.range.end))
+        if (!resource_is_usable(buffer))
+            continue;
+        bool fits = usage && usage_of(buffer) & usage && it->range.end > address;
+        if (!best || fits > best_fits || (fits == best_fits && it->range.end > best->in_frame.address.range.end)) {
             best = buffer;
+            best_fits = fits;
+        }
     }
     return best;
 }

@@ -99,6 +99,8 @@ void resource_set_address(LayerResource *buffer, VkDeviceAddress address);
 void resource_record_placement(LayerObject *object, Phase phase);
 /* In a capture, the buffer that goes furthest from an address, or else one that ends there, or null. */
 LayerResource *resource_at_address(const LayerDevice *device, VkDeviceAddress address);
+/* The same, but first of all one that has this VkBufferUsageFlags2. */
+LayerResource *resource_at_address_for(const LayerDevice *device, VkDeviceAddress address, uint64_t usage);
 /* A replay is to give it the same memory as the other resources that are so marked and overlap it. */
 void resource_mark_aliased(LayerResource *resource);
 /* Frees and zeroes `in_frame`. */

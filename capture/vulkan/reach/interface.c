@@ -30,9 +30,24 @@ static const Reflection *code_of(const LayerObject *pipeline, const VkPipelineSh
     return code;
 }
 
+static bool make_room_for_stage(Interface *interface)
+{
+    if (interface->stage_count < interface->stage_capacity)
+        return true;
+    uint32_t capacity = 2 * interface->stage_count + 2;
+    InterfaceStage *stages = arena_try_alloc(&arena, capacity * sizeof *stages);
+    if (!stages)
+        return false;
+    for (uint32_t i = 0; i < interface->stage_count; i++)
+        stages[i] = interface->stages[i];
+    interface->stages = stages;
+    interface->stage_capacity = capacity;
+    return true;
+}
+
 static void add_stage(Interface *interface, InterfaceStage stage)
 {
-    if (!stage.code || interface->stage_count == MOST_STAGES) {
+    if (!stage.code || !make_room_for_stage(interface)) {
         interface->is_opaque = true;
         return;
     }

@@ -5,7 +5,7 @@
 #include "capture/vulkan/objects/objects.h"
 #include "capture/vulkan/reach/spirv.h"
 
-enum { MOST_VERTEX_BINDINGS = 64, MOST_STAGES = 8 };
+enum { MOST_VERTEX_BINDINGS = 64 };
 
 typedef struct VertexBinding {
     uint32_t stride, divisor;
@@ -37,8 +37,8 @@ typedef struct PointerRules {
 typedef struct Interface {
     bool is_opaque; /* it is not known, so it may read and write all that is bound */
     bool writes;    /* to any buffer */
-    uint32_t stage_count;
-    InterfaceStage stages[MOST_STAGES];
+    uint32_t stage_count, stage_capacity;
+    InterfaceStage *stages;
     PointerRules pointers;
     const VertexInput *input; /* null if it has none, or it is dynamic */
     bool has_dynamic_input, has_dynamic_strides;

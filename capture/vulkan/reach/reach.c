@@ -6,6 +6,7 @@
 #include "capture/vulkan/commands/transitions.h"
 #include "capture/vulkan/contents/contents.h"
 #include "capture/vulkan/contents/fetch.h"
+#include "capture/vulkan/objects/addresses.h"
 #include "capture/vulkan/objects/descriptor.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/image.h"
@@ -46,6 +47,12 @@ static void reach_handle(uint64_t *handle, const Field *field, void *user)
         const LayerView *view = objects_find(reach->device, class_index, *handle);
         contents_reach(view ? view->resource : NULL, USE_READ);
     }
+}
+
+static void reach_address(uint64_t *address, const Field *field, void *device)
+{
+    unsigned use = USE_READ | USE_GUESSED | (field->traits & FIELD_TRAIT_written ? USE_WRITE : 0);
+    contents_reach_address(device, *address, VK_WHOLE_SIZE, 0, use, NULL);
 }
 
 static bool is_all_of(const LayerImage *image, VkOffset2D offset, uint32_t width, uint32_t height)
@@ -262,6 +269,8 @@ static void reach_entry(const LayerRecording *recording, RecordingEntry *entry, 
     if (entry->size == 0)
         return;
     reach->has_buffers = reach_buffers(reach, recording, entry, 0);
+    if (!reach->has_buffers && resource_any_address(reach->device))
+        payload_visit_addresses(COMMAND(entry->command), entry + 1, reach_address, reach->device);
     transitions_foresee_discards(reach->device, entry->command, entry + 1);
     if (!reach_known(reach, dispatch_canonical(entry->command), entry + 1))
         payload_link(COMMAND(entry->command), entry + 1, reach_handle, reach);
@@ -311,6 +320,7 @@ void reach_end_frame(void)
 {
     transcript_forget_data();
     pointers_end_frame();
+    addresses_end_frame();
     interface_end_frame();
     contents_forget_frame();
 }

@@ -1,6 +1,6 @@
 /* Finds the images, descriptor sets and ranges of buffers that a captured submission uses, and how, and has their
- * contents recorded. By default a command reads all of each resource that it names, and writes those that the rules
- * mark. */
+ * contents recorded. By default a command reads all of each resource that it names, and from each address to the end of
+ * its buffer, and writes those that the rules mark. */
 #pragma once
 
 #include "capture/vulkan/commands/recording.h"

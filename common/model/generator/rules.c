@@ -24,9 +24,9 @@ typedef struct Rule {
          (word)++)
 
 static const char *const KIND_WORDS[] = {
-    [KIND_VOID] = "void", [KIND_CHAR] = "char",   [KIND_INT] = "int",
-    [KIND_UINT] = "uint", [KIND_FLOAT] = "float", [KIND_BOOL] = "bool",
-    [KIND_ENUM] = "enum", [KIND_FLAGS] = "flags", [KIND_OPAQUE] = "opaque",
+    [KIND_VOID] = "void",     [KIND_CHAR] = "char",       [KIND_INT] = "int",   [KIND_UINT] = "uint",
+    [KIND_FLOAT] = "float",   [KIND_BOOL] = "bool",       [KIND_ENUM] = "enum", [KIND_FLAGS] = "flags",
+    [KIND_OPAQUE] = "opaque", [KIND_ADDRESS] = "address",
 };
 static const char *const SUPPORT_WORDS[] = {"generic", "custom", "ignorable", "unsupported"};
 

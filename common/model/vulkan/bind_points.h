@@ -10,7 +10,7 @@ typedef struct BindPoint {
     uint32_t stages;  /* VkShaderStageFlags */
 } BindPoint;
 
-enum { BIND_POINT_COUNT = 2 };
+enum { BIND_POINT_COUNT = 3 };
 
 /* Ends with a null word. */
 extern const BindPoint bind_points[BIND_POINT_COUNT + 1];

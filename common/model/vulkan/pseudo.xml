@@ -89,6 +89,11 @@
             <param len="size">const void *<name>data</name></param>
         </command>
         <command>
+            <proto><type>VkDeviceAddress</type> <name>address_of</name></proto>
+            <param><type>VkBuffer</type> <name>buffer</name></param>
+            <param><type>VkDeviceSize</type> <name>offset</name></param>
+        </command>
+        <command>
             <proto>void <name>map_address</name></proto>
             <param><type>VkBuffer</type> <name>buffer</name></param>
             <param><type>VkDeviceAddress</type> <name>captured</name></param>
@@ -228,6 +233,12 @@
             <proto>void <name>note_address</name></proto>
             <param><type>VkBuffer</type> <name>buffer</name></param>
             <param><type>uint64_t</type> <name>position</name></param>
+        </command>
+        <command>
+            <proto>void <name>note_address_argument</name></proto>
+            <param><type>VkBuffer</type> <name>buffer</name></param>
+            <param><type>VkDeviceSize</type> <name>offset</name></param>
+            <param><type>VkDeviceAddress</type> <name>captured</name></param>
         </command>
         <command>
             <proto>void <name>note_output</name></proto>
