@@ -1,5 +1,6 @@
 #include "capture/gl/record/maps.h"
 
+#include "capture/core/spool_writer.h"
 #include "capture/gl/driver/buffer.h"
 #include "capture/gl/driver/errors.h"
 #include "capture/gl/driver/get.h"
@@ -13,15 +14,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { INVALIDATES = GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT, MOST_WRITES = 256 };
+enum { INVALIDATES = GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT };
 
 /* Where the call under way may write to persistent maps. */
 typedef struct GlMaps {
-    size_t count;
-    GlBufferUse writes[MOST_WRITES];
+    GlBufferUse *writes;
+    size_t count, capacity;
 } GlMaps;
 
-const GlContextPart gl_maps_part = GL_PART(GlContext, maps, NULL);
+static void finish(GlContext *context)
+{
+    free(context->maps->writes);
+}
+
+const GlContextPart gl_maps_part = GL_PART(GlContext, maps, finish);
 
 static void enter(GlContext *context)
 {
@@ -42,6 +48,21 @@ static bool is_persistent(const GlMapping *mapping)
 
 /* Calls that reach persistent maps. */
 
+static void note_write(GlMaps *maps, GlBufferUse use)
+{
+    if (maps->count == maps->capacity) {
+        size_t capacity = 2 * maps->capacity + 8;
+        GlBufferUse *writes = realloc(maps->writes, capacity * sizeof *writes);
+        if (!writes) {
+            spool_abandon("the program has no memory left for the capture; close other programs");
+            return;
+        }
+        maps->writes = writes;
+        maps->capacity = capacity;
+    }
+    maps->writes[maps->count++] = use;
+}
+
 static void follow_use(GlContext *context, GlMapping *mapping, GlBufferUse use)
 {
     if (is_persistent(mapping)) {
@@ -55,8 +76,8 @@ static void follow_use(GlContext *context, GlMapping *mapping, GlBufferUse use)
     if (mapping->map.access & GL_MAP_READ_BIT)
         gl_waits_note_left_out();
     use.buffer = mapping->buffer;
-    if (mapping->copy && context->maps->count < MOST_WRITES)
-        context->maps->writes[context->maps->count++] = use;
+    if (mapping->copy)
+        note_write(context->maps, use);
 }
 
 static void visit_use(GlContext *context, GlBufferUse use)
