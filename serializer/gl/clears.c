@@ -57,6 +57,8 @@ static void track_capability(LoweredContext *context, const Call *call, bool ena
     bool for_all = call->command->parameter_count == 1;
     if (capability == GL_SCISSOR_TEST || capability == GL_RASTERIZER_DISCARD)
         set_limit(context, capability == GL_SCISSOR_TEST ? LIMIT_SCISSOR : LIMIT_DISCARD, enable, for_all);
+    else if (capability == GL_SCISSOR_TEST_EXCLUSIVE_NV)
+        set_limit(context, LIMIT_CONDITION, enable, false);
 }
 
 static bool is_all_true(const Call *call, uint32_t count)
@@ -99,6 +101,10 @@ static void track_limits(GlLowering *gl, LoweredContext *context, Call *call)
         break;
     case CANONICAL_glActiveStencilFaceEXT:
         set_limit(context, LIMIT_BACK_FACE, value_bits(call->args) != GL_FRONT, true);
+        break;
+    case CANONICAL_glWindowRectanglesEXT:
+        if (!(call->tag.flags & CALL_AT_DEFAULT))
+            set_limit(context, LIMIT_CONDITION, true, true);
         break;
     case CMD_glRenderMode:
         set_limit(context, LIMIT_RENDER_MODE, value_bits(call->args) != GL_RENDER, true);
