@@ -38,6 +38,24 @@ GLuint gl_buffer_bound_to(GLenum target)
     return binding ? (GLuint)gl_get_integer(binding) : 0;
 }
 
+const GlIndexedTarget gl_buffer_indexed_targets[GL_CONTEXT_INDEXED_TARGETS + 1] = {
+    {GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE, GL_MAX_UNIFORM_BUFFER_BINDINGS},
+    {GL_SHADER_STORAGE_BUFFER, GL_SHADER_STORAGE_BUFFER_START, GL_SHADER_STORAGE_BUFFER_SIZE,
+     GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS},
+    {GL_ATOMIC_COUNTER_BUFFER, GL_ATOMIC_COUNTER_BUFFER_START, GL_ATOMIC_COUNTER_BUFFER_SIZE,
+     GL_MAX_ATOMIC_COUNTER_BUFFER_BINDINGS},
+    {GL_TRANSFORM_FEEDBACK_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER_START, GL_TRANSFORM_FEEDBACK_BUFFER_SIZE,
+     GL_MAX_TRANSFORM_FEEDBACK_BUFFERS},
+};
+
+const GlIndexedTarget *gl_buffer_indexed_target(GLenum target)
+{
+    for (size_t i = 0; i < COUNT_OF(gl_buffer_indexed_targets); i++)
+        if (gl_buffer_indexed_targets[i].target == target)
+            return &gl_buffer_indexed_targets[i];
+    return NULL;
+}
+
 size_t gl_buffer_bound_size(GLenum target)
 {
     GLint64 size = 0;

@@ -11,6 +11,19 @@ extern const GLenum gl_buffer_targets[GL_BUFFER_TARGETS + 1][2];
 GLenum gl_buffer_binding(GLenum target);
 /* The buffer that is bound there; 0 too if that is no target. */
 GLuint gl_buffer_bound_to(GLenum target);
+
+/* A target that has numbered binding points: the names of each one's range, and of their count. */
+typedef struct GlIndexedTarget {
+    GLenum target, start, size, limit;
+} GlIndexedTarget;
+
+enum { GL_CONTEXT_INDEXED_TARGETS = 3 };
+
+/* The context's own come first. The last is GL_TRANSFORM_FEEDBACK_BUFFER, whose points belong to an object. */
+extern const GlIndexedTarget gl_buffer_indexed_targets[GL_CONTEXT_INDEXED_TARGETS + 1];
+/* Null if the target has no such points. */
+const GlIndexedTarget *gl_buffer_indexed_target(GLenum target);
+
 /* The target at which the hook binds a buffer for a moment. */
 GLenum gl_buffer_spare_target(void);
 

@@ -112,45 +112,27 @@ static void use_vertices(const UseFinder *finder)
 
 /* What shaders reach. */
 
-static const struct BlockKind {
-    GLenum interface, binding, start, size, limit;
-    unsigned how;
-} block_kinds[] = {
-    {GL_UNIFORM_BLOCK, GL_UNIFORM_BUFFER_BINDING, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE,
-     GL_MAX_UNIFORM_BUFFER_BINDINGS, READS},
-    {GL_SHADER_STORAGE_BLOCK, GL_SHADER_STORAGE_BUFFER_BINDING, GL_SHADER_STORAGE_BUFFER_START,
-     GL_SHADER_STORAGE_BUFFER_SIZE, GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS, READS | WRITES},
-    {GL_ATOMIC_COUNTER_BUFFER, GL_ATOMIC_COUNTER_BUFFER_BINDING, GL_ATOMIC_COUNTER_BUFFER_START,
-     GL_ATOMIC_COUNTER_BUFFER_SIZE, GL_MAX_ATOMIC_COUNTER_BUFFER_BINDINGS, READS | WRITES},
-};
-
-static const struct BlockKind feedback_kind = {.binding = GL_TRANSFORM_FEEDBACK_BUFFER_BINDING,
-                                               .start = GL_TRANSFORM_FEEDBACK_BUFFER_START,
-                                               .size = GL_TRANSFORM_FEEDBACK_BUFFER_SIZE};
-
 /* `most` is the size of the block, or 0 if it may have any. */
-static void use_binding(const UseFinder *finder, const struct BlockKind *kind, GLint index, int64_t most, unsigned how)
+static void use_binding(const UseFinder *finder, GLenum target, GLuint point, int64_t most, unsigned how)
 {
-    GLuint buffer = (GLuint)gl_get_integer_at(kind->binding, (GLuint)index);
+    GLuint buffer = (GLuint)gl_get_integer_at(gl_buffer_binding(target), point);
     if (!is_followed(finder, buffer))
         return;
-    int64_t start = gl_get_integer64_at(kind->start, (GLuint)index);
-    int64_t size = gl_get_integer64_at(kind->size, (GLuint)index);
+    const GlIndexedTarget *indexed = gl_buffer_indexed_target(target);
+    int64_t start = gl_get_integer64_at(indexed->start, point), size = gl_get_integer64_at(indexed->size, point);
     size = most && (!size || most < size) ? most : size;
     use(finder, buffer, size ? sized(start, size) : RANGE_EVERYTHING, how);
 }
 
-static GLint resource(GLuint program, GLenum interface, GLint index, GLenum property)
+static unsigned most_access(GLenum target)
 {
-    GLint value = 0;
-    glGetProgramResourceiv(program, interface, (GLuint)index, 1, &property, 1, NULL, &value);
-    return value;
+    return target == GL_UNIFORM_BUFFER ? READS : READS | WRITES;
 }
 
-static GLint resource_count(GLuint program, GLenum interface)
-{
-    return gl_get_parameter_at(CMD_glGetProgramInterfaceiv, program, interface, GL_ACTIVE_RESOURCES);
-}
+typedef struct ProgramUse {
+    const UseFinder *finder;
+    GLuint program;
+} ProgramUse;
 
 static bool is_readonly(GlContext *context, GLuint program, GLint block)
 {
@@ -159,13 +141,12 @@ static bool is_readonly(GlContext *context, GLuint program, GLint block)
     return gl_programs_is_readonly(context, program, name);
 }
 
-static void use_blocks(const UseFinder *finder, GLuint program, const struct BlockKind *kind)
+static void use_block(const GlUniformResource *block, void *user)
 {
-    bool is_storage = kind->interface == GL_SHADER_STORAGE_BLOCK;
-    for (GLint i = 0, count = resource_count(program, kind->interface); i < count; i++)
-        use_binding(finder, kind, resource(program, kind->interface, i, GL_BUFFER_BINDING),
-                    is_storage ? 0 : resource(program, kind->interface, i, GL_BUFFER_DATA_SIZE),
-                    is_storage && is_readonly(finder->context, program, i) ? READS : kind->how);
+    const ProgramUse *in = user;
+    bool only_reads =
+        block->type == GL_SHADER_STORAGE_BUFFER && is_readonly(in->finder->context, in->program, block->index);
+    use_binding(in->finder, block->type, block->point, block->size, only_reads ? READS : most_access(block->type));
 }
 
 static void use_texture_store(const UseFinder *finder, GLuint texture, unsigned how)
@@ -178,41 +159,33 @@ static void use_texture_store(const UseFinder *finder, GLuint texture, unsigned 
     use(finder, (GLuint)is[0], is[2] > 0 ? sized(is[1], is[2]) : RANGE_EVERYTHING, how);
 }
 
-static void use_buffer_texture(const UseFinder *finder, GLuint program, GLint location, bool is_image)
+static void use_buffer_texture(const GlUniformResource *uniform, void *user)
 {
-    GLint unit = 0;
-    glGetUniformiv(program, location, &unit);
-    bool writes = is_image && gl_get_integer_at(GL_IMAGE_BINDING_ACCESS, (GLuint)unit) != GL_READ_ONLY;
+    const UseFinder *finder = ((const ProgramUse *)user)->finder;
+    GLenum type = uniform->type;
+    bool is_image = type == GL_IMAGE_BUFFER || type == GL_INT_IMAGE_BUFFER || type == GL_UNSIGNED_INT_IMAGE_BUFFER;
+    if (!is_image && type != GL_SAMPLER_BUFFER && type != GL_INT_SAMPLER_BUFFER &&
+        type != GL_UNSIGNED_INT_SAMPLER_BUFFER)
+        return;
+    bool writes = is_image && gl_get_integer_at(GL_IMAGE_BINDING_ACCESS, uniform->point) != GL_READ_ONLY;
     GLuint texture =
         !gl_context_has(finder->context, 45, 0)
             ? 0
-            : (GLuint)gl_get_integer_at(is_image ? GL_IMAGE_BINDING_NAME : GL_TEXTURE_BINDING_BUFFER, (GLuint)unit);
+            : (GLuint)gl_get_integer_at(is_image ? GL_IMAGE_BINDING_NAME : GL_TEXTURE_BINDING_BUFFER, uniform->point);
     if (texture && glIsTexture(texture))
         use_texture_store(finder, texture, writes ? READS | WRITES : READS);
     else
         use(finder, GL_EVERY_TEXTURE_STORE, RANGE_EVERYTHING, writes ? READS | WRITES : READS);
 }
 
-static void use_buffer_textures(const UseFinder *finder, GLuint program)
-{
-    for (GLint i = 0, count = resource_count(program, GL_UNIFORM); i < count; i++) {
-        GLint type = resource(program, GL_UNIFORM, i, GL_TYPE);
-        bool is_image = type == GL_IMAGE_BUFFER || type == GL_INT_IMAGE_BUFFER || type == GL_UNSIGNED_INT_IMAGE_BUFFER;
-        if (!is_image && type != GL_SAMPLER_BUFFER && type != GL_INT_SAMPLER_BUFFER &&
-            type != GL_UNSIGNED_INT_SAMPLER_BUFFER)
-            continue;
-        GLint location = resource(program, GL_UNIFORM, i, GL_LOCATION);
-        for (GLint left = location < 0 ? 0 : resource(program, GL_UNIFORM, i, GL_ARRAY_SIZE); left > 0; left--)
-            use_buffer_texture(finder, program, location++, is_image);
-    }
-}
-
 /* For a call whose shaders cannot be asked about. */
 static void use_all_bindings(const UseFinder *finder)
 {
-    for (const struct BlockKind *kind = block_kinds; kind < block_kinds + COUNT_OF(block_kinds); kind++)
-        for (GLint index = gl_get_integer(kind->limit); index-- > 0;)
-            use_binding(finder, kind, index, 0, kind->how);
+    for (size_t i = 0; i < GL_CONTEXT_INDEXED_TARGETS; i++) {
+        const GlIndexedTarget *indexed = &gl_buffer_indexed_targets[i];
+        for (GLint index = gl_get_integer(indexed->limit); index-- > 0;)
+            use_binding(finder, indexed->target, (GLuint)index, 0, most_access(indexed->target));
+    }
     use(finder, GL_EVERY_TEXTURE_STORE, RANGE_EVERYTHING, READS | WRITES);
 }
 
@@ -226,10 +199,10 @@ static void use_program(const UseFinder *finder, GLuint program)
         use_all_bindings(finder);
         return;
     }
-    for (const struct BlockKind *kind = block_kinds; kind < block_kinds + COUNT_OF(block_kinds); kind++)
-        use_blocks(finder, program, kind);
+    ProgramUse in = {finder, program};
+    gl_uniforms_visit_blocks(program, use_block, &in);
     if (gl_mappings_any_in_texture(finder->context->group))
-        use_buffer_textures(finder, program);
+        gl_uniforms_visit_units(program, use_buffer_texture, &in);
 }
 
 static void use_shaders(const UseFinder *finder, bool are_known)
@@ -247,7 +220,7 @@ static void use_shaders(const UseFinder *finder, bool are_known)
         }
     }
     for (GLint index = gl_feedback_is_running() ? gl_feedback_buffer_count() : 0; index-- > 0;)
-        use_binding(finder, &feedback_kind, index, 0, WRITES);
+        use_binding(finder, GL_TRANSFORM_FEEDBACK_BUFFER, (GLuint)index, 0, WRITES);
 }
 
 /* Transfers. */

@@ -65,7 +65,8 @@ static bool has_fragment_shader(GlContext *context, GLuint program)
 void gl_resources_record(GlRecorder *recorder, GLuint program)
 {
     ResourceListing listing = {recorder, program, true};
-    gl_uniforms_visit_resources(program, record_resource, &listing);
+    gl_uniforms_visit_units(program, record_resource, &listing);
+    gl_uniforms_visit_blocks(program, record_resource, &listing);
     if (listing.is_whole)
         RECORD(recorder, program_reads_no_more, program, has_fragment_shader(recorder->context, program),
                gl_resources_attributes(recorder->context, program));

@@ -404,8 +404,7 @@ void gl_uniforms_record_values(GlRecorder *recorder, GLuint program)
                (GLuint)ask_resource(program, GL_SHADER_STORAGE_BLOCK, i, GL_BUFFER_BINDING, 0));
 }
 
-void gl_uniforms_visit_resources(GLuint program, void (*visit)(const GlUniformResource *resource, void *user),
-                                 void *user)
+void gl_uniforms_visit_units(GLuint program, GlResourceVisitor *visit, void *user)
 {
     ActiveUniform uniform;
     for (GLint i = 0, count = ask(program, GL_ACTIVE_UNIFORMS); i < count; i++) {
@@ -414,19 +413,27 @@ void gl_uniforms_visit_resources(GLuint program, void (*visit)(const GlUniformRe
         for (GLint element = 0; element < uniform.count; element++) {
             GLint location = find_element(program, &uniform, element), unit[MOST_COMPONENTS] = {0};
             glGetUniformiv(program, location, unit);
-            visit(&(GlUniformResource){uniform.type, location, uniform.count - 1 - element, (GLuint)unit[0]}, user);
+            visit(&(GlUniformResource){uniform.type, location, uniform.count - 1 - element, (GLuint)unit[0], 0}, user);
         }
     }
+}
+
+void gl_uniforms_visit_blocks(GLuint program, GlResourceVisitor *visit, void *user)
+{
     for (GLint i = 0, count = ask(program, GL_ACTIVE_UNIFORM_BLOCKS); i < count; i++) {
         GLint point = gl_get_parameter_at(CMD_glGetActiveUniformBlockiv, program, (GLuint)i, GL_UNIFORM_BLOCK_BINDING);
-        visit(&(GlUniformResource){GL_UNIFORM_BUFFER, i, 0, (GLuint)point}, user);
+        GLint size = gl_get_parameter_at(CMD_glGetActiveUniformBlockiv, program, (GLuint)i, GL_UNIFORM_BLOCK_DATA_SIZE);
+        visit(&(GlUniformResource){GL_UNIFORM_BUFFER, i, 0, (GLuint)point, size}, user);
     }
     static const GLenum blocks[][2] = {{GL_SHADER_STORAGE_BLOCK, GL_SHADER_STORAGE_BUFFER},
                                        {GL_ATOMIC_COUNTER_BUFFER, GL_ATOMIC_COUNTER_BUFFER}};
     for (size_t kind = 0; kind < COUNT_OF(blocks); kind++) {
         for (GLint i = 0, count = count_resources(program, blocks[kind][0]); i < count; i++) {
             GLint point = ask_resource(program, blocks[kind][0], i, GL_BUFFER_BINDING, 0);
-            visit(&(GlUniformResource){blocks[kind][1], i, 0, (GLuint)point}, user);
+            GLint size = blocks[kind][1] == GL_SHADER_STORAGE_BUFFER
+                             ? 0
+                             : ask_resource(program, blocks[kind][0], i, GL_BUFFER_DATA_SIZE, 0);
+            visit(&(GlUniformResource){blocks[kind][1], i, 0, (GLuint)point, size}, user);
         }
     }
 }

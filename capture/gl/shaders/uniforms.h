@@ -19,10 +19,15 @@ typedef struct GlUniformResource {
     GLint index; /* the uniform's location, or the block's index */
     GLint later_elements;
     GLuint point; /* the unit or binding point that it has now */
+    GLint size;   /* of a block in bytes; 0 for a storage block, which may end in an array of any length */
 } GlUniformResource;
 
-void gl_uniforms_visit_resources(GLuint program, void (*visit)(const GlUniformResource *resource, void *user),
-                                 void *user);
+typedef void GlResourceVisitor(const GlUniformResource *resource, void *user);
+
+/* The samplers and images. It asks about every uniform, and so is the slower of the two. */
+void gl_uniforms_visit_units(GLuint program, GlResourceVisitor *visit, void *user);
+/* The uniform blocks, storage blocks and buffers of atomic counters. */
+void gl_uniforms_visit_blocks(GLuint program, GlResourceVisitor *visit, void *user);
 
 enum { GL_STAGES = 6, GL_MOST_SUBROUTINES = 1024 };
 

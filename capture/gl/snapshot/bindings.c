@@ -49,28 +49,13 @@ void gl_bindings_record_units(GlRecorder *recorder)
         record_image_unit(recorder, (GLuint)unit);
 }
 
-static const struct {
-    GLenum target, start, size, limit;
-} indexed_targets[] = {
-    {GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE, GL_MAX_UNIFORM_BUFFER_BINDINGS},
-    {GL_SHADER_STORAGE_BUFFER, GL_SHADER_STORAGE_BUFFER_START, GL_SHADER_STORAGE_BUFFER_SIZE,
-     GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS},
-    {GL_ATOMIC_COUNTER_BUFFER, GL_ATOMIC_COUNTER_BUFFER_START, GL_ATOMIC_COUNTER_BUFFER_SIZE,
-     GL_MAX_ATOMIC_COUNTER_BUFFER_BINDINGS},
-    /* This target's bindings belong to a transform feedback object, and so have no limit here. */
-    {GL_TRANSFORM_FEEDBACK_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER_START, GL_TRANSFORM_FEEDBACK_BUFFER_SIZE, 0},
-};
-
 GLuint gl_bindings_record_range(GlRecorder *recorder, GLenum target, GLuint index)
 {
-    size_t i = 0;
-    while (indexed_targets[i].target != target)
-        i++;
+    const GlIndexedTarget *indexed = gl_buffer_indexed_target(target);
     GLuint name = gl_names_live(recorder, CLASS_buffer, gl_get_integer_at(gl_buffer_binding(target), index));
-    GLint64 size = name ? gl_get_integer64_at(indexed_targets[i].size, index) : 0;
+    GLint64 size = name ? gl_get_integer64_at(indexed->size, index) : 0;
     if (size > 0)
-        RECORD(recorder, glBindBufferRange, target, index, name, gl_get_integer64_at(indexed_targets[i].start, index),
-               size);
+        RECORD(recorder, glBindBufferRange, target, index, name, gl_get_integer64_at(indexed->start, index), size);
     else
         RECORD_STATE(recorder, !name, glBindBufferBase, target, index, name);
     return name;
@@ -93,11 +78,11 @@ static GLuint name_at_target(GlRecorder *recorder, GLenum target)
 
 void gl_bindings_record_buffers(GlRecorder *recorder)
 {
-    for (size_t i = 0; i < COUNT_OF(indexed_targets); i++)
-        for (GLint index = 0, count = indexed_targets[i].limit ? gl_get_integer(indexed_targets[i].limit) : 0;
-             index < count; index++)
-            gl_stale_bindings_check(recorder, CLASS_buffer,
-                                    gl_bindings_record_range(recorder, indexed_targets[i].target, (GLuint)index), 0);
+    for (size_t i = 0; i < GL_CONTEXT_INDEXED_TARGETS; i++)
+        for (GLint index = 0, count = gl_get_integer(gl_buffer_indexed_targets[i].limit); index < count; index++)
+            gl_stale_bindings_check(
+                recorder, CLASS_buffer,
+                gl_bindings_record_range(recorder, gl_buffer_indexed_targets[i].target, (GLuint)index), 0);
     /* Making a stand-in binds it, so all are made first. */
     GLuint names[GL_BUFFER_TARGETS];
     for (size_t i = 0; i < GL_BUFFER_TARGETS; i++)
