@@ -23,16 +23,28 @@ static bool is_window(GLuint framebuffer)
     return framebuffer && (framebuffer == windows.draw || framebuffer == windows.read);
 }
 
+static bool is_redirecting(void)
+{
+    return windows.draw || windows.read;
+}
+
 static bool has_read_binding(void)
 {
     return epoxy_is_desktop_gl() || epoxy_gl_version() >= 30;
 }
 
+/* Leaves commands alone, until the caller puts what this returns back in `windows`. */
+static HarnessRedirection suspend(void)
+{
+    HarnessRedirection kept = windows;
+    harness_redirect_end();
+    return kept;
+}
+
 /* What is really bound. */
 static GLuint binding(GLenum target)
 {
-    HarnessRedirection kept = windows;
-    windows = (HarnessRedirection){0};
+    HarnessRedirection kept = suspend();
     bool read = target == GL_READ_FRAMEBUFFER && has_read_binding();
     GLuint bound = (GLuint)harness_driver_integer(read ? GL_READ_FRAMEBUFFER_BINDING : GL_DRAW_FRAMEBUFFER_BINDING);
     windows = kept;
@@ -41,8 +53,7 @@ static GLuint binding(GLenum target)
 
 static void bind_both(GLuint draw, GLuint read)
 {
-    HarnessRedirection kept = windows;
-    windows = (HarnessRedirection){0};
+    HarnessRedirection kept = suspend();
     glBindFramebuffer(GL_FRAMEBUFFER, draw);
     if (read != draw && has_read_binding())
         glBindFramebuffer(GL_READ_FRAMEBUFFER, read);
@@ -52,7 +63,7 @@ static void bind_both(GLuint draw, GLuint read)
 /* After a call that may have bound framebuffer 0. */
 static void replace_zero(void)
 {
-    if (!windows.draw && !windows.read)
+    if (!is_redirecting())
         return;
     GLuint draw = binding(GL_DRAW_FRAMEBUFFER), read = binding(GL_READ_FRAMEBUFFER);
     if (to_draw(draw) != draw || to_read(read) != read)
@@ -75,7 +86,7 @@ static bool is_compiling(void)
 
 static GLuint bound_for(GLenum target)
 {
-    return !windows.draw && !windows.read ? 0 : is_compiling() ? EITHER_KIND : binding(target);
+    return !is_redirecting() ? 0 : is_compiling() ? EITHER_KIND : binding(target);
 }
 
 /* Mesa's pbuffers have only a front buffer. It answers to GL_BACK, but not for glClearBuffer; to GL_BACK_LEFT, always.
@@ -109,7 +120,12 @@ static const GLenum *buffers_of(GLuint framebuffer, GLsizei count, const GLenum 
 /* Nothing can be attached to a window. The call fails all the same, on its target. */
 static GLenum unless_window(GLenum target)
 {
-    return (windows.draw || windows.read) && is_window(binding(target)) ? GL_NONE : target;
+    return is_redirecting() && is_window(binding(target)) ? GL_NONE : target;
+}
+
+static void bind_to_read(GLuint framebuffer)
+{
+    glBindFramebuffer(has_read_binding() ? GL_READ_FRAMEBUFFER : GL_FRAMEBUFFER, framebuffer);
 }
 
 /* A multisampled window can be read, and such a framebuffer object cannot. Returns whether a copy now stands in. */
@@ -125,10 +141,8 @@ static bool begin_read(HarnessWindowRead read)
     }
     if (binding(GL_READ_FRAMEBUFFER) != windows.read)
         return false;
-    HarnessRedirection kept = windows;
-    windows = (HarnessRedirection){0};
-    GLuint resolved = harness_window_images_resolved(read_images, read);
-    glBindFramebuffer(has_read_binding() ? GL_READ_FRAMEBUFFER : GL_FRAMEBUFFER, resolved);
+    HarnessRedirection kept = suspend();
+    bind_to_read(harness_window_images_resolved(read_images, read));
     windows = kept;
     return true;
 }
@@ -136,7 +150,7 @@ static bool begin_read(HarnessWindowRead read)
 static void end_read(bool began)
 {
     if (began)
-        glBindFramebuffer(has_read_binding() ? GL_READ_FRAMEBUFFER : GL_FRAMEBUFFER, windows.read);
+        bind_to_read(windows.read);
 }
 
 static uint32_t top_attribute_level(void)
@@ -146,7 +160,7 @@ static uint32_t top_attribute_level(void)
 
 static void note_push(void)
 {
-    if ((!windows.draw && !windows.read) || is_compiling())
+    if (!is_redirecting() || is_compiling())
         return;
     uint32_t level = top_attribute_level();
     current->pushed_on_window &= ~level;
@@ -156,7 +170,7 @@ static void note_push(void)
 /* The draw and read buffers that were pushed on a window are refused by a framebuffer object, and the reverse. */
 static void pop_attributes(void)
 {
-    bool crosses = (windows.draw || windows.read) && !is_compiling() &&
+    bool crosses = is_redirecting() && !is_compiling() &&
                    is_window(binding(GL_DRAW_FRAMEBUFFER)) != !!(current->pushed_on_window & top_attribute_level());
     GLenum buffers[MOST_DRAW_BUFFERS], read = crosses ? (GLenum)harness_driver_integer(GL_READ_BUFFER) : GL_NONE;
     GLint count = crosses ? harness_driver_integer(GL_MAX_DRAW_BUFFERS) : 0;
@@ -166,8 +180,7 @@ static void pop_attributes(void)
     glPopAttrib();
     if (!crosses)
         return;
-    HarnessRedirection kept = windows;
-    windows = (HarnessRedirection){0};
+    HarnessRedirection kept = suspend();
     if (harness_driver_integer(GL_DRAW_BUFFER0) != GL_NONE || harness_driver_integer(GL_DRAW_BUFFER1) != GL_NONE)
         glDrawBuffers(count, buffers);
     if (harness_driver_integer(GL_READ_BUFFER) != GL_NONE)
