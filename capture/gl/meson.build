@@ -40,6 +40,7 @@ hook_sources += files(
   'record/lists.c',
   'record/mapped_writes.c',
   'record/maps.c',
+  'record/multi_binds.c',
   'record/own_draw.c',
   'record/programs.c',
   'record/queries.c',

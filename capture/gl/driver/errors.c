@@ -25,6 +25,11 @@ static GLenum take_errors(void)
     return first;
 }
 
+void gl_errors_clear(void)
+{
+    take_errors();
+}
+
 static void keep_errors(GlErrors *errors)
 {
     GLenum error = take_errors();

@@ -9,8 +9,11 @@ extern const GlContextPart gl_errors_part;
 /* Put these around calls that may raise an error. They nest. */
 void gl_errors_suppress(GlContext *context);
 void gl_errors_restore(GlContext *context);
+/* Between those two, forgets the hook's errors so far, so that glGetError tells of the next call. */
+void gl_errors_clear(void);
 
-/* A number that changes whenever the program's calls have raised an error. Not for use between the two above. */
+/* A number that changes whenever the program's calls have raised an error. Not for use between gl_errors_suppress() and
+ * gl_errors_restore(). */
 unsigned gl_errors_count(GlContext *context);
 
 /* glGetError: gives back the program's error that gl_errors_suppress() had to take from the driver. */

@@ -40,11 +40,11 @@ static void record(GlCall *call, GlRecorder *recorder)
 }
 
 /* A project keeps only the contents that draws can reach, so the serializer must know when such a call has left the old
- * object in its place. One that binds several may fail for some alone. */
+ * object in its place. */
 static bool replaces_object(const GlCall *call)
 {
-    return (call->command->traits & (TRAIT_lets_write | TRAIT_attaches)) && !gl_call_field(call, FIELD_first) &&
-           !call->context->list && !call->context->in_primitive;
+    return (call->command->traits & (TRAIT_lets_write | TRAIT_attaches)) && !call->context->list &&
+           !call->context->in_primitive;
 }
 
 /* An attempt comes first, which a crash would leave in the spool. */

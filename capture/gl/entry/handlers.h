@@ -12,6 +12,7 @@
 #include "capture/gl/record/front.h"
 #include "capture/gl/record/lists.h"
 #include "capture/gl/record/maps.h"
+#include "capture/gl/record/multi_binds.h"
 #include "capture/gl/record/programs.h"
 #include "capture/gl/record/queries.h"
 #include "capture/gl/record/resize.h"
