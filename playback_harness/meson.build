@@ -50,6 +50,8 @@ gl_files = [
   'gl/accumulation.h',
   'gl/blocks.c',
   'gl/blocks.h',
+  'gl/buffer_textures.c',
+  'gl/buffer_textures.h',
   'gl/calls.c',
   'gl/contexts.c',
   'gl/contexts.h',

@@ -1,6 +1,5 @@
 #include "gl/blocks.h"
 
-#include "core/manifest.h"
 #include "core/stage.h"
 #include "gl/contexts.h"
 #include "gl/layouts.h"
@@ -22,10 +21,7 @@ static const BlockKind BLOCK_KINDS[] = {
      "storage_alignment"},
 };
 
-/* By kind. Both are 0 unless this driver refuses some of the program's offsets. */
-static struct {
-    long captured, here;
-} alignments[COUNT_OF(BLOCK_KINDS)];
+static HarnessAlignment alignments[COUNT_OF(BLOCK_KINDS)];
 
 /* A binding point whose range was made to begin `lead` bytes early, at an offset that the driver takes. */
 typedef struct EarlyRange {
@@ -390,17 +386,12 @@ void harness_blocks_check_alignments(void)
     static bool intercepted;
     bool is_needed = false;
     for (size_t i = 0; i < COUNT_OF(BLOCK_KINDS); i++) {
-        char *text = harness_manifest_find("driver", BLOCK_KINDS[i].key);
-        long captured = text ? strtol(text, NULL, 10) : 0;
-        long here = captured > 0 ? harness_driver_integer(BLOCK_KINDS[i].alignment) : 0;
-        free(text);
-        if (here <= 0 || captured % here == 0)
+        HarnessAlignment alignment = harness_driver_coarser_alignment(BLOCK_KINDS[i].alignment, BLOCK_KINDS[i].key);
+        if (!alignment.here)
             continue;
-        alignments[i].captured = captured;
-        alignments[i].here = here;
+        alignments[i] = alignment;
         is_needed = true;
     }
-    harness_driver_clear_errors();
     if (!is_needed || intercepted)
         return;
     intercepted = true;

@@ -56,6 +56,17 @@ void require_limit(GLenum limit, GLint least)
                      (const char *)glGetString(GL_RENDERER), harness_driver_integer(limit));
 }
 
+void require_read_format(GLenum format, GLenum type)
+{
+    harness_driver_clear_errors();
+    glReadPixels(0, 0, 0, 0, format, type, NULL);
+    GLenum error = glGetError();
+    if (error == GL_INVALID_OPERATION || error == GL_INVALID_ENUM)
+        harness_fail("the frame reads pixels in format %#x and type %#x, which %s refuses for that framebuffer; try "
+                     "another driver with --device",
+                     format, type, (const char *)glGetString(GL_RENDERER));
+}
+
 static void reset_pixel_transfer(void)
 {
     static const GLenum SCALES[] = {GL_RED_SCALE, GL_GREEN_SCALE, GL_BLUE_SCALE, GL_ALPHA_SCALE, GL_DEPTH_SCALE};

@@ -1,5 +1,9 @@
 #include "gl/driver.h"
 
+#include "core/manifest.h"
+
+#include <stdlib.h>
+
 const GLenum harness_driver_stages[HARNESS_STAGES] = {GL_VERTEX_SHADER,          GL_TESS_CONTROL_SHADER,
                                                       GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER,
                                                       GL_FRAGMENT_SHADER,        GL_COMPUTE_SHADER};
@@ -26,6 +30,16 @@ static void attach_shader(GLuint program, GLenum stage, const char *text)
     glCompileShader(shader);
     glAttachShader(program, shader);
     glDeleteShader(shader);
+}
+
+HarnessAlignment harness_driver_coarser_alignment(GLenum limit, const char *key)
+{
+    char *text = harness_manifest_find("driver", key);
+    long captured = text ? strtol(text, NULL, 10) : 0;
+    long here = captured > 0 ? harness_driver_integer(limit) : 0;
+    free(text);
+    harness_driver_clear_errors();
+    return here > 0 && captured % here ? (HarnessAlignment){captured, here} : (HarnessAlignment){0};
 }
 
 GLuint harness_driver_cover_program(const char *fragment)

@@ -15,7 +15,9 @@
  * libepoxy rewrite the pointer, as it does at its first use. */
 #define INTERCEPTOR(pointer, body, ...) NAMED_INTERCEPTOR(pointer, pointer, body, __VA_ARGS__)
 #define INTERCEPT(pointer) NAMED_INTERCEPT(pointer, pointer)
-/* The same for a command that two files of one folder intercept. */
+/* For a table of commands, each of whose rows begins with the name. */
+#define INTERCEPT_ROW(call, ...) INTERCEPT(epoxy_##call);
+/* INTERCEPTOR and INTERCEPT for a command that two files of one folder intercept. */
 #define NAMED_INTERCEPTOR(name, pointer, body, ...)                                                                    \
     static void (*next_##name)(__VA_ARGS__);                                                                           \
     static void own_##name(__VA_ARGS__)                                                                                \
@@ -34,6 +36,15 @@ extern const GLenum harness_driver_stages[HARNESS_STAGES];
 /* 0 if the context has no such value. */
 GLint harness_driver_integer(GLenum name);
 void harness_driver_clear_errors(void);
+
+/* What the program's driver and this one ask of some kind of offset. */
+typedef struct {
+    long captured, here;
+} HarnessAlignment;
+
+/* Both are 0 unless this driver refuses some of the program's offsets. `key` is the manifest's for that limit. */
+HarnessAlignment harness_driver_coarser_alignment(GLenum limit, const char *key);
+
 /* A program whose one triangle, of three vertices with no attributes, covers the viewport. */
 GLuint harness_driver_cover_program(const char *fragment);
 /* The program in use, or else the one that the bound pipeline has for this stage; or 0. */

@@ -317,7 +317,6 @@ static void hide_binding(GLenum name, GLint *value)
                 bool began = begin_read(transfers_pixels() ? HARNESS_READ_PIXELS : HARNESS_COPY_TO_TEXTURE);           \
                 epoxy_##call arguments; end_read(began), __VA_ARGS__)
 #define UNBINDING(call, arguments, ...) INTERCEPTOR(epoxy_##call, epoxy_##call arguments; replace_zero(), __VA_ARGS__)
-#define INSTALL(call, ...) INTERCEPT(epoxy_##call);
 
 EACH_CHANGED(CHANGED)
 EACH_READING(READING)
@@ -335,10 +334,10 @@ static void intercept_once(void)
     if (done)
         return;
     done = true;
-    EACH_CHANGED(INSTALL)
-    EACH_READING(INSTALL)
-    EACH_COPYING(INSTALL)
-    EACH_UNBINDING(INSTALL)
+    EACH_CHANGED(INTERCEPT_ROW)
+    EACH_READING(INTERCEPT_ROW)
+    EACH_COPYING(INTERCEPT_ROW)
+    EACH_UNBINDING(INTERCEPT_ROW)
     INTERCEPT(epoxy_glCopyPixels);
     INTERCEPT(epoxy_glGetIntegerv);
     INTERCEPT(epoxy_glPushAttrib);

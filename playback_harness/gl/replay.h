@@ -56,6 +56,8 @@ void destroy_image(GLeglImageOES image);
 void require(const char *versions_or_extensions);
 /* Stops with a message unless this limit of the current context, such as GL_MAX_SAMPLES, is at least that high. */
 void require_limit(GLenum limit, GLint least);
+/* Stops with a message if glReadPixels refuses this format for the read framebuffer. On ES each driver has its own. */
+void require_read_format(GLenum format, GLenum type);
 /* The next compile or link failed for the program too. Any other that fails stops the replay. */
 void allow_failure(void);
 /* Stops with a message unless the pipeline's programs fit together, as they did for the program. */

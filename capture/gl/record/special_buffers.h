@@ -4,4 +4,5 @@
 
 #include "capture/gl/driver/call.h"
 
-GlRecordHandler gl_special_buffers_record_render_mode, gl_special_buffers_record_if_packed;
+GlRecordHandler gl_special_buffers_record_render_mode, gl_special_buffers_record_if_packed,
+    gl_special_buffers_record_read;

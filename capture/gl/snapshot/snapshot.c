@@ -60,7 +60,7 @@ static void note_driver(void)
     }
 }
 
-/* The replay makes up for a coarser alignment, and the serializer has it require as much of a limit as the frame uses.
+/* The replay looks out for a coarser alignment, and the serializer has it require as much of a limit as the frame uses.
  */
 static void note_limits(GlContext *context)
 {
@@ -68,7 +68,8 @@ static void note_limits(GlContext *context)
         const char *key;
         GLenum name;
     } alignments[] = {{"uniform_alignment", GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT},
-                      {"storage_alignment", GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT}};
+                      {"storage_alignment", GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT},
+                      {"texel_alignment", GL_TEXTURE_BUFFER_OFFSET_ALIGNMENT}};
     static const GLenum limits[] = {GL_MAX_SAMPLES,
                                     GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS,
                                     GL_MAX_IMAGE_UNITS,

@@ -90,6 +90,11 @@
             <param group="GetPName"><type>GLenum</type> <name>limit</name></param>
             <param><type>GLint</type> <name>least</name></param>
         </command>
+        <command comment="The program's driver could read the read framebuffer in this format, as ES need not.">
+            <proto>void <name>require_read_format</name></proto>
+            <param group="PixelFormat"><type>GLenum</type> <name>format</name></param>
+            <param group="PixelType"><type>GLenum</type> <name>type</name></param>
+        </command>
         <command comment="The next compile or link failed for the program too.">
             <proto>void <name>allow_failure</name></proto>
         </command>
