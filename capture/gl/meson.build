@@ -85,7 +85,6 @@ hook_sources += files(
   'state/pointers.c',
   'state/settings.c',
   'state/texture_parameters.c',
-  'state/vendor_defaults.c',
   'track/buffers.c',
   'track/contexts.c',
   'track/creation.c',

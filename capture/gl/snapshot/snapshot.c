@@ -23,7 +23,6 @@
 #include "capture/gl/state/fixed_function.h"
 #include "capture/gl/state/pixel_store.h"
 #include "capture/gl/state/settings.h"
-#include "capture/gl/state/vendor_defaults.h"
 #include "capture/gl/track/last_calls.h"
 #include "capture/gl/track/mappings.h"
 #include "capture/gl/track/objects.h"
@@ -217,7 +216,6 @@ static void snapshot_state(GlContext *context, GlSnapshotResult *result)
     gl_fixed_function_record_matrices(&recorder);
     gl_settings_record(&recorder);
     gl_extension_state_record(&recorder);
-    gl_vendor_defaults_record(&recorder);
     gl_last_calls_record(&recorder);
     gl_snapshot_textures_default_state(&recorder);
     gl_snapshot_egl_images_bindings(&recorder);

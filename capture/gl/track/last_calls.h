@@ -1,7 +1,8 @@
 /* State of the context that the snapshot does not read, but that one call sets: most of what vendors' extensions add,
  * and a current attribute in double precision, whose type cannot be asked for. The last call for each piece is kept,
- * and the snapshot repeats those in their order. common/model/gl/extensions.rules names the commands with `last_by=`,
- * and only they are hooked for it. Call these on the context's thread. */
+ * and the snapshot repeats those in their order, after the initial values. common/model/gl/extensions.rules names the
+ * commands with `last_by=`, and only they are hooked for it. Each that is offered needs its initial value. Call these
+ * on the context's thread. */
 #pragma once
 
 #include "capture/gl/encode/recorder.h"
