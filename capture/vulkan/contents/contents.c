@@ -257,7 +257,7 @@ void contents_note_idle(LayerDevice *device)
         if (!resource_is_usable(&image->resource) || !image->resource.in_frame.copy)
             continue;
         if (image->resource.object.device == device)
-            mapped_take_copy(image);
+            mapped_note_device_write(image);
         else if (!map_put(&others, entry->key, image))
             spool_abandon("memory ran out; try again with more");
     }

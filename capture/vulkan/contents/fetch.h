@@ -9,7 +9,7 @@
 #include "capture/vulkan/contents/shadow.h"
 
 /* The allocation's bytes, of which the range is valid until the next submission or fetch_release(). `buffer` covers the
- * range; with none, the host reads. Null on failure, which is warned of. */
+ * range, and may be an image as in a BufferRange; with none, the host reads. Null on failure, which is warned of. */
 const uint8_t *fetch_bytes(Shadow *shadow, LayerResource *buffer, Range range);
 /* Whether fetch_bytes() would need no work of the device. */
 bool fetch_is_ready(const Shadow *shadow, Range range);

@@ -1,6 +1,8 @@
 #include "capture/vulkan/contents/mapped.h"
 
 #include "capture/vulkan/base/formats.h"
+#include "capture/vulkan/contents/cover.h"
+#include "capture/vulkan/contents/fetch.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/sync.h"
 
@@ -20,14 +22,30 @@ static bool keep_copy(LayerResource *resource, const uint8_t *bytes)
     return true;
 }
 
+/* The image's bytes as the device would find them, or null. */
+static const uint8_t *read_bytes(LayerResource *image)
+{
+    Shadow *shadow = shadow_with_bytes(image->memory);
+    Range range = shadow_range(image, (Range){0, image->size});
+    if (!shadow)
+        return NULL;
+    bool needs_device = !fetch_is_ready(shadow, range) && !image->object.device->busy;
+    const uint8_t *bytes = fetch_bytes(shadow, needs_device && cover_is_possible(image) ? image : NULL, range);
+    return bytes ? bytes + image->offset : NULL;
+}
+
 void mapped_take_copy(LayerImage *image)
 {
+    const uint8_t *bytes = read_bytes(&image->resource);
+    if (bytes)
+        keep_copy(&image->resource, bytes);
+}
+
+void mapped_note_device_write(LayerImage *image)
+{
     LayerResource *resource = &image->resource;
-    const uint8_t *bytes = memory_open(resource->memory);
-    if (!bytes)
-        return;
-    keep_copy(resource, bytes + resource->offset);
-    memory_close(resource->memory);
+    spans_set(&resource->memory->shadow->fetched, shadow_range(resource, (Range){0, resource->size}), 0);
+    mapped_take_copy(image);
 }
 
 /* As texels, since another driver may lay the rows out otherwise. */
@@ -80,11 +98,7 @@ void mapped_compare(LayerImage *image)
     const ResourceInFrame *state = &resource->in_frame;
     bool touched = memory->ever_mapped && (memory->mapped || memory->imported || memory->unmapped_at >= frame_start ||
                                            (state->host_writes_unsaved && !state->copy));
-    const uint8_t *bytes = touched ? memory_open(memory) : NULL;
-    if (!bytes)
-        return;
-    bytes += resource->offset;
-    if (!state->copy || memcmp(bytes, state->copy, resource->size) != 0)
+    const uint8_t *bytes = touched ? read_bytes(resource) : NULL;
+    if (bytes && (!state->copy || memcmp(bytes, state->copy, resource->size) != 0))
         write_image_whole(image, bytes);
-    memory_close(memory);
 }

@@ -56,6 +56,18 @@ static const char *copy_released(const BufferRange *range, size_t start, size_t 
     return failure;
 }
 
+static bool is_read_alone(const BufferRange *range)
+{
+    return image_of_resource(range->buffer) || range->buffer->ownership.release_count;
+}
+
+static const char *copy_alone(const BufferRange *range, size_t start, size_t total, Staging *staging)
+{
+    if (image_of_resource(range->buffer))
+        return cover_read(range->buffer, (Range){range->offset, range->offset + range->size}, start, total, staging);
+    return copy_released(range, start, total, staging);
+}
+
 const char *readback_ranges(LayerDevice *device, size_t count, const BufferRange *ranges, const uint8_t **bytes)
 {
     size_t total = 0, start = 0;
@@ -63,12 +75,11 @@ const char *readback_ranges(LayerDevice *device, size_t count, const BufferRange
         total += ranges[i].size;
     Staging staging = {0};
     const char *failure = NULL;
-    /* A buffer with pending releases is read alone, and each run of others at once. */
     for (size_t first = 0, end = 0; !failure && first < count; first = end) {
-        while (end < count && !ranges[end].buffer->ownership.release_count)
+        while (end < count && !is_read_alone(&ranges[end]))
             end++;
         failure = end > first ? copy_ranges(device, end - first, ranges + first, start, total, &staging)
-                              : copy_released(&ranges[end++], start, total, &staging);
+                              : copy_alone(&ranges[end++], start, total, &staging);
         while (first < end)
             start += ranges[first++].size;
     }

@@ -5,7 +5,7 @@
 #include "capture/vulkan/contents/transfer.h"
 
 typedef struct BufferRange {
-    LayerResource *buffer;
+    LayerResource *buffer; /* or a linear image, if cover_is_possible() */
     VkDeviceSize offset, size;
 } BufferRange;
 
