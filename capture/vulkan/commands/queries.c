@@ -2,11 +2,12 @@
 
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/lifetime.h"
+#include "capture/vulkan/objects/sync.h"
 
 typedef struct LayerQueryPool {
     LayerObject object;
     uint32_t count, values; /* of queries, and of results in each */
-    uint64_t touched[];     /* the frame_start of the capture that last reset or ran each */
+    uint64_t touched[];     /* when a capture last reset or ran each; frame_start once the host knows that to be done */
 } LayerQueryPool;
 
 static void snapshot_pool(LayerObject *object)
@@ -32,17 +33,22 @@ void queries_create_pool(const LayerCall *call)
     objects_unlock();
 }
 
-static void touch(LayerDevice *device, VkQueryPool handle, uint32_t first, uint32_t count)
+/* Returns the latest time at which any of them was touched before. */
+static uint64_t touch(LayerDevice *device, VkQueryPool handle, uint32_t first, uint32_t count, uint64_t time)
 {
     LayerQueryPool *pool = objects_find(device, CLASS_VkQueryPool, HANDLE(handle));
-    for (uint32_t query = first; pool && query < pool->count && query - first < count; query++)
-        pool->touched[query] = frame_start;
+    uint64_t last = 0;
+    for (uint32_t query = first; pool && query < pool->count && query - first < count; query++) {
+        last = pool->touched[query] > last ? pool->touched[query] : last;
+        pool->touched[query] = time;
+    }
+    return last;
 }
 
 static bool is_of_frame(const LayerQueryPool *pool, uint32_t first, uint32_t count)
 {
     for (uint32_t query = first; query < pool->count && query - first < count; query++)
-        if (pool->touched[query] != frame_start && !frame_has_made(&pool->object))
+        if (pool->touched[query] < frame_start && !frame_has_made(&pool->object))
             return false;
     return true;
 }
@@ -53,7 +59,8 @@ void queries_reset(const LayerCall *call)
     objects_lock();
     dispatch_forward(call, call->args);
     if (frame_is_open()) {
-        touch(call->device, args->queryPool, args->firstQuery, args->queryCount);
+        sync_record_use(call->device,
+                        touch(call->device, args->queryPool, args->firstQuery, args->queryCount, frame_start));
         frame_record(call->device, frame_tag(NULL, PHASE_FRAME), call->command, args);
     }
     objects_unlock();
@@ -70,8 +77,10 @@ void queries_get_results(const LayerCall *call)
     args.flags |= VK_QUERY_RESULT_WAIT_BIT;
     objects_lock();
     const LayerQueryPool *pool = objects_find(call->device, CLASS_VkQueryPool, HANDLE(args.queryPool));
-    if (frame_is_open() && pool && is_of_frame(pool, args.firstQuery, args.queryCount))
+    if (frame_is_open() && pool && is_of_frame(pool, args.firstQuery, args.queryCount)) {
+        touch(call->device, args.queryPool, args.firstQuery, args.queryCount, frame_start);
         frame_record(call->device, frame_tag(NULL, PHASE_FRAME), call->command, &args);
+    }
     objects_unlock();
 }
 
@@ -117,17 +126,17 @@ bool queries_intercept(LayerDevice *device, uint32_t command, void *payload, uin
     const vkCmdWriteTimestamp2_args *stamp2 = payload;
     switch (dispatch_canonical(command)) {
     case CMD_vkCmdResetQueryPool:
-        touch(device, reset->queryPool, reset->firstQuery, reset->queryCount);
+        touch(device, reset->queryPool, reset->firstQuery, reset->queryCount, command_buffer);
         return false;
     case CMD_vkCmdEndQuery:
     case CMD_vkCmdEndQueryIndexedEXT:
-        touch(device, end->queryPool, end->query, 1);
+        touch(device, end->queryPool, end->query, 1, command_buffer);
         return false;
     case CMD_vkCmdWriteTimestamp:
-        touch(device, stamp->queryPool, stamp->query, 1);
+        touch(device, stamp->queryPool, stamp->query, 1, command_buffer);
         return false;
     case CMD_vkCmdWriteTimestamp2:
-        touch(device, stamp2->queryPool, stamp2->query, 1);
+        touch(device, stamp2->queryPool, stamp2->query, 1, command_buffer);
         return false;
     case CMD_vkCmdCopyQueryPoolResults:
         return replace_copy(device, *(vkCmdCopyQueryPoolResults_args *)payload, command_buffer);

@@ -58,7 +58,10 @@ static void rename_handle(uint64_t *handle, const Field *field, void *user)
             updates_record_first(set);
         *handle = set ? set->object.id : 0;
     } else {
-        objects_rename(handle, field, transcript->recording->device);
+        LayerObject *object = objects_find(transcript->recording->device, objects_class_of(field), *handle);
+        if (object && !(transcript->tag.flags & CALL_DRAFT))
+            object->needed_by = transcript->own.id;
+        *handle = object ? object->id : 0;
     }
 }
 

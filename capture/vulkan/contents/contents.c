@@ -327,8 +327,10 @@ void contents_destroy_resource(const LayerCall *call)
         frame_is_open() ? objects_find(call->device, class_index, HANDLE(((vkDestroyBuffer_args *)call->args)->buffer))
                         : NULL;
     contents_record_before_loss(resource);
-    if (resource && frame_has_made(&resource->object))
-        sync_record_use(call->device, resource->in_frame.used_by);
+    if (resource && frame_has_made(&resource->object)) {
+        uint64_t named = resource->object.needed_by, reached = resource->in_frame.used_by;
+        sync_record_use(call->device, named > reached ? named : reached);
+    }
     lifetime_end(call);
     objects_unlock();
     dispatch_forward(call, call->args);

@@ -94,6 +94,22 @@ bool descriptor_is_valid(const LayerDevice *device, const LayerDescriptor *descr
     return !handle_of(descriptor) || resource_is_usable(descriptor_resource(device, descriptor));
 }
 
+void descriptor_note_use(const LayerDevice *device, const LayerDescriptor *descriptor, uint64_t submission)
+{
+    uint32_t view_class =
+        descriptor_kind(descriptor->type) == DESCRIPTOR_TEXELS ? CLASS_VkBufferView : CLASS_VkImageView;
+    LayerObject *view = descriptor_kind(descriptor->type) == DESCRIPTOR_BUFFER
+                            ? NULL
+                            : find_unchanged(device, view_class, handle_of(descriptor), descriptor);
+    LayerObject *sampler = descriptor_has_sampler(descriptor->type)
+                               ? find_unchanged(device, CLASS_VkSampler, HANDLE(descriptor->image.sampler), descriptor)
+                               : NULL;
+    if (view)
+        view->needed_by = submission;
+    if (sampler)
+        sampler->needed_by = submission;
+}
+
 const void *descriptor_entry_of_write(const VkWriteDescriptorSet *write, VkDescriptorUpdateTemplateEntry *entry)
 {
     *entry = (VkDescriptorUpdateTemplateEntry){write->dstBinding,

@@ -48,6 +48,8 @@ LayerResource *descriptor_buffer(const LayerDevice *device, const LayerDescripto
                                  VkDescriptorBufferInfo *part);
 /* Whether all that it was given still exists. A descriptor that no shader uses may name what is gone. */
 bool descriptor_is_valid(const LayerDevice *device, const LayerDescriptor *descriptor, bool immutable_sampler);
+/* Its view and sampler must outlast this submission. */
+void descriptor_note_use(const LayerDevice *device, const LayerDescriptor *descriptor, uint64_t submission);
 
 /* Describes a write as an entry of a template, and returns the data that goes with the entry, or null. */
 const void *descriptor_entry_of_write(const VkWriteDescriptorSet *write, VkDescriptorUpdateTemplateEntry *entry);

@@ -88,24 +88,26 @@ void lifetime_create(const LayerCall *call)
     objects_unlock();
 }
 
-void lifetime_end(const LayerCall *call)
+LayerObject *lifetime_find_destroyed(const LayerCall *call)
 {
     const Field *field = &COMMAND(call->command)->arguments.fields[1];
-    LayerObject *object = objects_find(call->device, objects_class_of(field), *(uint64_t *)argument(call, 1));
-    /* What the frame found is left alive, so that a reset need not make it again. Semaphores and fences are left to the
-     * reset too: a driver's thread may touch them just after a wait returns, and a replay gets there sooner. */
-    bool orders_work = objects_class_of(field) == CLASS_VkSemaphore || objects_class_of(field) == CLASS_VkFence;
-    if (object && object->payload && object->copies == 0 && frame_has_made(object) && !orders_work)
-        frame_record(call->device, frame_tag(NULL, PHASE_FRAME), call->command, call->args);
-    objects_remove(object);
+    return objects_find(call->device, objects_class_of(field), *(uint64_t *)argument(call, 1));
 }
 
-void lifetime_destroy(const LayerCall *call)
+/* What the frame found is left alive, so that a reset need not make it again. Semaphores and fences are left to the
+ * reset too: a driver's thread may touch them just after a wait returns, and a replay gets there sooner. */
+bool lifetime_ends_in_replay(const LayerObject *object)
 {
-    objects_lock();
-    lifetime_end(call);
-    objects_unlock();
-    dispatch_forward(call, call->args);
+    return object && object->payload && object->copies == 0 && frame_has_made(object) &&
+           object->class_index != CLASS_VkSemaphore && object->class_index != CLASS_VkFence;
+}
+
+void lifetime_end(const LayerCall *call)
+{
+    LayerObject *object = lifetime_find_destroyed(call);
+    if (lifetime_ends_in_replay(object))
+        frame_record(call->device, frame_tag(NULL, PHASE_FRAME), call->command, call->args);
+    objects_remove(object);
 }
 
 static void record_label(const LayerObject *object)

@@ -15,9 +15,12 @@ void *lifetime_track(const LayerCall *call, size_t size);
 LayerObject *lifetime_part(const LayerObject *object, uint64_t id);
 /* Removes the object that a vkDestroy call names. The call is recorded if the captured frame made the object. */
 void lifetime_end(const LayerCall *call);
+/* The object that such a call names, or null, and whether the call would be recorded. */
+LayerObject *lifetime_find_destroyed(const LayerCall *call);
+bool lifetime_ends_in_replay(const LayerObject *object);
 /* Records how every object was made, and its state and label, oldest first. */
 void lifetime_snapshot(void);
 
 /* For objects of which the layer needs to know nothing more. */
-Handler lifetime_create, lifetime_destroy;
+Handler lifetime_create;
 Handler lifetime_set_label;

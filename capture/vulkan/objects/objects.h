@@ -17,6 +17,7 @@
 typedef struct LayerObject {
     uint64_t id, handle;
     uint64_t destroyed_at; /* 0 while the program has it */
+    uint64_t needed_by;    /* the last captured submission that it must outlast, or a time before the next */
     LayerDevice *device;
     uint32_t class_index;
     uint32_t references; /* the program's, and one from each object made from it */

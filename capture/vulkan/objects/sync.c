@@ -115,6 +115,30 @@ void sync_create(const LayerCall *call)
     objects_unlock();
 }
 
+void sync_destroy(const LayerCall *call)
+{
+    objects_lock();
+    const LayerObject *object = frame_is_open() ? lifetime_find_destroyed(call) : NULL;
+    if (lifetime_ends_in_replay(object))
+        sync_record_use(call->device, object->needed_by);
+    lifetime_end(call);
+    objects_unlock();
+    dispatch_forward(call, call->args);
+}
+
+void sync_reset_event(const LayerCall *call)
+{
+    objects_lock();
+    dispatch_forward(call, call->args);
+    const LayerObject *event =
+        objects_find(call->device, CLASS_VkEvent, HANDLE(((vkResetEvent_args *)call->args)->event));
+    if (frame_is_open()) {
+        sync_record_use(call->device, event ? event->needed_by : 0);
+        frame_record(call->device, frame_tag(NULL, PHASE_FRAME), call->command, call->args);
+    }
+    objects_unlock();
+}
+
 static void record_fence_wait(LayerDevice *device, uint32_t count, const VkFence *fences)
 {
     vkWaitForFences_args args = {.device = device->handle, count, fences, VK_TRUE, UINT64_MAX};

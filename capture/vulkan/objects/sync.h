@@ -36,4 +36,6 @@ LayerSemaphore *sync_note_signal(LayerDevice *device, VkSemaphore handle, uint64
 /* The host sets an event. */
 void sync_note_event_set(LayerDevice *device, VkEvent handle);
 
+/* The first is for any class. A replay waits before either for the submissions that use the object. */
+Handler sync_destroy, sync_reset_event;
 Handler sync_create, sync_observe_fences, sync_observe_semaphores, sync_observe_event;

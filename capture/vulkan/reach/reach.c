@@ -67,6 +67,7 @@ static void reach_attachment(LayerView *view, const LayerAttachment *attachment,
     const ReachWalk *reach = user;
     if (!view || !view->resource)
         return;
+    view->object.needed_by = reach->submission;
     const LayerImage *image = (LayerImage *)view->resource;
     VkAttachmentLoadOp load =
         image->aspects == VK_IMAGE_ASPECT_STENCIL_BIT ? attachment->stencil_load : attachment->load;
@@ -147,12 +148,18 @@ static void reach_set(LayerSet *set, uint64_t submission)
         return;
     set->reached = submission;
     updates_record_first(set);
+    /* The layout's parts are its immutable samplers. */
+    for (size_t i = 0; i < set->layout->object.part_count; i++)
+        if (set->layout->object.parts[i]->class_index == CLASS_VkSampler)
+            set->layout->object.parts[i]->needed_by = submission;
     for (const LayerBinding *binding = set->layout->bindings; binding < set->layout->bindings + set->layout->count;
          binding++) {
         DescriptorKind kind = descriptor_kind(binding->type);
-        uint32_t length = kind == DESCRIPTOR_IMAGE || kind == DESCRIPTOR_OTHER ? sets_binding_length(set, binding) : 0;
-        for (uint32_t i = 0; i < length && (i = sets_next_distinct(set, binding, i)) < length; i++)
+        uint32_t length = kind != DESCRIPTOR_BUFFER && kind != DESCRIPTOR_BYTES ? sets_binding_length(set, binding) : 0;
+        for (uint32_t i = 0; i < length && (i = sets_next_distinct(set, binding, i)) < length; i++) {
+            descriptor_note_use(set->object.device, &set->descriptors[binding->first + i], submission);
             reach_descriptor(set->object.device, &set->descriptors[binding->first + i], bindings_is_heap(length));
+        }
     }
 }
 
