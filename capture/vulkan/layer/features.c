@@ -169,6 +169,26 @@ static void get_format2(VkPhysicalDevice physical, VkFormat format, VkFormatProp
     give_answers(&arena, answers, properties);
 }
 
+/* An image in such memory must be transient, and so cannot be copied from. The types keep their numbers, and no image
+ * accepts them. */
+static void hide_lazy_memory(VkPhysicalDeviceMemoryProperties *memory)
+{
+    for (uint32_t type = 0; type < memory->memoryTypeCount; type++)
+        memory->memoryTypes[type].propertyFlags &= ~(VkMemoryPropertyFlags)VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT;
+}
+
+static void get_memory(VkPhysicalDevice physical, VkPhysicalDeviceMemoryProperties *memory)
+{
+    ASK(vkGetPhysicalDeviceMemoryProperties, physical, memory);
+    hide_lazy_memory(memory);
+}
+
+static void get_memory2(VkPhysicalDevice physical, VkPhysicalDeviceMemoryProperties2 *memory)
+{
+    ASK(vkGetPhysicalDeviceMemoryProperties2, physical, memory);
+    hide_lazy_memory(&memory->memoryProperties);
+}
+
 /* A replay has one GPU, so each is offered as a group of its own. */
 static VkResult get_groups(VkInstance instance, uint32_t *count, VkPhysicalDeviceGroupProperties *groups)
 {
@@ -193,6 +213,8 @@ PFN_vkVoidFunction features_hook(uint32_t command)
         {CMD_vkGetPhysicalDeviceFeatures2, (PFN_vkVoidFunction)get_features2},
         {CMD_vkGetPhysicalDeviceFormatProperties, (PFN_vkVoidFunction)get_format},
         {CMD_vkGetPhysicalDeviceFormatProperties2, (PFN_vkVoidFunction)get_format2},
+        {CMD_vkGetPhysicalDeviceMemoryProperties, (PFN_vkVoidFunction)get_memory},
+        {CMD_vkGetPhysicalDeviceMemoryProperties2, (PFN_vkVoidFunction)get_memory2},
         {CMD_vkGetPhysicalDeviceProperties, (PFN_vkVoidFunction)get_properties},
         {CMD_vkGetPhysicalDeviceProperties2, (PFN_vkVoidFunction)get_properties2},
         {CMD_vkGetPhysicalDeviceQueueFamilyProperties, (PFN_vkVoidFunction)get_queues},

@@ -1,4 +1,4 @@
-/* What a physical device says of its features, properties, queues and formats, less what cannot be replayed.
+/* What a physical device says of its features, properties, queues, formats and memory, less what cannot be replayed.
  *
  * A field that the rules mark `hidden` reads as zero. A chained structure that the model lacks or hides is left
  * untouched, as a driver without it would leave it. Any thread may call these, and none takes a lock. */

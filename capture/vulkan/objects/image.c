@@ -118,9 +118,9 @@ VkImageUsageFlags image_usage_for_hud(VkImageUsageFlags usage)
     return is_target && session_hud_wanted() ? VK_IMAGE_USAGE_TRANSFER_DST_BIT : 0;
 }
 
-static bool has_lazy_memory(const LayerDevice *device)
+static bool offers_lazy_memory(const LayerDevice *device)
 {
-    for (uint32_t type = 0; type < device->memory.memoryTypeCount; type++)
+    for (uint32_t type = 0; !device->instance->limited && type < device->memory.memoryTypeCount; type++)
         if (device->memory.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT)
             return true;
     return false;
@@ -129,7 +129,7 @@ static bool has_lazy_memory(const LayerDevice *device)
 VkImageUsageFlags image_usage_with_transfer(const LayerDevice *device, VkImageUsageFlags usage)
 {
     const VkImageUsageFlags transient = VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT;
-    if (usage & transient && has_lazy_memory(device))
+    if (usage & transient && offers_lazy_memory(device))
         return usage;
     return (usage & ~transient) | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | image_usage_for_hud(usage);
 }

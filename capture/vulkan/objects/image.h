@@ -96,7 +96,8 @@ CopiedBytes image_copied_bytes(const LayerImage *image, VkBufferImageCopy region
 /* The usage that the HUD adds to a colour target; 0 with no HUD. */
 VkImageUsageFlags image_usage_for_hud(VkImageUsageFlags usage);
 /* The usage that the driver is given. Every colour target gains the HUD's, since an imageless framebuffer does not say
- * whether it is for a swapchain's image. A transient attachment stays one only where memory can be lazily allocated. */
+ * whether it is for a swapchain's image. A transient attachment stays one only if lazily allocated memory is offered.
+ */
 VkImageUsageFlags image_usage_with_transfer(const LayerDevice *device, VkImageUsageFlags usage);
 
 Handler image_create, image_create_view;

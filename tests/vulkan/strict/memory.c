@@ -23,6 +23,7 @@ const VkPhysicalDeviceMemoryProperties memory_properties = {
             [MEMORY_NOT_COHERENT] = {VISIBLE | CACHED, 1},
             [MEMORY_VIDEO_MAPPED] = {LOCAL | VISIBLE | COHERENT, 0},
             [MEMORY_CACHED] = {VISIBLE | COHERENT | CACHED, 1},
+            [MEMORY_LAZY] = {LOCAL | VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT, 0},
         },
     .memoryHeapCount = 2,
     .memoryHeaps = {{UINT64_C(2) << 30, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}, {UINT64_C(2) << 30, 0}},
@@ -183,7 +184,7 @@ static VkResult map_memory(VkDevice device, VkDeviceMemory handle, VkDeviceSize 
     (void)device, (void)size, (void)flags;
     base_lock();
     Memory *memory = base_find(handle);
-    if (memory->type == MEMORY_VIDEO)
+    if (!(memory_properties.memoryTypes[memory->type].propertyFlags & VISIBLE))
         base_abort("memory that is not host-visible is mapped");
     if (memory->mapped)
         base_abort("memory is mapped twice");

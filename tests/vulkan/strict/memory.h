@@ -9,6 +9,7 @@ enum {
     MEMORY_NOT_COHERENT, /* cached; the host has a copy of its own */
     MEMORY_VIDEO_MAPPED, /* uncached too */
     MEMORY_CACHED,
+    MEMORY_LAZY, /* for transient attachments alone, as a GPU that renders in tiles has */
     MEMORY_TYPE_COUNT,
 };
 enum { MEMORY_ATOM = 256 };

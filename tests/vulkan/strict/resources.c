@@ -8,7 +8,7 @@
 enum { BUFFER_ALIGNMENT = 256, IMAGE_ALIGNMENT = 4096, MOST_SWAPCHAIN_IMAGES = 64 };
 /* VK_IMAGE_USAGE_HOST_TRANSFER_BIT, which the headers may lack. */
 enum { USAGE_HOST_TRANSFER = 0x400000 };
-enum { ALL_TYPES = (1 << MEMORY_TYPE_COUNT) - 1, VIDEO_TYPES = 1 << MEMORY_VIDEO | 1 << MEMORY_VIDEO_MAPPED };
+enum { ALL_TYPES = (1 << MEMORY_LAZY) - 1, VIDEO_TYPES = 1 << MEMORY_VIDEO | 1 << MEMORY_VIDEO_MAPPED };
 
 typedef struct Swapchain {
     uint32_t count;
@@ -34,17 +34,18 @@ static void round_up(VkMemoryRequirements *needs, VkDeviceSize alignment, uint32
     needs->memoryTypeBits = types;
 }
 
-static void round_for_image(VkMemoryRequirements *needs, VkImageTiling tiling)
+static void round_for_image(VkMemoryRequirements *needs, VkImageCreateInfo info)
 {
-    round_up(needs, IMAGE_ALIGNMENT, tiling == VK_IMAGE_TILING_OPTIMAL ? VIDEO_TYPES : ALL_TYPES);
+    uint32_t lazy = info.usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT ? 1 << MEMORY_LAZY : 0;
+    round_up(needs, IMAGE_ALIGNMENT, info.tiling == VK_IMAGE_TILING_OPTIMAL ? VIDEO_TYPES | lazy : ALL_TYPES);
 }
 
-static VkImageTiling tiling_of(VkImage handle)
+static VkImageCreateInfo info_of(VkImage handle)
 {
     base_lock();
-    VkImageTiling tiling = ((Image *)base_find(handle))->info.tiling;
+    VkImageCreateInfo info = ((Image *)base_find(handle))->info;
     base_unlock();
-    return tiling;
+    return info;
 }
 
 static void get_buffer_needs(VkDevice handle, VkBuffer buffer, VkMemoryRequirements *needs)
@@ -70,20 +71,20 @@ static void get_planned_buffer_needs(VkDevice handle, const VkDeviceBufferMemory
 static void get_image_needs(VkDevice handle, VkImage image, VkMemoryRequirements *needs)
 {
     ((Device *)base_owner(handle))->GetImageMemoryRequirements(handle, image, needs);
-    round_for_image(needs, tiling_of(image));
+    round_for_image(needs, info_of(image));
 }
 
 static void get_image_needs2(VkDevice handle, const VkImageMemoryRequirementsInfo2 *info, VkMemoryRequirements2 *needs)
 {
     ((Device *)base_owner(handle))->GetImageMemoryRequirements2(handle, info, needs);
-    round_for_image(&needs->memoryRequirements, tiling_of(info->image));
+    round_for_image(&needs->memoryRequirements, info_of(info->image));
 }
 
 static void get_planned_image_needs(VkDevice handle, const VkDeviceImageMemoryRequirements *info,
                                     VkMemoryRequirements2 *needs)
 {
     ((Device *)base_owner(handle))->GetDeviceImageMemoryRequirements(handle, info, needs);
-    round_for_image(&needs->memoryRequirements, info->pCreateInfo->tiling);
+    round_for_image(&needs->memoryRequirements, *info->pCreateInfo);
 }
 
 static Memory *place(Resource *resource, VkDeviceMemory handle, VkDeviceSize offset, VkMemoryRequirements needs)
@@ -293,7 +294,7 @@ static void place_image(Device *device, VkBindImageMemoryInfo *bind)
         return;
     VkMemoryRequirements needs;
     device->GetImageMemoryRequirements(device->handle, bind->image, &needs);
-    round_for_image(&needs, image->info.tiling);
+    round_for_image(&needs, image->info);
     const Memory *memory = place(&image->resource, bind->memory, bind->memoryOffset, needs);
     for (const Resource *other = image->resource.next; other; other = other->next) {
         if (other->is_image && are_twins(image, (const Image *)other)) {
