@@ -80,6 +80,52 @@ static void finish_memory(LayerObject *object)
         memory_detach(((LayerMemory *)object)->resources);
 }
 
+/* A page that is only read may take no memory, so where reading is fast, blocks of zeros are left alone. */
+static void write_zeros(uint8_t *bytes, VkDeviceSize size, bool is_cached)
+{
+    static const uint8_t ZEROS[4096];
+    for (VkDeviceSize at = 0; at < size; at += sizeof ZEROS) {
+        size_t count = size - at < sizeof ZEROS ? size - at : sizeof ZEROS;
+        if (!is_cached || memcmp(bytes + at, ZEROS, count) != 0)
+            memset(bytes + at, 0, count);
+    }
+}
+
+/* New memory may hold other data of the process or the driver, which a project would store wherever the frame reaches
+ * bytes that the program never wrote. */
+static void clear_by_host(LayerDevice *device, VkDeviceMemory memory, const VkMemoryAllocateInfo *info)
+{
+    VkMemoryPropertyFlags properties = device->memory.memoryTypes[info->memoryTypeIndex].propertyFlags;
+    void *bytes;
+    if (!(properties & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) ||
+        NEXT(device, vkMapMemory)(device->handle, memory, 0, VK_WHOLE_SIZE, 0, &bytes) != VK_SUCCESS)
+        return;
+    bool is_coherent = properties & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    write_zeros(bytes, info->allocationSize, is_coherent && properties & VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
+    VkMappedMemoryRange all = {VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, NULL, memory, 0, VK_WHOLE_SIZE};
+    if (!is_coherent)
+        NEXT(device, vkFlushMappedMemoryRanges)(device->handle, 1, &all);
+    NEXT(device, vkUnmapMemory)(device->handle, memory);
+}
+
+/* Any other structure may import memory, whose contents must stay. */
+static bool is_new_memory(const VkMemoryAllocateInfo *info)
+{
+    for (const VkBaseInStructure *it = info->pNext; it; it = it->pNext) {
+        switch (it->sType) {
+        case VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO:
+        case VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO:
+        case VK_STRUCTURE_TYPE_MEMORY_OPAQUE_CAPTURE_ADDRESS_ALLOCATE_INFO:
+        case VK_STRUCTURE_TYPE_MEMORY_PRIORITY_ALLOCATE_INFO_EXT:
+        case VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO:
+            break;
+        default:
+            return false;
+        }
+    }
+    return true;
+}
+
 void memory_allocate(const LayerCall *call)
 {
     vkAllocateMemory_args *args = call->args;
@@ -87,6 +133,8 @@ void memory_allocate(const LayerCall *call)
     if (args->result != VK_SUCCESS)
         return;
     const VkMemoryAllocateInfo *info = args->pAllocateInfo;
+    if (is_new_memory(info))
+        clear_by_host(call->device, *args->pMemory, info);
     const VkImportMemoryHostPointerInfoEXT *host =
         chain_find(info->pNext, VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT);
     const VkImportMemoryFdInfoKHR *file = chain_find(info->pNext, VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR);

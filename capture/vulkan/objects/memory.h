@@ -38,7 +38,8 @@ LayerResource *memory_next_overlap(const LayerMemory *memory, const LayerResourc
 uint8_t *memory_open(LayerMemory *memory);
 void memory_close(LayerMemory *memory);
 
-/* A map covers the whole allocation, whatever range the program asks for. */
+/* New memory that the host can map is cleared. A map covers the whole allocation, whatever range the program asks for.
+ */
 Handler memory_allocate, memory_map, memory_unmap;
 /* The hook for vkMapMemory2 or vkUnmapMemory2, which the model may lack, or null. Needs no lock. */
 PFN_vkVoidFunction memory_hook(const char *name);
