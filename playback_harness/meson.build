@@ -127,6 +127,8 @@ vulkan_files = [
   'vulkan/restore.c',
   'vulkan/samples.c',
   'vulkan/samples.h',
+  'vulkan/stencil_format.c',
+  'vulkan/stencil_format.h',
   'inspect/vulkan/passes.c',
   'inspect/vulkan/passes.h',
   'inspect/vulkan/placeholders.c',

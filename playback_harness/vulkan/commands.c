@@ -1,5 +1,6 @@
 #include "vulkan/commands.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define COMMAND(name) PFN_##name name;
@@ -55,4 +56,20 @@ const void *commands_find_in_chain(const void *chain, VkStructureType type)
     while (link && link->sType != type)
         link = link->pNext;
     return link;
+}
+
+static void **copies;
+static size_t copy_count;
+
+void *commands_copy(const void *original, size_t size)
+{
+    copies = harness_resize((void *)copies, (copy_count + 1) * sizeof *copies);
+    copies[copy_count] = harness_allocate(size + 1);
+    return size ? memcpy(copies[copy_count++], original, size) : copies[copy_count++];
+}
+
+void commands_free_copies(void)
+{
+    while (copy_count)
+        free(copies[--copy_count]);
 }

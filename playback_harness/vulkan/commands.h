@@ -23,3 +23,9 @@ void commands_load(VkInstance instance);
 void commands_full_barrier(VkCommandBuffer commands);
 /* Null if the chain has no such structure. */
 const void *commands_find_in_chain(const void *chain, VkStructureType type);
+
+/* An interceptor edits copies of its caller's structures, which may be read-only. They last until the driver has been
+ * called, after which any interceptor of that call may free them all. */
+void *commands_copy(const void *original, size_t size);
+#define COMMANDS_COPY(array, count) commands_copy(array, (count) * sizeof *(array))
+void commands_free_copies(void);

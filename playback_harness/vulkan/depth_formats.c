@@ -15,8 +15,8 @@ static struct {
     const char *name;
     bool told;
 } formats[] = {
-    {FORMAT(X8_D24_UNORM_PACK32), false}, {FORMAT(D32_SFLOAT), false},         {FORMAT(D16_UNORM_S8_UINT), false},
-    {FORMAT(D24_UNORM_S8_UINT), false},   {FORMAT(D32_SFLOAT_S8_UINT), false},
+    {FORMAT(S8_UINT), false},           {FORMAT(X8_D24_UNORM_PACK32), false}, {FORMAT(D32_SFLOAT), false},
+    {FORMAT(D16_UNORM_S8_UINT), false}, {FORMAT(D24_UNORM_S8_UINT), false},   {FORMAT(D32_SFLOAT_S8_UINT), false},
 };
 
 /* Of a render pass or pipeline whose depth has finer steps than the program's had. */
@@ -55,15 +55,17 @@ VkFormat depth_formats_on(const HarnessDevice *device, VkFormat format)
         given++;
     if (given == COUNT_OF(formats) || has_format(device, format))
         return format;
+    VkImageAspectFlags aspects = vulkan_format(format)->aspects;
     for (size_t i = COUNT_OF(formats); i-- > 0;) {
-        if (vulkan_format(formats[i].format)->aspects != vulkan_format(format)->aspects ||
+        if (vulkan_format(formats[i].format)->aspects != (aspects | VK_IMAGE_ASPECT_DEPTH_BIT) ||
             !has_format(device, formats[i].format))
             continue;
         if (!formats[given].told)
-            fprintf(stderr,
-                    "This device lacks VK_FORMAT_%s, so VK_FORMAT_%s stands in for it. Depths and depth bias are "
-                    "rounded otherwise, and the replay may differ.\n",
-                    formats[given].name, formats[i].name);
+            fprintf(stderr, "This device lacks VK_FORMAT_%s, so VK_FORMAT_%s stands in for it.%s\n",
+                    formats[given].name, formats[i].name,
+                    aspects & VK_IMAGE_ASPECT_DEPTH_BIT
+                        ? " Depths and depth bias are rounded otherwise, and the replay may differ."
+                        : "");
         replaced = formats[given].told = true;
         return formats[i].format;
     }
@@ -75,21 +77,9 @@ bool depth_formats_replaced(void)
     return replaced;
 }
 
-/* The copies that the call under way has made of its caller's structures, which may be read-only. */
-static void **copies;
-static size_t copy_count;
-
-static void *copy_of(const void *original, size_t size)
-{
-    copies = harness_resize((void *)copies, (copy_count + 1) * sizeof *copies);
-    copies[copy_count] = harness_allocate(size + 1);
-    return size ? memcpy(copies[copy_count++], original, size) : copies[copy_count++];
-}
-
 static VkResult free_copies(VkResult result)
 {
-    while (copy_count)
-        free(copies[--copy_count]);
+    commands_free_copies();
     return result;
 }
 
@@ -111,7 +101,7 @@ static void *edit_chain(const void **chain, VkStructureType type)
     if (!commands_find_in_chain(*chain, type))
         return NULL;
     for (;;) {
-        VkBaseInStructure *link = copy_of(*chain, size_of_structure(((const VkBaseInStructure *)*chain)->sType));
+        VkBaseInStructure *link = commands_copy(*chain, size_of_structure(((const VkBaseInStructure *)*chain)->sType));
         *chain = link;
         if (link->sType == type)
             return link;
@@ -121,7 +111,7 @@ static void *edit_chain(const void **chain, VkStructureType type)
 
 static const VkFormat *replace_all(VkDevice device, const VkFormat *given, uint32_t count)
 {
-    VkFormat *list = copy_of(given, count * sizeof *list);
+    VkFormat *list = commands_copy(given, count * sizeof *list);
     for (uint32_t i = 0; i < count; i++)
         list[i] = depth_formats_on(devices_find(device), list[i]);
     return list;
@@ -177,7 +167,8 @@ static VkResult create_view(VkDevice device, const VkImageViewCreateInfo *given,
                          VkRenderPass *pass)                                                                           \
     {                                                                                                                  \
         Info info = *given;                                                                                            \
-        __typeof__(Attachment) *attachments = copy_of(info.pAttachments, info.attachmentCount * sizeof *attachments);  \
+        __typeof__(Attachment) *attachments =                                                                          \
+            commands_copy(info.pAttachments, info.attachmentCount * sizeof *attachments);                              \
         float scale = 1;                                                                                               \
         for (uint32_t i = 0; i < info.attachmentCount; i++) {                                                          \
             float own = replace(device, &attachments[i].format);                                                       \
@@ -202,7 +193,7 @@ static VkResult create_framebuffer(VkDevice device, const VkFramebufferCreateInf
         replaced ? edit_chain(&info.pNext, VK_STRUCTURE_TYPE_FRAMEBUFFER_ATTACHMENTS_CREATE_INFO) : NULL;
     if (imageless) {
         VkFramebufferAttachmentImageInfo *images =
-            copy_of(imageless->pAttachmentImageInfos, imageless->attachmentImageInfoCount * sizeof *images);
+            commands_copy(imageless->pAttachmentImageInfos, imageless->attachmentImageInfoCount * sizeof *images);
         for (uint32_t i = 0; i < imageless->attachmentImageInfoCount; i++)
             images[i].pViewFormats = replace_all(device, images[i].pViewFormats, images[i].viewFormatCount);
         imageless->pAttachmentImageInfos = images;
@@ -228,7 +219,7 @@ static float adapt_pipeline(VkDevice device, VkGraphicsPipelineCreateInfo *info)
         replace(device, &targets->stencilAttachmentFormat);
     }
     if (scale != 1 && info->pRasterizationState) {
-        VkPipelineRasterizationStateCreateInfo *raster = copy_of(info->pRasterizationState, sizeof *raster);
+        VkPipelineRasterizationStateCreateInfo *raster = commands_copy(info->pRasterizationState, sizeof *raster);
         raster->depthBiasConstantFactor *= scale;
         info->pRasterizationState = raster;
     }
@@ -239,7 +230,7 @@ static VkResult create_pipelines(VkDevice device, VkPipelineCache cache, uint32_
                                  const VkGraphicsPipelineCreateInfo *given, const VkAllocationCallbacks *allocator,
                                  VkPipeline *pipelines)
 {
-    VkGraphicsPipelineCreateInfo *infos = copy_of(given, count * sizeof *infos);
+    VkGraphicsPipelineCreateInfo *infos = commands_copy(given, count * sizeof *infos);
     float *scales = harness_allocate((count + 1) * sizeof *scales);
     for (uint32_t i = 0; i < count; i++)
         scales[i] = adapt_pipeline(device, &infos[i]);

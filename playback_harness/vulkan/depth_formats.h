@@ -1,5 +1,6 @@
 /* Stands another depth format in for one that the device lacks, and says so. It lies below the rest of the harness,
- * which sees only the program's formats. depth_copies.h converts the texels. */
+ * which sees only the program's formats. depth_copies.h converts the texels, and stencil_format.h hides the depth that
+ * a stencil gains. */
 #pragma once
 
 #include "vulkan/devices.h"

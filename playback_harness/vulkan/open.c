@@ -12,6 +12,7 @@
 #include "vulkan/negotiate.h"
 #include "vulkan/omissions.h"
 #include "vulkan/resources.h"
+#include "vulkan/stencil_format.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -30,6 +31,7 @@ void harness_api_open(int device)
     vkGetInstanceProcAddr = (PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr");
     depth_formats_track();
     depth_copies_track();
+    stencil_format_track();
     loss_track();
     creation_track();
     resources_track();

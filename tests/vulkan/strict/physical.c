@@ -220,7 +220,9 @@ static VkResult get_surface_support(VkPhysicalDevice physical, uint32_t family, 
 
 bool physical_lacks_format(VkFormat format)
 {
-    return format == VK_FORMAT_D24_UNORM_S8_UINT || format == VK_FORMAT_X8_D24_UNORM_PACK32;
+    return (format == VK_FORMAT_D24_UNORM_S8_UINT || format == VK_FORMAT_X8_D24_UNORM_PACK32 ||
+            format == VK_FORMAT_S8_UINT) &&
+           !base_setting("STRICT_ALL_FORMATS", 0);
 }
 
 static void get_format(VkPhysicalDevice physical, VkFormat format, VkFormatProperties *properties)
