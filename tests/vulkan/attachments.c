@@ -1,6 +1,7 @@
 /* Colour, depth and stencil, with one sample and with four, are drawn at start-up. Each frame draws more, through the
  * depth and stencil tests, and shows every sample. None of the images has transfer usage. */
 // variants: d32 d24
+// environment: STRICT_ALL_FORMATS=1
 #include "tests/vulkan/kit/vulkan.h"
 
 typedef struct Target {

@@ -1,6 +1,6 @@
 /* 24-bit depth is restored, copied both ways with padded rows, tested and sampled. depth_stand_in.sh replays it on a
  * device that lacks the format. A dispatch after the copies relies on what was bound before them. */
-// driver: lavapipe
+// environment: STRICT_ALL_FORMATS=1
 #include "tests/vulkan/kit/vulkan.h"
 
 #define GENERAL VK_IMAGE_LAYOUT_GENERAL
