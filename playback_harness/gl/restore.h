@@ -15,7 +15,8 @@ void restore_renderbuffer(GLuint renderbuffer, GLenum buffer, GLsizei width, GLs
 void restore_texture(GLuint texture, GLint layer, GLenum buffer, GLsizei width, GLsizei height, GLsizei samples,
                      GLenum type, const void *texels);
 
-/* Gives a query its result, by drawing that many samples or primitives where nothing shows. */
+/* Gives a query its result, by drawing that many samples or primitives where nothing shows. For an overflow query,
+ * any count but 0 overflows. */
 void restore_query(GLuint query, GLenum target, GLuint count);
 
 /* Ends the queries, conditional render, transform feedback and selection that are under way, and empties the matrix,

@@ -9,8 +9,34 @@ static bool has_version(int desktop, int embedded)
     return needed && epoxy_gl_version() >= needed;
 }
 
+/* Two triangles into a buffer that holds one. The program in use is changed to record them. */
+static void overflow_feedback(void)
+{
+    GLuint program = (GLuint)harness_driver_integer(GL_CURRENT_PROGRAM), feedback, buffer;
+    GLint their_feedback = harness_driver_integer(GL_TRANSFORM_FEEDBACK_BINDING),
+          their_buffer = harness_driver_integer(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING);
+    glTransformFeedbackVaryings(program, 1, &(const char *){"gl_Position"}, GL_INTERLEAVED_ATTRIBS);
+    glLinkProgram(program);
+    glGenTransformFeedbacks(1, &feedback);
+    glBindTransformFeedback(GL_TRANSFORM_FEEDBACK, feedback);
+    glGenBuffers(1, &buffer);
+    glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer);
+    glBufferData(GL_TRANSFORM_FEEDBACK_BUFFER, sizeof(GLfloat[3][4]), NULL, GL_STREAM_COPY);
+    glBeginTransformFeedback(GL_TRIANGLES);
+    glDrawArrays(GL_TRIANGLES, 0, 6);
+    glEndTransformFeedback();
+    glBindTransformFeedback(GL_TRANSFORM_FEEDBACK, (GLuint)their_feedback);
+    glBindBuffer(GL_TRANSFORM_FEEDBACK_BUFFER, (GLuint)their_buffer);
+    glDeleteTransformFeedbacks(1, &feedback);
+    glDeleteBuffers(1, &buffer);
+}
+
 static void draw_count(GLenum target, GLuint count)
 {
+    if (target == GL_TRANSFORM_FEEDBACK_OVERFLOW || target == GL_TRANSFORM_FEEDBACK_STREAM_OVERFLOW) {
+        overflow_feedback();
+        return;
+    }
     if (target == GL_PRIMITIVES_GENERATED) {
         glEnable(GL_RASTERIZER_DISCARD);
         glDrawArraysInstanced(GL_POINTS, 0, 1, (GLsizei)count);

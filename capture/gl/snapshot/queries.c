@@ -64,7 +64,8 @@ void gl_snapshot_queries_result(GlContext *context, GLuint name)
                               : gl_recorder_for(context, CLASS_query, name, PHASE_CONTENTS);
     GLenum target = query->target;
     bool countable = target == GL_SAMPLES_PASSED || target == GL_ANY_SAMPLES_PASSED ||
-                     target == GL_ANY_SAMPLES_PASSED_CONSERVATIVE || target == GL_PRIMITIVES_GENERATED;
+                     target == GL_ANY_SAMPLES_PASSED_CONSERVATIVE || target == GL_PRIMITIVES_GENERATED ||
+                     target == GL_TRANSFORM_FEEDBACK_OVERFLOW || target == GL_TRANSFORM_FEEDBACK_STREAM_OVERFLOW;
     if (target != GL_TIMESTAMP)
         RECORD(&recorder, restore_query, name, target, countable ? result : 0);
     if (result && !countable)
