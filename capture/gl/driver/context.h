@@ -56,6 +56,7 @@ typedef struct GlGroup {
 
     /* The modules' parts. */
     struct GlGroupSnapshot *snapshot;
+    struct GlDeletedTextures *deleted_textures;
     struct GlFlushes *flushes;
     struct GlMappings *mappings;
     struct GlGroupLists *lists;

@@ -5,6 +5,8 @@
 #include "capture/gl/driver/context.h"
 #include "capture/gl/driver/texture.h"
 
+enum { GL_MOST_LEVELS = 17 };
+
 typedef struct GlLevel {
     GLenum face;
     GLint level, width, height, depth;

@@ -46,3 +46,15 @@ bool gl_texture_select_default(const GlTextureKind *kind)
     }
     return false;
 }
+
+GlTextureView gl_texture_measure_view(const GlTextureKind *kind)
+{
+    GLenum target = kind->target, face = target == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_POSITIVE_X : target;
+    return (GlTextureView){
+        .format = (GLenum)gl_get_parameter_at(CMD_glGetTexLevelParameteriv, face, 0, GL_TEXTURE_INTERNAL_FORMAT),
+        .first_level = gl_get_parameter(CMD_glGetTexParameteriv, target, GL_TEXTURE_VIEW_MIN_LEVEL),
+        .levels = gl_get_parameter(CMD_glGetTexParameteriv, target, GL_TEXTURE_VIEW_NUM_LEVELS),
+        .first_layer = gl_get_parameter(CMD_glGetTexParameteriv, target, GL_TEXTURE_VIEW_MIN_LAYER),
+        .layers = gl_get_parameter(CMD_glGetTexParameteriv, target, GL_TEXTURE_VIEW_NUM_LAYERS),
+    };
+}

@@ -9,6 +9,12 @@ typedef struct GlTextureKind {
     int dimensions; /* of its glTexImage call; 0 for a buffer texture */
 } GlTextureKind;
 
+/* What glTextureView was given. Levels and layers are counted in the storage. */
+typedef struct GlTextureView {
+    GLenum format;
+    GLint first_level, levels, first_layer, layers;
+} GlTextureView;
+
 enum { GL_TEXTURE_KINDS = 11 };
 
 /* Begins with GL_TEXTURE_2D, and ends with a target of 0. */
@@ -19,3 +25,5 @@ const GlTextureKind *gl_texture_bind(GLuint name);
 /* Makes active a unit that has texture 0 at the kind's target; false if there is none. Binding texture 0 on just any
  * unit could end a texture that another context has deleted. */
 bool gl_texture_select_default(const GlTextureKind *kind);
+/* Of the view that is bound to the kind's target. */
+GlTextureView gl_texture_measure_view(const GlTextureKind *kind);

@@ -19,6 +19,7 @@
 #include "capture/gl/record/special_buffers.h"
 #include "capture/gl/record/waits.h"
 #include "capture/gl/sharing/egl_images.h"
+#include "capture/gl/snapshot/deleted_textures.h"
 #include "capture/gl/track/buffers.h"
 #include "capture/gl/track/creation.h"
 #include "capture/gl/track/extensions.h"

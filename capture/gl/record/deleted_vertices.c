@@ -7,7 +7,7 @@
 #include "capture/gl/driver/memory.h"
 #include "capture/gl/driver/type.h"
 #include "capture/gl/encode/recorder.h"
-#include "capture/gl/record/own_draw.h"
+#include "capture/gl/shaders/own_draw.h"
 #include "capture/gl/snapshot/names.h"
 #include "capture/gl/track/deleted_buffers.h"
 #include "capture/gl/track/feedback.h"

@@ -4,8 +4,8 @@
 #include "capture/gl/driver/get.h"
 #include "capture/gl/encode/recorder.h"
 #include "capture/gl/record/client_arrays.h"
-#include "capture/gl/record/own_draw.h"
 #include "capture/gl/record/upload.h"
+#include "capture/gl/shaders/own_draw.h"
 #include "capture/gl/track/execute.h"
 #include "capture/gl/track/feedback.h"
 

@@ -5,25 +5,25 @@
 #include "capture/gl/driver/memory.h"
 #include "capture/gl/driver/pixels.h"
 #include "capture/gl/driver/type.h"
+#include "capture/gl/shaders/fetch.h"
 #include "capture/gl/snapshot/surface.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* What glReadPixels gives of any image of integers. */
-typedef GLuint WideTexel[4];
+enum { SOURCE_SIZE = 1280 };
 
 /* A texture of integers, attached to the bound framebuffer, and room for what it holds. */
 typedef struct Staging {
     GLint width, height;
     GLuint texture, framebuffer;
-    WideTexel *texels;
+    GlFetched *texels;
 } Staging;
 
 static bool staging_init(Staging *staging, GLenum format, GLint width, GLint height)
 {
-    *staging = (Staging){width, height, .texels = gl_memory_for_capture((size_t)width * height * sizeof(WideTexel))};
+    *staging = (Staging){width, height, .texels = gl_memory_for_capture((size_t)width * height * sizeof(GlFetched))};
     glGenTextures(1, &staging->texture);
     glActiveTexture(GL_TEXTURE1);
     glBindTexture(GL_TEXTURE_2D, staging->texture);
@@ -86,9 +86,9 @@ static bool holds_integers(GLenum format)
            format == GL_RGBA_INTEGER || format == GL_STENCIL_INDEX;
 }
 
-/* It writes the bits of what it samples; or, with `halves`, those of the nearest half-floats. texelFetch would decode
- * sRGB whatever the texture says. */
-static GLuint sampling_program(GlReader *reader, const GlEsImage *image)
+/* The function gives the bits of what it samples; or, with `halves`, those of the nearest half-floats. texelFetch would
+ * decode sRGB whatever the texture says. Returns the index of its program in GlReader. */
+static size_t write_sampling(const GlEsImage *image, const char *caller, char source[SOURCE_SIZE])
 {
     static const struct {
         GLenum target;
@@ -104,23 +104,58 @@ static GLuint sampling_program(GlReader *reader, const GlEsImage *image)
     size_t kind = 0, prefix = !holds_integers(image->format) ? 0 : is_signed(image->type) ? 1 : 2;
     while (kind + 1 < COUNT_OF(lookups) && lookups[kind].target != image->kind->target)
         kind++;
-    GLuint *program = &reader->programs[GL_SAMPLE_KINDS * (2 + kind) + prefix];
-    char fragment[1024];
-    snprintf(fragment, sizeof fragment,
+    snprintf(source, SOURCE_SIZE,
              "precision highp float;\n"
-             "uniform highp %ssampler%s image; uniform int layer; uniform bool halves; out uvec4 bits;\n"
-             "void main() {\n"
-             "    vec2 p = 2.0 * gl_FragCoord.xy / vec2(textureSize(image, 0).xy) - 1.0;\n"
+             "uniform highp %ssampler%s image;\n"
+             "uvec4 bits_at(vec2 centre, int layer, bool halves) {\n"
+             "    vec2 p = 2.0 * centre / vec2(textureSize(image, 0).xy) - 1.0;\n"
              "    vec3 ways[6] = vec3[](vec3(1, -p.y, -p.x), vec3(-1, -p.y, p.x), vec3(p.x, 1, p.y),\n"
              "                          vec3(p.x, -1, -p.y), vec3(p.x, -p.y, 1), vec3(-p.x, -p.y, -1));\n"
-             "    bits = %s(%s);\n"
+             "    uvec4 bits = %s(%s);\n"
              "    for (int i = 0; halves && i < 4; i++) bits[i] = packHalf2x16(vec2(uintBitsToFloat(bits[i]), 0));\n"
-             "}\n",
+             "    return bits;\n"
+             "}\n%s",
              (const char *[]){"", "i", "u"}[prefix], lookups[kind].sampler, prefix ? "uvec4" : "floatBitsToUint",
-             lookups[kind].lookup);
+             lookups[kind].lookup, caller);
+    return GL_SAMPLE_KINDS * (2 + kind) + prefix;
+}
+
+/* These two return the texels of one layer, to be freed; or null. */
+static GlFetched *draw_layer(GlReader *reader, const GlEsImage *image, GLint layer)
+{
+    char source[SOURCE_SIZE];
+    GLuint *program =
+        &reader->programs[write_sampling(image,
+                                         "uniform int layer; uniform bool halves; out uvec4 bits;\n"
+                                         "void main() { bits = bits_at(gl_FragCoord.xy, layer, halves); }\n",
+                                         source)];
     if (!*program)
-        *program = gl_surface_cover_program(reader, fragment);
-    return *program;
+        *program = gl_surface_cover_program(reader, source);
+    Staging staging;
+    GlFetched *texels = staging_init(&staging, GL_RGBA32UI, image->width, image->height) ? staging.texels : NULL;
+    glUseProgram(*program);
+    glUniform1i(glGetUniformLocation(*program, "halves"), image->type == GL_HALF_FLOAT);
+    glUniform1i(glGetUniformLocation(*program, "layer"), first_layer(image) + layer);
+    glViewport(0, 0, image->width, image->height);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    if (texels)
+        staging_read(&staging);
+    glUseProgram(0);
+    staging.texels = NULL;
+    staging_finish(&staging);
+    return texels;
+}
+
+/* In the program's own context, whose state would spoil a draw. */
+static GlFetched *fetch_layer(GlContext *context, const GlEsImage *image, GLint layer)
+{
+    char caller[128], source[SOURCE_SIZE];
+    snprintf(caller, sizeof caller, "uvec4 fetch(ivec3 at) { return bits_at(vec2(at.xy) + 0.5, %d, %s); }\n",
+             first_layer(image) + layer, image->type == GL_HALF_FLOAT ? "true" : "false");
+    write_sampling(image, caller, source);
+    GlFetched *texels = gl_fetch(context, source, (GLint[]){image->width, image->height, 1});
+    glGetError();
+    return texels;
 }
 
 /* Where one channel of what is sampled goes in a texel of the upload. */
@@ -197,24 +232,18 @@ static bool sample_texels(GlReader *reader, const GlEsImage *image, size_t texel
 {
     ChannelPlace places[4];
     size_t count = place_channels(image, places), row = gl_pixels_row_size(8 * texel_size, (size_t)image->width, 4);
-    Staging staging;
-    bool is_exact = staging_init(&staging, GL_RGBA32UI, image->width, image->height);
-    GLuint program = sampling_program(reader, image);
-    glUseProgram(program);
-    glUniform1i(glGetUniformLocation(program, "halves"), image->type == GL_HALF_FLOAT);
-    glViewport(0, 0, image->width, image->height);
-    for (GLint layer = 0; staging.texels && layer < image->depth; layer++) {
-        glUniform1i(glGetUniformLocation(program, "layer"), first_layer(image) + layer);
-        glDrawArrays(GL_TRIANGLES, 0, 3);
-        staging_read(&staging);
+    bool is_exact = true;
+    for (GLint layer = 0; layer < image->depth; layer++) {
+        GlFetched *texels =
+            reader->helper ? draw_layer(reader, image, layer) : fetch_layer(reader->context, image, layer);
+        if (!texels)
+            return false;
         for (size_t y = 0, at = 0; y < (size_t)image->height; y++, pixels += row)
             for (size_t x = 0; x < (size_t)image->width; x++, at++)
                 for (size_t i = 0; i < count; i++)
-                    is_exact &=
-                        store_channel(image, places[i], staging.texels[at][places[i].channel], pixels + x * texel_size);
+                    is_exact &= store_channel(image, places[i], texels[at][places[i].channel], pixels + x * texel_size);
+        free(texels);
     }
-    glUseProgram(0);
-    staging_finish(&staging);
     return is_exact;
 }
 

@@ -1,4 +1,4 @@
-/* Reads a texture's images where the helper is itself OpenGL ES, which has no glGetTexImage and cannot attach every
+/* Reads a texture's images where the reader is OpenGL ES, which has no glGetTexImage and cannot attach every
  * format. A shader samples the texels into integers, from which the upload's own values are worked out. Compressed
  * blocks and packed floats are copied, bit for bit, into a texture of integers. It needs ES 3.1. */
 #pragma once
@@ -6,7 +6,7 @@
 #include "capture/gl/driver/texture.h"
 #include "capture/gl/snapshot/helper.h"
 
-/* One level and face of the texture that is bound on unit 0. */
+/* One level and face of the texture that is bound on the active unit, which in a helper is unit 0. */
 typedef struct GlEsImage {
     const GlTextureKind *kind;
     GLuint name;

@@ -1,6 +1,7 @@
 #include "capture/gl/snapshot/framebuffers.h"
 
 #include "capture/gl/driver/get.h"
+#include "capture/gl/snapshot/deleted_textures.h"
 #include "capture/gl/snapshot/egl_images.h"
 #include "capture/gl/snapshot/names.h"
 #include "capture/gl/snapshot/surface.h"
@@ -105,47 +106,61 @@ static void snapshot_renderbuffer(GlReader *reader, GLuint name)
 }
 
 /* Visits each deleted image that is attached to one of the context's framebuffers. */
-static bool each_deleted_attachment(GlReader *reader,
-                                    bool (*visit)(GlReader *reader, GLuint framebuffer, GLenum point, GlImage *image))
+static bool each_deleted_attachment(GlReader *reader, bool (*visit)(GlReader *reader, GLuint framebuffer, GLenum point,
+                                                                    GlObject *deleted))
 {
     bool any = false;
     GlObjectList framebuffers = gl_objects_list(reader->context, CLASS_framebuffer);
     for (size_t i = 0; i < framebuffers.count * GL_ATTACHMENTS; i++) {
         const GlObject *framebuffer = framebuffers.objects[i / GL_ATTACHMENTS];
-        const GlObject *deleted = gl_images_deleted_attachment(framebuffer, (int)(i % GL_ATTACHMENTS));
+        GlObject *deleted = gl_images_deleted_attachment(framebuffer, (int)(i % GL_ATTACHMENTS));
         if (deleted)
-            any |= visit(reader, framebuffer->name, gl_images_attachment_point((int)(i % GL_ATTACHMENTS)),
-                         deleted->detail);
+            any |= visit(reader, framebuffer->name, gl_images_attachment_point((int)(i % GL_ATTACHMENTS)), deleted);
     }
     free(framebuffers.objects);
     return any;
 }
 
 /* The capabilities that would change a blit are turned off meanwhile. */
-static void blit_whole(const GlImage *image, GLbitfield buffers)
+static void blit_whole(GLint width, GLint height, GLbitfield buffers)
 {
     static const GLenum capabilities[] = {GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD, GL_FRAMEBUFFER_SRGB};
     bool enabled[COUNT_OF(capabilities)];
     for (size_t i = 0; i < COUNT_OF(capabilities); i++)
         if ((enabled[i] = glIsEnabled(capabilities[i])))
             glDisable(capabilities[i]);
-    glBlitFramebuffer(0, 0, image->width, image->height, 0, 0, image->width, image->height, buffers, GL_NEAREST);
+    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, buffers, GL_NEAREST);
     for (size_t i = 0; i < COUNT_OF(capabilities); i++)
         if (enabled[i])
             glEnable(capabilities[i]);
 }
 
-static bool make_stand_in(GlReader *reader, GLuint framebuffer, GLenum point, GlImage *image)
+/* From the bound framebuffer, into a texture with that target or into a renderbuffer. */
+static void copy_attachment(GLenum point, GLenum target, GLuint name, GLint width, GLint height)
 {
-    FramebufferBindings bound = find_bound();
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    if (!image->width || ask(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) == GL_NONE) {
-        rebind(bound);
-        return false;
-    }
-    GLuint copy, renderbuffer = (GLuint)gl_get_integer(GL_RENDERBUFFER_BINDING);
-    if (image->capture != reader->context->capture) {
-        image->capture = reader->context->capture;
+    bool is_color = point != GL_DEPTH_ATTACHMENT && point != GL_STENCIL_ATTACHMENT;
+    GLenum read_buffer = (GLenum)gl_get_integer(GL_READ_BUFFER);
+    GLuint framebuffer;
+    glReadBuffer(is_color ? point : read_buffer);
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+    if (target == GL_RENDERBUFFER)
+        glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, is_color ? GL_COLOR_ATTACHMENT0 : point, target, name);
+    else
+        glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, is_color ? GL_COLOR_ATTACHMENT0 : point, target, name, 0);
+    blit_whole(width, height,
+               is_color                       ? GL_COLOR_BUFFER_BIT
+               : point == GL_DEPTH_ATTACHMENT ? GL_DEPTH_BUFFER_BIT
+                                              : GL_STENCIL_BUFFER_BIT);
+    glReadBuffer(read_buffer);
+    glDeleteFramebuffers(1, &framebuffer);
+}
+
+static bool copy_to_renderbuffer(const GlContext *context, GLenum point, GlImage *image)
+{
+    if (image->width && image->capture != context->capture) {
+        GLuint renderbuffer = (GLuint)gl_get_integer(GL_RENDERBUFFER_BINDING);
+        image->capture = context->capture;
         image->unread = true;
         glGenRenderbuffers(1, &image->stand_in);
         glBindRenderbuffer(GL_RENDERBUFFER, image->stand_in);
@@ -153,21 +168,33 @@ static bool make_stand_in(GlReader *reader, GLuint framebuffer, GLenum point, Gl
                                          image->height);
         glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
     }
-    bool is_color = point != GL_DEPTH_ATTACHMENT && point != GL_STENCIL_ATTACHMENT;
-    GLenum read_buffer = (GLenum)gl_get_integer(GL_READ_BUFFER);
-    glReadBuffer(is_color ? point : read_buffer);
-    glGenFramebuffers(1, &copy);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, copy);
-    glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, is_color ? GL_COLOR_ATTACHMENT0 : point, GL_RENDERBUFFER,
-                              image->stand_in);
     if (image->unread)
-        blit_whole(image, is_color                       ? GL_COLOR_BUFFER_BIT
-                          : point == GL_DEPTH_ATTACHMENT ? GL_DEPTH_BUFFER_BIT
-                                                         : GL_STENCIL_BUFFER_BIT);
-    glReadBuffer(read_buffer);
-    rebind(bound);
-    glDeleteFramebuffers(1, &copy);
+        copy_attachment(point, GL_RENDERBUFFER, image->stand_in, image->width, image->height);
     return image->unread;
+}
+
+static bool copy_to_texture(GlContext *context, GLenum point, GlObject *deleted)
+{
+    GLenum target;
+    GLuint copy = gl_deleted_textures_copy_of_attachment(context, deleted, point, &target);
+    if (!copy)
+        return false;
+    const GlLevel *level =
+        &((GlImage *)deleted->detail)->remains->levels[ask(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL)];
+    copy_attachment(point, target, copy, level->width, level->height);
+    return true;
+}
+
+static bool make_stand_in(GlReader *reader, GLuint framebuffer, GLenum point, GlObject *deleted)
+{
+    GlImage *image = deleted->detail;
+    FramebufferBindings bound = find_bound();
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    bool is_copied = ask(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) != GL_NONE &&
+                     (image->remains ? copy_to_texture(reader->context, point, deleted)
+                                     : copy_to_renderbuffer(reader->context, point, image));
+    rebind(bound);
+    return is_copied;
 }
 
 bool gl_snapshot_framebuffers_make_stand_ins(GlContext *context)
@@ -175,8 +202,9 @@ bool gl_snapshot_framebuffers_make_stand_ins(GlContext *context)
     return each_deleted_attachment(&(GlReader){.context = context}, make_stand_in);
 }
 
-static bool read_stand_in(GlReader *reader, GLuint framebuffer, GLenum point, GlImage *image)
+static bool read_stand_in(GlReader *reader, GLuint framebuffer, GLenum point, GlObject *deleted)
 {
+    GlImage *image = deleted->detail;
     (void)framebuffer;
     (void)point;
     if (!image->unread)
@@ -194,14 +222,14 @@ void gl_snapshot_framebuffers_renderbuffers(GlReader *reader, bool shared_too)
         snapshot_renderbuffer(reader, renderbuffers.objects[i]->name);
     free(renderbuffers.objects);
     each_deleted_attachment(reader, read_stand_in);
+    gl_deleted_textures_record_copies(reader);
 }
 
-static void record_texture_attachment(GlRecorder *recorder, GLenum point, GLuint name)
+static void record_texture_attachment(GlRecorder *recorder, GLenum point, GLuint name, const GlImage *image)
 {
     GLint level = ask(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL),
           layer = ask(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER);
     GLenum face = (GLenum)ask(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE);
-    const GlImage *image = gl_images_detail(gl_objects_find(recorder->context, CLASS_texture, name));
     GLenum target = image ? image->kind : GL_TEXTURE_2D;
     if (ask(point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED))
         RECORD(recorder, glFramebufferTexture, GL_FRAMEBUFFER, point, name, level);
@@ -217,10 +245,12 @@ static void record_attachment(GlRecorder *recorder, const GlObject *framebuffer,
 {
     GLenum point = gl_images_attachment_point(index);
     GLint type = ask(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
-    const GlObject *deleted = type == GL_NONE ? NULL : gl_images_deleted_attachment(framebuffer, index);
+    GlObject *deleted = type == GL_NONE ? NULL : gl_images_deleted_attachment(framebuffer, index);
     const GlImage *image = deleted ? deleted->detail : NULL;
     GLuint name = 0;
-    if (image && image->capture == recorder->context->capture)
+    if (image && image->remains)
+        name = gl_deleted_textures_name(recorder->context, deleted);
+    else if (image && image->capture == recorder->context->capture)
         name = image->stand_in;
     else if (image)
         gl_recorder_warn(recorder, WARNING_DELETED_OBJECT,
@@ -228,8 +258,11 @@ static void record_attachment(GlRecorder *recorder, const GlObject *framebuffer,
     else if (type != GL_NONE)
         name = gl_names_live(recorder, type == GL_TEXTURE ? CLASS_texture : CLASS_renderbuffer,
                              ask(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME));
-    if (name && type == GL_TEXTURE && !image)
-        record_texture_attachment(recorder, point, name);
+    if (name && image && image->remains)
+        record_texture_attachment(recorder, point, name, image);
+    else if (name && type == GL_TEXTURE && !image)
+        record_texture_attachment(recorder, point, name,
+                                  gl_images_detail(gl_objects_find(recorder->context, CLASS_texture, name)));
     else
         RECORD_STATE(recorder, !name, glFramebufferRenderbuffer, GL_FRAMEBUFFER, point, GL_RENDERBUFFER, name);
 }
@@ -265,6 +298,10 @@ static void snapshot_framebuffer(GlContext *context, const GlObject *object)
         {0},
     };
     GLuint name = object->name;
+    /* The stand-ins are recorded first, so as not to come between the framebuffer's own calls. */
+    for (int i = 0; i < GL_ATTACHMENTS; i++)
+        if (gl_images_deleted_attachment(object, i))
+            gl_deleted_textures_name(context, gl_images_deleted_attachment(object, i));
     GlRecorder recorder = gl_recorder_for(context, CLASS_framebuffer, name, PHASE_CREATE);
     RECORD(&recorder, glGenFramebuffers, 1, &name);
     if (!glIsFramebuffer(name))

@@ -1,5 +1,6 @@
 /* Records framebuffers and renderbuffers. A deleted image that is still attached can be reached only through the
- * context's own framebuffer. So it is copied there to a stand-in, a new renderbuffer, which the helper then reads. */
+ * context's own framebuffer. So it is copied there to a new renderbuffer, which is its stand-in, or to a texture
+ * (deleted_textures.h). The helper then reads that. */
 #pragma once
 
 #include "capture/gl/encode/recorder.h"

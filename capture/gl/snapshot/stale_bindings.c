@@ -1,11 +1,9 @@
 #include "capture/gl/snapshot/stale_bindings.h"
 
 #include "capture/gl/driver/get.h"
+#include "capture/gl/shaders/fetch.h"
+#include "capture/gl/snapshot/deleted_textures.h"
 #include "capture/gl/snapshot/names.h"
-#include "capture/gl/snapshot/textures.h"
-#include "capture/gl/track/images.h"
-
-#include <stdlib.h>
 
 enum { MOST_BINDINGS = 32 };
 
@@ -35,42 +33,54 @@ static uint64_t texture_key(GLenum target)
     return (uint64_t)gl_get_integer(GL_ACTIVE_TEXTURE) << 32 | target;
 }
 
-/* Whether the active unit has the texture that now has that name, and not a deleted one. It has if a change to the one,
- * too slight to be seen, shows in the other. */
+/* A change to a parameter of the texture that is bound, which a draw on another thread would hardly show. */
+typedef struct SlightChange {
+    GLenum name;
+    GLfloat from, to;
+} SlightChange;
+
+static GLfloat ask_parameter(GLenum target, GLenum name)
+{
+    GLfloat value = 0;
+    glGetTexParameterfv(target, name, &value);
+    return value;
+}
+
+/* A multisample texture has no sampling parameters. */
+static SlightChange find_slight_change(const GlTextureKind *kind)
+{
+    GLenum name = !gl_texture_is_multisample(kind) ? GL_TEXTURE_MAX_LOD
+                  : gl_get_parameter_at(CMD_glGetTexLevelParameteriv, kind->target, 0, GL_TEXTURE_STENCIL_SIZE)
+                      ? GL_TEXTURE_SWIZZLE_B
+                      : GL_DEPTH_STENCIL_TEXTURE_MODE;
+    GLfloat from = ask_parameter(kind->target, name);
+    if (name == GL_TEXTURE_MAX_LOD)
+        return (SlightChange){name, from, from ? from * (1 - 1e-6F) : 1e-6F};
+    if (name == GL_TEXTURE_SWIZZLE_B)
+        return (SlightChange){name, from, from == GL_BLUE ? GL_GREEN : GL_BLUE};
+    return (SlightChange){name, from, from == GL_STENCIL_INDEX ? GL_DEPTH_COMPONENT : GL_STENCIL_INDEX};
+}
+
+/* Whether the active unit has the texture that now has that name, and not a deleted one. It has if a change to the one
+ * shows in the other. */
 static bool holds_live_texture(const GlTextureKind *kind, GLuint name, GLenum spare_unit)
 {
     GLenum unit = (GLenum)gl_get_integer(GL_ACTIVE_TEXTURE);
-    GLfloat before = 0, named = 0, after = 0;
-    glGetTexParameterfv(kind->target, GL_TEXTURE_MAX_LOD, &before);
+    SlightChange change = find_slight_change(kind);
     glActiveTexture(spare_unit);
     if (glIsTexture(name))
         glBindTexture(kind->target, name);
-    bool is_bound = gl_get_integer(kind->binding);
-    glGetTexParameterfv(kind->target, GL_TEXTURE_MAX_LOD, &named);
-    if (is_bound && named == before) {
-        glTexParameterf(kind->target, GL_TEXTURE_MAX_LOD, named ? named * (1 - 1e-6F) : 1e-6F);
+    bool shows = gl_get_integer(kind->binding) && ask_parameter(kind->target, change.name) == change.from;
+    if (shows) {
+        glTexParameterf(kind->target, change.name, change.to);
         glActiveTexture(unit);
-        glGetTexParameterfv(kind->target, GL_TEXTURE_MAX_LOD, &after);
+        shows = ask_parameter(kind->target, change.name) != change.from;
         glActiveTexture(spare_unit);
-        glTexParameterf(kind->target, GL_TEXTURE_MAX_LOD, named);
+        glTexParameterf(kind->target, change.name, change.from);
     }
     glBindTexture(kind->target, 0);
     glActiveTexture(unit);
-    return is_bound && named == before && after != before;
-}
-
-/* A framebuffer's deleted image gets a stand-in of its own, so a draw to the one would not show in the other. */
-static bool is_attached_though_deleted(GlContext *context, GLuint name)
-{
-    bool found = false;
-    GlObjectList framebuffers = gl_objects_list(context, CLASS_framebuffer);
-    for (size_t i = 0; i < framebuffers.count * GL_ATTACHMENTS; i++) {
-        const GlObject *image =
-            gl_images_deleted_attachment(framebuffers.objects[i / GL_ATTACHMENTS], (int)(i % GL_ATTACHMENTS));
-        found |= image && image->object_class == CLASS_texture && image->name == name;
-    }
-    free(framebuffers.objects);
-    return found;
+    return shows;
 }
 
 /* 0 if that stays in doubt. */
@@ -80,11 +90,7 @@ static GLuint name_bound_texture(GlContext *context, const GlTextureKind *kind, 
     const GlObject *live = gl_objects_find(context, CLASS_texture, name);
     if (!name || (live && !gl_objects_may_be_stale(context, live)))
         return 0;
-    if (live && holds_live_texture(kind, name, spare_unit))
-        return name;
-    return (context->flavour & ON_DESKTOP) && !is_attached_though_deleted(context, name)
-               ? gl_snapshot_textures_stand_in(context, kind)
-               : 0;
+    return live && holds_live_texture(kind, name, spare_unit) ? name : gl_deleted_textures_name_bound(context, kind);
 }
 
 void gl_stale_bindings_begin(GlContext *context)
@@ -96,7 +102,8 @@ void gl_stale_bindings_begin(GlContext *context)
                       ? gl_get_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS)
                       : 0;
     for (const GlTextureKind *kind = gl_texture_kinds; units && kind->target; kind++) {
-        if (!kind->dimensions || gl_texture_is_multisample(kind) || !gl_texture_select_default(kind))
+        if (!kind->dimensions || (gl_texture_is_multisample(kind) && !gl_fetch_is_supported(context)) ||
+            !gl_texture_select_default(kind))
             continue;
         GLenum spare_unit = (GLenum)gl_get_integer(GL_ACTIVE_TEXTURE);
         for (GLint unit = 0; unit < units; unit++) {

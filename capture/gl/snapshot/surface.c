@@ -2,10 +2,14 @@
 
 #include "capture/core/spool_writer.h"
 #include "capture/gl/driver/get.h"
+#include "capture/gl/driver/level.h"
 #include "capture/gl/driver/pixels.h"
+#include "capture/gl/shaders/fetch.h"
 #include "capture/gl/track/objects.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { AS_FLOAT, AS_INT, AS_UINT };
 
@@ -29,11 +33,8 @@ static bool is_present(GLenum point)
     return ask(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) != GL_NONE;
 }
 
-static SurfaceBuffer color_plane(GLenum point)
+static SurfaceBuffer color_plane_of(GLint bits, GLint kind)
 {
-    GLint red = ask(point, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE),
-          alpha = ask(point, GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE);
-    GLint bits = red ? red : alpha, kind = ask(point, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE);
     if (kind == GL_INT)
         return (SurfaceBuffer){GL_COLOR, GL_RGBA_INTEGER, GL_INT, GL_COLOR_ATTACHMENT0, GL_RGBA32I, GL_RGBA32I, AS_INT};
     if (kind == GL_UNSIGNED_INT)
@@ -45,6 +46,20 @@ static SurfaceBuffer color_plane(GLenum point)
     if (kind == GL_FLOAT || kind == GL_SIGNED_NORMALIZED || bits > 8)
         return (SurfaceBuffer){GL_COLOR, GL_RGBA, GL_FLOAT, GL_COLOR_ATTACHMENT0, GL_RGBA32F, GL_RGBA32F, AS_FLOAT};
     return (SurfaceBuffer){GL_COLOR, GL_RGBA, GL_UNSIGNED_BYTE, GL_COLOR_ATTACHMENT0, GL_RGBA8, GL_RGBA8, AS_FLOAT};
+}
+
+static SurfaceBuffer color_plane(GLenum point)
+{
+    GLint red = ask(point, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE);
+    return color_plane_of(red ? red : ask(point, GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE),
+                          ask(point, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE));
+}
+
+static SurfaceBuffer depth_plane_of(GLenum buffer, GLenum point, GLenum copy)
+{
+    if (buffer == GL_DEPTH)
+        return (SurfaceBuffer){buffer, GL_DEPTH_COMPONENT, GL_FLOAT, point, copy, GL_R32F, AS_FLOAT};
+    return (SurfaceBuffer){buffer, GL_STENCIL_INDEX, GL_UNSIGNED_BYTE, point, copy, GL_R8UI, AS_UINT};
 }
 
 static SurfaceBuffer depth_plane(GLenum buffer, GLenum depth_point, GLenum stencil_point)
@@ -59,9 +74,7 @@ static SurfaceBuffer depth_plane(GLenum buffer, GLenum depth_point, GLenum stenc
         copy = floating ? GL_DEPTH32F_STENCIL8 : GL_DEPTH24_STENCIL8;
     else if (floating || !bits)
         copy = floating ? GL_DEPTH_COMPONENT32F : GL_STENCIL_INDEX8;
-    if (buffer == GL_DEPTH)
-        return (SurfaceBuffer){buffer, GL_DEPTH_COMPONENT, GL_FLOAT, point, copy, GL_R32F, AS_FLOAT};
-    return (SurfaceBuffer){buffer, GL_STENCIL_INDEX, GL_UNSIGNED_BYTE, point, copy, GL_R8UI, AS_UINT};
+    return depth_plane_of(buffer, point, copy);
 }
 
 static void attach_shader(GLuint program, GLenum stage, const char *version, const char *text)
@@ -205,10 +218,10 @@ static void attach(const GlSurface *surface, GLenum point, bool on)
 {
     if (!on || surface->renderbuffer)
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, point, GL_RENDERBUFFER, on ? surface->renderbuffer : 0);
-    else if (surface->layer < 0)
-        glFramebufferTexture2D(GL_FRAMEBUFFER, point, GL_TEXTURE_2D_MULTISAMPLE, surface->texture, 0);
+    else if (surface->source_layer < 0)
+        glFramebufferTexture2D(GL_FRAMEBUFFER, point, GL_TEXTURE_2D_MULTISAMPLE, surface->source, 0);
     else
-        glFramebufferTextureLayer(GL_FRAMEBUFFER, point, surface->texture, 0, surface->layer);
+        glFramebufferTextureLayer(GL_FRAMEBUFFER, point, surface->source, 0, surface->source_layer);
 }
 
 /* Attaches the surface wherever it makes the framebuffer complete. */
@@ -254,4 +267,75 @@ void gl_surface_record(GlReader *reader, GlRecorder *recorder, const GlSurface *
         record_plane(reader, recorder, surface, depth_plane(GL_STENCIL, depth, stencil));
     if (framebuffer)
         glDeleteFramebuffers(1, &framebuffer);
+}
+
+/* The shader packs each texel as it is recorded. A fetch always decodes sRGB, so that is undone. */
+static GlFetched *fetch_samples(GlContext *context, const GlSurface *surface, const SurfaceBuffer *plane, bool is_srgb)
+{
+    const char *prefix = plane->sampler == AS_INT ? "i" : plane->sampler == AS_UINT ? "u" : "";
+    const char *packed = plane->sampler != AS_FLOAT     ? "uvec4(t)"
+                         : plane->type == GL_FLOAT      ? "floatBitsToUint(t)"
+                         : plane->type == GL_HALF_FLOAT ? "uvec4(packHalf2x16(t.rg), packHalf2x16(t.ba), 0, 0)"
+                         : !is_srgb                     ? "uvec4(packUnorm4x8(t))"
+                                    : "uvec4(packUnorm4x8(vec4(mix(1.055 * pow(max(t.rgb, 0.001), vec3(1.0 / 2.4)) - "
+                                      "0.055, 12.92 * t.rgb, lessThan(t.rgb, vec3(0.0031308))), t.a)))";
+    char place[32] = "at.xy", source[512];
+    if (surface->source_layer >= 0)
+        snprintf(place, sizeof place, "ivec3(at.xy, %d)", surface->source_layer);
+    snprintf(source, sizeof source,
+             "uniform highp %ssampler2DMS%s image;\n"
+             "uvec4 fetch(ivec3 at) { %svec4 t = texelFetch(image, %s, at.z); return %s; }\n",
+             prefix, surface->source_layer < 0 ? "" : "Array", prefix, place, packed);
+    return gl_fetch(context, source, (GLint[]){surface->width, surface->height, surface->samples});
+}
+
+/* Meanwhile the texture is sampled as it is stored. */
+static bool record_bound_plane(GlRecorder *recorder, const GlLevel *image, const GlSurface *surface,
+                               SurfaceBuffer plane)
+{
+    const GLint plain[][2] = {
+        {GL_TEXTURE_SWIZZLE_R, GL_RED},
+        {GL_TEXTURE_SWIZZLE_G, GL_GREEN},
+        {GL_TEXTURE_SWIZZLE_B, GL_BLUE},
+        {GL_TEXTURE_SWIZZLE_A, GL_ALPHA},
+        {GL_DEPTH_TEXTURE_MODE, GL_LUMINANCE},
+        {GL_DEPTH_STENCIL_TEXTURE_MODE, plane.buffer == GL_STENCIL ? GL_STENCIL_INDEX : GL_DEPTH_COMPONENT},
+    };
+    GLint theirs[COUNT_OF(plain)];
+    for (size_t i = 0; i < COUNT_OF(plain); i++)
+        if ((theirs[i] = gl_get_parameter(CMD_glGetTexParameteriv, image->face, (GLenum)plain[i][0])) != plain[i][1])
+            glTexParameteri(image->face, (GLenum)plain[i][0], plain[i][1]);
+    GlFetched *words = fetch_samples(recorder->context, surface, &plane,
+                                     image->internal >= GL_SRGB && image->internal <= GL_SRGB8_ALPHA8);
+    for (size_t i = 0; i < COUNT_OF(plain); i++)
+        if (theirs[i] != plain[i][1])
+            glTexParameteri(image->face, (GLenum)plain[i][0], theirs[i]);
+
+    size_t width = (size_t)surface->width, rows = (size_t)surface->height * surface->samples;
+    size_t bits = gl_pixels_bits(plane.format, plane.type), row = gl_pixels_row_size(bits, width, 4);
+    uint8_t *texels = words ? spool_reserve(row * rows) : NULL;
+    if (texels) {
+        memset(texels, 0, row * rows);
+        for (size_t i = 0; i < width * rows; i++)
+            memcpy(texels + i / width * row + i % width * (bits / 8), words[i], bits / 8);
+        RECORD_DATA(recorder, gl_recorder_extent(row * rows), restore_texture, surface->texture, surface->layer,
+                    plane.buffer, surface->width, surface->height, surface->samples, plane.type, texels);
+        spool_release(texels);
+    }
+    free(words);
+    return texels != NULL;
+}
+
+bool gl_surface_record_bound(GlRecorder *recorder, const GlTextureKind *kind, const GlSurface *surface)
+{
+    GlLevel image = gl_level_find(kind, 0, 0);
+    bool has_depth = gl_level_ask(&image, GL_TEXTURE_DEPTH_SIZE),
+         has_stencil = gl_level_ask(&image, GL_TEXTURE_STENCIL_SIZE);
+    if (has_depth || has_stencil)
+        return (!has_depth || record_bound_plane(recorder, &image, surface, depth_plane_of(GL_DEPTH, 0, 0))) &&
+               (!has_stencil || record_bound_plane(recorder, &image, surface, depth_plane_of(GL_STENCIL, 0, 0)));
+    GLint red = gl_level_ask(&image, GL_TEXTURE_RED_SIZE);
+    return record_bound_plane(recorder, &image, surface,
+                              color_plane_of(red ? red : gl_level_ask(&image, GL_TEXTURE_ALPHA_SIZE),
+                                             gl_level_ask(&image, red ? GL_TEXTURE_RED_TYPE : GL_TEXTURE_ALPHA_TYPE)));
 }

@@ -6,6 +6,7 @@
  * one sample at a time into a plain one. OpenGL ES reads no depth or stencil, so there those go the same way. */
 #pragma once
 
+#include "capture/gl/driver/texture.h"
 #include "capture/gl/encode/recorder.h"
 #include "capture/gl/snapshot/helper.h"
 
@@ -13,12 +14,17 @@
 typedef struct GlSurface {
     const GlWindow *window; /* on which the helper is current */
     GLuint renderbuffer, texture;
-    GLint layer; /* -1 if it has none */
+    GLint layer;   /* -1 if it has none */
+    GLuint source; /* with `texture`: the texture and layer that are read for it */
+    GLint source_layer;
     GLint width, height, samples;
     GLbitfield skipped; /* buffers, as for glClear, that are not to be recorded */
 } GlSurface;
 
 void gl_surface_record(GlReader *reader, GlRecorder *recorder, const GlSurface *surface);
+/* The same for a source that has lost its name, and is on the active unit of the context itself, whose packing has been
+ * reset. False if it cannot be read there (shaders/fetch.h). */
+bool gl_surface_record_bound(GlRecorder *recorder, const GlTextureKind *kind, const GlSurface *surface);
 /* A new program with that fragment shader, whose one triangle, of three vertices with no attributes, covers the
  * viewport. */
 GLuint gl_surface_cover_program(const GlReader *reader, const char *fragment);

@@ -12,8 +12,6 @@
 
 #include <stdlib.h>
 
-enum { MOST_LEVELS = 17 };
-
 /* Mesa names a format that it was asked to compress, and did not, by its channels alone. */
 static GLenum with_encoding(const GlTextureKind *kind, GLuint name, const GlLevel *image)
 {
@@ -63,7 +61,7 @@ static bool read_irregular_level(const GlTextureKind *kind, const GlLevel *image
 static bool has_irregular_levels(const GlTextureKind *kind)
 {
     GlLevel first = {0};
-    for (GLint level = 0; level < MOST_LEVELS; level++) {
+    for (GLint level = 0; level < GL_MOST_LEVELS; level++) {
         GlLevel image = gl_level_find(kind, 0, level);
         first = first.width ? first : image;
         GLint width = first.width >> (level - first.level);
@@ -73,7 +71,8 @@ static bool has_irregular_levels(const GlTextureKind *kind)
     return false;
 }
 
-static void record_upload(GlRecorder *r, int dimensions, bool immutable, const GlLevel *i, GlTexelFormat f,
+/* `first` is the layer at which the texels begin, in a texture that has its storage. */
+static void record_upload(GlRecorder *r, int dimensions, bool immutable, const GlLevel *i, GLint first, GlTexelFormat f,
                           Extent extent)
 {
     GLint border = r->context->flavour == ON_COMPAT ? gl_level_ask(i, GL_TEXTURE_BORDER) : 0,
@@ -84,19 +83,21 @@ static void record_upload(GlRecorder *r, int dimensions, bool immutable, const G
     else if (dimensions == 1)
         RECORD_DATA(r, extent, glTexImage1D, i->face, i->level, internal, i->width, border, f.format, f.type, data);
     else if (dimensions == 2 && immutable)
-        RECORD_DATA(r, extent, glTexSubImage2D, i->face, i->level, 0, 0, i->width, i->height, f.format, f.type, data);
+        RECORD_DATA(r, extent, glTexSubImage2D, i->face, i->level, 0, first, i->width, i->height, f.format, f.type,
+                    data);
     else if (dimensions == 2)
         RECORD_DATA(r, extent, glTexImage2D, i->face, i->level, internal, i->width, i->height, border, f.format, f.type,
                     data);
     else if (immutable)
-        RECORD_DATA(r, extent, glTexSubImage3D, i->face, i->level, 0, 0, 0, i->width, i->height, i->depth, f.format,
+        RECORD_DATA(r, extent, glTexSubImage3D, i->face, i->level, 0, 0, first, i->width, i->height, i->depth, f.format,
                     f.type, data);
     else
         RECORD_DATA(r, extent, glTexImage3D, i->face, i->level, internal, i->width, i->height, i->depth, border,
                     f.format, f.type, data);
 }
 
-static void record_compressed_upload(GlRecorder *r, int dimensions, bool immutable, const GlLevel *i, Extent extent)
+static void record_compressed_upload(GlRecorder *r, int dimensions, bool immutable, const GlLevel *i, GLint first,
+                                     Extent extent)
 {
     GLsizei size = (GLsizei)extent.count;
     const void *data = extent.data;
@@ -109,7 +110,7 @@ static void record_compressed_upload(GlRecorder *r, int dimensions, bool immutab
         RECORD_DATA(r, extent, glCompressedTexImage2D, i->face, i->level, i->internal, i->width, i->height, 0, size,
                     data);
     else if (immutable)
-        RECORD_DATA(r, extent, glCompressedTexSubImage3D, i->face, i->level, 0, 0, 0, i->width, i->height, i->depth,
+        RECORD_DATA(r, extent, glCompressedTexSubImage3D, i->face, i->level, 0, 0, first, i->width, i->height, i->depth,
                     i->internal, size, data);
     else
         RECORD_DATA(r, extent, glCompressedTexImage3D, i->face, i->level, i->internal, i->width, i->height, i->depth, 0,
@@ -130,7 +131,68 @@ static void zero_holes(GlContext *context, const GlTextureKind *kind, GLuint nam
     free(holes.at);
 }
 
-static bool record_image(GlReader *reader, GlRecorder *recorder, const GlTextureKind *kind, GLuint name, GlLevel image)
+/* Of one face of a level. */
+static GLint count_layers(const GlTextureKind *kind, const GlLevel *image)
+{
+    return kind->target == GL_TEXTURE_1D_ARRAY ? image->height : image->depth;
+}
+
+/* `layer` is counted in that face of the source. */
+static GLint layer_in(const GlImageDestination *to, const GlLevel *image, GLint layer)
+{
+    GLenum face = image->face - GL_TEXTURE_CUBE_MAP_POSITIVE_X;
+    return to->layer + layer + (face < 6 ? (GLint)face : 0);
+}
+
+/* Whether the destination still needs that layer. With `takes`, it no longer does afterwards. */
+static bool needs_layer(const GlImageDestination *to, const GlLevel *image, GLint layer, bool takes)
+{
+    uint64_t key = (uint64_t)(to->view.first_level + to->level + image->level) << 32 |
+                   (uint32_t)(to->view.first_layer + layer_in(to, image, layer));
+    if (to->given && map_get(to->given, key))
+        return false;
+    if (to->given && takes)
+        map_put(to->given, key, to->given);
+    return true;
+}
+
+static bool needs_any_layer(const GlImageDestination *to, const GlTextureKind *kind, const GlLevel *image)
+{
+    for (GLint layer = 0; layer < count_layers(kind, image); layer++)
+        if (needs_layer(to, image, layer, false))
+            return true;
+    return false;
+}
+
+/* An upload for each run of layers that the destination needs. The format is zeros for compressed texels. */
+static void record_layers(GlRecorder *recorder, const GlTextureKind *kind, const GlLevel *image, GlTexelFormat format,
+                          Extent all, const GlImageDestination *to)
+{
+    GLint layers = count_layers(kind, image);
+    size_t layer_size = all.count / (size_t)layers;
+    bool is_cube = to->kind->target == GL_TEXTURE_CUBE_MAP;
+    for (GLint first = 0, end = 0; first < layers; first = ++end) {
+        while (end < layers && needs_layer(to, image, end, true))
+            end++;
+        if (end == first)
+            continue;
+        GLint layer = layer_in(to, image, first);
+        GlLevel part = *image;
+        part.face = is_cube ? (GLenum)(GL_TEXTURE_CUBE_MAP_POSITIVE_X + layer) : to->kind->target;
+        part.level += to->level;
+        *(kind->target == GL_TEXTURE_1D_ARRAY ? &part.height : &part.depth) = end - first;
+        Extent extent = {.kind = EXTENT_COUNT,
+                         .count = layer_size * (size_t)(end - first),
+                         .data = (const char *)all.data + layer_size * (size_t)first};
+        if (format.type)
+            record_upload(recorder, to->kind->dimensions, true, &part, is_cube ? 0 : layer, format, extent);
+        else
+            record_compressed_upload(recorder, to->kind->dimensions, true, &part, layer, extent);
+    }
+}
+
+static bool record_image(GlReader *reader, GlRecorder *recorder, const GlTextureKind *kind, GLuint name, GlLevel image,
+                         const GlImageDestination *to)
 {
     GlTexelFormat format = reader->desktop ? (GlTexelFormat){0} : gl_level_format_by_name(image.internal);
     if (format.format)
@@ -139,6 +201,9 @@ static bool record_image(GlReader *reader, GlRecorder *recorder, const GlTexture
     bool immutable = gl_get_parameter(CMD_glGetTexParameteriv, kind->target, GL_TEXTURE_IMMUTABLE_FORMAT);
     if (!compressed && !format.format)
         format = gl_level_format(&image);
+    /* ES can copy packed floats only by the texture's name, but floats hold them exactly. */
+    if (!reader->desktop && !name && !compressed && gl_level_block(image.internal, format.type).size)
+        format.type = GL_FLOAT;
     GlEsImage on_es = {kind,         name,        image.face,     image.level,   image.width,
                        image.height, image.depth, image.internal, format.format, format.type};
     size_t size = !compressed       ? gl_pixels_size(format.format, format.type, image.width, image.height, image.depth)
@@ -160,42 +225,66 @@ static bool record_image(GlReader *reader, GlRecorder *recorder, const GlTexture
     Extent extent = {.kind = EXTENT_COUNT, .count = size, .data = pixels};
     if (reader->context->flavour & ON_DESKTOP)
         image.internal = with_encoding(kind, name, &image);
-    if (compressed) {
-        record_compressed_upload(recorder, kind->dimensions, immutable, &image, extent);
-    } else {
+    if (!compressed)
         format = gl_level_upload_format(reader->context, &image, format);
-        record_upload(recorder, kind->dimensions, immutable, &image, format, extent);
-    }
+    if (to->given)
+        record_layers(recorder, kind, &image, format, extent, to);
+    else if (compressed)
+        record_compressed_upload(recorder, kind->dimensions, immutable, &image, 0, extent);
+    else
+        record_upload(recorder, kind->dimensions, immutable, &image, 0, format, extent);
     spool_release(pixels);
     return done;
 }
 
-void gl_texture_images_record(GlReader *reader, GlRecorder *recorder, const GlTextureKind *kind, GLuint name)
+static bool record_samples(GlReader *reader, GlRecorder *recorder, const GlTextureKind *kind, GLuint name,
+                           const GlImageDestination *to)
 {
-    GlLevel first = gl_level_find(kind, 0, 0);
-    GLint samples = first.width ? gl_level_ask(&first, GL_TEXTURE_SAMPLES) : 0;
+    GlLevel image = gl_level_find(kind, 0, 0);
+    GLint samples = image.width ? gl_level_ask(&image, GL_TEXTURE_SAMPLES) : 0;
+    bool done = to->name != 0;
+    for (GLint layer = 0; done && image.width && layer < image.depth; layer++) {
+        GlSurface surface = {.texture = to->name,
+                             .layer = to->kind->dimensions == 3 ? layer_in(to, &image, layer) : -1,
+                             .source = name,
+                             .source_layer = kind->dimensions == 3 ? layer : -1,
+                             .width = image.width,
+                             .height = image.height,
+                             .samples = samples ? samples : 1};
+        if (!needs_layer(to, &image, layer, true))
+            continue;
+        if (name)
+            gl_surface_record(reader, recorder, &surface);
+        else
+            done = gl_surface_record_bound(recorder, kind, &surface);
+    }
+    return done;
+}
+
+void gl_texture_images_record_into(GlReader *reader, GlRecorder *recorder, const GlTextureKind *kind, GLuint name,
+                                   const GlImageDestination *to)
+{
     bool multisample = gl_texture_is_multisample(kind);
     /* ES before 3.1 cannot even be asked what a texture holds. */
-    bool done = multisample ? name != 0 : reader->desktop || gl_context_has(reader->context, 0, 31);
-    for (GLint layer = 0; multisample && name && first.width && layer < first.depth; layer++)
-        gl_surface_record(reader, recorder,
-                          &(GlSurface){.texture = name,
-                                       .layer = kind->dimensions == 3 ? layer : -1,
-                                       .width = first.width,
-                                       .height = first.height,
-                                       .samples = samples ? samples : 1});
+    bool done = multisample ? record_samples(reader, recorder, kind, name, to)
+                            : reader->desktop || gl_context_has(reader->context, 0, 31);
     for (int face = 0; !multisample && face < (kind->target == GL_TEXTURE_CUBE_MAP ? 6 : 1); face++) {
         bool is_irregular = name && kind->target == GL_TEXTURE_2D && has_irregular_levels(kind);
-        for (GLint level = 0; level < MOST_LEVELS; level++) {
+        for (GLint level = 0; level < GL_MOST_LEVELS; level++) {
             GlLevel image = gl_level_find(kind, face, level);
             image.is_irregular = is_irregular && level > 0 && !gl_level_ask(&image, GL_TEXTURE_LUMINANCE_SIZE);
-            if (image.width)
-                done &= record_image(reader, recorder, kind, name, image);
+            if (image.width && needs_any_layer(to, kind, &image))
+                done &= record_image(reader, recorder, kind, name, image, to);
         }
     }
     if (!done)
         gl_recorder_warn(recorder, WARNING_CONTENTS_NOT_READ, "the driver would not give the contents of texture %u",
-                         name);
+                         to->name);
+}
+
+void gl_texture_images_record(GlReader *reader, GlRecorder *recorder, const GlTextureKind *kind, GLuint name)
+{
+    gl_texture_images_record_into(reader, recorder, kind, name, &(GlImageDestination){.kind = kind, .name = name});
 }
 
 static void record_buffer_storage(GlRecorder *recorder, const GlLevel *image, GLuint store)
@@ -229,7 +318,7 @@ void gl_texture_images_record_storage(GlRecorder *recorder, const GlTextureKind 
     GlLevel image = gl_level_find(kind, 0, 0);
     bool immutable = gl_get_parameter(CMD_glGetTexParameteriv, kind->target, GL_TEXTURE_IMMUTABLE_FORMAT);
     GLint levels = 1;
-    while (immutable && levels < MOST_LEVELS && gl_level_find(kind, 0, levels).width)
+    while (immutable && levels < GL_MOST_LEVELS && gl_level_find(kind, 0, levels).width)
         levels++;
     if (!kind->dimensions)
         record_buffer_storage(recorder, &image, store);
@@ -241,4 +330,34 @@ void gl_texture_images_record_storage(GlRecorder *recorder, const GlTextureKind 
         RECORD(recorder, glTexStorage2D, kind->target, levels, image.internal, image.width, image.height);
     else if (immutable)
         RECORD(recorder, glTexStorage3D, kind->target, levels, image.internal, image.width, image.height, image.depth);
+}
+
+void gl_texture_images_record_empty(GlRecorder *recorder, const GlTextureKind *kind)
+{
+    gl_texture_images_record_storage(recorder, kind, 0);
+    if (gl_texture_is_multisample(kind) ||
+        gl_get_parameter(CMD_glGetTexParameteriv, kind->target, GL_TEXTURE_IMMUTABLE_FORMAT))
+        return;
+    bool has_mipmaps = false;
+    for (int face = 0; face < (kind->target == GL_TEXTURE_CUBE_MAP ? 6 : 1); face++) {
+        for (GLint level = 0; level < GL_MOST_LEVELS; level++) {
+            GlLevel image = gl_level_find(kind, face, level);
+            if (!image.width)
+                continue;
+            has_mipmaps |= level > 0;
+            GlTexelFormat format = gl_level_upload_format(recorder->context, &image, gl_level_format(&image));
+            record_upload(recorder, kind->dimensions, false, &image, 0, format, gl_recorder_extent(0));
+        }
+    }
+    static const GLenum bounds[] = {GL_TEXTURE_BASE_LEVEL, GL_TEXTURE_MAX_LEVEL};
+    for (size_t i = 0; has_mipmaps && i < COUNT_OF(bounds); i++)
+        RECORD(recorder, glTexParameteri, kind->target, bounds[i],
+               gl_get_parameter(CMD_glGetTexParameteriv, kind->target, bounds[i]));
+}
+
+void gl_texture_images_record_view(GlRecorder *recorder, const GlTextureKind *kind, GLuint name, GLuint viewed,
+                                   GlTextureView view)
+{
+    RECORD(recorder, glTextureView, name, kind->target, viewed, view.format, (GLuint)view.first_level,
+           (GLuint)view.levels, (GLuint)view.first_layer, (GLuint)view.layers);
 }

@@ -7,9 +7,29 @@
 #include "capture/gl/driver/texture.h"
 #include "capture/gl/encode/recorder.h"
 #include "capture/gl/snapshot/helper.h"
+#include "common/util/map.h"
+
+/* A texture of the project's that is to get the texels of another. */
+typedef struct GlImageDestination {
+    const GlTextureKind *kind;
+    GLuint name;
+    GLint level, layer; /* where the source's first ones go; a cube map's faces count as layers */
+    /* If set, the destination has its storage, and this is the set of that storage's layers which already have their
+     * contents. Those are skipped, and the others are added. */
+    Map *given;
+    GlTextureView view; /* where the destination lies in that storage */
+} GlImageDestination;
 
 /* What must be there before any upload: immutable, multisample or buffer storage. `store` is the stand-in for a buffer
  * texture's deleted buffer, or 0. */
 void gl_texture_images_record_storage(GlRecorder *recorder, const GlTextureKind *kind, GLuint store);
+/* All its storage with no texels, and the parameters that say which levels count. */
+void gl_texture_images_record_empty(GlRecorder *recorder, const GlTextureKind *kind);
+void gl_texture_images_record_view(GlRecorder *recorder, const GlTextureKind *kind, GLuint name, GLuint viewed,
+                                   GlTextureView view);
 /* Every face and level. */
 void gl_texture_images_record(GlReader *reader, GlRecorder *recorder, const GlTextureKind *kind, GLuint name);
+/* The same into another texture, which the recorded calls have bound. `name` is 0 for a texture that has lost its own.
+ */
+void gl_texture_images_record_into(GlReader *reader, GlRecorder *recorder, const GlTextureKind *kind, GLuint name,
+                                   const GlImageDestination *to);

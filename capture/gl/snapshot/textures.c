@@ -3,20 +3,38 @@
 #include "capture/gl/driver/get.h"
 #include "capture/gl/encode/log.h"
 #include "capture/gl/snapshot/buffers.h"
+#include "capture/gl/snapshot/deleted_textures.h"
 #include "capture/gl/snapshot/egl_images.h"
 #include "capture/gl/snapshot/names.h"
 #include "capture/gl/snapshot/texture_images.h"
-#include "capture/gl/snapshot/views.h"
 #include "capture/gl/state/extension_state.h"
 #include "capture/gl/state/texture_parameters.h"
 #include "capture/gl/track/images.h"
 
 #include <stdlib.h>
 
-static void snapshot_texture(GlReader *reader, const GlViews *views, GlObject *object)
+static GlObject *origin_of(const GlObject *texture)
+{
+    return texture->detail ? ((const GlImage *)texture->detail)->origin : NULL;
+}
+
+static bool has_live_origin(const GlObject *texture)
+{
+    return origin_of(texture) && !origin_of(texture)->deleted;
+}
+
+/* The project's name for what the texture is a view of. 0 if it is none, or has a deleted one's storage to itself. */
+static GLuint name_viewed(GlContext *context, const GlObject *texture)
+{
+    GlObject *origin = origin_of(texture);
+    return origin && origin->references > 1 ? gl_deleted_textures_name(context, origin) : 0;
+}
+
+static void snapshot_texture(GlReader *reader, GlObject *object)
 {
     GlContext *context = reader->context;
     GLuint name = object->name, store = gl_snapshot_buffers_stand_in_of_texture(context, object);
+    GLuint viewed = name_viewed(context, object);
     GlRecorder recorder = gl_recorder_for(context, CLASS_texture, name, PHASE_CREATE);
     RECORD(&recorder, glGenTextures, 1, &name);
     if (!glIsTexture(name))
@@ -27,21 +45,24 @@ static void snapshot_texture(GlReader *reader, const GlViews *views, GlObject *o
         image->kind = kind ? kind->target : GL_TEXTURE_EXTERNAL_OES;
     if (!kind)
         return;
-    bool is_view = gl_views_record(views, &recorder, kind, object);
+    if (viewed)
+        gl_texture_images_record_view(&recorder, kind, name, viewed, gl_texture_measure_view(kind));
     RECORD(&recorder, glBindTexture, kind->target, name);
-    if (!is_view)
+    if (!viewed)
         gl_texture_images_record_storage(&recorder, kind, store);
     gl_names_record_label(&recorder, GL_TEXTURE, name);
     gl_snapshot_egl_images_note(&recorder, object);
 
     recorder.tag.phase = PHASE_CONTENTS;
-    if (!gl_views_has_live_origin(object) && kind->dimensions) {
+    if (viewed && !has_live_origin(object)) {
+        gl_deleted_textures_record_view(reader, kind, object);
+    } else if (!viewed && kind->dimensions) {
         RECORD_AS(&recorder, CALL_PREAMBLE, glBindTexture, kind->target, name);
         gl_texture_images_record(reader, &recorder, kind, name);
     }
     recorder.tag.phase = PHASE_STATE;
     RECORD_AS(&recorder, CALL_PREAMBLE, glBindTexture, kind->target, name);
-    gl_texture_parameters_record(&recorder, kind, is_view);
+    gl_texture_parameters_record(&recorder, kind, viewed);
     if (image) {
         gl_recorder_add_log(&recorder, &image->extras);
         gl_log_finish(&image->extras);
@@ -52,23 +73,21 @@ static void snapshot_texture(GlReader *reader, const GlViews *views, GlObject *o
 void gl_snapshot_textures(GlReader *reader)
 {
     GlObjectList textures = gl_objects_list(reader->context, CLASS_texture);
-    GlViews views;
-    gl_views_init(&views, reader->context, textures);
     for (int viewing = 0; viewing <= 1; viewing++)
         for (size_t i = 0; i < textures.count; i++)
-            if (gl_views_has_live_origin(textures.objects[i]) == viewing)
-                snapshot_texture(reader, &views, textures.objects[i]);
-    gl_views_finish(&views);
+            if (has_live_origin(textures.objects[i]) == viewing)
+                snapshot_texture(reader, textures.objects[i]);
     free(textures.objects);
 }
 
 void gl_snapshot_textures_again(GlReader *reader, GlObject *texture)
 {
-    GLuint name = (gl_views_has_live_origin(texture) ? gl_images_detail(texture)->origin : texture)->name;
+    GLuint name = (has_live_origin(texture) ? origin_of(texture) : texture)->name;
     const GlTextureKind *kind = glIsTexture(name) ? gl_texture_bind(name) : NULL;
     if (!kind)
         return;
-    GlRecorder recorder = gl_recorder_for(reader->context, CLASS_texture, name, PHASE_CONTENTS);
+    GLuint viewed = name_viewed(reader->context, texture);
+    GlRecorder recorder = gl_recorder_for(reader->context, CLASS_texture, viewed ? viewed : name, PHASE_CONTENTS);
     if (kind->dimensions)
         gl_texture_images_record(reader, &recorder, kind, name);
     glBindTexture(kind->target, 0);
@@ -168,21 +187,4 @@ void gl_snapshot_textures_note_extension_state(GlContext *context)
 {
     if (gl_extension_state_has_texture_parameters(context))
         gl_snapshot_textures_visit(context, note_extras, NULL);
-}
-
-GLuint gl_snapshot_textures_stand_in(GlContext *context, const GlTextureKind *kind)
-{
-    GLuint name = gl_objects_spare_name(context);
-    GlRecorder recorder = gl_recorder_for(context, CLASS_texture, name, PHASE_CREATE);
-    RECORD(&recorder, glGenTextures, 1, &name);
-    RECORD(&recorder, glBindTexture, kind->target, name);
-    gl_texture_images_record_storage(&recorder, kind, 0);
-    recorder.tag.phase = PHASE_CONTENTS;
-    RECORD_AS(&recorder, CALL_PREAMBLE, glBindTexture, kind->target, name);
-    gl_texture_images_record(&(GlReader){.context = context, .desktop = true}, &recorder, kind, 0);
-    recorder.tag.phase = PHASE_STATE;
-    RECORD_AS(&recorder, CALL_PREAMBLE, glBindTexture, kind->target, name);
-    gl_texture_parameters_record(&recorder, kind, false);
-    gl_extension_state_record_texture(&recorder, kind->target);
-    return name;
 }

@@ -23,7 +23,3 @@ void gl_snapshot_textures_default_state(GlRecorder *recorder);
 typedef void GlTextureVisitor(GlContext *context, const GlTextureKind *kind, GlObject *texture, void *user);
 /* Visits each texture that has parameters, in the context itself. The caller holds the group's gate. */
 void gl_snapshot_textures_visit(GlContext *context, GlTextureVisitor *visit, void *user);
-
-/* Records a copy, under a spare name, of the texture that is bound there, and returns that name. It reads in the
- * context itself, which must be a desktop one whose packing has been reset. */
-GLuint gl_snapshot_textures_stand_in(GlContext *context, const GlTextureKind *kind);

@@ -12,7 +12,7 @@ enum { TABLE_SIZE = 8191, CLASS_SPACING = 2048 };
 typedef struct NameDeletion {
     uint32_t context; /* that deleted the name; 0 if none has */
     uint32_t time;    /* of the last deletion */
-    bool had_feedbacks;
+    bool had_feedbacks, is_repeated;
 } NameDeletion;
 
 typedef struct GlDeletedNames {
@@ -47,6 +47,7 @@ void gl_deleted_names_add(const GlContext *context, uint32_t object_class, GLuin
     if (!names->table && !(names->table = gl_memory_for_tracking(TABLE_SIZE * sizeof *names->table)))
         return;
     NameDeletion *entry = entry_of(context->group, object_class, name);
+    entry->is_repeated = entry->context != 0;
     entry->context = !entry->context || entry->context == context->number ? context->number : SEVERAL_CONTEXTS;
     entry->time = time;
     entry->had_feedbacks |= had_feedbacks;
@@ -65,6 +66,11 @@ bool gl_deleted_names_may_be_bound(const GlContext *context, uint32_t object_cla
     const NameDeletion *entry = entry_of(context->group, object_class, name);
     return entry->context && entry->time >= since &&
            (entry->context != context->number || (in_feedback && entry->had_feedbacks));
+}
+
+bool gl_deleted_names_is_repeated(const GlGroup *group, uint32_t object_class, GLuint name)
+{
+    return group->deleted_names->table && entry_of(group, object_class, name)->is_repeated;
 }
 
 void gl_deleted_names_add_held_buffer(GlGroup *group, GLuint name)

@@ -9,8 +9,8 @@
 
 extern const GlGroupPart gl_deleted_names_part;
 
-/* Bindings of contexts and of transform feedback objects. Times are counts of the group's deletions. Call these three
- * with the group's lock held. */
+/* Bindings of contexts and of transform feedback objects. Times are counts of the group's deletions. Call these four
+ * with the group's lock held, or its gate for writing. */
 
 /* `has_feedbacks` says that the context has transform feedback objects besides the default one. */
 void gl_deleted_names_add(const GlContext *context, uint32_t object_class, GLuint name, uint32_t time,
@@ -21,6 +21,8 @@ bool gl_deleted_names_may_have(const GlGroup *group, uint32_t object_class, GLui
  * feedback objects, where that context or object was made at the time `since`. */
 bool gl_deleted_names_may_be_bound(const GlContext *context, uint32_t object_class, GLuint name, uint32_t since,
                                    bool in_feedback);
+/* Whether more than one deleted object may have had the name. */
+bool gl_deleted_names_is_repeated(const GlGroup *group, uint32_t object_class, GLuint name);
 
 /* Buffers in vertex arrays. The buffer clock orders the next use of a deleted buffer's name, and the calls
  * that attach buffers. It stays at 0 until there is something to order. These take no lock. */

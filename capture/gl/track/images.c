@@ -24,6 +24,12 @@ static void finish_attachments(void *detail)
 
 static void finish_image(void *detail)
 {
+    GlTextureRemains *remains = ((GlImage *)detail)->remains;
+    if (remains) {
+        gl_log_finish(&remains->storage);
+        map_finish(&remains->given);
+        free(remains);
+    }
     gl_objects_release(((GlImage *)detail)->origin);
     free(((GlImage *)detail)->copy);
     free(((GlImage *)detail)->links);
@@ -56,6 +62,7 @@ void gl_images_attached(GlCall *call)
     if (image) {
         image->target = (GLenum)gl_call_number(call, FIELD_textarget);
         image->level = (GLint)gl_call_number(call, FIELD_level);
+        image->is_used_in_parts |= image->level || image->target != GL_TEXTURE_2D;
     }
     GLenum point = (GLenum)gl_call_number(call, FIELD_attachment);
     for (int i = 0; attachments && i < GL_ATTACHMENTS; i++) {
@@ -72,7 +79,9 @@ void gl_images_view_created(GlCall *call)
     const glTextureView_args *args = call->args;
     GlObject *origin = gl_objects_find(call->context, CLASS_texture, args->origtexture);
     GlImage *view = gl_images_detail(gl_objects_find(call->context, CLASS_texture, args->texture));
-    const GlImage *parent = origin ? origin->detail : NULL;
+    GlImage *parent = gl_images_detail(origin);
+    if (parent)
+        parent->is_used_in_parts = true;
     if (view && !view->origin && args->texture != args->origtexture)
         view->origin = gl_objects_hold(parent && parent->origin ? parent->origin : origin);
 }

@@ -5,17 +5,37 @@
  * to another object. So attachments and views hold references, and the snapshot gives a deleted image a stand-in. */
 #pragma once
 
+#include "capture/gl/driver/level.h"
 #include "capture/gl/encode/log.h"
 #include "capture/gl/track/deleted_buffers.h"
 #include "capture/gl/track/objects.h"
 
 enum { GL_COLOR_ATTACHMENTS = 8, GL_ATTACHMENTS = GL_COLOR_ATTACHMENTS + 2 };
 
+/* What is noted of a texture as it is deleted, for its stand-in (snapshot/deleted_textures.h). */
+typedef struct GlTextureRemains {
+    const GlTextureKind *kind;
+    GlLevel levels[GL_MOST_LEVELS];
+    GlTexelFormat formats[GL_MOST_LEVELS];
+    GLint samples;
+    bool is_immutable;
+    GlTextureView view; /* zeros unless it is one */
+    GlLog storage;      /* the calls that give any other its levels, empty */
+
+    /* Of the last capture that made a stand-in. */
+    uint32_t capture;
+    GLuint stand_in;
+    bool has_parameters;
+    Map given; /* the layers that have their contents */
+} GlTextureRemains;
+
 /* The detail of a texture or renderbuffer. */
 typedef struct GlImage {
     GlObject *origin; /* of a view: the texture whose storage it shares */
     GLenum target;    /* as it was last attached; 0 if the call did not say */
     GLint level;
+    bool is_used_in_parts;     /* it has had a view, or been attached as anything but level 0 of a 2D texture */
+    GlTextureRemains *remains; /* or null */
     GLint width, height, samples, format; /* by gl_images_measure() */
     GLuint store;                         /* a buffer texture's buffer */
     struct GlBufferCopy *copy;            /* of that buffer, once it is deleted */

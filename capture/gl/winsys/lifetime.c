@@ -15,6 +15,7 @@
 #include "capture/gl/record/maps.h"
 #include "capture/gl/record/resize.h"
 #include "capture/gl/record/results.h"
+#include "capture/gl/snapshot/deleted_textures.h"
 #include "capture/gl/snapshot/helper.h"
 #include "capture/gl/snapshot/snapshot.h"
 #include "capture/gl/snapshot/stale_bindings.h"
@@ -70,8 +71,9 @@ static const GlContextPart *const context_parts[] = {
 };
 
 static const GlGroupPart *const group_parts[] = {
-    &gl_snapshot_group_part, &gl_unflushed_group_part, &gl_mappings_part,      &gl_lists_group_part,
-    &gl_programs_group_part, &gl_objects_group_part,   &gl_deleted_names_part, &gl_holes_part,
+    &gl_snapshot_group_part, &gl_deleted_textures_part, &gl_unflushed_group_part,
+    &gl_mappings_part,       &gl_lists_group_part,      &gl_programs_group_part,
+    &gl_objects_group_part,  &gl_deleted_names_part,    &gl_holes_part,
 };
 
 /* The HUD's context is current in place of the program's, until the driver's call that leaves that. */

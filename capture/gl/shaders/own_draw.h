@@ -21,4 +21,6 @@ GLuint gl_own_draw_program(const GlContext *context, const char *vertex);
 /* Puts `program` in use, and pauses transform feedback and a conditional render. False, with nothing changed, if the
  * program could tell: a query of its own would count the draw, or a display list would take it in. */
 bool gl_own_draw_begin(GlContext *context, GLuint program, GlOwnDraw *saved);
+/* The same for a compute program, which fewer queries count. */
+bool gl_own_draw_begin_dispatch(GlContext *context, GLuint program, GlOwnDraw *saved);
 void gl_own_draw_end(const GlOwnDraw *saved);

@@ -1,4 +1,4 @@
-#include "capture/gl/record/own_draw.h"
+#include "capture/gl/shaders/own_draw.h"
 
 #include "capture/gl/driver/get.h"
 #include "capture/gl/track/feedback.h"
@@ -49,10 +49,10 @@ static bool keep_program(const GlContext *context, GlOwnDraw *saved)
     return true;
 }
 
-bool gl_own_draw_begin(GlContext *context, GLuint program, GlOwnDraw *saved)
+static bool take_over(GlContext *context, GLuint program, GlOwnDraw *saved)
 {
     saved->condition = gl_scopes_condition(context);
-    if (would_be_noticed(context) || !gl_get_parameter(CMD_glGetProgramiv, program, GL_LINK_STATUS) ||
+    if (!gl_get_parameter(CMD_glGetProgramiv, program, GL_LINK_STATUS) ||
         (saved->condition.query && !glIsQuery(saved->condition.query)) || !keep_program(context, saved))
         return false;
     for (int stage = 0; stage < GL_STAGES; stage++)
@@ -66,6 +66,17 @@ bool gl_own_draw_begin(GlContext *context, GLuint program, GlOwnDraw *saved)
     glUseProgram(program);
     glEnable(GL_RASTERIZER_DISCARD);
     return true;
+}
+
+bool gl_own_draw_begin(GlContext *context, GLuint program, GlOwnDraw *saved)
+{
+    return !would_be_noticed(context) && take_over(context, program, saved);
+}
+
+bool gl_own_draw_begin_dispatch(GlContext *context, GLuint program, GlOwnDraw *saved)
+{
+    return !context->list && !gl_get_parameter(CMD_glGetQueryiv, GL_COMPUTE_SHADER_INVOCATIONS, GL_CURRENT_QUERY) &&
+           take_over(context, program, saved);
 }
 
 void gl_own_draw_end(const GlOwnDraw *saved)

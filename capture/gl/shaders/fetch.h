@@ -1,0 +1,16 @@
+/* Reads what only a shader in the program's own context can reach, such as a deleted texture that is still bound there.
+ * A compute shader writes four words for each point of a grid, and the context is left as it was.
+ *
+ * Call these on the context's thread, between gl_errors_suppress() and gl_errors_restore(), with its packing reset. */
+#pragma once
+
+#include "capture/gl/driver/context.h"
+
+typedef GLuint GlFetched[4];
+
+/* It needs OpenGL 4.3 or ES 3.1. */
+bool gl_fetch_is_supported(const GlContext *context);
+/* `source` defines `uvec4 fetch(ivec3 at)`. If it has a sampler called `image`, that reads the active unit with the
+ * texture's own parameters. Returns the words of size[0] by size[1] by size[2] points, to be freed. Null if the driver
+ * refuses, or if the program could tell (own_draw.h). */
+GlFetched *gl_fetch(GlContext *context, const char *source, const GLint size[3]);
