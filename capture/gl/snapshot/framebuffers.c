@@ -231,7 +231,11 @@ static void record_texture_attachment(GlRecorder *recorder, GLenum point, GLuint
           layer = ask(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER);
     GLenum face = (GLenum)ask(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE);
     GLenum target = image ? image->kind : GL_TEXTURE_2D;
-    if (ask(point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED))
+    GLint views = ask(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_NUM_VIEWS_OVR);
+    if (views)
+        RECORD(recorder, glFramebufferTextureMultiviewOVR, GL_FRAMEBUFFER, point, name, level,
+               ask(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_BASE_VIEW_INDEX_OVR), views);
+    else if (ask(point, GL_FRAMEBUFFER_ATTACHMENT_LAYERED))
         RECORD(recorder, glFramebufferTexture, GL_FRAMEBUFFER, point, name, level);
     else if (target == GL_TEXTURE_1D)
         RECORD(recorder, glFramebufferTexture1D, GL_FRAMEBUFFER, point, target, name, level);
