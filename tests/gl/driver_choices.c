@@ -2,7 +2,7 @@
  * read. driver_choices.sh makes this driver the one that refuses. A read that failed for the program requires nothing.
  */
 // variants: egl+es
-// expect: require_read_format\(GL_RGB, GL_UNSIGNED_SHORT_5_6_5\)
+// expect: require_read_format\(GL_RED, GL_UNSIGNED_BYTE\)
 // reject: require_read_format\(GL_RG,
 #include "tests/kit/gl_tiles.h"
 
@@ -18,7 +18,7 @@ static void setup(void)
     GLuint renderbuffer;
     glGenRenderbuffers(1, &renderbuffer);
     glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGB565, 8, 8);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_R8, 8, 8);
     framebuffer = kit_framebuffer(0);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, renderbuffer);
     packed = kit_pattern_buffer(GL_UNIFORM_BUFFER, KIT_SHOWN_BYTES, 2);
@@ -31,7 +31,7 @@ static void draw(int frame)
     glBindBuffer(GL_PIXEL_PACK_BUFFER, packed);
     glReadPixels(0, 0, 8, 8, GL_RG, GL_UNSIGNED_SHORT_5_6_5, NULL);
     KIT_CHECK(glGetError() != GL_NO_ERROR);
-    glReadPixels(0, 0, 8, 8, GL_RGB, GL_UNSIGNED_SHORT_5_6_5, NULL);
+    glReadPixels(0, 0, 8, 8, GL_RED, GL_UNSIGNED_BYTE, NULL);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     kit_tiles_begin();
