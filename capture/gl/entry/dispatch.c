@@ -152,6 +152,8 @@ static void follow(GlCall *call)
         execute(call);
     if (traits & TRAIT_retargets)
         gl_hud_note_retargeting(call);
+    if (traits & TRAIT_binds_point)
+        gl_stale_bindings_note_bind(call);
     if (traits & TRAIT_attaches)
         gl_deleted_buffers_note_attaching(call);
     if (runs_lists)

@@ -20,6 +20,7 @@
 #include "capture/gl/record/waits.h"
 #include "capture/gl/sharing/egl_images.h"
 #include "capture/gl/snapshot/deleted_textures.h"
+#include "capture/gl/snapshot/textures.h"
 #include "capture/gl/track/buffers.h"
 #include "capture/gl/track/creation.h"
 #include "capture/gl/track/extensions.h"

@@ -7,6 +7,7 @@
 #include "capture/gl/record/client_arrays.h"
 #include "capture/gl/record/front.h"
 #include "capture/gl/snapshot/queries.h"
+#include "capture/gl/snapshot/stale_bindings.h"
 #include "capture/gl/track/execute.h"
 #include "capture/gl/track/feedback.h"
 #include "capture/gl/track/last_calls.h"
@@ -70,6 +71,8 @@ void gl_record_lists_call(GlCall *call)
 static void track(GlCall *listed, const GlLogEntry *entry, void *in_frame)
 {
     gl_lists_track_scope(listed);
+    if (listed->command->traits & TRAIT_binds_point)
+        gl_stale_bindings_note_bind(listed);
     if (listed->command->traits & TRAIT_chooses_buffer)
         gl_front_follow_listed(listed, gl_log_elements(entry, &(size_t){0}), *(bool *)in_frame);
     if (model_attribute(listed->command, ATTRIBUTE_last_by))

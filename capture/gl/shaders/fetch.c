@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { GROUP_SIDE = 8 };
+enum { GROUP_SIDE = 8, BUFFER_SIDE = 512 };
 
 bool gl_fetch_is_supported(const GlContext *context)
 {
@@ -102,11 +102,13 @@ static bool read_through_unit(GLuint program, GLuint unit, const GLint size[3], 
     return is_read;
 }
 
-GlFetched *gl_fetch(GlContext *context, const char *source, const GLint size[3])
+/* `source` reads the image unit `in_use`, or none for -1. */
+static GlFetched *fetch_beside(GlContext *context, const char *source, const GLint size[3], GLint in_use)
 {
     GLint image_unit = gl_fetch_is_supported(context) ? gl_get_integer(GL_MAX_IMAGE_UNITS) - 1 : -1;
     while (image_unit >= 0 &&
-           !can_rebind(context, CLASS_texture, (GLuint)gl_get_integer_at(GL_IMAGE_BINDING_NAME, (GLuint)image_unit)))
+           (image_unit == in_use ||
+            !can_rebind(context, CLASS_texture, (GLuint)gl_get_integer_at(GL_IMAGE_BINDING_NAME, (GLuint)image_unit))))
         image_unit--;
     if (image_unit < 0)
         return NULL;
@@ -130,4 +132,129 @@ GlFetched *gl_fetch(GlContext *context, const char *source, const GLint size[3])
         return words;
     free(words);
     return NULL;
+}
+
+GlFetched *gl_fetch(GlContext *context, const char *source, const GLint size[3])
+{
+    return fetch_beside(context, source, size, -1);
+}
+
+/* Each defines `uint word(int i)`, and declares no more than the buffer holds. */
+static void declare_buffer(char *source, size_t room, GLenum target, GLuint index, size_t words)
+{
+    char body[48] = "", tail[48] = "";
+    if (words >= 4)
+        snprintf(body, sizeof body, "uvec4 body[%zu];", words / 4);
+    if (words % 4)
+        snprintf(tail, sizeof tail, "uint a%s%s;", words % 4 > 1 ? ", b" : "", words % 4 > 2 ? ", c" : "");
+    if (target == GL_UNIFORM_BUFFER)
+        snprintf(source, room,
+                 "layout(std140, binding = %u) uniform Block { %s %s };\n"
+                 "uint word(int i) { return i < %zu ? %s : %s[i %% 4]; }\n",
+                 index, body, tail, words / 4 * 4, *body ? "body[i / 4][i % 4]" : "0u",
+                 (const char *[]){"uvec4(0)", "uvec4(a)", "uvec4(a, b, 0, 0)", "uvec4(a, b, c, 0)"}[words % 4]);
+    else if (target == GL_SHADER_STORAGE_BUFFER)
+        snprintf(source, room,
+                 "layout(std430, binding = %u) readonly buffer Block { uint all_words[]; };\n"
+                 "uint word(int i) { return all_words[i]; }\n",
+                 index);
+    else
+        snprintf(source, room,
+                 "layout(binding = %u, offset = 0) uniform atomic_uint counters[%zu];\n"
+                 "uint word(int i) {\n"
+                 "    uint found = 0u;\n"
+                 "    for (int j = 0; j < counters.length(); j++) {\n"
+                 "        uint value = atomicCounter(counters[j]);\n"
+                 "        if (i == j) found = value;\n"
+                 "    }\n"
+                 "    return found;\n"
+                 "}\n",
+                 index, words);
+}
+
+void *gl_fetch_buffer(GlContext *context, GLenum target, GLuint index, size_t size)
+{
+    size_t words = size / sizeof(GLuint), points = (words + 3) / 4, rows = (points + BUFFER_SIDE - 1) / BUFFER_SIDE;
+    if (!words || words > INT32_MAX / 2)
+        return NULL;
+    char declaration[512], source[1024];
+    declare_buffer(declaration, sizeof declaration, target, index, words);
+    snprintf(source, sizeof source,
+             "%s"
+             "uvec4 fetch(ivec3 at) {\n"
+             "    ivec4 i = min(4 * ((at.z * %d + at.y) * %d + at.x) + ivec4(0, 1, 2, 3), %zu);\n"
+             "    return uvec4(word(i.x), word(i.y), word(i.z), word(i.w));\n"
+             "}\n",
+             declaration, BUFFER_SIDE, BUFFER_SIDE, words - 1);
+    return gl_fetch(context, source,
+                    (GLint[]){points < BUFFER_SIDE ? (GLint)points : BUFFER_SIDE,
+                              rows < BUFFER_SIDE ? (GLint)rows : BUFFER_SIDE,
+                              (GLint)((rows + BUFFER_SIDE - 1) / BUFFER_SIDE)});
+}
+
+typedef struct ImageFormat {
+    GLenum format;
+    const char *layout;
+    GLenum type;
+} ImageFormat;
+
+#define FLOATS(name, layout)                                                                                           \
+    {                                                                                                                  \
+        GL_##name, layout, GL_FLOAT                                                                                    \
+    }
+#define INTEGERS(name, layout)                                                                                         \
+    {GL_##name##I, layout "i", GL_INT},                                                                                \
+    {                                                                                                                  \
+        GL_##name##UI, layout "ui", GL_UNSIGNED_INT                                                                    \
+    }
+#define NORMALIZED(name, layout) FLOATS(name, layout), FLOATS(name##_SNORM, layout "_snorm")
+#define OF_CHANNELS(name, layout)                                                                                      \
+    NORMALIZED(name##8, layout "8"), NORMALIZED(name##16, layout "16"), FLOATS(name##16F, layout "16f"),               \
+        FLOATS(name##32F, layout "32f"), INTEGERS(name##8, layout "8"), INTEGERS(name##16, layout "16"),               \
+        INTEGERS(name##32, layout "32")
+
+static const ImageFormat *find_image_format(GLenum format)
+{
+    static const ImageFormat formats[] = {
+        OF_CHANNELS(R, "r"),
+        OF_CHANNELS(RG, "rg"),
+        OF_CHANNELS(RGBA, "rgba"),
+        FLOATS(RGB10_A2, "rgb10_a2"),
+        FLOATS(R11F_G11F_B10F, "r11f_g11f_b10f"),
+        {GL_RGB10_A2UI, "rgb10_a2ui", GL_UNSIGNED_INT},
+    };
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (formats[i].format == format)
+            return &formats[i];
+    return NULL;
+}
+
+GlFetched *gl_fetch_image(GlContext *context, GLuint unit, GLenum target, const GLint size[3], GLenum *type)
+{
+    static const struct {
+        GLenum target;
+        const char *name, *place;
+    } shapes[] = {
+        {GL_TEXTURE_1D, "1D", "at.x"},          {GL_TEXTURE_1D_ARRAY, "1DArray", "at.xy"},
+        {GL_TEXTURE_2D, "2D", "at.xy"},         {GL_TEXTURE_RECTANGLE, "2DRect", "at.xy"},
+        {GL_TEXTURE_2D_ARRAY, "2DArray", "at"}, {GL_TEXTURE_3D, "3D", "at"},
+        {GL_TEXTURE_CUBE_MAP, "Cube", "at"},    {GL_TEXTURE_CUBE_MAP_ARRAY, "CubeArray", "at"},
+    };
+    const ImageFormat *format = find_image_format((GLenum)gl_get_integer_at(GL_IMAGE_BINDING_FORMAT, unit));
+    size_t i = 0;
+    while (i < COUNT_OF(shapes) && shapes[i].target != target)
+        i++;
+    if (!format || i == COUNT_OF(shapes))
+        return NULL;
+    *type = format->type;
+    char source[256];
+    snprintf(source, sizeof source,
+             "layout(%s, binding = %u) readonly uniform highp %simage%s texels;\n"
+             "uvec4 fetch(ivec3 at) { return %s(imageLoad(texels, %s)); }\n",
+             format->layout, unit,
+             *type == GL_FLOAT ? ""
+             : *type == GL_INT ? "i"
+                               : "u",
+             shapes[i].name, *type == GL_FLOAT ? "floatBitsToUint" : "uvec4", shapes[i].place);
+    return fetch_beside(context, source, size, (GLint)unit);
 }

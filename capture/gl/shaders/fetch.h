@@ -14,3 +14,8 @@ bool gl_fetch_is_supported(const GlContext *context);
  * texture's own parameters. Returns the words of size[0] by size[1] by size[2] points, to be freed. Null if the driver
  * refuses, or if the program could tell (own_draw.h). */
 GlFetched *gl_fetch(GlContext *context, const char *source, const GLint size[3]);
+/* The first bytes of the range that is bound at an index of a uniform, storage or atomic counter target. Likewise. */
+void *gl_fetch_buffer(GlContext *context, GLenum target, GLuint index, size_t size);
+/* The layers of an image unit that may be read, whose texture has that target and size, as four channels of `*type`.
+ * Likewise. */
+GlFetched *gl_fetch_image(GlContext *context, GLuint unit, GLenum target, const GLint size[3], GLenum *type);

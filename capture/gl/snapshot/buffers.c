@@ -5,6 +5,7 @@
 #include "capture/gl/driver/get.h"
 #include "capture/gl/driver/memory.h"
 #include "capture/gl/encode/recorder.h"
+#include "capture/gl/shaders/fetch.h"
 #include "capture/gl/snapshot/names.h"
 #include "capture/gl/track/buffers.h"
 #include "capture/gl/track/deleted_buffers.h"
@@ -158,7 +159,8 @@ void gl_snapshot_buffers_again(GlReader *reader, const GlObject *buffer)
 static GLuint record_stand_in(GlContext *context, const void *bytes, size_t size)
 {
     GLuint name = gl_snapshot_buffers_empty_stand_in(context);
-    GlRecorder recorder = gl_recorder_for(context, CLASS_buffer, name, PHASE_CREATE);
+    GlRecorder recorder = gl_recorder_for(context, CLASS_buffer, name, PHASE_CONTENTS);
+    RECORD_AS(&recorder, CALL_PREAMBLE, glBindBuffer, GL_ARRAY_BUFFER, name);
     RECORD(&recorder, glBufferData, GL_ARRAY_BUFFER, (GLsizeiptr)size, bytes, GL_STATIC_DRAW);
     return name;
 }
@@ -184,6 +186,23 @@ GLuint gl_snapshot_buffers_stand_in_at(GlContext *context, GLenum target)
         stand_in = record_stand_in(context, bytes, size);
     free(bytes);
     return stand_in;
+}
+
+GLuint gl_snapshot_buffers_stand_in_at_index(GlContext *context, GLenum target, GLuint index, Range range, size_t whole,
+                                             GLuint stand_in)
+{
+    size_t size = (range.end - range.begin) / sizeof(GLuint) * sizeof(GLuint);
+    void *bytes = gl_fetch_buffer(context, target, index, size);
+    if (!bytes)
+        return 0;
+    GLuint name = stand_in ? stand_in : gl_snapshot_buffers_empty_stand_in(context);
+    GlRecorder recorder = gl_recorder_for(context, CLASS_buffer, name, PHASE_CONTENTS);
+    RECORD_AS(&recorder, CALL_PREAMBLE, glBindBuffer, target, name);
+    if (!stand_in)
+        RECORD(&recorder, glBufferData, target, (GLsizeiptr)whole, NULL, GL_STATIC_DRAW);
+    RECORD(&recorder, glBufferSubData, target, (GLintptr)range.begin, (GLsizeiptr)size, bytes);
+    free(bytes);
+    return name;
 }
 
 GLuint gl_snapshot_buffers_stand_in_of_texture(GlContext *context, const GlObject *texture)

@@ -3,6 +3,7 @@
 
 #include "capture/gl/snapshot/helper.h"
 #include "capture/gl/track/objects.h"
+#include "common/util/ranges.h"
 
 /* All of the group's, through the helper. */
 void gl_snapshot_buffers(GlReader *reader);
@@ -14,6 +15,10 @@ void gl_snapshot_buffers_again(GlReader *reader, const GlObject *buffer);
 
 /* For the buffer at a target, where it can be read whatever has become of its name. */
 GLuint gl_snapshot_buffers_stand_in_at(GlContext *context, GLenum target);
+/* For that range of a buffer of `whole` bytes, at an indexed binding; 0 if it cannot be read. Where another binding has
+ * already given the buffer a stand-in, pass that, and it gets the range too. The context's packing must be reset. */
+GLuint gl_snapshot_buffers_stand_in_at_index(GlContext *context, GLenum target, GLuint index, Range range, size_t whole,
+                                             GLuint stand_in);
 /* For vertices, which record/deleted_vertices.h reads. */
 GLuint gl_snapshot_buffers_empty_stand_in(GlContext *context);
 /* For a buffer texture's buffer. */

@@ -3,6 +3,7 @@
 #include "capture/gl/driver/errors.h"
 #include "capture/gl/driver/get.h"
 #include "capture/gl/driver/memory.h"
+#include "capture/gl/shaders/fetch.h"
 #include "capture/gl/snapshot/texture_images.h"
 #include "capture/gl/state/extension_state.h"
 #include "capture/gl/state/texture_parameters.h"
@@ -106,6 +107,10 @@ static void note_remains(GlContext *context, GlObject *texture)
     if (kind && (image->remains = gl_memory_for_tracking(sizeof *image->remains))) {
         image->kind = kind->target;
         measure(context, kind, image->remains);
+        static const GLenum filters[] = {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER};
+        for (size_t i = 0; image->has_been_on_image_unit && !image->remains->samples && i < COUNT_OF(filters); i++)
+            RECORD((&(GlRecorder){.context = context, .log = &image->remains->filters}), glTexParameteri, kind->target,
+                   filters[i], gl_get_parameter(CMD_glGetTexParameteriv, kind->target, filters[i]));
         if (image->origin)
             image->remains->view = gl_texture_measure_view(kind);
         else
@@ -116,7 +121,7 @@ static void note_remains(GlContext *context, GlObject *texture)
     glActiveTexture(active);
 }
 
-/* A unit's binding holds no reference, so a view that nothing else holds is forgotten only when there are many. */
+/* A unit's binding holds no reference, so a texture that nothing else holds is forgotten only when there are many. */
 static void sweep(GlDeletedTextures *own)
 {
     Map kept = {0};
@@ -149,7 +154,8 @@ static bool needs_remains(const GlContext *context, const GlObject *texture)
     if (!image || image->remains || context->in_primitive || !gl_context_has(context, 10, 31))
         return false;
     bool is_held = texture->references > 1;
-    return context->group->shared ? is_held || image->origin : is_held && (image->origin || image->is_used_in_parts);
+    return context->group->shared ? is_held || image->origin || image->has_been_on_image_unit
+                                  : is_held && (image->origin || image->is_used_in_parts);
 }
 
 void gl_deleted_textures_delete(GlCall *call)
@@ -403,7 +409,7 @@ static GLuint record_bound_with_remains(GlReader *reader, GlObject *texture)
     remains->has_parameters = true;
     if (storage_of(texture)->deleted)
         record_contents(reader, remains->kind, 0, texture, destination_of(texture, 0, 0));
-    record_parameters(reader->context, remains->kind, name, image_of(texture)->origin || !remains->is_immutable);
+    record_parameters(reader->context, remains->kind, name, true);
     return name;
 }
 
@@ -417,7 +423,8 @@ GLuint gl_deleted_textures_name_bound(GlContext *context, const GlTextureKind *k
     bool is_in_doubt = gl_deleted_names_is_repeated(context->group, CLASS_texture, deleted);
     GlObject *known = map_get(&own->by_name, deleted);
     bool is_held_elsewhere =
-        known && (known->references > 1 || image_of(known)->origin || remains_of(known)->capture == context->capture);
+        known && (known->references > 1 || image_of(known)->origin || image_of(known)->has_been_on_image_unit ||
+                  remains_of(known)->capture == context->capture);
     bool fits = is_held_elsewhere && has_shape(context, kind, remains_of(known));
     GLuint name = fits ? record_bound_with_remains(&reader, known) : (GLuint)(uintptr_t)map_get(&own->bound, deleted);
     if (!name) {
@@ -431,4 +438,69 @@ GLuint gl_deleted_textures_name_bound(GlContext *context, const GlTextureKind *k
                          "cannot tell whether a unit has the same deleted texture %u as a framebuffer or a view has",
                          deleted);
     return name;
+}
+
+/* The unit shows that many layers of a level, from that one, as a texture with that target would. */
+static bool record_image_unit(GlContext *context, GLuint unit, GlObject *texture, GLenum target, GlLevel image,
+                              GLint layer)
+{
+    GlImageDestination to = destination_of(texture, 0, layer);
+    GlTextureRemains *storage = remains_of(storage_of(texture));
+    to.given = &storage->given;
+    const GlTextureKind *kind = gl_texture_kinds;
+    while (kind->target != target)
+        kind++;
+    image.face = target;
+    if (!gl_texture_images_needs_any(&to, kind, &image))
+        return true;
+    /* An upload converts the channels that the unit gives, except on ES, and only a format's own are its texels. */
+    GLenum type = 0, format = (GLenum)gl_get_integer_at(GL_IMAGE_BINDING_FORMAT, unit);
+    GlFetched *texels =
+        format == image.internal && (context->flavour & ON_DESKTOP)
+            ? gl_fetch_image(context, unit, target, (GLint[]){image.width, image.height, image.depth}, &type)
+            : NULL;
+    if (!texels)
+        return false;
+    GlRecorder recorder = gl_recorder_for(context, CLASS_texture, storage->stand_in, PHASE_CONTENTS);
+    RECORD_AS(&recorder, CALL_PREAMBLE, glBindTexture, to.kind->target, to.name);
+    size_t size = (size_t)image.width * image.height * image.depth * sizeof *texels;
+    gl_texture_images_record_layers(&recorder, kind, &image,
+                                    (GlTexelFormat){type == GL_FLOAT ? GL_RGBA : GL_RGBA_INTEGER, type},
+                                    (Extent){.kind = EXTENT_COUNT, .count = size, .data = texels}, &to);
+    free(texels);
+    return true;
+}
+
+GLuint gl_deleted_textures_name_on_image_unit(GlContext *context, GLuint unit, uint32_t bound)
+{
+    GLuint deleted = (GLuint)gl_get_integer_at(GL_IMAGE_BINDING_NAME, unit);
+    GlObject *texture = map_get(&context->group->deleted_textures->by_name, deleted);
+    GLint level = gl_get_integer_at(GL_IMAGE_BINDING_LEVEL, unit);
+    if (!texture || level >= GL_MOST_LEVELS ||
+        (gl_deleted_names_is_repeated(context->group, CLASS_texture, deleted) && bound < texture->since))
+        return 0;
+    GlTextureRemains *remains = remains_of(texture);
+    GLuint name = gl_deleted_textures_name(context, texture);
+    GlLevel image = remains->levels[level];
+    GLenum target = remains->kind->target;
+    if (name && !remains->has_parameters) {
+        GlRecorder recorder = gl_recorder_for(context, CLASS_texture, name, PHASE_STATE);
+        RECORD_AS(&recorder, CALL_PREAMBLE, glBindTexture, target, name);
+        gl_recorder_add_log(&recorder, &remains->filters);
+    }
+    if (!name || !image.width || !storage_of(texture)->deleted ||
+        gl_get_integer_at(GL_IMAGE_BINDING_ACCESS, unit) == GL_WRITE_ONLY)
+        return name;
+    GLint layer = 0;
+    bool has_layers = remains->kind->dimensions == 3 || target == GL_TEXTURE_CUBE_MAP || target == GL_TEXTURE_1D_ARRAY;
+    if (has_layers && !gl_get_integer_at(GL_IMAGE_BINDING_LAYERED, unit)) {
+        layer = gl_get_integer_at(GL_IMAGE_BINDING_LAYER, unit);
+        *(target == GL_TEXTURE_1D_ARRAY ? &image.height : &image.depth) = 1;
+        target = target == GL_TEXTURE_1D_ARRAY ? GL_TEXTURE_1D
+                 : remains->samples            ? GL_TEXTURE_2D_MULTISAMPLE
+                                               : GL_TEXTURE_2D;
+    } else if (target == GL_TEXTURE_CUBE_MAP) {
+        image.depth = 6;
+    }
+    return record_image_unit(context, unit, texture, target, image, layer) ? name : 0;
 }

@@ -34,3 +34,5 @@ void gl_deleted_textures_record_copies(GlReader *reader);
 /* The stand-in for the deleted texture on the active unit, which is read there. It is 0 on ES before 3.1. Call it in
  * the context itself, with its packing reset. */
 GLuint gl_deleted_textures_name_bound(GlContext *context, const GlTextureKind *kind);
+/* The same for an image unit, which was bound no earlier than the time `bound`. 0 if it cannot be read there. */
+GLuint gl_deleted_textures_name_on_image_unit(GlContext *context, GLuint unit, uint32_t bound);

@@ -1,11 +1,15 @@
 #include "capture/gl/snapshot/stale_bindings.h"
 
+#include "capture/core/session.h"
 #include "capture/gl/driver/get.h"
 #include "capture/gl/shaders/fetch.h"
 #include "capture/gl/snapshot/deleted_textures.h"
 #include "capture/gl/snapshot/names.h"
 
-enum { MOST_BINDINGS = 32 };
+enum { MOST_BINDINGS = 32, MOST_POINTS = 4096 };
+
+/* Mesa's commands that bind several objects skip a point that reports the same name, though its object be deleted. */
+enum { BIND_SEEN = 1, BIND_MAY_BE_SKIPPED = 2, BIND_FLAG_BITS = 2 };
 
 typedef struct StaleBinding {
     uint32_t object_class;
@@ -16,13 +20,15 @@ typedef struct StaleBinding {
 typedef struct GlStaleBindings {
     unsigned count;
     StaleBinding bindings[MOST_BINDINGS];
-    Map textures; /* by texture_key(): the project's name for what is bound there, where that was in doubt */
+    Map textures;   /* by texture_key(): the project's name for what is bound there, where that was in doubt */
+    Map bind_times; /* by point_key(): the BIND_ flags of the last bind that was seen, and above them its
+                       gl_objects_time() */
 } GlStaleBindings;
 
 static void finish(GlContext *context)
 {
     map_finish(&context->stale_bindings->textures);
-    context->stale_bindings->textures = (Map){0};
+    map_finish(&context->stale_bindings->bind_times);
 }
 
 const GlContextPart gl_stale_bindings_part = GL_PART(GlContext, stale_bindings, finish);
@@ -96,7 +102,8 @@ static GLuint name_bound_texture(GlContext *context, const GlTextureKind *kind, 
 void gl_stale_bindings_begin(GlContext *context)
 {
     context->stale_bindings->count = 0;
-    finish(context);
+    map_finish(&context->stale_bindings->textures);
+    context->stale_bindings->textures = (Map){0};
     GLenum active = (GLenum)gl_get_integer(GL_ACTIVE_TEXTURE);
     GLint units = context->group->shared && gl_context_has(context, 20, 30)
                       ? gl_get_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS)
@@ -114,6 +121,45 @@ void gl_stale_bindings_begin(GlContext *context)
         }
     }
     glActiveTexture(active);
+}
+
+static uint64_t point_key(GLenum target, GLuint index)
+{
+    return (uint64_t)index << 32 | target;
+}
+
+void gl_stale_bindings_note_bind(const GlCall *call)
+{
+    GlContext *context = call->context;
+    if (!call->takes_effect)
+        return;
+    GLenum target = gl_call_field(call, FIELD_target) ? (GLenum)gl_call_number(call, FIELD_target)
+                    : gl_call_field(call, FIELD_sampler) || gl_call_field(call, FIELD_samplers) ? GL_SAMPLER_BINDING
+                                                                                                : GL_IMAGE_BINDING_NAME;
+    bool is_several = gl_call_field(call, FIELD_first);
+    int64_t first = gl_call_number(call, is_several                        ? FIELD_first
+                                         : gl_call_field(call, FIELD_unit) ? FIELD_unit
+                                                                           : FIELD_index);
+    int64_t end = first + (is_several ? gl_call_number(call, FIELD_count) : 1);
+    void *time = (void *)((uintptr_t)gl_objects_time(context->group) << BIND_FLAG_BITS | BIND_SEEN |
+                          (is_several ? BIND_MAY_BE_SKIPPED : 0));
+    for (int64_t index = first; index < end && end <= MOST_POINTS; index++)
+        if (!map_put(&context->stale_bindings->bind_times, point_key(target, (GLuint)index), time))
+            session_lost_track("a binding");
+}
+
+GlPointHolds gl_stale_bindings_at_point(GlContext *context, uint32_t object_class, GLuint name, GLenum target,
+                                        GLuint index, uint32_t *bound)
+{
+    uintptr_t bind = (uintptr_t)map_get(&context->stale_bindings->bind_times, point_key(target, index));
+    uint32_t time = (uint32_t)(bind >> BIND_FLAG_BITS);
+    *bound = bind & BIND_MAY_BE_SKIPPED ? 0 : time;
+    const GlObject *live = gl_objects_find(context, object_class, name);
+    if (!name || (live && !gl_objects_may_be_stale(context, live)))
+        return POINT_HOLDS_NAMED;
+    return !live || time < live->since  ? POINT_HOLDS_DELETED
+           : bind & BIND_MAY_BE_SKIPPED ? POINT_HOLDS_EITHER
+                                        : POINT_HOLDS_NAMED;
 }
 
 static void warn_of_stale_binding(GlRecorder *recorder, uint32_t object_class, GLuint name)

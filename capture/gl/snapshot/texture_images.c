@@ -156,7 +156,7 @@ static bool needs_layer(const GlImageDestination *to, const GlLevel *image, GLin
     return true;
 }
 
-static bool needs_any_layer(const GlImageDestination *to, const GlTextureKind *kind, const GlLevel *image)
+bool gl_texture_images_needs_any(const GlImageDestination *to, const GlTextureKind *kind, const GlLevel *image)
 {
     for (GLint layer = 0; layer < count_layers(kind, image); layer++)
         if (needs_layer(to, image, layer, false))
@@ -164,18 +164,19 @@ static bool needs_any_layer(const GlImageDestination *to, const GlTextureKind *k
     return false;
 }
 
-/* An upload for each run of layers that the destination needs. The format is zeros for compressed texels. */
-static void record_layers(GlRecorder *recorder, const GlTextureKind *kind, const GlLevel *image, GlTexelFormat format,
-                          Extent all, const GlImageDestination *to)
+void gl_texture_images_record_layers(GlRecorder *recorder, const GlTextureKind *kind, const GlLevel *image,
+                                     GlTexelFormat format, Extent all, const GlImageDestination *to)
 {
     GLint layers = count_layers(kind, image);
     size_t layer_size = all.count / (size_t)layers;
     bool is_cube = to->kind->target == GL_TEXTURE_CUBE_MAP;
-    for (GLint first = 0, end = 0; first < layers; first = ++end) {
-        while (end < layers && needs_layer(to, image, end, true))
+    for (GLint first = 0, end = 0; first < layers; first = end) {
+        while (end < layers && (!is_cube || end == first) && needs_layer(to, image, end, true))
             end++;
-        if (end == first)
+        if (end == first) {
+            end++;
             continue;
+        }
         GLint layer = layer_in(to, image, first);
         GlLevel part = *image;
         part.face = is_cube ? (GLenum)(GL_TEXTURE_CUBE_MAP_POSITIVE_X + layer) : to->kind->target;
@@ -228,7 +229,7 @@ static bool record_image(GlReader *reader, GlRecorder *recorder, const GlTexture
     if (!compressed)
         format = gl_level_upload_format(reader->context, &image, format);
     if (to->given)
-        record_layers(recorder, kind, &image, format, extent, to);
+        gl_texture_images_record_layers(recorder, kind, &image, format, extent, to);
     else if (compressed)
         record_compressed_upload(recorder, kind->dimensions, immutable, &image, 0, extent);
     else
@@ -273,7 +274,7 @@ void gl_texture_images_record_into(GlReader *reader, GlRecorder *recorder, const
         for (GLint level = 0; level < GL_MOST_LEVELS; level++) {
             GlLevel image = gl_level_find(kind, face, level);
             image.is_irregular = is_irregular && level > 0 && !gl_level_ask(&image, GL_TEXTURE_LUMINANCE_SIZE);
-            if (image.width && needs_any_layer(to, kind, &image))
+            if (image.width && gl_texture_images_needs_any(to, kind, &image))
                 done &= record_image(reader, recorder, kind, name, image, to);
         }
     }

@@ -4,7 +4,7 @@
  * way and no table of internal formats has to keep up with the registry. */
 #pragma once
 
-#include "capture/gl/driver/texture.h"
+#include "capture/gl/driver/level.h"
 #include "capture/gl/encode/recorder.h"
 #include "capture/gl/snapshot/helper.h"
 #include "common/util/map.h"
@@ -33,3 +33,9 @@ void gl_texture_images_record(GlReader *reader, GlRecorder *recorder, const GlTe
  */
 void gl_texture_images_record_into(GlReader *reader, GlRecorder *recorder, const GlTextureKind *kind, GLuint name,
                                    const GlImageDestination *to);
+
+/* For texels that the caller reads, of a level of a texture of that kind. Whether the destination needs any layer. */
+bool gl_texture_images_needs_any(const GlImageDestination *to, const GlTextureKind *kind, const GlLevel *image);
+/* An upload for each run of layers that it needs. The format is zeros for compressed texels. */
+void gl_texture_images_record_layers(GlRecorder *recorder, const GlTextureKind *kind, const GlLevel *image,
+                                     GlTexelFormat format, Extent all, const GlImageDestination *to);

@@ -1,5 +1,6 @@
 #include "capture/gl/snapshot/textures.h"
 
+#include "capture/gl/driver/errors.h"
 #include "capture/gl/driver/get.h"
 #include "capture/gl/encode/log.h"
 #include "capture/gl/snapshot/buffers.h"
@@ -9,9 +10,12 @@
 #include "capture/gl/snapshot/texture_images.h"
 #include "capture/gl/state/extension_state.h"
 #include "capture/gl/state/texture_parameters.h"
+#include "capture/gl/track/creation.h"
+#include "capture/gl/track/deleted_names.h"
 #include "capture/gl/track/images.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static GlObject *origin_of(const GlObject *texture)
 {
@@ -106,6 +110,43 @@ void gl_snapshot_textures_samplers(GlContext *context)
         gl_extension_state_record_sampler(&recorder, name);
     }
     free(samplers.objects);
+}
+
+void gl_snapshot_textures_delete_samplers(GlCall *call)
+{
+    GlContext *context = call->context;
+    const glDeleteSamplers_args *args = call->args;
+    for (GLsizei i = 0; context->group->shared && !context->in_primitive && args->samplers && i < args->count; i++) {
+        const GlObject *sampler = gl_objects_find(context, CLASS_sampler, args->samplers[i]);
+        if (!sampler)
+            continue;
+        GlRemnant remnant = {CLASS_sampler, sampler->name, .since = sampler->since};
+        GlRecorder recorder = {.context = context, .log = &remnant.parameters};
+        gl_errors_suppress(context);
+        gl_texture_parameters_record_sampler(&recorder, sampler->name);
+        gl_extension_state_record_sampler(&recorder, sampler->name);
+        gl_errors_restore(context);
+        pthread_mutex_lock(&context->group->lock);
+        gl_deleted_names_keep(context->group, remnant);
+        pthread_mutex_unlock(&context->group->lock);
+    }
+    gl_creation_delete(call);
+}
+
+GLuint gl_snapshot_textures_sampler_stand_in(GlContext *context, GLuint deleted, uint32_t bound)
+{
+    const GlRemnant *remnant = gl_deleted_names_remnant(context->group, CLASS_sampler, deleted, bound);
+    if (!remnant)
+        return 0;
+    GLuint name = gl_objects_spare_name(context);
+    GlRecorder recorder = gl_recorder_for(context, CLASS_sampler, name, PHASE_CREATE);
+    RECORD(&recorder, glGenSamplers, 1, &name);
+    recorder.tag.phase = PHASE_STATE;
+    for (const GlLogEntry *entry = NULL; (entry = gl_log_next(&remnant->parameters, entry));) {
+        memcpy((char *)(entry + 1), &name, sizeof name);
+        gl_recorder_add_entry(&recorder, entry);
+    }
+    return name;
 }
 
 void gl_snapshot_textures_default_images(GlReader *reader)

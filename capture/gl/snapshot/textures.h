@@ -14,6 +14,11 @@ void gl_snapshot_textures(GlReader *reader);
 /* The contents of one, a second time; for a view, of the texture whose storage it shares. */
 void gl_snapshot_textures_again(GlReader *reader, GlObject *texture);
 void gl_snapshot_textures_samplers(GlContext *context);
+/* glDeleteSamplers. A sampler has no query but by name, so its parameters are noted for the next. */
+GlHandler gl_snapshot_textures_delete_samplers;
+/* Records a stand-in for the sampler that was bound under that name, no earlier than the time `bound`. Returns its
+ * name, or 0 if its parameters are not known. */
+GLuint gl_snapshot_textures_sampler_stand_in(GlContext *context, GLuint deleted, uint32_t bound);
 
 /* The textures that have the name 0, which belong to the context: their images, and their parameters. */
 void gl_snapshot_textures_default_images(GlReader *reader);

@@ -116,6 +116,25 @@ static void keep_store(GlContext *context, GLuint buffer)
     gl_errors_restore(context);
 }
 
+/* Another context may have it at an indexed binding, where its size cannot be asked for. Binding it for that could end
+ * a deleted buffer, so it needs a target that is empty. */
+static void keep_size(GlContext *context, GLuint buffer)
+{
+    const GlObject *object = gl_objects_find(context, CLASS_buffer, buffer);
+    if (!object || !gl_context_has(context, 43, 31))
+        return;
+    GLint64 size = 0;
+    gl_errors_suppress(context);
+    if (gl_context_has(context, 45, 0))
+        glGetNamedBufferParameteri64v(buffer, GL_BUFFER_SIZE, &size);
+    else if (glIsBuffer(buffer) && !gl_buffer_bound_to(gl_buffer_spare_target()))
+        size = (GLint64)gl_buffer_size(buffer);
+    gl_errors_restore(context);
+    pthread_mutex_lock(&context->group->lock);
+    gl_deleted_names_keep(context->group, (GlRemnant){CLASS_buffer, buffer, object->since, .size = (size_t)size});
+    pthread_mutex_unlock(&context->group->lock);
+}
+
 /* A deletion takes the buffer out of the bound vertex array, and of no other. */
 static bool has_unbound_array(const GlContext *context)
 {
@@ -130,6 +149,8 @@ void gl_deleted_buffers_keep(GlContext *context, const GLuint *names, int64_t co
     bool may_stay_attached = has_unbound_array(context);
     for (int64_t i = 0; i < count; i++) {
         keep_store(context, names[i]);
+        if (context->group->shared)
+            keep_size(context, names[i]);
         if (may_stay_attached && !gl_deleted_names_may_hold_buffer(context->group, names[i]) &&
             gl_objects_find(context, CLASS_buffer, names[i]))
             gl_deleted_names_add_held_buffer(context->group, names[i]);

@@ -13,6 +13,7 @@ typedef struct NameDeletion {
     uint32_t context; /* that deleted the name; 0 if none has */
     uint32_t time;    /* of the last deletion */
     bool had_feedbacks, is_repeated;
+    GlRemnant *remnant; /* or null */
 } NameDeletion;
 
 typedef struct GlDeletedNames {
@@ -23,8 +24,17 @@ typedef struct GlDeletedNames {
     _Atomic bool are_reused;
 } GlDeletedNames;
 
+static void forget_remnant(NameDeletion *entry)
+{
+    if (entry->remnant)
+        gl_log_finish(&entry->remnant->parameters);
+    free(entry->remnant);
+}
+
 static void finish(GlGroup *group)
 {
+    for (size_t i = 0; group->deleted_names->table && i < TABLE_SIZE; i++)
+        forget_remnant(&group->deleted_names->table[i]);
     free(group->deleted_names->table);
 }
 
@@ -33,6 +43,11 @@ const GlGroupPart gl_deleted_names_part = GL_PART(GlGroup, deleted_names, finish
 static NameDeletion *entry_of(const GlGroup *group, uint32_t object_class, GLuint name)
 {
     return &group->deleted_names->table[(name + object_class * CLASS_SPACING) % TABLE_SIZE];
+}
+
+static bool make_table(GlDeletedNames *names)
+{
+    return names->table || (names->table = gl_memory_for_tracking(TABLE_SIZE * sizeof *names->table));
 }
 
 void gl_deleted_names_add(const GlContext *context, uint32_t object_class, GLuint name, uint32_t time,
@@ -44,7 +59,7 @@ void gl_deleted_names_add(const GlContext *context, uint32_t object_class, GLuin
                        object_class == CLASS_assembly_program;
     if (!had_feedbacks && !(context->group->shared && is_bindable))
         return;
-    if (!names->table && !(names->table = gl_memory_for_tracking(TABLE_SIZE * sizeof *names->table)))
+    if (!make_table(names))
         return;
     NameDeletion *entry = entry_of(context->group, object_class, name);
     entry->is_repeated = entry->context != 0;
@@ -71,6 +86,27 @@ bool gl_deleted_names_may_be_bound(const GlContext *context, uint32_t object_cla
 bool gl_deleted_names_is_repeated(const GlGroup *group, uint32_t object_class, GLuint name)
 {
     return group->deleted_names->table && entry_of(group, object_class, name)->is_repeated;
+}
+
+void gl_deleted_names_keep(GlGroup *group, GlRemnant remnant)
+{
+    GlRemnant *kept = make_table(group->deleted_names) ? gl_memory_for_tracking(sizeof *kept) : NULL;
+    if (!kept) {
+        gl_log_finish(&remnant.parameters);
+        return;
+    }
+    NameDeletion *entry = entry_of(group, remnant.object_class, remnant.name);
+    forget_remnant(entry);
+    *kept = remnant;
+    entry->remnant = kept;
+}
+
+const GlRemnant *gl_deleted_names_remnant(const GlGroup *group, uint32_t object_class, GLuint name, uint32_t bound)
+{
+    const NameDeletion *entry = group->deleted_names->table ? entry_of(group, object_class, name) : NULL;
+    const GlRemnant *remnant = entry ? entry->remnant : NULL;
+    bool is_of_name = remnant && remnant->object_class == object_class && remnant->name == name;
+    return is_of_name && (!entry->is_repeated || bound >= remnant->since) ? remnant : NULL;
 }
 
 void gl_deleted_names_add_held_buffer(GlGroup *group, GLuint name)

@@ -6,10 +6,11 @@
 #pragma once
 
 #include "capture/gl/driver/context.h"
+#include "capture/gl/encode/log.h"
 
 extern const GlGroupPart gl_deleted_names_part;
 
-/* Bindings of contexts and of transform feedback objects. Times are counts of the group's deletions. Call these four
+/* Bindings of contexts and of transform feedback objects. Times are counts of the group's deletions. Call these
  * with the group's lock held, or its gate for writing. */
 
 /* `has_feedbacks` says that the context has transform feedback objects besides the default one. */
@@ -23,6 +24,21 @@ bool gl_deleted_names_may_be_bound(const GlContext *context, uint32_t object_cla
                                    bool in_feedback);
 /* Whether more than one deleted object may have had the name. */
 bool gl_deleted_names_is_repeated(const GlGroup *group, uint32_t object_class, GLuint name);
+
+/* What a binding cannot tell of a buffer or a sampler, noted as it is deleted where contexts share. */
+typedef struct GlRemnant {
+    uint32_t object_class;
+    GLuint name;
+    uint32_t since;   /* the time at which it was made */
+    size_t size;      /* of a buffer */
+    GlLog parameters; /* the calls that set a sampler's, each naming it in its first argument */
+} GlRemnant;
+
+/* Takes the log. It may push out another remnant. */
+void gl_deleted_names_keep(GlGroup *group, GlRemnant remnant);
+/* Of the deleted object that was bound under that name, no earlier than the time `bound`. Null if it has been pushed
+ * out, or if that may have been an earlier object of the same name. */
+const GlRemnant *gl_deleted_names_remnant(const GlGroup *group, uint32_t object_class, GLuint name, uint32_t bound);
 
 /* Buffers in vertex arrays. The buffer clock orders the next use of a deleted buffer's name, and the calls
  * that attach buffers. It stays at 0 until there is something to order. These take no lock. */

@@ -27,6 +27,7 @@ static void finish_image(void *detail)
     GlTextureRemains *remains = ((GlImage *)detail)->remains;
     if (remains) {
         gl_log_finish(&remains->storage);
+        gl_log_finish(&remains->filters);
         map_finish(&remains->given);
         free(remains);
     }
@@ -71,6 +72,19 @@ void gl_images_attached(GlCall *call)
             gl_objects_release(attachments->images[i]);
             attachments->images[i] = gl_objects_hold(object);
         }
+    }
+}
+
+void gl_images_bound_to_unit(GlCall *call)
+{
+    GLuint one = (GLuint)gl_call_number(call, FIELD_texture);
+    const GLuint *names = one                                   ? &one
+                          : gl_call_field(call, FIELD_textures) ? gl_call_pointer(call, FIELD_textures)
+                                                                : NULL;
+    for (int64_t i = 0; names && i < (one ? 1 : gl_call_number(call, FIELD_count)); i++) {
+        GlImage *image = gl_images_detail(gl_objects_find(call->context, CLASS_texture, names[i]));
+        if (image)
+            image->has_been_on_image_unit = true;
     }
 }
 

@@ -21,6 +21,7 @@ typedef struct GlTextureRemains {
     bool is_immutable;
     GlTextureView view; /* zeros unless it is one */
     GlLog storage;      /* the calls that give any other its levels, empty */
+    GlLog filters;      /* which decide whether an image unit finds it complete */
 
     /* Of the last capture that made a stand-in. */
     uint32_t capture;
@@ -34,8 +35,9 @@ typedef struct GlImage {
     GlObject *origin; /* of a view: the texture whose storage it shares */
     GLenum target;    /* as it was last attached; 0 if the call did not say */
     GLint level;
-    bool is_used_in_parts;     /* it has had a view, or been attached as anything but level 0 of a 2D texture */
-    GlTextureRemains *remains; /* or null */
+    bool is_used_in_parts; /* it has had a view, or been attached as anything but level 0 of a 2D texture */
+    bool has_been_on_image_unit;
+    GlTextureRemains *remains;            /* or null */
     GLint width, height, samples, format; /* by gl_images_measure() */
     GLuint store;                         /* a buffer texture's buffer */
     struct GlBufferCopy *copy;            /* of that buffer, once it is deleted */
@@ -65,4 +67,4 @@ GLenum gl_images_attachment_point(int index);
 GlObject *gl_images_attachment(const GlObject *framebuffer, int index);
 GlObject *gl_images_deleted_attachment(const GlObject *framebuffer, int index);
 
-GlHandler gl_images_attached, gl_images_view_created;
+GlHandler gl_images_attached, gl_images_bound_to_unit, gl_images_view_created;

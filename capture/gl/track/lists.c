@@ -129,7 +129,7 @@ static bool is_scope_command(const GlCall *call)
 static GlListWatch watch_for(const GlCall *call, bool splits)
 {
     uint32_t command = gl_call_canonical(call);
-    if ((splits && is_scope_command(call)) || (call->command->traits & TRAIT_chooses_buffer) ||
+    if ((splits && is_scope_command(call)) || (call->command->traits & (TRAIT_chooses_buffer | TRAIT_binds_point)) ||
         model_attribute(call->command, ATTRIBUTE_last_by))
         return LISTS_WATCHED_ALWAYS;
     if (command == CMD_glPopAttrib || command == CMD_glAccum ||

@@ -2,6 +2,7 @@
 
 #include "capture/core/session.h"
 #include "capture/gl/driver/memory.h"
+#include "capture/gl/driver/routes.h"
 #include "capture/gl/track/deleted_names.h"
 
 #include <stdlib.h>
@@ -83,6 +84,8 @@ GlObject *gl_objects_add(GlContext *context, uint32_t object_class, GLuint name)
             free(object);
             object = NULL;
         }
+        if (object && object->has_reused_name)
+            gl_routes_hook_traits(TRAIT_binds_point);
         if (object && object_class == CLASS_buffer)
             object->created = gl_deleted_names_time_new_buffer(context->group, name);
         context->objects->array_count += object && object_class == CLASS_vertex_array;
@@ -160,6 +163,11 @@ const Map *gl_objects_fences(const GlGroup *group)
 unsigned gl_objects_vertex_array_count(const GlContext *context)
 {
     return context->objects->array_count;
+}
+
+uint32_t gl_objects_time(const GlGroup *group)
+{
+    return group->objects->deletions;
 }
 
 static bool may_be_stale(GlContext *context, const GlObject *object, uint32_t since, bool in_feedback)

@@ -23,7 +23,7 @@ typedef struct GlObject {
     GLuint name;
     _Atomic unsigned references; /* its table's, and those of the objects that outlive its name */
     bool deleted;
-    bool has_reused_name; /* its name may be that of a deleted object which is still bound */
+    bool has_reused_name; /* its name may be that of a deleted one that is still bound; `binds_point` is then hooked */
     uint32_t since;       /* the count of the group's deletions as it was made */
     uint64_t created;     /* of a buffer: what gl_deleted_names_time_new_buffer() said */
     void *detail;
@@ -60,6 +60,8 @@ const Map *gl_objects_fences(const GlGroup *group);
 /* Not counting the default one. */
 unsigned gl_objects_vertex_array_count(const GlContext *context);
 
+/* The count of the group's deletions so far. */
+uint32_t gl_objects_time(const GlGroup *group);
 /* Whether the context, which reports this object's name at a binding, may have a deleted object there instead. Accepts
  * null. */
 bool gl_objects_may_be_stale(GlContext *context, const GlObject *object);

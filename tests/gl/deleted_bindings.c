@@ -1,0 +1,120 @@
+/* Another context deletes what this one has at its indexed buffer bindings, its samplers and its image units, and gives
+ * some of the names to new objects. The frame reads and writes the deleted ones, and a new one that it has bound. */
+// variants: glx+compat egl+es
+#include "tests/kit/gl_tiles.h"
+
+enum { WHOLE = 40, RANGES, STORED, COUNTERS, AT_TARGET, REBOUND, COUNTS, END };
+enum { FLAT_IMAGE = 50, LAYERED_IMAGE, RANGE = 256 };
+
+static GLuint painters[8], writer;
+static int painter_count;
+
+static void make_buffer(GLuint name, size_t size, const void *bytes)
+{
+    glBindBuffer(GL_COPY_WRITE_BUFFER, name);
+    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, bytes, GL_STATIC_DRAW);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, 0);
+}
+
+static void add_painter(const char *declarations, const char *colour)
+{
+    painters[painter_count++] = kit_painter(declarations, colour);
+}
+
+static void bind_buffers(void)
+{
+    for (GLuint name = WHOLE; name < COUNTS; name++)
+        make_buffer(name, name == RANGES ? 2 * RANGE : 24, kit_bytes(2 * RANGE, name));
+    make_buffer(COUNTS, 16, (GLuint[]){3, 1, 0, 0});
+    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, COUNTS);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, WHOLE);
+    glBindBufferRange(GL_UNIFORM_BUFFER, 1, RANGES, RANGE, 16);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 3, AT_TARGET);
+    glBindBuffer(GL_ARRAY_BUFFER, AT_TARGET);
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 1, RANGES, 0, 2 * RANGE);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, STORED);
+    glBindBuffer(GL_SHADER_STORAGE_BUFFER, 0);
+    add_painter("layout(std140, binding = 0) uniform A { uvec4 a; uint a2, a3; };\n"
+                "layout(std140, binding = 1) uniform B { uvec4 b; };",
+                "unpackUnorm4x8(uv.y < 0.3 ? a.y : uv.y < 0.6 ? a3 : b.x).rgb, 1.0");
+    add_painter(
+        "layout(std140, binding = 2) uniform C { uvec4 c; };\nlayout(std140, binding = 3) uniform D { uvec4 d; };",
+        "unpackUnorm4x8(uv.y < 0.5 ? c.x : d[int(uv.x * 4.0)]).rgb, 1.0");
+    add_painter("layout(std430, binding = 0) readonly buffer E { uint e[]; };",
+                "unpackUnorm4x8(e[int(uv.x * 6.0)]).rgb, 1.0");
+    writer = kit_compute_program("layout(local_size_x = 1) in;\n"
+                                 "layout(std430, binding = 1) buffer F { uint f[]; };\n"
+                                 "void main() { f[64] += 0x131313u; }\n");
+    if (kit_is_es())
+        return;
+    glBindBufferBase(GL_ATOMIC_COUNTER_BUFFER, 0, COUNTERS);
+    glBindBuffer(GL_ATOMIC_COUNTER_BUFFER, 0);
+    add_painter("layout(binding = 0, offset = 8) uniform atomic_uint g;", "unpackUnorm4x8(atomicCounter(g)).rgb, 1.0");
+}
+
+static void bind_images(void)
+{
+    glBindTexture(GL_TEXTURE_2D, FLAT_IMAGE);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 4, 4, 0, GL_RGBA, GL_UNSIGNED_BYTE, kit_bytes(64, 1));
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glBindImageTexture(0, FLAT_IMAGE, 0, GL_FALSE, 0, GL_READ_ONLY, GL_RGBA8);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, LAYERED_IMAGE);
+    glTexStorage3D(GL_TEXTURE_2D_ARRAY, 2, GL_R32UI, 8, 8, 3);
+    glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 1, 0, 0, 0, 4, 4, 3, GL_RED_INTEGER, GL_UNSIGNED_INT, kit_bytes(192, 2));
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, 0);
+    glBindImageTexture(1, LAYERED_IMAGE, 1, GL_FALSE, 1, GL_READ_WRITE, GL_R32UI);
+    glBindImageTexture(2, LAYERED_IMAGE, 1, GL_TRUE, 0, GL_READ_ONLY, GL_R32UI);
+    add_painter("layout(rgba8, binding = 0) readonly uniform image2D h;", "imageLoad(h, ivec2(uv * 4.0)).rgb, 1.0");
+    add_painter("layout(r32ui, binding = 2) readonly uniform uimage2DArray i;",
+                "unpackUnorm4x8(imageLoad(i, ivec3(uv * 4.0, uv.x * 3.0)).r).rgb, 1.0");
+}
+
+static void setup(void)
+{
+    GLuint vertices;
+    glGenVertexArrays(1, &vertices);
+    glBindVertexArray(vertices);
+    bind_buffers();
+    if (!kit_is_es())
+        bind_images();
+    GLuint sampler;
+    kit_texture(4, 4, 3);
+    glGenSamplers(1, &sampler);
+    glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glSamplerParameteri(sampler, GL_TEXTURE_WRAP_S, GL_MIRRORED_REPEAT);
+    glBindSampler(0, sampler);
+    add_painter("uniform sampler2D j;", "texture(j, uv * 2.0).rgb, 1.0");
+    glFinish();
+
+    kit_make_current(kit.window, kit_context_create(kit.context));
+    glDeleteSamplers(1, &sampler);
+    glGenSamplers(1, &sampler);
+    glDeleteTextures(2, (GLuint[]){FLAT_IMAGE, LAYERED_IMAGE});
+    glBindTexture(GL_TEXTURE_2D, FLAT_IMAGE);
+    for (GLuint name = WHOLE; name < END; name++) {
+        glDeleteBuffers(1, &name);
+        if (name != STORED)
+            make_buffer(name, 16, kit_bytes(16, name + 100));
+    }
+    glFinish();
+    kit_make_current(kit.window, kit.context);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 2, REBOUND);
+}
+
+static void draw(int frame)
+{
+    glUseProgram(writer);
+    glDispatchCompute(1, 1, 1);
+    glMemoryBarrier(GL_ALL_BARRIER_BITS);
+    kit_tiles_begin();
+    for (int i = 0; i < painter_count; i++)
+        kit_paint(painters[i]);
+    glBufferSubData(GL_ARRAY_BUFFER, 0, 4, kit_bytes(4, (unsigned)frame));
+    kit_paint(painters[1]);
+    kit_tile();
+    glDrawArraysIndirect(GL_TRIANGLES, NULL);
+}
+
+KIT_TILED_CASE(.setup = setup, .draw = draw)
