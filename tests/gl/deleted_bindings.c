@@ -1,12 +1,15 @@
-/* Another context deletes what this one has at its indexed buffer bindings, its samplers and its image units, and gives
- * some of the names to new objects. The frame reads and writes the deleted ones, and a new one that it has bound. */
+/* Another context deletes what this one has at its indexed buffer bindings, its samplers, its image units and as its
+ * assembly program, and gives some of the names to new objects. The frame reads and writes the deleted ones, and a new
+ * one that it has bound. */
 // variants: glx+compat egl+es
 #include "tests/kit/gl_tiles.h"
 
-enum { WHOLE = 40, RANGES, STORED, COUNTERS, AT_TARGET, REBOUND, COUNTS, END };
-enum { FLAT_IMAGE = 50, LAYERED_IMAGE, RANGE = 256 };
+#include <string.h>
 
-static GLuint painters[8], writer;
+enum { WHOLE = 40, RANGES, STORED, COUNTERS, AT_TARGET, REBOUND, COUNTS, END };
+enum { FLAT_IMAGE = 50, LAYERED_IMAGE, FLOAT_IMAGE, ASSEMBLY, RANGE = 256 };
+
+static GLuint painters[10], writer;
 static int painter_count;
 
 static void make_buffer(GLuint name, size_t size, const void *bytes)
@@ -55,7 +58,9 @@ static void bind_buffers(void)
 static void bind_images(void)
 {
     glBindTexture(GL_TEXTURE_2D, FLAT_IMAGE);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 4, 4, 0, GL_RGBA, GL_UNSIGNED_BYTE, kit_bytes(64, 1));
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_R32UI, 4, 4);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 4, 4, GL_RED_INTEGER, GL_UNSIGNED_INT, kit_bytes(64, 1));
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glBindImageTexture(0, FLAT_IMAGE, 0, GL_FALSE, 0, GL_READ_ONLY, GL_RGBA8);
     glBindTexture(GL_TEXTURE_2D_ARRAY, LAYERED_IMAGE);
@@ -66,20 +71,41 @@ static void bind_images(void)
     glBindTexture(GL_TEXTURE_2D_ARRAY, 0);
     glBindImageTexture(1, LAYERED_IMAGE, 1, GL_FALSE, 1, GL_READ_WRITE, GL_R32UI);
     glBindImageTexture(2, LAYERED_IMAGE, 1, GL_TRUE, 0, GL_READ_ONLY, GL_R32UI);
-    add_painter("layout(rgba8, binding = 0) readonly uniform image2D h;", "imageLoad(h, ivec2(uv * 4.0)).rgb, 1.0");
-    add_painter("layout(r32ui, binding = 2) readonly uniform uimage2DArray i;",
+    GLenum floats = kit_is_es() ? GL_RGBA16F : GL_R11F_G11F_B10F;
+    glBindTexture(GL_TEXTURE_2D, FLOAT_IMAGE);
+    glTexStorage2D(GL_TEXTURE_2D, 1, floats, 1, 1);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGBA, GL_FLOAT, (GLfloat[]){0.3F, 0.6F, 0.9F, 1});
+    glBindImageTexture(3, FLOAT_IMAGE, 0, GL_FALSE, 0, GL_READ_ONLY, floats);
+    add_painter(kit_is_es() ? "layout(rgba16f, binding = 3) readonly uniform highp image2D k;"
+                            : "layout(r11f_g11f_b10f, binding = 3) readonly uniform image2D k;",
+                "imageLoad(k, ivec2(0)).rgb, 1.0");
+    add_painter("layout(rgba8, binding = 0) readonly uniform highp image2D h;",
+                "imageLoad(h, ivec2(uv * 4.0)).rgb, 1.0");
+    add_painter("layout(r32ui, binding = 2) readonly uniform highp uimage2DArray i;",
                 "unpackUnorm4x8(imageLoad(i, ivec3(uv * 4.0, uv.x * 3.0)).r).rgb, 1.0");
+}
+
+static void bind_assembly(void)
+{
+    static const char text[] = "!!ARBfp1.0\nMOV result.color, program.local[1];\nEND\n";
+    glBindProgramARB(GL_FRAGMENT_PROGRAM_ARB, ASSEMBLY);
+    glProgramStringARB(GL_FRAGMENT_PROGRAM_ARB, GL_PROGRAM_FORMAT_ASCII_ARB, (GLsizei)strlen(text), text);
+    glProgramLocalParameter4fARB(GL_FRAGMENT_PROGRAM_ARB, 1, 0.8F, 0.4F, 0.2F, 1);
+    glEnable(GL_FRAGMENT_PROGRAM_ARB);
 }
 
 static void setup(void)
 {
+    if (!kit_is_es())
+        bind_assembly();
     GLuint vertices;
     glGenVertexArrays(1, &vertices);
     glBindVertexArray(vertices);
     bind_buffers();
-    if (!kit_is_es())
-        bind_images();
-    GLuint sampler;
+    bind_images();
+    GLuint sampler, table = kit_new_texture(GL_TEXTURE_BUFFER);
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA8, kit_pattern_buffer(GL_TEXTURE_BUFFER, 64, 4));
+    add_painter("uniform highp samplerBuffer table;", "texelFetch(table, int(uv.x * 16.0)).rgb, 1.0");
     kit_texture(4, 4, 3);
     glGenSamplers(1, &sampler);
     glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
@@ -89,9 +115,12 @@ static void setup(void)
     glFinish();
 
     kit_make_current(kit.window, kit_context_create(kit.context));
+    glDeleteTextures(1, &table);
     glDeleteSamplers(1, &sampler);
     glGenSamplers(1, &sampler);
-    glDeleteTextures(2, (GLuint[]){FLAT_IMAGE, LAYERED_IMAGE});
+    glDeleteTextures(3, (GLuint[]){FLAT_IMAGE, LAYERED_IMAGE, FLOAT_IMAGE});
+    if (!kit_is_es())
+        glDeleteProgramsARB(1, (GLuint[]){ASSEMBLY});
     glBindTexture(GL_TEXTURE_2D, FLAT_IMAGE);
     for (GLuint name = WHOLE; name < END; name++) {
         glDeleteBuffers(1, &name);
@@ -115,6 +144,11 @@ static void draw(int frame)
     kit_paint(painters[1]);
     kit_tile();
     glDrawArraysIndirect(GL_TRIANGLES, NULL);
+    if (kit_is_es())
+        return;
+    glUseProgram(0);
+    kit_tile();
+    glRectf(-1, -1, 1, 1);
 }
 
 KIT_TILED_CASE(.setup = setup, .draw = draw)

@@ -2,12 +2,14 @@
 
 #include "capture/gl/driver/get.h"
 #include "capture/gl/driver/memory.h"
+#include "capture/gl/driver/pixels.h"
 #include "capture/gl/driver/texture.h"
 #include "capture/gl/shaders/own_draw.h"
 #include "capture/gl/track/objects.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { GROUP_SIDE = 8, BUFFER_SIDE = 512 };
 
@@ -192,36 +194,43 @@ void *gl_fetch_buffer(GlContext *context, GLenum target, GLuint index, size_t si
                               (GLint)((rows + BUFFER_SIDE - 1) / BUFFER_SIDE)});
 }
 
+typedef enum ChannelKind { UNORM, SNORM, FLOATING, SIGNED, UNSIGNED } ChannelKind;
+
 typedef struct ImageFormat {
     GLenum format;
     const char *layout;
-    GLenum type;
+    ChannelKind kind;
+    int bits[4]; /* from the lowest */
 } ImageFormat;
 
-#define FLOATS(name, layout)                                                                                           \
+/* The formats with one to four equal channels. */
+#define WITH_BITS(name, layout, kind, bits)                                                                            \
+    {GL_R##name, "r" layout, kind, {bits}}, {GL_RG##name, "rg" layout, kind, {bits, bits}},                            \
     {                                                                                                                  \
-        GL_##name, layout, GL_FLOAT                                                                                    \
+        GL_RGBA##name, "rgba" layout, kind,                                                                            \
+        {                                                                                                              \
+            bits, bits, bits, bits                                                                                     \
+        }                                                                                                              \
     }
-#define INTEGERS(name, layout)                                                                                         \
-    {GL_##name##I, layout "i", GL_INT},                                                                                \
-    {                                                                                                                  \
-        GL_##name##UI, layout "ui", GL_UNSIGNED_INT                                                                    \
-    }
-#define NORMALIZED(name, layout) FLOATS(name, layout), FLOATS(name##_SNORM, layout "_snorm")
-#define OF_CHANNELS(name, layout)                                                                                      \
-    NORMALIZED(name##8, layout "8"), NORMALIZED(name##16, layout "16"), FLOATS(name##16F, layout "16f"),               \
-        FLOATS(name##32F, layout "32f"), INTEGERS(name##8, layout "8"), INTEGERS(name##16, layout "16"),               \
-        INTEGERS(name##32, layout "32")
 
 static const ImageFormat *find_image_format(GLenum format)
 {
     static const ImageFormat formats[] = {
-        OF_CHANNELS(R, "r"),
-        OF_CHANNELS(RG, "rg"),
-        OF_CHANNELS(RGBA, "rgba"),
-        FLOATS(RGB10_A2, "rgb10_a2"),
-        FLOATS(R11F_G11F_B10F, "r11f_g11f_b10f"),
-        {GL_RGB10_A2UI, "rgb10_a2ui", GL_UNSIGNED_INT},
+        WITH_BITS(8, "8", UNORM, 8),
+        WITH_BITS(16, "16", UNORM, 16),
+        WITH_BITS(8_SNORM, "8_snorm", SNORM, 8),
+        WITH_BITS(16_SNORM, "16_snorm", SNORM, 16),
+        WITH_BITS(16F, "16f", FLOATING, 16),
+        WITH_BITS(32F, "32f", FLOATING, 32),
+        WITH_BITS(8I, "8i", SIGNED, 8),
+        WITH_BITS(16I, "16i", SIGNED, 16),
+        WITH_BITS(32I, "32i", SIGNED, 32),
+        WITH_BITS(8UI, "8ui", UNSIGNED, 8),
+        WITH_BITS(16UI, "16ui", UNSIGNED, 16),
+        WITH_BITS(32UI, "32ui", UNSIGNED, 32),
+        {GL_RGB10_A2, "rgb10_a2", UNORM, {10, 10, 10, 2}},
+        {GL_RGB10_A2UI, "rgb10_a2ui", UNSIGNED, {10, 10, 10, 2}},
+        {GL_R11F_G11F_B10F, "r11f_g11f_b10f", FLOATING, {11, 11, 10}},
     };
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (formats[i].format == format)
@@ -229,7 +238,30 @@ static const ImageFormat *find_image_format(GLenum format)
     return NULL;
 }
 
-GlFetched *gl_fetch_image(GlContext *context, GLuint unit, GLenum target, const GLint size[3], GLenum *type)
+/* From the loaded texel `t` and the channels' `bits`, the integers that store them. A float of 10 or 11 bits is the top
+ * of a half-float that has no sign. */
+static const char *stored_bits(const ImageFormat *format)
+{
+    if (format->kind == UNORM)
+        return "uvec4(round(t * vec4((ivec4(1) << bits) - 1)))";
+    if (format->kind == SNORM)
+        return "uvec4(ivec4(round(t * vec4(((ivec4(1) << bits) - 1) >> 1))))";
+    if (format->kind != FLOATING)
+        return "uvec4(t)";
+    return format->bits[0] == 32 ? "floatBitsToUint(t)"
+                                 : "(uvec4(packHalf2x16(t.rr), packHalf2x16(t.gg), packHalf2x16(t.bb), "
+                                   "packHalf2x16(t.aa)) & 0xffffu) >> max(15 - bits, 0)";
+}
+
+static void pack_texel(const ImageFormat *format, const GlFetched channels, size_t size, uint8_t *texel)
+{
+    GlFetched words = {0};
+    for (int i = 0, at = 0; i < 4 && format->bits[i]; at += format->bits[i++])
+        words[at / 32] |= (channels[i] & (UINT32_MAX >> (32 - format->bits[i]))) << at % 32;
+    memcpy(texel, words, size);
+}
+
+void *gl_fetch_image(GlContext *context, GLuint unit, GLenum target, const GLint size[3], size_t bits)
 {
     static const struct {
         GLenum target;
@@ -244,17 +276,22 @@ GlFetched *gl_fetch_image(GlContext *context, GLuint unit, GLenum target, const 
     size_t i = 0;
     while (i < COUNT_OF(shapes) && shapes[i].target != target)
         i++;
-    if (!format || i == COUNT_OF(shapes))
+    if (!format || i == COUNT_OF(shapes) ||
+        (int)bits != format->bits[0] + format->bits[1] + format->bits[2] + format->bits[3])
         return NULL;
-    *type = format->type;
-    char source[256];
+    const char *prefix = format->kind == SIGNED ? "i" : format->kind == UNSIGNED ? "u" : "";
+    char source[512];
     snprintf(source, sizeof source,
              "layout(%s, binding = %u) readonly uniform highp %simage%s texels;\n"
-             "uvec4 fetch(ivec3 at) { return %s(imageLoad(texels, %s)); }\n",
-             format->layout, unit,
-             *type == GL_FLOAT ? ""
-             : *type == GL_INT ? "i"
-                               : "u",
-             shapes[i].name, *type == GL_FLOAT ? "floatBitsToUint" : "uvec4", shapes[i].place);
-    return fetch_beside(context, source, size, (GLint)unit);
+             "const ivec4 bits = ivec4(%d, %d, %d, %d);\n"
+             "uvec4 fetch(ivec3 at) { %svec4 t = imageLoad(texels, %s); return %s; }\n",
+             format->layout, unit, prefix, shapes[i].name, format->bits[0], format->bits[1], format->bits[2],
+             format->bits[3], prefix, shapes[i].place, stored_bits(format));
+    GlFetched *channels = fetch_beside(context, source, size, (GLint)unit);
+    size_t width = (size_t)size[0], rows = (size_t)size[1] * size[2], row = gl_pixels_row_size(bits, width, 4);
+    uint8_t *texels = channels ? calloc(rows, row) : NULL;
+    for (size_t at = 0; texels && at < width * rows; at++)
+        pack_texel(format, channels[at], bits / 8, texels + at / width * row + at % width * (bits / 8));
+    free(channels);
+    return texels;
 }

@@ -16,6 +16,6 @@ bool gl_fetch_is_supported(const GlContext *context);
 GlFetched *gl_fetch(GlContext *context, const char *source, const GLint size[3]);
 /* The first bytes of the range that is bound at an index of a uniform, storage or atomic counter target. Likewise. */
 void *gl_fetch_buffer(GlContext *context, GLenum target, GLuint index, size_t size);
-/* The layers of an image unit that may be read, whose texture has that target and size, as four channels of `*type`.
- * Likewise. */
-GlFetched *gl_fetch_image(GlContext *context, GLuint unit, GLenum target, const GLint size[3], GLenum *type);
+/* The texels of an image unit that may be read, whose texture has that target and size. They are laid out as the unit's
+ * format stores them, in rows of the default pixel store. Likewise; and null unless each has that many bits. */
+void *gl_fetch_image(GlContext *context, GLuint unit, GLenum target, const GLint size[3], size_t bits);

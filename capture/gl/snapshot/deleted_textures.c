@@ -3,6 +3,7 @@
 #include "capture/gl/driver/errors.h"
 #include "capture/gl/driver/get.h"
 #include "capture/gl/driver/memory.h"
+#include "capture/gl/driver/pixels.h"
 #include "capture/gl/shaders/fetch.h"
 #include "capture/gl/snapshot/texture_images.h"
 #include "capture/gl/state/extension_state.h"
@@ -393,6 +394,8 @@ static GLuint record_copy_of_bound(GlReader *reader, const GlTextureKind *kind)
     RECORD(&recorder, glGenTextures, 1, &name);
     RECORD(&recorder, glBindTexture, kind->target, name);
     gl_texture_images_record_storage(&recorder, kind, 0);
+    if (!kind->dimensions)
+        return name;
     recorder.tag.phase = PHASE_CONTENTS;
     RECORD_AS(&recorder, CALL_PREAMBLE, glBindTexture, kind->target, name);
     gl_texture_images_record_into(reader, &recorder, kind, 0, &(GlImageDestination){.kind = kind, .name = name});
@@ -413,9 +416,18 @@ static GLuint record_bound_with_remains(GlReader *reader, GlObject *texture)
     return name;
 }
 
+/* Whether the name that the bound buffer texture reports for its buffer is sure to be that buffer's still. */
+static bool has_live_store(GlContext *context)
+{
+    const GlObject *store = gl_objects_find(context, CLASS_buffer,
+                                            (GLuint)gl_get_parameter_at(CMD_glGetTexLevelParameteriv, GL_TEXTURE_BUFFER,
+                                                                        0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING));
+    return store && !store->created;
+}
+
 GLuint gl_deleted_textures_name_bound(GlContext *context, const GlTextureKind *kind)
 {
-    if (!gl_context_has(context, 10, 31))
+    if (!gl_context_has(context, 10, 31) || (!kind->dimensions && !has_live_store(context)))
         return 0;
     GlDeletedTextures *own = of_capture(context);
     GlReader reader = {.context = context, .desktop = context->flavour & ON_DESKTOP};
@@ -453,19 +465,16 @@ static bool record_image_unit(GlContext *context, GLuint unit, GlObject *texture
     image.face = target;
     if (!gl_texture_images_needs_any(&to, kind, &image))
         return true;
-    /* An upload converts the channels that the unit gives, except on ES, and only a format's own are its texels. */
-    GLenum type = 0, format = (GLenum)gl_get_integer_at(GL_IMAGE_BINDING_FORMAT, unit);
-    GlFetched *texels =
-        format == image.internal && (context->flavour & ON_DESKTOP)
-            ? gl_fetch_image(context, unit, target, (GLint[]){image.width, image.height, image.depth}, &type)
-            : NULL;
+    /* OpenGL defines a unit's other format as the same bits, so those are uploaded in the texture's own. */
+    GlTexelFormat format = remains_of(texture)->formats[image.level];
+    void *texels = gl_fetch_image(context, unit, target, (GLint[]){image.width, image.height, image.depth},
+                                  gl_pixels_bits(format.format, format.type));
     if (!texels)
         return false;
     GlRecorder recorder = gl_recorder_for(context, CLASS_texture, storage->stand_in, PHASE_CONTENTS);
     RECORD_AS(&recorder, CALL_PREAMBLE, glBindTexture, to.kind->target, to.name);
-    size_t size = (size_t)image.width * image.height * image.depth * sizeof *texels;
-    gl_texture_images_record_layers(&recorder, kind, &image,
-                                    (GlTexelFormat){type == GL_FLOAT ? GL_RGBA : GL_RGBA_INTEGER, type},
+    size_t size = gl_pixels_size(format.format, format.type, image.width, image.height, image.depth);
+    gl_texture_images_record_layers(&recorder, kind, &image, format,
                                     (Extent){.kind = EXTENT_COUNT, .count = size, .data = texels}, &to);
     free(texels);
     return true;

@@ -121,6 +121,16 @@ static void record_assembly_string(GlRecorder *recorder, GLenum target)
     free(text);
 }
 
+/* Of the one that is bound there. */
+static void record_assembly_program(GlRecorder *recorder, GLenum target, GLuint name)
+{
+    RECORD(recorder, glBindProgramARB, target, name);
+    record_assembly_string(recorder, target);
+    recorder->tag.phase = PHASE_STATE;
+    RECORD_AS(recorder, CALL_PREAMBLE, glBindProgramARB, target, name);
+    record_assembly_parameters(recorder, target, true);
+}
+
 static void snapshot_assembly_program(GlContext *context, GLuint name)
 {
     GlRecorder recorder = gl_recorder_for(context, CLASS_assembly_program, name, PHASE_CREATE);
@@ -130,11 +140,7 @@ static void snapshot_assembly_program(GlContext *context, GLuint name)
         glBindProgramARB(target, name);
         if ((GLuint)ask_assembly(target, GL_PROGRAM_BINDING_ARB) != name)
             continue;
-        RECORD(&recorder, glBindProgramARB, target, name);
-        record_assembly_string(&recorder, target);
-        recorder.tag.phase = PHASE_STATE;
-        RECORD_AS(&recorder, CALL_PREAMBLE, glBindProgramARB, target, name);
-        record_assembly_parameters(&recorder, target, true);
+        record_assembly_program(&recorder, target, name);
         glBindProgramARB(target, 0);
     }
 }
@@ -237,18 +243,34 @@ void gl_snapshot_programs_pipelines(GlContext *context)
     free(pipelines.objects);
 }
 
+/* For the deleted program that is bound there. */
+static GLuint record_assembly_stand_in(GlContext *context, GLenum target)
+{
+    GLuint name = gl_objects_spare_name(context);
+    GlRecorder recorder = gl_recorder_for(context, CLASS_assembly_program, name, PHASE_CREATE);
+    RECORD(&recorder, glGenProgramsARB, 1, &name);
+    record_assembly_program(&recorder, target, name);
+    return name;
+}
+
+/* Program 0 is not read where binding it might end a deleted program. */
 static void record_assembly_state(GlRecorder *recorder, GLenum target)
 {
+    GlContext *context = recorder->context;
     GLuint bound = (GLuint)ask_assembly(target, GL_PROGRAM_BINDING_ARB);
-    bool live = !bound || gl_stale_bindings_live_name(recorder, CLASS_assembly_program, (GLint)bound, 0);
-    if (live) {
+    const GlObject *live = gl_objects_find(context, CLASS_assembly_program, bound);
+    if (bound && !live) {
+        bound = record_assembly_stand_in(context, target);
+    } else if (gl_objects_may_be_stale(context, live)) {
+        gl_stale_bindings_check(recorder, CLASS_assembly_program, bound, 0);
+    } else {
         glBindProgramARB(target, 0);
         RECORD_STATE(recorder, !bound, glBindProgramARB, target, 0);
         record_assembly_string(recorder, target);
         record_assembly_parameters(recorder, target, true);
         glBindProgramARB(target, bound);
     }
-    if (live && bound)
+    if (bound)
         RECORD(recorder, glBindProgramARB, target, bound);
     record_assembly_parameters(recorder, target, false);
 }

@@ -94,7 +94,7 @@ static GLuint name_bound_texture(GlContext *context, const GlTextureKind *kind, 
 {
     GLuint name = (GLuint)gl_get_integer(kind->binding);
     const GlObject *live = gl_objects_find(context, CLASS_texture, name);
-    if (!name || (live && !gl_objects_may_be_stale(context, live)))
+    if (!name || (live && (!kind->dimensions || !gl_objects_may_be_stale(context, live))))
         return 0;
     return live && holds_live_texture(kind, name, spare_unit) ? name : gl_deleted_textures_name_bound(context, kind);
 }
@@ -109,8 +109,7 @@ void gl_stale_bindings_begin(GlContext *context)
                       ? gl_get_integer(GL_MAX_COMBINED_TEXTURE_IMAGE_UNITS)
                       : 0;
     for (const GlTextureKind *kind = gl_texture_kinds; units && kind->target; kind++) {
-        if (!kind->dimensions || (gl_texture_is_multisample(kind) && !gl_fetch_is_supported(context)) ||
-            !gl_texture_select_default(kind))
+        if ((gl_texture_is_multisample(kind) && !gl_fetch_is_supported(context)) || !gl_texture_select_default(kind))
             continue;
         GLenum spare_unit = (GLenum)gl_get_integer(GL_ACTIVE_TEXTURE);
         for (GLint unit = 0; unit < units; unit++) {
