@@ -18,7 +18,7 @@ void mapped_init(GlLowering *gl)
 
 static Range range_of(const Call *call)
 {
-    uint64_t offset = value_bits(call_arg(call, FIELD_offset));
+    uint64_t offset = call_arg(call, FIELD_offset) ? value_bits(call_arg(call, FIELD_offset)) : 0;
     return (Range){offset, offset + value_bits(call_arg(call, FIELD_size))};
 }
 
@@ -53,7 +53,8 @@ static void add_upload(GlLowering *gl, const Call *whole, const Ranges *unneeded
     *asset = *data->asset;
     asset->bytes = bytes;
     asset->size = part.end - part.begin;
-    value_set_bits(call_arg(call, FIELD_offset), part.begin);
+    if (call_arg(call, FIELD_offset))
+        value_set_bits(call_arg(call, FIELD_offset), part.begin);
     value_set_bits(call_arg(call, FIELD_size), asset->size);
     g_ptr_array_add(out, call);
 }
@@ -75,8 +76,8 @@ static void cut_upload(GlLowering *gl, const Call *whole, const Ranges *unneeded
 static bool is_whole_upload(const Call *call)
 {
     const Value *data = call_arg(call, FIELD_data);
-    return command_of(call) == CMD_glBufferSubData && data->kind == VALUE_DATA &&
-           data->asset->size == value_bits(call_arg(call, FIELD_size));
+    return (command_of(call) == CMD_glBufferSubData || command_of(call) == CMD_glBufferData) &&
+           data->kind == VALUE_DATA && data->asset->size == value_bits(call_arg(call, FIELD_size));
 }
 
 void mapped_settle(GlLowering *gl)
@@ -89,10 +90,12 @@ void mapped_settle(GlLowering *gl)
     g_autofree Call **calls = (Call **)g_ptr_array_steal(setup, &count);
     for (size_t i = 0; i < count; i++) {
         const Ranges *unneeded = calls[i]->owner ? g_hash_table_lookup(gl->mapped->by_buffer, calls[i]->owner) : NULL;
-        if (unneeded && is_whole_upload(calls[i]))
-            cut_upload(gl, calls[i], unneeded, setup);
-        else
+        if (!unneeded || !is_whole_upload(calls[i]))
             g_ptr_array_add(setup, calls[i]);
+        else if (command_of(calls[i]) == CMD_glBufferData)
+            add_upload(gl, calls[i], unneeded, range_of(calls[i]), setup);
+        else
+            cut_upload(gl, calls[i], unneeded, setup);
     }
     GHashTableIter iterator;
     void *unneeded;

@@ -1,5 +1,5 @@
-/* Cuts the first contents of a persistently mapped buffer down to the bytes that the frame reads. The rest is what
- * earlier frames left in a ring, or was never written. */
+/* Cuts the first contents of a persistently mapped or streamed buffer down to the bytes that the frame reads. The rest
+ * is what earlier frames left in a ring, or was never written. */
 #pragma once
 
 #include "serializer/gl/contexts.h"

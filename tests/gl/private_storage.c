@@ -1,19 +1,22 @@
 /* Storage that is only partly written, on a driver that takes it from the heap as it is. The allocator fills new memory
  * with the letter S. Each tile shows the part that was written, which must not be lost. */
-// variants: glx listed
+// variants: glx listed compute
 // environment: GALLIUM_DRIVER=softpipe MALLOC_PERTURB_=172
 #include "tests/kit/gl_tiles.h"
 
+#include <dlfcn.h>
+#include <link.h>
 #include <string.h>
+#include <unistd.h>
 
-enum { SIDE = 16, PART = 8, SIZE = 4096, MOST = 12, OFTEN = 8 };
+enum { SIDE = 16, PART = 8, SIZE = 4096, MOST = 20, OFTEN = 8 };
 
 static const GLfloat triangle[] = {-1, -1, 1, -1, 0, 1};
 static struct {
     GLenum target;
     GLuint name;
 } textures[MOST];
-static GLuint buffers[MOST], framebuffer, streamed, immutable;
+static GLuint buffers[MOST], framebuffer, streamed, drawn_first, immutable, array;
 static int texture_count, buffer_count;
 
 static GLuint new_texture(GLenum target)
@@ -81,6 +84,78 @@ static void make_listed_texture(void)
     upload(GL_TEXTURE_2D);
     glEndList();
     glCallList(1);
+
+    new_texture(GL_TEXTURE_2D);
+    glNewList(2, GL_COMPILE);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, SIDE, SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    glEndList();
+    glCallList(2);
+    glCallList(1);
+}
+
+/* These cannot be cleared, or cannot be followed. */
+static void make_awkward_textures(void)
+{
+    GLuint origin = kit_new_texture(GL_TEXTURE_2D), view;
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_COMPRESSED_RED_RGTC1, 2 * SIDE, SIDE);
+    glCompressedTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, SIDE, PART, GL_COMPRESSED_RED_RGTC1, 64, kit_bytes(64, 3));
+    GLuint copy = new_texture(GL_TEXTURE_2D);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_COMPRESSED_RED_RGTC1, 2 * SIDE, SIDE);
+    glPixelStorei(GL_UNPACK_SKIP_ROWS, 1000);
+    glCopyImageSubData(origin, GL_TEXTURE_2D, 0, 0, 0, 0, copy, GL_TEXTURE_2D, 0, 0, 0, 0, SIDE + PART, SIDE, 1);
+
+    /* A level that fits no chain cannot be drawn to, until the base level is set. */
+    GLuint incomplete = new_image();
+    glTexImage2D(GL_TEXTURE_2D, 1, GL_RGBA8, SIDE, SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    kit_framebuffer(0);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, incomplete, 1);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, 1);
+
+    textures[texture_count++].target = GL_TEXTURE_2D;
+    glBindTexture(GL_TEXTURE_2D, 0);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, SIDE, SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    GLint skipped;
+    glGetIntegerv(GL_UNPACK_SKIP_ROWS, &skipped);
+    KIT_CHECK(skipped == 1000);
+    glPixelStorei(GL_UNPACK_SKIP_ROWS, 0);
+    upload(GL_TEXTURE_2D);
+    glBindTexture(GL_TEXTURE_2D, incomplete);
+    glTexSubImage2D(GL_TEXTURE_2D, 1, 0, 0, PART, PART, GL_RGBA, GL_UNSIGNED_BYTE, kit_bytes(4 * PART * PART, 6));
+
+    origin = kit_new_texture(GL_TEXTURE_2D);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_COMPRESSED_RED_RGTC1, 2 * SIDE, SIDE);
+    glGenTextures(1, &view);
+    glTextureView(view, GL_TEXTURE_2D, origin, GL_COMPRESSED_RED_RGTC1, 0, 1, 0, 1);
+    textures[texture_count].target = GL_TEXTURE_2D;
+    glBindTexture(GL_TEXTURE_2D, textures[texture_count++].name = view);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glCompressedTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, SIDE, PART, GL_COMPRESSED_RED_RGTC1, 64, kit_bytes(64, 3));
+
+    new_texture(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_GENERATE_MIPMAP, GL_TRUE);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, SIDE, SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    upload(GL_TEXTURE_2D);
+
+    /* Only the rows that are shown come from written bytes. */
+    new_texture(GL_TEXTURE_2D);
+    kit_buffer(GL_PIXEL_UNPACK_BUFFER, SIZE, NULL);
+    glBufferSubData(GL_PIXEL_UNPACK_BUFFER, 0, 4 * SIDE * PART, kit_bytes(4 * SIDE * PART, 7));
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, SIDE, SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+}
+
+/* Any library will do, under the name of one that writes to OpenGL's objects. */
+static void load_compute_library(void)
+{
+    struct link_map *map = NULL;
+    void *library = dlopen("libanl.so.1", RTLD_NOW);
+    KIT_CHECK(library && dlinfo(library, RTLD_DI_LINKMAP, &map) == 0);
+    unlink("libOpenCL.so.1");
+    KIT_CHECK(symlink(map->l_name, "libOpenCL.so.1") == 0);
+    dlclose(library);
+    KIT_CHECK(dlopen("./libOpenCL.so.1", RTLD_NOW));
 }
 
 static void check_state(void)
@@ -150,6 +225,16 @@ static void make_buffers(void)
     for (int i = 0; i < OFTEN; i++)
         orphan_and_map(streamed);
 
+    /* The frame draws from these as they are, and then orphans the first. */
+    drawn_first = new_buffer();
+    for (int i = 0; i < OFTEN; i++)
+        orphan_and_map(drawn_first);
+    glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 1, new_buffer());
+    for (int i = 0; i < OFTEN; i++) {
+        glBufferData(GL_ARRAY_BUFFER, SIZE + i, NULL, GL_STREAM_DRAW);
+        write_triangle();
+    }
+
     new_buffer();
     for (GLintptr offset = 0; offset < SIZE; offset += 64)
         glBufferSubData(GL_ARRAY_BUFFER, offset, sizeof triangle, triangle);
@@ -174,6 +259,20 @@ static void make_buffers(void)
     write_triangle();
 }
 
+/* A vertex array keeps the buffer of its indices, which is deleted. */
+static void make_deleted_indices(void)
+{
+    glGenVertexArrays(1, &array);
+    glBindVertexArray(array);
+    GLuint indices = kit_buffer(GL_ELEMENT_ARRAY_BUFFER, SIZE, NULL);
+    glBufferSubData(GL_ELEMENT_ARRAY_BUFFER, 0, 3, (GLubyte[]){0, 1, 2});
+    glBindBuffer(GL_ARRAY_BUFFER, buffers[0]);
+    glVertexPointer(2, GL_FLOAT, 0, NULL);
+    glEnableClientState(GL_VERTEX_ARRAY);
+    glBindVertexArray(0);
+    glDeleteBuffers(1, &indices);
+}
+
 static void orphan_buffers(void)
 {
     orphan_and_map(streamed);
@@ -184,18 +283,15 @@ static void orphan_buffers(void)
 
 static void setup(void)
 {
-    if (kit_variant("listed")) {
+    if (kit_variant("listed"))
         make_listed_texture();
-        /* After such a list nothing is known of any image, so this one is filled. */
-        glTexSubImage2D(GL_TEXTURE_2D, 0, PART, 0, PART, SIDE, GL_RGBA, GL_UNSIGNED_BYTE,
-                        kit_bytes(4 * SIDE * PART, 1));
-        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, PART, PART, PART, GL_RGBA, GL_UNSIGNED_BYTE,
-                        kit_bytes(4 * PART * PART, 2));
-        return;
-    }
+    if (kit_variant("compute"))
+        load_compute_library();
     make_uploaded_textures();
     make_drawn_images();
+    make_awkward_textures();
     make_buffers();
+    make_deleted_indices();
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
 
@@ -220,8 +316,7 @@ static void draw(int frame)
     kit_tiles_begin();
     for (int i = 0; i < texture_count; i++)
         show_texture(textures[i].target, textures[i].name);
-    if (buffer_count)
-        orphan_buffers();
+    orphan_buffers();
     glEnableClientState(GL_VERTEX_ARRAY);
     for (int i = 0; i < buffer_count; i++) {
         glBindBuffer(GL_ARRAY_BUFFER, buffers[i]);
@@ -229,11 +324,15 @@ static void draw(int frame)
         kit_tile();
         glDrawArrays(GL_TRIANGLES, 0, 3);
     }
+    orphan_and_map(drawn_first);
+    glBindVertexArray(array);
+    kit_tile();
+    glDrawElements(GL_TRIANGLES, 3, GL_UNSIGNED_BYTE, NULL);
+    glBindVertexArray(0);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
-    if (framebuffer)
-        glBlitFramebuffer(0, 0, PART, PART, KIT_WIDTH - PART, KIT_HEIGHT - PART, KIT_WIDTH, KIT_HEIGHT,
-                          GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, PART, PART, KIT_WIDTH - PART, 2 * KIT_HEIGHT - PART, KIT_WIDTH, 2 * KIT_HEIGHT, GL_COLOR_BUFFER_BIT,
+                      GL_NEAREST);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
 }
 
-KIT_TILED_CASE(.setup = setup, .draw = draw)
+KIT_TILED_CASE(.width = KIT_WIDTH, .height = 2 * KIT_HEIGHT, .setup = setup, .draw = draw)

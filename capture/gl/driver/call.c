@@ -25,6 +25,19 @@ const void *gl_call_pointer(const GlCall *call, FieldId name)
     return pointer;
 }
 
+const Field *gl_call_pixels_field(const GlCall *call)
+{
+    const Field *field = gl_call_field(call, FIELD_pixels);
+    field = field ? field : gl_call_field(call, FIELD_data);
+    return field ? field : gl_call_field(call, FIELD_bits);
+}
+
+const void *gl_call_pixels(const GlCall *call)
+{
+    const Field *field = gl_call_pixels_field(call);
+    return field ? gl_call_pointer(call, field->id) : NULL;
+}
+
 uint32_t gl_call_canonical(const GlCall *call)
 {
     return model_index(&gl_api, call->command->canonical);

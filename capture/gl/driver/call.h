@@ -38,5 +38,8 @@ extern const GlHook gl_hooks[];
 const Field *gl_call_field(const GlCall *call, FieldId name);
 int64_t gl_call_number(const GlCall *call, FieldId name);
 const void *gl_call_pointer(const GlCall *call, FieldId name);
+/* The parameter from which an upload takes its pixels, whatever its name; and its value. */
+const Field *gl_call_pixels_field(const GlCall *call);
+const void *gl_call_pixels(const GlCall *call);
 /* The command that the call's is an alias of, else its own. */
 uint32_t gl_call_canonical(const GlCall *call);

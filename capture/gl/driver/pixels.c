@@ -55,27 +55,43 @@ size_t gl_pixels_size(GLenum format, GLenum type, size_t width, size_t height, s
     return gl_pixels_row_size(gl_pixels_bits(format, type), width, 4) * height * depth;
 }
 
+static GLenum store_name(const GlPacking *saved, size_t index)
+{
+    return !saved->unpacks ? gl_pixels_pack_names[index] : index < STORE_COUNT ? gl_pixels_unpack_names[index] : 0;
+}
+
 static void set_packing(const GlContext *context, const GlPacking *saved, bool to_default)
 {
     if (saved->buffer)
-        glBindBuffer(GL_PIXEL_PACK_BUFFER, to_default ? 0 : saved->buffer);
-    for (size_t i = 0; i < COUNT_OF(gl_pixels_pack_names); i++)
+        glBindBuffer(saved->unpacks ? GL_PIXEL_UNPACK_BUFFER : GL_PIXEL_PACK_BUFFER, to_default ? 0 : saved->buffer);
+    for (size_t i = 0; i < COUNT_OF(saved->store); i++)
         if (saved->store[i] != gl_pixels_initial_store(i))
-            glPixelStorei(gl_pixels_pack_names[i], to_default ? gl_pixels_initial_store(i) : saved->store[i]);
-    for (size_t i = 0; context->flavour == ON_COMPAT && i < COUNT_OF(gl_pixels_transfers); i++)
+            glPixelStorei(store_name(saved, i), to_default ? gl_pixels_initial_store(i) : saved->store[i]);
+    for (size_t i = 0; context->flavour == ON_COMPAT && !context->list && i < COUNT_OF(gl_pixels_transfers); i++)
         if (saved->transfer[i] != gl_pixels_transfers[i].initial)
             glPixelTransferf(gl_pixels_transfers[i].name,
                              to_default ? gl_pixels_transfers[i].initial : saved->transfer[i]);
 }
 
-void gl_pixels_reset_packing(const GlContext *context, GlPacking *saved)
+static void reset(const GlContext *context, GlPacking *saved, bool unpacks)
 {
-    *saved = (GlPacking){.buffer = (GLuint)gl_get_integer(GL_PIXEL_PACK_BUFFER_BINDING)};
-    for (size_t i = 0; i < COUNT_OF(gl_pixels_pack_names); i++)
-        saved->store[i] = gl_get_integer(gl_pixels_pack_names[i]);
+    *saved = (GlPacking){.unpacks = unpacks};
+    saved->buffer = (GLuint)gl_get_integer(unpacks ? GL_PIXEL_UNPACK_BUFFER_BINDING : GL_PIXEL_PACK_BUFFER_BINDING);
+    for (size_t i = 0; i < COUNT_OF(saved->store) && store_name(saved, i); i++)
+        saved->store[i] = gl_get_integer(store_name(saved, i));
     for (size_t i = 0; context->flavour == ON_COMPAT && i < COUNT_OF(gl_pixels_transfers); i++)
         glGetFloatv(gl_pixels_transfers[i].name, &saved->transfer[i]);
     set_packing(context, saved, true);
+}
+
+void gl_pixels_reset_packing(const GlContext *context, GlPacking *saved)
+{
+    reset(context, saved, false);
+}
+
+void gl_pixels_reset_unpacking(const GlContext *context, GlPacking *saved)
+{
+    reset(context, saved, true);
 }
 
 void gl_pixels_restore_packing(const GlContext *context, const GlPacking *saved)

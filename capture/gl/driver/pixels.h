@@ -38,14 +38,16 @@ typedef struct GlPixelTransfer {
 
 extern const GlPixelTransfer gl_pixels_transfers[14];
 
-/* The program's state that bears on reading pixels back. */
+/* The program's state that bears on reading pixels back, or on uploading them. */
 typedef struct GlPacking {
+    bool unpacks;
     GLuint buffer;
     GLint store[COUNT_OF(gl_pixels_pack_names)];
     GLfloat transfer[COUNT_OF(gl_pixels_transfers)];
 } GlPacking;
 
-/* These put that state at its defaults in the current context, and back. Call them between gl_errors_suppress() and
- * gl_errors_restore(). */
+/* These put that state at its defaults in the current context, and back. They leave glPixelTransfer's while a display
+ * list is compiled. Call them between gl_errors_suppress() and gl_errors_restore(). */
 void gl_pixels_reset_packing(const GlContext *context, GlPacking *saved);
+void gl_pixels_reset_unpacking(const GlContext *context, GlPacking *saved);
 void gl_pixels_restore_packing(const GlContext *context, const GlPacking *saved);

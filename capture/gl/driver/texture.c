@@ -17,6 +17,14 @@ const GlTextureKind gl_texture_kinds[GL_TEXTURE_KINDS + 1] = {
     {0},
 };
 
+const GlTextureKind *gl_texture_kind_of(GLenum target)
+{
+    const GlTextureKind *kind = gl_texture_kinds;
+    while (kind->target && kind->target != target)
+        kind++;
+    return kind;
+}
+
 bool gl_texture_is_multisample(const GlTextureKind *kind)
 {
     return kind->target == GL_TEXTURE_2D_MULTISAMPLE || kind->target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY;

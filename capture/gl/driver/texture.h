@@ -19,6 +19,8 @@ enum { GL_TEXTURE_KINDS = 11 };
 
 /* Begins with GL_TEXTURE_2D, and ends with a target of 0. */
 extern const GlTextureKind gl_texture_kinds[GL_TEXTURE_KINDS + 1];
+/* That last row for a proxy, or an unknown target. */
+const GlTextureKind *gl_texture_kind_of(GLenum target);
 bool gl_texture_is_multisample(const GlTextureKind *kind);
 /* Binds the texture to the target that it was made for; null if it has none. */
 const GlTextureKind *gl_texture_bind(GLuint name);

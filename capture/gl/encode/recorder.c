@@ -116,3 +116,13 @@ void gl_recorder_log_once(GlLog *log, GlContext *context, uint32_t command, cons
         }
     }
 }
+
+/* The lengths of a transfer are known to the functions that measure it as it is recorded. */
+Range gl_recorder_transfer(const GlCall *call)
+{
+    GlLog unwanted = {0};
+    Range range = {0};
+    gl_recorder_add_call(&(GlRecorder){.context = call->context, .log = &unwanted, .transfer = &range}, call);
+    gl_log_finish(&unwanted);
+    return range;
+}

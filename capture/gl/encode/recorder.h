@@ -34,6 +34,8 @@ void gl_recorder_add_flagged(GlRecorder *recorder, unsigned flags, uint32_t comm
 void gl_recorder_add_measured(GlRecorder *recorder, Extent extent, uint32_t command, const void *args);
 /* The program's call, as it is. */
 void gl_recorder_add_call(GlRecorder *recorder, const GlCall *call);
+/* The bytes of its pixel buffer that the call reaches; none where those are not known. */
+Range gl_recorder_transfer(const GlCall *call);
 void gl_recorder_add_entry(GlRecorder *recorder, const GlLogEntry *entry);
 void gl_recorder_add_log(GlRecorder *recorder, const GlLog *log);
 /* Says that the replay may differ. The warning is dropped if the frame cannot reach the recorder's object. */

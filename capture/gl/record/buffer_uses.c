@@ -225,16 +225,12 @@ static void use_shaders(const UseFinder *finder, bool are_known)
 
 /* Transfers. */
 
-/* The lengths of a transfer are known to the functions that measure it as it is recorded. */
 static void use_pixel_buffer(const UseFinder *finder, GLenum target, unsigned how)
 {
     GLuint buffer = gl_buffer_bound_to(target);
     if (!is_followed(finder, buffer))
         return;
-    GlLog unwanted = {0};
-    Range range = {0};
-    gl_recorder_add_call(&(GlRecorder){.context = finder->context, .log = &unwanted, .transfer = &range}, finder->call);
-    gl_log_finish(&unwanted);
+    Range range = gl_recorder_transfer(finder->call);
     use(finder, buffer, range.end ? range : RANGE_EVERYTHING, how);
 }
 

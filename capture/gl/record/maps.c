@@ -10,6 +10,7 @@
 #include "capture/gl/record/waits.h"
 #include "capture/gl/track/buffers.h"
 #include "capture/gl/track/execute.h"
+#include "capture/gl/track/objects.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -256,8 +257,10 @@ static GlMap close_map(GlContext *context, GLuint buffer, bool stays)
     GlMap map = mapping ? mapping->map : (GlMap){0};
     if (mapping && (is_persistent(mapping) || (stays && !(map.access & GL_MAP_FLUSH_EXPLICIT_BIT))))
         gl_mapped_writes_record(context, mapping, RANGE_EVERYTHING, stays);
-    if (mapping)
+    if (mapping) {
         gl_mappings_close(mapping);
+        mapping->is_deleted |= !stays;
+    }
     leave(context);
     return map;
 }
@@ -305,13 +308,14 @@ static void record_pinning(GlCall *call)
     leave(context);
 }
 
-/* New storage ends the old one's map, unless that is immutable, as a persistent map's is. */
-static void renew(GlContext *context, GLuint buffer, bool is_defined)
+/* New storage ends the old one's map, unless that is immutable, as a persistent map's is. The old contents
+ * are no longer followed, so they are kept whole if they may stay in use. */
+static void renew(GlContext *context, GLuint buffer, bool is_defined, bool may_stay)
 {
     gl_mappings_lock(context->group);
     GlMapping *mapping = gl_mappings_find(context->group, buffer);
     if (!mapping || !is_persistent(mapping) || mapping->map.pinned) {
-        if (mapping)
+        if (mapping && (mapping->is_deleted || may_stay))
             gl_mapped_writes_need(context, mapping, RANGE_EVERYTHING);
         gl_mappings_remove(context->group, buffer);
         mapping = is_defined ? NULL : gl_mappings_add(context->group, buffer);
@@ -323,14 +327,21 @@ static void renew(GlContext *context, GLuint buffer, bool is_defined)
 
 void gl_maps_give_storage(GlCall *call)
 {
+    GlContext *context = call->context;
     if (gl_call_number(call, FIELD_target) == GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD) {
         record_pinning(call);
-    } else {
-        if (!call->context->in_primitive)
-            renew(call->context, buffer_of(call), gl_call_pointer(call, FIELD_data));
-        gl_recorder_add_call(call->context->frame, call);
+        gl_execute(call);
+        return;
     }
+    gl_recorder_add_call(context->frame, call);
+    unsigned errors = context->in_primitive ? 0 : gl_errors_count(context);
     gl_execute(call);
+    if (context->in_primitive)
+        return;
+    bool is_refused = gl_errors_count(context) != errors;
+    GLuint buffer = buffer_of(call);
+    renew(context, buffer, gl_call_pointer(call, FIELD_data),
+          is_refused || gl_objects_may_be_stale(context, gl_objects_find(context, CLASS_buffer, buffer)));
 }
 
 void gl_maps_invalidate(GlCall *call)

@@ -63,6 +63,24 @@ static void follow_map(GlRecorder *recorder, GLuint buffer, GlMap map, uint8_t *
     gl_mappings_unlock(group);
 }
 
+/* Has the project keep only those bytes of `recorded` that calls read of the buffer which they know by this name. */
+static void follow_reads(GlRecorder *recorder, GLuint buffer, GLuint recorded, size_t size)
+{
+    static _Atomic uint64_t count; /* far below the addresses that identify maps */
+    GlGroup *group = recorder->context->group;
+    bool in_texture = gl_buffers_detail(recorder->context, buffer).in_texture;
+    gl_mappings_lock(group);
+    GlMapping *mapping = gl_mappings_find(group, buffer) ? NULL : gl_mappings_add(group, buffer);
+    if (mapping) {
+        gl_mappings_follow(group, mapping, in_texture);
+        mapping->id = ++count;
+        mapping->is_deleted = recorded != buffer;
+        gl_mappings_add_range(&mapping->unneeded, (Range){0, size});
+        RECORD(recorder, contents_followed, recorded, mapping->id, 0, size);
+    }
+    gl_mappings_unlock(group);
+}
+
 /* Such a map is the quickest way to read the buffer, and Zink 22 can wait for ever in another context's read. */
 static bool shows_all(GlMap map, size_t size)
 {
@@ -70,8 +88,10 @@ static bool shows_all(GlMap map, size_t size)
     return (map.access & needed) == needed && map.range.end - map.range.begin == size;
 }
 
-static void record_contents(GlReader *reader, GLuint buffer, GlMap map, size_t size, GLenum target, bool immutable)
+static void record_contents(GlReader *reader, const GlObject *object, GlMap map, size_t size, GLenum target,
+                            bool immutable)
 {
+    GLuint buffer = object->name;
     GlRecorder recorder = gl_recorder_for(reader->context, CLASS_buffer, buffer, PHASE_CONTENTS);
     RECORD_AS(&recorder, CALL_PREAMBLE, glBindBuffer, target, buffer);
     uint8_t *bytes = size && !map.unread ? spool_reserve(size) : NULL;
@@ -81,6 +101,8 @@ static void record_contents(GlReader *reader, GLuint buffer, GlMap map, size_t s
                          buffer);
     if (map.pointer)
         follow_map(&recorder, buffer, map, bytes, are_read);
+    else if (bytes && object->storage.has_unknown_holes)
+        follow_reads(&recorder, buffer, buffer, size);
     if (!immutable)
         RECORD(&recorder, glBufferData, target, (GLsizeiptr)size, bytes, (GLenum)parameter(GL_BUFFER_USAGE));
     else if (bytes)
@@ -123,7 +145,7 @@ static void snapshot_buffer(GlReader *reader, const GlObject *object)
                (GLbitfield)parameter(GL_BUFFER_STORAGE_FLAGS) | GL_DYNAMIC_STORAGE_BIT);
     gl_names_record_label(&recorder, GL_BUFFER, object->name);
     GlMap map = find_map(&detail, size);
-    record_contents(reader, object->name, map, size, target, immutable);
+    record_contents(reader, object, map, size, target, immutable);
     if (map.pointer && !map.pinned)
         record_map(context, object->name, map);
 }
@@ -184,6 +206,10 @@ GLuint gl_snapshot_buffers_stand_in_at(GlContext *context, GLenum target)
     if (bytes && gl_buffer_read(context->flavour & ON_DESKTOP, target, 0, size, bytes) &&
         !(live && glIsBuffer(name) && holds(context, name, bytes, size)))
         stand_in = record_stand_in(context, bytes, size);
+    /* Its holes were forgotten with its name. */
+    GlRecorder recorder = gl_recorder_for(context, CLASS_buffer, stand_in, PHASE_CREATE);
+    if (stand_in && !live)
+        follow_reads(&recorder, name, stand_in, size);
     free(bytes);
     return stand_in;
 }

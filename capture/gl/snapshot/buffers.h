@@ -1,4 +1,5 @@
-/* Records buffers: their storage, their contents and their open maps. */
+/* Records buffers: their storage, their contents and their open maps. Of one with unknown holes
+ * (written/buffers.h), the frame's calls then say which bytes they read, as they do of a persistent map. */
 #pragma once
 
 #include "capture/gl/snapshot/helper.h"

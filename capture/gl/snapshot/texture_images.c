@@ -124,10 +124,10 @@ static void zero_holes(GlContext *context, const GlTextureKind *kind, GLuint nam
     if (kind->target == GL_TEXTURE_CUBE_MAP)
         box.end[2] += box.begin[2] = image->face - GL_TEXTURE_CUBE_MAP_POSITIVE_X;
     GlBoxes holes = gl_holes_take(context->group, gl_objects_find(context, CLASS_texture, name), box);
-    gl_zero_by_uploading(&(GlUploadTarget){kind->target, image->face, kind->dimensions, image->width, image->height,
-                                           image->depth, format.type ? format.format : image->internal, format.type,
-                                           size},
-                         holes);
+    gl_zero_by_uploading(&(GlUploadTarget){kind, *image, format, size}, holes);
+    /* The program's contexts draw from them next. */
+    if (holes.count)
+        glFinish();
     free(holes.at);
 }
 

@@ -1,6 +1,7 @@
 #include "capture/gl/track/holes.h"
 
 #include <link.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +14,7 @@ typedef struct GlHoles {
 
 typedef struct GlGroupHoles {
     _Atomic unsigned images;
-    _Atomic bool has_given_up_images;
+    _Atomic bool has_lists;
     /* The buffers, by the class_of() the offset at which their first hole begins; and a bit for each class in use. */
     unsigned buffers[OFFSET_CLASSES];
     _Atomic uint64_t buffer_classes;
@@ -39,7 +40,7 @@ static int class_of(int64_t offset)
 
 bool gl_holes_in_any_image(const GlGroup *group)
 {
-    return group->holes->images && !group->holes->has_given_up_images;
+    return group->holes->images;
 }
 
 bool gl_holes_in_any_buffer(const GlGroup *group, int64_t end)
@@ -183,25 +184,46 @@ size_t gl_holes_count(GlGroup *group, const GlObject *object, GlBox box)
     return count;
 }
 
-/* These APIs write to OpenGL's objects with no call of OpenGL's. */
-static int is_compute_library(struct dl_phdr_info *library, size_t size, void *user)
+typedef struct LibrarySearch {
+    unsigned long long loads; /* the loader's count of them */
+    bool is_found;
+} LibrarySearch;
+
+static _Atomic unsigned long long searched_loads;
+static _Atomic bool has_compute_library;
+
+static int find_compute_library(struct dl_phdr_info *library, size_t size, void *user)
 {
     static const char *const names[] = {"/libOpenCL.so", "/libcuda.so", "/libamdhip64.so"};
     (void)size;
-    (void)user;
+    LibrarySearch *search = user;
+    search->loads = library->dlpi_adds;
+    if (search->loads == searched_loads)
+        return true;
     for (size_t i = 0; library->dlpi_name && i < COUNT_OF(names); i++)
-        if (strstr(library->dlpi_name, names[i]))
-            return true;
-    return false;
+        search->is_found |= strstr(library->dlpi_name, names[i]) != NULL;
+    return search->is_found;
+}
+
+bool gl_holes_have_other_writers(void)
+{
+    LibrarySearch search = {0};
+    if (!has_compute_library)
+        dl_iterate_phdr(find_compute_library, &search);
+    if (search.is_found)
+        has_compute_library = true;
+    searched_loads = search.loads;
+    return has_compute_library;
 }
 
 GlBoxes gl_holes_take(GlGroup *group, GlObject *object, GlBox box)
 {
     GlBoxes holes = {0};
     subtract(group, object, box, &holes);
-    if (holes.count && ((object->object_class != CLASS_buffer && group->holes->has_given_up_images) ||
-                        dl_iterate_phdr(is_compute_library, NULL)))
+    if (holes.count && gl_holes_have_other_writers()) {
+        object->storage.has_unknown_holes = true;
         holes.count = 0;
+    }
     return holes;
 }
 
@@ -215,7 +237,12 @@ void gl_holes_zero_in_copy(GlGroup *group, GlObject *buffer, uint8_t *copy, size
     free(holes.at);
 }
 
-void gl_holes_give_up_images(GlGroup *group)
+bool gl_holes_note_list(GlGroup *group)
 {
-    group->holes->has_given_up_images = true;
+    return !atomic_exchange(&group->holes->has_lists, true);
+}
+
+bool gl_holes_has_lists(const GlGroup *group)
+{
+    return group->holes->has_lists;
 }

@@ -35,10 +35,14 @@ void gl_holes_add(GlGroup *group, GlObject *object, GlBox box);
 void gl_holes_fill(GlGroup *group, GlObject *object, GlBox box);
 /* How many holes overlap the box. */
 size_t gl_holes_count(GlGroup *group, const GlObject *object, GlBox box);
-/* Fills the box, and returns the parts of it that were holes, for the caller to zero. Returns none where the object may
- * have been written unseen. */
+/* Fills the box, and returns the parts of it that were holes, for the caller to zero. Returns none where another API
+ * may have written to them; the object's holes are then unknown. */
 GlBoxes gl_holes_take(GlGroup *group, GlObject *object, GlBox box);
 /* Zeroes a buffer's holes in a copy of it. */
 void gl_holes_zero_in_copy(GlGroup *group, GlObject *buffer, uint8_t *copy, size_t size);
-/* A display list may write to any image, so from now on none has holes. */
-void gl_holes_give_up_images(GlGroup *group);
+
+/* Whether the process has loaded OpenCL, CUDA or HIP, which write to OpenGL's objects with no call of OpenGL's. */
+bool gl_holes_have_other_writers(void);
+/* The group begins a display list, which may write to any image unseen. Returns whether that is its first. */
+bool gl_holes_note_list(GlGroup *group);
+bool gl_holes_has_lists(const GlGroup *group);

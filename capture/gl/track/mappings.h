@@ -1,6 +1,6 @@
-/* The buffers whose bytes a capture must follow: those that are mapped, and those that the frame has given undefined
- * contents. Maps are found at the snapshot by asking the driver, so they cost nothing while idle. record/maps.h says
- * what is done with them.
+/* The buffers whose bytes a capture must follow: those that are mapped, those with unknown holes (written/buffers.h),
+ * and those that the frame has given undefined contents. Maps are found at the snapshot by asking the driver, so they
+ * cost nothing while idle. record/maps.h says what is done with them.
  *
  * Every range counts from the start of the buffer. If memory runs out, the capture is abandoned. */
 #pragma once
@@ -31,6 +31,7 @@ typedef struct GlMapping {
     Ranges unneeded;  /* what the snapshot has, and no call has read */
     uint64_t id;      /* by which the serializer knows that snapshot */
     bool followed;    /* what each call does to the buffer matters; set it by gl_mappings_follow() */
+    bool is_deleted;  /* a vertex array or another context may still hold it */
     bool in_texture;  /* it has been the store of a buffer texture */
 } GlMapping;
 

@@ -16,6 +16,7 @@ typedef struct GlStorage {
     /* The rest is a buffer's. */
     uint8_t empty_stores; /* how often it was given one with no data; the count stops once that is often */
     bool is_mutable, is_being_zeroed;
+    bool has_unknown_holes; /* it was written unseen while it had holes */
 } GlStorage;
 
 typedef struct GlObject {

@@ -4,6 +4,7 @@
 #include "capture/gl/driver/errors.h"
 #include "capture/gl/driver/get.h"
 #include "capture/gl/driver/routes.h"
+#include "capture/gl/encode/recorder.h"
 #include "capture/gl/track/buffers.h"
 #include "capture/gl/track/holes.h"
 
@@ -15,6 +16,9 @@ enum {
     MOST_ZEROED_STORES = 4, /* a buffer that is given more is being orphaned all the time */
     ZEROS_AT_A_TIME = 1 << 20,
 };
+
+/* Spares uploads from the program's own memory, whose addresses are higher, the question of which buffer is bound. */
+#define LARGEST_BUFFER (UINT64_C(1) << 40)
 
 /* Spares most unsynchronized maps the question of which buffer is bound. */
 static _Atomic bool has_zeroed_any;
@@ -63,28 +67,38 @@ static void write_zeros(const GlContext *context, GLenum target, GlBox hole)
     free(zeros);
 }
 
-void gl_written_buffers_zero(GlContext *context, GlObject *buffer)
+/* Zeroes those of the buffer's holes that lie in the box; or all of the box, if that `is_new` storage. */
+static void zero_within(GlContext *context, GlObject *buffer, GlBox box, bool is_new)
 {
-    if (context->in_primitive || !gl_holes_count(context->group, buffer, gl_holes_whole(0)))
+    if (context->in_primitive || (!is_new && !gl_holes_count(context->group, buffer, box)))
         return;
     gl_errors_suppress(context);
     GLenum target = gl_buffer_spare_target();
     GLuint bound = (GLuint)gl_get_integer(gl_buffer_binding(target));
     glBindBuffer(target, buffer->name);
+    int64_t size = (int64_t)gl_buffer_bound_size(target);
+    box.end[0] = box.end[0] < size ? box.end[0] : size;
     GlBoxes holes = {0};
-    if (!gl_get_parameter(CMD_glGetBufferParameteriv, target, GL_BUFFER_MAPPED) ||
-        (gl_get_parameter(CMD_glGetBufferParameteriv, target, GL_BUFFER_ACCESS_FLAGS) & GL_MAP_PERSISTENT_BIT))
-        holes = gl_holes_take(context->group, buffer, gl_holes_bytes(0, (int64_t)gl_buffer_bound_size(target)));
+    if (is_new)
+        write_zeros(context, target, box);
+    else if (!gl_get_parameter(CMD_glGetBufferParameteriv, target, GL_BUFFER_MAPPED) ||
+             (gl_get_parameter(CMD_glGetBufferParameteriv, target, GL_BUFFER_ACCESS_FLAGS) & GL_MAP_PERSISTENT_BIT))
+        holes = gl_holes_take(context->group, buffer, box);
     for (size_t i = 0; i < holes.count; i++)
         write_zeros(context, target, holes.at[i]);
     glBindBuffer(target, bound);
     /* The zeros may not land after a later write: another context's, or one through an unsynchronized map. */
-    if (holes.count && context->group->shared)
+    if ((is_new || holes.count) && context->group->shared)
         glFinish();
-    else if (holes.count)
+    else if (is_new || holes.count)
         has_zeroed_any = buffer->storage.is_being_zeroed = true;
     free(holes.at);
     gl_errors_restore(context);
+}
+
+void gl_written_buffers_zero(GlContext *context, GlObject *buffer)
+{
+    zero_within(context, buffer, gl_holes_whole(0), false);
 }
 
 static bool is_worth_zeroing(const GlContext *context, const GlObject *buffer)
@@ -92,11 +106,20 @@ static bool is_worth_zeroing(const GlContext *context, const GlObject *buffer)
     return buffer->storage.empty_stores <= MOST_ZEROED_STORES || gl_context_joined_capture(context);
 }
 
+/* The holes among these bytes can no longer be told from what is written. */
+static void forget_holes(GlContext *context, GlObject *buffer, GlBox bytes)
+{
+    if (!gl_holes_count(context->group, buffer, bytes))
+        return;
+    buffer->storage.has_unknown_holes = true;
+    gl_holes_fill(context->group, buffer, bytes);
+}
+
 static void before_unseen_write(GlContext *context, GlObject *buffer)
 {
     if (buffer && is_worth_zeroing(context, buffer))
         gl_written_buffers_zero(context, buffer);
-    gl_holes_fill(context->group, buffer, gl_holes_whole(0));
+    forget_holes(context, buffer, gl_holes_whole(0));
 }
 
 void gl_written_buffers_expose(GlContext *context, GlObject *buffer)
@@ -127,12 +150,17 @@ static bool is_usage(int64_t usage)
 
 static void add_store(GlContext *context, GlObject *buffer, int64_t size)
 {
-    GlStorage *storage = &buffer->storage;
-    storage->empty_stores += storage->empty_stores <= MOST_ZEROED_STORES;
+    buffer->storage.empty_stores += buffer->storage.empty_stores <= MOST_ZEROED_STORES;
     gl_routes_hook_traits(TRAIT_fills_buffer_holes);
-    gl_holes_add(context->group, buffer, gl_holes_bytes(0, size));
-    if (storage->exposed_levels)
-        before_unseen_write(context, buffer);
+    if (is_worth_zeroing(context, buffer) && gl_holes_have_other_writers()) {
+        zero_within(context, buffer, gl_holes_bytes(0, size), true);
+    } else if (buffer->storage.exposed_levels && !is_worth_zeroing(context, buffer)) {
+        buffer->storage.has_unknown_holes = true;
+    } else {
+        gl_holes_add(context->group, buffer, gl_holes_bytes(0, size));
+        if (buffer->storage.exposed_levels)
+            before_unseen_write(context, buffer);
+    }
 }
 
 /* A call that fails leaves the old contents, so a hole is made only where the driver has given new storage. */
@@ -152,7 +180,9 @@ void gl_written_buffers_allocate(GlCall *call)
         !has_data && (makes_immutable ? is_immutable(call, buffer) : is_usage(gl_call_number(call, FIELD_usage)));
     buffer->storage.is_mutable = !makes_immutable && (buffer->storage.is_mutable || is_new);
     gl_holes_fill(context->group, buffer, gl_holes_whole(0));
-    if (is_new && !gl_objects_may_be_stale(context, buffer))
+    bool may_miss = is_new && !gl_call_field(call, FIELD_buffer) && gl_objects_may_be_stale(context, buffer);
+    buffer->storage.has_unknown_holes = may_miss;
+    if (is_new && !may_miss)
         add_store(context, buffer, size);
 }
 
@@ -162,7 +192,7 @@ static void fill(GlContext *context, GlObject *buffer, GlBox bytes)
     if (gl_holes_count(context->group, buffer, gl_holes_whole(0)) >= MOST_HOLES) {
         if (is_worth_zeroing(context, buffer))
             gl_written_buffers_zero(context, buffer);
-        bytes.begin[0] = 0;
+        forget_holes(context, buffer, gl_holes_bytes(0, bytes.begin[0]));
     }
     gl_holes_fill(context->group, buffer, bytes);
 }
@@ -189,8 +219,8 @@ void gl_written_buffers_copy(GlCall *call)
     GlObject *source = gl_holes_in_any_buffer(context->group, from.end[0])
                            ? buffer_of(call, FIELD_readBuffer, FIELD_readTarget)
                            : NULL;
-    if (source && gl_holes_count(context->group, source, from) && is_worth_zeroing(context, source))
-        gl_written_buffers_zero(context, source);
+    if (source && gl_holes_count(context->group, source, from))
+        zero_within(context, source, is_worth_zeroing(context, source) ? gl_holes_whole(0) : from, false);
     if (gl_holes_in_any_buffer(context->group, to.end[0]))
         fill(context, buffer_of(call, FIELD_writeBuffer, FIELD_writeTarget), to);
     gl_routes_invoke(call);
@@ -204,10 +234,14 @@ void gl_written_buffers_map(GlCall *call)
     bool is_ranged = gl_call_field(call, FIELD_length);
     bool writes = is_ranged ? access & GL_MAP_WRITE_BIT : access != GL_READ_ONLY;
     bool is_unsynchronized = is_ranged && (access & GL_MAP_UNSYNCHRONIZED_BIT);
-    GlObject *buffer =
-        writes && ((is_unsynchronized && has_zeroed_any) || gl_holes_in_any_buffer(context->group, bytes.end[0]))
-            ? buffer_of(call, FIELD_buffer, FIELD_target)
-            : NULL;
+    bool orphans = is_ranged && (access & GL_MAP_INVALIDATE_BUFFER_BIT);
+    GlObject *buffer = writes && (orphans || (is_unsynchronized && has_zeroed_any) ||
+                                  gl_holes_in_any_buffer(context->group, bytes.end[0]))
+                           ? buffer_of(call, FIELD_buffer, FIELD_target)
+                           : NULL;
+    /* The driver may give it another store. A new buffer's first map is the common exception, and finds holes. */
+    if (buffer && orphans && !gl_holes_count(context->group, buffer, bytes))
+        buffer->storage.has_unknown_holes = true;
     if (buffer && is_worth_zeroing(context, buffer) &&
         gl_holes_count(context->group, buffer, gl_holes_whole(0)) >= MOST_HOLES)
         gl_written_buffers_zero(context, buffer);
@@ -221,6 +255,7 @@ void gl_written_buffers_map(GlCall *call)
     if (!buffer || !pointer)
         return;
     if (!is_worth_zeroing(context, buffer)) {
+        buffer->storage.has_unknown_holes = true;
         fill(context, buffer, bytes);
         return;
     }
@@ -228,6 +263,31 @@ void gl_written_buffers_map(GlCall *call)
     for (const GlBox *hole = holes.at; hole && hole < holes.at + holes.count; hole++)
         memset(pointer + (hole->begin[0] - bytes.begin[0]), 0, (size_t)(hole->end[0] - hole->begin[0]));
     free(holes.at);
+}
+
+void gl_written_buffers_invalidate(GlCall *call)
+{
+    GlObject *buffer = buffer_of(call, FIELD_buffer, FIELD_target);
+    if (buffer)
+        buffer->storage.has_unknown_holes = true;
+    gl_routes_invoke(call);
+}
+
+void gl_written_buffers_unpack(GlCall *call)
+{
+    GlContext *context = call->context;
+    uintptr_t offset = (uintptr_t)gl_call_pixels(call);
+    if ((call->command->traits & TRAIT_unpacks) && offset < LARGEST_BUFFER && !context->in_primitive &&
+        gl_holes_in_any_buffer(context->group, INT64_MAX)) {
+        GlObject *buffer = gl_context_has(context, 21, 30) ? bound_to(context, GL_PIXEL_UNPACK_BUFFER) : NULL;
+        if (buffer && gl_holes_count(context->group, buffer, gl_holes_bytes((int64_t)offset, INT64_MAX))) {
+            gl_errors_suppress(context);
+            Range read = gl_recorder_transfer(call);
+            gl_errors_restore(context);
+            zero_within(context, buffer, gl_holes_bytes((int64_t)read.begin, (int64_t)(read.end - read.begin)), false);
+        }
+    }
+    gl_routes_invoke(call);
 }
 
 void gl_written_buffers_share(GlCall *call)

@@ -5,7 +5,9 @@
  * the snapshot, and before writes whose extent cannot be seen: through a map, or by the GPU.
  *
  * A program that orphans a buffer would pay for that in every frame. So outside a capture, only a buffer's first
- * few stores are zeroed, and a later one counts as written wherever it may be. Call these on the context's thread. */
+ * few stores are zeroed. A later one is marked as having unknown holes instead, as is one that was invalidated, and a
+ * project keeps only those of its bytes that the frame's calls read (snapshot/buffers.h). Call these on the context's
+ * thread. */
 #pragma once
 
 #include "capture/gl/track/objects.h"
@@ -19,3 +21,4 @@ void gl_written_buffers_zero(GlContext *context, GlObject *buffer);
 
 GlHandler gl_written_buffers_allocate, gl_written_buffers_write, gl_written_buffers_copy, gl_written_buffers_map;
 GlHandler gl_written_buffers_bind, gl_written_buffers_share, gl_written_buffers_pack, gl_written_buffers_query;
+GlHandler gl_written_buffers_unpack, gl_written_buffers_invalidate;

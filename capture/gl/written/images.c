@@ -2,6 +2,7 @@
 
 #include "capture/gl/driver/errors.h"
 #include "capture/gl/driver/get.h"
+#include "capture/gl/driver/pixels.h"
 #include "capture/gl/driver/routes.h"
 #include "capture/gl/driver/texture.h"
 #include "capture/gl/track/images.h"
@@ -11,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_HOLES = 1024, MOST_LEVELS = 32, CUBE_FACES = 6 };
+enum { MOST_HOLES = 1024, MOST_LEVELS = 32, CUBE_FACES = 6, SIDE_LIMIT = 1 << 17 };
 
 /* What the driver says of a level or a renderbuffer: its sizes, format and samples. */
 typedef struct ImageShape {
@@ -33,20 +34,17 @@ static GlObject *named(GlContext *context, uint32_t object_class, int64_t name)
     return name ? gl_objects_find(context, object_class, (GLuint)name) : NULL;
 }
 
-/* 0 for a proxy, or an unknown target. */
-static GLenum binding_of(GLenum target)
+/* A face stands for its cube. */
+static GLenum whole_target_of(const GlCall *call)
 {
-    const GlTextureKind *kind = gl_texture_kinds;
-    while (kind->target && kind->target != target)
-        kind++;
-    return kind->binding;
+    return is_face(target_of(call)) ? GL_TEXTURE_CUBE_MAP : target_of(call);
 }
 
 /* The texture or renderbuffer that the call names, or else the one at its target. */
 static GlObject *image_of(const GlCall *call)
 {
     GlContext *context = call->context;
-    GLenum target = is_face(target_of(call)) ? GL_TEXTURE_CUBE_MAP : target_of(call);
+    GLenum target = whole_target_of(call);
     if (context->in_primitive)
         return NULL;
     if (gl_call_field(call, FIELD_origtexture))
@@ -57,7 +55,7 @@ static GlObject *image_of(const GlCall *call)
         return named(context, CLASS_renderbuffer, gl_call_number(call, FIELD_renderbuffer));
     if (target == GL_RENDERBUFFER)
         return named(context, CLASS_renderbuffer, (GLuint)gl_get_integer(GL_RENDERBUFFER_BINDING));
-    GLenum binding = binding_of(target);
+    GLenum binding = gl_texture_kind_of(target)->binding;
     GLint name = 0;
     if (binding && gl_call_field(call, FIELD_texunit))
         glGetIntegerIndexedvEXT(binding, (GLuint)gl_call_number(call, FIELD_texunit) - GL_TEXTURE0, &name);
@@ -78,16 +76,21 @@ GlObject *gl_written_images_destination(const GlCall *call)
     return image;
 }
 
+static void zero_boxes(GlContext *context, const GlObject *image, GlBoxes holes)
+{
+    if (!holes.count || context->in_primitive)
+        return;
+    gl_errors_suppress(context);
+    gl_zero_image(context, image, holes);
+    gl_errors_restore(context);
+}
+
 static void zero(GlContext *context, GlObject *image, int level)
 {
     if (!gl_holes_in_any_image(context->group))
         return;
     GlBoxes holes = gl_holes_take(context->group, image, gl_holes_whole(level));
-    if (holes.count && !context->in_primitive) {
-        gl_errors_suppress(context);
-        gl_zero_by_clearing(context, image, holes);
-        gl_errors_restore(context);
-    }
+    zero_boxes(context, image, holes);
     free(holes.at);
 }
 
@@ -118,7 +121,8 @@ void gl_written_images_drawable_bound(GlContext *context, GLenum target)
     if (!gl_holes_in_any_image(context->group) || context->in_primitive)
         return;
     gl_errors_suppress(context);
-    gl_holes_fill(context->group, named(context, CLASS_texture, (GLuint)gl_get_integer(binding_of(target))),
+    gl_holes_fill(context->group,
+                  named(context, CLASS_texture, (GLuint)gl_get_integer(gl_texture_kind_of(target)->binding)),
                   gl_holes_whole(GL_EVERY_LEVEL));
     gl_errors_restore(context);
 }
@@ -130,13 +134,26 @@ void gl_written_images_zero_surface(GlContext *context, GlObject *image)
         zero(context, image, GL_EVERY_LEVEL);
 }
 
-/* Whether the call is made now, and only now. A display list runs it unseen. */
-static bool is_followed(const GlCall *call)
+static void zero_class(GlContext *context, uint32_t object_class)
 {
-    if (!call->context->list || (call->command->traits & TRAIT_immediate))
-        return true;
-    gl_holes_give_up_images(call->context->group);
-    return false;
+    GlObjectList images = gl_objects_list(context, object_class);
+    for (size_t i = 0; i < images.count; i++)
+        zero(context, images.objects[i], GL_EVERY_LEVEL);
+    free(images.objects);
+}
+
+void gl_written_images_open_list(GlCall *call)
+{
+    GlContext *context = call->context;
+    if (context->flavour == ON_COMPAT && !context->in_primitive && gl_holes_note_list(context->group) &&
+        gl_holes_in_any_image(context->group)) {
+        /* Keeps other threads from writing to the images, and from deleting them. */
+        pthread_rwlock_wrlock(&context->group->gate);
+        zero_class(context, CLASS_texture);
+        zero_class(context, CLASS_renderbuffer);
+        pthread_rwlock_unlock(&context->group->gate);
+    }
+    gl_routes_invoke(call);
 }
 
 static int64_t size_of(const GlCall *call, FieldId name)
@@ -188,7 +205,7 @@ static GLint ask_level(const GlCall *call, GLenum name)
 
 static GLint ask_texture(const GlCall *call, GLenum name)
 {
-    GLenum target = is_face(target_of(call)) ? GL_TEXTURE_CUBE_MAP : target_of(call);
+    GLenum target = whole_target_of(call);
     GLuint texture = (GLuint)gl_call_number(call, FIELD_texture);
     if (gl_call_field(call, FIELD_texunit))
         return gl_get_parameter_at(CMD_glGetMultiTexParameterivEXT, (GLenum)gl_call_number(call, FIELD_texunit), target,
@@ -199,7 +216,7 @@ static GLint ask_texture(const GlCall *call, GLenum name)
                    : gl_get_parameter(CMD_glGetTexParameteriv, target, name);
 }
 
-static ImageShape shape_of(const GlCall *call, const GlObject *image)
+static ImageShape shape_of(const GlCall *call, const GlObject *renderbuffer)
 {
     static const GLenum of_level[] = {GL_TEXTURE_WIDTH, GL_TEXTURE_HEIGHT, GL_TEXTURE_INTERNAL_FORMAT,
                                       GL_TEXTURE_SAMPLES, GL_TEXTURE_DEPTH},
@@ -207,74 +224,93 @@ static ImageShape shape_of(const GlCall *call, const GlObject *image)
                                              GL_RENDERBUFFER_INTERNAL_FORMAT, GL_RENDERBUFFER_SAMPLES};
     ImageShape shape = {0};
     gl_errors_suppress(call->context);
-    for (size_t i = 0; image->object_class == CLASS_texture && i < COUNT_OF(of_level); i++)
+    for (size_t i = 0; !renderbuffer && i < COUNT_OF(of_level); i++)
         shape.values[i] = ask_level(call, of_level[i]);
-    for (size_t i = 0; image->object_class == CLASS_renderbuffer && i < COUNT_OF(of_renderbuffer); i++)
+    for (size_t i = 0; renderbuffer && i < COUNT_OF(of_renderbuffer); i++)
         shape.values[i] =
-            target_of(call) ? gl_get_parameter(CMD_glGetRenderbufferParameteriv, GL_RENDERBUFFER, of_renderbuffer[i])
-                            : gl_get_parameter(CMD_glGetNamedRenderbufferParameteriv, image->name, of_renderbuffer[i]);
+            target_of(call)
+                ? gl_get_parameter(CMD_glGetRenderbufferParameteriv, GL_RENDERBUFFER, of_renderbuffer[i])
+                : gl_get_parameter(CMD_glGetNamedRenderbufferParameteriv, renderbuffer->name, of_renderbuffer[i]);
     gl_errors_restore(call->context);
     return shape;
 }
 
-/* Passes the call on. Returns its image if that has new storage, as it surely has if its shape has changed. Otherwise
- * the call has failed, or the driver keeps the old storage. ES before 3.1 cannot be asked, and is trusted. */
-static GlObject *give_storage(GlCall *call)
+/* Passes the call on. Returns whether its image, which is null for texture 0, has new storage, as it surely has if its
+ * shape has changed. Otherwise the call has failed, or the driver keeps the old storage. ES before 3.1 cannot be asked,
+ * and is trusted. */
+static bool give_storage(GlCall *call, const GlObject *image)
 {
-    GlContext *context = call->context;
-    GlObject *image = is_followed(call) ? image_of(call) : NULL;
-    bool asks = image && (gl_context_has(context, 10, 31) || image->object_class == CLASS_renderbuffer);
-    ImageShape before = asks ? shape_of(call, image) : (ImageShape){0};
+    const GlObject *renderbuffer = image && image->object_class == CLASS_renderbuffer ? image : NULL;
+    bool matters = image || (gl_texture_kind_of(whole_target_of(call))->target && !call->context->in_primitive);
+    bool asks = matters && (gl_context_has(call->context, 10, 31) || renderbuffer);
+    ImageShape before = asks ? shape_of(call, renderbuffer) : (ImageShape){0};
     gl_routes_invoke(call);
-    ImageShape after = asks ? shape_of(call, image) : (ImageShape){.values = {1}};
-    return memcmp(&before, &after, sizeof after) != 0 ? image : NULL;
+    ImageShape after = asks ? shape_of(call, renderbuffer) : (ImageShape){.values = {matters}};
+    return memcmp(&before, &after, sizeof after) != 0;
 }
 
-static void add_hole(GlContext *context, GlObject *image, GLenum target, GlBox hole)
+/* Whether the call may have reached a deleted image that is still bound, and not the one that now has its name. */
+static bool may_miss(const GlCall *call, const GlObject *image)
 {
-    if (hole.level < 0 || hole.level >= MOST_LEVELS || gl_objects_may_be_stale(context, image))
+    return !gl_call_field(call, FIELD_texture) && !gl_call_field(call, FIELD_renderbuffer) &&
+           gl_objects_may_be_stale(call->context, image);
+}
+
+static void add_hole(const GlCall *call, GlObject *image, GLenum target, GlBox hole)
+{
+    GlContext *context = call->context;
+    if (hole.level < 0 || hole.level >= MOST_LEVELS || may_miss(call, image))
         return;
-    image->storage.target = is_face(target) ? GL_TEXTURE_CUBE_MAP : target;
+    image->storage.target = target;
+    if (gl_holes_have_other_writers()) {
+        zero_boxes(context, image, (GlBoxes){&hole, 1});
+        return;
+    }
     gl_routes_hook_traits(TRAIT_fills_image_holes);
     gl_holes_add(context->group, image, hole);
-    if (image->storage.exposed_levels >> hole.level & 1)
+    if ((image->storage.exposed_levels >> hole.level & 1) || gl_holes_has_lists(context->group))
         zero(context, image, hole.level);
 }
 
-/* GL_GENERATE_MIPMAP has a write to one level make the others anew. */
-static void follow_automatic_mipmaps(const GlCall *call, GlObject *image, int level)
+/* GL_GENERATE_MIPMAP has a write to the base level make the others anew. */
+static bool makes_mipmaps(const GlCall *call)
 {
-    GlContext *context = call->context;
-    if (!(context->flavour & ON_FIXED) || gl_holes_count(context->group, image, gl_holes_whole(GL_EVERY_LEVEL)) ==
-                                              gl_holes_count(context->group, image, gl_holes_whole(level)))
-        return;
-    gl_errors_suppress(context);
-    if (ask_texture(call, GL_GENERATE_MIPMAP))
-        for (int other = level + 1; other < MOST_LEVELS; other++)
-            gl_holes_fill(context->group, image, gl_holes_whole(other));
-    gl_errors_restore(context);
+    if (!(call->context->flavour & ON_FIXED))
+        return false;
+    gl_errors_suppress(call->context);
+    bool answer = ask_texture(call, GL_GENERATE_MIPMAP) &&
+                  ask_texture(call, GL_TEXTURE_BASE_LEVEL) == gl_call_number(call, FIELD_level);
+    gl_errors_restore(call->context);
+    return answer;
+}
+
+static void before_mipmaps(GlContext *context, GlObject *image, int base)
+{
+    zero(context, image, base);
+    for (int level = base; level < MOST_LEVELS; level++)
+        gl_holes_fill(context->group, image, gl_holes_whole(level));
 }
 
 void gl_written_images_write(GlCall *call)
 {
     GlContext *context = call->context;
-    GlObject *image = is_followed(call) && gl_holes_in_any_image(context->group) ? image_of(call) : NULL;
+    GlObject *image = gl_holes_in_any_image(context->group) ? image_of(call) : NULL;
     size_t holes = image ? gl_holes_count(context->group, image, gl_holes_whole(GL_EVERY_LEVEL)) : 0;
     if (holes) {
         GlBox box = gl_call_field(call, FIELD_xoffset) ? box_of(call) : level_of(call);
         if (holes >= MOST_HOLES)
             zero(context, image, box.level);
         gl_holes_fill(context->group, image, box);
-        follow_automatic_mipmaps(call, image, box.level);
+        if (gl_holes_count(context->group, image, gl_holes_whole(GL_EVERY_LEVEL)) && makes_mipmaps(call))
+            before_mipmaps(context, image, box.level);
     }
-    gl_routes_invoke(call);
+    gl_written_buffers_unpack(call);
 }
 
 static bool has_texels(const GlCall *call)
 {
     GlContext *context = call->context;
-    if (gl_call_pointer(call, FIELD_pixels) || gl_call_pointer(call, FIELD_data) || gl_call_pointer(call, FIELD_bits) ||
-        context->in_primitive)
+    if (gl_call_pixels(call) || context->in_primitive)
         return true;
     gl_errors_suppress(context);
     bool has_buffer = (call->command->traits & TRAIT_unpacks) && gl_get_integer(GL_PIXEL_UNPACK_BUFFER_BINDING);
@@ -282,24 +318,74 @@ static bool has_texels(const GlCall *call)
     return has_buffer;
 }
 
-/* An image with a border counts as written, since some drivers strip that and others do not. */
+/* The bytes that the call would read under the default pixel store; 0 if it is sure to fail. */
+static size_t upload_size(const GlCall *call)
+{
+    int64_t width = size_of(call, FIELD_width), height = size_of(call, FIELD_height),
+            depth = size_of(call, FIELD_depth);
+    if (gl_call_field(call, FIELD_imageSize))
+        return size_of(call, FIELD_imageSize) > 0 ? (size_t)size_of(call, FIELD_imageSize) : 0;
+    if ((uint64_t)(width | height | depth) >= SIDE_LIMIT)
+        return 0;
+    return gl_pixels_size((GLenum)gl_call_number(call, FIELD_format), (GLenum)gl_call_number(call, FIELD_type),
+                          (size_t)width, (size_t)height, (size_t)depth);
+}
+
+/* Passes the call on, with zeros in the place of its null pointer. */
+static void define_as_zeros(GlCall *call)
+{
+    GlContext *context = call->context;
+    const Field *field = gl_call_pixels_field(call);
+    size_t size = field && gl_texture_kind_of(whole_target_of(call))->target ? upload_size(call) : 0;
+    void *zeros = size ? calloc(1, size) : NULL;
+    if (!zeros) {
+        gl_routes_invoke(call);
+        return;
+    }
+    GlPacking unpacking;
+    gl_errors_suppress(context);
+    gl_pixels_reset_unpacking(context, &unpacking);
+    gl_errors_restore(context);
+    void **pointer = (void **)((char *)call->args + field->offset);
+    *pointer = zeros;
+    gl_routes_invoke(call);
+    *pointer = NULL;
+    free(zeros);
+    gl_errors_suppress(context);
+    gl_pixels_restore_packing(context, &unpacking);
+    gl_errors_restore(context);
+}
+
+/* A level that cannot be followed is defined as zeros instead: in a display list, in texture 0, with a border, which
+ * some drivers strip and others do not, or where the driver makes mipmaps of it at once. */
 void gl_written_images_define(GlCall *call)
 {
-    if (gl_call_number(call, FIELD_border) || has_texels(call)) {
+    if (has_texels(call)) {
         gl_written_images_write(call);
         return;
     }
-    GlObject *image = give_storage(call);
-    if (!image)
+    if (call->context->list) {
+        define_as_zeros(call);
+        return;
+    }
+    GlObject *image = image_of(call);
+    if (!give_storage(call, image))
         return;
     gl_holes_fill(call->context->group, image, level_of(call));
-    add_hole(call->context, image, target_of(call), box_of(call));
+    bool has_mipmaps = makes_mipmaps(call);
+    if (image && !may_miss(call, image) && !gl_call_number(call, FIELD_border) && !has_mipmaps) {
+        add_hole(call, image, whole_target_of(call), box_of(call));
+        return;
+    }
+    if (has_mipmaps)
+        before_mipmaps(call->context, image, (int)gl_call_number(call, FIELD_level));
+    define_as_zeros(call);
 }
 
 void gl_written_images_allocate(GlCall *call)
 {
-    GlObject *image = give_storage(call);
-    if (!image)
+    GlObject *image = image_of(call);
+    if (!give_storage(call, image) || !image)
         return;
     GLenum target = target_of(call) ? target_of(call) : (GLenum)ask_texture(call, GL_TEXTURE_TARGET);
     gl_holes_fill(call->context->group, image, gl_holes_whole(GL_EVERY_LEVEL));
@@ -307,7 +393,7 @@ void gl_written_images_allocate(GlCall *call)
     hole.end[2] = target == GL_TEXTURE_CUBE_MAP ? CUBE_FACES : hole.end[2];
     int shrinking_axes = target == GL_TEXTURE_3D ? 3 : target == GL_TEXTURE_1D_ARRAY ? 1 : 2;
     for (; hole.level < size_of(call, FIELD_levels) && hole.level < MOST_LEVELS; hole.level++) {
-        add_hole(call->context, image, target, hole);
+        add_hole(call, image, target, hole);
         for (int axis = 0; axis < shrinking_axes; axis++)
             hole.end[axis] = hole.end[axis] > 1 ? hole.end[axis] / 2 : 1;
     }
@@ -315,10 +401,11 @@ void gl_written_images_allocate(GlCall *call)
 
 void gl_written_images_allocate_renderbuffer(GlCall *call)
 {
-    GlObject *image = give_storage(call);
+    GlObject *image = image_of(call);
+    if (!give_storage(call, image) || !image)
+        return;
     gl_holes_fill(call->context->group, image, gl_holes_whole(0));
-    if (image)
-        add_hole(call->context, image, GL_RENDERBUFFER, box_of(call));
+    add_hole(call, image, GL_RENDERBUFFER, box_of(call));
 }
 
 static void zero_copied(const GlCall *call, FieldId name, FieldId target, FieldId level)
@@ -332,7 +419,7 @@ static void zero_copied(const GlCall *call, FieldId name, FieldId target, FieldI
  */
 void gl_written_images_copy(GlCall *call)
 {
-    if (is_followed(call) && gl_holes_in_any_image(call->context->group)) {
+    if (gl_holes_in_any_image(call->context->group)) {
         zero_copied(call, FIELD_srcName, FIELD_srcTarget, FIELD_srcLevel);
         zero_copied(call, FIELD_dstName, FIELD_dstTarget, FIELD_dstLevel);
     }
@@ -347,9 +434,7 @@ void gl_written_images_make_mipmaps(GlCall *call)
         gl_errors_suppress(context);
         int base = ask_texture(call, GL_TEXTURE_BASE_LEVEL);
         gl_errors_restore(context);
-        zero(context, image, base);
-        for (int level = base; level < MOST_LEVELS; level++)
-            gl_holes_fill(context->group, image, gl_holes_whole(level));
+        before_mipmaps(context, image, base);
     }
     gl_routes_invoke(call);
 }
@@ -360,7 +445,7 @@ void gl_written_images_attach(GlCall *call)
     const GLuint *names = gl_call_pointer(call, FIELD_textures);
     bool is_several = gl_call_field(call, FIELD_textures);
     if (!is_several && gl_call_number(call, FIELD_access) != GL_READ_ONLY)
-        expose(context, is_followed(call) ? image_of(call) : NULL, gl_call_number(call, FIELD_level));
+        expose(context, image_of(call), gl_call_number(call, FIELD_level));
     for (int64_t i = names ? gl_call_number(call, FIELD_count) : 0; i-- > 0;)
         expose(context, named(context, CLASS_texture, names[i]), 0);
     gl_routes_invoke(call);

@@ -4,7 +4,10 @@
  * Storage that is made with no data is a hole, which uploads then fill. Draws are not followed. Instead a level's holes
  * are zeroed as it is first attached or bound for writing, and from then on whenever it is given new storage. The
  * snapshot zeroes the rest. The zeros go into the image itself, where OpenGL leaves the contents undefined, so the
- * program and the replay see the same. Call these on the context's thread. */
+ * program and the replay see the same.
+ *
+ * A display list or a compute API may write to any image unseen. So all holes are zeroed before a group's first list,
+ * and with either in use, new storage is zeroed as it is made. Call these on the context's thread. */
 #pragma once
 
 #include "capture/gl/track/objects.h"
@@ -20,4 +23,4 @@ void gl_written_images_zero_surface(GlContext *context, GlObject *image);
 
 GlHandler gl_written_images_define, gl_written_images_allocate, gl_written_images_allocate_renderbuffer;
 GlHandler gl_written_images_write, gl_written_images_copy, gl_written_images_make_mipmaps;
-GlHandler gl_written_images_attach, gl_written_images_share, gl_written_images_set_buffer;
+GlHandler gl_written_images_attach, gl_written_images_share, gl_written_images_set_buffer, gl_written_images_open_list;

@@ -1,6 +1,7 @@
 #include "capture/gl/written/zero.h"
 
 #include "capture/gl/driver/get.h"
+#include "capture/gl/driver/pixels.h"
 #include "capture/gl/track/scopes.h"
 
 #include <stdlib.h>
@@ -86,7 +87,7 @@ static GLint ask_color(GLenum name)
 }
 
 /* An image tells its format wherever it is attached. */
-static void clear_layer(const GlObject *image, GLint level, GLint layer)
+static bool clear_layer(const GlObject *image, GLint level, GLint layer)
 {
     static const GLfloat real_zeros[4];
     static const GLint zeros[4];
@@ -102,7 +103,8 @@ static void clear_layer(const GlObject *image, GLint level, GLint layer)
         detach(GL_COLOR_ATTACHMENT0);
         attach(image, point, level, layer);
     }
-    if (glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE) {
+    bool is_complete = glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    if (is_complete) {
         if (has_depth && has_stencil)
             glClearBufferfi(GL_DEPTH_STENCIL, 0, 0, 0);
         else if (has_stencil || type == GL_INT)
@@ -113,48 +115,50 @@ static void clear_layer(const GlObject *image, GLint level, GLint layer)
             glClearBufferfv(has_depth ? GL_DEPTH : GL_COLOR, 0, real_zeros);
     }
     detach(point);
+    return is_complete;
 }
 
-static void clear_hole(const ClearState *state, const GlObject *image, const GlBox *hole)
+static bool clear_hole(const ClearState *state, const GlObject *image, const GlBox *hole)
 {
     bool rows_are_layers = image->storage.target == GL_TEXTURE_1D_ARRAY;
     int axis = rows_are_layers ? 1 : 2;
     set_scissor(state, (GLint[]){(GLint)hole->begin[0], rows_are_layers ? 0 : (GLint)hole->begin[1],
                                  (GLint)(hole->end[0] - hole->begin[0]), (GLint)(hole->end[1] - hole->begin[1])});
     for (int64_t layer = hole->begin[axis]; layer < hole->end[axis]; layer++)
-        clear_layer(image, hole->level, (GLint)layer);
+        if (!clear_layer(image, hole->level, (GLint)layer))
+            return false;
+    return true;
 }
 
-void gl_zero_by_clearing(GlContext *context, const GlObject *image, GlBoxes holes)
+/* Returns how many of the holes it has cleared: those before the first that cannot be drawn to. */
+static size_t clear_holes(GlContext *context, const GlObject *image, GlBoxes holes)
 {
     /* With EXT_stencil_two_side, the stencil mask that is reported may be the back's. */
-    if (!holes.count || !gl_context_has(context, 30, 30) || context->list || gl_scopes_condition(context).query ||
+    if (!gl_context_has(context, 30, 30) || gl_scopes_condition(context).query ||
         (context->flavour == ON_COMPAT && gl_get_integer(GL_ACTIVE_STENCIL_FACE_EXT) == GL_BACK))
-        return;
+        return 0;
     ClearState state = read_state(context);
     GLuint framebuffer = 0;
     glGenFramebuffers(1, &framebuffer);
     if (!framebuffer)
-        return;
+        return 0;
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
     set_state(&state, true);
-    for (size_t i = 0; i < holes.count; i++)
-        clear_hole(&state, image, &holes.at[i]);
+    size_t cleared = 0;
+    while (cleared < holes.count && clear_hole(&state, image, &holes.at[cleared]))
+        cleared++;
     set_state(&state, false);
     set_scissor(&state, state.scissor);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, state.framebuffer);
     glDeleteFramebuffers(1, &framebuffer);
-    /* The zeros may not land after another context's write. */
-    if (context->group->shared)
-        glFinish();
+    return cleared;
 }
 
 static size_t in_blocks(const GlUploadTarget *image, GLenum axis, GLint texels)
 {
     GLint block = 0;
-    glGetInternalformativ(image->target, image->format, axis, 1, &block);
-    block = block > 0 ? block : COMMON_BLOCK;
-    return (size_t)((texels + block - 1) / block);
+    glGetInternalformativ(image->kind->target, image->level.internal, axis, 1, &block);
+    return (size_t)gl_level_count_blocks(texels, block > 0 ? block : COMMON_BLOCK);
 }
 
 static size_t count_blocks(const GlUploadTarget *image, GLint width, GLint height, GLint depth)
@@ -163,34 +167,99 @@ static size_t count_blocks(const GlUploadTarget *image, GLint width, GLint heigh
            in_blocks(image, GL_TEXTURE_COMPRESSED_BLOCK_HEIGHT, height) * (size_t)depth;
 }
 
+static size_t compressed_size(const GlUploadTarget *image, GLint width, GLint height, GLint depth)
+{
+    const GlLevel *whole = &image->level;
+    size_t known = gl_level_size_in_blocks(whole->internal, width, height, depth);
+    return known ? known
+                 : image->size / count_blocks(image, whole->width, whole->height, whole->depth) *
+                       count_blocks(image, width, height, depth);
+}
+
 static void upload_hole(const GlUploadTarget *image, const GlBox *hole, const void *zeros)
 {
+    int dimensions = image->kind->dimensions;
     GLint x = (GLint)hole->begin[0], y = (GLint)hole->begin[1], z = (GLint)hole->begin[2], level = hole->level;
-    GLsizei width = (GLsizei)hole->end[0] - x, height = (GLsizei)hole->end[1] - y, depth = (GLsizei)hole->end[2] - z;
-    GLsizei size = image->type
-                       ? 0
-                       : (GLsizei)(image->size / count_blocks(image, image->width, image->height, image->depth) *
-                                   count_blocks(image, width, height, depth));
-    if (!image->type && image->dimensions == 3)
-        glCompressedTexSubImage3D(image->face, level, x, y, z, width, height, depth, image->format, size, zeros);
-    else if (!image->type)
-        glCompressedTexSubImage2D(image->face, level, x, y, width, height, image->format, size, zeros);
-    else if (image->dimensions == 3)
-        glTexSubImage3D(image->face, level, x, y, z, width, height, depth, image->format, image->type, zeros);
-    else if (image->dimensions == 2)
-        glTexSubImage2D(image->face, level, x, y, width, height, image->format, image->type, zeros);
+    GLsizei width = (GLsizei)hole->end[0] - x, height = (GLsizei)hole->end[1] - y;
+    GLsizei depth = dimensions == 3 ? (GLsizei)hole->end[2] - z : 1;
+    GLenum face = image->level.face, type = image->format.type;
+    GLenum format = type ? image->format.format : image->level.internal;
+    GLsizei size = type ? 0 : (GLsizei)compressed_size(image, width, height, depth);
+    if (!type && dimensions == 3)
+        glCompressedTexSubImage3D(face, level, x, y, z, width, height, depth, format, size, zeros);
+    else if (!type)
+        glCompressedTexSubImage2D(face, level, x, y, width, height, format, size, zeros);
+    else if (dimensions == 3)
+        glTexSubImage3D(face, level, x, y, z, width, height, depth, format, type, zeros);
+    else if (dimensions == 2)
+        glTexSubImage2D(face, level, x, y, width, height, format, type, zeros);
     else
-        glTexSubImage1D(image->face, level, x, width, image->format, image->type, zeros);
+        glTexSubImage1D(face, level, x, width, format, type, zeros);
 }
 
 void gl_zero_by_uploading(const GlUploadTarget *image, GlBoxes holes)
 {
-    void *zeros = holes.count ? calloc(1, image->size) : NULL;
+    void *zeros = holes.count && image->size ? calloc(1, image->size) : NULL;
     if (!zeros)
         return;
+    GLenum target = image->kind->target;
+    bool makes_mipmaps = gl_get_parameter(CMD_glGetTexParameteriv, target, GL_GENERATE_MIPMAP);
+    if (makes_mipmaps)
+        glTexParameteri(target, GL_GENERATE_MIPMAP, GL_FALSE);
     for (size_t i = 0; i < holes.count; i++)
         upload_hole(image, &holes.at[i], zeros);
-    /* The program's contexts draw from them next. */
-    glFinish();
+    if (makes_mipmaps)
+        glTexParameteri(target, GL_GENERATE_MIPMAP, GL_TRUE);
     free(zeros);
+}
+
+static void upload_face(const GlContext *context, const GlTextureKind *kind, int face, GlBox *hole)
+{
+    GlUploadTarget image = {kind, .level = gl_level_find(kind, face, hole->level)};
+    GlLevel *level = &image.level;
+    bool is_desktop = context->flavour & ON_DESKTOP;
+    if (!level->width)
+        return;
+    if (gl_level_ask(level, GL_TEXTURE_COMPRESSED)) {
+        image.size = is_desktop ? (size_t)gl_level_ask(level, GL_TEXTURE_COMPRESSED_IMAGE_SIZE)
+                                : gl_level_size_in_blocks(level->internal, level->width, level->height, level->depth);
+    } else {
+        GlTexelFormat format = is_desktop ? (GlTexelFormat){0} : gl_level_format_by_name(level->internal);
+        format = format.format ? format : gl_level_format(level);
+        image.size = gl_pixels_size(format.format, format.type, level->width, level->height, level->depth);
+        image.format = gl_level_upload_format(context, level, format);
+    }
+    gl_zero_by_uploading(&image, (GlBoxes){hole, 1});
+}
+
+static void upload_holes(const GlContext *context, const GlObject *texture, GlBoxes holes)
+{
+    const GlTextureKind *kind = gl_texture_kind_of(texture->storage.target);
+    if (!kind->target || gl_texture_is_multisample(kind))
+        return;
+    GLenum active = (GLenum)gl_get_integer(GL_ACTIVE_TEXTURE);
+    if (gl_texture_select_default(kind)) {
+        GlPacking unpacking;
+        gl_pixels_reset_unpacking(context, &unpacking);
+        glBindTexture(kind->target, texture->name);
+        bool has_faces = kind->target == GL_TEXTURE_CUBE_MAP;
+        for (GlBox *hole = holes.at; gl_get_integer(kind->binding) && hole < holes.at + holes.count; hole++)
+            for (int64_t face = has_faces ? hole->begin[2] : 0; face < (has_faces ? hole->end[2] : 1); face++)
+                upload_face(context, kind, (int)face, hole);
+        glBindTexture(kind->target, 0);
+        gl_pixels_restore_packing(context, &unpacking);
+    }
+    glActiveTexture(active);
+}
+
+void gl_zero_image(GlContext *context, const GlObject *image, GlBoxes holes)
+{
+    if (!holes.count || context->list)
+        return;
+    size_t cleared = clear_holes(context, image, holes);
+    if (cleared < holes.count)
+        upload_holes(context, image, (GlBoxes){holes.at + cleared, holes.count - cleared});
+    /* The zeros may not land after another context's write. */
+    if (context->group->shared)
+        glFinish();
 }

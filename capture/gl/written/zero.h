@@ -2,19 +2,19 @@
  * gl_errors_restore(). */
 #pragma once
 
+#include "capture/gl/driver/level.h"
 #include "capture/gl/track/holes.h"
 
-/* In the program's context, whose state is left as it was: clears them through a framebuffer. Does nothing to an image
- * that cannot be drawn to, nor in a context before version 3.0 or within a conditional render. */
-void gl_zero_by_clearing(GlContext *context, const GlObject *image, GlBoxes holes);
+/* In the program's context, whose state is left as it was. Clears them through a framebuffer where it can, and uploads
+ * them otherwise. Does nothing while a display list is compiled, which would take in the calls. */
+void gl_zero_image(GlContext *context, const GlObject *image, GlBoxes holes);
 
 /* One level or face of the texture that is bound, and how to upload to it. */
 typedef struct GlUploadTarget {
-    GLenum target, face;
-    int dimensions;
-    GLint width, height, depth;
-    GLenum format, type; /* the internal format and 0, if it is compressed */
-    size_t size;         /* of all of it, in that format */
+    const GlTextureKind *kind;
+    GlLevel level;
+    GlTexelFormat format; /* 0 if it is compressed */
+    size_t size;          /* of all of it, in that format */
 } GlUploadTarget;
 
 /* In a context with the default pixel store: uploads them. */
