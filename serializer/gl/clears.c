@@ -1,5 +1,6 @@
 #include "serializer/gl/clears.h"
 
+#include "common/model/gl/clear_call.h"
 #include "serializer/gl/bindings.h"
 #include "serializer/gl/reads/reads.h"
 #include "serializer/object_table.h"
@@ -117,19 +118,31 @@ static void track_limits(GlLowering *gl, LoweredContext *context, Call *call)
     }
 }
 
+/* The planes of a window that the call asks to have cleared. Its colours are its first draw buffer. */
+static GLbitfield asked_by(const Call *call)
+{
+    uint32_t command = command_of(call);
+    if (command == CMD_glClear)
+        return (GLbitfield)value_bits(call->args);
+    const Value *draw_buffer = call->command->traits & TRAIT_renders ? call_arg(call, FIELD_drawbuffer) : NULL;
+    if (!draw_buffer || value_bits(draw_buffer))
+        return 0;
+    GLbitfield planes = gl_clear_call_planes(command, value_bits(call_arg(call, FIELD_buffer)), 0);
+    return gl_clear_call_color_type(command) == GL_FLOAT ? planes : planes & ~(GLbitfield)GL_COLOR_BUFFER_BIT;
+}
+
 /* The buffers that the call clears entirely. */
 static GLbitfield cleared_by(const LoweredContext *context, const Call *call)
 {
     unsigned limits = context->clears->limits;
     GLbitfield valid = GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT |
                        (context->profile == PROFILE_CORE || context->profile == PROFILE_ES ? 0 : GL_ACCUM_BUFFER_BIT);
-    if (command_of(call) != CMD_glClear || (value_bits(call->args) & ~valid) ||
-        (limits & (LIMIT_SCISSOR | LIMIT_DISCARD | LIMIT_CONDITION | LIMIT_RENDER_MODE)))
+    if ((asked_by(call) & ~valid) || (limits & (LIMIT_SCISSOR | LIMIT_DISCARD | LIMIT_CONDITION | LIMIT_RENDER_MODE)))
         return 0;
     GLbitfield reached = (limits & (LIMIT_COLOR | LIMIT_DRAW_BUFFER) ? 0 : GL_COLOR_BUFFER_BIT) |
                          (limits & LIMIT_DEPTH ? 0 : GL_DEPTH_BUFFER_BIT) |
                          (limits & LIMIT_STENCIL ? 0 : GL_STENCIL_BUFFER_BIT);
-    return reached & (GLbitfield)value_bits(call->args);
+    return reached & asked_by(call);
 }
 
 /* A texture's planes are uploaded together. */

@@ -9,6 +9,15 @@
 #include "capture/gl/track/images.h"
 #include "capture/gl/track/objects.h"
 #include "capture/gl/track/scopes.h"
+#include "common/model/gl/clear_call.h"
+
+enum { EVERY_DRAW_BUFFER = -1 };
+
+typedef struct ClearRequest {
+    GLbitfield mask;
+    int64_t draw_buffer;
+    GLenum color_type;
+} ClearRequest;
 
 typedef struct ClearedImage {
     GlObject *object;
@@ -31,11 +40,13 @@ static bool reaches_every_pixel(const GlContext *context)
            glCheckFramebufferStatus(GL_DRAW_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
 }
 
-static bool clears_color(int index)
+static bool clears_color(int index, ClearRequest request)
 {
     GLint type = ask(index, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE);
-    for (GLuint i = 0; i < GL_COLOR_ATTACHMENTS && type != GL_INT && type != GL_UNSIGNED_INT; i++) {
-        if ((GLenum)gl_get_integer(GL_DRAW_BUFFER0 + i) != gl_images_attachment_point(index))
+    bool fits = request.color_type == (type == GL_INT || type == GL_UNSIGNED_INT ? (GLenum)type : GL_FLOAT);
+    for (GLuint i = 0; i < GL_COLOR_ATTACHMENTS && fits; i++) {
+        if ((request.draw_buffer != EVERY_DRAW_BUFFER && request.draw_buffer != i) ||
+            (GLenum)gl_get_integer(GL_DRAW_BUFFER0 + i) != gl_images_attachment_point(index))
             continue;
         GLint mask[4] = {0};
         i == 0 ? glGetIntegerv(GL_COLOR_WRITEMASK, mask) : glGetIntegeri_v(GL_COLOR_WRITEMASK, i, mask);
@@ -44,10 +55,11 @@ static bool clears_color(int index)
     return false;
 }
 
-static GLbitfield cleared_at(int index, GLbitfield mask)
+static GLbitfield cleared_at(int index, ClearRequest request)
 {
+    GLbitfield mask = request.mask;
     if (index < GL_COLOR_ATTACHMENTS)
-        return (mask & GL_COLOR_BUFFER_BIT) && clears_color(index) ? GL_COLOR_BUFFER_BIT : 0;
+        return (mask & GL_COLOR_BUFFER_BIT) && clears_color(index, request) ? GL_COLOR_BUFFER_BIT : 0;
     if (gl_images_attachment_point(index) == GL_DEPTH_ATTACHMENT)
         return gl_get_integer(GL_DEPTH_WRITEMASK) ? mask & GL_DEPTH_BUFFER_BIT : 0;
     /* With EXT_stencil_two_side, the mask that is reported may be the back's. */
@@ -71,7 +83,7 @@ static GlObject *simple_image(GlContext *context, int index, bool is_texture)
 }
 
 /* A clear stops at the edge of the smallest attachment, so all must be of one size. */
-static bool find_targets(GlContext *context, const GlObject *framebuffer, GLbitfield mask, ClearedImage *targets)
+static bool find_targets(GlContext *context, const GlObject *framebuffer, ClearRequest request, ClearedImage *targets)
 {
     const GlImage *first = NULL;
     for (int i = 0; i < GL_ATTACHMENTS; i++) {
@@ -84,7 +96,7 @@ static bool find_targets(GlContext *context, const GlObject *framebuffer, GLbitf
         first = first ? first : image;
         if (!image || image->width != first->width || image->height != first->height)
             return false;
-        targets[i] = (ClearedImage){object, cleared_at(i, mask)};
+        targets[i] = (ClearedImage){object, cleared_at(i, request)};
     }
     return true;
 }
@@ -103,29 +115,45 @@ static void record_target(GlContext *context, const ClearedImage *targets, int i
     RECORD(context->frame, image_cleared, is_texture ? object->name : 0, is_texture ? 0 : object->name, cleared);
 }
 
-void gl_clears_clear(GlCall *call)
+/* Only the framebuffer that is bound is asked about. */
+static void clear(GlCall *call, ClearRequest request)
 {
     GlContext *context = call->context;
-    GLbitfield mask = ((const glClear_args *)call->args)->mask;
-    if (mask & GL_ACCUM_BUFFER_BIT)
-        gl_accumulation_before_clear(context);
     gl_recorder_add_call(context->frame, call);
     gl_execute(call);
     if (context->in_primitive || context->list || !gl_context_has(context, 30, 30) || session_wants_results() ||
-        (mask & ~(GLbitfield)(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT)))
+        (request.mask & ~(GLbitfield)(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT)))
         return;
     const GlObject *framebuffer =
         gl_objects_find(context, CLASS_framebuffer, (GLuint)gl_get_integer(GL_DRAW_FRAMEBUFFER_BINDING));
-    if (!framebuffer)
+    if (!framebuffer ||
+        (gl_call_field(call, FIELD_framebuffer) && gl_call_number(call, FIELD_framebuffer) != framebuffer->name))
         return;
     gl_errors_suppress(context);
     /* Keeps other threads from deleting the images. */
     pthread_rwlock_wrlock(&context->group->gate);
     ClearedImage targets[GL_ATTACHMENTS] = {0};
-    bool is_sure = reaches_every_pixel(context) && find_targets(context, framebuffer, mask, targets);
+    bool is_sure = reaches_every_pixel(context) && find_targets(context, framebuffer, request, targets);
     for (int i = 0; is_sure && i < GL_ATTACHMENTS; i++)
         if (targets[i].cleared)
             record_target(context, targets, i);
     pthread_rwlock_unlock(&context->group->gate);
     gl_errors_restore(context);
+}
+
+void gl_clears_clear(GlCall *call)
+{
+    GLbitfield mask = ((const glClear_args *)call->args)->mask;
+    if (mask & GL_ACCUM_BUFFER_BIT)
+        gl_accumulation_before_clear(call->context);
+    clear(call, (ClearRequest){mask, EVERY_DRAW_BUFFER, GL_FLOAT});
+}
+
+void gl_clears_clear_buffer(GlCall *call)
+{
+    uint32_t command = gl_call_canonical(call);
+    int64_t draw_buffer = (GLuint)gl_call_number(call, FIELD_drawbuffer);
+    GLbitfield mask =
+        gl_clear_call_planes(command, (uint64_t)gl_call_number(call, FIELD_buffer), (uint64_t)draw_buffer);
+    clear(call, (ClearRequest){mask, draw_buffer, gl_clear_call_color_type(command)});
 }
