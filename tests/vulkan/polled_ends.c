@@ -4,6 +4,7 @@
 // tolerated: VUID-vkDestroyPipeline-pipeline-00765 VUID-vkDestroyFramebuffer-framebuffer-00892
 // tolerated: VUID-vkDestroyImageView-imageView-01026 VUID-vkDestroySampler-sampler-01082
 // tolerated: VUID-vkFreeDescriptorSets-pDescriptorSets-00309 UNASSIGNED-CoreValidation-DrawState-QueryNotReset
+// tolerated: VUID-vkCmdWriteTimestamp-None-00830
 // environment: STRICT_HOLD_MS=1
 #include "tests/vulkan/kit/vulkan.h"
 

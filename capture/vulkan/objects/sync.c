@@ -119,7 +119,7 @@ void sync_destroy(const LayerCall *call)
 {
     objects_lock();
     const LayerObject *object = frame_is_open() ? lifetime_find_destroyed(call) : NULL;
-    if (lifetime_ends_in_replay(object))
+    if (object && lifetime_ends_in_replay(object))
         sync_record_use(call->device, object->needed_by);
     lifetime_end(call);
     objects_unlock();
