@@ -8,8 +8,9 @@
 
 enum { WHOLE = 40, RANGES, STORED, COUNTERS, AT_TARGET, REBOUND, COUNTS, END };
 enum { FLAT_IMAGE = 50, LAYERED_IMAGE, FLOAT_IMAGE, ASSEMBLY, RANGE = 256 };
+enum { LOST_TABLE = 60, LOST_IMAGE, KEPT_IMAGE, SAMPLES_IMAGE, LOST_STORE = 70, LOST_IMAGE_STORE, KEPT_STORE };
 
-static GLuint painters[10], writer;
+static GLuint painters[16], writer;
 static int painter_count;
 
 static void make_buffer(GLuint name, size_t size, const void *bytes)
@@ -85,6 +86,42 @@ static void bind_images(void)
                 "unpackUnorm4x8(imageLoad(i, ivec3(uv * 4.0, uv.x * 3.0)).r).rgb, 1.0");
 }
 
+static void bind_texel_buffers(void)
+{
+    glActiveTexture(GL_TEXTURE1);
+    for (GLuint i = 3; i-- > 0;) {
+        make_buffer(LOST_STORE + i, 64, kit_bytes(64, 20 + i));
+        glBindTexture(GL_TEXTURE_BUFFER, LOST_TABLE + i);
+        glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA8, LOST_STORE + i);
+    }
+    glActiveTexture(GL_TEXTURE0);
+    glBindImageTexture(4, LOST_IMAGE, 0, GL_FALSE, 0, GL_READ_ONLY, GL_R32UI);
+    glBindImageTexture(5, KEPT_IMAGE, 0, GL_FALSE, 0, GL_READ_ONLY, GL_RGBA8);
+    add_painter("layout(binding = 1) uniform highp samplerBuffer l;\n"
+                "layout(r32ui, binding = 4) readonly uniform highp uimageBuffer m;\n"
+                "layout(rgba8, binding = 5) readonly uniform highp imageBuffer n;",
+                "texelFetch(l, int(uv.x * 16.0)).r, unpackUnorm4x8(imageLoad(m, int(uv.y * 16.0)).r).g, "
+                "imageLoad(n, int(uv.x * 2.0)).b, 1.0");
+}
+
+static void bind_samples(void)
+{
+    glBindTexture(GL_TEXTURE_2D_MULTISAMPLE_ARRAY, SAMPLES_IMAGE);
+    glTexStorage3DMultisample(GL_TEXTURE_2D_MULTISAMPLE_ARRAY, 4, GL_RGBA8, 4, 4, 2, GL_TRUE);
+    glBindTexture(GL_TEXTURE_2D_MULTISAMPLE_ARRAY, 0);
+    glBindImageTexture(6, SAMPLES_IMAGE, 0, GL_TRUE, 0, GL_READ_WRITE, GL_RGBA8);
+    glUseProgram(kit_compute_program("layout(local_size_x = 4, local_size_y = 4, local_size_z = 8) in;\n"
+                                     "layout(rgba8, binding = 6) writeonly uniform image2DMSArray o;\n"
+                                     "void main() {\n"
+                                     "    ivec3 at = ivec3(gl_LocalInvocationID);\n"
+                                     "    imageStore(o, ivec3(at.xy, at.z / 4), at.z % 4, vec4(at, 8) / 8.0);\n"
+                                     "}\n"));
+    glDispatchCompute(1, 1, 1);
+    glMemoryBarrier(GL_ALL_BARRIER_BITS);
+    add_painter("layout(rgba8, binding = 6) readonly uniform image2DMSArray o;",
+                "imageLoad(o, ivec3(uv * 4.0, uv.y * 2.0), int(uv.x * 16.0) & 3).rgb, 1.0");
+}
+
 static void bind_assembly(void)
 {
     static const char text[] = "!!ARBfp1.0\nMOV result.color, program.local[1];\nEND\n";
@@ -103,6 +140,12 @@ static void setup(void)
     glBindVertexArray(vertices);
     bind_buffers();
     bind_images();
+    bind_texel_buffers();
+    GLint image_samples = 0;
+    if (!kit_is_es())
+        glGetIntegerv(GL_MAX_IMAGE_SAMPLES, &image_samples);
+    if (image_samples >= 4)
+        bind_samples();
     GLuint sampler, table = kit_new_texture(GL_TEXTURE_BUFFER);
     glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA8, kit_pattern_buffer(GL_TEXTURE_BUFFER, 64, 4));
     add_painter("uniform highp samplerBuffer table;", "texelFetch(table, int(uv.x * 16.0)).rgb, 1.0");
@@ -116,6 +159,8 @@ static void setup(void)
 
     kit_make_current(kit.window, kit_context_create(kit.context));
     glDeleteTextures(1, &table);
+    glDeleteTextures(4, (GLuint[]){LOST_TABLE, LOST_IMAGE, KEPT_IMAGE, SAMPLES_IMAGE});
+    glDeleteBuffers(2, (GLuint[]){LOST_STORE, LOST_IMAGE_STORE});
     glDeleteSamplers(1, &sampler);
     glGenSamplers(1, &sampler);
     glDeleteTextures(3, (GLuint[]){FLAT_IMAGE, LAYERED_IMAGE, FLOAT_IMAGE});
@@ -137,6 +182,8 @@ static void draw(int frame)
     glUseProgram(writer);
     glDispatchCompute(1, 1, 1);
     glMemoryBarrier(GL_ALL_BARRIER_BITS);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, KEPT_STORE);
+    glBufferSubData(GL_COPY_WRITE_BUFFER, 0, 4, kit_bytes(4, (unsigned)frame));
     kit_tiles_begin();
     for (int i = 0; i < painter_count; i++)
         kit_paint(painters[i]);

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GROUP_SIDE = 8, BUFFER_SIDE = 512 };
+enum { GROUP_SIDE = 8, BUFFER_SIDE = 512, TEXEL_SOURCE = 768 };
 
 bool gl_fetch_is_supported(const GlContext *context)
 {
@@ -88,18 +88,40 @@ static bool read_slices(GLuint program, GLuint output, const GLint size[3], GlFe
     return is_read;
 }
 
-static bool read_through_unit(GLuint program, GLuint unit, const GLint size[3], GlFetched *words)
+/* The arguments of glBindImageTexture. */
+typedef struct ImageUnit {
+    GLint unit; /* -1 for none */
+    GLint state[6];
+} ImageUnit;
+
+/* One that can be given back as it is, other than `in_use`. */
+static ImageUnit borrow_image_unit(GlContext *context, GLint in_use)
 {
     static const GLenum names[] = {GL_IMAGE_BINDING_NAME,  GL_IMAGE_BINDING_LEVEL,  GL_IMAGE_BINDING_LAYERED,
                                    GL_IMAGE_BINDING_LAYER, GL_IMAGE_BINDING_ACCESS, GL_IMAGE_BINDING_FORMAT};
-    GLint theirs[COUNT_OF(names)];
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        theirs[i] = gl_get_integer_at(names[i], unit);
+    ImageUnit spare = {.unit = gl_fetch_is_supported(context) ? gl_get_integer(GL_MAX_IMAGE_UNITS) - 1 : -1};
+    for (; spare.unit >= 0; spare.unit--) {
+        for (size_t i = 0; i < COUNT_OF(names); i++)
+            spare.state[i] = gl_get_integer_at(names[i], (GLuint)spare.unit);
+        if (spare.unit != in_use && can_rebind(context, CLASS_texture, (GLuint)spare.state[0]))
+            break;
+    }
+    return spare;
+}
+
+static void return_image_unit(const ImageUnit *spare)
+{
+    const GLint *state = spare->state;
+    glBindImageTexture((GLuint)spare->unit, (GLuint)state[0], state[1], (GLboolean)state[2], state[3], (GLenum)state[4],
+                       (GLenum)state[5]);
+}
+
+static bool read_through_unit(GLuint program, const ImageUnit *spare, const GLint size[3], GlFetched *words)
+{
     GLuint output = make_output(size);
-    glBindImageTexture(unit, output, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA32UI);
+    glBindImageTexture((GLuint)spare->unit, output, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA32UI);
     bool is_read = output && read_slices(program, output, size, words);
-    glBindImageTexture(unit, (GLuint)theirs[0], theirs[1], (GLboolean)theirs[2], theirs[3], (GLenum)theirs[4],
-                       (GLenum)theirs[5]);
+    return_image_unit(spare);
     glDeleteTextures(1, &output);
     return is_read;
 }
@@ -107,14 +129,10 @@ static bool read_through_unit(GLuint program, GLuint unit, const GLint size[3], 
 /* `source` reads the image unit `in_use`, or none for -1. */
 static GlFetched *fetch_beside(GlContext *context, const char *source, const GLint size[3], GLint in_use)
 {
-    GLint image_unit = gl_fetch_is_supported(context) ? gl_get_integer(GL_MAX_IMAGE_UNITS) - 1 : -1;
-    while (image_unit >= 0 &&
-           (image_unit == in_use ||
-            !can_rebind(context, CLASS_texture, (GLuint)gl_get_integer_at(GL_IMAGE_BINDING_NAME, (GLuint)image_unit))))
-        image_unit--;
-    if (image_unit < 0)
+    ImageUnit spare = borrow_image_unit(context, in_use);
+    if (spare.unit < 0)
         return NULL;
-    GLuint program = make_program(context, source, image_unit);
+    GLuint program = make_program(context, source, spare.unit);
     GLuint unit = (GLuint)gl_get_integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0,
            sampler = glGetUniformLocation(program, "image") < 0 ? 0 : (GLuint)gl_get_integer(GL_SAMPLER_BINDING);
     GlFetched *words = gl_memory_for_capture((size_t)size[0] * size[1] * size[2] * sizeof *words);
@@ -124,7 +142,7 @@ static GlFetched *fetch_beside(GlContext *context, const char *source, const GLi
     if (is_read) {
         if (sampler)
             glBindSampler(unit, 0);
-        is_read = read_through_unit(program, (GLuint)image_unit, size, words);
+        is_read = read_through_unit(program, &spare, size, words);
         if (sampler)
             glBindSampler(unit, sampler);
         gl_own_draw_end(&saved);
@@ -139,6 +157,15 @@ static GlFetched *fetch_beside(GlContext *context, const char *source, const GLi
 GlFetched *gl_fetch(GlContext *context, const char *source, const GLint size[3])
 {
     return fetch_beside(context, source, size, -1);
+}
+
+/* For a run of points, which is folded into rows and slices of BUFFER_SIDE. */
+static GlFetched *fetch_run(GlContext *context, const char *source, size_t points, GLint in_use)
+{
+    size_t rows = (points + BUFFER_SIDE - 1) / BUFFER_SIDE;
+    GLint size[] = {points < BUFFER_SIDE ? (GLint)points : BUFFER_SIDE, rows < BUFFER_SIDE ? (GLint)rows : BUFFER_SIDE,
+                    (GLint)((rows + BUFFER_SIDE - 1) / BUFFER_SIDE)};
+    return fetch_beside(context, source, size, in_use);
 }
 
 /* Each defines `uint word(int i)`, and declares no more than the buffer holds. */
@@ -176,7 +203,7 @@ static void declare_buffer(char *source, size_t room, GLenum target, GLuint inde
 
 void *gl_fetch_buffer(GlContext *context, GLenum target, GLuint index, size_t size)
 {
-    size_t words = size / sizeof(GLuint), points = (words + 3) / 4, rows = (points + BUFFER_SIDE - 1) / BUFFER_SIDE;
+    size_t words = size / sizeof(GLuint), points = (words + 3) / 4;
     if (!words || words > INT32_MAX / 2)
         return NULL;
     char declaration[512], source[1024];
@@ -188,17 +215,14 @@ void *gl_fetch_buffer(GlContext *context, GLenum target, GLuint index, size_t si
              "    return uvec4(word(i.x), word(i.y), word(i.z), word(i.w));\n"
              "}\n",
              declaration, BUFFER_SIDE, BUFFER_SIDE, words - 1);
-    return gl_fetch(context, source,
-                    (GLint[]){points < BUFFER_SIDE ? (GLint)points : BUFFER_SIDE,
-                              rows < BUFFER_SIDE ? (GLint)rows : BUFFER_SIDE,
-                              (GLint)((rows + BUFFER_SIDE - 1) / BUFFER_SIDE)});
+    return fetch_run(context, source, points, -1);
 }
 
 typedef enum ChannelKind { UNORM, SNORM, FLOATING, SIGNED, UNSIGNED } ChannelKind;
 
 typedef struct ImageFormat {
     GLenum format;
-    const char *layout;
+    const char *layout; /* null for one that only a buffer texture can have */
     ChannelKind kind;
     int bits[4]; /* from the lowest */
 } ImageFormat;
@@ -228,6 +252,9 @@ static const ImageFormat *find_image_format(GLenum format)
         WITH_BITS(8UI, "8ui", UNSIGNED, 8),
         WITH_BITS(16UI, "16ui", UNSIGNED, 16),
         WITH_BITS(32UI, "32ui", UNSIGNED, 32),
+        {GL_RGB32F, NULL, FLOATING, {32, 32, 32}},
+        {GL_RGB32I, NULL, SIGNED, {32, 32, 32}},
+        {GL_RGB32UI, NULL, UNSIGNED, {32, 32, 32}},
         {GL_RGB10_A2, "rgb10_a2", UNORM, {10, 10, 10, 2}},
         {GL_RGB10_A2UI, "rgb10_a2ui", UNSIGNED, {10, 10, 10, 2}},
         {GL_R11F_G11F_B10F, "r11f_g11f_b10f", FLOATING, {11, 11, 10}},
@@ -261,6 +288,32 @@ static void pack_texel(const ImageFormat *format, const GlFetched channels, size
     memcpy(texel, words, size);
 }
 
+static size_t bits_of(const ImageFormat *format)
+{
+    return (size_t)format->bits[0] + format->bits[1] + format->bits[2] + format->bits[3];
+}
+
+static const char *prefix_of(const ImageFormat *format)
+{
+    return format->kind == SIGNED ? "i" : format->kind == UNSIGNED ? "u" : "";
+}
+
+/* It fetches the stored bits of each channel, from an image unit or, for -1, from the active texture unit. */
+static void print_texel_source(char source[TEXEL_SOURCE], const ImageFormat *format, GLint unit, const char *shape,
+                               const char *place)
+{
+    const char *prefix = prefix_of(format);
+    int used =
+        unit < 0 ? snprintf(source, TEXEL_SOURCE, "uniform highp %ssampler%s image;\n", prefix, shape)
+                 : snprintf(source, TEXEL_SOURCE, "layout(%s, binding = %d) readonly uniform highp %simage%s texels;\n",
+                            format->layout, unit, prefix, shape);
+    snprintf(source + used, TEXEL_SOURCE - (size_t)used,
+             "const ivec4 bits = ivec4(%d, %d, %d, %d);\n"
+             "uvec4 fetch(ivec3 at) { %svec4 t = %s, %s); return %s; }\n",
+             format->bits[0], format->bits[1], format->bits[2], format->bits[3], prefix,
+             unit < 0 ? "texelFetch(image" : "imageLoad(texels", place, stored_bits(format));
+}
+
 void *gl_fetch_image(GlContext *context, GLuint unit, GLenum target, const GLint size[3], size_t bits)
 {
     static const struct {
@@ -276,17 +329,10 @@ void *gl_fetch_image(GlContext *context, GLuint unit, GLenum target, const GLint
     size_t i = 0;
     while (i < COUNT_OF(shapes) && shapes[i].target != target)
         i++;
-    if (!format || i == COUNT_OF(shapes) ||
-        (int)bits != format->bits[0] + format->bits[1] + format->bits[2] + format->bits[3])
+    if (!format || i == COUNT_OF(shapes) || bits != bits_of(format))
         return NULL;
-    const char *prefix = format->kind == SIGNED ? "i" : format->kind == UNSIGNED ? "u" : "";
-    char source[512];
-    snprintf(source, sizeof source,
-             "layout(%s, binding = %u) readonly uniform highp %simage%s texels;\n"
-             "const ivec4 bits = ivec4(%d, %d, %d, %d);\n"
-             "uvec4 fetch(ivec3 at) { %svec4 t = imageLoad(texels, %s); return %s; }\n",
-             format->layout, unit, prefix, shapes[i].name, format->bits[0], format->bits[1], format->bits[2],
-             format->bits[3], prefix, shapes[i].place, stored_bits(format));
+    char source[TEXEL_SOURCE];
+    print_texel_source(source, format, (GLint)unit, shapes[i].name, shapes[i].place);
     GlFetched *channels = fetch_beside(context, source, size, (GLint)unit);
     size_t width = (size_t)size[0], rows = (size_t)size[1] * size[2], row = gl_pixels_row_size(bits, width, 4);
     uint8_t *texels = channels ? calloc(rows, row) : NULL;
@@ -294,4 +340,43 @@ void *gl_fetch_image(GlContext *context, GLuint unit, GLenum target, const GLint
         pack_texel(format, channels[at], bits / 8, texels + at / width * row + at % width * (bits / 8));
     free(channels);
     return texels;
+}
+
+void *gl_fetch_texel_buffer(GlContext *context, GLint unit, GLenum internal, size_t count, size_t *size)
+{
+    const ImageFormat *format = find_image_format(internal);
+    if (!format || !count)
+        return NULL;
+    char place[96], source[TEXEL_SOURCE];
+    snprintf(place, sizeof place, "min((at.z * %d + at.y) * %d + at.x, %zu)", BUFFER_SIDE, BUFFER_SIDE, count - 1);
+    print_texel_source(source, format, unit, "Buffer", place);
+    GlFetched *channels = fetch_run(context, source, count, unit);
+    size_t each = bits_of(format) / 8;
+    for (size_t at = 0; channels && at < count; at++)
+        pack_texel(format, channels[at], each, (uint8_t *)channels + at * each);
+    *size = count * each;
+    return channels;
+}
+
+bool gl_fetch_copy_samples(GlContext *context, GLuint unit, GLint layer, GLuint copy, const GLint size[3])
+{
+    const ImageFormat *format = find_image_format((GLenum)gl_get_integer_at(GL_IMAGE_BINDING_FORMAT, unit));
+    ImageUnit spare = borrow_image_unit(context, (GLint)unit);
+    if (!format || spare.unit < 0)
+        return false;
+    char place[32] = "at.xy", source[TEXEL_SOURCE];
+    if (layer >= 0)
+        snprintf(place, sizeof place, "ivec3(at.xy, %d)", layer);
+    snprintf(source, sizeof source,
+             "layout(%s, binding = %u) readonly uniform %simage2DMS%s texels;\n"
+             "layout(%s, binding = %d) writeonly uniform %simage2DMS copy;\n"
+             "uvec4 fetch(ivec3 at) { imageStore(copy, at.xy, at.z, imageLoad(texels, %s, at.z)); return uvec4(0); }\n",
+             format->layout, unit, prefix_of(format), layer < 0 ? "" : "Array", format->layout, spare.unit,
+             prefix_of(format), place);
+    glBindImageTexture((GLuint)spare.unit, copy, 0, GL_FALSE, 0, GL_WRITE_ONLY, format->format);
+    GlFetched *nothing = fetch_beside(context, source, size, (GLint)unit);
+    return_image_unit(&spare);
+    bool is_copied = nothing != NULL;
+    free(nothing);
+    return is_copied;
 }

@@ -19,3 +19,9 @@ void *gl_fetch_buffer(GlContext *context, GLenum target, GLuint index, size_t si
 /* The texels of an image unit that may be read, whose texture has that target and size. They are laid out as the unit's
  * format stores them, in rows of the default pixel store. Likewise; and null unless each has that many bits. */
 void *gl_fetch_image(GlContext *context, GLuint unit, GLenum target, const GLint size[3], size_t bits);
+/* The bytes behind a buffer texture of `count` texels, which an image unit shows in that format, or for -1 the active
+ * texture unit. Likewise. */
+void *gl_fetch_texel_buffer(GlContext *context, GLint unit, GLenum internal, size_t count, size_t *size);
+/* Copies a multisample image unit, or one layer of a layered one, into a texture of the hook's that has the same
+ * format. `layer` is otherwise -1, and the size ends in the number of samples. */
+bool gl_fetch_copy_samples(GlContext *context, GLuint unit, GLint layer, GLuint copy, const GLint size[3]);

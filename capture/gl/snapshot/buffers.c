@@ -231,6 +231,15 @@ GLuint gl_snapshot_buffers_stand_in_at_index(GlContext *context, GLenum target, 
     return name;
 }
 
+GLuint gl_snapshot_buffers_stand_in_on_unit(GlContext *context, GLint unit, GLenum format, size_t count)
+{
+    size_t size = 0;
+    void *bytes = gl_fetch_texel_buffer(context, unit, format, count, &size);
+    GLuint name = bytes ? record_stand_in(context, bytes, size) : 0;
+    free(bytes);
+    return name;
+}
+
 GLuint gl_snapshot_buffers_stand_in_of_texture(GlContext *context, const GlObject *texture)
 {
     const GlBufferCopy *copy = texture->detail ? ((const GlImage *)texture->detail)->copy : NULL;

@@ -24,3 +24,5 @@ GLuint gl_snapshot_buffers_stand_in_at_index(GlContext *context, GLenum target, 
 GLuint gl_snapshot_buffers_empty_stand_in(GlContext *context);
 /* For a buffer texture's buffer. */
 GLuint gl_snapshot_buffers_stand_in_of_texture(GlContext *context, const GlObject *texture);
+/* For the deleted buffer of a deleted buffer texture, which is read as gl_fetch_texel_buffer() says. 0 on failure. */
+GLuint gl_snapshot_buffers_stand_in_on_unit(GlContext *context, GLint unit, GLenum format, size_t count);

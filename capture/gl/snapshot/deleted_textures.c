@@ -5,6 +5,7 @@
 #include "capture/gl/driver/memory.h"
 #include "capture/gl/driver/pixels.h"
 #include "capture/gl/shaders/fetch.h"
+#include "capture/gl/snapshot/buffers.h"
 #include "capture/gl/snapshot/texture_images.h"
 #include "capture/gl/state/extension_state.h"
 #include "capture/gl/state/texture_parameters.h"
@@ -76,7 +77,7 @@ static const GlTextureKind *bind_aside(GLuint name)
 {
     GLenum known = (GLenum)gl_get_parameter(CMD_glGetTextureParameteriv, name, GL_TEXTURE_TARGET);
     for (const GlTextureKind *kind = gl_texture_kinds; kind->target; kind++) {
-        if (!kind->dimensions || (known && known != kind->target) || !gl_texture_select_default(kind))
+        if ((known && known != kind->target) || !gl_texture_select_default(kind))
             continue;
         glBindTexture(kind->target, name);
         if (gl_get_integer(kind->binding))
@@ -394,8 +395,6 @@ static GLuint record_copy_of_bound(GlReader *reader, const GlTextureKind *kind)
     RECORD(&recorder, glGenTextures, 1, &name);
     RECORD(&recorder, glBindTexture, kind->target, name);
     gl_texture_images_record_storage(&recorder, kind, 0);
-    if (!kind->dimensions)
-        return name;
     recorder.tag.phase = PHASE_CONTENTS;
     RECORD_AS(&recorder, CALL_PREAMBLE, glBindTexture, kind->target, name);
     gl_texture_images_record_into(reader, &recorder, kind, 0, &(GlImageDestination){.kind = kind, .name = name});
@@ -416,19 +415,46 @@ static GLuint record_bound_with_remains(GlReader *reader, GlObject *texture)
     return name;
 }
 
-/* Whether the name that the bound buffer texture reports for its buffer is sure to be that buffer's still. */
-static bool has_live_store(GlContext *context)
+/* What a buffer texture shows. `unit` is an image unit that has it, or -1 for the active texture unit. */
+typedef struct TexelBuffer {
+    GLuint store;
+    GLint unit;
+    GLenum format;
+    GLint count;
+} TexelBuffer;
+
+/* 0 if the buffer cannot be read, or its name may have gone to another. Of one that lives, `storage` has the call that
+ * attaches it; with none, the texture is bound. */
+static GLuint record_texel_buffer(GlContext *context, const GlTextureKind *kind, TexelBuffer texels,
+                                  const GlLog *storage)
 {
-    const GlObject *store = gl_objects_find(context, CLASS_buffer,
-                                            (GLuint)gl_get_parameter_at(CMD_glGetTexLevelParameteriv, GL_TEXTURE_BUFFER,
-                                                                        0, GL_TEXTURE_BUFFER_DATA_STORE_BINDING));
-    return store && !store->created;
+    const GlObject *live = gl_objects_find(context, CLASS_buffer, texels.store);
+    GLuint copy =
+        live ? 0 : gl_snapshot_buffers_stand_in_on_unit(context, texels.unit, texels.format, (size_t)texels.count);
+    if (live ? live->created != 0 : !copy)
+        return 0;
+    GLuint name = new_name(context);
+    GlRecorder recorder = gl_recorder_for(context, CLASS_texture, name, PHASE_CREATE);
+    RECORD(&recorder, glGenTextures, 1, &name);
+    RECORD(&recorder, glBindTexture, kind->target, name);
+    if (copy)
+        RECORD(&recorder, glTexBuffer, kind->target, texels.format, copy);
+    else if (storage)
+        gl_recorder_add_log(&recorder, storage);
+    else
+        gl_texture_images_record_storage(&recorder, kind, 0);
+    return name;
 }
 
 GLuint gl_deleted_textures_name_bound(GlContext *context, const GlTextureKind *kind)
 {
-    if (!gl_context_has(context, 10, 31) || (!kind->dimensions && !has_live_store(context)))
+    if (!gl_context_has(context, 10, 31))
         return 0;
+    if (!kind->dimensions) {
+        GlLevel image = gl_level_find(kind, 0, 0);
+        GLuint store = (GLuint)gl_level_ask(&image, GL_TEXTURE_BUFFER_DATA_STORE_BINDING);
+        return record_texel_buffer(context, kind, (TexelBuffer){store, -1, image.internal, image.width}, NULL);
+    }
     GlDeletedTextures *own = of_capture(context);
     GlReader reader = {.context = context, .desktop = context->flavour & ON_DESKTOP};
     GLuint deleted = (GLuint)gl_get_integer(kind->binding);
@@ -480,6 +506,29 @@ static bool record_image_unit(GlContext *context, GLuint unit, GlObject *texture
     return true;
 }
 
+/* Each layer is copied to a texture that a sampler can read. `first` is the one that a unit which is not layered has.
+ */
+static bool record_image_unit_samples(GlContext *context, GLuint unit, GlObject *texture, GLint first, bool is_layered)
+{
+    const GlTextureRemains *remains = remains_of(texture);
+    const GlLevel *image = remains->levels;
+    const GlTextureKind *kind = kind_of_copy(remains);
+    GLenum active = (GLenum)gl_get_integer(GL_ACTIVE_TEXTURE);
+    GLuint copy = make_copy(context, remains, 0);
+    bool is_read = copy && gl_texture_select_default(kind);
+    for (GLint layer = 0; is_read && layer < (is_layered ? image->depth : 1); layer++) {
+        is_read = gl_fetch_copy_samples(context, unit, is_layered ? layer : -1, copy,
+                                        (GLint[]){image->width, image->height, remains->samples});
+        glBindTexture(kind->target, copy);
+        if (is_read)
+            record_contents(&(GlReader){.context = context, .desktop = true}, kind, 0, texture,
+                            destination_of(texture, 0, first + layer));
+    }
+    glDeleteTextures(1, &copy);
+    glActiveTexture(active);
+    return is_read;
+}
+
 GLuint gl_deleted_textures_name_on_image_unit(GlContext *context, GLuint unit, uint32_t bound)
 {
     GLuint deleted = (GLuint)gl_get_integer_at(GL_IMAGE_BINDING_NAME, unit);
@@ -489,8 +538,13 @@ GLuint gl_deleted_textures_name_on_image_unit(GlContext *context, GLuint unit, u
         (gl_deleted_names_is_repeated(context->group, CLASS_texture, deleted) && bound < texture->since))
         return 0;
     GlTextureRemains *remains = remains_of(texture);
-    GLuint name = gl_deleted_textures_name(context, texture);
     GlLevel image = remains->levels[level];
+    if (!remains->kind->dimensions) {
+        GLenum format = (GLenum)gl_get_integer_at(GL_IMAGE_BINDING_FORMAT, unit);
+        TexelBuffer texels = {image_of(texture)->store, (GLint)unit, format, image.width};
+        return record_texel_buffer(context, remains->kind, texels, &remains->storage);
+    }
+    GLuint name = gl_deleted_textures_name(context, texture);
     GLenum target = remains->kind->target;
     if (name && !remains->has_parameters) {
         GlRecorder recorder = gl_recorder_for(context, CLASS_texture, name, PHASE_STATE);
@@ -505,11 +559,12 @@ GLuint gl_deleted_textures_name_on_image_unit(GlContext *context, GLuint unit, u
     if (has_layers && !gl_get_integer_at(GL_IMAGE_BINDING_LAYERED, unit)) {
         layer = gl_get_integer_at(GL_IMAGE_BINDING_LAYER, unit);
         *(target == GL_TEXTURE_1D_ARRAY ? &image.height : &image.depth) = 1;
-        target = target == GL_TEXTURE_1D_ARRAY ? GL_TEXTURE_1D
-                 : remains->samples            ? GL_TEXTURE_2D_MULTISAMPLE
-                                               : GL_TEXTURE_2D;
+        target = target == GL_TEXTURE_1D_ARRAY ? GL_TEXTURE_1D : GL_TEXTURE_2D;
     } else if (target == GL_TEXTURE_CUBE_MAP) {
         image.depth = 6;
     }
-    return record_image_unit(context, unit, texture, target, image, layer) ? name : 0;
+    bool is_read = remains->samples ? record_image_unit_samples(context, unit, texture, layer,
+                                                                target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY)
+                                    : record_image_unit(context, unit, texture, target, image, layer);
+    return is_read ? name : 0;
 }

@@ -32,7 +32,7 @@ GLuint gl_deleted_textures_copy_of_attachment(GlContext *context, GlObject *text
 void gl_deleted_textures_record_copies(GlReader *reader);
 
 /* The stand-in for the deleted texture on the active unit, which is read there. It is 0 on ES before 3.1, and for a
- * buffer texture whose buffer may be gone. Call it in the context itself, with its packing reset. */
+ * buffer texture whose buffer's name is in use again. Call it in the context itself, with its packing reset. */
 GLuint gl_deleted_textures_name_bound(GlContext *context, const GlTextureKind *kind);
 /* The same for an image unit, which was bound no earlier than the time `bound`. 0 if it cannot be read there. */
 GLuint gl_deleted_textures_name_on_image_unit(GlContext *context, GLuint unit, uint32_t bound);
