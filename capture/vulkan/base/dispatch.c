@@ -81,9 +81,9 @@ LayerInstance *dispatch_new_instance(void)
 LayerDevice *dispatch_new_device(void)
 {
     size_t size = sizeof(LayerDevice) + vulkan_api.command_count * sizeof(PFN_vkVoidFunction);
-    LayerDevice *device = allocate_owner(size + vulkan_api.class_count * sizeof(Map));
+    LayerDevice *device = allocate_owner(size + vulkan_api.class_count * sizeof(Handles));
     if (device)
-        device->objects = (Map *)((char *)device + size);
+        device->objects = (Handles *)((char *)device + size);
     return device;
 }
 

@@ -1,6 +1,7 @@
 /* Each instance and device, and the functions of the next layer down. Any thread may call these; none takes a lock. */
 #pragma once
 
+#include "capture/vulkan/base/handles.h"
 #include "capture/vulkan/base/intervals.h"
 #include "common/model/vulkan_model.h"
 #include "common/util/map.h"
@@ -44,7 +45,7 @@ typedef struct LayerDevice {
 
     /* The rest is under objects_lock(). */
     struct LayerObject *object;
-    Map *objects;                 /* for each class, from handle to LayerObject */
+    Handles *objects;             /* for each class, from handle to LayerObject */
     struct LayerQueue *queue;     /* the one that can do the most */
     struct LayerQueue *submitter; /* of the latest submission */
     size_t held_steps;            /* order.h */

@@ -1,5 +1,6 @@
 #include "capture/vulkan/commands/recording.h"
 
+#include "capture/vulkan/base/hash.h"
 #include "capture/vulkan/base/payload.h"
 #include "capture/vulkan/objects/frame.h"
 
@@ -8,7 +9,8 @@
 
 _Atomic(LayerRecording *) recording_cache[1 << RECORDING_CACHE_BITS];
 
-static Map recordings;
+static Handles recordings;
+static Map pools; /* by pool_key(), the first of their recordings */
 static LayerRecording *spares;
 
 /* Stands in for a command buffer that could not be tracked. Its writers have failed, so it keeps nothing. */
@@ -16,16 +18,16 @@ static LayerRecording untracked = {.entries.failed = true, .transitions.failed =
 
 LayerRecording *recording_find(VkCommandBuffer handle)
 {
-    return map_get(&recordings, HANDLE(handle));
+    return handles_get(&recordings, HANDLE(handle));
 }
 
 LayerRecording *recording_look_up(VkCommandBuffer handle)
 {
-    objects_lock();
+    objects_share();
     LayerRecording *recording = recording_find(handle);
     if (recording && !frame_is_open())
         atomic_store_explicit(recording_slot(handle), recording, memory_order_release);
-    objects_unlock();
+    objects_unshare();
     return recording ? recording : &untracked;
 }
 
@@ -38,8 +40,8 @@ void recording_empty_cache(void)
 bool recording_any_ended(uint64_t from, uint64_t to)
 {
     size_t cursor = 0;
-    for (const MapEntry *entry; (entry = map_next(&recordings, &cursor));) {
-        uint64_t ended = __atomic_load_n(&((LayerRecording *)entry->value)->ended, __ATOMIC_RELAXED);
+    for (LayerRecording *recording; (recording = handles_next(&recordings, &cursor));) {
+        uint64_t ended = __atomic_load_n(&recording->ended, __ATOMIC_RELAXED);
         if (ended >= from && ended < to)
             return true;
     }
@@ -157,16 +159,29 @@ void recording_visit(LayerRecording *recording, EntryVisitor *visitor, void *use
     recording_visit_from(recording, 0, visitor, user);
 }
 
+static uint64_t pool_key(const LayerDevice *device, VkCommandPool pool)
+{
+    return HASH((uintptr_t)device, HANDLE(pool));
+}
+
 static void discard(LayerRecording *recording)
 {
     if (!recording)
         return;
-    map_remove(&recordings, HANDLE(recording->handle));
+    handles_set(handles_slot(&recordings, HANDLE(recording->handle)), NULL);
+    if (recording->following)
+        recording->following->previous = recording->previous;
+    if (recording->previous)
+        recording->previous->following = recording->following;
+    else if (recording->following)
+        map_put(&pools, pool_key(recording->device, recording->pool), recording->following);
+    else
+        map_remove(&pools, pool_key(recording->device, recording->pool));
     recording->handle = NULL;
     record_writer_finish(&recording->entries);
     record_writer_finish(&recording->transitions);
     record_writer_finish(&recording->events);
-    recording->spare = spares;
+    recording->following = spares;
     spares = recording;
 }
 
@@ -174,14 +189,19 @@ static void track(LayerDevice *device, const VkCommandBufferAllocateInfo *info, 
 {
     discard(recording_find(handle));
     LayerRecording *recording = spares ? spares : calloc(1, sizeof *recording);
-    if (!recording || !map_put(&recordings, HANDLE(handle), recording)) {
+    HandleSlot *slot = objects_slot(&recordings, HANDLE(handle));
+    LayerRecording *first = map_get(&pools, pool_key(device, info->commandPool));
+    if (!recording || !slot || !map_put(&pools, pool_key(device, info->commandPool), recording)) {
         if (recording != spares)
             free(recording);
         session_lost_track("command buffers");
         return;
     }
-    spares = recording->spare;
-    recording->spare = NULL;
+    spares = recording->following;
+    recording->previous = NULL;
+    recording->following = first;
+    if (first)
+        first->previous = recording;
     recording->next = device->next;
     recording->entries = payload_writer(device);
     recording->ended = recording->unpacked = recording->draft = 0;
@@ -189,6 +209,7 @@ static void track(LayerDevice *device, const VkCommandBufferAllocateInfo *info, 
     recording->device = device;
     recording->pool = info->commandPool;
     recording->handle = handle;
+    handles_set(slot, recording);
 }
 
 void recording_allocate(const LayerCall *call)
@@ -215,19 +236,8 @@ void recording_destroy_pool(const LayerCall *call)
 {
     vkDestroyCommandPool_args *args = call->args;
     objects_lock();
-    LayerRecording *of_pool = NULL;
-    size_t cursor = 0;
-    for (const MapEntry *entry; (entry = map_next(&recordings, &cursor));) {
-        LayerRecording *recording = entry->value;
-        if (recording->device == call->device && recording->pool == args->commandPool) {
-            recording->spare = of_pool;
-            of_pool = recording;
-        }
-    }
-    for (LayerRecording *next; of_pool; of_pool = next) {
-        next = of_pool->spare;
-        discard(of_pool);
-    }
+    for (LayerRecording *first; (first = map_get(&pools, pool_key(call->device, args->commandPool)));)
+        discard(first);
     objects_unlock();
     dispatch_forward(call, args);
 }

@@ -22,7 +22,7 @@ typedef struct LayerRecording {
     bool is_primary;
     LayerDevice *device;
     VkCommandPool pool;
-    struct LayerRecording *spare;
+    struct LayerRecording *previous, *following; /* in the pool, or among the spare ones */
 } LayerRecording;
 
 /* Stores a command, or is told of it, as `record=` or `note=` in capture.rules says. It is called with no lock held,
@@ -39,7 +39,7 @@ HOT _Atomic(LayerRecording *) *recording_slot(VkCommandBuffer handle)
 
 /* Sends every command to the general recorder, which drafts it, until the frame ends. Needs the lock. */
 void recording_empty_cache(void);
-/* Fills the cache, outside a capture. Takes the lock. Never null. */
+/* Fills the cache, outside a capture. Uses objects_share(). Never null. */
 LayerRecording *recording_look_up(VkCommandBuffer handle);
 /* Needs the lock. May be null. */
 LayerRecording *recording_find(VkCommandBuffer handle);

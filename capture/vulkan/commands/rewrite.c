@@ -56,12 +56,12 @@ static uint32_t push_command_for(uint32_t command)
 void rewrite_push_template(LayerRecording *recording, uint32_t command, const void *untyped)
 {
     const vkCmdPushDescriptorSetWithTemplateKHR_args *args = untyped;
-    objects_lock();
+    objects_share();
     const LayerTemplate *template =
         recording->device
             ? objects_find(recording->device, CLASS_VkDescriptorUpdateTemplate, HANDLE(args->descriptorUpdateTemplate))
             : NULL;
-    objects_unlock();
+    objects_unshare();
     if (!template || template->count == 0)
         return;
     Arena arena = {0};

@@ -146,7 +146,7 @@ static void add_attachment(LayerView *view, const LayerAttachment *attachment, v
 
 #define ARGS(command) ((const command##_args *)args)
 
-/* The beginning of a render pass needs the lock, as does a copy from an image to a buffer. */
+/* The beginning of a render pass needs objects_share(), as does a copy from an image to a buffer. */
 static void collect(TransitionList *list, uint32_t command, const void *args)
 {
     switch (dispatch_canonical(command)) {
@@ -234,11 +234,11 @@ void transitions_note(LayerRecording *recording, uint32_t command, const void *a
         collect(&(TransitionList){recording->device, &recording->transitions}, command, args);
 }
 
-void transitions_note_locked(LayerRecording *recording, uint32_t command, const void *args)
+void transitions_note_shared(LayerRecording *recording, uint32_t command, const void *args)
 {
-    objects_lock();
+    objects_share();
     transitions_note(recording, command, args);
-    objects_unlock();
+    objects_unshare();
 }
 
 static void apply_image_barrier(LayerImage *image, const Barrier *barrier, uint32_t family)

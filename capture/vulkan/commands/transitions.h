@@ -20,8 +20,8 @@ typedef struct Transition {
     Barrier barrier;
 } Transition;
 
-/* The second takes the lock, for the commands whose effect depends on how an object was made. */
-Recorder transitions_note, transitions_note_locked;
+/* The second uses objects_share(), for the commands whose effect depends on how an object was made. */
+Recorder transitions_note, transitions_note_shared;
 /* The commands run on a queue of this family. One whose object is newer than `time` is of a destroyed object. */
 void transitions_apply(LayerDevice *device, const Transition *transitions, size_t count, uint32_t family,
                        uint64_t time);

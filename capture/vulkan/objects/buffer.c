@@ -39,7 +39,9 @@ void buffer_create(const LayerCall *call)
     args->result = changed.result;
     arena_finish(&arena);
     objects_lock();
-    LayerResource *buffer = lifetime_track(call, sizeof *buffer);
+    LayerResource *buffer = info.sharingMode == VK_SHARING_MODE_EXCLUSIVE
+                                ? lifetime_track_later(call, CLASS_VkBuffer, sizeof *buffer, sizeof info, 0)
+                                : lifetime_track(call, sizeof *buffer);
     if (buffer) {
         resource_init(buffer, true, info.sharingMode);
         buffer->size = info.size;
@@ -53,9 +55,11 @@ void buffer_create_view(const LayerCall *call)
     vkCreateBufferView_args *args = call->args;
     dispatch_forward(call, args);
     objects_lock();
-    LayerView *view = lifetime_track(call, sizeof *view);
-    if (view)
+    LayerView *view = lifetime_track_later(call, CLASS_VkBufferView, sizeof *view, sizeof *args->pCreateInfo, 1);
+    if (view) {
         view->resource = objects_find(call->device, CLASS_VkBuffer, HANDLE(args->pCreateInfo->buffer));
+        lifetime_add_part(&view->object, (LayerObject *)view->resource);
+    }
     objects_unlock();
 }
 

@@ -2,17 +2,6 @@
 
 #include "capture/vulkan/base/chain.h"
 
-DescriptorKind descriptor_kind(VkDescriptorType type)
-{
-    if (type <= VK_DESCRIPTOR_TYPE_STORAGE_IMAGE || type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT)
-        return DESCRIPTOR_IMAGE;
-    if (type <= VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER)
-        return DESCRIPTOR_TEXELS;
-    if (type <= VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC)
-        return DESCRIPTOR_BUFFER;
-    return type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK ? DESCRIPTOR_BYTES : DESCRIPTOR_OTHER;
-}
-
 size_t descriptor_size(VkDescriptorType type)
 {
     static const size_t SIZES[] = {

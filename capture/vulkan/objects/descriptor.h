@@ -22,7 +22,17 @@ typedef struct LayerDescriptor {
     VkDescriptorType type;
 } LayerDescriptor;
 
-DescriptorKind descriptor_kind(VkDescriptorType type);
+static inline DescriptorKind descriptor_kind(VkDescriptorType type)
+{
+    if (type <= VK_DESCRIPTOR_TYPE_STORAGE_IMAGE || type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT)
+        return DESCRIPTOR_IMAGE;
+    if (type <= VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER)
+        return DESCRIPTOR_TEXELS;
+    if (type <= VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC)
+        return DESCRIPTOR_BUFFER;
+    return type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK ? DESCRIPTOR_BYTES : DESCRIPTOR_OTHER;
+}
+
 /* The size of the structure that a write or a template has for each descriptor of this type. */
 size_t descriptor_size(VkDescriptorType type);
 

@@ -186,9 +186,9 @@ void image_create_view(const LayerCall *call)
     VkImageViewCreateInfo info = *args->pCreateInfo;
     /* An imageless framebuffer must name the usage exactly, and cannot know whether it is the view's or the image's. */
     VkImageViewUsageCreateInfo *usage = chain_edit(&arena, &info.pNext, VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO);
-    objects_lock();
+    objects_share();
     LayerImage *image = objects_find(call->device, CLASS_VkImage, HANDLE(info.image));
-    objects_unlock();
+    objects_unshare();
     if (usage && image)
         usage->usage = image_usage_with_transfer(call->device, usage->usage) & image->info.usage;
     changed.pCreateInfo = &info;
@@ -196,8 +196,9 @@ void image_create_view(const LayerCall *call)
     args->result = changed.result;
     arena_finish(&arena);
     objects_lock();
-    LayerView *view = lifetime_track(call, sizeof *view);
+    LayerView *view = lifetime_track_later(call, CLASS_VkImageView, sizeof *view, sizeof info, 1);
     if (view) {
+        lifetime_add_part(&view->object, (LayerObject *)image);
         view->resource = (LayerResource *)image;
         view->range = info.subresourceRange;
     }

@@ -6,48 +6,132 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void rename_and_retain(uint64_t *handle, const Field *field, void *user)
+enum { MOST_SCRATCH = 65536, LEAST_SORTED_PARTS = 16 };
+
+/* Kept from one description to the next, so that each allocates once. */
+static Writer scratch, scratch_parts;
+
+/* The arguments of every command that lifetime_track_later() takes. */
+typedef vkCreateBuffer_args CreationArgs;
+
+static void empty(Writer *writer)
+{
+    writer->size = 0;
+    if (writer->failed || writer->capacity > MOST_SCRATCH)
+        record_writer_finish(writer);
+}
+
+static void encode(LayerDevice *device, uint32_t command, const void *args)
+{
+    Writer writer = payload_writer(device);
+    writer.bytes = scratch.bytes;
+    writer.capacity = scratch.capacity;
+    record_encode(&writer, COMMAND(command), args);
+    scratch = writer;
+}
+
+/* Moves the scratch into the object's payload, with this much room after it. False if memory is out. */
+static bool keep_payload(LayerObject *object, size_t room)
+{
+    object->payload = scratch.failed || scratch_parts.failed ? NULL : malloc(scratch.size + room);
+    if (object->payload) {
+        object->payload_size = scratch.size;
+        payload_link(COMMAND(object->command), memcpy(object->payload, scratch.bytes, scratch.size), NULL, NULL);
+    } else {
+        session_lost_track("Vulkan objects");
+    }
+    empty(&scratch);
+    return object->payload != NULL;
+}
+
+static void rename_and_list(uint64_t *handle, const Field *field, void *user)
 {
     LayerObject *object = user, *part = objects_find(object->device, objects_class_of(field), *handle);
     *handle = part ? part->id : 0;
-    if (!part || part == object)
-        return;
-    LayerObject **parts =
-        (LayerObject **)realloc((void *)object->parts, (object->part_count + 1) * sizeof(LayerObject *));
-    if (!parts) {
-        session_lost_track("Vulkan objects");
-        return;
-    }
-    object->parts = parts;
-    object->parts[object->part_count++] = part;
-    objects_retain(part);
+    LayerObject **room = part && part != object ? (LayerObject **)record_writer_extend(&scratch_parts, 8) : NULL;
+    if (room)
+        *room = part;
+}
+
+static int by_id(const void *a, const void *b)
+{
+    uint64_t first = (*(LayerObject *const *)a)->id, second = (*(LayerObject *const *)b)->id;
+    return (first > second) - (first < second);
 }
 
 void lifetime_describe(LayerObject *object, uint32_t command, const void *args, Phase phase)
 {
     if (!object)
         return;
-    Writer writer = payload_writer(object->device);
-    record_encode(&writer, COMMAND(command), args);
-    object->payload = writer.failed ? NULL : malloc(writer.size);
-    if (object->payload) {
-        object->command = command;
-        object->payload_size = writer.size;
-        payload_link(COMMAND(command), memcpy(object->payload, writer.bytes, writer.size), rename_and_retain, object);
+    object->command = command;
+    encode(object->device, command, args);
+    if (!scratch.failed)
+        payload_link(COMMAND(command), scratch.bytes, rename_and_list, object);
+    if (keep_payload(object, scratch_parts.size)) {
+        object->parts = (LayerObject **)((char *)object->payload + object->payload_size);
+        for (size_t at = 0; at < scratch_parts.size; at += 8)
+            objects_retain(object->parts[object->part_count++] = *(LayerObject **)(scratch_parts.bytes + at));
+        if (object->part_count >= LEAST_SORTED_PARTS)
+            qsort((void *)object->parts, object->part_count, sizeof(LayerObject *), by_id);
         if (frame_is_open())
             spool_payload(&vulkan_api, frame_tag(object, phase), command, object->payload, object->payload_size);
-    } else {
-        session_lost_track("Vulkan objects");
     }
-    record_writer_finish(&writer);
+    empty(&scratch_parts);
 }
 
 LayerObject *lifetime_part(const LayerObject *object, uint64_t id)
 {
+    if (object->part_count >= LEAST_SORTED_PARTS && !object->create_info) {
+        LayerObject **found =
+            (LayerObject **)bsearch((const void *)&(LayerObject *){&(LayerObject){.id = id}},
+                                    (const void *)object->parts, object->part_count, sizeof(LayerObject *), by_id);
+        return found ? *found : NULL;
+    }
     for (size_t i = 0; i < object->part_count; i++)
         if (object->parts[i]->id == id)
             return object->parts[i];
     return NULL;
+}
+
+/* A part may have been destroyed since, and its handle given to another. */
+static void rename_by_parts(uint64_t *handle, const Field *field, void *user)
+{
+    const LayerObject *object = user, *named = objects_class_of(field) == object->class_index ? object : NULL;
+    for (size_t i = 0; !named && i < object->part_count; i++)
+        if (object->parts[i]->handle == *handle && object->parts[i]->class_index == objects_class_of(field))
+            named = object->parts[i];
+    *handle = named ? named->id : 0;
+}
+
+static void describe_late(LayerObject *object)
+{
+    CreationArgs args = {.device = (VkDevice)(uintptr_t)object->parts[0]->handle,
+                         .pCreateInfo = object->create_info,
+                         .pBuffer = (VkBuffer *)&object->handle,
+                         .result = VK_SUCCESS};
+    encode(object->device, object->command, &args);
+    if (!scratch.failed)
+        payload_link(COMMAND(object->command), scratch.bytes, rename_by_parts, object);
+    keep_payload(object, 0);
+}
+
+void *lifetime_track_later(const LayerCall *call, uint32_t class_index, size_t size, size_t info_size, size_t parts)
+{
+    const CreationArgs *args = call->args;
+    if (args->result != VK_SUCCESS || args->pCreateInfo->pNext || frame_is_open() || !call->device->object)
+        return lifetime_track(call, size);
+    size = (size + 7) & ~(size_t)7;
+    uint64_t handle;
+    memcpy(&handle, (const void *)args->pBuffer, sizeof handle);
+    LayerObject *object =
+        objects_add(call->device, class_index, handle, size + info_size + (1 + parts) * sizeof(LayerObject *));
+    if (!object)
+        return NULL;
+    object->command = call->command;
+    object->create_info = memcpy((char *)object + size, args->pCreateInfo, info_size);
+    object->parts = (LayerObject **)((char *)object + size + info_size);
+    lifetime_add_part(object, call->device->object);
+    return object;
 }
 
 static void *argument(const LayerCall *call, uint32_t index)
@@ -110,7 +194,7 @@ void lifetime_end(const LayerCall *call)
     objects_remove(object);
 }
 
-static void record_label(const LayerObject *object)
+void lifetime_record_label(const LayerObject *object)
 {
     if (object->label && frame_is_open())
         frame_note(object, CMD_note_label, &(note_label_args){object->label});
@@ -151,7 +235,7 @@ void lifetime_set_label(const LayerCall *call)
         if (object) {
             free(object->label);
             object->label = info->pObjectName ? strdup(info->pObjectName) : NULL;
-            record_label(object);
+            lifetime_record_label(object);
         }
     }
     objects_unlock();
@@ -160,11 +244,13 @@ void lifetime_set_label(const LayerCall *call)
 void lifetime_snapshot(void)
 {
     for (LayerObject *object = objects_oldest(); object; object = object->newer) {
+        if (object->create_info && !object->payload)
+            describe_late(object);
         if (object->payload)
             spool_payload(&vulkan_api, frame_tag(object, PHASE_CREATE), object->command, object->payload,
                           object->payload_size);
         if (object->snapshot && !object->destroyed_at)
             object->snapshot(object);
-        record_label(object);
+        lifetime_record_label(object);
     }
 }

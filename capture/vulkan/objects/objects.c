@@ -5,10 +5,12 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static _Atomic uint64_t clock_now;
 static LayerObject *oldest, *newest;
+
+_Atomic uint64_t objects_clock;
 
 void objects_lock(void)
 {
@@ -20,69 +22,87 @@ void objects_unlock(void)
     pthread_mutex_unlock(&lock);
 }
 
-uint64_t objects_now(void)
+void objects_escalate(void)
 {
-    return clock_now;
+    if (!sharing_is_mine)
+        return;
+    sharing_leave();
+    objects_lock();
 }
 
-uint64_t objects_tick(void)
+__attribute__((noinline)) static HandleSlot *claim_slot(Handles *table, uint64_t handle)
 {
-    return ++clock_now;
+    HandleSlot *slot = handles_claim(table, handle);
+    if (slot)
+        return slot;
+    objects_escalate();
+    bool was_shared = sharing_stop();
+    slot = handles_claim(table, handle);
+    if (!slot && handles_rebuild(table))
+        slot = handles_claim(table, handle);
+    if (was_shared)
+        sharing_resume();
+    return slot;
 }
 
-void *objects_find(const LayerDevice *device, uint32_t class_index, uint64_t handle)
+HandleSlot *objects_slot(Handles *table, uint64_t handle)
 {
-    return handle ? map_get(&device->objects[class_index], handle) : NULL;
+    HandleSlot *slot = handles_slot(table, handle);
+    return slot ? slot : claim_slot(table, handle);
 }
 
 void *objects_next(const LayerDevice *device, uint32_t class_index, size_t *cursor)
 {
-    const MapEntry *entry = map_next(&device->objects[class_index], cursor);
-    return entry ? entry->value : NULL;
+    return handles_next(&device->objects[class_index], cursor);
 }
 
 void *objects_add(LayerDevice *device, uint32_t class_index, uint64_t handle, size_t size)
 {
-    LayerObject *existing = objects_find(device, class_index, handle);
+    if (!handle)
+        return NULL;
+    HandleSlot *slot = objects_slot(&device->objects[class_index], handle);
+    LayerObject *existing = handles_value(slot);
     if (existing) {
         existing->copies++;
         return NULL;
     }
-    LayerObject *object = calloc(1, size);
-    if (!object || !map_put(&device->objects[class_index], handle, object)) {
-        free(object);
+    /* calloc() passes the allocator's cache by. The compiler would call it for a plain memset() after malloc(). */
+    LayerObject *object = slot ? malloc(size) : NULL;
+    if (!object) {
         session_lost_track("Vulkan objects");
         return NULL;
     }
-    *object = (LayerObject){.id = objects_tick(),
-                            .handle = handle,
-                            .device = device,
-                            .class_index = class_index,
-                            .references = 1,
-                            .older = newest};
+    memset(&object->handle, 0, size - offsetof(LayerObject, handle));
+    object->id = objects_tick();
+    object->handle = handle;
+    object->device = device;
+    object->class_index = class_index;
+    object->references = 1;
+    object->older = newest;
     *(newest ? &newest->newer : &oldest) = object;
     newest = object;
+    handles_set(slot, object);
     return object;
 }
 
-void objects_retain(LayerObject *object)
+static void free_object(LayerObject *object)
 {
-    if (object)
-        object->references++;
+    *(object->older ? &object->older->newer : &oldest) = object->newer;
+    *(object->newer ? &object->newer->older : &newest) = object->older;
+    for (size_t i = 0; i < object->part_count; i++)
+        if (--object->parts[i]->references == 0)
+            free_object(object->parts[i]);
+    if (object->payload || object->label) {
+        free(object->payload);
+        free(object->label);
+    }
+    free(object);
 }
 
 void objects_release(LayerObject *object)
 {
-    if (!object || --object->references > 0)
-        return;
-    *(object->older ? &object->older->newer : &oldest) = object->newer;
-    *(object->newer ? &object->newer->older : &newest) = object->older;
-    for (size_t i = 0; i < object->part_count; i++)
-        objects_release(object->parts[i]);
-    free((void *)object->parts);
-    free(object->payload);
-    free(object->label);
-    free(object);
+    if (object && --object->references == 0)
+        free_object(object);
 }
 
 void objects_remove(LayerObject *object)
@@ -95,23 +115,23 @@ void objects_remove(LayerObject *object)
     }
     if (object->finish)
         object->finish(object);
-    map_remove(&object->device->objects[object->class_index], object->handle);
+    handles_set(handles_slot(&object->device->objects[object->class_index], object->handle), NULL);
     object->destroyed_at = objects_tick();
     objects_release(object);
 }
 
 void objects_remove_all(LayerDevice *device)
 {
-    /* Finishing one object may remove others, so each class is searched anew until it is empty. */
     for (uint32_t i = 0; i < vulkan_api.class_count; i++) {
-        for (size_t cursor = 0; device->objects[i].count > 0;) {
-            LayerObject *object = objects_next(device, i, &cursor);
-            cursor = object ? cursor : 0;
+        size_t cursor = 0;
+        /* Sets go with their pools. */
+        for (LayerObject *object; i != CLASS_VkDescriptorSet && (object = objects_next(device, i, &cursor));) {
+            object->copies = 0;
             objects_remove(object);
         }
     }
     for (uint32_t i = 0; i < vulkan_api.class_count; i++)
-        map_finish(&device->objects[i]);
+        handles_finish(&device->objects[i]);
 }
 
 void objects_rename(uint64_t *handle, const Field *field, void *device)

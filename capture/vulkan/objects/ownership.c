@@ -111,7 +111,9 @@ uint32_t ownership_of_byte(const Ownership *ownership, VkDeviceSize offset, uint
 
 void ownership_finish(Ownership *ownership)
 {
-    free(ownership->ranges);
-    free(ownership->releases);
+    if (ownership->ranges || ownership->releases) {
+        free(ownership->ranges);
+        free(ownership->releases);
+    }
     *ownership = (Ownership){0};
 }

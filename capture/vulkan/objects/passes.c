@@ -108,6 +108,19 @@ static void add_transfer_usage(const LayerDevice *device, Arena *arena, VkFrameb
     images->pAttachmentImageInfos = copies;
 }
 
+static void keep_attachments(LayerFramebuffer *framebuffer, const VkFramebufferCreateInfo *info, uint32_t count)
+{
+    LayerObject *object = &framebuffer->object;
+    framebuffer->count = count;
+    lifetime_add_part(object, objects_find(object->device, CLASS_VkRenderPass, HANDLE(info->renderPass)));
+    for (uint32_t i = 0; i < count; i++) {
+        framebuffer->views[i] = info->pAttachments[i];
+        lifetime_add_part(object, objects_find(object->device, CLASS_VkImageView, HANDLE(info->pAttachments[i])));
+    }
+    if (object->create_info && info->pAttachments)
+        ((VkFramebufferCreateInfo *)object->create_info)->pAttachments = framebuffer->views;
+}
+
 void passes_create_framebuffer(const LayerCall *call)
 {
     vkCreateFramebuffer_args *args = call->args, changed = *args;
@@ -122,9 +135,10 @@ void passes_create_framebuffer(const LayerCall *call)
 
     uint32_t count = info.flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT ? 0 : info.attachmentCount;
     objects_lock();
-    LayerFramebuffer *framebuffer = lifetime_track(call, sizeof *framebuffer + count * sizeof(VkImageView));
-    for (; framebuffer && framebuffer->count < count; framebuffer->count++)
-        framebuffer->views[framebuffer->count] = info.pAttachments[framebuffer->count];
+    LayerFramebuffer *framebuffer = lifetime_track_later(
+        call, CLASS_VkFramebuffer, sizeof *framebuffer + count * sizeof(VkImageView), sizeof info, 1 + count);
+    if (framebuffer)
+        keep_attachments(framebuffer, &info, count);
     objects_unlock();
 }
 

@@ -3,19 +3,15 @@
 #include "capture/vulkan/base/chain.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/lifetime.h"
-#include "capture/vulkan/objects/sync.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 
-enum { LEAST_INDEXED = 16 };
+enum { LEAST_INDEXED = 16, LEAST_CHUNKED = 4096 };
 
 /* The values of LayerSet.distinct. */
 enum { UNSORTED, DISTINCT, NOTHING_NEW };
-
-typedef struct LayerPool {
-    LayerObject object;
-    LayerSet *sets;
-} LayerPool;
 
 static size_t end_of(const LayerBinding *binding, uint32_t count)
 {
@@ -29,10 +25,8 @@ static int by_number(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-const LayerBinding *sets_find_binding(const LayerSetLayout *layout, uint32_t number)
+const LayerBinding *sets_search_bindings(const LayerSetLayout *layout, uint32_t number)
 {
-    if (number < layout->count && layout->bindings[number].number == number)
-        return &layout->bindings[number];
     return bsearch(&(LayerBinding){.number = number}, layout->bindings, layout->count, sizeof(LayerBinding), by_number);
 }
 
@@ -48,6 +42,101 @@ static void forget_frame(LayerSet *set)
     spans_finish(&set->origins);
 }
 
+static bool has_variable_count(const LayerSetLayout *layout)
+{
+    return layout->count && layout->bindings[layout->count - 1].variable;
+}
+
+static size_t size_of_set(size_t count)
+{
+    size_t chunks = count < LEAST_CHUNKED ? 0 : count / SET_CHUNK + 1;
+    return sizeof(LayerSet) + count * sizeof(LayerDescriptor) + chunks * sizeof(SetChunk);
+}
+
+static LayerSet *map_set(size_t count)
+{
+    LayerSet *set =
+        mmap(NULL, size_of_set(count), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (set == MAP_FAILED)
+        return NULL;
+    madvise(set, size_of_set(count), MADV_NOHUGEPAGE);
+    set->chunks = (SetChunk *)&set->descriptors[count];
+    return set;
+}
+
+LayerSet *sets_new(LayerSetLayout *layout, uint32_t variable_count)
+{
+    variable_count = has_variable_count(layout) ? variable_count : 0;
+    size_t count = sets_descriptor_count(layout, variable_count);
+    LayerSet *set = count < LEAST_CHUNKED ? calloc(1, size_of_set(count)) : map_set(count);
+    if (set) {
+        set->layout = layout;
+        set->variable_count = variable_count;
+    }
+    return set;
+}
+
+static void finish_set(LayerSet *set)
+{
+    if (set->indexed)
+        forget_frame(set);
+    free(set->object.label);
+}
+
+bool sets_recycle(LayerSet *set)
+{
+    LayerSetLayout *layout = set->layout;
+    if (set->chunks || has_variable_count(layout))
+        return false;
+    finish_set(set);
+    memset(set, 0, size_of_set(sets_descriptor_count(layout, 0)));
+    set->layout = layout;
+    return true;
+}
+
+void sets_delete(LayerSet *set)
+{
+    finish_set(set);
+    if (set->chunks)
+        munmap(set, size_of_set(sets_descriptor_count(set->layout, set->variable_count)));
+    else
+        free(set);
+}
+
+#define NULL_OF(name) [VK_DESCRIPTOR_TYPE_##name] = {.written_at = 1, .type = VK_DESCRIPTOR_TYPE_##name}
+
+static const LayerDescriptor NULLS[] = {
+    NULL_OF(COMBINED_IMAGE_SAMPLER), NULL_OF(SAMPLED_IMAGE),  NULL_OF(STORAGE_IMAGE),  NULL_OF(UNIFORM_TEXEL_BUFFER),
+    NULL_OF(STORAGE_TEXEL_BUFFER),   NULL_OF(UNIFORM_BUFFER), NULL_OF(STORAGE_BUFFER),
+};
+
+const LayerDescriptor *sets_descriptor(const LayerSet *set, size_t at)
+{
+    static const LayerDescriptor UNWRITTEN;
+    if (!set->chunks || (set->chunks[at / SET_CHUNK].has_entries && set->descriptors[at].stored_at))
+        return &set->descriptors[at];
+    uint8_t nulls = set->chunks[at / SET_CHUNK].nulls;
+    return nulls ? &NULLS[nulls - 1] : &UNWRITTEN;
+}
+
+size_t sets_count_alike(const LayerSet *set, size_t at, size_t most)
+{
+    size_t count = set->chunks && !set->chunks[at / SET_CHUNK].has_entries ? SET_CHUNK - at % SET_CHUNK : 1;
+    return count < most ? count : most;
+}
+
+bool sets_fill_with_nulls(LayerSet *set, size_t at, VkDescriptorType type)
+{
+    if ((size_t)type >= COUNT_OF(NULLS) || !NULLS[type].written_at)
+        return false;
+    SetChunk *chunk = &set->chunks[at / SET_CHUNK];
+    if (chunk->has_entries)
+        memset(&set->descriptors[at], 0, SET_CHUNK * sizeof(LayerDescriptor));
+    chunk->has_entries = false;
+    chunk->nulls = (uint8_t)(type + 1);
+    return true;
+}
+
 static void enter_frame(LayerSet *set)
 {
     if (set->indexed != frame_start)
@@ -57,17 +146,20 @@ static void enter_frame(LayerSet *set)
 
 static uint64_t sort_of(const LayerSet *set, const LayerBinding *binding, size_t at)
 {
-    const LayerDescriptor *it = &set->descriptors[at];
-    bool repeats = at > binding->first && it[-1].written_at == it->written_at && descriptor_equal(it - 1, it, true);
-    return !it->written_at || descriptor_is_null(it, true) || repeats ? NOTHING_NEW : DISTINCT;
+    const LayerDescriptor *it = sets_descriptor(set, at);
+    if (!it->written_at || descriptor_is_null(it, true))
+        return NOTHING_NEW;
+    const LayerDescriptor *before = at > binding->first ? sets_descriptor(set, at - 1) : NULL;
+    return before && before->written_at == it->written_at && descriptor_equal(before, it, true) ? NOTHING_NEW
+                                                                                                : DISTINCT;
 }
 
 static void sort_descriptors(LayerSet *set, const LayerBinding *binding, Range range)
 {
     for (Range run = range; run.begin < range.end; run.begin = run.end) {
         uint64_t sort = sort_of(set, binding, run.begin);
-        for (run.end = run.begin + 1; run.end < range.end && sort_of(set, binding, run.end) == sort;)
-            run.end++;
+        for (run.end = run.begin; run.end < range.end && sort_of(set, binding, run.end) == sort;)
+            run.end += sets_count_alike(set, run.end, range.end - run.end);
         spans_set(&set->distinct, run, sort);
     }
 }
@@ -138,118 +230,4 @@ void sets_create_layout(const LayerCall *call)
     if (layout)
         read_bindings(layout, info);
     objects_unlock();
-}
-
-static void free_set(LayerSet *set)
-{
-    if (set && frame_has_made(&set->object) && !set->layout->host_only) {
-        sync_record_use(set->object.device, set->reached);
-        frame_record_ids(frame_tag(NULL, PHASE_FRAME), CMD_free_descriptor_set,
-                         &(free_descriptor_set_args){ID(VkDescriptorSet, set)});
-    }
-    objects_remove((LayerObject *)set);
-}
-
-static void empty_pool(LayerObject *object)
-{
-    while (((LayerPool *)object)->sets)
-        free_set(((LayerPool *)object)->sets);
-}
-
-void sets_create_pool(const LayerCall *call)
-{
-    const vkCreateDescriptorPool_args *args = call->args;
-    dispatch_forward(call, call->args);
-    objects_lock();
-    LayerPool *pool = args->result == VK_SUCCESS ? objects_add(call->device, CLASS_VkDescriptorPool,
-                                                               HANDLE(*args->pDescriptorPool), sizeof *pool)
-                                                 : NULL;
-    if (pool)
-        pool->object.finish = empty_pool;
-    objects_unlock();
-}
-
-void sets_empty_pool(const LayerCall *call)
-{
-    objects_lock();
-    LayerObject *pool = objects_find(call->device, CLASS_VkDescriptorPool,
-                                     HANDLE(((vkDestroyDescriptorPool_args *)call->args)->descriptorPool));
-    if (pool && call->command == CMD_vkResetDescriptorPool)
-        empty_pool(pool);
-    else
-        objects_remove(pool);
-    objects_unlock();
-    dispatch_forward(call, call->args);
-}
-
-static void record_allocation(LayerObject *object)
-{
-    const LayerSet *set = (LayerSet *)object;
-    if (set->layout->host_only)
-        return;
-    allocate_descriptor_set_args args = {ID(VkDescriptorSetLayout, set->layout), set->variable_count,
-                                         ID(VkDescriptorSet, set)};
-    frame_record_ids(frame_tag(object, frame_has_made(object) ? PHASE_FRAME : PHASE_CREATE),
-                     CMD_allocate_descriptor_set, &args);
-}
-
-static void finish_set(LayerObject *object)
-{
-    LayerSet *set = (LayerSet *)object;
-    *(set->previous ? &set->previous->next : &set->pool->sets) = set->next;
-    if (set->next)
-        set->next->previous = set->previous;
-    if (set->indexed)
-        forget_frame(set);
-    objects_release(&set->layout->object);
-}
-
-static void add_set(LayerPool *pool, LayerSetLayout *layout, VkDescriptorSet handle, uint32_t variable_count)
-{
-    variable_count = layout->count && layout->bindings[layout->count - 1].variable ? variable_count : 0;
-    size_t count = sets_descriptor_count(layout, variable_count);
-    LayerSet *set = objects_add(pool->object.device, CLASS_VkDescriptorSet, HANDLE(handle),
-                                sizeof *set + count * sizeof(LayerDescriptor));
-    if (!set)
-        return;
-    set->object.snapshot = record_allocation;
-    set->object.finish = finish_set;
-    set->layout = layout;
-    objects_retain(&layout->object);
-    set->variable_count = variable_count;
-    set->pool = pool;
-    set->next = pool->sets;
-    if (set->next)
-        set->next->previous = set;
-    pool->sets = set;
-    if (frame_is_open())
-        record_allocation(&set->object);
-}
-
-void sets_allocate(const LayerCall *call)
-{
-    const vkAllocateDescriptorSets_args *args = call->args;
-    const VkDescriptorSetAllocateInfo *info = args->pAllocateInfo;
-    dispatch_forward(call, call->args);
-    const VkDescriptorSetVariableDescriptorCountAllocateInfo *counts =
-        chain_find(info->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_VARIABLE_DESCRIPTOR_COUNT_ALLOCATE_INFO);
-    objects_lock();
-    LayerPool *pool = objects_find(call->device, CLASS_VkDescriptorPool, HANDLE(info->descriptorPool));
-    for (uint32_t i = 0; pool && args->result == VK_SUCCESS && i < info->descriptorSetCount; i++) {
-        LayerSetLayout *layout = objects_find(call->device, CLASS_VkDescriptorSetLayout, HANDLE(info->pSetLayouts[i]));
-        if (layout)
-            add_set(pool, layout, args->pDescriptorSets[i],
-                    counts && counts->descriptorSetCount ? counts->pDescriptorCounts[i] : 0);
-    }
-    objects_unlock();
-}
-
-void sets_free(const LayerCall *call)
-{
-    const vkFreeDescriptorSets_args *args = call->args;
-    objects_lock();
-    for (uint32_t i = 0; i < args->descriptorSetCount; i++)
-        free_set(objects_find(call->device, CLASS_VkDescriptorSet, HANDLE(args->pDescriptorSets[i])));
-    objects_unlock();
-    dispatch_forward(call, call->args);
 }

@@ -8,6 +8,17 @@
 
 enum { LEAST_REPEATS = 16 };
 
+static const LayerDescriptor *descriptor_at(const LayerSet *set, const LayerBinding *binding, uint32_t element)
+{
+    return sets_descriptor(set, binding->first + element);
+}
+
+/* The first element after this one, up to `end`, that may differ from it. */
+static uint32_t skip_alike(const LayerSet *set, const LayerBinding *binding, uint32_t element, uint32_t end)
+{
+    return element + (uint32_t)sets_count_alike(set, binding->first + element, end - element);
+}
+
 static void record_write(LayerSet *set, VkWriteDescriptorSet write, const void *data, Phase phase)
 {
     LayerDevice *device = set->object.device;
@@ -21,23 +32,21 @@ static void record_write(LayerSet *set, VkWriteDescriptorSet write, const void *
 
 static void record_run(LayerSet *set, const LayerBinding *binding, uint32_t first, uint32_t count, Phase phase)
 {
-    const LayerDescriptor *descriptors = &set->descriptors[binding->first + first];
-    size_t size = descriptor_size(descriptors->type);
+    VkDescriptorType type = descriptor_at(set, binding, first)->type;
+    size_t size = descriptor_size(type);
     uint8_t *packed = malloc(count * size + 1);
     if (!packed) {
         spool_abandon("memory ran out; try again with more");
         return;
     }
     for (uint32_t i = 0; i < count; i++) {
-        LayerDescriptor descriptor = descriptors[i];
+        LayerDescriptor descriptor = *descriptor_at(set, binding, first + i);
         if (binding->immutable)
             descriptor.image.sampler = VK_NULL_HANDLE;
         memcpy(packed + i * size, &descriptor, size);
     }
-    VkWriteDescriptorSet write = {.dstBinding = binding->number,
-                                  .dstArrayElement = first,
-                                  .descriptorCount = count,
-                                  .descriptorType = descriptors->type};
+    VkWriteDescriptorSet write = {
+        .dstBinding = binding->number, .dstArrayElement = first, .descriptorCount = count, .descriptorType = type};
     record_write(set, write, packed, phase);
     free(packed);
 }
@@ -53,7 +62,7 @@ typedef enum Occasion {
 
 static bool is_wanted(const LayerSet *set, const LayerBinding *binding, uint32_t element, Occasion occasion)
 {
-    const LayerDescriptor *descriptor = &set->descriptors[binding->first + element];
+    const LayerDescriptor *descriptor = descriptor_at(set, binding, element);
     return (occasion == OCCASION_STORE || descriptor->stored_at < frame_start) &&
            (occasion != OCCASION_RESTORE || descriptor_is_null(descriptor, binding->immutable)) &&
            descriptor_is_valid(set->object.device, descriptor, binding->immutable);
@@ -63,17 +72,17 @@ static bool is_wanted(const LayerSet *set, const LayerBinding *binding, uint32_t
 static uint32_t count_repeats(const LayerSet *set, const LayerBinding *binding, uint32_t first, uint32_t end,
                               Occasion occasion)
 {
-    const LayerDescriptor *descriptors = &set->descriptors[binding->first];
+    const LayerDescriptor *repeated = descriptor_at(set, binding, first);
     uint32_t at = first;
-    while (at < end && descriptor_equal(&descriptors[first], &descriptors[at], binding->immutable) &&
+    while (at < end && descriptor_equal(repeated, descriptor_at(set, binding, at), binding->immutable) &&
            is_wanted(set, binding, at, occasion))
-        at++;
+        at = skip_alike(set, binding, at, end);
     return at - first;
 }
 
 static void record_repeats(LayerSet *set, const LayerBinding *binding, uint32_t first, uint32_t count, Phase phase)
 {
-    LayerDescriptor descriptor = set->descriptors[binding->first + first];
+    LayerDescriptor descriptor = *descriptor_at(set, binding, first);
     if (binding->immutable)
         descriptor.image.sampler = VK_NULL_HANDLE;
     VkWriteDescriptorSet write = {.dstSet = (VkDescriptorSet)set->object.handle,
@@ -113,15 +122,15 @@ static void record_descriptors(LayerSet *set, const LayerBinding *binding, uint3
             record_inline_block(set, binding, first, count, phase);
         return;
     }
-    const LayerDescriptor *descriptors = &set->descriptors[binding->first];
     for (uint32_t start = first, end = first + count, next; start < end; start = next) {
+        const LayerDescriptor *descriptor = descriptor_at(set, binding, start);
         uint32_t repeats = count_repeats(set, binding, start, end, occasion);
-        next = start + (repeats ? repeats : 1);
+        next = repeats ? start + repeats : skip_alike(set, binding, start, end);
         if (repeats >= LEAST_REPEATS) {
-            bool lasts = occasion == OCCASION_FIRST && descriptor_is_null(&descriptors[start], binding->immutable);
+            bool lasts = occasion == OCCASION_FIRST && descriptor_is_null(descriptor, binding->immutable);
             record_repeats(set, binding, start, repeats, lasts ? PHASE_CREATE : phase);
         } else if (repeats) {
-            while (next < end && descriptors[next].type == descriptors[start].type &&
+            while (next < end && descriptor_at(set, binding, next)->type == descriptor->type &&
                    (repeats = count_repeats(set, binding, next, end, occasion)) && repeats < LEAST_REPEATS)
                 next += repeats;
             record_run(set, binding, start, next - start, phase);
@@ -170,9 +179,9 @@ static uint8_t *cursor_bytes(const SetCursor *at)
     return (uint8_t *)&at->set->descriptors[at->binding->first] + at->element;
 }
 
-static LayerDescriptor *cursor_descriptors(const SetCursor *at)
+static size_t cursor_index(const SetCursor *at)
 {
-    return &at->set->descriptors[at->binding->first + at->element];
+    return at->binding->first + at->element;
 }
 
 static void prepare_store(const SetCursor *at, uint32_t count)
@@ -200,6 +209,77 @@ static void advance_after_store(SetCursor *at, uint32_t count)
     at->element += count;
 }
 
+static void read_descriptor(LayerDescriptor *descriptor, VkDescriptorType type, const uint8_t *source)
+{
+    if (descriptor_kind(type) == DESCRIPTOR_TEXELS)
+        memcpy((void *)&descriptor->texels, source, sizeof(VkBufferView));
+    else
+        memcpy(&descriptor->buffer, source, sizeof descriptor->buffer);
+    descriptor->written_at = descriptor->stored_at = objects_now();
+    descriptor->type = type;
+}
+
+static bool may_fill_chunk(const LayerSet *set, size_t index, size_t left)
+{
+    return set->chunks && index % SET_CHUNK == 0 && left >= SET_CHUNK && !frame_is_open();
+}
+
+static bool is_chunk_of_nulls(const LayerBinding *binding, const VkDescriptorUpdateTemplateEntry *entry,
+                              const uint8_t *source)
+{
+    for (size_t i = 0; i < SET_CHUNK; i++) {
+        LayerDescriptor descriptor = {0};
+        read_descriptor(&descriptor, entry->descriptorType, source + i * entry->stride);
+        if (!descriptor_is_null(&descriptor, binding->immutable))
+            return false;
+    }
+    return true;
+}
+
+static void store_descriptors(const SetCursor *at, uint32_t count, const VkDescriptorUpdateTemplateEntry *entry,
+                              const uint8_t *source)
+{
+    for (size_t index = cursor_index(at), end = index + count, step; index < end;
+         index += step, source += step * entry->stride) {
+        bool filled = may_fill_chunk(at->set, index, end - index) && is_chunk_of_nulls(at->binding, entry, source) &&
+                      sets_fill_with_nulls(at->set, index, entry->descriptorType);
+        step = filled ? SET_CHUNK : 1;
+        if (!filled)
+            read_descriptor(sets_place(at->set, index), entry->descriptorType, source);
+    }
+}
+
+/* How many from here are one descriptor that was never stored, up to `most`. */
+static size_t count_unstored(const LayerSet *set, size_t index, size_t most)
+{
+    size_t count = 0;
+    const LayerDescriptor *first = sets_descriptor(set, index);
+    while (count < most && !first->stored_at && sets_descriptor(set, index + count) == first)
+        count += sets_count_alike(set, index + count, most - count);
+    return count;
+}
+
+/* Heaps are copied whole, and what was never stored in one must take no memory in the other. */
+static void copy_descriptors(const SetCursor *to, const SetCursor *from, uint32_t count)
+{
+    for (size_t i = 0, step; i < count; i += step) {
+        size_t source = cursor_index(from) + i, target = cursor_index(to) + i;
+        const LayerDescriptor *descriptor = sets_descriptor(from->set, source);
+        if (descriptor == sets_descriptor(to->set, target) && (!frame_is_open() || !descriptor->written_at)) {
+            step = sets_count_alike(to->set, target, sets_count_alike(from->set, source, count - i));
+        } else if (may_fill_chunk(to->set, target, count - i) && descriptor->written_at &&
+                   count_unstored(from->set, source, SET_CHUNK) == SET_CHUNK &&
+                   sets_fill_with_nulls(to->set, target, descriptor->type)) {
+            step = SET_CHUNK;
+        } else {
+            LayerDescriptor *place = sets_place(to->set, target);
+            *place = *descriptor;
+            place->stored_at = objects_now();
+            step = 1;
+        }
+    }
+}
+
 /* Stores descriptors as an entry of a template gives them. */
 static void store(LayerSet *set, const VkDescriptorUpdateTemplateEntry *entry, const void *data)
 {
@@ -207,21 +287,14 @@ static void store(LayerSet *set, const VkDescriptorUpdateTemplateEntry *entry, c
     if (!set || !data || kind == DESCRIPTOR_OTHER)
         return;
     const uint8_t *source = (const uint8_t *)data + entry->offset;
-    uint64_t now = objects_now();
     SetCursor at = cursor_at(set, entry->dstBinding, entry->dstArrayElement);
     for (uint32_t left = entry->descriptorCount, run; (run = cursor_run(&at, left)); left -= run) {
         prepare_store(&at, run);
+        size_t done = entry->descriptorCount - left;
         if (kind == DESCRIPTOR_BYTES)
-            memcpy(cursor_bytes(&at), source + (entry->descriptorCount - left), run);
-        for (uint32_t i = 0; kind != DESCRIPTOR_BYTES && i < run; i++, source += entry->stride) {
-            LayerDescriptor *descriptor = cursor_descriptors(&at) + i;
-            if (kind == DESCRIPTOR_TEXELS)
-                memcpy((void *)&descriptor->texels, source, sizeof(VkBufferView));
-            else
-                memcpy(&descriptor->buffer, source, sizeof descriptor->buffer);
-            descriptor->written_at = descriptor->stored_at = now;
-            descriptor->type = entry->descriptorType;
-        }
+            memcpy(cursor_bytes(&at), source + done, run);
+        else
+            store_descriptors(&at, run, entry, source + done * entry->stride);
         advance_after_store(&at, run);
     }
 }
@@ -239,13 +312,26 @@ static void copy(LayerDevice *device, const VkCopyDescriptorSet *info)
         prepare_store(&to, run);
         if (bytes)
             memmove(cursor_bytes(&to), cursor_bytes(&from), run);
-        for (uint32_t i = 0; !bytes && i < run; i++) {
-            cursor_descriptors(&to)[i] = cursor_descriptors(&from)[i];
-            cursor_descriptors(&to)[i].stored_at = objects_now();
-        }
+        else
+            copy_descriptors(&to, &from, run);
         from.element += run;
         advance_after_store(&to, run);
     }
+}
+
+/* Most writes are of one buffer or image, and outside a capture. False for any other. */
+static inline bool store_single(LayerSet *set, const VkWriteDescriptorSet *write)
+{
+    DescriptorKind kind = descriptor_kind(write->descriptorType);
+    if (!set || write->descriptorCount != 1 || (kind != DESCRIPTOR_BUFFER && kind != DESCRIPTOR_IMAGE) ||
+        frame_is_open())
+        return false;
+    const LayerBinding *binding = sets_find_binding(set->layout, write->dstBinding);
+    const void *source = kind == DESCRIPTOR_BUFFER ? (const void *)write->pBufferInfo : write->pImageInfo;
+    if (!binding || !source || write->dstArrayElement >= sets_binding_length(set, binding))
+        return false;
+    read_descriptor(sets_place(set, binding->first + write->dstArrayElement), write->descriptorType, source);
+    return true;
 }
 
 void updates_write(LayerSet *set, const VkWriteDescriptorSet *write)
@@ -259,14 +345,16 @@ void updates_write_and_copy(const LayerCall *call)
 {
     const vkUpdateDescriptorSets_args *args = call->args;
     dispatch_forward(call, call->args);
-    objects_lock();
+    objects_share();
     for (uint32_t i = 0; i < args->descriptorWriteCount; i++) {
         const VkWriteDescriptorSet *write = &args->pDescriptorWrites[i];
-        updates_write(objects_find(call->device, CLASS_VkDescriptorSet, HANDLE(write->dstSet)), write);
+        LayerSet *set = objects_find(call->device, CLASS_VkDescriptorSet, HANDLE(write->dstSet));
+        if (!store_single(set, write))
+            updates_write(set, write);
     }
     for (uint32_t i = 0; i < args->descriptorCopyCount; i++)
         copy(call->device, &args->pDescriptorCopies[i]);
-    objects_unlock();
+    objects_unshare();
 }
 
 void updates_create_template(const LayerCall *call)
@@ -292,11 +380,11 @@ void updates_apply_template(const LayerCall *call)
 {
     const vkUpdateDescriptorSetWithTemplate_args *args = call->args;
     dispatch_forward(call, call->args);
-    objects_lock();
+    objects_share();
     const LayerTemplate *template =
         objects_find(call->device, CLASS_VkDescriptorUpdateTemplate, HANDLE(args->descriptorUpdateTemplate));
     LayerSet *set = objects_find(call->device, CLASS_VkDescriptorSet, HANDLE(args->descriptorSet));
     for (uint32_t i = 0; template && i < template->count; i++)
         store(set, &template->entries[i], args->pData);
-    objects_unlock();
+    objects_unshare();
 }

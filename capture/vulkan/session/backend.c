@@ -7,6 +7,7 @@
 #include "capture/vulkan/contents/transfer.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/lifetime.h"
+#include "capture/vulkan/objects/pools.h"
 #include "capture/vulkan/objects/sync.h"
 #include "capture/vulkan/reach/reach.h"
 #include "capture/vulkan/session/loss.h"
@@ -42,9 +43,12 @@ static void begin(void)
                               ? "the device was lost before the frame began; capture the frames before it"
                               : "the work that was submitted before the frame did not finish; try another frame");
     }
+    sharing_stop();
+    pools_number_sets();
     frame_open();
     recording_empty_cache();
     lifetime_snapshot();
+    pools_snapshot_sets();
     objects_unlock();
 }
 
@@ -100,6 +104,7 @@ static void end(Boundary boundary)
                    "the frame shows nothing, and writes nothing that can be compared");
     reach_end_frame();
     frame_close();
+    sharing_resume();
     objects_unlock();
 }
 
