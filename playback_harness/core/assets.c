@@ -3,18 +3,19 @@
 #include "core/files.h"
 #include "harness.h"
 #include "os/base.h"
+#include "os/table.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
-enum { BUCKETS = 1 << 14, SCRATCH_ROOMS = 16 };
+enum { SCRATCH_ROOMS = 16 };
 /* No zstd frame expands by more than this, so a header that says otherwise is damaged. */
 enum { MOST_EXPANSION = 1 << 16 };
 
-typedef struct HarnessAsset {
-    struct HarnessAsset *next;
+typedef struct {
     char *name, *bytes; /* null until it is loaded */
     size_t size;
     size_t least; /* what the calls may read of it */
@@ -22,7 +23,7 @@ typedef struct HarnessAsset {
 
 typedef struct {
     char *(*load)(const char *name, size_t *size);
-    HarnessAsset *buckets[BUCKETS];
+    HarnessTable assets;
 } AssetTable;
 
 static char *load_blob(const char *name, size_t *size)
@@ -35,6 +36,8 @@ static char *load_blob(const char *name, size_t *size)
     const char *fault = sized && room / MOST_EXPANSION > packed_size ? "it has no valid zstd header" : NULL;
     char *bytes = NULL;
     ZSTD_DStream *stream = ZSTD_createDStream();
+    if (!stream)
+        harness_fail_for_memory(path);
     ZSTD_inBuffer in = {.src = packed, .size = packed_size};
     ZSTD_outBuffer out = {0};
     for (size_t left = 1; !fault && (left || in.pos < in.size);) {
@@ -43,6 +46,8 @@ static char *load_blob(const char *name, size_t *size)
             out.dst = bytes = harness_resize(bytes, out.size + 1);
         }
         left = ZSTD_decompressStream(stream, &out, &in);
+        if (ZSTD_getErrorCode(left) == ZSTD_error_memory_allocation)
+            harness_fail_for_memory(path);
         if (ZSTD_isError(left))
             fault = ZSTD_getErrorName(left);
         else if (left && in.pos == in.size && out.pos < out.size)
@@ -75,17 +80,10 @@ static AssetTable blobs = {.load = load_blob}, shaders = {.load = load_shader};
 
 static HarnessAsset *entry_for(AssetTable *table, const char *name)
 {
-    uint32_t hash = 0;
-    for (const char *c = name; *c; c++)
-        hash = hash * 31 + (uint8_t)*c;
-    HarnessAsset **place = &table->buckets[hash % BUCKETS];
-    while (*place && strcmp((*place)->name, name) != 0)
-        place = &(*place)->next;
-    if (!*place) {
-        *place = harness_allocate(sizeof **place);
-        (*place)->name = harness_format("%s", name);
-    }
-    return *place;
+    HarnessAsset *asset = harness_table_get(&table->assets, name, strlen(name), sizeof *asset);
+    if (!asset->name)
+        asset->name = harness_format("%s", name);
+    return asset;
 }
 
 /* A call is given a bare pointer, so only this list can keep the driver from reading past a blob's end. */

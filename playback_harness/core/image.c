@@ -14,6 +14,64 @@ size_t harness_image_texel_size(HarnessTexels kind)
     return kind == HARNESS_RGBA_FLOAT ? 4 * sizeof(float) : 4;
 }
 
+size_t harness_image_raw_texel_size(const HarnessRawImage *raw)
+{
+    return raw->coding == HARNESS_UNORM16 ? 2 : harness_image_texel_size(raw->image.kind);
+}
+
+const void *harness_image_raw_row(const HarnessRawImage *raw, size_t y)
+{
+    size_t row = raw->bottom_first ? (size_t)raw->image.height - 1 - y : y;
+    return (const char *)raw->image.texels + row * (size_t)raw->image.width * harness_image_raw_texel_size(raw);
+}
+
+static float decode_number(HarnessCoding coding, const uint8_t *bytes, size_t index)
+{
+    uint16_t half;
+    uint32_t word;
+    if (coding == HARNESS_UNORM16) {
+        memcpy(&half, bytes + index * sizeof half, sizeof half);
+        return (float)half / 0xffff;
+    }
+    memcpy(&word, bytes + index * sizeof word, sizeof word);
+    if (coding == HARNESS_UNORM24)
+        return (float)(word & 0xffffff) / 0xffffff;
+    return coding == HARNESS_UINT32 ? (float)word : (float)(int32_t)word;
+}
+
+void harness_image_decode_texels(const HarnessRawImage *raw, void *out, const void *texels, size_t count)
+{
+    size_t size = count * harness_image_texel_size(raw->image.kind);
+    if (raw->coding != HARNESS_AS_KIND && raw->coding != HARNESS_BLUE_FIRST) {
+        for (size_t i = 0; i < size / sizeof(float); i++)
+            ((float *)out)[i] = decode_number(raw->coding, texels, i);
+        return;
+    }
+    uint8_t *bytes = memcpy(out, texels, size);
+    for (size_t i = 0, end = raw->coding == HARNESS_BLUE_FIRST ? size : 0; i < end; i += 4) {
+        uint8_t blue = bytes[i];
+        bytes[i] = bytes[i + 2];
+        bytes[i + 2] = blue;
+    }
+}
+
+HarnessImage harness_image_decode(const HarnessRawImage *raw)
+{
+    HarnessImage image = raw->image;
+    size_t width = (size_t)image.width, row_size = width * harness_image_texel_size(image.kind);
+    image.texels = harness_allocate(row_size * (size_t)image.height);
+    for (size_t y = 0; y < (size_t)image.height; y++)
+        harness_image_decode_texels(raw, (char *)image.texels + y * row_size, harness_image_raw_row(raw, y), width);
+    return image;
+}
+
+void *harness_image_entry(HarnessTable *table, const HarnessImage *image, size_t value_size)
+{
+    char key[sizeof image->name + 32];
+    int length = snprintf(key, sizeof key, "%dx%d %s", image->width, image->height, image->name);
+    return harness_table_get(table, key, (size_t)length, value_size);
+}
+
 void harness_image_name(char *name, size_t size, const char *object, int level, int layer)
 {
     char level_part[24] = "", layer_part[24] = "";
@@ -30,14 +88,20 @@ static uint8_t to_byte(float value)
 }
 
 /* Perspective crowds depth near 1. The two values that it is cleared to do not count towards the range. */
-static void show_depth(uint8_t *out, const float *depths, size_t count)
+HarnessDepthRange harness_image_depth_range(const float *depths, size_t count)
 {
-    float least = 1, most = 0;
+    HarnessDepthRange range = {1, 0};
     for (size_t i = 0; i < count; i++)
         if (depths[i] > 0 && depths[i] < 1) {
-            least = fminf(least, depths[i]);
-            most = fmaxf(most, depths[i]);
+            range.least = depths[i] < range.least ? depths[i] : range.least;
+            range.most = depths[i] > range.most ? depths[i] : range.most;
         }
+    return range;
+}
+
+static void show_depth(uint8_t *out, const float *depths, size_t count, HarnessDepthRange range)
+{
+    float least = range.least, most = range.most;
     for (size_t i = 0; i < count; i++) {
         bool stretched = least < most && depths[i] > 0 && depths[i] < 1;
         memset(out + 4 * i, to_byte(stretched ? 0.1f + 0.8f * (depths[i] - least) / (most - least) : depths[i]), 3);
@@ -45,18 +109,25 @@ static void show_depth(uint8_t *out, const float *depths, size_t count)
     }
 }
 
+void harness_image_show_texels(HarnessTexels kind, HarnessDepthRange range, uint8_t *out, const void *texels,
+                               size_t count)
+{
+    const float *floats = texels;
+    if (kind == HARNESS_RGBA8)
+        memcpy(out, texels, 4 * count);
+    else if (kind == HARNESS_DEPTH)
+        show_depth(out, floats, count, range);
+    else
+        for (size_t i = 0; i < 4 * count; i++)
+            out[i] = to_byte(floats[i]);
+}
+
 HarnessImage harness_image_visible(const HarnessImage *image)
 {
     size_t count = (size_t)image->width * (size_t)image->height;
     uint8_t *out = harness_allocate(4 * count);
-    const float *floats = image->texels;
-    if (image->kind == HARNESS_RGBA8)
-        memcpy(out, image->texels, 4 * count);
-    else if (image->kind == HARNESS_DEPTH)
-        show_depth(out, floats, count);
-    else
-        for (size_t i = 0; i < 4 * count; i++)
-            out[i] = to_byte(floats[i]);
+    HarnessDepthRange range = harness_image_depth_range(image->texels, image->kind == HARNESS_DEPTH ? count : 0);
+    harness_image_show_texels(image->kind, range, out, image->texels, count);
     HarnessImage visible = *image;
     visible.kind = HARNESS_RGBA8;
     visible.texels = out;
@@ -77,7 +148,7 @@ void harness_image_write_png(const char *path, const HarnessImage *image, bool a
             memmove(texels + 3 * i, texels + 4 * i, 3);
     FILE *file = harness_files_create(path);
     if (!stbi_write_png_to_func(write_piece, file, image->width, image->height, alpha ? 4 : 3, texels, 0))
-        harness_fail("out of memory for %s", path);
+        harness_fail_for_memory(path);
     harness_files_close(file, path);
     free(texels);
 }

@@ -1,6 +1,8 @@
 /* Images in memory, and as PNG files. */
 #pragma once
 
+#include "os/table.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -19,12 +21,48 @@ typedef struct {
     void *texels;
 } HarnessImage;
 
+/* How a driver's texels differ from those of their kind. */
+typedef enum {
+    HARNESS_AS_KIND,
+    HARNESS_BLUE_FIRST,
+    HARNESS_UNORM16,
+    HARNESS_UNORM24, /* in the low bits of 32 */
+    HARNESS_UINT32,
+    HARNESS_SINT32,
+} HarnessCoding;
+
+/* An image as the driver gave it. Rows have no padding. */
+typedef struct {
+    HarnessImage image;
+    HarnessCoding coding;
+    bool bottom_first;
+} HarnessRawImage;
+
+/* The depths between 0 and 1, those two excepted. With none, `least` is above `most`. */
+typedef struct {
+    float least, most;
+} HarnessDepthRange;
+
 size_t harness_image_texel_size(HarnessTexels kind);
+size_t harness_image_raw_texel_size(const HarnessRawImage *raw);
+/* Counted from the top. */
+const void *harness_image_raw_row(const HarnessRawImage *raw, size_t y);
+/* Turns texels that are coded as this image's into those of its kind. */
+void harness_image_decode_texels(const HarnessRawImage *raw, void *out, const void *texels, size_t count);
+/* The caller frees the texels. */
+HarnessImage harness_image_decode(const HarnessRawImage *raw);
+
+/* harness_table_get(), with the image's name and size for the key. */
+void *harness_image_entry(HarnessTable *table, const HarnessImage *image, size_t value_size);
 
 /* "object", "object.level2" or "object.level2.layer3". */
 void harness_image_name(char *name, size_t size, const char *object, int level, int layer);
 
 /* As a screen would show it: floats are clamped, depth is stretched over its range. The caller frees the texels. */
 HarnessImage harness_image_visible(const HarnessImage *image);
+/* The two halves of that, for a part of an image. `out` takes four bytes a texel. */
+HarnessDepthRange harness_image_depth_range(const float *depths, size_t count);
+void harness_image_show_texels(HarnessTexels kind, HarnessDepthRange range, uint8_t *out, const void *texels,
+                               size_t count);
 /* Alpha is left out unless asked for. */
 void harness_image_write_png(const char *path, const HarnessImage *image, bool alpha);

@@ -156,40 +156,53 @@ static void resolve(const Storage *s, GLuint *framebuffer, GLuint *renderbuffer)
     glBindFramebuffer(GL_FRAMEBUFFER, *framebuffer);
 }
 
-static HarnessTexels choose_reading(Storage *s)
+/* A driver reads texels several times as fast in the order that it stores them. Nearly every window is blue first,
+ * though Mesa does not say so of one that can be sRGB. */
+static bool prefers_blue_first(const HarnessSurface *surface)
+{
+    return (surface->window && epoxy_is_desktop_gl()) ||
+           (harness_driver_integer(GL_IMPLEMENTATION_COLOR_READ_FORMAT) == GL_BGRA &&
+            harness_driver_integer(GL_IMPLEMENTATION_COLOR_READ_TYPE) == GL_UNSIGNED_BYTE);
+}
+
+static void choose_reading(const HarnessSurface *surface, Storage *s, bool attached, HarnessRawImage *raw)
 {
     bool integer = !s->depth_bits && (s->type == GL_INT || s->type == GL_UNSIGNED_INT);
     bool bytes = !s->depth_bits && s->red_bits <= 8 && (s->type == GL_UNSIGNED_NORMALIZED || s->type == GL_NONE);
     s->read_format = s->depth_bits ? GL_DEPTH_COMPONENT : integer ? GL_RGBA_INTEGER : GL_RGBA;
     s->read_type = integer ? (GLenum)s->type : bytes ? GL_UNSIGNED_BYTE : GL_FLOAT;
-    return s->depth_bits ? HARNESS_DEPTH : bytes ? HARNESS_RGBA8 : HARNESS_RGBA_FLOAT;
+    raw->image.kind = s->depth_bits ? HARNESS_DEPTH : bytes ? HARNESS_RGBA8 : HARNESS_RGBA_FLOAT;
+    if (integer)
+        raw->coding = s->type == GL_INT ? HARNESS_SINT32 : HARNESS_UINT32;
+    if (bytes && attached && prefers_blue_first(surface)) {
+        s->read_format = GL_BGRA;
+        raw->coding = HARNESS_BLUE_FIRST;
+    }
 }
 
-/* OpenGL's rows run from the bottom, and integers are handed on as floats. */
-static void *top_first(const char *rows, size_t row_size, size_t count, GLenum type)
+/* The memory is kept, since the system would take longer to give it again than the driver takes to fill it. */
+static char *room_for_texels(size_t size)
 {
-    char *texels = harness_allocate(row_size * count);
-    for (size_t y = 0; y < count; y++)
-        memcpy(texels + y * row_size, rows + (count - 1 - y) * row_size, row_size);
-    for (size_t at = 0; (type == GL_INT || type == GL_UNSIGNED_INT) && at < row_size * count; at += 4) {
-        uint32_t word;
-        memcpy(&word, texels + at, 4);
-        memcpy(texels + at, &(float){type == GL_INT ? (float)(int32_t)word : (float)word}, 4);
+    static char *room;
+    static size_t room_size;
+    if (size > room_size) {
+        free(room);
+        room = harness_allocate(room_size = size);
     }
-    return texels;
+    return room;
 }
 
 static bool read_texels(const HarnessSurface *surface, Storage *s, bool attached, const HarnessTexel *only,
-                        HarnessImage *image)
+                        HarnessRawImage *raw)
 {
-    image->kind = choose_reading(s);
+    choose_reading(surface, s, attached, raw);
     if (only && (only->x >= s->width || only->y >= s->height))
         return true;
     if (!attached && (only || !s->target || s->samples || !epoxy_is_desktop_gl()))
         return false;
-    size_t height = only ? 1 : (size_t)s->height, layers = attached ? 1 : (size_t)s->layers;
-    size_t row_size = (only ? 1 : (size_t)s->width) * harness_image_texel_size(image->kind);
-    char *rows = harness_allocate(row_size * height * layers);
+    size_t layers = attached ? 1 : (size_t)s->layers;
+    size_t layer_size = (only ? 1 : (size_t)s->width * (size_t)s->height) * harness_image_raw_texel_size(raw);
+    char *rows = room_for_texels(layer_size * layers);
     harness_driver_clear_errors();
     if (only)
         glReadPixels(only->x, s->height - 1 - only->y, 1, 1, s->read_format, s->read_type, rows);
@@ -197,22 +210,20 @@ static bool read_texels(const HarnessSurface *surface, Storage *s, bool attached
         glReadPixels(0, 0, s->width, s->height, s->read_format, s->read_type, rows);
     else
         glGetTexImage(s->target, surface->level, s->read_format, s->read_type, rows);
-    size_t layer = layers > 1 ? (size_t)surface->layer : 0;
     if (glGetError() == GL_NO_ERROR)
-        image->texels = top_first(rows + layer * row_size * height, row_size, height, s->read_type);
-    free(rows);
-    return image->texels;
+        raw->image.texels = rows + (layers > 1 ? (size_t)surface->layer : 0) * layer_size;
+    return raw->image.texels;
 }
 
 /* A swap averages the samples, and glReadPixels need not. */
-static bool read_window(const HarnessSurface *surface, Storage *s, const HarnessTexel *only, HarnessImage *image)
+static bool read_window(const HarnessSurface *surface, Storage *s, const HarnessTexel *only, HarnessRawImage *raw)
 {
     const WindowInfo *info = &surface->window->info;
     GLuint framebuffer = 0, resolved = 0;
     s->internal_format = info->alpha_bits ? GL_RGBA8 : GL_RGB8;
     if (info->samples && !info->offscreen && !s->depth_bits)
         resolve(s, &framebuffer, &resolved);
-    bool read = read_texels(surface, s, true, only, image);
+    bool read = read_texels(surface, s, true, only, raw);
     if (framebuffer) {
         glDeleteFramebuffers(1, &framebuffer);
         glDeleteRenderbuffers(1, &resolved);
@@ -220,7 +231,49 @@ static bool read_window(const HarnessSurface *surface, Storage *s, const Harness
     return read;
 }
 
-bool harness_pixels_read(const HarnessSurface *surface, const HarnessTexel *only, HarnessImage *image)
+/* What a context does not have reads as 0, or for a scale as 1. */
+static bool transfers_plainly(void)
+{
+    static const GLenum ZEROES[] = {
+        GL_PIXEL_PACK_BUFFER_BINDING,
+        GL_PACK_ROW_LENGTH,
+        GL_PACK_SKIP_ROWS,
+        GL_PACK_SKIP_PIXELS,
+        GL_PACK_SWAP_BYTES,
+        GL_PACK_INVERT_MESA,
+        GL_PACK_REVERSE_ROW_ORDER_ANGLE,
+        GL_MAP_COLOR,
+        GL_RED_BIAS,
+        GL_GREEN_BIAS,
+        GL_BLUE_BIAS,
+        GL_ALPHA_BIAS,
+    };
+    static const GLenum SCALES[] = {GL_RED_SCALE, GL_GREEN_SCALE, GL_BLUE_SCALE, GL_ALPHA_SCALE};
+    for (size_t i = 0; i < COUNT_OF(ZEROES) + COUNT_OF(SCALES); i++) {
+        bool is_scale = i >= COUNT_OF(ZEROES);
+        GLfloat value = is_scale;
+        glGetFloatv(is_scale ? SCALES[i - COUNT_OF(ZEROES)] : ZEROES[i], &value);
+        if (value != (GLfloat)is_scale)
+            return false;
+    }
+    /* The imaging subset has tables, filters and a matrix besides. */
+    return harness_driver_integer(GL_PACK_ALIGNMENT) <= 4 && !harness_driver_integer(GL_MAX_COLOR_MATRIX_STACK_DEPTH);
+}
+
+bool harness_pixels_can_read_in_place(const HarnessSurface *surface)
+{
+    ReplayWindow window = surface->window;
+    if (!window || !harness_contexts.current || window != harness_contexts.read || window->images ||
+        window->info.samples || window->info.red_bits > 8 || surface->window_depth ||
+        harness_driver_integer(GL_READ_FRAMEBUFFER_BINDING))
+        return false;
+    bool desktop = epoxy_is_desktop_gl();
+    GLint usual = !desktop || harness_driver_integer(GL_DOUBLEBUFFER) ? GL_BACK : GL_FRONT;
+    return harness_driver_integer(GL_READ_BUFFER) == usual &&
+           !(desktop && harness_driver_integer(GL_FRAMEBUFFER_SRGB)) && transfers_plainly();
+}
+
+bool harness_pixels_read_raw(const HarnessSurface *surface, const HarnessTexel *only, HarnessRawImage *raw)
 {
     Storage s = {0};
     if (surface->window)
@@ -231,20 +284,28 @@ bool harness_pixels_read(const HarnessSurface *surface, const HarnessTexel *only
         s = renderbuffer_storage(surface->renderbuffer);
     else if (surface->texture)
         s = texture_storage(surface);
-    *image = (HarnessImage){.width = s.width, .height = s.height};
+    *raw = (HarnessRawImage){.image = {.width = s.width, .height = s.height}, .bottom_first = true};
     if (s.width <= 0 || s.height <= 0)
         return false;
-    harness_pixels_name_surface(surface, image->name, sizeof image->name);
+    harness_pixels_name_surface(surface, raw->image.name, sizeof raw->image.name);
     if (surface->window)
-        return read_window(surface, &s, only, image);
+        return read_window(surface, &s, only, raw);
 
     GLuint framebuffers[2] = {bind_new_framebuffer(GL_FRAMEBUFFER)}, resolved = 0;
     bool attached = attach(surface, &s);
     if (attached && s.samples)
         resolve(&s, &framebuffers[1], &resolved);
-    bool read = read_texels(surface, &s, attached, only, image);
+    bool read = read_texels(surface, &s, attached, only, raw);
     glDeleteFramebuffers(2, framebuffers);
     glDeleteRenderbuffers(1, &resolved);
+    return read;
+}
+
+bool harness_pixels_read(const HarnessSurface *surface, HarnessImage *image)
+{
+    HarnessRawImage raw;
+    bool read = harness_pixels_read_raw(surface, NULL, &raw);
+    *image = read ? harness_image_decode(&raw) : raw.image;
     return read;
 }
 

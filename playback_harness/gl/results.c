@@ -153,7 +153,7 @@ void present(ReplayWindow window)
         return;
     HarnessImage picture;
     harness_contexts_enter_reader(NULL, window);
-    if (!harness_pixels_read(&(HarnessSurface){.window = window}, NULL, &picture))
+    if (!harness_pixels_read(&(HarnessSurface){.window = window}, &picture))
         harness_fail("the driver does not let the window be read; try another with --device");
     harness_contexts_leave_reader();
     harness_output_take_picture(&picture);

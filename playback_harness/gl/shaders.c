@@ -5,18 +5,16 @@
 #include "core/stage.h"
 #include "gl/contexts.h"
 #include "gl/layouts.h"
+#include "os/table.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHADER_BUCKETS = 1 << 12, MOST_ATTACHED = 256 };
+enum { MOST_ATTACHED = 256 };
 
 /* A shader or a program. The two have one set of numbers. */
-typedef struct ShaderNote {
-    struct ShaderNote *next;
-    int share_group;
-    GLuint object;
+typedef struct {
     char *files;   /* that it was made from; null if none is of shaders/ */
     char *failure; /* of its last compile or link, where that could not be judged yet */
 } ShaderNote;
@@ -25,16 +23,9 @@ static bool failures_are_marked, failure_is_allowed;
 
 static ShaderNote *note_of(GLuint object)
 {
-    static ShaderNote *buckets[SHADER_BUCKETS];
-    int group = harness_contexts.current->share_group;
-    ShaderNote **place = &buckets[object % SHADER_BUCKETS];
-    while (*place && ((*place)->object != object || (*place)->share_group != group))
-        place = &(*place)->next;
-    if (!*place) {
-        *place = harness_allocate(sizeof **place);
-        **place = (ShaderNote){.share_group = group, .object = object};
-    }
-    return *place;
+    static HarnessTable notes;
+    const GLuint key[] = {(GLuint)harness_contexts.current->share_group, object};
+    return harness_table_get(&notes, key, sizeof key, sizeof(ShaderNote));
 }
 
 static void replace_text(char **text, char *with)

@@ -12,7 +12,7 @@ typedef struct {
 } HarnessLook;
 
 /* The target is null if the event writes no image. A look at a pixel outside the target needs no answer. */
-void harness_history_take_target(const HarnessLook *look, const HarnessImage *target);
+void harness_history_take_target(const HarnessLook *look, const HarnessRawImage *target);
 /* The state that is taken from now on is that of this event. */
 void harness_history_describe(int event);
 void harness_history_take_state(const char *key, const char *format, ...) __attribute__((format(printf, 2, 3)));

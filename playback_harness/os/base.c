@@ -17,11 +17,23 @@ void harness_fail(const char *format, ...)
     _Exit(2);
 }
 
+void harness_fail_for_memory(const char *purpose)
+{
+    harness_fail("out of memory for %s; close other programs, or raise the limit if one is set", purpose);
+}
+
+static _Noreturn void fail_for_bytes(size_t size)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%zu bytes", size);
+    harness_fail_for_memory(text);
+}
+
 void *harness_allocate(size_t size)
 {
     void *memory = calloc(1, size ? size : 1);
     if (!memory)
-        harness_fail("out of memory for %zu bytes", size);
+        fail_for_bytes(size);
     return memory;
 }
 
@@ -29,7 +41,7 @@ void *harness_resize(void *memory, size_t size)
 {
     void *resized = realloc(memory, size ? size : 1);
     if (!resized)
-        harness_fail("out of memory for %zu bytes", size);
+        fail_for_bytes(size);
     return resized;
 }
 

@@ -1,6 +1,7 @@
 #include "os/variables.h"
 
 #include "os/base.h"
+#include "os/table.h"
 
 #include <fcntl.h>
 #include <link.h>
@@ -18,6 +19,27 @@ typedef struct {
     const void *value;
     size_t size;
 } Variable;
+
+/* Up to MOST_IN_RUN handles that lie one after another, and what they held when they were last looked at. */
+typedef struct {
+    const Variable *first;
+    size_t count;
+    char *seen;
+} Run;
+
+enum { MOST_IN_RUN = 1024 };
+
+/* The variables with one prefix, by what they hold. */
+typedef struct {
+    bool made;
+    Run *runs;
+    size_t run_count;
+    HarnessTable holders;
+} Index;
+
+typedef struct {
+    size_t count, sum; /* of their places among all variables, which is the place itself while there is one */
+} Holders;
 
 static Variable *variables;
 static size_t variable_count;
@@ -70,19 +92,57 @@ const char *harness_variables_at(const void *address)
     return found ? found->name : NULL;
 }
 
+static void add_to_runs(Index *index, const Variable *variable, size_t size)
+{
+    Run *last = index->run_count ? &index->runs[index->run_count - 1] : NULL;
+    if (last && last->count < MOST_IN_RUN && variable == last->first + last->count &&
+        variable->value == (const char *)last->first->value + last->count * size)
+        last->count++;
+    else
+        index->runs[index->run_count++] = (Run){.first = variable, .count = 1};
+}
+
+static Index *index_of(const char *prefix, size_t size)
+{
+    static HarnessTable indices;
+    size_t count, length = strlen(prefix);
+    Index *index = harness_table_get(&indices, prefix, length, sizeof *index);
+    if (index->made)
+        return index;
+    index->made = true;
+    const Variable *all = all_variables(&count);
+    index->runs = harness_allocate(count * sizeof *index->runs);
+    for (size_t i = 0; i < count; i++)
+        if (all[i].size >= size && !strncmp(all[i].name, prefix, length) &&
+            strncmp(all[i].name, "harness_", strlen("harness_")) != 0)
+            add_to_runs(index, &all[i], size);
+    return index;
+}
+
+/* The project's code sets its variables unseen, so each look-up compares them with what they were, a run at a time. */
+static void update_run(Index *index, Run *run, size_t size)
+{
+    const char *now = run->first->value;
+    if (run->seen && !memcmp(run->seen, now, run->count * size))
+        return;
+    for (size_t i = 0; i < run->count; i++) {
+        size_t place = (size_t)(run->first - variables) + i;
+        if (run->seen && !memcmp(run->seen + i * size, now + i * size, size))
+            continue;
+        Holders *holders = run->seen ? harness_table_find(&index->holders, run->seen + i * size, size) : NULL;
+        if (holders)
+            *holders = (Holders){holders->count - 1, holders->sum - place};
+        holders = harness_table_get(&index->holders, now + i * size, size, sizeof *holders);
+        *holders = (Holders){holders->count + 1, holders->sum + place};
+    }
+    run->seen = memcpy(run->seen ? run->seen : harness_allocate(run->count * size), now, run->count * size);
+}
+
 const char *harness_variables_holding(const char *prefix, const void *handle, size_t size)
 {
-    size_t count, length = strlen(prefix);
-    const Variable *all = all_variables(&count);
-    const char *found = NULL;
-    for (const Variable *variable = all; variable < all + count; variable++) {
-        if (variable->size < size || *(const char *)variable->value != *(const char *)handle ||
-            memcmp(variable->value, handle, size) != 0 || strncmp(variable->name, prefix, length) != 0 ||
-            !strncmp(variable->name, "harness_", strlen("harness_")))
-            continue;
-        if (found)
-            return NULL;
-        found = variable->name;
-    }
-    return found;
+    Index *index = index_of(prefix, size);
+    for (size_t i = 0; i < index->run_count; i++)
+        update_run(index, &index->runs[i], size);
+    const Holders *holders = harness_table_find(&index->holders, handle, size);
+    return holders && holders->count == 1 ? variables[holders->sum].name : NULL;
 }

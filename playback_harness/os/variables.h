@@ -6,5 +6,6 @@
 
 /* The variable of src/ that lies there, or null. */
 const char *harness_variables_at(const void *address);
-/* The variable of src/ whose name has this prefix and that begins with this handle; null unless there is just one. */
+/* The variable of src/ whose name has this prefix and that begins with this handle; null unless there is just one.
+ * All calls with one prefix give the same size. */
 const char *harness_variables_holding(const char *prefix, const void *handle, size_t size);

@@ -1,4 +1,5 @@
 /* Device addresses, which differ from run to run. */
+#include "os/table.h"
 #include "vulkan/resources.h"
 
 #include <string.h>
@@ -6,42 +7,50 @@
 typedef struct {
     VkDeviceAddress captured, now;
     VkDeviceSize size;
-    VkDeviceAddress furthest; /* the greatest end, as captured, of this move and those before it */
-    uint64_t order;           /* where several overlap, the last to be mapped counts */
+    uint64_t order; /* where several overlap, the last to be mapped counts */
 } Move;
 
-static Move *moves; /* by `captured` */
-static size_t move_count, move_capacity;
+/* The captured addresses are cut into cells of 2 to the power of each level. A move is listed at the lowest level whose
+ * cells are larger than it is, in the one or two cells that it touches. */
+typedef struct {
+    uint64_t level, number;
+} Cell;
 
-/* How many moves begin at or before the address. */
-static size_t count_up_to(VkDeviceAddress address)
+typedef struct Listing {
+    struct Listing *next;
+    const Move *move;
+} Listing;
+
+static HarnessTable moves, cells;
+static uint64_t levels; /* a bit for each that is in use */
+static VkDeviceAddress lowest = UINT64_MAX, highest;
+
+static void list_in_cell(const Move *move, Cell cell)
 {
-    size_t low = 0, high = move_count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (moves[middle].captured <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    Listing **first = harness_table_get(&cells, &cell, sizeof cell, sizeof(Listing *));
+    Listing *listing = harness_allocate(sizeof *listing);
+    *listing = (Listing){*first, move};
+    *first = listing;
 }
 
 static Move *find_or_add(VkDeviceAddress captured, VkDeviceSize size)
 {
-    size_t place = count_up_to(captured);
-    for (size_t i = place; i-- > 0 && moves[i].captured == captured;)
-        if (moves[i].size == size)
-            return &moves[i];
-    if (move_count == move_capacity)
-        moves = harness_resize(moves, (move_capacity = 2 * move_count + 16) * sizeof *moves);
-    memmove(moves + place + 1, moves + place, (move_count++ - place) * sizeof *moves);
-    moves[place] = (Move){.captured = captured, .size = size};
-    for (size_t i = place; i < move_count; i++) {
-        VkDeviceAddress end = moves[i].captured + moves[i].size;
-        moves[i].furthest = i > 0 && moves[i - 1].furthest > end ? moves[i - 1].furthest : end;
-    }
-    return &moves[place];
+    const uint64_t key[] = {captured, size};
+    Move *move = harness_table_get(&moves, key, sizeof key, sizeof *move);
+    if (move->order)
+        return move;
+    *move = (Move){.captured = captured, .size = size};
+    VkDeviceAddress end = captured + size;
+    uint64_t level = 0;
+    while (level < 63 && size >> level)
+        level++;
+    list_in_cell(move, (Cell){level, captured >> level});
+    if (end >> level != captured >> level)
+        list_in_cell(move, (Cell){level, end >> level});
+    levels |= UINT64_C(1) << level;
+    lowest = captured < lowest ? captured : lowest;
+    highest = end > highest ? end : highest;
+    return move;
 }
 
 VkDeviceAddress address_of(VkBuffer buffer, VkDeviceSize offset)
@@ -71,11 +80,16 @@ void map_address(VkBuffer buffer, VkDeviceAddress captured)
 static const Move *move_of(VkDeviceAddress address)
 {
     const Move *found = NULL, *ended = NULL;
-    for (size_t i = count_up_to(address); i-- > 0 && moves[i].furthest >= address;) {
-        if (address - moves[i].captured == moves[i].size)
-            ended = &moves[i];
-        else if (address - moves[i].captured < moves[i].size && (!found || moves[i].order > found->order))
-            found = &moves[i];
+    for (uint64_t left = levels; left; left &= left - 1) {
+        uint64_t level = (uint64_t)__builtin_ctzll(left);
+        Listing **first = harness_table_find(&cells, &(Cell){level, address >> level}, sizeof(Cell));
+        for (const Listing *listing = first ? *first : NULL; listing; listing = listing->next) {
+            const Move *move = listing->move;
+            if (address - move->captured == move->size && (!ended || move->size > ended->size))
+                ended = move;
+            else if (address - move->captured < move->size && (!found || move->order > found->order))
+                found = move;
+        }
     }
     return found ? found : ended;
 }
@@ -84,10 +98,10 @@ static const void *relocate(size_t size, const void *data, size_t step)
 {
     uint8_t *bytes = memcpy(scratch(size), data, size);
     VkDeviceAddress address;
-    for (size_t at = 0; move_count > 0 && at + sizeof address <= size; at += step) {
+    for (size_t at = 0; levels && at + sizeof address <= size; at += step) {
         memcpy(&address, bytes + at, sizeof address);
         /* Most words are no address, and lie outside them all. */
-        bool is_near = address >= moves[0].captured && address <= moves[move_count - 1].furthest;
+        bool is_near = address >= lowest && address <= highest;
         const Move *move = is_near ? move_of(address) : NULL;
         if (!move)
             continue;

@@ -20,6 +20,8 @@ static ModuleFile *module_files;
 /* `files` may be null. */
 static void must_be_made(VkResult result, const char *call, const char *files)
 {
+    if (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY)
+        commands_must_succeed(result, call);
     if (result != VK_SUCCESS)
         harness_fail("%s failed%s%s with VkResult %d; to learn why, set VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation",
                      call, files ? " for " : "", files ? files : "", result);

@@ -2,26 +2,45 @@
 
 #include <stdlib.h>
 
-enum { BUCKET_BITS = 12 };
+static HarnessRecord **buckets, *oldest, *newest;
+static unsigned bucket_bits;
+static size_t record_count;
 
-static HarnessRecord *buckets[1 << BUCKET_BITS];
-
-static size_t bucket_of(uint64_t handle)
+static HarnessRecord **bucket_of(uint64_t handle)
 {
-    return handle * UINT64_C(0x9e3779b97f4a7c15) >> (64 - BUCKET_BITS);
+    return &buckets[handle * UINT64_C(0x9e3779b97f4a7c15) >> (64 - bucket_bits)];
+}
+
+static void put_in_bucket(HarnessRecord *record)
+{
+    record->next = *bucket_of(record->handle);
+    *bucket_of(record->handle) = record;
+}
+
+/* From the oldest on, so that the newest of two with one handle is still found first. */
+static void add_buckets(void)
+{
+    free(buckets);
+    buckets = harness_allocate(sizeof(HarnessRecord *) << ++bucket_bits);
+    for (HarnessRecord *record = oldest; record; record = record->newer)
+        put_in_bucket(record);
 }
 
 void *records_add(VkObjectType type, uint64_t handle, VkDevice device, size_t size)
 {
+    if (++record_count >> bucket_bits)
+        add_buckets();
     HarnessRecord *record = harness_allocate(size);
-    *record = (HarnessRecord){buckets[bucket_of(handle)], handle, type, devices_find(device), NULL};
-    buckets[bucket_of(handle)] = record;
+    *record = (HarnessRecord){.older = newest, .handle = handle, .type = type, .device = devices_find(device)};
+    *(newest ? &newest->newer : &oldest) = record;
+    newest = record;
+    put_in_bucket(record);
     return record;
 }
 
 void *records_lookup(VkObjectType type, uint64_t handle)
 {
-    for (HarnessRecord *record = buckets[bucket_of(handle)]; record; record = record->next) {
+    for (HarnessRecord *record = buckets ? *bucket_of(handle) : NULL; record; record = record->next) {
         if (record->handle == handle && record->type == type)
             return record;
     }
@@ -38,23 +57,20 @@ void *records_find(VkObjectType type, uint64_t handle)
 
 void records_remove(void *record)
 {
-    HarnessRecord **link = &buckets[bucket_of(((HarnessRecord *)record)->handle)];
-    while (*link != record)
+    HarnessRecord *head = record, **link = bucket_of(head->handle);
+    while (*link != head)
         link = &(*link)->next;
-    *link = (*link)->next;
+    *link = head->next;
+    *(head->older ? &head->older->newer : &oldest) = head->newer;
+    *(head->newer ? &head->newer->older : &newest) = head->older;
+    record_count--;
     free(record);
 }
 
 void *records_next(VkObjectType type, const void *after)
 {
-    const HarnessRecord *last = after;
-    size_t bucket = last ? bucket_of(last->handle) : 0;
-    for (HarnessRecord *record = last ? last->next : buckets[0];; record = buckets[bucket]) {
-        for (; record; record = record->next) {
-            if (record->type == type)
-                return record;
-        }
-        if (++bucket == COUNT_OF(buckets))
-            return NULL;
-    }
+    HarnessRecord *record = after ? ((const HarnessRecord *)after)->newer : oldest;
+    while (record && record->type != type)
+        record = record->newer;
+    return record;
 }

@@ -5,7 +5,8 @@
 #include "vulkan/devices.h"
 
 typedef struct HarnessRecord {
-    struct HarnessRecord *next;
+    struct HarnessRecord *next;          /* in its bucket */
+    struct HarnessRecord *older, *newer; /* among all */
     uint64_t handle;
     VkObjectType type;
     HarnessDevice *device;
@@ -18,5 +19,5 @@ void *records_add(VkObjectType type, uint64_t handle, VkDevice device, size_t si
 void *records_lookup(VkObjectType type, uint64_t handle);
 void *records_find(VkObjectType type, uint64_t handle);
 void records_remove(void *record);
-/* Visits the records of one type in no order, from null to null. */
+/* Visits the records of one type from the oldest on, from null to null. */
 void *records_next(VkObjectType type, const void *after);

@@ -36,11 +36,17 @@ static void release(void *memory)
 #define ZSTD_createDStream() (ZSTD_DCtx_reset(decoder, ZSTD_reset_session_only), decoder)
 #define ZSTD_freeDStream(stream) (void)(stream)
 #include "playback_harness/core/assets.c" // NOLINT(bugprone-suspicious-include)
+#include "playback_harness/os/table.c"    // NOLINT(bugprone-suspicious-include)
 
 void harness_fail(const char *format, ...)
 {
     (void)format;
     longjmp(refused, 1);
+}
+
+void harness_fail_for_memory(const char *purpose)
+{
+    harness_fail("out of memory for %s", purpose);
 }
 
 void *harness_resize(void *memory, size_t size)

@@ -17,7 +17,7 @@ static int dumped_group;
 static bool dump_surface(HarnessSurface surface)
 {
     HarnessImage image;
-    bool read = harness_pixels_read(&surface, NULL, &image);
+    bool read = harness_pixels_read(&surface, &image);
     if (read) {
         size_t length = strlen(image.name);
         snprintf(image.name + length, sizeof image.name - length, "%s", group_suffix);

@@ -4,7 +4,6 @@
 #include "inspect/actions.h"
 #include "inspect/api.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char *event_call = "";
@@ -112,16 +111,19 @@ static HarnessSurface written_by_shader(void)
 static void answer(const HarnessLook *look)
 {
     HarnessSurface target = harness_targets_current();
-    HarnessImage image = {0};
+    HarnessRawImage raw = {0};
     bool read = false;
     if (target.window || target.renderbuffer || target.texture) {
-        harness_contexts_enter_reader(harness_contexts.current, target.window);
-        read = harness_pixels_read(&target, look->one_pixel ? &(HarnessTexel){look->x, look->y} : NULL, &image);
-        harness_contexts_leave_reader();
+        /* Mesa's software drivers copy a whole window each time that its context is left. */
+        bool in_place = harness_pixels_can_read_in_place(&target);
+        if (!in_place)
+            harness_contexts_enter_reader(harness_contexts.current, target.window);
+        read = harness_pixels_read_raw(&target, look->one_pixel ? &(HarnessTexel){look->x, look->y} : NULL, &raw);
+        if (!in_place)
+            harness_contexts_leave_reader();
     }
-    if (!read || image.texels)
-        harness_history_take_target(look, read ? &image : NULL);
-    free(image.texels);
+    if (!read || raw.image.texels)
+        harness_history_take_target(look, read ? &raw : NULL);
 }
 
 static void name_target(HarnessSurface target)

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { LONGEST_WAIT_NS = 1000000000 };
+
 static const GLenum STATISTICS[HARNESS_STATISTICS] = {
     GL_VERTICES_SUBMITTED,
     GL_PRIMITIVES_SUBMITTED,
@@ -15,7 +17,7 @@ static const GLenum STATISTICS[HARNESS_STATISTICS] = {
 
 static struct {
     EGLContext context;
-    bool timers, statistics, software;
+    bool timers, statistics, fences, software;
 } driver;
 
 static GLuint stamps[2], counters[HARNESS_STATISTICS];
@@ -29,7 +31,19 @@ static void learn_driver(void)
     driver.timers = epoxy_has_gl_extension("GL_ARB_timer_query") ||
                     (epoxy_has_gl_extension("GL_EXT_disjoint_timer_query") && epoxy_gl_version() >= 30);
     driver.statistics = epoxy_has_gl_extension("GL_ARB_pipeline_statistics_query");
+    driver.fences = epoxy_gl_version() >= (epoxy_is_desktop_gl() ? 32 : 30);
     driver.software = strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe");
+}
+
+/* With glFinish, Mesa's software drivers also copy the whole window, which is no part of an event's cost. */
+static void finish_work(void)
+{
+    GLsync fence = driver.fences ? glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0) : NULL;
+    GLenum status = fence ? glClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, LONGEST_WAIT_NS) : GL_WAIT_FAILED;
+    if (fence)
+        glDeleteSync(fence);
+    if (status != GL_ALREADY_SIGNALED && status != GL_CONDITION_SATISFIED)
+        glFinish();
 }
 
 static GLuint stamp(void)
@@ -68,7 +82,7 @@ static int64_t take_answer(GLuint *query)
 static void separate(void)
 {
     if (driver.software)
-        glFinish();
+        finish_work();
 }
 
 void harness_api_start_timer(int event)
@@ -77,7 +91,7 @@ void harness_api_start_timer(int event)
     if (!harness_contexts.current)
         return;
     learn_driver();
-    glFinish();
+    finish_work();
     stamps[0] = driver.timers ? stamp() : 0;
     separate();
     for (int i = 0; driver.statistics && i < HARNESS_STATISTICS; i++)

@@ -7,6 +7,7 @@
 #include "vulkan_formats.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { CHUNK_BYTES = 16 << 20, ROOM_BYTES = 256 << 20, MOST_LOOKS = 4096 };
@@ -27,7 +28,7 @@ typedef struct Intermediate {
 static Copy *copies;
 static size_t copy_count, copy_room;
 static HarnessBuffer **chunks;
-static size_t chunk_count, chunk_used, bytes_used;
+static size_t chunk_count, chunks_in_use, chunk_used, bytes_used;
 static Intermediate *intermediates;
 
 bool readback_has_room(void)
@@ -45,14 +46,32 @@ static Copy *add_copy(void)
     return &copies[copy_count++];
 }
 
+static void destroy_chunks_from(size_t first)
+{
+    while (chunk_count > first) {
+        const HarnessBuffer *chunk = chunks[--chunk_count];
+        vkDestroyBuffer(chunk->record.device->handle, (VkBuffer)chunk->record.handle, NULL);
+    }
+}
+
+/* Those of the frame before are used again, since the system takes longer to give memory than a copy to fill it. */
+static const HarnessBuffer *next_chunk(HarnessDevice *device, size_t size)
+{
+    const HarnessBuffer *kept = chunks_in_use < chunk_count ? chunks[chunks_in_use] : NULL;
+    if (!kept || kept->record.device != device || kept->size < size) {
+        destroy_chunks_from(chunks_in_use);
+        chunks = harness_resize(chunks, (chunk_count + 1) * sizeof(HarnessBuffer *));
+        chunks[chunk_count++] = resources_create_readback(device, size > CHUNK_BYTES ? size : CHUNK_BYTES);
+    }
+    chunk_used = 0;
+    return chunks[chunks_in_use++];
+}
+
 static VkBuffer reserve(HarnessDevice *device, size_t size, VkDeviceSize *offset, void **mapped)
 {
-    const HarnessBuffer *last = chunk_count ? chunks[chunk_count - 1] : NULL;
-    if (!last || last->record.device != device || chunk_used + size > last->size) {
-        chunks = harness_resize(chunks, (chunk_count + 1) * sizeof(HarnessBuffer *));
-        last = chunks[chunk_count++] = resources_create_readback(device, size > CHUNK_BYTES ? size : CHUNK_BYTES);
-        chunk_used = 0;
-    }
+    const HarnessBuffer *last = chunks_in_use ? chunks[chunks_in_use - 1] : NULL;
+    if (!last || last->record.device != device || chunk_used + size > last->size)
+        last = next_chunk(device, size);
     *offset = chunk_used;
     *mapped = last->backing.mapped + chunk_used;
     chunk_used += (size + 15) & ~(size_t)15;
@@ -237,54 +256,40 @@ void readback_dump(VkCommandBuffer commands, const HarnessDevice *device)
     commands_full_barrier(commands);
 }
 
-/* In place, and from the end, since 16-bit depths grow. */
-static void decode(const Copy *copy)
+static HarnessCoding coding_of(const Copy *copy)
 {
     const VulkanFormat *format = vulkan_format(copy->format);
-    uint8_t *bytes = copy->image.texels;
-    bool swapped = *format->channels == 'B';
-    for (size_t i = 0; swapped && i < 4 * copy->count; i += 4) {
-        uint8_t blue = bytes[i];
-        bytes[i] = bytes[i + 2];
-        bytes[i + 2] = blue;
-    }
     if (copy->image.kind == HARNESS_RGBA8)
-        return;
-    bool narrow = format->block_size == 2;
-    for (size_t i = copy->count * harness_image_texel_size(copy->image.kind) / 4; i-- > 0;) {
-        uint32_t word = 0;
-        memcpy(&word, bytes + i * (narrow ? 2 : 4), narrow ? 2 : 4);
-        float value = float_bits(word);
-        if (narrow)
-            value = (float)word / 0xffff;
-        else if (format->most_bits == 24)
-            value = (float)(word & 0xffffff) / 0xffffff;
-        else if (format->numeric == VULKAN_UINT || format->numeric == VULKAN_SINT)
-            value = format->numeric == VULKAN_UINT ? (float)word : (float)(int32_t)word;
-        memcpy(bytes + 4 * i, &value, 4);
+        return *format->channels == 'B' ? HARNESS_BLUE_FIRST : HARNESS_AS_KIND;
+    if (copy->image.kind == HARNESS_DEPTH)
+        return format->most_bits == 16 ? HARNESS_UNORM16 : format->most_bits == 24 ? HARNESS_UNORM24 : HARNESS_AS_KIND;
+    if (format->numeric == VULKAN_UINT || format->numeric == VULKAN_SINT)
+        return format->numeric == VULKAN_UINT ? HARNESS_UINT32 : HARNESS_SINT32;
+    return HARNESS_AS_KIND;
+}
+
+static void deliver(const Copy *copy)
+{
+    bool is_image = copy->image.texels && copy->image.width;
+    HarnessRawImage raw = {.image = copy->image, .coding = is_image ? coding_of(copy) : HARNESS_AS_KIND};
+    if (copy->look.event) {
+        harness_history_take_target(&copy->look, is_image ? &raw : NULL);
+    } else if (is_image) {
+        HarnessImage image = harness_image_decode(&raw);
+        harness_dump_image(&image);
+        free(image.texels);
+    } else if (copy->image.texels) {
+        harness_dump_bytes(copy->image.name, copy->image.texels, copy->count);
     }
 }
 
 void readback_deliver(void)
 {
-    for (size_t i = 0; i < chunk_count; i++)
+    for (size_t i = 0; i < chunks_in_use; i++)
         resources_read_back(chunks[i]);
-    for (const Copy *copy = copies; copy < copies + copy_count; copy++) {
-        const HarnessImage *image = copy->image.texels ? &copy->image : NULL;
-        if (image && image->width)
-            decode(copy);
-        if (copy->look.event)
-            harness_history_take_target(&copy->look, image);
-        else if (image && image->width)
-            harness_dump_image(image);
-        else if (image)
-            harness_dump_bytes(image->name, image->texels, copy->count);
-    }
-    while (chunk_count) {
-        const HarnessBuffer *chunk = chunks[--chunk_count];
-        vkDestroyBuffer(chunk->record.device->handle, (VkBuffer)chunk->record.handle, NULL);
-    }
-    copy_count = bytes_used = 0;
+    for (const Copy *copy = copies; copy < copies + copy_count; copy++)
+        deliver(copy);
+    copy_count = bytes_used = chunks_in_use = 0;
 }
 
 WATCHER(VkResult, vkCreateImage, VkDevice device, const VkImageCreateInfo *given,
