@@ -1,15 +1,13 @@
-# `meson test --benchmark --verbose` prints the figures; docs/performance.md says what they are.
-benchmark_parts = {
-  'crowd_gl': [gl_kit, ['idle', 'pause', 'memory', 'replay', 'growth']],
-  'crowd_vulkan': [vulkan_kit, ['idle', 'pause', 'memory', 'growth']],
-  'heavy_gl': [gl_kit, ['heavy']],
-  'heavy_vulkan': [vulkan_kit, ['heavy']],
-}
-
-foreach name, row : benchmark_parts
-  program = executable(name, name + '.c', 'meter.c', dependencies: row[0])
-  foreach part : row[1]
-    benchmark(name + '-' + part, find_program('bash'), args: [files('run.sh'), part, program],
-              env: test_environment, depends: test_needs, timeout: 1200)
+# `meson test --benchmark --verbose [PART...]` prints the figures; docs/performance.md says what they are.
+benchmark_programs = []
+foreach name : ['crowd', 'heavy', 'shapes']
+  foreach api, api_kit : {'gl': gl_kit, 'vulkan': vulkan_kit}
+    benchmark_programs += executable(name + '_' + api, name + '_' + api + '.c', 'meter.c',
+                                     dependencies: [api_kit, dependency('threads')])
   endforeach
+endforeach
+
+foreach part : ['idle', 'pause', 'capture', 'memory', 'replay', 'report', 'growth', 'heavy']
+  benchmark(part, find_program('bash'), args: [files('run.sh'), part], env: test_environment,
+            depends: test_needs + benchmark_programs, timeout: 1200)
 endforeach

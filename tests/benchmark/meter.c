@@ -1,5 +1,6 @@
 #include "tests/benchmark/meter.h"
 
+#include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +9,8 @@
 
 enum { WARM_UP = 4, KEPT = 512 };
 
-static long cpu_times[KEPT], longest;
+static long cpu_times[KEPT], longest, longest_cpu;
+static atomic_long ended_threads_cpu;
 static int ticks;
 
 int meter_crowd(void)
@@ -24,12 +26,18 @@ static long microseconds(clockid_t clock)
     return time.tv_sec * 1000000 + time.tv_nsec / 1000;
 }
 
+void meter_count_thread(void)
+{
+    ended_threads_cpu += microseconds(CLOCK_THREAD_CPUTIME_ID);
+}
+
 void meter_tick(void)
 {
     static long last_cpu, last_wall;
-    long cpu = microseconds(CLOCK_THREAD_CPUTIME_ID), wall = microseconds(CLOCK_MONOTONIC);
+    long cpu = microseconds(CLOCK_THREAD_CPUTIME_ID) + ended_threads_cpu, wall = microseconds(CLOCK_MONOTONIC);
     if (ticks >= WARM_UP) {
         cpu_times[(ticks - WARM_UP) % KEPT] = cpu - last_cpu;
+        longest_cpu = cpu - last_cpu > longest_cpu ? cpu - last_cpu : longest_cpu;
         longest = wall - last_wall > longest ? wall - last_wall : longest;
     }
     ticks++;
@@ -59,6 +67,6 @@ void meter_report(void)
 {
     size_t count = ticks <= WARM_UP ? 0 : ticks - WARM_UP < KEPT ? (size_t)(ticks - WARM_UP) : KEPT;
     qsort(cpu_times, count, sizeof *cpu_times, compare);
-    printf("cpu_us %ld\nlongest_us %ld\n", cpu_times[count / 20], longest);
+    printf("cpu_us %ld\nlongest_cpu_us %ld\nlongest_us %ld\n", cpu_times[count / 20], longest_cpu, longest);
     printf("private_kb %ld\npeak_kb %ld\n", status_field("RssAnon:"), status_field("VmHWM:"));
 }
