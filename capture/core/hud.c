@@ -22,6 +22,7 @@ enum {
     STATUS_LINES = 4,
     LARGE_WINDOW = 1000,
     AVERAGED_FRAMES = 30,
+    REPAINT_NS = 50000000, /* how old the mean and the graph may be where pixels are kept */
 };
 _Static_assert(2 * WIDTH <= HUD_MOST_WIDTH && 2 * (STATUS_TOP + STATUS_LINES * LINE) <= HUD_MOST_HEIGHT, "it fits");
 
@@ -82,11 +83,28 @@ static void write_text(const Canvas *canvas, int x, int y, const char *text, siz
     }
 }
 
-static void write_row(const Canvas *canvas, int row, const char *left, char *right, uint32_t colour)
+/* At the right of a row, in place of the one before. */
+static void write_number(const Canvas *canvas, Hud *hud, int row, char *text, uint32_t colour)
 {
-    int y = PADDING + row * LINE;
-    write_text(canvas, PADDING, y, left, strlen(left), colour);
-    write_text(canvas, WIDTH - PADDING - stb_easy_font_width(right), y, right, strlen(right), colour);
+    int y = PADDING + row * LINE, *width = &hud->number_widths[row];
+    fill(canvas, WIDTH - PADDING - *width, y, *width, LINE, PANEL);
+    *width = stb_easy_font_width(text);
+    write_text(canvas, WIDTH - PADDING - *width, y, text, strlen(text), colour);
+}
+
+static void write_frame(const Canvas *canvas, Hud *hud, uint64_t frame)
+{
+    char text[32];
+    snprintf(text, sizeof text, "frame %" PRIu64, frame);
+    write_number(canvas, hud, 0, text, TEXT);
+}
+
+static void write_draws(const Canvas *canvas, Hud *hud, uint64_t draws)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%" PRIu64 " draw%s", draws, draws == 1 ? "" : "s");
+    write_number(canvas, hud, 1, text, DIM);
+    hud->draws = draws;
 }
 
 /* How much of the text goes on one line: through a space or a slash if it must break and can. */
@@ -141,18 +159,22 @@ static void draw_graph(const Canvas *canvas, const Hud *hud, float mean)
     }
 }
 
-static void draw_panel(const Canvas *canvas, const Hud *hud, const HudStatus *status, uint64_t draws)
+static void draw_panel(const Canvas *canvas, Hud *hud, const HudStatus *status, uint64_t draws)
 {
-    char left[sizeof status->key + 16], right[32];
+    hud->painted_at = hud->last_time;
+    hud->status = *status;
+    hud->area = canvas->area;
+    hud->changed = (HudRows){0, canvas->area.height};
+    char left[sizeof status->key + 16];
     fill(canvas, 0, 0, WIDTH, HUD_MOST_HEIGHT, PANEL);
     snprintf(left, sizeof left, "%s captures", status->key[0] ? status->key : "frame2c trigger");
-    snprintf(right, sizeof right, "frame %" PRIu64, status->frame);
-    write_row(canvas, 0, left, right, TEXT);
+    write_text(canvas, PADDING, PADDING, left, strlen(left), TEXT);
+    write_frame(canvas, hud, status->frame);
 
     float mean = mean_time(hud);
     snprintf(left, sizeof left, "%.1f ms", (double)mean);
-    snprintf(right, sizeof right, "%" PRIu64 " draw%s", draws, draws == 1 ? "" : "s");
-    write_row(canvas, 1, left, right, DIM);
+    write_text(canvas, PADDING, PADDING + LINE, left, strlen(left), DIM);
+    write_draws(canvas, hud, draws);
     draw_graph(canvas, hud, mean);
 
     const char *text = status->news;
@@ -165,6 +187,22 @@ static uint32_t clipped(uint32_t length, uint32_t start, uint32_t room)
     if (room <= start)
         return 0;
     return length < room - start ? length : room - start;
+}
+
+static bool is_recent(const Hud *hud, const HudStatus *status, HudArea area)
+{
+    return hud->last_time - hud->painted_at < REPAINT_NS && memcmp(&area, &hud->area, sizeof area) == 0 &&
+           strcmp(status->key, hud->status.key) == 0 && strcmp(status->news, hud->status.news) == 0;
+}
+
+static void draw_numbers(const Canvas *canvas, Hud *hud, uint64_t frame, uint64_t draws)
+{
+    int lines = draws == hud->draws ? 1 : 2;
+    write_frame(canvas, hud, frame);
+    if (lines == 2)
+        write_draws(canvas, hud, draws);
+    uint32_t top = PADDING * canvas->scale, count = clipped(lines * LINE * canvas->scale, top, canvas->area.height);
+    hud->changed = (HudRows){!count ? 0 : canvas->target.bottom_up ? canvas->area.height - top - count : top, count};
 }
 
 HudArea hud_paint(Hud *hud, const HudStatus *status, HudTarget target, uint32_t *pixels)
@@ -182,6 +220,10 @@ HudArea hud_paint(Hud *hud, const HudStatus *status, HudTarget target, uint32_t 
         return (HudArea){0};
     if (target.bottom_up)
         area.y = target.height - area.y - area.height;
-    draw_panel(&(Canvas){pixels, area, target, scale}, hud, status, draws);
+    Canvas canvas = {pixels, area, target, scale};
+    if (target.keeps_pixels && is_recent(hud, status, area))
+        draw_numbers(&canvas, hud, status->frame, draws);
+    else
+        draw_panel(&canvas, hud, status, draws);
     return area;
 }

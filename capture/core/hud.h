@@ -22,6 +22,7 @@ typedef struct HudTarget {
     uint32_t width, height; /* of the window */
     HudLayout layout;
     bool bottom_up;
+    bool keeps_pixels; /* from one call to the next, so that only what has changed is painted */
 } HudTarget;
 
 /* Where the pixels go, counted from the target's first row. Empty if the window is too small for them. */
@@ -29,10 +30,22 @@ typedef struct HudArea {
     uint32_t x, y, width, height;
 } HudArea;
 
+/* Of the pixels, as they lie in memory. */
+typedef struct HudRows {
+    uint32_t first, count;
+} HudRows;
+
 /* What is kept from one present to the next. It starts zeroed, and belongs to one thread at a time. */
 typedef struct Hud {
     uint64_t last_time, last_draws, presents;
     float milliseconds[HUD_BARS];
+    HudRows changed; /* by the last call */
+
+    /* What the pixels show. */
+    uint64_t painted_at, draws;
+    HudStatus status;
+    HudArea area;
+    int number_widths[2];
 } Hud;
 
 extern _Atomic uint64_t hud_draws;

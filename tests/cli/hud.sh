@@ -57,7 +57,32 @@ check_news() {
     wait "$capture" || true
 }
 
+# check_no_trace VARIANT: the program finds all as it left it, under a HUD that is there in every frame.
+check_no_trace() {
+    local frame status=0
+    mkdir -p "$WORK/awkward-$1"/{plain,hooked}
+    cd "$WORK/awkward-$1"
+    KIT_OUTPUT=plain "$PROGRAMS/awkward_state" "$1" >plain/stdout || status=$?
+    [[ $status != 77 ]] || return 0
+    assert_equal $status 0
+    KIT_OUTPUT=hooked expect 0 frame2c capture -- "$PROGRAMS/awkward_state" "$1"
+    diff plain/stdout "$WORK/out"
+    for frame in {1..10}; do
+        assert_says "hooked/frame-$frame.png" "frame $frame"
+        assert_same_picture "plain/frame-$frame.png" "hooked/frame-$frame.png" "${panel[@]}"
+    done
+}
+
 start_x
+for variant in glx+compat+textures glx+compat+framebuffers glx+core+srgb+statistics egl+es+shared egl+es+msaa; do
+    check_no_trace $variant
+done
+# A context switch or a look at the window's size would be a request more.
+"$PROGRAMS/awkward_state" glx+requests >requests
+expect 0 frame2c capture -- "$PROGRAMS/awkward_state" glx+requests
+diff requests "$WORK/out"
+KIT_OUTPUT=. expect 0 frame2c capture -- "$PROGRAMS/awkward_state" egl+resized
+assert_equal "$(picture pixel frame-4.png 5 5)" "$panel_colour"
 check_news "$PROGRAMS/trail"
 check_news "$PROGRAMS/vulkan_trail"
 for variant in glx+compat+opaque glx+core+msaa egl+es+srgb; do

@@ -41,6 +41,11 @@ bool gl_context_is_bound_to(const GlContext *context, const void *handle, uintpt
 void gl_context_rebind(const GlContext *context)
 {
     context->platform->bind(context, context->handle, context->draw, context->read);
-    /* If the window has a new size and a clear comes next, Mesa would keep the old height for gl_FragCoord. */
+    gl_context_notice_resize();
+}
+
+/* If the window has a new size and a clear comes next, Mesa would keep the old height for gl_FragCoord. */
+void gl_context_notice_resize(void)
+{
     glGetIntegerv(GL_SAMPLES, &(GLint){0});
 }

@@ -42,7 +42,10 @@ typedef struct GlWindow {
     bool offscreen, destroyed;
     bool key_sought;
     WaylandKey *key;
-    int hud_size[2];          /* as the HUD last saw it */
+    struct {
+        int size[2], viewport[2]; /* as the HUD last saw them */
+        uint64_t trusted_until;
+    } hud;
     _Atomic uint32_t capture; /* the last that recorded it */
     WindowInfo info;          /* as that capture last saw it */
     GLbitfield outdated; /* the buffers that have changed in that capture, but not in its replay (record/front.h) */
@@ -64,6 +67,7 @@ typedef struct GlGroup {
     struct GlGroupPrograms *programs;
     struct GlGroupObjects *objects;
     struct GlDeletedNames *deleted_names;
+    struct GlGroupOwnNames *own_names;
 } GlGroup;
 
 enum { GL_ATTRIBUTE_LIMIT = 64 };
@@ -118,6 +122,7 @@ typedef struct GlContext {
     struct GlDeletedBuffers *deleted_buffers;
     struct GlContextBuffers *buffers;
     struct GlContextObjects *objects;
+    struct GlOwnNames *own_names;
     struct GlErrors *errors;
 } GlContext;
 
@@ -171,6 +176,8 @@ bool gl_context_has(const GlContext *context, int desktop, int embedded);
 bool gl_context_is_bound_to(const GlContext *context, const void *handle, uintptr_t draw, uintptr_t read);
 /* Makes the context current again, after one of the hook's own. */
 void gl_context_rebind(const GlContext *context);
+/* Call after any other call of the hook's that may have made the driver look at the window. */
+void gl_context_notice_resize(void);
 
 static inline ReplayWindow gl_context_window_number(const GlWindow *window)
 {

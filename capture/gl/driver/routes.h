@@ -3,12 +3,12 @@
  * What the program calls is a jump through the table that gl_routes points to. While nothing is being recorded that is
  * gl_idle_routes, where a command that needs no tracking leads straight to the driver, from its second call on.
  * Otherwise it is gl_hook_routes, where each leads to a generated function that packs its arguments and calls
- * gl_dispatch(). */
+ * gl_dispatch(). A draw that only the HUD needs to see leads, while idle, to a short function that counts it. */
 #pragma once
 
 #include "capture/gl/driver/call.h"
 
-extern GlFunction *const gl_hook_routes[];
+extern GlFunction *const gl_hook_routes[], *const gl_counting_routes[];
 extern GlFunction *gl_idle_routes[];
 
 /* Passes the call to the driver, with no tracking. */
@@ -20,3 +20,5 @@ bool gl_routes_was_called(uint32_t command);
 void gl_routes_hook_all(bool on);
 /* From now on, commands with any of these traits stay hooked while idle. */
 void gl_routes_hook_traits(uint64_t traits);
+/* The same, but draws take the short way unless something else needs them. */
+void gl_routes_hook_for_hud(uint64_t traits);

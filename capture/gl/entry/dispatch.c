@@ -1,10 +1,8 @@
 #include "capture/gl/entry/dispatch.h"
 
-#include "capture/core/hud.h"
 #include "capture/gl/driver/errors.h"
 #include "capture/gl/driver/routes.h"
 #include "capture/gl/encode/recorder.h"
-#include "capture/gl/hud/hud.h"
 #include "capture/gl/record/deleted_vertices.h"
 #include "capture/gl/record/front.h"
 #include "capture/gl/record/lists.h"
@@ -116,7 +114,7 @@ static void before_pixels(GlCall *call, bool in_frame)
     GlContext *context = call->context;
     bool is_first_use = in_frame && gl_resize_window_use(context) != WINDOW_USED;
     if ((is_first_use || gl_hud_may_be_reached(call)) && gl_resize_call_uses_window(call)) {
-        gl_hud_hide(context);
+        gl_hud_hide_for_call(context);
         if (is_first_use)
             gl_resize_before_use(context);
     }
@@ -141,6 +139,10 @@ static void follow(GlCall *call)
     call->takes_effect = !compiled || gl_lists_also_execute(context);
     if ((traits & (TRAIT_renders | TRAIT_reads_framebuffer | TRAIT_action)) || id == CMD_glBegin)
         before_pixels(call, in_frame);
+    if (traits & TRAIT_retargets)
+        gl_hud_before_retargeting(call);
+    if (traits & TRAIT_opens_scope)
+        gl_hud_before_scope(call);
     if (traits & TRAIT_respecifies)
         gl_egl_images_respecify(call);
     bool runs_lists = id == CMD_glCallList || id == CMD_glCallLists;
@@ -150,8 +152,6 @@ static void follow(GlCall *call)
         execute_in_frame(call);
     else
         execute(call);
-    if (traits & TRAIT_retargets)
-        gl_hud_note_retargeting(call);
     if (traits & TRAIT_binds_point)
         gl_stale_bindings_note_bind(call);
     if (traits & TRAIT_attaches)

@@ -109,12 +109,28 @@ static void print_hook(FILE *out, const Command *command)
             result ? "    return call_args.result;\n" : "");
 }
 
-static void print_routes(FILE *out, const char *declaration)
+static bool is_counted(const Command *command)
+{
+    return is_hooked(command) && (command->traits & TRAIT_draws) && !result_type(command);
+}
+
+static void print_counter(FILE *out, const Command *command)
+{
+    fprintf(out, "static void count_%s(", command->name);
+    print_parameters(out, command, true, "");
+    fprintf(out, ")\n{\n    (gl_dispatch_count_draw() ? ");
+    print_cast(out, command);
+    fprintf(out, "gl_driver_functions[%u] : hook_%s)(", model_index(&gl_api, command), command->name);
+    print_parameters(out, command, false, "");
+    fputs(");\n}\n", out);
+}
+
+static void print_routes(FILE *out, const char *declaration, bool (*has_route)(const Command *), const char *prefix)
 {
     fprintf(out, "%s[%u] = {\n", declaration, gl_api.command_count);
     for (uint32_t i = 0; i < gl_api.command_count; i++)
-        if (is_hooked(&gl_api.commands[i]))
-            fprintf(out, "    [%u] = (GlFunction *)hook_%s,\n", i, gl_api.commands[i].name);
+        if (has_route(&gl_api.commands[i]))
+            fprintf(out, "    [%u] = (GlFunction *)%s_%s,\n", i, prefix, gl_api.commands[i].name);
     fputs("};\n", out);
 }
 
@@ -128,6 +144,8 @@ static void print_hooks(FILE *out)
         if (first_alike(command) == command)
             print_invoker(out, command);
         print_hook(out, command);
+        if (is_counted(command))
+            print_counter(out, command);
     }
     fprintf(out, "const GlHook gl_hooks[%u] = {\n", gl_api.command_count);
     for (uint32_t i = 0; i < gl_api.command_count; i++) {
@@ -141,8 +159,9 @@ static void print_hooks(FILE *out)
         fputs("},\n", out);
     }
     fprintf(out, "};\nGlFunction *_Atomic gl_driver_functions[%u];\n", gl_api.command_count);
-    print_routes(out, "GlFunction *const gl_hook_routes");
-    print_routes(out, "GlFunction *gl_idle_routes");
+    print_routes(out, "GlFunction *const gl_hook_routes", is_hooked, "hook");
+    print_routes(out, "GlFunction *const gl_counting_routes", is_counted, "count");
+    print_routes(out, "GlFunction *gl_idle_routes", is_hooked, "hook");
 }
 
 static void print_stubs(FILE *out)

@@ -2,112 +2,54 @@
 
 #include "capture/core/hud.h"
 #include "capture/core/session.h"
+#include "capture/gl/driver/errors.h"
 #include "capture/gl/driver/get.h"
+#include "capture/gl/driver/own_names.h"
+#include "capture/gl/hud/panel.h"
+#include "capture/gl/hud/saved_state.h"
+#include "capture/gl/track/scopes.h"
 #include "capture/os/float_mode.h"
+#include "common/wire/control.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+/* How long a window's size is trusted while the program's viewport stays the same. */
+enum { SIZE_LIFE_NS = 250000000 };
+
+typedef enum PanelState { PANEL_UNTRIED, PANEL_READY, PANEL_UNUSABLE } PanelState;
 
 typedef struct GlHud {
     Hud shared;
+    uint32_t *pixels; /* null until the first present */
     HudArea area;
-    bool is_shown;
-    bool draws_elsewhere; /* since it was shown, the context has been seen to draw to a framebuffer object */
-    uint32_t *pixels;     /* null until the first present */
-    void *handle;         /* of its context; null if there can be no HUD */
+    const GlPanel *shown;  /* the one that is on the window, or null */
+    const GlPanel *filled; /* the one that has the last picture */
+
+    GlPanel in_place;
+    PanelState in_place_state;
+    GlOptionalState optional;
+    uint32_t suited_window; /* the number of the last that was found to have the format of `in_place` */
+    void *sharing_handle;   /* of a context that can reach its renderbuffer; made on first use */
+
+    GlPanel apart;
+    PanelState apart_state;
+    void *handle; /* of the context that it is in */
     bool desktop;
-    GLuint panel, covered; /* framebuffers */
 } GlHud;
+
+HOOK_THREAD_LOCAL bool gl_hud_watches_draws;
 
 static void finish(GlContext *context)
 {
     if (context->hud->handle)
         context->platform->destroy(context, context->hud->handle);
+    if (context->hud->sharing_handle)
+        context->platform->destroy(context, context->hud->sharing_handle);
     free(context->hud->pixels);
 }
 
 const GlContextPart gl_hud_part = GL_PART(GlContext, hud, finish);
-
-static void create(GlHud *hud, const GlContext *context)
-{
-    hud->pixels = calloc(HUD_MOST_HEIGHT, HUD_MOST_WIDTH * sizeof *hud->pixels);
-    if (!hud->pixels)
-        return;
-    GlContext unshared = *context;
-    unshared.handle = NULL;
-    /* Desktop OpenGL if the driver has it, since ES cannot copy into a multisampled window. */
-    hud->handle = context->platform->create(&unshared, true);
-    hud->desktop = hud->handle != NULL;
-    if (!hud->handle && context->flavour == ON_ES)
-        hud->handle = context->platform->create(&unshared, false);
-}
-
-static GLint window_attribute(const GlHud *hud, GLenum name)
-{
-    GLint value = 0;
-    glGetFramebufferAttachmentParameteriv(GL_DRAW_FRAMEBUFFER, hud->desktop ? GL_BACK_LEFT : GL_BACK, name, &value);
-    return value;
-}
-
-/* A format that holds each of the window's values exactly. */
-static GLenum covered_format(const GlHud *hud)
-{
-    if (window_attribute(hud, GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE) == GL_FLOAT)
-        return GL_RGBA16F;
-    if (window_attribute(hud, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE) > 8)
-        return GL_RGB10_A2;
-    return window_attribute(hud, GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == GL_SRGB ? GL_SRGB8_ALPHA8 : GL_RGBA8;
-}
-
-static GLuint bind_new_framebuffer(void)
-{
-    GLuint framebuffer = 0;
-    glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    return framebuffer;
-}
-
-static bool create_framebuffers(GlHud *hud)
-{
-    GLint samples = gl_get_integer(GL_SAMPLES);
-    if (gl_get_integer(GL_MAJOR_VERSION) < 3 || (samples && !hud->desktop))
-        return false;
-    GLenum format = covered_format(hud);
-
-    GLuint renderbuffer = 0, texture = 0;
-    glGenRenderbuffers(1, &renderbuffer);
-    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
-    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, HUD_MOST_WIDTH, HUD_MOST_HEIGHT);
-    hud->covered = bind_new_framebuffer();
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, renderbuffer);
-    bool can_restore =
-        glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE && gl_get_integer(GL_SAMPLES) == samples;
-
-    glGenTextures(1, &texture);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, format == GL_SRGB8_ALPHA8 ? GL_SRGB8_ALPHA8 : GL_RGBA8, HUD_MOST_WIDTH,
-                 HUD_MOST_HEIGHT, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    hud->panel = bind_new_framebuffer();
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
-    return can_restore && glGetError() == GL_NO_ERROR;
-}
-
-/* The window is framebuffer 0; ours hold the area in their corner. */
-static void copy(GLuint from, GLuint to, HudArea area)
-{
-    GLint x = (GLint)area.x, y = (GLint)area.y, width = (GLint)area.width, height = (GLint)area.height;
-    GLint from_x = from ? 0 : x, from_y = from ? 0 : y, to_x = to ? 0 : x, to_y = to ? 0 : y;
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
-    glBlitFramebuffer(from_x, from_y, from_x + width, from_y + height, to_x, to_y, to_x + width, to_y + height,
-                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
-}
-
-/* A context may have been made not to flush when it is released. */
-static bool switch_to(const GlContext *context, void *handle, const GlWindow *read)
-{
-    glFlush();
-    return context->platform->bind(context, handle, context->draw, read);
-}
 
 /* What has been destroyed while current would end for good if it were released. */
 static bool can_show(const GlContext *context)
@@ -118,87 +60,326 @@ static bool can_show(const GlContext *context)
 
 static bool measure(GlWindow *window)
 {
-    return window->platform->measure(window, &window->hud_size[0], &window->hud_size[1]);
+    return window->platform->measure(window, &window->hud.size[0], &window->hud.size[1]);
 }
 
-bool gl_hud_show(GlContext *context)
+/* False if the window is gone or has a new size, which its buffers may not have yet. Binding a context to it would then
+ * replace the picture with a blank. */
+static bool size_is_steady(GlWindow *window)
 {
-    gl_hud_hide(context);
-    HudStatus status;
-    if (!session_hud_status(&status) || !can_show(context))
-        return false;
-    GlHud *hud = context->hud;
-    if (!hud->pixels)
-        create(hud, context);
-    const int *size = context->draw->hud_size, width = size[0], height = size[1];
-    /* If the window was resized while the frame was drawn, binding to it would replace the picture with a blank. */
-    if (!hud->handle || !measure(context->draw) || (width && (width != size[0] || height != size[1])))
-        return false;
-    HudTarget target = {.width = size[0], .height = size[1], .layout = HUD_RGBA8, .bottom_up = true};
-    hud->area = hud_paint(&hud->shared, &status, target, hud->pixels);
-    if (!hud->area.width)
-        return false;
+    int width = window->hud.size[0], height = window->hud.size[1];
+    bool is_steady = measure(window) && (!width || (width == window->hud.size[0] && height == window->hud.size[1]));
+    window->hud.trusted_until = is_steady ? control_now() + SIZE_LIFE_NS : 0;
+    return is_steady;
+}
 
-    bool shown = switch_to(context, hud->handle, context->draw) && (hud->panel || create_framebuffers(hud));
-    if (shown) {
-        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, (GLsizei)hud->area.width, (GLsizei)hud->area.height, GL_RGBA,
-                        GL_UNSIGNED_BYTE, hud->pixels);
-        copy(0, hud->covered, hud->area);
-        copy(hud->panel, 0, hud->area);
+/* Measuring takes a round trip. Programs answer a resize with a new viewport, and the rest are found a moment later. */
+static bool size_seems_steady(GlWindow *window)
+{
+    GLint viewport[4] = {0};
+    glGetIntegerv(GL_VIEWPORT, viewport);
+    bool is_same = memcmp(&viewport[2], window->hud.viewport, sizeof window->hud.viewport) == 0;
+    memcpy(window->hud.viewport, &viewport[2], sizeof window->hud.viewport);
+    return (is_same && control_now() < window->hud.trusted_until) || size_is_steady(window);
+}
+
+static bool paint(GlHud *hud, const GlWindow *window, const HudStatus *status)
+{
+    HudTarget target = {.width = window->hud.size[0],
+                        .height = window->hud.size[1],
+                        .layout = HUD_RGBA8,
+                        .bottom_up = true,
+                        .keeps_pixels = true};
+    hud->area = hud_paint(&hud->shared, status, target, hud->pixels);
+    return hud->area.width != 0;
+}
+
+static void draw(GlHud *hud, const GlPanel *panel)
+{
+    gl_panel_show(panel, hud->area, hud->filled == panel ? hud->shared.changed : (HudRows){0, hud->area.height},
+                  hud->pixels);
+    hud->shown = hud->filled = panel;
+    gl_hud_watches_draws = true;
+}
+
+/* In place. */
+
+static bool create_in_place(GlContext *context, GlPanelFormat format)
+{
+    GlPanel *panel = &context->hud->in_place;
+    if (!gl_own_names_take(context, CLASS_texture, 1, &panel->texture) ||
+        !gl_own_names_take(context, CLASS_renderbuffer, 1, &panel->renderbuffer) ||
+        !gl_own_names_take(context, CLASS_framebuffer, COUNT_OF(panel->framebuffers), panel->framebuffers))
+        return false;
+    return gl_panel_create(panel, format);
+}
+
+/* One context may draw to windows of several formats. */
+static bool prepare_in_place(GlContext *context)
+{
+    GlHud *hud = context->hud;
+    if (hud->suited_window == context->draw->number)
+        return true;
+    GlPanelFormat format = gl_panel_window_format(context->flavour & ON_DESKTOP);
+    /* ES cannot copy into a multisampled window, though some drivers let it. */
+    if (format.samples && !(context->flavour & ON_DESKTOP))
+        return false;
+    if (hud->in_place_state == PANEL_UNTRIED)
+        hud->in_place_state = create_in_place(context, format) ? PANEL_READY : PANEL_UNUSABLE;
+    if (hud->in_place_state != PANEL_READY || format.format != hud->in_place.format.format ||
+        format.samples != hud->in_place.format.samples)
+        return false;
+    hud->suited_window = context->draw->number;
+    return true;
+}
+
+static bool draw_in_place(GlContext *context, const HudStatus *status)
+{
+    GlHud *hud = context->hud;
+    gl_own_names_lock(context);
+    bool is_kept = gl_own_names_are_kept(context, CLASS_texture) && gl_own_names_are_kept(context, CLASS_framebuffer);
+    if (!is_kept)
+        hud->in_place_state = PANEL_UNUSABLE;
+    else if (size_seems_steady(context->draw) && paint(hud, context->draw, status))
+        draw(hud, &hud->in_place);
+    gl_own_names_unlock(context);
+    return is_kept;
+}
+
+/* False if the HUD must be drawn apart. */
+static bool show_in_place(GlContext *context, const HudStatus *status)
+{
+    GlHud *hud = context->hud;
+    if (hud->in_place_state == PANEL_UNUSABLE || !gl_context_has(context, 30, 30) || context->read != context->draw ||
+        context->list || gl_scopes_condition(context).query)
+        return false;
+    /* The driver would tell the program's error handler if the window were gone. */
+    if (!context->draw->hud.size[0] && !size_is_steady(context->draw))
+        return true;
+    gl_errors_suppress(context);
+    if (!hud->optional.switches)
+        hud->optional = gl_saved_state_probe();
+    GlSavedState saved;
+    bool is_done = gl_saved_state_begin(&saved, context, hud->optional, true);
+    if (is_done) {
+        is_done = prepare_in_place(context) && draw_in_place(context, status);
+        gl_saved_state_end(&saved, context);
     }
+    gl_errors_restore(context);
+    return is_done;
+}
+
+static void hide_in_place(GlContext *context)
+{
+    GlHud *hud = context->hud;
+    GlSavedState saved;
+    gl_errors_suppress(context);
+    gl_own_names_lock(context);
+    if (gl_own_names_are_kept(context, CLASS_framebuffer) &&
+        gl_saved_state_begin(&saved, context, hud->optional, false)) {
+        gl_panel_hide(&hud->in_place, hud->area);
+        gl_saved_state_end(&saved, context);
+    }
+    gl_own_names_unlock(context);
+    gl_errors_restore(context);
+}
+
+/* Apart. */
+
+static void create_context(GlHud *hud, const GlContext *context)
+{
+    GlContext unshared = *context;
+    unshared.handle = NULL;
+    /* Desktop OpenGL if the driver has it, since ES cannot copy into a multisampled window. */
+    hud->handle = context->platform->create(&unshared, true);
+    hud->desktop = hud->handle != NULL;
+    if (!hud->handle && context->flavour == ON_ES)
+        hud->handle = context->platform->create(&unshared, false);
+    if (!hud->handle)
+        hud->apart_state = PANEL_UNUSABLE;
+}
+
+static bool create_apart(GlHud *hud)
+{
+    if (gl_get_integer(GL_MAJOR_VERSION) < 3 || (gl_get_integer(GL_SAMPLES) && !hud->desktop))
+        return false;
+    GlPanel *panel = &hud->apart;
+    glGenTextures(1, &panel->texture);
+    glGenRenderbuffers(1, &panel->renderbuffer);
+    glGenFramebuffers(COUNT_OF(panel->framebuffers), panel->framebuffers);
+    return gl_panel_create(panel, gl_panel_window_format(hud->desktop));
+}
+
+/* A context may have been made not to flush when it is released. */
+static bool switch_to(const GlContext *context, void *handle, const GlWindow *read)
+{
+    glFlush();
+    return context->platform->bind(context, handle, context->draw, read);
+}
+
+static void show_apart(GlContext *context, const HudStatus *status)
+{
+    GlHud *hud = context->hud;
+    if (hud->apart_state == PANEL_UNTRIED && !hud->handle)
+        create_context(hud, context);
+    if (!hud->handle || !size_is_steady(context->draw) || !paint(hud, context->draw, status))
+        return;
+    bool works =
+        switch_to(context, hud->handle, context->draw) && (hud->apart_state == PANEL_READY || create_apart(hud));
+    hud->apart_state = works ? PANEL_READY : PANEL_UNUSABLE;
+    if (works)
+        draw(hud, &hud->apart);
     switch_to(context, context->handle, context->read);
-    if (!shown) {
+    if (!works) {
         context->platform->destroy(context, hud->handle);
         hud->handle = NULL;
+        hud->filled = NULL;
     }
-    hud->is_shown = shown;
-    hud->draws_elsewhere = false;
-    return shown;
 }
 
-bool gl_hud_is_shown(const GlContext *context)
-{
-    return context->hud->is_shown;
-}
+/* Either way. */
 
-/* A query stalls a driver that has a thread of its own, so the answer is kept for the draws that follow. */
-bool gl_hud_may_be_reached(const GlCall *call)
-{
-    const GlContext *context = call->context;
-    GlHud *hud = context->hud;
-    bool only_draws =
-        (call->command->traits & (TRAIT_draws | TRAIT_reads_framebuffer)) == TRAIT_draws || call->id == CMD_glBegin;
-    if (!hud->is_shown || !only_draws)
-        return hud->is_shown;
-    if (!hud->draws_elsewhere && !context->in_primitive && gl_context_has(context, 30, 20))
-        hud->draws_elsewhere = gl_get_integer(GL_DRAW_FRAMEBUFFER_BINDING) != 0;
-    return !hud->draws_elsewhere;
-}
-
-/* Binding another framebuffer object cannot lead back to the window, even if it fails. */
-void gl_hud_note_retargeting(const GlCall *call)
-{
-    if (!gl_call_number(call, FIELD_framebuffer))
-        call->context->hud->draws_elsewhere = false;
-}
-
-bool gl_hud_hide_and_stay(GlContext *context)
+/* If the program's own context put the pixels back before their time, that would be its one look at the window
+ * (record/resize.h). Returns whether the sharing one is now current. */
+static bool hide_through_sharing_context(GlContext *context)
 {
     GlHud *hud = context->hud;
-    bool shown = context->hud->is_shown;
-    context->hud->is_shown = false;
-    if (!shown || !context->draw || !can_show(context) || !measure(context->draw))
+    if (!hud->sharing_handle)
+        hud->sharing_handle = context->platform->create(context, context->flavour & ON_DESKTOP);
+    gl_own_names_lock(context);
+    bool is_current = hud->sharing_handle && gl_own_names_are_kept(context, CLASS_renderbuffer) &&
+                      switch_to(context, hud->sharing_handle, context->draw);
+    if (is_current)
+        gl_panel_hide_shared(&hud->in_place, hud->area);
+    gl_own_names_unlock(context);
+    if (!is_current)
+        hide_in_place(context);
+    return is_current;
+}
+
+/* Returns whether a context of the HUD's own may now be current. */
+static bool hide(GlContext *context, bool is_for_call)
+{
+    GlHud *hud = context->hud;
+    const GlPanel *shown = hud->shown;
+    hud->shown = NULL;
+    gl_hud_watches_draws = false;
+    if (!shown || !context->draw || !can_show(context))
         return false;
-    if (switch_to(context, hud->handle, context->draw))
-        copy(hud->covered, 0, hud->area);
+    if (shown == &hud->in_place && is_for_call) {
+        hide_in_place(context);
+        return false;
+    }
+    if (!measure(context->draw))
+        return false;
+    bool has_switched = shown != &hud->in_place || hide_through_sharing_context(context);
+    if (shown != &hud->in_place && switch_to(context, hud->handle, context->draw))
+        gl_panel_hide(shown, hud->area);
     glFlush();
-    return true;
+    return has_switched;
+}
+
+static void hide_and_return(GlContext *context, bool is_for_call)
+{
+    float_mode_enter();
+    if (hide(context, is_for_call))
+        gl_context_rebind(context);
+    float_mode_leave();
+}
+
+void gl_hud_hide_for_call(GlContext *context)
+{
+    hide_and_return(context, true);
 }
 
 void gl_hud_hide(GlContext *context)
 {
-    float_mode_enter();
-    if (gl_hud_hide_and_stay(context))
-        gl_context_rebind(context);
-    float_mode_leave();
+    hide_and_return(context, false);
+}
+
+bool gl_hud_hide_and_stay(GlContext *context)
+{
+    return hide(context, false);
+}
+
+bool gl_hud_show(GlContext *context)
+{
+    gl_hud_hide_for_call(context);
+    GlHud *hud = context->hud;
+    HudStatus status;
+    if (!session_hud_status(&status) || !can_show(context))
+        return false;
+    if (!hud->pixels)
+        hud->pixels = calloc(HUD_MOST_HEIGHT, HUD_MOST_WIDTH * sizeof *hud->pixels);
+    if (hud->pixels && !show_in_place(context, &status))
+        show_apart(context, &status);
+    return hud->shown != NULL;
+}
+
+bool gl_hud_is_shown(const GlContext *context)
+{
+    return context->hud->shown != NULL;
+}
+
+/* A query stalls a driver that has a thread of its own, so the answer is kept for the draws and clears that follow. */
+bool gl_hud_may_be_reached(const GlCall *call)
+{
+    const GlContext *context = call->context;
+    if (!context->hud->shown)
+        return false;
+    uint64_t traits = call->command->traits;
+    if ((traits & TRAIT_reads_framebuffer) || gl_call_field(call, FIELD_framebuffer))
+        return true;
+    if (!(traits & (TRAIT_draws | TRAIT_renders)) && call->id != CMD_glBegin)
+        return false;
+    if (gl_hud_watches_draws && !context->in_primitive && gl_context_has(context, 30, 20))
+        gl_hud_watches_draws = !gl_get_integer(GL_DRAW_FRAMEBUFFER_BINDING);
+    return gl_hud_watches_draws;
+}
+
+static bool is_of_panel(const GlPanel *panel, GLuint name)
+{
+    return name == panel->framebuffers[GL_PANEL_PICTURE] || name == panel->framebuffers[GL_PANEL_COVERED];
+}
+
+void gl_hud_before_retargeting(const GlCall *call)
+{
+    GlHud *hud = call->context->hud;
+    if (!hud->shown)
+        return;
+    /* Binding another framebuffer object cannot lead back to the window, even if it fails. */
+    GLuint bound = (GLuint)gl_call_number(call, FIELD_framebuffer);
+    if (!bound && gl_call_number(call, FIELD_target) != GL_READ_FRAMEBUFFER)
+        gl_hud_watches_draws = true;
+    if (hud->shown != &hud->in_place)
+        return;
+    const GLuint *deleted = gl_call_pointer(call, FIELD_framebuffers);
+    bool takes_name = is_of_panel(&hud->in_place, bound);
+    for (int64_t i = 0; deleted && i < gl_call_number(call, FIELD_n); i++)
+        takes_name |= is_of_panel(&hud->in_place, deleted[i]);
+    if (takes_name)
+        gl_hud_hide(call->context);
+}
+
+/* The others are pipeline statistics, in which a driver is free to count a copy. */
+static bool ignores_copies(GLenum query)
+{
+    return query == GL_TIME_ELAPSED || query == GL_SAMPLES_PASSED || query == GL_ANY_SAMPLES_PASSED ||
+           query == GL_ANY_SAMPLES_PASSED_CONSERVATIVE || query == GL_PRIMITIVES_GENERATED ||
+           query == GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN || query == GL_TRANSFORM_FEEDBACK_OVERFLOW ||
+           query == GL_TRANSFORM_FEEDBACK_STREAM_OVERFLOW;
+}
+
+/* A list would take in the copy that hides the HUD, and a conditional render might skip it. */
+void gl_hud_before_scope(const GlCall *call)
+{
+    GlHud *hud = call->context->hud;
+    GLenum query = (GLenum)gl_call_number(call, FIELD_target);
+    if ((query && ignores_copies(query)) || call->context->in_primitive)
+        return;
+    /* Draws follow at once in the other scopes, but a list may be compiled long before the next frame. */
+    if (hud->shown == &hud->in_place)
+        hide_and_return(call->context, call->id != CMD_glNewList);
+    if (query)
+        hud->in_place_state = PANEL_UNUSABLE;
 }

@@ -1,5 +1,6 @@
 #include "capture/gl/track/creation.h"
 
+#include "capture/gl/driver/own_names.h"
 #include "capture/gl/track/deleted_buffers.h"
 #include "capture/gl/track/holes.h"
 #include "capture/gl/track/images.h"
@@ -30,6 +31,7 @@ static CallNames names_in(const GlCall *call)
 void gl_creation_generated(GlCall *call)
 {
     CallNames made = names_in(call);
+    gl_own_names_exchange(call, made.object_class, (GLuint *)made.names, made.count);
     for (int64_t i = 0; i < made.count; i++) {
         /* A shader or program that was deleted while in use may have left its entry behind. */
         if (made.object_class == CLASS_shader || made.object_class == CLASS_program)

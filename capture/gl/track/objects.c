@@ -2,6 +2,7 @@
 
 #include "capture/core/session.h"
 #include "capture/gl/driver/memory.h"
+#include "capture/gl/driver/own_names.h"
 #include "capture/gl/driver/routes.h"
 #include "capture/gl/track/deleted_names.h"
 
@@ -69,10 +70,11 @@ GlObject *gl_objects_find(GlContext *context, uint32_t object_class, GLuint name
     return object;
 }
 
-GlObject *gl_objects_add(GlContext *context, uint32_t object_class, GLuint name)
+static GlObject *find_or_add(GlContext *context, uint32_t object_class, GLuint name, bool *is_new)
 {
     Map *table = lock_table(context, object_class);
     GlObject *object = map_get(table, key_of(object_class, name));
+    *is_new = !object;
     if (!object && (object = gl_memory_for_tracking(sizeof *object))) {
         *object = (GlObject){.object_class = object_class,
                              .name = name,
@@ -95,6 +97,11 @@ GlObject *gl_objects_add(GlContext *context, uint32_t object_class, GLuint name)
     return object;
 }
 
+GlObject *gl_objects_add(GlContext *context, uint32_t object_class, GLuint name)
+{
+    return find_or_add(context, object_class, name, &(bool){false});
+}
+
 void gl_objects_remove(GlContext *context, uint32_t object_class, GLuint name)
 {
     GlObject *object = map_remove(lock_table(context, object_class), key_of(object_class, name));
@@ -107,6 +114,8 @@ void gl_objects_remove(GlContext *context, uint32_t object_class, GLuint name)
     context->objects->array_count -= object && object_class == CLASS_vertex_array;
     context->group->objects->deletions++;
     pthread_mutex_unlock(&context->group->lock);
+    if (!object)
+        gl_own_names_yield(context, object_class, name, false);
     gl_objects_release(object);
 }
 
@@ -222,9 +231,12 @@ void gl_objects_bind(GlCall *call)
         context->objects->bound_deletions = deletions;
     }
     uint64_t *known = &context->objects->bound[(name + object_class * 37) % BOUND_CACHE_SIZE];
+    bool is_new = false;
     if (name && *known != key_of(object_class, name) && context->flavour != ON_CORE &&
-        gl_objects_add(context, object_class, name))
+        find_or_add(context, object_class, name, &is_new))
         *known = key_of(object_class, name);
+    if (is_new)
+        gl_own_names_yield(context, object_class, name, true);
 }
 
 void gl_objects_fence_created(GlCall *call)

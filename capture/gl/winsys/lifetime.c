@@ -4,6 +4,7 @@
 #include "capture/gl/driver/errors.h"
 #include "capture/gl/driver/get.h"
 #include "capture/gl/driver/memory.h"
+#include "capture/gl/driver/own_names.h"
 #include "capture/gl/driver/routes.h"
 #include "capture/gl/hud/hud.h"
 #include "capture/gl/record/accumulation.h"
@@ -67,13 +68,14 @@ static const GlContextPart *const context_parts[] = {
     &gl_deleted_buffers_part,
     &gl_buffers_part,
     &gl_objects_part,
+    &gl_own_names_part,
     &gl_errors_part,
 };
 
 static const GlGroupPart *const group_parts[] = {
-    &gl_snapshot_group_part, &gl_deleted_textures_part, &gl_unflushed_group_part,
-    &gl_mappings_part,       &gl_lists_group_part,      &gl_programs_group_part,
-    &gl_objects_group_part,  &gl_deleted_names_part,    &gl_holes_part,
+    &gl_snapshot_group_part, &gl_deleted_textures_part, &gl_unflushed_group_part, &gl_mappings_part,
+    &gl_lists_group_part,    &gl_programs_group_part,   &gl_objects_group_part,   &gl_deleted_names_part,
+    &gl_holes_part,          &gl_own_names_group_part,
 };
 
 /* The HUD's context is current in place of the program's, until the driver's call that leaves that. */
@@ -171,7 +173,7 @@ bool gl_lifetime_is_wanted(void)
         return false;
     session_attach(&gl_frame_backend);
     if (session_hud_wanted())
-        gl_routes_hook_traits(TRAIT_draws | TRAIT_renders | TRAIT_reads_framebuffer | TRAIT_retargets);
+        gl_routes_hook_for_hud(TRAIT_draws | TRAIT_renders | TRAIT_reads_framebuffer | TRAIT_retargets);
     return true;
 }
 
