@@ -4,7 +4,7 @@ hook_install_dir = get_option('libdir') / 'frame2c'
 spool_writer_sources = files('os/glibc.c', 'os/spool_file.c', 'core/spool_writer.c')
 hook_sources = spool_writer_sources + files('core/link.c', 'os/process_name.c', 'core/schedule.c', 'core/session.c', 'core/capturing.c')
 hook_sources += files('core/hidden.c', 'core/hud.c', 'core/wayland_key.c')
-hook_sources += files('os/elf_object.c', 'os/float_mode.c')
+hook_sources += files('os/elf_object.c', 'os/float_mode.c', 'os/quick_lock.c')
 hook_dependencies = [common_core_dep]
 foreach headers : [stb, dependency('wayland-client'), dependency('xkbcommon')]
   hook_dependencies += headers.partial_dependency(compile_args: true, includes: true)

@@ -3,17 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ALIVE = 1024, RESERVES = 8, RESERVE_SIZE = 32768 };
+enum { RESERVES = 8, RESERVE_SIZE = 32768 };
 
-/* From the loader's key for a handle to its owner, which is an instance or a device. The key is kept beside the owner,
- * so that a search never reads an owner that another thread is freeing. */
-typedef struct DispatchTable {
-    struct {
-        _Atomic(void *) key, owner;
-    } slots[MOST_ALIVE];
-} DispatchTable;
-
-static DispatchTable instances, devices;
+static DispatchTable instances;
+DispatchTable dispatch_devices;
 
 /* Without its owner a call cannot even be passed on, so room for a few owners is set aside for when memory is out. */
 static struct {
@@ -45,17 +38,9 @@ static void *key_of(const void *handle)
     return *(void *const *)handle;
 }
 
-static void *table_find(DispatchTable *table, const void *key)
-{
-    for (size_t i = 0; i < MOST_ALIVE; i++)
-        if (atomic_load_explicit(&table->slots[i].key, memory_order_acquire) == key)
-            return table->slots[i].owner;
-    return NULL;
-}
-
 static bool table_add(DispatchTable *table, void *key, void *owner)
 {
-    for (size_t i = 0; i < MOST_ALIVE; i++)
+    for (size_t i = 0; i < DISPATCH_MOST_ALIVE; i++)
         if (atomic_compare_exchange_strong(&table->slots[i].owner, &(void *){NULL}, owner)) {
             table->slots[i].key = key;
             return true;
@@ -65,7 +50,7 @@ static bool table_add(DispatchTable *table, void *key, void *owner)
 
 static void table_remove(DispatchTable *table, const void *owner)
 {
-    for (size_t i = 0; i < MOST_ALIVE; i++)
+    for (size_t i = 0; i < DISPATCH_MOST_ALIVE; i++)
         if (table->slots[i].owner == owner) {
             table->slots[i].key = NULL;
             table->slots[i].owner = NULL;
@@ -94,7 +79,7 @@ bool dispatch_add_instance(LayerInstance *instance)
 
 bool dispatch_add_device(LayerDevice *device)
 {
-    return table_add(&devices, key_of(device->handle), device);
+    return table_add(&dispatch_devices, key_of(device->handle), device);
 }
 
 void dispatch_remove_instance(const LayerInstance *instance)
@@ -104,23 +89,18 @@ void dispatch_remove_instance(const LayerInstance *instance)
 
 void dispatch_remove_device(const LayerDevice *device)
 {
-    table_remove(&devices, device);
-}
-
-LayerDevice *dispatch_device(const void *handle)
-{
-    return table_find(&devices, key_of(handle));
+    table_remove(&dispatch_devices, device);
 }
 
 LayerInstance *dispatch_instance(const void *handle)
 {
-    return table_find(&instances, key_of(handle));
+    return dispatch_find(&instances, handle);
 }
 
 LayerDevice *dispatch_next_device(size_t *cursor)
 {
-    while (*cursor < MOST_ALIVE) {
-        LayerDevice *device = devices.slots[(*cursor)++].owner;
+    while (*cursor < DISPATCH_MOST_ALIVE) {
+        LayerDevice *device = dispatch_devices.slots[(*cursor)++].owner;
         if (device && device->object)
             return device;
     }

@@ -49,6 +49,8 @@ typedef struct LayerDevice {
     struct LayerQueue *queue;     /* the one that can do the most */
     struct LayerQueue *submitter; /* of the latest submission */
     size_t held_steps;            /* order.h */
+    Map awaited_semaphores;       /* by id, those with a wait beyond their last signal (sync.h) */
+    size_t awaited_events;
     struct LayerTransfer *transfer;
     bool has_swapchain;
     bool busy;           /* in a capture: work was submitted that the layer has not waited for */
@@ -71,6 +73,7 @@ typedef struct LayerCall {
     LayerDevice *device;
     void *args;
     void (*forward)(PFN_vkVoidFunction next, void *args);
+    uint32_t subject_class; /* the CLASS_name of its second parameter, if that is a handle */
 } LayerCall;
 
 /* Stands in for a command that goes into no command buffer, as `hook=` in capture.rules says. It is called with no lock
@@ -116,8 +119,33 @@ bool dispatch_add_device(LayerDevice *device);
 void dispatch_remove_instance(const LayerInstance *instance);
 void dispatch_remove_device(const LayerDevice *device);
 
+enum { DISPATCH_MOST_ALIVE = 1024 };
+
+/* From the loader's key for a handle to its owner, which is an instance or a device. The key is kept beside the owner,
+ * so that a search never reads an owner that another thread is freeing. */
+typedef struct DispatchTable {
+    struct {
+        _Atomic(void *) key, owner;
+    } slots[DISPATCH_MOST_ALIVE];
+} DispatchTable;
+
+extern DispatchTable dispatch_devices;
+
+static inline void *dispatch_find(DispatchTable *table, const void *handle)
+{
+    const void *key = *(void *const *)handle;
+    for (size_t i = 0; i < DISPATCH_MOST_ALIVE; i++)
+        if (atomic_load_explicit(&table->slots[i].key, memory_order_acquire) == key)
+            return table->slots[i].owner;
+    return NULL;
+}
+
 /* From any dispatchable handle. */
-LayerDevice *dispatch_device(const void *handle);
+static inline LayerDevice *dispatch_device(const void *handle)
+{
+    return dispatch_find(&dispatch_devices, handle);
+}
+
 LayerInstance *dispatch_instance(const void *handle);
 /* Visits the devices that are captured, from a cursor of 0 to null. Needs objects_lock(). */
 LayerDevice *dispatch_next_device(size_t *cursor);

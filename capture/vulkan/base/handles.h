@@ -15,8 +15,8 @@ typedef struct HandleSlot {
 } HandleSlot;
 
 typedef struct Handles {
-    HandleSlot *slots;
-    size_t capacity;
+    _Atomic(HandleSlot *) slots; /* these two are atomic for handles_prefetch() alone */
+    _Atomic size_t capacity;
     _Atomic size_t claimed;
 } Handles;
 
@@ -25,15 +25,22 @@ static inline size_t handles_home(const Handles *table, uint64_t handle)
     return (size_t)(handle * UINT64_C(0x9e3779b97f4a7c15) >> 32) & (table->capacity - 1);
 }
 
+/* A search for it will follow. This may be called during a rebuild. */
+static inline void handles_prefetch(const Handles *table, uint64_t handle)
+{
+    __builtin_prefetch((const void *)((uintptr_t)table->slots + handles_home(table, handle) * sizeof(HandleSlot)));
+}
+
 /* The handle's slot, or null if it has none. */
 static inline HandleSlot *handles_slot(const Handles *table, uint64_t handle)
 {
-    for (size_t at = handles_home(table, handle); table->slots; at = (at + 1) & (table->capacity - 1)) {
-        uint64_t found = atomic_load_explicit(&table->slots[at].handle, memory_order_relaxed);
+    HandleSlot *slots = table->slots;
+    for (size_t at = handles_home(table, handle); slots; at = (at + 1) & (table->capacity - 1)) {
+        uint64_t found = atomic_load_explicit(&slots[at].handle, memory_order_relaxed);
         if (!found)
             break;
         if (found == handle)
-            return &table->slots[at];
+            return &slots[at];
     }
     return NULL;
 }

@@ -56,7 +56,7 @@ void events_note_submission(const LayerRecording *recording)
         if (!event)
             continue;
         event->set_by_command |= uses[i].sets;
-        event->awaited =
-            !event->set_by_command && NEXT(device, vkGetEventStatus)(device->handle, uses[i].event) == VK_EVENT_RESET;
+        sync_set_awaited(event, !event->set_by_command &&
+                                    NEXT(device, vkGetEventStatus)(device->handle, uses[i].event) == VK_EVENT_RESET);
     }
 }

@@ -1,9 +1,10 @@
-/* The short form of a command whose parameters are numbers, handles and arrays of flat elements.
+/* The short form of a command whose parameters are numbers, handles, and arrays of plain elements: flat ones, or
+ * structures that are flat but for an empty chain. It may also take structures that have such members.
  *
  * Every command of every frame is kept, though hardly any is captured, and what that costs is mostly the memory it
  * touches. So a hook writes only the values that follow the command buffer, each in whole 4-byte words, and then the
- * arrays' elements. It calls nothing, and leaves whatever is unusual to the general recorder. A submission within a
- * captured frame turns the short forms into payloads. */
+ * arrays' elements, with a structure's arrays after it. It calls nothing, and leaves whatever is unusual to the general
+ * recorder. A submission within a captured frame turns the short forms into payloads. */
 #pragma once
 
 #include "capture/vulkan/base/dispatch.h"
@@ -21,13 +22,25 @@ typedef struct RecordingEntry {
     uint32_t size;
 } RecordingEntry;
 
-enum { PACKED_WORD = 4, PACKED_MOST_ARRAY = 256, PACKED_PREFETCH = 1024 };
+enum { PACKED_WORD = 4, PACKED_MOST_ARRAY = 4096, PACKED_PREFETCH = 1024 };
 
 #define PACKED_SIZE(size) (((size) + PACKED_WORD - 1) / PACKED_WORD * PACKED_WORD)
 
 HOT bool packed_takes(const void *elements, uint64_t size)
 {
     return size <= PACKED_MOST_ARRAY && size % PACKED_WORD == 0 && (elements || !size);
+}
+
+/* Whether none of these structures has a chain. */
+HOT bool packed_are_unchained(const void *elements, size_t size, size_t element_size)
+{
+    for (size_t at = 0; at < size; at += element_size) {
+        const void *chain;
+        memcpy((void *)&chain, (const uint8_t *)elements + at + offsetof(VkBaseInStructure, pNext), sizeof chain);
+        if (chain)
+            return false;
+    }
+    return true;
 }
 
 /* Null if there is no room. */
@@ -56,4 +69,4 @@ HOT uint8_t *packed_put(uint8_t *room, const void *elements, size_t size)
 }
 
 /* Fills a zeroed NAME_args from a packed entry, into which its arrays then point. */
-void packed_expand(const RecordingEntry *entry, VkCommandBuffer handle, uint8_t *args);
+void packed_expand(RecordingEntry *entry, VkCommandBuffer handle, uint8_t *args);

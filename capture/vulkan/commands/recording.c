@@ -91,7 +91,7 @@ void recording_note_secondaries(LayerRecording *recording, uint32_t command, con
     }
 }
 
-static void add_unpacked(LayerRecording *recording, const RecordingEntry *entry)
+static void add_unpacked(LayerRecording *recording, RecordingEntry *entry)
 {
     uint64_t args[(COMMAND(entry->command)->arguments.size + 7) / 8];
     packed_expand(entry, recording->handle, memset(args, 0, sizeof args));
@@ -103,7 +103,7 @@ static void unpack(LayerRecording *recording)
     Writer before = recording->entries;
     recording->entries = payload_writer(recording->device);
     for (size_t at = 0; at < before.size;) {
-        const RecordingEntry *entry = (const RecordingEntry *)(before.bytes + at);
+        RecordingEntry *entry = (RecordingEntry *)(before.bytes + at);
         size_t size = sizeof *entry + entry->size;
         void *copy = entry->packed ? NULL : record_writer_extend(&recording->entries, size);
         if (copy)

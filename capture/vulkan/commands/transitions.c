@@ -16,14 +16,18 @@ typedef struct TransitionList {
     Writer *items;
 } TransitionList;
 
-static void add(const TransitionList *list, Transition transition)
+HOT void add(const TransitionList *list, Transition transition)
 {
-    Transition *room = record_writer_extend(list->items, sizeof *room);
+    Writer *items = list->items;
+    bool fits = items->capacity - items->size >= sizeof transition;
+    Transition *room = fits ? (Transition *)(items->bytes + items->size) : record_writer_extend(items, sizeof *room);
+    if (fits)
+        items->size += sizeof transition;
     if (room)
         *room = transition;
 }
 
-static void add_image_barrier(const TransitionList *list, VkImage image, Barrier barrier)
+HOT void add_image_barrier(const TransitionList *list, VkImage image, Barrier barrier)
 {
     if (barrier.from != barrier.to || ownership_changes(&barrier) || list->device->has_several_families)
         add(list, (Transition){HANDLE(image), TRANSITION_IMAGE_BARRIER, false, barrier});

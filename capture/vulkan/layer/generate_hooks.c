@@ -40,16 +40,75 @@ static void print_arguments(const Command *command, const char *start)
     printf("};\n");
 }
 
+/* Only a structure that comes alone may point to more. */
+static bool can_pack_field(const Type *holder, const Field *field, bool may_point)
+{
+    const Type *type = field->type;
+    if (field->measure)
+        return false;
+    if (field->shape == SHAPE_CHAIN)
+        return field->offset == offsetof(VkBaseInStructure, pNext);
+    if (field->shape != SHAPE_POINTER)
+        return type->flat && field->shape <= SHAPE_FIXED;
+    if (!may_point || !field->count || field->flags & ROLE_OUTPUT ||
+        (field->length >= 0 && holder->fields[field->length].shape != SHAPE_VALUE))
+        return false;
+    bool is_single = field->length < 0 && field->count == 1;
+    for (uint32_t i = 0; !type->flat && i < type->field_count; i++)
+        if (!can_pack_field(type, &type->fields[i], is_single))
+            return false;
+    return type->flat || (type->tagged && type->field_count > 1 && type->fields[1].shape == SHAPE_CHAIN);
+}
+
 static bool can_be_packed(const Command *command)
 {
     EACH_PARAMETER(field, command)
-    {
-        bool array = field->shape == SHAPE_POINTER && field->count && !(field->flags & ROLE_OUTPUT);
-        if (field->measure || !field->type->flat || !(array || field->shape == SHAPE_VALUE))
-            return false;
-    }
+    if (field->shape == SHAPE_FIXED || !can_pack_field(&command->arguments, field, true))
+        return false;
     return command->support != SUPPORT_UNSUPPORTED && !model_attribute(command, ATTRIBUTE_record) &&
            !result_of(command);
+}
+
+/* Declares each array's pointer and size, under names that begin with the prefix, and adds to `usual` and `arrays`. The
+ * members of a structure are read by their offsets, since the headers may lack its type. */
+static void print_array_sizes(const Type *type, const char *prefix)
+{
+    for (const Field *field = type->fields; field < type->fields + type->field_count; field++) {
+        if (field->shape != SHAPE_POINTER)
+            continue;
+        const Field *length = field->length < 0 ? NULL : &type->fields[field->length];
+        char name[256];
+        snprintf(name, sizeof name, "%s%s%s", prefix, *prefix ? "_" : "", field->name);
+        printf("    uint64_t %s_size = %s;\n", name, !length ? "1" : *prefix ? "0" : length->name);
+        if (*prefix) {
+            printf("    const void *%s = NULL;\n    if (usual && %s)\n", name, prefix);
+            printf("        memcpy(&%s, (const char *)%s + %u, sizeof(void *));\n", name, prefix, field->offset);
+            if (length)
+                printf("    if (%s)\n        %s_size = *(const uint%u_t *)((const char *)%s + %u);\n", name, name,
+                       8 * length->type->size, prefix, length->offset);
+            else
+                printf("    %s_size = %s != NULL;\n", name, name);
+        }
+        printf("    %s_size *= %u;\n", name, field->count * field->type->size);
+        printf("    usual = usual && packed_takes(%s, %s_size);\n    arrays += %s_size;\n", name, name, name);
+        if (!field->type->flat) {
+            printf("    usual = usual && packed_are_unchained(%s, %s_size, %u);\n", name, name, field->type->size);
+            print_array_sizes(field->type, name);
+        }
+    }
+}
+
+static void print_array_copies(const Type *type, const char *prefix)
+{
+    for (const Field *field = type->fields; field < type->fields + type->field_count; field++) {
+        if (field->shape != SHAPE_POINTER)
+            continue;
+        char name[256];
+        snprintf(name, sizeof name, "%s%s%s", prefix, *prefix ? "_" : "", field->name);
+        printf("    room = packed_put(room, %s, %s_size);\n", name, name);
+        if (!field->type->flat)
+            print_array_copies(field->type, name);
+    }
 }
 
 /* The headers have no PFN_ type for provisional commands, or those of other platforms. */
@@ -98,16 +157,9 @@ static void print_packing_recorder(const Command *command)
     print_head(command, "hook", "\n{");
     printf("    LayerRecording *recording = recording_cached(commandBuffer);\n");
     printf("    bool usual = recording != NULL;\n    size_t arrays = 0;\n");
-    for (const Field *field = fields + 1; field < fields + command->parameter_count; field++) {
-        const char *name = field->name;
-        if (field->shape == SHAPE_VALUE) {
-            values += PACKED_SIZE((size_t)field->type->size);
-            continue;
-        }
-        printf("    uint64_t %s_size = (uint64_t)%s * %u;\n", name,
-               field->length < 0 ? "1" : fields[field->length].name, field->count * field->type->size);
-        printf("    usual = usual && packed_takes(%s, %s_size);\n    arrays += %s_size;\n", name, name, name);
-    }
+    for (const Field *field = fields + 1; field < fields + command->parameter_count; field++)
+        values += field->shape == SHAPE_VALUE ? PACKED_SIZE((size_t)field->type->size) : 0;
+    print_array_sizes(&command->arguments, "");
     printf("    uint8_t *room = usual ? packed_extend(&recording->entries, CMD_%s, %zu + arrays) : NULL;\n",
            command->name, values);
     printf("    if (__builtin_expect(!room, 0)) {\n        general_%s(", command->name);
@@ -117,15 +169,19 @@ static void print_packing_recorder(const Command *command)
         if (field->shape == SHAPE_VALUE)
             printf("    memcpy(room, &%s, %u);\n    room += %zu;\n", field->name, field->type->size,
                    PACKED_SIZE((size_t)field->type->size));
-    EACH_PARAMETER(field, command)
-    if (field->shape == SHAPE_POINTER)
-        printf("    room = packed_put(room, %s, %s_size);\n", field->name, field->name);
+    print_array_copies(&command->arguments, "");
     if (model_attribute(command, ATTRIBUTE_note)) {
         printf("    %s_args args;\n", command->name);
         print_arguments(command, "args =");
         print_note(command);
     }
     print_forwarding(command, "hook", "recording->next");
+}
+
+static uint32_t subject_class(const Command *command)
+{
+    const ObjectClass *named = command->parameter_count > 1 ? command->arguments.fields[1].type->object_class : NULL;
+    return named ? (uint32_t)(named - vulkan_api.classes) : 0;
 }
 
 static void print_invoker(const Command *command)
@@ -150,7 +206,8 @@ static void print_invoker(const Command *command)
     printf("    bool works = %s;\n", command->traits & TRAIT_own_work ? "true" : "frame_is_open()");
     printf("    if (works)\n        float_mode_enter();\n");
     printf("    LayerDevice *owner = dispatch_device(%s);\n", command->arguments.fields[0].name);
-    printf("    %s(&(LayerCall){CMD_%s, owner, &args, forward_%s});\n", handler, name, name);
+    printf("    %s(&(LayerCall){CMD_%s, owner, &args, forward_%s, %u});\n", handler, name, name,
+           subject_class(command));
     if (returns_code)
         printf("    if (owner->loss == LOSS_MET)\n        loss_report(&vulkan_backend, owner);\n");
     printf("    if (works)\n        float_mode_leave();\n");

@@ -31,12 +31,13 @@ static bool can_shaders_write(const VkBufferCreateInfo *info)
 
 void buffer_create(const LayerCall *call)
 {
-    vkCreateBuffer_args *args = call->args, changed = *args;
+    vkCreateBuffer_args *args = call->args;
+    const VkBufferCreateInfo *given = args->pCreateInfo;
     Arena arena = {0};
-    VkBufferCreateInfo info = with_transfer(&arena, args->pCreateInfo);
-    changed.pCreateInfo = &info;
-    dispatch_forward(call, &changed);
-    args->result = changed.result;
+    VkBufferCreateInfo info = with_transfer(&arena, given);
+    args->pCreateInfo = &info;
+    dispatch_forward(call, args);
+    args->pCreateInfo = given;
     arena_finish(&arena);
     objects_lock();
     LayerResource *buffer = info.sharingMode == VK_SHARING_MODE_EXCLUSIVE

@@ -179,28 +179,38 @@ void image_create(const LayerCall *call)
     arena_finish(&arena);
 }
 
-void image_create_view(const LayerCall *call)
+/* An imageless framebuffer must name the usage exactly, and cannot know whether it is the view's or the image's. */
+static void forward_view_with_chain(const LayerCall *call)
 {
     vkCreateImageView_args *args = call->args, changed = *args;
     Arena arena = {0};
     VkImageViewCreateInfo info = *args->pCreateInfo;
-    /* An imageless framebuffer must name the usage exactly, and cannot know whether it is the view's or the image's. */
     VkImageViewUsageCreateInfo *usage = chain_edit(&arena, &info.pNext, VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO);
     objects_share();
-    LayerImage *image = objects_find(call->device, CLASS_VkImage, HANDLE(info.image));
-    objects_unshare();
+    const LayerImage *image = objects_find(call->device, CLASS_VkImage, HANDLE(info.image));
     if (usage && image)
         usage->usage = image_usage_with_transfer(call->device, usage->usage) & image->info.usage;
+    objects_unshare();
     changed.pCreateInfo = &info;
     dispatch_forward(call, &changed);
     args->result = changed.result;
     arena_finish(&arena);
+}
+
+void image_create_view(const LayerCall *call)
+{
+    const VkImageViewCreateInfo *info = ((vkCreateImageView_args *)call->args)->pCreateInfo;
+    if (info->pNext)
+        forward_view_with_chain(call);
+    else
+        dispatch_forward(call, call->args);
     objects_lock();
-    LayerView *view = lifetime_track_later(call, CLASS_VkImageView, sizeof *view, sizeof info, 1);
+    LayerResource *image = objects_find(call->device, CLASS_VkImage, HANDLE(info->image));
+    LayerView *view = lifetime_track_later(call, CLASS_VkImageView, sizeof *view, sizeof *info, 1);
     if (view) {
         lifetime_add_part(&view->object, (LayerObject *)image);
-        view->resource = (LayerResource *)image;
-        view->range = info.subresourceRange;
+        view->resource = image;
+        view->range = info->subresourceRange;
     }
     objects_unlock();
 }

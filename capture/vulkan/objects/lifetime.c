@@ -174,8 +174,7 @@ void lifetime_create(const LayerCall *call)
 
 LayerObject *lifetime_find_destroyed(const LayerCall *call)
 {
-    const Field *field = &COMMAND(call->command)->arguments.fields[1];
-    return objects_find(call->device, objects_class_of(field), *(uint64_t *)argument(call, 1));
+    return objects_find(call->device, call->subject_class, HANDLE(((vkDestroyBuffer_args *)call->args)->buffer));
 }
 
 /* What the frame found is left alive, so that a reset need not make it again. Semaphores and fences are left to the
@@ -189,7 +188,7 @@ bool lifetime_ends_in_replay(const LayerObject *object)
 void lifetime_end(const LayerCall *call)
 {
     LayerObject *object = lifetime_find_destroyed(call);
-    if (lifetime_ends_in_replay(object))
+    if (frame_is_open() && lifetime_ends_in_replay(object))
         frame_record(call->device, frame_tag(NULL, PHASE_FRAME), call->command, call->args);
     objects_remove(object);
 }

@@ -2,25 +2,14 @@
 
 #include "capture/core/session.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static LayerObject *oldest, *newest;
 
-_Atomic uint64_t objects_clock;
-
-void objects_lock(void)
-{
-    pthread_mutex_lock(&lock);
-}
-
-void objects_unlock(void)
-{
-    pthread_mutex_unlock(&lock);
-}
+_Alignas(64) QuickLock objects_mutex;
+_Alignas(64) _Atomic uint64_t objects_clock;
 
 void objects_escalate(void)
 {

@@ -13,6 +13,7 @@
  * descriptors. While a frame is open nothing is shared, so only then may the lock's holder read those. */
 #pragma once
 
+#include "capture/os/quick_lock.h"
 #include "capture/vulkan/base/dispatch.h"
 #include "capture/vulkan/base/sharing.h"
 
@@ -41,8 +42,17 @@ typedef struct LayerObject {
     void (*finish)(struct LayerObject *object);
 } LayerObject;
 
-void objects_lock(void);
-void objects_unlock(void);
+extern QuickLock objects_mutex;
+
+static inline void objects_lock(void)
+{
+    quick_lock_take(&objects_mutex);
+}
+
+static inline void objects_unlock(void)
+{
+    quick_lock_leave(&objects_mutex);
+}
 
 /* Shares, or else takes the lock, as it always does in a capture. It may not be held while the driver is called. */
 static inline void objects_share(void)

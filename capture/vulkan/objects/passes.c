@@ -121,24 +121,32 @@ static void keep_attachments(LayerFramebuffer *framebuffer, const VkFramebufferC
         ((VkFramebufferCreateInfo *)object->create_info)->pAttachments = framebuffer->views;
 }
 
-void passes_create_framebuffer(const LayerCall *call)
+static void forward_imageless(const LayerCall *call)
 {
     vkCreateFramebuffer_args *args = call->args, changed = *args;
     Arena arena = {0};
     VkFramebufferCreateInfo info = *args->pCreateInfo;
-    if (info.flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT)
-        add_transfer_usage(call->device, &arena, &info);
+    add_transfer_usage(call->device, &arena, &info);
     changed.pCreateInfo = &info;
     dispatch_forward(call, &changed);
     args->result = changed.result;
     arena_finish(&arena);
+}
 
-    uint32_t count = info.flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT ? 0 : info.attachmentCount;
+void passes_create_framebuffer(const LayerCall *call)
+{
+    const VkFramebufferCreateInfo *info = ((vkCreateFramebuffer_args *)call->args)->pCreateInfo;
+    bool imageless = info->flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT;
+    if (imageless)
+        forward_imageless(call);
+    else
+        dispatch_forward(call, call->args);
+    uint32_t count = imageless ? 0 : info->attachmentCount;
     objects_lock();
     LayerFramebuffer *framebuffer = lifetime_track_later(
-        call, CLASS_VkFramebuffer, sizeof *framebuffer + count * sizeof(VkImageView), sizeof info, 1 + count);
+        call, CLASS_VkFramebuffer, sizeof *framebuffer + count * sizeof(VkImageView), sizeof *info, 1 + count);
     if (framebuffer)
-        keep_attachments(framebuffer, &info, count);
+        keep_attachments(framebuffer, info, count);
     objects_unlock();
 }
 

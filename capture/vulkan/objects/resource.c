@@ -93,7 +93,8 @@ void resource_bind(LayerResource *resource, VkDeviceMemory handle, VkDeviceSize 
     if (!memory || resource->memory)
         return;
     memory_attach(memory, resource, offset);
-    resource_record_placement(&resource->object, phase_of(resource));
+    if (frame_is_open())
+        resource_record_placement(&resource->object, phase_of(resource));
 }
 
 void resource_set_address(LayerResource *buffer, VkDeviceAddress address)

@@ -12,20 +12,36 @@ uint64_t sync_value(const LayerSemaphore *semaphore)
     return value;
 }
 
+void sync_set_awaited(LayerEvent *event, bool awaited)
+{
+    event->object.device->awaited_events += (size_t)awaited - event->awaited;
+    event->awaited = awaited;
+}
+
+static void finish_event(LayerObject *object)
+{
+    sync_set_awaited((LayerEvent *)object, false);
+}
+
 void sync_note_event_set(LayerDevice *device, VkEvent handle)
 {
     LayerEvent *event = objects_find(device, CLASS_VkEvent, HANDLE(handle));
-    if (event)
-        event->awaited = event->set_by_command = false;
+    if (!event)
+        return;
+    event->set_by_command = false;
+    sync_set_awaited(event, false);
 }
 
 bool sync_awaits_event(const LayerDevice *device)
 {
-    size_t cursor = 0;
-    for (const LayerEvent *event; (event = objects_next(device, CLASS_VkEvent, &cursor));)
-        if (event->awaited)
-            return true;
-    return false;
+    return device->awaited_events > 0;
+}
+
+static void end_wait(LayerObject *semaphore)
+{
+    Map *awaited = &semaphore->device->awaited_semaphores;
+    if (map_remove(awaited, semaphore->id) && !awaited->count)
+        map_finish(awaited);
 }
 
 void sync_record_use(LayerDevice *device, uint64_t submission)
@@ -39,8 +55,9 @@ void sync_record_use(LayerDevice *device, uint64_t submission)
 bool sync_is_stalled(LayerDevice *device)
 {
     size_t cursor = 0;
-    for (LayerSemaphore *semaphore; (semaphore = objects_next(device, CLASS_VkSemaphore, &cursor));) {
-        if (semaphore->awaited > semaphore->promised && semaphore->awaited > sync_value(semaphore))
+    for (const MapEntry *entry; (entry = map_next(&device->awaited_semaphores, &cursor));) {
+        const LayerSemaphore *semaphore = entry->value;
+        if (semaphore->awaited > sync_value(semaphore))
             return true;
     }
     return sync_awaits_event(device);
@@ -51,6 +68,9 @@ void sync_note_wait(LayerDevice *device, VkSemaphore handle, uint64_t value)
     LayerSemaphore *semaphore = objects_find(device, CLASS_VkSemaphore, HANDLE(handle));
     if (semaphore && semaphore->timeline && value > semaphore->awaited)
         semaphore->awaited = value;
+    if (semaphore && semaphore->awaited > semaphore->promised &&
+        !map_put(&device->awaited_semaphores, semaphore->object.id, semaphore))
+        session_lost_track("the order of submissions");
     if (semaphore)
         semaphore->signalled = semaphore->from_acquire = false;
 }
@@ -60,6 +80,8 @@ LayerSemaphore *sync_note_signal(LayerDevice *device, VkSemaphore handle, uint64
     LayerSemaphore *semaphore = objects_find(device, CLASS_VkSemaphore, HANDLE(handle));
     if (semaphore && semaphore->timeline && value > semaphore->promised)
         semaphore->promised = value;
+    if (semaphore && semaphore->awaited <= semaphore->promised)
+        end_wait(&semaphore->object);
     if (semaphore)
         semaphore->signalled = !semaphore->timeline;
     return semaphore;
@@ -107,10 +129,13 @@ void sync_create(const LayerCall *call)
                                                            VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO);
         ((LayerSemaphore *)object)->timeline = type && type->semaphoreType == VK_SEMAPHORE_TYPE_TIMELINE;
         object->snapshot = snapshot_semaphore;
+        object->finish = end_wait;
     } else if (object && call->command == CMD_vkCreateFence) {
         object->snapshot = snapshot_fence;
-    } else if (object && !(((vkCreateEvent_args *)call->args)->pCreateInfo->flags & VK_EVENT_CREATE_DEVICE_ONLY_BIT)) {
-        object->snapshot = snapshot_event;
+    } else if (object) {
+        object->finish = finish_event;
+        if (!(((vkCreateEvent_args *)call->args)->pCreateInfo->flags & VK_EVENT_CREATE_DEVICE_ONLY_BIT))
+            object->snapshot = snapshot_event;
     }
     objects_unlock();
 }

@@ -33,6 +33,8 @@ uint64_t sync_value(const LayerSemaphore *semaphore);
 /* A wait or a signal has been submitted. `value` is ignored for a binary semaphore. The handle may be null. */
 void sync_note_wait(LayerDevice *device, VkSemaphore handle, uint64_t value);
 LayerSemaphore *sync_note_signal(LayerDevice *device, VkSemaphore handle, uint64_t value);
+/* Changes `awaited`, which the device counts. */
+void sync_set_awaited(LayerEvent *event, bool awaited);
 /* The host sets an event. */
 void sync_note_event_set(LayerDevice *device, VkEvent handle);
 

@@ -209,7 +209,7 @@ static void advance_after_store(SetCursor *at, uint32_t count)
     at->element += count;
 }
 
-static void read_descriptor(LayerDescriptor *descriptor, VkDescriptorType type, const uint8_t *source)
+static inline void read_descriptor(LayerDescriptor *descriptor, VkDescriptorType type, const uint8_t *source)
 {
     if (descriptor_kind(type) == DESCRIPTOR_TEXELS)
         memcpy((void *)&descriptor->texels, source, sizeof(VkBufferView));
@@ -344,6 +344,8 @@ void updates_write(LayerSet *set, const VkWriteDescriptorSet *write)
 void updates_write_and_copy(const LayerCall *call)
 {
     const vkUpdateDescriptorSets_args *args = call->args;
+    if (args->descriptorWriteCount)
+        handles_prefetch(&call->device->objects[CLASS_VkDescriptorSet], HANDLE(args->pDescriptorWrites->dstSet));
     dispatch_forward(call, call->args);
     objects_share();
     for (uint32_t i = 0; i < args->descriptorWriteCount; i++) {
@@ -379,6 +381,7 @@ void updates_create_template(const LayerCall *call)
 void updates_apply_template(const LayerCall *call)
 {
     const vkUpdateDescriptorSetWithTemplate_args *args = call->args;
+    handles_prefetch(&call->device->objects[CLASS_VkDescriptorSet], HANDLE(args->descriptorSet));
     dispatch_forward(call, call->args);
     objects_share();
     const LayerTemplate *template =

@@ -7,6 +7,7 @@
 #include "capture/vulkan/objects/sync.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 enum { TIMEOUT_SECONDS = 10, MOST_WAITS = 16, AREA_PIXELS = HUD_MOST_WIDTH * HUD_MOST_HEIGHT };
@@ -17,6 +18,7 @@ typedef struct HudJob {
     VkCommandBuffer commands;
     VkFence done;
     bool pending;
+    HudArea recorded; /* what its commands copy; empty if it has none */
 } HudJob;
 
 /* Each image's part of the HUD's buffer. */
@@ -42,6 +44,7 @@ struct SwapchainHud {
     VkBuffer buffer;
     VkDeviceMemory memory;
     HudPixels *rooms;
+    uint32_t panel[AREA_PIXELS]; /* painted here, where the last frame's pixels are, and no device reads */
     uint32_t count;
     HudSlot slots[];
 };
@@ -75,7 +78,7 @@ SwapchainHud *swapchain_hud_create(LayerDevice *device, const VkSwapchainCreateI
                                    uint32_t count)
 {
     const VkImageUsageFlags needed = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
-    HudTarget target = {.width = info->imageExtent.width, .height = info->imageExtent.height};
+    HudTarget target = {.width = info->imageExtent.width, .height = info->imageExtent.height, .keeps_pixels = true};
     bool can = session_hud_wanted() && (info->imageUsage & needed) == needed &&
                info->presentMode <= VK_PRESENT_MODE_FIFO_RELAXED_KHR &&
                !(info->flags & VK_SWAPCHAIN_CREATE_PROTECTED_BIT_KHR) && find_layout(info->imageFormat, &target.layout);
@@ -186,14 +189,17 @@ static VkBufferImageCopy region_of(const SwapchainHud *hud, const uint32_t *pixe
     };
 }
 
-/* Writes the pixels over the area, having first saved what is there if `saved` is not null. */
-static bool record(SwapchainHud *hud, const HudJob *job, uint32_t index, HudArea area, const uint32_t *saved,
+/* Writes the pixels over the area, having first saved what is there if `saved` is not null. A job always has
+ * the same image and pixels, so its commands serve until the area changes. */
+static bool record(SwapchainHud *hud, HudJob *job, uint32_t index, HudArea area, const uint32_t *saved,
                    const uint32_t *pixels)
 {
     const VkImageLayout source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, target = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     const LayerDevice *device = hud->device;
-    VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                     .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+    if (memcmp(&job->recorded, &area, sizeof area) == 0)
+        return true;
+    job->recorded = (HudArea){0};
     if (NEXT(device, vkBeginCommandBuffer)(job->commands, &info) != VK_SUCCESS)
         return false;
     if (saved) {
@@ -205,7 +211,10 @@ static bool record(SwapchainHud *hud, const HudJob *job, uint32_t index, HudArea
     change_layout(hud, job, index, saved ? source : VK_IMAGE_LAYOUT_PRESENT_SRC_KHR, target);
     NEXT(device, vkCmdCopyBufferToImage)(job->commands, hud->buffer, hud->images[index], target, 1, &region);
     change_layout(hud, job, index, target, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
-    return NEXT(device, vkEndCommandBuffer)(job->commands) == VK_SUCCESS;
+    if (NEXT(device, vkEndCommandBuffer)(job->commands) != VK_SUCCESS)
+        return false;
+    job->recorded = area;
+    return true;
 }
 
 static bool submit(SwapchainHud *hud, HudJob *job, uint32_t wait_count, const VkSemaphore *waits, VkSemaphore signal)
@@ -266,7 +275,8 @@ void swapchain_hud_show(SwapchainHud *hud, VkQueue handle, uint32_t index, VkPre
     if (!hud->ready || hud->queue != handle || sync_is_stalled(hud->device) || !job_wait(hud, &slot->show))
         return;
     HudPixels *room = &hud->rooms[index];
-    HudArea area = hud_paint(&hud->shared, &status, hud->target, room->panel);
+    HudArea area = hud_paint(&hud->shared, &status, hud->target, hud->panel);
+    memcpy(room->panel, hud->panel, (size_t)area.width * area.height * sizeof *hud->panel);
     if (!area.width || !record(hud, &slot->show, index, area, room->covered, room->panel) ||
         !submit(hud, &slot->show, present->waitSemaphoreCount, present->pWaitSemaphores, slot->shown))
         return;
