@@ -9,7 +9,7 @@ HandleSlot *handles_claim(Handles *table, uint64_t handle)
 {
     if (atomic_fetch_add_explicit(&table->claimed, 1, memory_order_relaxed) >= table->capacity / 2)
         return NULL;
-    for (size_t at = handles_home(table, handle);; at = (at + 1) & (table->capacity - 1)) {
+    for (size_t at = handles_home(table, handle);; at = handles_step(table, handle, at)) {
         uint64_t found = atomic_load_explicit(&table->slots[at].handle, memory_order_relaxed);
         if ((!found && atomic_compare_exchange_strong(&table->slots[at].handle, &found, handle)) || found == handle)
             return &table->slots[at];

@@ -15,27 +15,28 @@ typedef struct HandleSlot {
 } HandleSlot;
 
 typedef struct Handles {
-    _Atomic(HandleSlot *) slots; /* these two are atomic for handles_prefetch() alone */
-    _Atomic size_t capacity;
+    HandleSlot *slots;
+    size_t capacity;
     _Atomic size_t claimed;
 } Handles;
 
+/* Most handles are addresses, and objects that are made together are used together. So the first slot to try keeps the
+ * handles' order, which the processor's prefetcher can follow. Only the steps from there are hashed. */
 static inline size_t handles_home(const Handles *table, uint64_t handle)
 {
-    return (size_t)(handle * UINT64_C(0x9e3779b97f4a7c15) >> 32) & (table->capacity - 1);
+    return (size_t)(handle >> 6) & (table->capacity - 1);
 }
 
-/* A search for it will follow. This may be called during a rebuild. */
-static inline void handles_prefetch(const Handles *table, uint64_t handle)
+static inline size_t handles_step(const Handles *table, uint64_t handle, size_t at)
 {
-    __builtin_prefetch((const void *)((uintptr_t)table->slots + handles_home(table, handle) * sizeof(HandleSlot)));
+    return (at + (size_t)(handle * UINT64_C(0x9e3779b97f4a7c15) >> 32 | 1)) & (table->capacity - 1);
 }
 
 /* The handle's slot, or null if it has none. */
 static inline HandleSlot *handles_slot(const Handles *table, uint64_t handle)
 {
     HandleSlot *slots = table->slots;
-    for (size_t at = handles_home(table, handle); slots; at = (at + 1) & (table->capacity - 1)) {
+    for (size_t at = handles_home(table, handle); slots; at = handles_step(table, handle, at)) {
         uint64_t found = atomic_load_explicit(&slots[at].handle, memory_order_relaxed);
         if (!found)
             break;

@@ -12,7 +12,7 @@ static VkBufferCreateInfo with_transfer(__attribute__((unused)) Arena *arena, co
     info.usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
 #ifdef VK_KHR_maintenance5
     VkBufferUsageFlags2CreateInfoKHR *second =
-        chain_edit(arena, &info.pNext, VK_STRUCTURE_TYPE_BUFFER_USAGE_FLAGS_2_CREATE_INFO_KHR);
+        info.pNext ? chain_edit(arena, &info.pNext, VK_STRUCTURE_TYPE_BUFFER_USAGE_FLAGS_2_CREATE_INFO_KHR) : NULL;
     if (second)
         second->usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
 #endif
@@ -38,7 +38,8 @@ void buffer_create(const LayerCall *call)
     args->pCreateInfo = &info;
     dispatch_forward(call, args);
     args->pCreateInfo = given;
-    arena_finish(&arena);
+    if (given->pNext)
+        arena_finish(&arena);
     objects_lock();
     LayerResource *buffer = info.sharingMode == VK_SHARING_MODE_EXCLUSIVE
                                 ? lifetime_track_later(call, CLASS_VkBuffer, sizeof *buffer, sizeof info, 0)

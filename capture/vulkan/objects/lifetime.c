@@ -11,9 +11,6 @@ enum { MOST_SCRATCH = 65536, LEAST_SORTED_PARTS = 16 };
 /* Kept from one description to the next, so that each allocates once. */
 static Writer scratch, scratch_parts;
 
-/* The arguments of every command that lifetime_track_later() takes. */
-typedef vkCreateBuffer_args CreationArgs;
-
 static void empty(Writer *writer)
 {
     writer->size = 0;
@@ -115,25 +112,6 @@ static void describe_late(LayerObject *object)
     keep_payload(object, 0);
 }
 
-void *lifetime_track_later(const LayerCall *call, uint32_t class_index, size_t size, size_t info_size, size_t parts)
-{
-    const CreationArgs *args = call->args;
-    if (args->result != VK_SUCCESS || args->pCreateInfo->pNext || frame_is_open() || !call->device->object)
-        return lifetime_track(call, size);
-    size = (size + 7) & ~(size_t)7;
-    uint64_t handle;
-    memcpy(&handle, (const void *)args->pBuffer, sizeof handle);
-    LayerObject *object =
-        objects_add(call->device, class_index, handle, size + info_size + (1 + parts) * sizeof(LayerObject *));
-    if (!object)
-        return NULL;
-    object->command = call->command;
-    object->create_info = memcpy((char *)object + size, args->pCreateInfo, info_size);
-    object->parts = (LayerObject **)((char *)object + size + info_size);
-    lifetime_add_part(object, call->device->object);
-    return object;
-}
-
 static void *argument(const LayerCall *call, uint32_t index)
 {
     return (char *)call->args + COMMAND(call->command)->arguments.fields[index].offset;
@@ -170,11 +148,6 @@ void lifetime_create(const LayerCall *call)
     objects_lock();
     lifetime_track(call, sizeof(LayerObject));
     objects_unlock();
-}
-
-LayerObject *lifetime_find_destroyed(const LayerCall *call)
-{
-    return objects_find(call->device, call->subject_class, HANDLE(((vkDestroyBuffer_args *)call->args)->buffer));
 }
 
 /* What the frame found is left alive, so that a reset need not make it again. Semaphores and fences are left to the

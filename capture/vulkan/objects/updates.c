@@ -344,8 +344,6 @@ void updates_write(LayerSet *set, const VkWriteDescriptorSet *write)
 void updates_write_and_copy(const LayerCall *call)
 {
     const vkUpdateDescriptorSets_args *args = call->args;
-    if (args->descriptorWriteCount)
-        handles_prefetch(&call->device->objects[CLASS_VkDescriptorSet], HANDLE(args->pDescriptorWrites->dstSet));
     dispatch_forward(call, call->args);
     objects_share();
     for (uint32_t i = 0; i < args->descriptorWriteCount; i++) {
@@ -381,7 +379,6 @@ void updates_create_template(const LayerCall *call)
 void updates_apply_template(const LayerCall *call)
 {
     const vkUpdateDescriptorSetWithTemplate_args *args = call->args;
-    handles_prefetch(&call->device->objects[CLASS_VkDescriptorSet], HANDLE(args->descriptorSet));
     dispatch_forward(call, call->args);
     objects_share();
     const LayerTemplate *template =
