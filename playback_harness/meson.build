@@ -131,6 +131,7 @@ vulkan_files = [
   'vulkan/restore.c',
   'vulkan/samples.c',
   'vulkan/samples.h',
+  'vulkan/sparse/sparse.c',
   'vulkan/stencil_format.c',
   'vulkan/stencil_format.h',
   'inspect/vulkan/passes.c',

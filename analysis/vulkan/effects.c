@@ -229,7 +229,13 @@ static void note_write_image(VulkanEffectFinder *finder)
     if (!call_arg(finder->call, FIELD_layer))
         effect->extent[2] *=
             (uint32_t)(arguments_member(info, FIELD_arrayLayers) * arguments_member(info, FIELD_samples));
+    const Value *box = value_member(call_arg(finder->call, FIELD_region), FIELD_imageExtent);
+    for (uint32_t axis = 0; box && box->kind == VALUE_STRUCT && axis < box->count; axis++)
+        effect->extent[axis] = (uint32_t)value_bits(&box->items[axis]);
     const VulkanFormat *format = vulkan_format((uint32_t)arguments_member(info, FIELD_format));
+    VulkanPlane plane = vulkan_format_plane(format->format, (uint32_t)number(finder, FIELD_aspect));
+    effect->extent[0] /= plane.width_divisor;
+    effect->extent[1] /= plane.height_divisor;
     effect->flags |= format->block_height > 1 ? EFFECT_COMPRESSED : 0;
 }
 

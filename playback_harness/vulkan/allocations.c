@@ -1,5 +1,6 @@
 #include "vulkan/allocations.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define LOCAL VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
@@ -114,6 +115,11 @@ void allocations_free(const HarnessBacking *backing)
 {
     if (backing->memory && !backing->shared)
         vkFreeMemory(backing->device->handle, backing->memory, NULL);
+    for (HarnessBacking *own = backing->more, *next; own; own = next) {
+        next = own->more;
+        vkFreeMemory(own->device->handle, own->memory, NULL);
+        free(own);
+    }
 }
 
 SharedMemory create_shared_memory(VkDeviceSize size, VkMemoryPropertyFlags properties)

@@ -7,13 +7,14 @@
 enum { ALLOCATIONS_SLACK = 65536 };
 
 /* Where a buffer or image lies. */
-typedef struct {
+typedef struct HarnessBacking {
     const HarnessDevice *device;
     VkDeviceMemory memory;
     VkDeviceSize offset, size, memory_size;
     uint8_t *mapped; /* at the offset; null unless the host was to see it */
     uint32_t type;
-    SharedMemory shared; /* null if the memory is the resource's own */
+    SharedMemory shared;         /* null if the memory is the resource's own */
+    struct HarnessBacking *more; /* a list of the allocations behind a sparse resource */
 } HarnessBacking;
 
 /* From now on, memory is allocated so that a buffer in it can have an address. */

@@ -10,6 +10,7 @@ typedef struct HarnessDevice {
     VkPhysicalDeviceMemoryProperties memory;
     uint32_t family;
     VkQueue queue;
+    VkQueue sparse_queue; /* the same, or else another that binds sparse memory; null if there is none */
     VkCommandPool pool;
     VkCommandBuffer own_commands;
 } HarnessDevice;

@@ -38,7 +38,7 @@ static struct {
 
 VkImageLayout *layouts_of(HarnessVkImage *image, VkImageAspectFlags aspect, uint32_t level, uint32_t layer)
 {
-    size_t plane = aspect == VK_IMAGE_ASPECT_STENCIL_BIT;
+    size_t plane = image->disjoint || aspect == VK_IMAGE_ASPECT_STENCIL_BIT ? resources_part_of(aspect) : 0;
     return &image->layouts[(plane * image->info.mipLevels + level) * image->info.arrayLayers + layer];
 }
 
@@ -59,15 +59,22 @@ VkImageSubresourceRange layouts_clamp(const HarnessVkImage *image, VkImageSubres
     return range;
 }
 
+/* Those of the aspects that have layouts of their own. */
+static VkImageAspectFlags parts_in(const HarnessVkImage *image, VkImageAspectFlags aspects)
+{
+    if (image->disjoint)
+        return aspects & VK_IMAGE_ASPECT_COLOR_BIT ? image->disjoint : aspects;
+    return image->aspects == VK_IMAGE_ASPECT_COLOR_BIT ? image->aspects : aspects;
+}
+
 static void set_layouts(HarnessVkImage *image, VkImageSubresourceRange range, FinalLayout layout)
 {
     range = layouts_clamp(image, range);
     for (uint32_t level = range.baseMipLevel; level < range.baseMipLevel + range.levelCount; level++) {
         for (uint32_t layer = range.baseArrayLayer; layer < range.baseArrayLayer + range.layerCount; layer++) {
-            if (range.aspectMask & ~VK_IMAGE_ASPECT_STENCIL_BIT)
-                *layouts_of(image, VK_IMAGE_ASPECT_COLOR_BIT, level, layer) = layout.main;
-            if (range.aspectMask & VK_IMAGE_ASPECT_STENCIL_BIT)
-                *layouts_of(image, VK_IMAGE_ASPECT_STENCIL_BIT, level, layer) = layout.stencil;
+            for (VkImageAspectFlags left = parts_in(image, range.aspectMask); left; left &= left - 1)
+                *layouts_of(image, left & -left, level, layer) =
+                    (left & -left) == VK_IMAGE_ASPECT_STENCIL_BIT ? layout.stencil : layout.main;
         }
     }
 }
@@ -119,14 +126,13 @@ void layouts_transition(VkCommandBuffer commands, HarnessVkImage *image, VkImage
     range = layouts_clamp(image, range);
     for (uint32_t level = range.baseMipLevel; level < range.baseMipLevel + range.levelCount; level++) {
         for (uint32_t layer = range.baseArrayLayer; layer < range.baseArrayLayer + range.layerCount; layer++) {
-            VkImageSubresourceRange one = {range.aspectMask, level, 1, layer, 1};
-            if (range.aspectMask == both && *layouts_of(image, VK_IMAGE_ASPECT_DEPTH_BIT, level, layer) !=
-                                                *layouts_of(image, VK_IMAGE_ASPECT_STENCIL_BIT, level, layer)) {
-                one.aspectMask = VK_IMAGE_ASPECT_DEPTH_BIT;
-                transition_one(commands, image, one, layout);
-                one.aspectMask = VK_IMAGE_ASPECT_STENCIL_BIT;
+            bool together =
+                range.aspectMask == both && *layouts_of(image, VK_IMAGE_ASPECT_DEPTH_BIT, level, layer) ==
+                                                *layouts_of(image, VK_IMAGE_ASPECT_STENCIL_BIT, level, layer);
+            for (VkImageAspectFlags left = parts_in(image, range.aspectMask), now; left; left &= ~now) {
+                now = together ? both : left & -left;
+                transition_one(commands, image, (VkImageSubresourceRange){now, level, 1, layer, 1}, layout);
             }
-            transition_one(commands, image, one, layout);
         }
     }
 }
@@ -134,7 +140,8 @@ void layouts_transition(VkCommandBuffer commands, HarnessVkImage *image, VkImage
 HarnessLoan layouts_borrow(VkCommandBuffer commands, HarnessVkImage *image, VkImageSubresourceLayers one)
 {
     VkImageLayout layout = *layouts_of(image, one.aspectMask, one.mipLevel, one.baseArrayLayer);
-    bool together = layout == *layouts_of(image, image->aspects & ~one.aspectMask, one.mipLevel, one.baseArrayLayer);
+    bool together = !image->disjoint &&
+                    layout == *layouts_of(image, image->aspects & ~one.aspectMask, one.mipLevel, one.baseArrayLayer);
     HarnessLoan loan = {{together ? image->aspects : one.aspectMask, one.mipLevel, 1, one.baseArrayLayer, 1}, layout};
     layouts_transition(commands, image, loan.range, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
     return loan;

@@ -165,6 +165,17 @@ static void introduce(VkPhysicalDevice physical, uint32_t major, uint32_t minor)
     }
 }
 
+/* The device's own family, if that can bind sparse memory. UINT32_MAX if none can. */
+static uint32_t choose_sparse_family(const HarnessDevice *device)
+{
+    VkQueueFamilyProperties families[32];
+    uint32_t count = COUNT_OF(families), chosen = UINT32_MAX;
+    vkGetPhysicalDeviceQueueFamilyProperties(device->physical, &count, families);
+    for (uint32_t family = 0; family < count && chosen != device->family; family++)
+        chosen = families[family].queueFlags & VK_QUEUE_SPARSE_BINDING_BIT ? family : chosen;
+    return chosen;
+}
+
 VkDevice create_device(uint32_t major, uint32_t minor, const VkDeviceCreateInfo *info)
 {
     if (!instance)
@@ -181,12 +192,18 @@ VkDevice create_device(uint32_t major, uint32_t minor, const VkDeviceCreateInfo 
         .queueCount = 1,
         .pQueuePriorities = &(float){1},
     };
-    VkDeviceCreateInfo granted = {.sType = info->sType, .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue};
+    VkDeviceQueueCreateInfo queues[] = {queue, queue};
+    uint32_t sparse = queues[1].queueFamilyIndex = choose_sparse_family(device);
+    VkDeviceCreateInfo granted = {.sType = info->sType,
+                                  .queueCreateInfoCount = sparse == UINT32_MAX || sparse == device->family ? 1 : 2,
+                                  .pQueueCreateInfos = queues};
     void *storage = negotiate_device(device->physical, info, &granted);
     MUST(vkCreateDevice(device->physical, &granted, NULL, &device->handle));
     free(storage);
 
     devices_add(device);
+    if (sparse != UINT32_MAX)
+        vkGetDeviceQueue(device->handle, sparse, 0, &device->sparse_queue);
     return device->handle;
 }
 

@@ -38,14 +38,14 @@ static void copy_layer(VkCommandBuffer commands, HarnessVkImage *image, VkBuffer
 static HarnessBuffer *read_image(HarnessVkImage *image, VkImageSubresourceLayers part, size_t *size)
 {
     const VulkanFormat *format = vulkan_format(image->info.format);
-    if (!(part.aspectMask & image->aspects) || part.mipLevel >= image->info.mipLevels ||
-        part.baseArrayLayer > image->info.arrayLayers ||
+    if (!(part.aspectMask & vulkan_format_copied_aspects(image->info.format)) ||
+        part.mipLevel >= image->info.mipLevels || part.baseArrayLayer > image->info.arrayLayers ||
         part.layerCount > image->info.arrayLayers - part.baseArrayLayer)
         harness_fail("check_image_part() names an aspect, level or layer that the image lacks");
     if (image->info.samples != VK_SAMPLE_COUNT_1_BIT)
         return samples_download(image, part.aspectMask, part.baseArrayLayer, size);
-    VkExtent3D extent = resources_image_extent(image, part.mipLevel);
-    size_t texel = part.aspectMask == VK_IMAGE_ASPECT_STENCIL_BIT ? 1 : format->block_size;
+    VkExtent3D extent = resources_plane_extent(image, part.aspectMask, part.mipLevel);
+    size_t texel = vulkan_format_plane(image->info.format, part.aspectMask).block_size;
     size_t each = texel * ((extent.width + format->block_width - 1) / format->block_width) *
                   ((extent.height + format->block_height - 1) / format->block_height) * extent.depth;
     /* A copy's offset is a multiple of 4 and of the texel's size. */

@@ -43,6 +43,8 @@ void bind_image_at(VkImage image, SharedMemory memory, VkDeviceSize offset);
 /* Writes through a map, at once: the memory must be host-visible. The image is linear, and its rows have no padding. */
 void write_buffer(VkBuffer buffer, VkDeviceSize offset, size_t size, const void *data);
 void write_image(VkImage image, uint32_t level, uint32_t layer, uint32_t rows, size_t size, const void *data);
+void write_image_plane(VkImage image, VkImageAspectFlagBits aspect, uint32_t level, uint32_t layer, uint32_t rows,
+                       size_t size, const void *data);
 
 VkDeviceAddress address_of(VkBuffer buffer, VkDeviceSize offset);
 /* Says what address the project's data has for this buffer. relocated() gives a copy of the data, in scratch(), in
@@ -51,6 +53,21 @@ void map_address(VkBuffer buffer, VkDeviceAddress captured);
 const void *relocated(size_t size, const void *data);
 /* The same for a 64-bit word at any multiple of 4 bytes. */
 const void *relocated_packed(size_t size, const void *data);
+
+/* Sparse resources. These wait for the device. With a null `memory`, the pages get memory of their own. */
+
+void bind_buffer_pages(VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size, SharedMemory memory,
+                       VkDeviceSize memory_offset);
+void unbind_buffer_pages(VkBuffer buffer, VkDeviceSize offset, VkDeviceSize size);
+void unbind_buffer(VkBuffer buffer);
+/* The structure's own `memory` is not used. */
+void bind_image_tiles(VkImage image, const VkSparseImageMemoryBind *tiles, SharedMemory memory);
+void unbind_image_tiles(VkImage image, const VkSparseImageMemoryBind *tiles);
+/* That level of one layer, and all smaller ones. */
+void bind_image_levels(VkImage image, const VkImageSubresource *first);
+void unbind_image_levels(VkImage image, const VkImageSubresource *first);
+void bind_whole_image(VkImage image);
+void unbind_image(VkImage image);
 
 /* Contents and state. These wait for the device. */
 
@@ -61,6 +78,8 @@ void upload_buffer_range(VkBuffer buffer, VkDeviceSize offset, size_t size, cons
 /* All layers of one level, with no padding. A multisampled image takes all of sample 0, then all of sample 1, and its
  * depth as floats. */
 void upload_image(VkImage image, VkImageAspectFlagBits aspect, uint32_t level, size_t size, const void *data);
+/* A part of a single-sampled image, which keeps its layout. */
+void upload_image_region(VkImage image, const VkBufferImageCopy *region, size_t size, const void *data);
 /* From whatever layout it is in, keeping the contents. */
 void set_image_layout(VkImage image, VkImageLayout layout);
 void set_range_layout(VkImage image, const VkImageSubresourceRange *range, VkImageLayout layout);

@@ -4,6 +4,7 @@
 #include "vulkan_formats.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* The images in one piece of shared memory. */
@@ -71,7 +72,7 @@ static VkResult create_image(VkDevice device, const VkImageCreateInfo *info, con
 {
     require_image(device, info);
     commands_must_succeed(next_create_image(device, info, allocator, handle), "vkCreateImage");
-    size_t count = (size_t)2 * info->mipLevels * info->arrayLayers;
+    size_t count = (size_t)RESOURCES_PARTS * info->mipLevels * info->arrayLayers;
     HarnessVkImage *image =
         records_add(VK_OBJECT_TYPE_IMAGE, (uint64_t)*handle, device, sizeof *image + count * sizeof(VkImageLayout));
     image->record.variable = handle;
@@ -79,6 +80,7 @@ static VkResult create_image(VkDevice device, const VkImageCreateInfo *info, con
     image->info = *info;
     image->info.pNext = image->info.pQueueFamilyIndices = NULL;
     image->aspects = vulkan_format(info->format)->aspects;
+    image->disjoint = info->flags & VK_IMAGE_CREATE_DISJOINT_BIT ? vulkan_format(info->format)->plane_aspects : 0;
     for (size_t i = 0; i < count; i++)
         image->layouts[i] = info->initialLayout;
     return VK_SUCCESS;
@@ -120,7 +122,7 @@ static void join_ring(HarnessVkImage *image)
     for (const HarnessVkImage *other = image->alias; other != image; other = other->alias)
         if (resources_are_twins(image, other))
             memcpy(image->layouts, other->layouts,
-                   sizeof(VkImageLayout) * 2 * image->info.mipLevels * image->info.arrayLayers);
+                   sizeof(VkImageLayout) * RESOURCES_PARTS * image->info.mipLevels * image->info.arrayLayers);
 }
 
 static void destroy_image(VkDevice device, VkImage handle, const VkAllocationCallbacks *allocator)
@@ -131,6 +133,7 @@ static void destroy_image(VkDevice device, VkImage handle, const VkAllocationCal
     next_destroy_image(device, handle, allocator);
     leave_ring(image);
     allocations_free(&image->backing);
+    free(image->tails_bound);
     records_remove(image);
 }
 
@@ -157,9 +160,45 @@ void bind_buffer_memory(VkBuffer handle, VkMemoryPropertyFlags properties)
     back_buffer(handle, properties, true);
 }
 
+/* In one allocation, one after another. */
+static void back_planes(HarnessVkImage *image, VkMemoryPropertyFlags properties)
+{
+    const HarnessDevice *device = image->record.device;
+    bool is_core = vkGetDeviceProcAddr(device->handle, "vkBindImageMemory2") != NULL;
+    VkImage handle = (VkImage)image->record.handle;
+    VkBindImagePlaneMemoryInfo planes[RESOURCES_PARTS];
+    VkBindImageMemoryInfo binds[RESOURCES_PARTS];
+    VkMemoryRequirements all = {.memoryTypeBits = UINT32_MAX};
+    uint32_t count = 0;
+    for (VkImageAspectFlags left = image->disjoint; left; left &= left - 1, count++) {
+        VkImagePlaneMemoryRequirementsInfo plane = {VK_STRUCTURE_TYPE_IMAGE_PLANE_MEMORY_REQUIREMENTS_INFO, NULL,
+                                                    left & -left};
+        VkImageMemoryRequirementsInfo2 question = {VK_STRUCTURE_TYPE_IMAGE_MEMORY_REQUIREMENTS_INFO_2, &plane, handle};
+        VkMemoryRequirements2 answer = {.sType = VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2};
+        (is_core ? vkGetImageMemoryRequirements2 : vkGetImageMemoryRequirements2KHR)(device->handle, &question,
+                                                                                     &answer);
+        VkMemoryRequirements needs = answer.memoryRequirements;
+        VkDeviceSize start = image->plane_starts[count] = (all.size + needs.alignment - 1) & -needs.alignment;
+        all.size = start + needs.size;
+        all.memoryTypeBits &= needs.memoryTypeBits;
+        planes[count] =
+            (VkBindImagePlaneMemoryInfo){VK_STRUCTURE_TYPE_BIND_IMAGE_PLANE_MEMORY_INFO, NULL, plane.planeAspect};
+        binds[count] = (VkBindImageMemoryInfo){VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_INFO, &planes[count], handle,
+                                               VK_NULL_HANDLE, start};
+    }
+    image->backing = allocations_own(device, all, properties, true);
+    for (uint32_t i = 0; i < count; i++)
+        binds[i].memory = image->backing.memory;
+    MUST((is_core ? vkBindImageMemory2 : vkBindImageMemory2KHR)(device->handle, count, binds));
+}
+
 void bind_image_memory(VkImage handle, VkMemoryPropertyFlags properties)
 {
     HarnessVkImage *image = resources_find_image(handle);
+    if (image->disjoint) {
+        back_planes(image, properties);
+        return;
+    }
     const HarnessDevice *device = image->record.device;
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(device->handle, handle, &needs);
@@ -246,6 +285,14 @@ VkExtent3D resources_image_extent(const HarnessVkImage *image, uint32_t level)
     return (VkExtent3D){size.width + !size.width, size.height + !size.height, size.depth + !size.depth};
 }
 
+VkExtent3D resources_plane_extent(const HarnessVkImage *image, VkImageAspectFlags aspect, uint32_t level)
+{
+    VkExtent3D size = resources_image_extent(image, level);
+    VulkanPlane plane = vulkan_format_plane(image->info.format, aspect);
+    return (VkExtent3D){size.width > 1 ? size.width / plane.width_divisor : 1,
+                        size.height > 1 ? size.height / plane.height_divisor : 1, size.depth};
+}
+
 void write_buffer(VkBuffer handle, VkDeviceSize offset, size_t size, const void *data)
 {
     const HarnessBuffer *buffer = resources_find_buffer(handle);
@@ -258,12 +305,21 @@ void write_buffer(VkBuffer handle, VkDeviceSize offset, size_t size, const void 
 
 void write_image(VkImage handle, uint32_t level, uint32_t layer, uint32_t rows, size_t size, const void *data)
 {
+    VkImageAspectFlags aspects = resources_find_image(handle)->aspects;
+    write_image_plane(handle, aspects & -aspects, level, layer, rows, size, data);
+}
+
+void write_image_plane(VkImage handle, VkImageAspectFlagBits aspect, uint32_t level, uint32_t layer, uint32_t rows,
+                       size_t size, const void *data)
+{
     const HarnessVkImage *image = resources_find_image(handle);
     VkSubresourceLayout layout;
-    VkImageSubresource subresource = {image->aspects & -image->aspects, level, layer};
-    vkGetImageSubresourceLayout(image->record.device->handle, handle, &subresource, &layout);
+    vkGetImageSubresourceLayout(image->record.device->handle, handle, &(VkImageSubresource){aspect, level, layer},
+                                &layout);
+    layout.offset += image->plane_starts[resources_part_of(aspect)];
     size_t slices = resources_image_extent(image, level).depth, row_size = rows ? size / rows / slices : 0;
-    if (!image->backing.mapped || row_size > layout.rowPitch || rows > resources_image_extent(image, level).height)
+    if (!image->backing.mapped || row_size > layout.rowPitch ||
+        rows > resources_plane_extent(image, aspect, level).height)
         harness_fail("write_image() needs rows that fit a linear image in host-visible memory");
     allocations_invalidate(&image->backing, layout.offset, layout.size);
     for (size_t row = 0; row < rows * slices; row++) {

@@ -4,6 +4,9 @@
 #include "vulkan/allocations.h"
 #include "vulkan/records.h"
 
+/* Each has a layout: colour or depth, and stencil; or the planes. */
+enum { RESOURCES_PARTS = 3 };
+
 typedef struct {
     HarnessRecord record;
     HarnessBacking backing;
@@ -16,7 +19,10 @@ typedef struct HarnessVkImage {
     struct HarnessVkImage *alias; /* the next in a ring of those in the same shared memory; mostly itself */
     VkImageCreateInfo info;       /* without its pointers */
     VkImageAspectFlags aspects;
-    VkImageLayout layouts[]; /* see layouts_of() */
+    VkImageAspectFlags disjoint;                /* the planes, if each has its own place and layouts; else 0 */
+    VkDeviceSize plane_starts[RESOURCES_PARTS]; /* those places */
+    bool *tails_bound;                          /* of a sparse image, or null */
+    VkImageLayout layouts[];                    /* see layouts_of() */
 } HarnessVkImage;
 
 /* Intercepts the commands that it follows. Call once, before the instance is made. */
@@ -36,3 +42,12 @@ bool resources_are_twins(const HarnessVkImage *a, const HarnessVkImage *b);
 /* A two-dimensional image with one level and memory of its own, which vkDestroyImage frees. */
 HarnessVkImage *resources_create_image_like(const HarnessVkImage *model, VkFormat format, VkImageUsageFlags usage);
 VkExtent3D resources_image_extent(const HarnessVkImage *image, uint32_t level);
+/* The same for one aspect, which may be a smaller plane. */
+VkExtent3D resources_plane_extent(const HarnessVkImage *image, VkImageAspectFlags aspect, uint32_t level);
+
+static inline uint32_t resources_part_of(VkImageAspectFlags aspect)
+{
+    return aspect == VK_IMAGE_ASPECT_PLANE_2_BIT
+               ? 2
+               : aspect == VK_IMAGE_ASPECT_PLANE_1_BIT || aspect == VK_IMAGE_ASPECT_STENCIL_BIT;
+}

@@ -41,6 +41,25 @@ void upload_buffer_range(VkBuffer handle, VkDeviceSize offset, size_t size, cons
         fill_region(buffer, (VkBufferCopy){.dstOffset = offset, .size = size}, size, data);
 }
 
+/* Leaves the layers in the layout `after`, unless that is undefined. */
+static void copy_to_image(HarnessVkImage *image, const VkBufferImageCopy *region, size_t size, const void *data,
+                          VkImageLayout after)
+{
+    HarnessDevice *device = image->record.device;
+    const HarnessBuffer *staging = resources_create_staging(device, size);
+    memcpy(staging->backing.mapped, data, size);
+    VkCommandBuffer commands = devices_begin_commands(device);
+    VkImageSubresourceLayers part = region->imageSubresource;
+    VkImageSubresourceRange range = {image->aspects, part.mipLevel, 1, part.baseArrayLayer, part.layerCount};
+    layouts_transition(commands, image, range, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+    vkCmdCopyBufferToImage(commands, (VkBuffer)staging->record.handle, (VkImage)image->record.handle,
+                           VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, region);
+    if (after != VK_IMAGE_LAYOUT_UNDEFINED)
+        layouts_transition(commands, image, range, after);
+    devices_end_commands(device);
+    vkDestroyBuffer(device->handle, (VkBuffer)staging->record.handle, NULL);
+}
+
 void upload_image(VkImage handle, VkImageAspectFlagBits aspect, uint32_t level, size_t size, const void *data)
 {
     HarnessVkImage *image = resources_find_image(handle);
@@ -48,20 +67,20 @@ void upload_image(VkImage handle, VkImageAspectFlagBits aspect, uint32_t level, 
         samples_upload(image, aspect, size, data);
         return;
     }
-    HarnessDevice *device = image->record.device;
-    const HarnessBuffer *staging = resources_create_staging(device, size);
-    memcpy(staging->backing.mapped, data, size);
-    VkCommandBuffer commands = devices_begin_commands(device);
-    layouts_transition(commands, image, (VkImageSubresourceRange){image->aspects, level, 1, 0, image->info.arrayLayers},
-                       VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     VkBufferImageCopy region = {
         .imageSubresource = {aspect, level, 0, image->info.arrayLayers},
-        .imageExtent = resources_image_extent(image, level),
+        .imageExtent = resources_plane_extent(image, aspect, level),
     };
-    vkCmdCopyBufferToImage(commands, (VkBuffer)staging->record.handle, handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1,
-                           &region);
-    devices_end_commands(device);
-    vkDestroyBuffer(device->handle, (VkBuffer)staging->record.handle, NULL);
+    copy_to_image(image, &region, size, data, VK_IMAGE_LAYOUT_UNDEFINED);
+}
+
+void upload_image_region(VkImage handle, const VkBufferImageCopy *region, size_t size, const void *data)
+{
+    HarnessVkImage *image = resources_find_image(handle);
+    VkImageSubresourceLayers part = region->imageSubresource;
+    if (part.mipLevel >= image->info.mipLevels || part.baseArrayLayer >= image->info.arrayLayers)
+        harness_fail("upload_image_region() names a level or layer that the image lacks");
+    copy_to_image(image, region, size, data, *layouts_of(image, part.aspectMask, part.mipLevel, part.baseArrayLayer));
 }
 
 void set_range_layout(VkImage handle, const VkImageSubresourceRange *range, VkImageLayout layout)

@@ -23,6 +23,9 @@ static const char *suffix_of(Capture *capture, const Value *part)
     return arena_printf(&capture->arena, "%s.level%u.layer%u",
                         aspect == VK_IMAGE_ASPECT_DEPTH_BIT     ? ".depth"
                         : aspect == VK_IMAGE_ASPECT_STENCIL_BIT ? ".stencil"
+                        : aspect == VK_IMAGE_ASPECT_PLANE_0_BIT ? ".plane0"
+                        : aspect == VK_IMAGE_ASPECT_PLANE_1_BIT ? ".plane1"
+                        : aspect == VK_IMAGE_ASPECT_PLANE_2_BIT ? ".plane2"
                                                                 : "",
                         (unsigned)value_bits(value_member(part, FIELD_mipLevel)),
                         (unsigned)value_bits(value_member(part, FIELD_baseArrayLayer)));

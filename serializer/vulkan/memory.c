@@ -85,7 +85,7 @@ static void find_placements(const Capture *capture, ObjectTable *placements)
             placement->linear =
                 !is_image(call) || value_bits(creation_member(call, FIELD_tiling)) == VK_IMAGE_TILING_LINEAR;
         }
-        if (command != CMD_write_buffer && command != CMD_write_image)
+        if (command != CMD_write_buffer && command != CMD_write_image && command != CMD_write_image_plane)
             continue;
         ((Placement *)object_table_at(placements, value_object(&call->args[0])))->host_written = true;
         if (call_arg(call, FIELD_data)->kind == VALUE_DATA)
@@ -178,7 +178,9 @@ static void find_clusters(Capture *capture, ObjectTable *placements)
     g_autoptr(GPtrArray) aliased = g_ptr_array_new();
     EACH (Object, object, capture->objects) {
         Placement *placement = object_table_at(placements, object);
-        if (placement->note && placement->aliased)
+        bool is_disjoint = placement->note && is_image(placement->note) &&
+                           value_bits(creation_member(placement->note, FIELD_flags)) & VK_IMAGE_CREATE_DISJOINT_BIT;
+        if (placement->note && placement->aliased && !is_disjoint)
             g_ptr_array_add(aliased, placement);
     }
     g_ptr_array_sort(aliased, by_place);

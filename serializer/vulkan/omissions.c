@@ -64,7 +64,7 @@ static void check_value(Value *value, G_GNUC_UNUSED const Field *field, unsigned
         check->lack = lack_of_object(check, object->object_class);
     else if (object && check->memory_is_missing && !needs_of(check, object)->has_memory &&
              (object->object_class == CLASS(VkBuffer) || object->object_class == CLASS(VkImage)))
-        check->lack = "uses a buffer or image that is sparse, or whose memory was bound by a call that was left out";
+        check->lack = "uses a buffer or image whose memory was bound by a call that was left out";
     else if (value->kind == VALUE_STRUCT && value->type == TYPE(VkPipelineShaderStageModuleIdentifierCreateInfoEXT) &&
              value_bits(value_member(value, FIELD_identifierSize)))
         check->lack = "needs a shader's code, and the program gave only its identifier";
@@ -147,6 +147,8 @@ static void check_call(OmissionCheck *check, Call *call)
     case CMD_bind_buffer_at:
     case CMD_bind_image_memory:
     case CMD_bind_image_at:
+    case CMD_unbind_buffer:
+    case CMD_unbind_image:
         needs_of(check, value_object(&call->args[0]))->has_memory = true;
         break;
     case CMD_vkCreateShaderModule:

@@ -52,7 +52,6 @@ stops vulkan_omissions ray_pipeline+second 'vkCmdBindPipeline needs a VkPipeline
 stops vulkan_omissions acceleration_structure 'needs a VkAccelerationStructureKHR'
 stops vulkan_omissions shader_object 'needs a VkShaderEXT|has no pipeline or shaders'
 stops vulkan_omissions shader_object+second 'needs a VkShaderEXT|has no pipeline or shaders' 'has no pipeline'
-stops vulkan_omissions sparse_buffer 'vkCmdFillBuffer uses a buffer or image that is sparse'
 runs vulkan_omissions descriptor_buffer+unused
 runs vulkan_omissions ray_pipeline+unused
 

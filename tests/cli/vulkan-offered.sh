@@ -35,7 +35,7 @@ check_lists() {
     assert_no_match hidden limited.err
     assert_equal "$(grep -vxFf native limited | grep -v -e -version || true)" ''
     assert_equal "$(grep -c -e '-version 1.3$' limited)" 2
-    assert_no_match 'host_image_copy|hostImageCopy|host-transfer|vkCopyMemoryToImage|sparse|CaptureReplay' limited
+    assert_no_match 'host_image_copy|hostImageCopy|host-transfer|vkCopyMemoryToImage|CaptureReplay' limited
     assert_no_match 'descriptor_buffer|shader_object|ray_|swapchain_maintenance1|generated_commands' limited
     local kept='_surface$|KHR_swapchain$|_fd$|dma_buf|pipeline_library$|robustBuffer|graphics$|sampled$|BeginRendering'
     assert_equal "$(grep -E "$kept" limited)" "$(grep -E "$kept" native)"
@@ -61,7 +61,7 @@ check_driver() {
         name=$(sed -n "s/^$level //p" hidden | tail -n 1)
         [[ -z $name ]] || assert_refused $EXTENSION_NOT_PRESENT $level "$name"
     done
-    assert_refused $FEATURE_NOT_PRESENT feature sparseBinding
+    assert_refused $FEATURE_NOT_PRESENT feature bufferDeviceAddressCaptureReplay
     # A structure that the registry lacks cannot be looked into.
     if grep -q VK_EXT_host_image_copy /usr/include/vulkan/vulkan_core.h; then
         assert_refused $FEATURE_NOT_PRESENT feature hostImageCopy

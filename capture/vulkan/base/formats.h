@@ -4,7 +4,7 @@
 #include "common/model/vulkan_model.h"
 
 typedef struct TexelBlock {
-    uint32_t size; /* 0 for a format that is not known, or has several planes */
+    uint32_t size; /* 0 for a format that is not known, and for the colour of one with several planes */
     uint32_t width, height;
 } TexelBlock;
 

@@ -4,6 +4,7 @@
 #include "capture/vulkan/contents/outcome.h"
 #include "capture/vulkan/contents/writes.h"
 #include "capture/vulkan/objects/frame.h"
+#include "capture/vulkan/objects/sparse.h"
 
 #include <string.h>
 
@@ -46,7 +47,9 @@ static void supply(Shadow *shadow, LayerResource *buffer, Range range, unsigned 
         is_first && is_new && !inherits_bytes(buffer, range, use) ? NULL : fetch_bytes(shadow, buffer, range);
     if (!bytes)
         return;
-    if (is_first && !is_new && !(use & USE_STREAMED && shadow->memory->ever_mapped))
+    /* What the set-up gave would also go to the other resources in the same pages, which may have been read earlier. */
+    bool shares_pages = sparse_of(buffer) && sparse_of(buffer)->is_aliased;
+    if (is_first && !is_new && !shares_pages && !(use & USE_STREAMED && shadow->memory->ever_mapped))
         writes_record_first(buffer, range, bytes);
     else
         writes_record(buffer, range, bytes);
@@ -242,6 +245,18 @@ void buffers_record_again(LayerResource *buffer, Range range)
     const uint8_t *bytes = buffers_read(buffer, range);
     if (bytes)
         writes_record(buffer, shadow_range(buffer, range), bytes - buffer->offset);
+}
+
+void buffers_replace_pages(LayerResource *buffer, Range range)
+{
+    Shadow *shadow = shadow_with_bytes(buffer->memory);
+    if (!shadow)
+        return;
+    Spans *lost[] = {&shadow->copied, &shadow->device_wrote, &shadow->pending,      &shadow->fetched,
+                     &shadow->origin, &shadow->slots,        &shadow->shader_wrote, &buffer->in_frame.results};
+    for (size_t i = 0; i < COUNT_OF(lost); i++)
+        spans_set(lost[i], range, 0);
+    spans_set(&shadow->holder, range, shadow_keep(buffer));
 }
 
 void buffers_compare_awaited(LayerDevice *device)

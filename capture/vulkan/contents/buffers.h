@@ -25,6 +25,9 @@ const uint8_t *buffers_read_final(LayerResource *buffer, Range range, unsigned u
 /* Records a reached range once more, in one call. */
 void buffers_record_again(LayerResource *buffer, Range range);
 
+/* The range of a sparse buffer gets other pages, or none. From now on only the frame can give a replay its bytes. */
+void buffers_replace_pages(LayerResource *buffer, Range range);
+
 /* Records what the host has written to the ranges that waiting work reads. */
 void buffers_compare_awaited(LayerDevice *device);
 /* The device is idle: what it wrote is not to be taken for the host's writing. */

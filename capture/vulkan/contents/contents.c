@@ -5,6 +5,7 @@
 #include "capture/vulkan/contents/images.h"
 #include "capture/vulkan/contents/mapped.h"
 #include "capture/vulkan/contents/outcome.h"
+#include "capture/vulkan/contents/pages.h"
 #include "capture/vulkan/contents/transfer.h"
 #include "capture/vulkan/objects/addresses.h"
 #include "capture/vulkan/objects/frame.h"
@@ -38,6 +39,8 @@ static void save(LayerImage *image, unsigned use)
     if (image->resource.in_frame.saved || !resource_is_usable(&image->resource))
         return;
     image->resource.in_frame.saved = true;
+    if (sparse_of(&image->resource))
+        pages_describe(&image->resource);
     images_save(image, use & ~(unsigned)USE_GUESSED);
 }
 
@@ -88,6 +91,15 @@ static void alias_tiled_images(LayerResource *resource)
     }
 }
 
+/* Before the frame writes to their pages through another. */
+static void save_aliased_images(LayerDevice *device)
+{
+    size_t cursor = 0;
+    for (LayerImage *image; (image = objects_next(device, CLASS_VkImage, &cursor));)
+        if (image->info.flags & VK_IMAGE_CREATE_SPARSE_ALIASED_BIT)
+            save(image, USE_READ);
+}
+
 /* Returns whether the resource has memory. */
 static bool note_reached(LayerResource *resource)
 {
@@ -95,13 +107,17 @@ static bool note_reached(LayerResource *resource)
         return false;
     bool is_first = !resource->in_frame.reached, is_usable = resource_is_usable(resource);
     if (is_first && !is_usable)
-        spool_warn(&vulkan_api, WARNING_RESOURCE_NOT_BOUND,
-                   "the frame uses a buffer or image that is sparse or has no memory");
+        spool_warn(&vulkan_api, WARNING_RESOURCE_NOT_BOUND, "the frame uses a buffer or image that has no memory");
     if (is_first && is_usable && resource->memory && resource->memory->shared)
         spool_warn(&vulkan_api, WARNING_SHARED_MEMORY,
                    "the frame uses memory that is shared through VK_KHR_external_memory");
     if (is_first && is_usable && resource->memory && !resource->linear)
         alias_tiled_images(resource);
+    if (is_first && sparse_of(resource))
+        pages_describe(resource);
+    if (is_first && sparse_of(resource) && sparse_of(resource)->is_aliased && !resource->linear &&
+        !resource->in_frame.saved)
+        save_aliased_images(resource->object.device);
     resource->in_frame.reached = true;
     if (is_usable)
         ownership_note_use(&resource->ownership, resource->object.device->submitter->family);
@@ -140,9 +156,22 @@ static void follow_tilings(LayerResource *resource, Range range, unsigned use)
     }
 }
 
+/* A replay gives the planes of a disjoint image memory of their own. */
+static void warn_of_aliased_planes(const LayerImage *image)
+{
+    ImagePlane planes[MOST_PLANES];
+    for (uint32_t i = image_planes(image, planes); i-- > 0;)
+        for (LayerResource *other = NULL; (other = memory_next_overlap(planes[i].memory, other, planes[i].range));)
+            if (other != &image->resource && other->in_frame.written)
+                spool_warn(&vulkan_api, WARNING_ALIASED_MEMORY,
+                           "the frame reads a plane of a disjoint image that it wrote through another resource");
+}
+
 static void reach_image(LayerImage *image, unsigned use)
 {
     LayerResource *resource = &image->resource;
+    if (image->parts != image->aspects && image->info.flags & VK_IMAGE_CREATE_ALIAS_BIT)
+        warn_of_aliased_planes(image);
     if (!note_reached(resource))
         return;
     resource->in_frame.named |= !(use & USE_GUESSED);
@@ -189,7 +218,21 @@ void contents_reach_range(LayerResource *buffer, Range range, unsigned use)
         follow_tilings(buffer, shadow_range(buffer, range), use);
         buffer->in_frame.used_by = shadow_now();
     }
-    buffers_reach(buffer, range, use);
+    if (!sparse_of(buffer)) {
+        buffers_reach(buffer, range, use);
+        return;
+    }
+    EACH_SPAN (bound, &sparse_of(buffer)->bytes.bound, range)
+        if (bound.value)
+            buffers_reach(buffer, bound.range, use);
+}
+
+void contents_note_binding(const SparseBind *bind)
+{
+    LayerImage *image = image_of_resource(bind->resource);
+    if (image && note_reached(bind->resource))
+        save(image, USE_READ);
+    pages_record_bind(bind);
 }
 
 LayerResource *contents_reach_address(LayerDevice *device, VkDeviceAddress address, VkDeviceSize size, uint64_t usage,
@@ -307,6 +350,7 @@ void contents_end_frame(LayerDevice *device, bool record_results)
 {
     if (record_results)
         for_each_resource(device, record_result);
+    for_each_resource(device, pages_check_aliases);
     for_each_resource(device, resource_forget_frame);
     device->stalled = false;
     device->new_addresses = (Range){0};
@@ -316,6 +360,7 @@ void contents_forget_frame(void)
 {
     map_finish(&written_linear_images);
     buffers_end_frame();
+    pages_end_frame();
     shadow_end_frame();
 }
 

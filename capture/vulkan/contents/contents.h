@@ -2,7 +2,7 @@
  * it, and records what the frame leaves in them. What cannot be read is warned of. */
 #pragma once
 
-#include "capture/vulkan/objects/image.h"
+#include "capture/vulkan/objects/sparse.h"
 
 /* Each accepts a null resource, and `use` is of ResourceUse. The range lies within the buffer, and may be empty. */
 void contents_reach(LayerResource *resource, unsigned use);
@@ -15,6 +15,8 @@ LayerResource *contents_reach_address(LayerDevice *device, VkDeviceAddress addre
 void contents_need_image(LayerImage *image, unsigned use);
 /* The submission changes the image's layout. */
 void contents_note_transition(LayerImage *image);
+/* The frame binds pages of a sparse resource. Before the binding is applied. */
+SparseVisitor contents_note_binding;
 /* Reads all that is still unread, before work that will keep the queue waiting. */
 void contents_save_all(LayerDevice *device);
 

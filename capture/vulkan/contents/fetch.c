@@ -4,6 +4,7 @@
 #include "capture/vulkan/contents/readback.h"
 #include "capture/vulkan/contents/transfer.h"
 #include "capture/vulkan/objects/frame.h"
+#include "capture/vulkan/objects/sparse.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -101,8 +102,14 @@ void fetch_want(Shadow *shadow, LayerResource *buffer, Range range)
 void fetch_want_before_stall(LayerResource *buffer)
 {
     Shadow *shadow = resource_is_usable(buffer) ? shadow_with_bytes(buffer->memory) : NULL;
-    if (shadow && !(buffer->memory->ever_mapped && is_coherent(buffer->memory)))
-        fetch_want(shadow, buffer, shadow_range(buffer, (Range){0, buffer->size}));
+    Range whole = {0, buffer->size};
+    if (shadow && sparse_of(buffer)) {
+        EACH_SPAN (bound, &sparse_of(buffer)->bytes.bound, whole)
+            if (bound.value)
+                fetch_want(shadow, buffer, bound.range);
+    } else if (shadow && !(buffer->memory->ever_mapped && is_coherent(buffer->memory))) {
+        fetch_want(shadow, buffer, shadow_range(buffer, whole));
+    }
 }
 
 static bool read_by_host(Shadow *shadow, Range range)

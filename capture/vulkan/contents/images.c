@@ -2,6 +2,7 @@
 
 #include "capture/vulkan/contents/mapped.h"
 #include "capture/vulkan/contents/outcome.h"
+#include "capture/vulkan/contents/pages.h"
 #include "capture/vulkan/contents/readback.h"
 #include "capture/vulkan/objects/frame.h"
 
@@ -57,13 +58,12 @@ void images_describe_layouts(LayerImage *image)
     if (frame_has_made(&image->resource.object))
         return;
     size_t count = (size_t)image->info.mipLevels * image->info.arrayLayers;
-    if (!same_layouts(image->subresources, image_subresource(image, VK_IMAGE_ASPECT_STENCIL_BIT & image->aspects, 0, 0),
-                      count)) {
-        record_layouts_of(image, VK_IMAGE_ASPECT_DEPTH_BIT);
-        record_layouts_of(image, VK_IMAGE_ASPECT_STENCIL_BIT);
-    } else {
+    if (same_layouts(image->subresources, image->subresources + count, image_subresource_count(image) - count)) {
         record_layouts_of(image, image->aspects);
+        return;
     }
+    for (VkImageAspectFlags left = image->parts; left; left &= left - 1)
+        record_layouts_of(image, left & -left);
 }
 
 static void record_level(LayerImage *image, const ImageLevel *level)
@@ -98,6 +98,10 @@ void images_save(LayerImage *image, unsigned use)
     bool hard = image->info.samples != VK_SAMPLE_COUNT_1_BIT || image->transient;
     if (blank || use & USE_REPLACE || (use & USE_DISCARD && hard))
         return;
+    if (pages_are_read_apart(image)) {
+        pages_save(image);
+        return;
+    }
     const char *failure = readback_image(image, READ_TO_RESTORE, record_level);
     if (failure)
         outcome_warn_unread(resource, failure);
@@ -152,6 +156,9 @@ const char *images_record_result(LayerImage *image)
     /* Nothing but the frame's own passes can see a transient attachment. */
     if (image->transient || !any_subresource(image, is_result))
         return NULL;
+    if (image->info.flags & VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT &&
+        !image->resource.object.device->properties.sparseProperties.residencyNonResidentStrict)
+        return "what its unbound tiles hold is undefined";
     bool multisampled = image->info.samples != VK_SAMPLE_COUNT_1_BIT;
     return readback_image(image, READ_TO_COMPARE, multisampled ? record_samples_output : record_image_output);
 }

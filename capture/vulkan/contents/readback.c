@@ -11,9 +11,6 @@
 
 enum { MOST_LEVELS = 32 };
 
-static const VkImageAspectFlagBits ASPECTS[] = {VK_IMAGE_ASPECT_COLOR_BIT, VK_IMAGE_ASPECT_DEPTH_BIT,
-                                                VK_IMAGE_ASPECT_STENCIL_BIT};
-
 /* Copies what this family owns of the ranges, and adds the other owners to `families`, which has a bit for each. */
 static const char *copy_owned(LayerDevice *device, uint32_t family, size_t count, const BufferRange *ranges,
                               size_t start, size_t total, uint64_t *families, Staging *staging)
@@ -90,7 +87,7 @@ const char *readback_ranges(LayerDevice *device, size_t count, const BufferRange
 static size_t layer_size(const LayerImage *image, VkImageAspectFlags aspect, uint32_t level)
 {
     TexelBlock block = formats_block(image->info.format, aspect);
-    VkExtent3D extent = image_extent(image, level);
+    VkExtent3D extent = image_extent(image, aspect, level);
     return (size_t)((extent.width + block.width - 1) / block.width) *
            ((extent.height + block.height - 1) / block.height) * extent.depth * block.size;
 }
@@ -110,7 +107,7 @@ static bool copy_level(const Staging *staging, LayerImage *image, const ImageLev
         VkBufferImageCopy region = {
             .bufferOffset = offset,
             .imageSubresource = {level->aspect, level->level, layer, 1},
-            .imageExtent = image_extent(image, level->level),
+            .imageExtent = image_extent(image, level->aspect, level->level),
         };
         const Subresource *state = image_subresource(image, level->aspect, level->level, layer);
         if (!image_is_readable(state)) {
@@ -140,11 +137,11 @@ static void close_gaps(const LayerImage *image, ImageLevel *level, uint8_t *texe
 static const char *copy_levels(LayerImage *image, LayerQueue *queue, LevelCallback *take)
 {
     uint32_t levels = image->info.mipLevels;
-    ImageLevel parts[2 * MOST_LEVELS];
-    size_t offsets[2 * MOST_LEVELS + 1] = {0}, count = 0;
-    for (size_t i = 0; i < COUNT_OF(ASPECTS); i++) {
-        for (uint32_t level = 0; image->aspects & ASPECTS[i] && level < levels; level++, count++) {
-            parts[count] = (ImageLevel){.aspect = ASPECTS[i], .level = level};
+    ImageLevel parts[MOST_PLANES * MOST_LEVELS];
+    size_t offsets[MOST_PLANES * MOST_LEVELS + 1] = {0}, count = 0;
+    for (VkImageAspectFlags left = vulkan_format_copied_aspects(image->info.format); left; left &= left - 1) {
+        for (uint32_t level = 0; level < levels; level++, count++) {
+            parts[count] = (ImageLevel){.aspect = left & -left, .level = level};
             offsets[count + 1] = offsets[count] + layer_stride(image, &parts[count]) * image->info.arrayLayers;
         }
     }
@@ -152,7 +149,7 @@ static const char *copy_levels(LayerImage *image, LayerQueue *queue, LevelCallba
     const char *failure = transfer_begin_on(queue, offsets[count], &staging);
     if (failure)
         return failure;
-    bool held[2 * MOST_LEVELS];
+    bool held[MOST_PLANES * MOST_LEVELS];
     transfer_make_readable(image, false);
     for (size_t i = 0; i < count; i++)
         held[i] = copy_level(&staging, image, &parts[i], offsets[i]);
@@ -184,8 +181,8 @@ const char *readback_image(LayerImage *image, ReadPurpose purpose, LevelCallback
     if (!(image->info.usage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT))
         return "it is a transient attachment of a GPU that renders in tiles, or belongs to a surface that cannot be "
                "copied from";
-    if (!formats_block(image->info.format, image->aspects).size || image->info.mipLevels > MOST_LEVELS)
-        return "its format has several planes, or is not known";
+    if (vulkan_format(image->info.format)->numeric == VULKAN_UNKNOWN || image->info.mipLevels > MOST_LEVELS)
+        return "its format is not known";
     bool multisampled = image->info.samples != VK_SAMPLE_COUNT_1_BIT;
     VkQueueFlags needs = (multisampled ? VK_QUEUE_COMPUTE_BIT : 0) |
                          (image->aspects & VK_IMAGE_ASPECT_COLOR_BIT ? 0 : VK_QUEUE_GRAPHICS_BIT);
@@ -200,6 +197,34 @@ const char *readback_image(LayerImage *image, ReadPurpose purpose, LevelCallback
     handover_return_image(image, queue);
     if (saved && cover_restore(&image->resource, saved))
         image->doubted = true;
+    return failure;
+}
+
+const char *readback_region(LayerImage *image, const VkBufferImageCopy *region, const uint8_t **texels)
+{
+    LayerDevice *device = image->resource.object.device;
+    VkImageSubresourceLayers part = region->imageSubresource;
+    size_t size = image_copied_bytes(image, *region).size;
+    LayerQueue *queue;
+    Staging staging = {0};
+    /* A queue that only copies may not be able to copy a part of a level. */
+    VkQueueFlags needs = device->queue->abilities & -device->queue->abilities;
+    const char *failure = handover_borrow_image(image, needs, &queue);
+    failure = failure ? failure : transfer_begin_on(queue, size, &staging);
+    if (!failure) {
+        const Subresource *state = image_subresource(image, part.aspectMask, part.mipLevel, part.baseArrayLayer);
+        VkImageSubresourceRange one = {image->aspects, part.mipLevel, 1, part.baseArrayLayer, 1};
+        transfer_make_range_readable(image, one, false);
+        NEXT(device, vkCmdCopyImageToBuffer)
+        (staging.commands, (VkImage)image->resource.object.handle, transfer_source_layout(state), staging.buffer, 1,
+         region);
+        transfer_make_range_readable(image, one, true);
+        failure = transfer_end(device);
+    }
+    handover_return_image(image, queue);
+    if (!failure && part.aspectMask == VK_IMAGE_ASPECT_DEPTH_BIT)
+        vulkan_format_clear_padding(image->info.format, staging.bytes, size);
+    *texels = staging.bytes;
     return failure;
 }
 

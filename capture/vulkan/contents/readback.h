@@ -14,5 +14,7 @@ const char *readback_ranges(LayerDevice *device, size_t count, const BufferRange
 /* Every level but those that hold nothing. If a buffer may have taken the image's memory, any of its bytes that the
  * barriers change are put back. */
 const char *readback_image(LayerImage *image, ReadPurpose purpose, LevelCallback *take);
+/* One layer of a part of an image, with no padding. The texels last until the next read. */
+const char *readback_region(LayerImage *image, const VkBufferImageCopy *region, const uint8_t **texels);
 /* Records the reference picture. */
 const char *readback_picture(LayerImage *image);

@@ -59,7 +59,8 @@ uint64_t shadow_advance(void);
 /* Whether anything but the device may have written to the memory since that time. */
 static inline bool shadow_may_have_changed(const LayerMemory *memory, uint64_t since)
 {
-    return memory->mapped || memory->imported || memory->shared || memory->unmapped_at >= since;
+    return memory->mapped || memory->imported || memory->shared || memory->has_foreign_pages ||
+           memory->unmapped_at >= since;
 }
 
 static inline LayerResource *shadow_resource(Span span)

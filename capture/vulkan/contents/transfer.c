@@ -274,8 +274,13 @@ VkImageLayout transfer_source_layout(const Subresource *subresource)
 
 void transfer_make_readable(LayerImage *image, bool back)
 {
+    transfer_make_range_readable(image, image_whole_range(image), back);
+}
+
+void transfer_make_range_readable(LayerImage *image, VkImageSubresourceRange part, bool back)
+{
     const LayerObject *object = &image->resource.object;
-    EACH_SUBRESOURCE (it, image, image_whole_range(image)) {
+    EACH_SUBRESOURCE (it, image, part) {
         VkImageLayout layout = it.state->layout, source = transfer_source_layout(it.state);
         VkImageSubresourceRange range = image_barrier_range(image, &it);
         if (range.aspectMask && image_is_readable(it.state) && layout != source)

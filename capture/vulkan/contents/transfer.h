@@ -51,6 +51,7 @@ const char *transfer_end(LayerDevice *device);
 VkImageLayout transfer_source_layout(const Subresource *subresource);
 /* Records the barriers that take an image's subresources to those layouts, or back. */
 void transfer_make_readable(LayerImage *image, bool back);
+void transfer_make_range_readable(LayerImage *image, VkImageSubresourceRange part, bool back);
 void transfer_resource_barrier(const LayerResource *resource, const Barrier *barrier);
 void transfer_barrier(LayerDevice *device, VkImage image, VkImageSubresourceRange range, VkImageLayout from,
                       VkImageLayout to);

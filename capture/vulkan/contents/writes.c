@@ -22,7 +22,7 @@ void writes_note_change(Shadow *shadow, Range range)
 /* Returns the range's data. A call takes it from the shadow, which other threads of the program cannot change. */
 static const uint8_t *hold(Shadow *shadow, Range range, const uint8_t *bytes)
 {
-    if (!shadow->memory->ever_mapped && !shadow->memory->shared)
+    if (!shadow->memory->ever_mapped && !shadow->memory->shared && !shadow->memory->has_foreign_pages)
         return bytes + range.begin;
     spans_set(&shadow->copied, range, true);
     return memcpy(shadow->replayed + range.begin, bytes + range.begin, range.end - range.begin);

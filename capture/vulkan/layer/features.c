@@ -11,7 +11,8 @@
 #define TYPE(name) (&vulkan_api.types[TYPE_##name])
 #define ASK(command, physical, ...) NEXT(dispatch_instance(physical), command)(physical, __VA_ARGS__)
 
-static const VkQueueFlags QUEUE_FLAGS = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT;
+static const VkQueueFlags QUEUE_FLAGS =
+    VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT | VK_QUEUE_SPARSE_BINDING_BIT;
 
 /* Those of Vulkan 1.3, whose bits run unbroken up to the first that is named here, and those of offered extensions. */
 static const VkFormatFeatureFlags2 FORMAT_FEATURES =

@@ -1,5 +1,7 @@
 #include "capture/vulkan/objects/aliases.h"
 
+#include "capture/vulkan/base/chain.h"
+
 #include <string.h>
 
 static void visit_overlaps(LayerResource *resource, VkDeviceSize offset, VkDeviceSize size,
@@ -109,16 +111,35 @@ void aliases_doubt_under(LayerResource *buffer, Range range)
         visit_overlaps(buffer, range.begin, range.end - range.begin, doubt);
 }
 
-static void bind_image(LayerDevice *device, VkImage handle, VkDeviceMemory memory, VkDeviceSize offset)
+/* `plane` is 0 unless the image is disjoint. */
+static VkDeviceSize measure(const LayerDevice *device, VkImage image, VkImageAspectFlagBits plane)
 {
-    LayerImage *image = objects_find(device, CLASS_VkImage, HANDLE(handle));
-    if (image && memory && !(image->info.flags & VK_IMAGE_CREATE_DISJOINT_BIT)) {
-        VkMemoryRequirements needs;
-        NEXT(device, vkGetImageMemoryRequirements)(device->handle, handle, &needs);
-        image->resource.size = needs.size;
+    VkImagePlaneMemoryRequirementsInfo which = {VK_STRUCTURE_TYPE_IMAGE_PLANE_MEMORY_REQUIREMENTS_INFO, NULL, plane};
+    VkImageMemoryRequirementsInfo2 question = {VK_STRUCTURE_TYPE_IMAGE_MEMORY_REQUIREMENTS_INFO_2, &which, image};
+    VkMemoryRequirements2 needs = {.sType = VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2};
+    if (plane)
+        NEXT(device, vkGetImageMemoryRequirements2)(device->handle, &question, &needs);
+    else
+        NEXT(device, vkGetImageMemoryRequirements)(device->handle, image, &needs.memoryRequirements);
+    return needs.memoryRequirements.size;
+}
+
+static void bind_image(LayerDevice *device, const VkBindImageMemoryInfo *info)
+{
+    LayerImage *image = objects_find(device, CLASS_VkImage, HANDLE(info->image));
+    if (!image || !info->memory)
+        return;
+    const VkBindImagePlaneMemoryInfo *named = chain_find(info->pNext, VK_STRUCTURE_TYPE_BIND_IMAGE_PLANE_MEMORY_INFO);
+    VkImageAspectFlagBits plane = named && image->parts != image->aspects ? named->planeAspect : 0;
+    Range range = {info->memoryOffset, info->memoryOffset + measure(device, info->image, plane)};
+    if (plane > VK_IMAGE_ASPECT_PLANE_0_BIT) {
+        image->later_planes[plane == VK_IMAGE_ASPECT_PLANE_2_BIT].memory = HANDLE(info->memory);
+        image->later_planes[plane == VK_IMAGE_ASPECT_PLANE_2_BIT].range = range;
+        return;
     }
-    resource_bind((LayerResource *)image, memory, offset);
-    aliases_note_bind((LayerResource *)image);
+    image->resource.size = range.end - range.begin;
+    resource_bind(&image->resource, info->memory, range.begin);
+    aliases_note_bind(&image->resource);
 }
 
 void aliases_bind_images(const LayerCall *call)
@@ -128,13 +149,11 @@ void aliases_bind_images(const LayerCall *call)
     if (call->command == CMD_vkBindImageMemory) {
         const vkBindImageMemory_args *args = call->args;
         if (args->result == VK_SUCCESS)
-            bind_image(call->device, args->image, args->memory, args->memoryOffset);
+            bind_image(call->device, &(VkBindImageMemoryInfo){.image = args->image, args->memory, args->memoryOffset});
     } else {
         const vkBindImageMemory2_args *args = call->args;
-        for (uint32_t i = 0; args->result == VK_SUCCESS && i < args->bindInfoCount; i++) {
-            const VkBindImageMemoryInfo *info = &args->pBindInfos[i];
-            bind_image(call->device, info->image, info->memory, info->memoryOffset);
-        }
+        for (uint32_t i = 0; args->result == VK_SUCCESS && i < args->bindInfoCount; i++)
+            bind_image(call->device, &args->pBindInfos[i]);
     }
     objects_unlock();
 }

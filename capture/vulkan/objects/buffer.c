@@ -3,7 +3,7 @@
 #include "capture/vulkan/base/chain.h"
 #include "capture/vulkan/objects/aliases.h"
 #include "capture/vulkan/objects/lifetime.h"
-#include "capture/vulkan/objects/resource.h"
+#include "capture/vulkan/objects/sparse.h"
 
 /* A chained structure of the second generation takes the place of `usage`. */
 static VkBufferCreateInfo with_transfer(__attribute__((unused)) Arena *arena, const VkBufferCreateInfo *given)
@@ -48,6 +48,8 @@ void buffer_create(const LayerCall *call)
         resource_init(buffer, true, info.sharingMode);
         buffer->size = info.size;
         buffer->shaders_write = can_shaders_write(args->pCreateInfo);
+        if (info.flags & VK_BUFFER_CREATE_SPARSE_BINDING_BIT)
+            sparse_add(buffer, info.flags & VK_BUFFER_CREATE_SPARSE_ALIASED_BIT);
     }
     objects_unlock();
 }

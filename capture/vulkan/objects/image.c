@@ -6,11 +6,13 @@
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/lifetime.h"
 #include "capture/vulkan/objects/queues.h"
+#include "capture/vulkan/objects/sparse.h"
 #include "common/model/vulkan_formats.h"
 
 Subresource *image_subresource(LayerImage *image, VkImageAspectFlags aspect, uint32_t level, uint32_t layer)
 {
-    size_t plane = aspect == VK_IMAGE_ASPECT_STENCIL_BIT && image->aspects != VK_IMAGE_ASPECT_STENCIL_BIT;
+    VkImageAspectFlags part = aspect & -aspect & image->parts, earlier = part ? image->parts & (part - 1) : 0;
+    size_t plane = (earlier != 0) + ((earlier & (earlier - 1)) != 0);
     return &image->subresources[(plane * image->info.mipLevels + level) * image->info.arrayLayers + layer];
 }
 
@@ -36,8 +38,8 @@ SubresourceCursor image_first_subresource(LayerImage *image, VkImageSubresourceR
         range.baseArrayLayer = 0;
     range.levelCount = count_within(range.baseMipLevel, range.levelCount, image->info.mipLevels);
     range.layerCount = count_within(range.baseArrayLayer, range.layerCount, image->info.arrayLayers);
-    /* A colour image's planes share a layout. */
-    range.aspectMask = image->aspects & (range.aspectMask | VK_IMAGE_ASPECT_COLOR_BIT);
+    bool names_all = (range.aspectMask & image->aspects) == VK_IMAGE_ASPECT_COLOR_BIT;
+    range.aspectMask = image->parts & (names_all ? image->parts : range.aspectMask | VK_IMAGE_ASPECT_COLOR_BIT);
     if (!range.levelCount || !range.layerCount)
         range.aspectMask = 0;
     SubresourceCursor cursor = {.image = image, .range = range};
@@ -61,7 +63,7 @@ void image_next_subresource(SubresourceCursor *cursor)
 VkImageSubresourceRange image_barrier_range(LayerImage *image, const SubresourceCursor *cursor)
 {
     VkImageSubresourceRange range = {cursor->aspect, cursor->level, 1, cursor->layer, 1};
-    VkImageAspectFlags other = image->aspects & ~range.aspectMask;
+    VkImageAspectFlags other = image->aspects & ~(range.aspectMask | VK_IMAGE_ASPECT_COLOR_BIT);
     const Subresource *partner = other ? image_subresource(image, other, cursor->level, cursor->layer) : NULL;
     if (partner && partner->layout == cursor->state->layout && partner->family == cursor->state->family)
         range.aspectMask = cursor->aspect == VK_IMAGE_ASPECT_DEPTH_BIT ? image->aspects : 0;
@@ -87,10 +89,27 @@ static uint32_t halved(uint32_t size, uint32_t times)
     return size >> times ? size >> times : 1;
 }
 
-VkExtent3D image_extent(const LayerImage *image, uint32_t level)
+VkExtent3D image_extent(const LayerImage *image, VkImageAspectFlags aspect, uint32_t level)
 {
     VkExtent3D whole = image->info.extent;
-    return (VkExtent3D){halved(whole.width, level), halved(whole.height, level), halved(whole.depth, level)};
+    VulkanPlane plane = vulkan_format_plane(image->info.format, aspect);
+    return (VkExtent3D){halved(whole.width / plane.width_divisor, level),
+                        halved(whole.height / plane.height_divisor, level), halved(whole.depth, level)};
+}
+
+uint32_t image_planes(const LayerImage *image, ImagePlane planes[MOST_PLANES])
+{
+    const LayerResource *resource = &image->resource;
+    planes[0] = (ImagePlane){resource->memory, {resource->offset, resource->offset + resource->size}};
+    uint32_t count = image->parts == image->aspects ? 1 : (uint32_t)__builtin_popcount(image->parts);
+    bool is_bound = resource->memory != NULL;
+    for (uint32_t i = 1; i < count; i++) {
+        planes[i].memory =
+            objects_find(resource->object.device, CLASS_VkDeviceMemory, image->later_planes[i - 1].memory);
+        planes[i].range = image->later_planes[i - 1].range;
+        is_bound &= planes[i].memory != NULL;
+    }
+    return is_bound ? count : 0;
 }
 
 CopiedBytes image_copied_bytes(const LayerImage *image, VkBufferImageCopy region)
@@ -149,6 +168,8 @@ static VkImageCreateInfo image_info_with_transfer(const LayerDevice *device, Are
 LayerImage *image_add(LayerDevice *device, VkImage handle, const VkImageCreateInfo *info)
 {
     LayerImage shape = {.info = *info, .aspects = vulkan_format(info->format)->aspects};
+    bool is_disjoint = info->flags & VK_IMAGE_CREATE_DISJOINT_BIT;
+    shape.parts = is_disjoint ? vulkan_format_copied_aspects(info->format) : shape.aspects;
     size_t count = image_subresource_count(&shape);
     LayerImage *image = objects_add(device, CLASS_VkImage, HANDLE(handle), sizeof *image + count * sizeof(Subresource));
     if (!image)
@@ -157,6 +178,7 @@ LayerImage *image_add(LayerDevice *device, VkImage handle, const VkImageCreateIn
     image->info = *info;
     image->info.pNext = image->info.pQueueFamilyIndices = NULL;
     image->aspects = shape.aspects;
+    image->parts = shape.parts;
     for (size_t i = 0; i < count; i++)
         image->subresources[i].layout = info->initialLayout;
     return image;
@@ -174,6 +196,8 @@ void image_create(const LayerCall *call)
     LayerImage *image = args->result == VK_SUCCESS ? image_add(call->device, *args->pImage, &info) : NULL;
     if (image)
         image->transient = args->pCreateInfo->usage & VK_IMAGE_USAGE_TRANSIENT_ATTACHMENT_BIT;
+    if (image && info.flags & VK_IMAGE_CREATE_SPARSE_BINDING_BIT)
+        sparse_add(&image->resource, info.flags & VK_IMAGE_CREATE_SPARSE_ALIASED_BIT);
     lifetime_describe((LayerObject *)image, call->command, args, PHASE_FRAME);
     objects_unlock();
     arena_finish(&arena);

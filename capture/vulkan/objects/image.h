@@ -3,7 +3,7 @@
 
 #include "capture/vulkan/objects/resource.h"
 
-/* One level of one layer, as of the last submission that can run. Stencil has its own; all other aspects share one. */
+/* One level of one layer, as of the last submission that can run. Each of an image's `parts` has its own. */
 typedef struct Subresource {
     VkImageLayout layout;
     uint32_t family; /* that owns it or is to acquire it; VK_QUEUE_FAMILY_IGNORED if none can read it */
@@ -13,10 +13,23 @@ typedef struct Subresource {
 /* aliases.h */
 typedef enum ImageLife { IMAGE_UNUSED, IMAGE_LIVE, IMAGE_DEAD } ImageLife;
 
+/* Where a disjoint image's plane lies, or all of any other image. */
+typedef struct ImagePlane {
+    LayerMemory *memory;
+    Range range;
+} ImagePlane;
+
+enum { MOST_PLANES = 3 };
+
 typedef struct LayerImage {
     LayerResource resource;
     VkImageCreateInfo info; /* as the driver has it, without its pointers */
     VkImageAspectFlags aspects;
+    VkImageAspectFlags parts; /* which have layouts of their own: the aspects, or the planes of a disjoint image */
+    struct {
+        uint64_t memory; /* the handle */
+        Range range;
+    } later_planes[MOST_PLANES - 1]; /* of a disjoint image; `resource` has the first */
     ImageLife life;
     bool transient;    /* as the program made it */
     bool overlapped;   /* by another resource, now or earlier */
@@ -38,8 +51,7 @@ static inline bool image_is_readable(const Subresource *subresource)
 
 static inline size_t image_subresource_count(const LayerImage *image)
 {
-    bool both = image->aspects == (VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT);
-    return (size_t)(both ? 2 : 1) * image->info.mipLevels * image->info.arrayLayers;
+    return (size_t)__builtin_popcount(image->parts) * image->info.mipLevels * image->info.arrayLayers;
 }
 
 static inline VkImageSubresourceRange image_whole_range(const LayerImage *image)
@@ -77,7 +89,9 @@ VkImageSubresourceRange image_barrier_range(LayerImage *image, const Subresource
 bool image_may_hold_unseen_texels(const LayerImage *image);
 /* Takes the range to be in this layout, and to belong to the family of the latest submission. */
 void image_assume_layout(LayerImage *image, VkImageSubresourceRange range, VkImageLayout layout);
-VkExtent3D image_extent(const LayerImage *image, uint32_t level);
+VkExtent3D image_extent(const LayerImage *image, VkImageAspectFlags aspect, uint32_t level);
+/* Gives one, or a disjoint image's planes in order. Returns how many: 0 if any lacks memory. */
+uint32_t image_planes(const LayerImage *image, ImagePlane planes[MOST_PLANES]);
 
 /* The bytes of a buffer that a copy to or from an image spans. The size is 0 if the format is not known. */
 typedef struct CopiedBytes {

@@ -18,6 +18,9 @@ typedef struct LayerMemory {
     bool has_images;        /* or has had */
     bool has_linear_images; /* or has had */
     bool shared;            /* with another process or API */
+    bool has_held_pages;    /* of a sparse resource, now or earlier */
+    bool is_sparse;         /* it is a LayerSparse */
+    bool has_foreign_pages; /* then: the host or another resource may write to them */
     uint64_t unmapped_at;   /* by the objects' clock */
     LayerResource *resources;
     Intervals placements; /* the same by offset, once it `has_images`: buffers alone need no look-up */

@@ -38,7 +38,8 @@ void resource_record_placement(LayerObject *object, Phase phase)
     /* A swapchain's image, which is the oldest of its twins, stands for its memory. */
     EACH_TWIN (twin, resource)
         args.memory = !memory && twin->object.id < args.memory ? twin->object.id : args.memory;
-    frame_record_ids(tag, CMD_note_placement, &args);
+    if (!memory || !memory->is_sparse)
+        frame_record_ids(tag, CMD_note_placement, &args);
     if (resource->address)
         record_address(resource, phase);
 }
@@ -65,6 +66,8 @@ static void finish_resource(LayerObject *object)
     LayerResource *resource = (LayerResource *)object, *before = resource;
     if (frame_is_open())
         resource_forget_frame(resource);
+    if (resource->memory && resource->memory->is_sparse)
+        objects_remove(&resource->memory->object);
     memory_detach(resource);
     ownership_finish(&resource->ownership);
     while (before->twin != resource)

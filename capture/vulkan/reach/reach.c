@@ -19,6 +19,7 @@
 #include "capture/vulkan/reach/copies.h"
 #include "capture/vulkan/reach/pointers.h"
 #include "capture/vulkan/reach/vertices.h"
+#include "common/model/vulkan_formats.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -58,8 +59,9 @@ static void reach_address(uint64_t *address, const Field *field, void *device)
 static bool is_all_of(const LayerImage *image, VkOffset2D offset, uint32_t width, uint32_t height)
 {
     const VkImageCreateInfo *info = &image->info;
-    return info->mipLevels == 1 && info->arrayLayers == 1 && info->extent.depth == 1 && offset.x == 0 &&
-           offset.y == 0 && width >= info->extent.width && height >= info->extent.height;
+    return !vulkan_format(info->format)->plane_aspects && info->mipLevels == 1 && info->arrayLayers == 1 &&
+           info->extent.depth == 1 && offset.x == 0 && offset.y == 0 && width >= info->extent.width &&
+           height >= info->extent.height;
 }
 
 static void reach_attachment(LayerView *view, const LayerAttachment *attachment, void *user)

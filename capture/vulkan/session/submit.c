@@ -7,6 +7,7 @@
 #include "capture/vulkan/commands/recording.h"
 #include "capture/vulkan/commands/transcript.h"
 #include "capture/vulkan/contents/contents.h"
+#include "capture/vulkan/contents/pages.h"
 #include "capture/vulkan/contents/transfer.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/queues.h"
@@ -16,6 +17,7 @@
 
 typedef struct LayerSubmission {
     const LayerCall *call;
+    const LayerCall *given; /* what the driver gets: the same, or the bindings that `call` stands for */
     LayerDevice *device;
     uint64_t number;
     uint32_t family; /* of the queue */
@@ -149,6 +151,23 @@ static void record_submit(LayerSubmission *submission)
     record_writer_finish(&copy);
 }
 
+static void visit_bindings(const LayerSubmission *submission, SparseVisitor *visitor)
+{
+    if (submission->given != submission->call)
+        sparse_visit_call(submission->device, submission->given->args, visitor);
+}
+
+static void note_order(LayerSubmission *submission, LayerQueue *queue)
+{
+    /* A queue that binds may be unable to do anything else, such as own or read a resource. */
+    LayerDevice *device = submission->device;
+    LayerQueue *submitter = device->submitter;
+    device->submitter = queue;
+    visit(submission, (SubmitVisitor){order_wait, note_commands, order_signal});
+    device->submitter = submitter;
+    visit_bindings(submission, sparse_apply);
+}
+
 /* The lock is kept throughout, so that no other thread's work comes between the contents and their use. The layer
  * waits only for work that needs nothing more from the program, and not for ever. */
 static void capture(LayerSubmission *submission, LayerQueue *queue)
@@ -173,28 +192,32 @@ static void capture(LayerSubmission *submission, LayerQueue *queue)
     reach_commands(submission);
 
     visit(submission, (SubmitVisitor){.commands = record_commands});
+    visit_bindings(submission, contents_note_binding);
+    if (submission->given != submission->call && device->stalled && !device->busy)
+        spool_warn(&vulkan_api, WARNING_INEXACT_CALL,
+                   "a sparse binding waits for a later signal, and the replay makes it at once");
     record_submit(submission);
-    visit(submission, (SubmitVisitor){order_wait, note_commands, order_signal});
+    note_order(submission, queue);
 
     device->submissions += !device->loss;
     pthread_mutex_lock(&queue->lock);
-    dispatch_forward(submission->call, submission->call->args);
+    dispatch_forward(submission->given, submission->given->args);
     pthread_mutex_unlock(&queue->lock);
     device->busy = true;
     if (transfer_wait_idle(device))
         reach_note_idle(device);
+    visit_bindings(submission, pages_record_brought);
 }
 
-void submit_commands(const LayerCall *call)
+static void submit(const LayerCall *call, const LayerCall *given)
 {
     const vkQueueSubmit_args *args = call->args;
-    LayerSubmission submission = {.call = call, .device = call->device};
-    session_closes_capture(&vulkan_backend, BOUNDARY_SUBMIT, 0);
+    LayerSubmission submission = {.call = call, .given = given, .device = call->device};
     objects_lock();
     LayerQueue *queue = objects_find(call->device, CLASS_VkQueue, HANDLE(args->queue));
     if (queue) {
         queue->used = true;
-        call->device->submitter = queue;
+        call->device->submitter = given == call ? queue : call->device->submitter;
     }
     if (queue && frame_is_open()) {
         capture(&submission, queue);
@@ -202,10 +225,46 @@ void submit_commands(const LayerCall *call)
     } else {
         visit(&submission, (SubmitVisitor){sync_note_wait, note_events, note_signal});
         if (queue)
-            visit(&submission, (SubmitVisitor){order_wait, note_commands, order_signal});
-        queues_forward_unlocked(call, args->queue, call->args);
+            note_order(&submission, queue);
+        queues_forward_unlocked(given, args->queue, given->args);
     }
+}
+
+void submit_commands(const LayerCall *call)
+{
+    session_closes_capture(&vulkan_backend, BOUNDARY_SUBMIT, 0);
+    submit(call, call);
     session_boundary_passed(&vulkan_backend, BOUNDARY_SUBMIT, 0);
+}
+
+/* False if memory is out. */
+static bool describe_as_batch(Arena *arena, const VkBindSparseInfo *info, VkSubmitInfo *batch)
+{
+    const VkTimelineSemaphoreSubmitInfo *values =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
+    VkPipelineStageFlags *stages = arena_try_alloc(arena, (info->waitSemaphoreCount + 1) * sizeof *stages);
+    for (uint32_t i = 0; stages && i < info->waitSemaphoreCount; i++)
+        stages[i] = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    *batch = (VkSubmitInfo){VK_STRUCTURE_TYPE_SUBMIT_INFO, values, info->waitSemaphoreCount,
+                            info->pWaitSemaphores,         stages, .signalSemaphoreCount = info->signalSemaphoreCount,
+                            info->pSignalSemaphores};
+    return stages != NULL;
+}
+
+void submit_bindings(const LayerCall *call)
+{
+    const vkQueueBindSparse_args *args = call->args;
+    Arena arena = {0};
+    VkSubmitInfo *batches = arena_try_alloc(&arena, (args->bindInfoCount + 1) * sizeof *batches);
+    uint32_t count = 0;
+    while (batches && count < args->bindInfoCount &&
+           describe_as_batch(&arena, &args->pBindInfo[count], &batches[count]))
+        count++;
+    if (count < args->bindInfoCount)
+        session_lost_track("Vulkan objects");
+    vkQueueSubmit_args same = {args->queue, count, batches, args->fence, VK_SUCCESS};
+    submit(&(LayerCall){CMD_vkQueueSubmit, call->device, &same, NULL}, call);
+    arena_finish(&arena);
 }
 
 void submit_host_signal(const LayerCall *call)

@@ -7,5 +7,7 @@
 #include "capture/vulkan/base/dispatch.h"
 
 Handler submit_commands;
+/* For vkQueueBindSparse. A replay makes the bindings, and then has a submission with only the semaphores and fence. */
+Handler submit_bindings;
 /* The host signals a semaphore or sets an event. Work that was waiting may read what the host has written meanwhile. */
 Handler submit_host_signal;

@@ -89,6 +89,16 @@
             <param len="size">const void *<name>data</name></param>
         </command>
         <command>
+            <proto>void <name>write_image_plane</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+            <param><type>VkImageAspectFlagBits</type> <name>aspect</name></param>
+            <param><type>uint32_t</type> <name>level</name></param>
+            <param><type>uint32_t</type> <name>layer</name></param>
+            <param><type>uint32_t</type> <name>rows</name></param>
+            <param><type>size_t</type> <name>size</name></param>
+            <param len="size">const void *<name>data</name></param>
+        </command>
+        <command>
             <proto><type>VkDeviceAddress</type> <name>address_of</name></proto>
             <param><type>VkBuffer</type> <name>buffer</name></param>
             <param><type>VkDeviceSize</type> <name>offset</name></param>
@@ -108,7 +118,62 @@
             <param><type>size_t</type> <name>size</name></param>
             <param len="size">const void *<name>data</name></param>
         </command>
+        <!-- Sparse resources -->
+        <command>
+            <proto>void <name>bind_buffer_pages</name></proto>
+            <param><type>VkBuffer</type> <name>buffer</name></param>
+            <param><type>VkDeviceSize</type> <name>offset</name></param>
+            <param><type>VkDeviceSize</type> <name>size</name></param>
+            <param><type>SharedMemory</type> <name>memory</name></param>
+            <param><type>VkDeviceSize</type> <name>memory_offset</name></param>
+        </command>
+        <command>
+            <proto>void <name>unbind_buffer_pages</name></proto>
+            <param><type>VkBuffer</type> <name>buffer</name></param>
+            <param><type>VkDeviceSize</type> <name>offset</name></param>
+            <param><type>VkDeviceSize</type> <name>size</name></param>
+        </command>
+        <command>
+            <proto>void <name>unbind_buffer</name></proto>
+            <param><type>VkBuffer</type> <name>buffer</name></param>
+        </command>
+        <command>
+            <proto>void <name>bind_image_tiles</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+            <param>const <type>VkSparseImageMemoryBind</type> *<name>tiles</name></param>
+            <param><type>SharedMemory</type> <name>memory</name></param>
+        </command>
+        <command>
+            <proto>void <name>unbind_image_tiles</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+            <param>const <type>VkSparseImageMemoryBind</type> *<name>tiles</name></param>
+        </command>
+        <command>
+            <proto>void <name>bind_image_levels</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+            <param>const <type>VkImageSubresource</type> *<name>first</name></param>
+        </command>
+        <command>
+            <proto>void <name>unbind_image_levels</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+            <param>const <type>VkImageSubresource</type> *<name>first</name></param>
+        </command>
+        <command>
+            <proto>void <name>bind_whole_image</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+        </command>
+        <command>
+            <proto>void <name>unbind_image</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+        </command>
         <!-- Contents and state -->
+        <command>
+            <proto>void <name>upload_image_region</name></proto>
+            <param><type>VkImage</type> <name>image</name></param>
+            <param>const <type>VkBufferImageCopy</type> *<name>region</name></param>
+            <param><type>size_t</type> <name>size</name></param>
+            <param len="size">const void *<name>data</name></param>
+        </command>
         <command>
             <proto>void <name>upload_buffer</name></proto>
             <param><type>VkBuffer</type> <name>buffer</name></param>

@@ -115,8 +115,11 @@ static VkResult open_device(const char *extension, const char *feature, VkDevice
 {
     VkPhysicalDeviceFeatures2 features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
     OneFeature chained = {HOST_IMAGE_COPY_FEATURES, NULL, VK_TRUE};
-    features.features.sparseBinding = strcmp(feature, "sparseBinding") == 0;
+    VkPhysicalDeviceVulkan12Features core = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                                             .bufferDeviceAddressCaptureReplay = VK_TRUE};
     features.pNext = strcmp(feature, "hostImageCopy") == 0 ? &chained : NULL;
+    if (strcmp(feature, "bufferDeviceAddressCaptureReplay") == 0)
+        features.pNext = &core;
     VkDeviceQueueCreateInfo queue = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &(float){1}};
     VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,

@@ -149,29 +149,6 @@ static void use_shader_object(VkCommandBuffer commands)
 }
 #endif
 
-static void setup_sparse_buffer(void)
-{
-    VkPhysicalDeviceFeatures features;
-    vkGetPhysicalDeviceFeatures(kit.physical, &features);
-    if (!features.sparseBinding)
-        kit_skip("the driver has no sparse resources");
-    room.buffer = KIT_CREATE(Buffer, .flags = VK_BUFFER_CREATE_SPARSE_BINDING_BIT, .size = ROOM,
-                             .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT);
-    VkMemoryRequirements needs;
-    vkGetBufferMemoryRequirements(kit.device, room.buffer, &needs);
-    VkSparseMemoryBind all = {.size = needs.size, .memory = kit_allocate(needs.size, NULL)};
-    VkBindSparseInfo info = {.sType = VK_STRUCTURE_TYPE_BIND_SPARSE_INFO,
-                             .bufferBindCount = 1,
-                             .pBufferBinds = &(VkSparseBufferMemoryBindInfo){room.buffer, 1, &all}};
-    KIT_VK(vkQueueBindSparse(kit.queue, 1, &info, NULL));
-    KIT_VK(vkQueueWaitIdle(kit.queue));
-}
-
-static void use_sparse_buffer(VkCommandBuffer commands)
-{
-    vkCmdFillBuffer(commands, room.buffer, 0, ROOM, 1);
-}
-
 typedef struct Omission {
     const char *variant;
     const char *extensions[5];
@@ -206,7 +183,6 @@ static const Omission OMISSIONS[] = {
      setup_shader_objects,
      use_shader_object},
 #endif
-    {"sparse_buffer", {NULL}, 0, setup_sparse_buffer, use_sparse_buffer},
 };
 
 static const Omission *omission;

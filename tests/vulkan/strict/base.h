@@ -33,6 +33,7 @@
     X(GetBufferMemoryRequirements2) X(GetDeviceBufferMemoryRequirements) X(GetDeviceImageMemoryRequirements) \
     X(GetDeviceQueue) X(GetEventStatus) X(GetFenceFdKHR) X(GetImageMemoryRequirements) \
     X(GetImageMemoryRequirements2) X(GetMemoryFdPropertiesKHR) X(GetMemoryHostPointerPropertiesEXT) \
+    X(GetImageSparseMemoryRequirements) \
     X(GetQueryPoolResults) X(GetSemaphoreFdKHR) X(GetSwapchainImagesKHR) X(MapMemory) \
     X(QueueBindSparse) X(QueuePresentKHR) X(QueueSubmit) X(QueueWaitIdle) X(ResetCommandBuffer) X(ResetCommandPool) \
     X(SetDebugUtilsObjectNameEXT) X(SignalSemaphore) X(WaitForFences)

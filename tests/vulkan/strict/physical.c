@@ -184,6 +184,8 @@ static void change_family(uint32_t index, VkQueueFamilyProperties *family)
     family->queueCount = QUEUES_IN_FAMILY;
     if (index != FAMILY_GRAPHICS)
         family->queueFlags &= ~VK_QUEUE_GRAPHICS_BIT;
+    else
+        family->queueFlags &= ~VK_QUEUE_SPARSE_BINDING_BIT;
     if (index == FAMILY_TRANSFER) {
         family->queueFlags &= ~VK_QUEUE_COMPUTE_BIT;
         family->minImageTransferGranularity = (VkExtent3D){8, 8, 8};

@@ -1,6 +1,7 @@
 #include "tests/vulkan/strict/queues.h"
 
 #include "tests/vulkan/strict/schedule.h"
+#include "tests/vulkan/strict/tails.h"
 
 #include <sched.h>
 #include <unistd.h>
@@ -132,6 +133,8 @@ static VkResult add_batches(VkQueue handle, uint32_t count, const void *infos, V
     for (uint32_t i = 0; result == VK_SUCCESS && i < batches; i++) {
         Batch *batch = count ? batch_of(infos, i) : new_batch(NULL, 0, NULL, 0, NULL);
         batch->fence = i == batches - 1 ? fence : VK_NULL_HANDLE;
+        if (batch->binds)
+            tails_translate(queue->device, &batch->arena, batch->binds);
         schedule_add(queue, batch);
     }
     base_unlock();
