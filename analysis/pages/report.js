@@ -188,8 +188,9 @@ function valueAt(changes, event) {
 }
 
 function drawState() {
-  const unread = chosen.call.includes("Dispatch") ? "graphics " : "compute ";
-  const pairs = [...changesByKey].filter(([key]) => !key.startsWith(unread)).flatMap(([key, changes]) => {
+  const read = chosen.call.includes("Dispatch") ? "compute " : chosen.call.includes("TraceRays") ? "ray_tracing " : "graphics ";
+  const unread = ["graphics ", "compute ", "ray_tracing "].filter(point => point != read);
+  const pairs = [...changesByKey].filter(([key]) => !unread.some(point => key.startsWith(point))).flatMap(([key, changes]) => {
     const value = valueAt(changes, chosen.event), changed = chosen.event > 1 && value != valueAt(changes, chosen.event - 1);
     return value ? [[key, value, changed ? "changed" : ""]] : [];
   });

@@ -239,6 +239,11 @@ static void note_write_image(VulkanEffectFinder *finder)
     effect->flags |= format->block_height > 1 ? EFFECT_COMPRESSED : 0;
 }
 
+static void note_set_record(VulkanEffectFinder *finder)
+{
+    finder->effect->slot = hash_mix(VULKAN_STEP_SET_RECORD, number(finder, FIELD_index));
+}
+
 static void (*const NOTES[VULKAN_STEP_COUNT])(VulkanEffectFinder *finder) = {
     [VULKAN_STEP_BIND_MEMORY] = note_bind_memory,
     [VULKAN_STEP_BIND_SETS] = note_bind_sets,
@@ -246,6 +251,7 @@ static void (*const NOTES[VULKAN_STEP_COUNT])(VulkanEffectFinder *finder) = {
     [VULKAN_STEP_CREATE_IMAGE] = note_image,
     [VULKAN_STEP_PUSH_CONSTANTS] = note_push_constants,
     [VULKAN_STEP_PUSH_SET] = note_descriptor_writes,
+    [VULKAN_STEP_SET_RECORD] = note_set_record,
     [VULKAN_STEP_SUBMIT] = note_submit,
     [VULKAN_STEP_TRANSFER] = defer,
     [VULKAN_STEP_UPDATE_SETS] = note_update_sets,

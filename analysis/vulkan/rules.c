@@ -19,6 +19,7 @@ static const char *const STEPS[VULKAN_STEP_COUNT] = {
     [VULKAN_STEP_NEXT_SUBPASS] = "next_subpass",
     [VULKAN_STEP_PUSH_CONSTANTS] = "push_constants",
     [VULKAN_STEP_PUSH_SET] = "push_set",
+    [VULKAN_STEP_SET_RECORD] = "set_record",
     [VULKAN_STEP_SUBMIT] = "submit",
     [VULKAN_STEP_TRANSFER] = "transfer",
     [VULKAN_STEP_UPDATE_SETS] = "update_sets",

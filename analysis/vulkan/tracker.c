@@ -118,7 +118,7 @@ static bool links_libraries(const Value *info)
         if (value_member(link, FIELD_pLibraries))
             return true;
     }
-    return false;
+    return arguments_count(value_member(value_member(info, FIELD_pLibraryInfo), FIELD_pLibraries)) > 0;
 }
 
 /* The modules are noted now, since their variables may be used again before the pipeline is. */

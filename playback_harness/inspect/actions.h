@@ -5,6 +5,7 @@ typedef enum {
     HARNESS_WRITES_NO_IMAGE,
     HARNESS_WRITES_FRAMEBUFFER, /* the bound one, or that of the render pass */
     HARNESS_WRITES_STORAGE,     /* what a compute shader is given */
+    HARNESS_WRITES_RAY_STORAGE, /* what ray tracing shaders are given */
     HARNESS_WRITES_ARGUMENT,    /* an image that the call names */
 } HarnessWrites;
 

@@ -100,6 +100,19 @@ EACH_SINGLE(SINGLE)
 PIPELINES(Graphics)
 PIPELINES(Compute)
 
+static PFN_vkCreateRayTracingPipelinesKHR next_ray_tracing;
+static VkResult create_ray_tracing(VkDevice device, VkDeferredOperationKHR operation, VkPipelineCache cache,
+                                   uint32_t count, const VkRayTracingPipelineCreateInfoKHR *infos,
+                                   const VkAllocationCallbacks *allocator, VkPipeline *made)
+{
+    VkResult result = next_ray_tracing(device, operation, cache, count, infos, allocator, made);
+    char *files = NULL;
+    for (uint32_t i = 0; result != VK_SUCCESS && i < count; i++)
+        files = made[i] ? files : with_stages(files, infos[i].stageCount, infos[i].pStages);
+    must_be_made(result, "vkCreateRayTracingPipelinesKHR", files);
+    return VK_SUCCESS;
+}
+
 void creation_track(void)
 {
 #define TRACK(Type) INTERCEPT(vkCreate##Type, create_##Type, next_##Type);
@@ -107,4 +120,5 @@ void creation_track(void)
     INTERCEPT(vkCreateShaderModule, create_module, next_module);
     INTERCEPT(vkCreateGraphicsPipelines, create_Graphics, next_Graphics);
     INTERCEPT(vkCreateComputePipelines, create_Compute, next_Compute);
+    INTERCEPT(vkCreateRayTracingPipelinesKHR, create_ray_tracing, next_ray_tracing);
 }

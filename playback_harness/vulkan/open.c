@@ -11,6 +11,7 @@
 #include "vulkan/loss.h"
 #include "vulkan/negotiate.h"
 #include "vulkan/omissions.h"
+#include "vulkan/rays/groups.h"
 #include "vulkan/resources.h"
 #include "vulkan/stencil_format.h"
 
@@ -34,6 +35,7 @@ void harness_api_open(int device)
     stencil_format_track();
     loss_track();
     creation_track();
+    groups_track();
     resources_track();
     layouts_track();
     descriptors_track();

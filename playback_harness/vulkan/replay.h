@@ -90,6 +90,22 @@ void wait_for_devices(void);
 /* Stands for a signal from before the frame. */
 void signal_semaphore(VkDevice device, VkSemaphore semaphore);
 
+/* Shader binding tables, which the harness lays out for this device */
+
+/* It has `count` null records, each with room for `data_size` bytes after its handle. */
+typedef struct ShaderTable_T *ShaderTable;
+ShaderTable create_shader_table(VkPipeline pipeline, uint32_t count, size_t data_size);
+void destroy_shader_table(ShaderTable table);
+/* The group is an index into the pipeline's pGroups, which go on with those of its libraries. It writes at once. */
+void set_shader_record(ShaderTable table, uint32_t index, uint32_t group, size_t size, const void *data);
+/* The same for the first `count` records, which take equal parts of the data. VK_SHADER_UNUSED_KHR sets no group. */
+void set_shader_records(ShaderTable table, uint32_t count, const uint32_t *groups, size_t size, const void *data);
+/* For a trace: all the records, or with NULL none; and the first record for every index. */
+const VkStridedDeviceAddressRegionKHR *region_of(ShaderTable table);
+const VkStridedDeviceAddressRegionKHR *repeated_record_of(ShaderTable table);
+/* What this device needs for the pipeline's depth of recursion, and so many callable shaders within each other. */
+uint32_t stack_size_for(VkPipeline pipeline, uint32_t callable_depth);
+
 /* What a frame shows. An ordinary image stands in for each of the swapchain's, and is presented from
  * VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL. */
 

@@ -10,7 +10,8 @@ enum { SLOT_BITS = 32, ADDRESS = sizeof(uint64_t), WORD = sizeof(uint32_t) };
 
 typedef struct NotedAddress {
     uint64_t position;
-    Object *buffer;
+    Object *buffer;       /* null for bytes that mean something to the captured device alone */
+    uint64_t opaque_size; /* of those */
 } NotedAddress;
 
 typedef struct AddressedObject {
@@ -56,7 +57,11 @@ static void read_notes(Relocation *relocation)
         if (command == CMD_note_data && call->owner) {
             object_of(relocation, call->owner)->position = value_bits(call_arg(call, FIELD_position));
         } else if (command == CMD_note_address && buffer) {
-            NotedAddress noted = {value_bits(call_arg(call, FIELD_position)), buffer};
+            NotedAddress noted = {value_bits(call_arg(call, FIELD_position)), buffer, 0};
+            g_array_append_val(relocation->noted, noted);
+        } else if (command == CMD_note_opaque_data) {
+            NotedAddress noted = {value_bits(call_arg(call, FIELD_position)), NULL,
+                                  value_bits(call_arg(call, FIELD_size))};
             g_array_append_val(relocation->noted, noted);
         } else if (buffer) {
             object_of(relocation, buffer)->captured = value_bits(call_arg(call, FIELD_captured));
@@ -85,17 +90,31 @@ static unsigned first_noted(const GArray *noted, uint64_t position)
     return low;
 }
 
+/* Gives the asset a copy of its bytes, which may be changed. */
+static uint8_t *own_bytes(Capture *capture, Asset *asset)
+{
+    uint8_t *bytes = memcpy(ARENA_NEW(&capture->arena, uint8_t, asset->size), asset->bytes, asset->size);
+    asset->bytes = bytes;
+    return bytes;
+}
+
 /* The layer saw each word as a shader would. An earlier shader may have put it there, over other data. */
 static void find_patches(Value *data, G_GNUC_UNUSED const Field *field, G_GNUC_UNUSED unsigned flags, void *user)
 {
     Relocation *relocation = user;
     if (data->kind != VALUE_DATA || data->type->kind != KIND_VOID)
         return;
+    uint8_t *copy = NULL;
     for (unsigned i = first_noted(relocation->noted, relocation->position); i < relocation->noted->len; i++) {
         const NotedAddress *noted = &g_array_index(relocation->noted, NotedAddress, i);
         uint64_t offset = noted->position - relocation->position;
-        if (offset >= data->asset->size || data->asset->size - offset < ADDRESS)
+        if (offset >= data->asset->size || (noted->buffer && data->asset->size - offset < ADDRESS))
             break;
+        if (!noted->buffer) {
+            copy = copy ? copy : own_bytes(relocation->capture, data->asset);
+            memset(copy + offset, 0, MIN(noted->opaque_size, data->asset->size - offset));
+            continue;
+        }
         AddressedObject *target = object_of(relocation, noted->buffer);
         Patch patch = {data, offset, target, word_at(data->asset, offset) - target->captured};
         if (!target->size || patch.within > target->size)
@@ -167,15 +186,13 @@ static bool is_free(const Relocation *relocation, uint64_t base)
 static void apply_patches(Capture *capture, const Patch *patches, unsigned count, uint64_t base)
 {
     Value *data = patches->data;
-    uint8_t *bytes =
-        memcpy(ARENA_NEW(&capture->arena, uint8_t, data->asset->size), data->asset->bytes, data->asset->size);
+    uint8_t *bytes = own_bytes(capture, data->asset);
     bool is_packed = false;
     for (const Patch *patch = patches; patch < patches + count; patch++) {
         uint64_t stand_in = base + patch->target->stand_in + patch->within;
         memcpy(bytes + patch->offset, &stand_in, sizeof stand_in);
         is_packed |= patch->offset % ADDRESS != 0;
     }
-    data->asset->bytes = bytes;
     Call *relocate = capture_new_call(capture, is_packed ? CMD_relocated_packed : CMD_relocated, NULL);
     value_set_bits(call_arg(relocate, FIELD_size), data->asset->size);
     *call_arg(relocate, FIELD_data) = *data;
@@ -191,7 +208,8 @@ static void rewrite_calls(Relocation *relocation, uint64_t base)
             command == CMD_map_address ? object_of(relocation, value_object(&call->args[0])) : NULL;
         if (buffer)
             value_set_bits(call_arg(call, FIELD_captured), base + buffer->stand_in);
-        if (buffer ? buffer->is_target : command != CMD_note_data && command != CMD_note_address)
+        if (buffer ? buffer->is_target
+                   : command != CMD_note_data && command != CMD_note_address && command != CMD_note_opaque_data)
             g_ptr_array_add(relocation->capture->calls, call);
     }
 }

@@ -6,6 +6,7 @@
 #include "serializer/vulkan/clears.h"
 #include "serializer/vulkan/command.h"
 #include "serializer/vulkan/events.h"
+#include "serializer/vulkan/gaps.h"
 #include "serializer/vulkan/loss.h"
 #include "serializer/vulkan/memory.h"
 #include "serializer/vulkan/omissions.h"
@@ -13,6 +14,7 @@
 #include "serializer/vulkan/portable.h"
 #include "serializer/vulkan/queries.h"
 #include "serializer/vulkan/shaders.h"
+#include "serializer/vulkan/traces.h"
 #include "serializer/vulkan/uploads.h"
 #include "serializer/vulkan/waits.h"
 
@@ -131,7 +133,9 @@ static int by_rank(const void *first, const void *second)
 
 static void lower(Capture *capture)
 {
+    gaps_fill(capture);
     resolve(capture);
+    traces_name_tables(capture);
     address_arguments_name(capture);
     loss_mark(capture);
     portable_rewrite_calls(capture);
@@ -227,9 +231,10 @@ static const Command *destroyer_of(const Object *object, const Command *creator)
 static void destroy(Capture *capture, Object *object, GPtrArray *out)
 {
     const Call *creation = tracked(object)->creation;
-    if (object->object_class == CLASS(VkDescriptorSet)) {
-        Call *call = capture_new_call(capture, CMD_free_descriptor_set, NULL);
-        value_set_object(call_arg(call, FIELD_set), object);
+    bool is_set = object->object_class == CLASS(VkDescriptorSet);
+    if (is_set || object->object_class == CLASS(ShaderTable)) {
+        Call *call = capture_new_call(capture, is_set ? CMD_free_descriptor_set : CMD_destroy_shader_table, NULL);
+        value_set_object(&call->args[0], object);
         g_ptr_array_add(out, call);
         return;
     }

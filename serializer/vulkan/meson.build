@@ -3,6 +3,7 @@ serializer_sources += files(
   'addresses.c',
   'clears.c',
   'events.c',
+  'gaps.c',
   'loss.c',
   'lowering.c',
   'memory.c',
@@ -12,6 +13,7 @@ serializer_sources += files(
   'queries.c',
   'shaders.c',
   'spirv.c',
+  'traces.c',
   'uploads.c',
   'waits.c',
 )

@@ -154,6 +154,7 @@ static void check_call(OmissionCheck *check, Call *call)
     case CMD_vkCreateShaderModule:
     case CMD_vkCreateGraphicsPipelines:
     case CMD_vkCreateComputePipelines:
+    case CMD_vkCreateRayTracingPipelinesKHR:
         if (check->calls_are_missing)
             call_visit(call, add_inputs, check);
         break;

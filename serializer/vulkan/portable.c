@@ -164,9 +164,11 @@ static void rewrite_structure(const PortableRewrite *rewrite, const Value *value
             drop_ignored(value, STRUCTURE_TRAIT_only_if_rendering);
         G_GNUC_FALLTHROUGH;
     case TYPE_VkComputePipelineCreateInfo:
+    case TYPE_VkRayTracingPipelineCreateInfoKHR:
         change_bits(fold_second_flags(value, FIELD_flags), FIELD_flags, 0,
                     VK_PIPELINE_CREATE_DERIVATIVE_BIT | VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT |
                         VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
+                        VK_PIPELINE_CREATE_RAY_TRACING_SHADER_GROUP_HANDLE_CAPTURE_REPLAY_BIT_KHR |
                         VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR);
         break;
     case TYPE_VkFramebufferCreateInfo:

@@ -43,10 +43,19 @@ static uint32_t operand(const SpirvInstruction *instruction, uint32_t number)
 
 const char *spirv_file_ending(const Asset *module)
 {
-    static const char *const MODELS[] = {"vert.spv", "tesc.spv", "tese.spv", "geom.spv", "frag.spv", "comp.spv"};
+    static const struct {
+        uint32_t model;
+        const char *ending;
+    } MODELS[] = {
+        {0, "vert.spv"},     {1, "tesc.spv"},     {2, "tese.spv"},     {3, "geom.spv"},
+        {4, "frag.spv"},     {5, "comp.spv"},     {5267, "task.spv"},  {5268, "mesh.spv"},
+        {5364, "task.spv"},  {5365, "mesh.spv"},  {5313, "rgen.spv"},  {5314, "rint.spv"},
+        {5315, "rahit.spv"}, {5316, "rchit.spv"}, {5317, "rmiss.spv"}, {5318, "rcall.spv"},
+    };
     for (SpirvInstruction instruction = {0}; next_instruction(module, &instruction);)
-        if (instruction.opcode == OP_ENTRY_POINT)
-            return operand(&instruction, 1) < COUNT_OF(MODELS) ? MODELS[operand(&instruction, 1)] : "spv";
+        for (size_t i = 0; instruction.opcode == OP_ENTRY_POINT && i < COUNT_OF(MODELS); i++)
+            if (MODELS[i].model == operand(&instruction, 1))
+                return MODELS[i].ending;
     return "spv";
 }
 

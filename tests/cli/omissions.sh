@@ -47,13 +47,10 @@ runs() {
 }
 
 stops vulkan_omissions descriptor_buffer 'vkCmdDispatch has no descriptors' 'uses descriptor buffers'
-stops vulkan_omissions ray_pipeline 'vkCmdBindPipeline needs a VkPipeline.*ray tracing'
-stops vulkan_omissions ray_pipeline+second 'vkCmdBindPipeline needs a VkPipeline' 'vkCmdBindPipeline has no pipeline'
 stops vulkan_omissions acceleration_structure 'needs a VkAccelerationStructureKHR'
 stops vulkan_omissions shader_object 'needs a VkShaderEXT|has no pipeline or shaders'
 stops vulkan_omissions shader_object+second 'needs a VkShaderEXT|has no pipeline or shaders' 'has no pipeline'
 runs vulkan_omissions descriptor_buffer+unused
-runs vulkan_omissions ray_pipeline+unused
 
 # llvmpipe has no bindless textures.
 (

@@ -13,12 +13,7 @@ test_programs += executable('vulkan_offered', 'vulkan/offered.c', dependencies: 
 test_programs += executable('vulkan_careless', 'vulkan/careless.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_doomed', 'vulkan/doomed.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_busy_queue', 'vulkan/busy_queue.c', dependencies: vulkan_kit)
-ray_generation = custom_target(
-  input: 'vulkan/nothing.rgen',
-  output: 'ray_generation.h',
-  command: [glslang, '--quiet', '--target-env', 'vulkan1.2', '--vn', 'ray_generation', '-o', '@OUTPUT@', '@INPUT@'],
-)
-test_programs += executable('vulkan_omissions', 'vulkan/omissions.c', ray_generation, dependencies: vulkan_kit)
+test_programs += executable('vulkan_omissions', 'vulkan/omissions.c', dependencies: vulkan_kit)
 subdir('wayland')
 
 # Libraries for LD_PRELOAD. They stand in for other people's, so they are built as those would be.

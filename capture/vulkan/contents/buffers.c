@@ -160,6 +160,7 @@ static void note_device_write(Shadow *shadow, Range range, unsigned use)
     writes_note_change(shadow, range);
     spans_set(&shadow->device_wrote, range, true);
     spans_set(&shadow->pending, range, shadow_now());
+    spans_set(&shadow->last_write, range, ++shadow_writes);
     Spans *replaced[] = {&shadow->copied, &shadow->origin, &shadow->slots, &shadow->shader_wrote};
     for (size_t i = 0; use & USE_REPLACE && i < COUNT_OF(replaced); i++)
         spans_set(replaced[i], range, 0);

@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 
 Spans shadow_addresses;
+uint64_t shadow_writes;
 
 static Shadow *shadows;
 static Map kept; /* from id to LayerResource */
@@ -62,14 +63,27 @@ uint64_t shadow_keep(LayerResource *resource)
     return (uintptr_t)resource;
 }
 
+uint64_t shadow_last_write(const LayerResource *resource, Range own)
+{
+    const Shadow *shadow = resource->memory->shadow;
+    Range range = shadow_range(resource, own);
+    uint64_t last = 0;
+    if (!shadow)
+        return 0;
+    EACH_SPAN (write, &shadow->last_write, range)
+        last = write.value > last ? write.value : last;
+    return last;
+}
+
 void shadow_discard(LayerMemory *memory)
 {
     Shadow *shadow = memory->shadow;
     if (!shadow)
         return;
-    Spans *all[] = {&shadow->holder,       &shadow->saver,   &shadow->copied,  &shadow->used,    &shadow->device_wrote,
-                    &shadow->pending,      &shadow->fetched, &shadow->flushed, &shadow->tiled,   &shadow->last_writer,
-                    &shadow->shader_wrote, &shadow->origin,  &shadow->slots,   &shadow->scanned, &shadow->untiled};
+    Spans *all[] = {&shadow->holder,       &shadow->saver,       &shadow->copied,       &shadow->used,
+                    &shadow->device_wrote, &shadow->pending,     &shadow->fetched,      &shadow->flushed,
+                    &shadow->tiled,        &shadow->last_writer, &shadow->shader_wrote, &shadow->origin,
+                    &shadow->slots,        &shadow->scanned,     &shadow->untiled,      &shadow->last_write};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         spans_finish(all[i]);
     if (shadow->replayed)

@@ -19,6 +19,7 @@ typedef struct Shadow {
     Spans used;         /* the last submission that reached them */
     Spans device_wrote; /* the device may have written them, and the host has not since */
     Spans pending;      /* the submission that may write them, until the device is seen to be idle */
+    Spans last_write;   /* shadow_writes after the last command that may have written them */
 
     /* The program (fetch.h) */
     uint8_t *current;
@@ -42,12 +43,16 @@ typedef struct Shadow {
 
 /* For each position in the recorded data that holds an address, the LayerResource that it points into. */
 extern Spans shadow_addresses;
+/* Counts the ranges that commands may write, in the order of the commands. */
+extern uint64_t shadow_writes;
 
 /* Null once the capture has been abandoned. The second also has `replayed` and `current`. */
 Shadow *shadow_of(LayerMemory *memory);
 Shadow *shadow_with_bytes(LayerMemory *memory);
 /* The value that stands for a resource in a shadow. The structure then lasts until the frame ends. */
 uint64_t shadow_keep(LayerResource *resource);
+/* The greatest `last_write` in a range of a resource. */
+uint64_t shadow_last_write(const LayerResource *resource, Range range);
 /* The program frees the memory. */
 void shadow_discard(LayerMemory *memory);
 void shadow_end_frame(void);

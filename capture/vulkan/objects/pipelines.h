@@ -4,3 +4,5 @@
 #include "capture/vulkan/base/dispatch.h"
 
 Handler pipelines_create;
+/* It declines a deferred operation, as a driver may. */
+Handler pipelines_create_ray_tracing;

@@ -123,6 +123,8 @@ static void reach_binding(const Run *run, const ShaderVariable *variable, const 
 
 static void reach_variable(const Run *run, const ShaderVariable *variable)
 {
+    if (variable->is_record)
+        return;
     if (variable->is_pushed) {
         if (run->has_pointers)
             read_given_bytes(run, variable->type, run->point->constants, (Range){0, MOST_PUSHED_BYTES},

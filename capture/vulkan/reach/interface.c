@@ -149,6 +149,14 @@ static void add_graphics(Interface *interface, const LayerObject *pipeline, cons
         add_library(interface, interface_of(lifetime_part(pipeline, HANDLE(linked->pLibraries[i]))));
 }
 
+static void add_ray_tracing(Interface *interface, const LayerObject *pipeline,
+                            const VkRayTracingPipelineCreateInfoKHR *info)
+{
+    add_stages(interface, pipeline, info->stageCount, info->pStages);
+    for (uint32_t i = 0; info->pLibraryInfo && i < info->pLibraryInfo->libraryCount; i++)
+        add_library(interface, interface_of(lifetime_part(pipeline, HANDLE(info->pLibraryInfo->pLibraries[i]))));
+}
+
 void interface_hash_rules(PointerRules *rules)
 {
     rules->hash = HASH(rules->traits, rules->kinds);
@@ -180,6 +188,9 @@ const Interface *interface_of(const LayerObject *pipeline)
                    &((const vkCreateComputePipelines_args *)pipeline->payload)->pCreateInfos->stage);
     else if (pipeline->command == CMD_vkCreateGraphicsPipelines)
         add_graphics(interface, pipeline, ((const vkCreateGraphicsPipelines_args *)pipeline->payload)->pCreateInfos);
+    else if (pipeline->command == CMD_vkCreateRayTracingPipelinesKHR)
+        add_ray_tracing(interface, pipeline,
+                        ((const vkCreateRayTracingPipelinesKHR_args *)pipeline->payload)->pCreateInfos);
     else
         interface->is_opaque = true;
     interface->writes |= (interface->pointers.traits & POINTERS_WRITTEN) != 0;

@@ -70,7 +70,7 @@ static uint64_t hash_evidence(Evidence evidence)
     return HASH(evidence.is_doubtful, evidence.is_by_value, evidence.proof);
 }
 
-static void forget_searches(void)
+void pointers_forget_searches(void)
 {
     map_finish(&state.visited);
     state.generation++;
@@ -173,8 +173,10 @@ static void scan_word(const Scan *scan, const DataType *type, uint64_t offset, b
         frame_append(&search->blocks, &block, sizeof block);
     if (pointee && search->passes_on)
         note_passed(block);
+    /* An integer may also reach the casts that are not traced. */
+    bool is_recast = search->rules.traits & POINTERS_RECAST || type->holds & DATA_CAST;
     for (const TypeList *cast = search->rules.casts; cast; cast = cast->next) {
-        if (pointee && !(search->of_writers ? may_become(pointee, cast->type) : search->rules.traits & POINTERS_RECAST))
+        if (pointee && !(search->of_writers ? may_become(pointee, cast->type) : is_recast))
             continue;
         Block other = {target, block.offset, cast->type, evidence};
         other.evidence.is_by_value |= !search->of_writers;
@@ -454,7 +456,7 @@ void pointers_note_store(const Interface *pipeline, LayerResource *buffer, Range
     unsigned holds = type ? type->holds : DATA_INT32, kinds = pipeline->pointers.kinds;
     if (holds & DATA_POINTER)
         kinds |= pipeline->pointers.traits & POINTERS_COMPUTED ? WRITER_COMPUTES : 0;
-    else if (holds & (DATA_INT64 | DATA_INT32))
+    if ((holds & DATA_CAST || !(holds & DATA_POINTER)) && holds & (DATA_INT64 | DATA_INT32))
         kinds |= WRITER_COMPUTES | DATA_INT64 | (holds & DATA_INT64 ? 0 : DATA_INT32);
     if (holds & DATA_OTHER && !(holds & DATA_POINTER))
         kinds |= WRITER_COPIES_FLOATS;
@@ -470,7 +472,7 @@ void pointers_note_store(const Interface *pipeline, LayerResource *buffer, Range
         uint64_t all = !wrote.value || wrote.value == writer ? writer : (wrote.value | writer) & WRITER_BITS;
         spans_set(&shadow->shader_wrote, wrote.range, all);
         if (all != wrote.value && spans_first(&shadow->scanned, wrote.range).value == shadow_now())
-            forget_searches();
+            pointers_forget_searches();
     }
 }
 
@@ -490,7 +492,7 @@ static void foresee(Shadow *shadow, Range range, const uint8_t *bytes)
     fetch_foresee(shadow, range, bytes);
     EACH_SPAN (scanned, &shadow->scanned, range)
         if (scanned.value == shadow_now())
-            forget_searches();
+            pointers_forget_searches();
 }
 
 /* `shift` leads from the source's offsets to the target's, and `add` is added to each value but 0. */

@@ -2,9 +2,10 @@
  * onward. Each block is reached, and each address is traced to the recorded call that brought it, to be relocated
  * there.
  *
- * The SPIR-V's types say where addresses lie and how far each block goes. Where a shader makes pointers of integers,
- * any integer of its inputs that points into a buffer is taken for one. Where an address lies in bytes that a shader of
- * another kind has written, it is looked for in the inputs of the frame's shaders that write. */
+ * The SPIR-V's types and casts (spirv_casts.h) say where addresses lie and how far each block goes. Where a shader
+ * makes pointers of other integers, any integer of its inputs that points into a buffer is taken for one. Where an
+ * address lies in bytes that a shader of another kind has written, it is looked for in the inputs of the frame's
+ * shaders that write. */
 #pragma once
 
 #include "capture/vulkan/objects/resource.h"
@@ -30,6 +31,8 @@ void pointers_note_store(const Interface *pipeline, LayerResource *buffer, Range
 
 /* Grows whenever a command changes bytes that have been searched, so that the same inputs may lead elsewhere. */
 uint64_t pointers_generation(void);
+/* Has the next pipeline to run reach all its blocks again. */
+void pointers_forget_searches(void);
 
 /* The submission runs a pipeline that follows pointers. To be said before its commands are reached. */
 void pointers_expect(void);

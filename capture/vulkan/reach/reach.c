@@ -18,6 +18,7 @@
 #include "capture/vulkan/reach/claims.h"
 #include "capture/vulkan/reach/copies.h"
 #include "capture/vulkan/reach/pointers.h"
+#include "capture/vulkan/reach/traces.h"
 #include "capture/vulkan/reach/vertices.h"
 #include "common/model/vulkan_formats.h"
 
@@ -35,6 +36,7 @@ typedef struct ReachWalk {
     bool has_buffers; /* those of this command have been reached */
     Bindings bindings;
     Vertices vertices;
+    Traces traces;
 } ReachWalk;
 
 static void reach_handle(uint64_t *handle, const Field *field, void *user)
@@ -263,7 +265,9 @@ static bool reach_buffers(ReachWalk *reach, const LayerRecording *recording, Rec
     bool has_vertices = vertices_follow(&reach->vertices, bindings_graphics_pipeline(&reach->bindings),
                                         dispatch_canonical(entry->command), entry + 1, when);
     bool has_ranges = copies_follow(reach->device, entry, when);
-    return bindings_follow(&reach->bindings, recording, entry, when) || has_vertices || has_ranges;
+    has_ranges |= bindings_follow(&reach->bindings, recording, entry, when);
+    has_ranges |= traces_follow(&reach->traces, entry, when);
+    return has_vertices || has_ranges;
 }
 
 static void look_ahead(const LayerRecording *recording, RecordingEntry *entry, void *reach)
@@ -293,6 +297,7 @@ void reach_submission(LayerDevice *device, uint64_t number, size_t count, LayerR
         return;
     }
     reach->device = reach->bindings.device = reach->vertices.device = device;
+    reach->traces.device = device;
     reach->submission = number;
     transcript_forget_data();
     for (int round = 0; round < ROUNDS_AHEAD; round++) {
@@ -322,11 +327,22 @@ void reach_awaited(LayerDevice *device)
 void reach_note_idle(LayerDevice *device)
 {
     contents_note_idle(device);
+    if (traces_record_late(device)) {
+        pointers_end_submission();
+        contents_note_idle(device);
+    }
     claims_prove(device);
+}
+
+void reach_end_device(LayerDevice *device)
+{
+    if (traces_record_late(device))
+        pointers_end_submission();
 }
 
 void reach_end_frame(void)
 {
+    traces_end_frame();
     transcript_forget_data();
     pointers_end_frame();
     addresses_end_frame();

@@ -11,5 +11,7 @@ void reach_submission(LayerDevice *device, uint64_t number, size_t count, LayerR
 void reach_awaited(LayerDevice *device);
 /* The device has finished all that was submitted. */
 void reach_note_idle(LayerDevice *device);
+/* The frame ends, though some of the device's work may not have. Before contents_end_frame(). */
+void reach_end_device(LayerDevice *device);
 /* After contents_end_frame() for each device. */
 void reach_end_frame(void);

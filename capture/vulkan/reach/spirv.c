@@ -3,9 +3,10 @@
 
 #include "capture/core/spool_writer.h"
 #include "capture/vulkan/base/hash.h"
+#include "capture/vulkan/reach/spirv_casts.h"
 #include "capture/vulkan/reach/spirv_numbers.h"
 
-enum { HEADER_WORDS = 5, BOUND_WORD = 3, MOST_IDS = 1 << 22, HASH_DEPTH = 8 };
+enum { HEADER_WORDS = 5, BOUND_WORD = 3, MOST_IDS = 1 << 22, HASH_DEPTH = 8, DEEPEST_ARRAY = 32 };
 
 typedef struct MemberDecoration {
     uint32_t member, decoration, value;
@@ -15,7 +16,7 @@ typedef struct MemberDecoration {
 typedef struct SpirvId {
     uint32_t opcode; /* of a type */
     /* Decorations */
-    uint32_t set, binding, stride;
+    uint32_t set, binding, stride, ray_stages;
     bool is_block, is_read_only;
     const MemberDecoration *members;
     /* A type */
@@ -33,6 +34,13 @@ typedef struct SpirvId {
     bool is_from_pointer;
 } SpirvId;
 
+/* A pointer that stands for an integer member. The type that it is cast to may be defined later. */
+typedef struct CastPointer {
+    DataType *type;
+    uint32_t pointer_type;
+    const struct CastPointer *next;
+} CastPointer;
+
 typedef struct Reflector {
     Arena *arena, scratch;
     SpirvId *ids;
@@ -40,6 +48,8 @@ typedef struct Reflector {
     const uint32_t *words; /* of the instruction */
     uint32_t length;
     Reflection *result;
+    const CastResult *casts; /* may be null */
+    const CastPointer *cast_pointers;
     DataType *types, **last_type;
     bool in_function, failed;
 } Reflector;
@@ -101,6 +111,16 @@ static void decorate_member(Reflector *reflector)
     id->members = decoration;
 }
 
+/* The name ends with the first word whose last byte is 0. */
+static void note_entry_point(Reflector *reflector)
+{
+    uint32_t model = operand(reflector, 1), at = 3;
+    while (operand(reflector, at) >> 24)
+        at++;
+    while (model >= MODEL_RAY_GENERATION && model <= MODEL_CALLABLE && ++at < reflector->length)
+        id_at(reflector, at)->ray_stages |= STAGE_RAY_GENERATION << (model - MODEL_RAY_GENERATION);
+}
+
 static DataType *add_type(Reflector *reflector, DataType model)
 {
     DataType *type = allocate(reflector, reflector->arena, sizeof *type);
@@ -136,6 +156,59 @@ static const DataType *layout_of_member(Reflector *reflector, const SpirvId *typ
     return add_scalar(reflector, DATA_OTHER, lines * stride);
 }
 
+static CastResult cast_result(const Reflector *reflector, const SpirvId *id)
+{
+    return reflector->casts ? reflector->casts[id - reflector->ids] : (CastResult){0};
+}
+
+/* The type with a pointer in place of each 64-bit integer or pair of words. */
+static DataType *with_pointers(Reflector *reflector, const DataType *type, uint32_t pointer_type, int depth)
+{
+    if (type->kind == DATA_ARRAY && type->element->kind != DATA_INT32 && depth < DEEPEST_ARRAY)
+        return add_array(reflector, with_pointers(reflector, type->element, pointer_type, depth + 1), type->count,
+                         type->stride);
+    DataType *pointer = add_scalar(reflector, DATA_POINTER, sizeof(uint64_t));
+    CastPointer *listed = allocate(reflector, &reflector->scratch, sizeof *listed);
+    if (!pointer || !listed)
+        return NULL;
+    pointer->holds |= DATA_CAST | type->holds;
+    *listed = (CastPointer){pointer, pointer_type, reflector->cast_pointers};
+    reflector->cast_pointers = listed;
+    return pointer;
+}
+
+/* An integer member that is cast becomes a pointer, and for each further type of pointer another member is added. */
+static bool add_cast_members(Reflector *reflector, const CastMember *casts, DataType *type)
+{
+    size_t count = type->count;
+    for (const CastMember *it = casts; it; it = it->next)
+        count++;
+    const DataMember *declared = type->members;
+    type->members = allocate(reflector, reflector->arena, count * sizeof *type->members);
+    if (!type->members)
+        return false;
+    for (uint32_t i = 0; i < type->count; i++)
+        type->members[i] = declared[i];
+    for (const CastMember *it = casts; it; it = it->next) {
+        DataMember member = declared[it->member];
+        bool is_first = type->members[it->member].type == member.type;
+        member.type = with_pointers(reflector, member.type, it->pointer_type, 0);
+        if (!member.type)
+            return false;
+        type->members[is_first ? it->member : type->count++] = member;
+        type->holds |= member.type->holds;
+    }
+    return true;
+}
+
+static void finish_cast_pointers(Reflector *reflector)
+{
+    for (const CastPointer *it = reflector->cast_pointers; it; it = it->next) {
+        const DataType *pointer = reflector->ids[it->pointer_type].layout;
+        it->type->element = pointer ? pointer->element : NULL;
+    }
+}
+
 static DataType *add_struct(Reflector *reflector, SpirvId *id)
 {
     uint32_t count = reflector->length > 2 ? reflector->length - 2 : 0, read_only = 0;
@@ -168,7 +241,8 @@ static DataType *add_struct(Reflector *reflector, SpirvId *id)
         type.holds |= member->holds;
         type.size = end > SPIRV_UNBOUNDED ? SPIRV_UNBOUNDED : end > type.size ? end : type.size;
     }
-    return add_type(reflector, type);
+    const CastMember *casts = cast_result(reflector, id).members;
+    return !casts || add_cast_members(reflector, casts, &type) ? add_type(reflector, type) : NULL;
 }
 
 /* A type that cannot lie in a buffer has no layout. */
@@ -229,8 +303,9 @@ static void define_variable(Reflector *reflector)
 {
     SpirvId *id = id_at(reflector, 2), *content = id_at(reflector, 1)->inner;
     uint32_t storage = operand(reflector, 3);
-    if (!content || (storage != STORAGE_UNIFORM_CONSTANT && storage != STORAGE_UNIFORM &&
-                     storage != STORAGE_PUSH_CONSTANT && storage != STORAGE_STORAGE_BUFFER))
+    if (!content ||
+        (storage != STORAGE_UNIFORM_CONSTANT && storage != STORAGE_UNIFORM && storage != STORAGE_PUSH_CONSTANT &&
+         storage != STORAGE_STORAGE_BUFFER && storage != STORAGE_SHADER_RECORD_BUFFER))
         return;
     id->is_descriptor_array =
         content->inner && (content->opcode == OP_TYPE_ARRAY || content->opcode == OP_TYPE_RUNTIME_ARRAY);
@@ -249,6 +324,8 @@ static void define_variable(Reflector *reflector)
                                      storage == STORAGE_PUSH_CONSTANT,
                                      id->is_descriptor_array,
                                      content->is_image,
+                                     .is_record = storage == STORAGE_SHADER_RECORD_BUFFER,
+                                     .ray_stages = id->ray_stages,
                                      .next = reflector->result->variables};
     reflector->result->variables = id->variable;
 }
@@ -339,7 +416,9 @@ static void follow_conversion(Reflector *reflector, const SpirvId *source)
     value->is_as_given = source->is_as_given;
     value->is_zero = source->is_zero;
     value->is_from_pointer = source->is_from_pointer || pointee_of(source);
-    if (source->is_zero)
+    CastResult cast = cast_result(reflector, value);
+    *traits |= cast.is_computed ? POINTERS_COMPUTED : 0;
+    if (source->is_zero || cast.is_traced)
         return;
     if (has_kind(source, DATA_ARRAY) && (has_kind(value, DATA_INT64) || pointee_of(value)) && !value->is_from_pointer)
         *traits |= POINTERS_JOINS_WORDS;
@@ -453,6 +532,9 @@ static void follow_value(Reflector *reflector, uint32_t opcode)
 static void follow(Reflector *reflector, uint32_t opcode)
 {
     switch (opcode) {
+    case OP_ENTRY_POINT:
+        note_entry_point(reflector);
+        break;
     case OP_DECORATE:
         decorate(reflector);
         break;
@@ -499,8 +581,8 @@ static void hash_types(const Reflector *reflector)
 {
     for (int round = 0; round < HASH_DEPTH; round++) {
         for (DataType *type = reflector->types; type; type = type->next) {
-            uint64_t hash = HASH(type->kind, type->size, type->count, type->stride, type->written, type->step,
-                                 type->element ? type->element->hash : 0);
+            uint64_t hash = HASH(type->kind, type->holds, type->size, type->count, type->stride, type->written,
+                                 type->step, type->element ? type->element->hash : 0);
             for (uint32_t i = 0; type->members && i < type->count; i++)
                 hash = HASH(hash, type->members[i].offset, type->members[i].type->hash);
             type->hash = hash;
@@ -516,6 +598,8 @@ const Reflection *spirv_reflect(Arena *arena, const uint32_t *words, size_t coun
     reflector.last_type = &reflector.types;
     reflector.ids = allocate(&reflector, &reflector.scratch, (reflector.bound + 1) * sizeof *reflector.ids);
     reflector.result = allocate(&reflector, arena, sizeof *reflector.result);
+    reflector.casts =
+        spirv_casts_trace(&reflector.scratch, words + HEADER_WORDS, count - HEADER_WORDS, reflector.bound);
     for (size_t at = HEADER_WORDS; at < count && !reflector.failed; at += reflector.length) {
         reflector.words = words + at;
         reflector.length = words[at] >> 16;
@@ -523,6 +607,7 @@ const Reflection *spirv_reflect(Arena *arena, const uint32_t *words, size_t coun
         if (!reflector.failed)
             follow(&reflector, words[at] & 0xffff);
     }
+    finish_cast_pointers(&reflector);
     arena_finish(&reflector.scratch);
     if (reflector.failed)
         return NULL;

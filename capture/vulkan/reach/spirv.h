@@ -16,6 +16,7 @@ typedef enum DataKind {
     DATA_POINTER = 1 << 3,
     DATA_ARRAY = 1 << 4, /* vectors too */
     DATA_STRUCT = 1 << 5,
+    DATA_CAST = 1 << 6, /* only in `holds`: a pointer that is declared as an integer (spirv_casts.h) */
 } DataKind;
 
 typedef struct DataMember {
@@ -31,7 +32,7 @@ typedef struct DataType {
     uint32_t count;           /* of members, or of elements: then 0 if it is not known */
     uint32_t stride;          /* of an array */
     struct DataType *element; /* of an array, or what a pointer points to */
-    DataMember *members;
+    DataMember *members;      /* several may have one offset */
     /* What the code does through a pointer to this type: */
     bool written;
     uint32_t step; /* it takes it for an element of an array with this stride; 0 if it does not */
@@ -39,20 +40,22 @@ typedef struct DataType {
     struct DataType *next;
 } DataType;
 
-/* A buffer, texel buffer, image or block of push constants that the code uses. */
+/* A buffer, texel buffer, image, block of push constants or shader record that the code uses. */
 typedef struct ShaderVariable {
     uint32_t set, binding;
     const DataType *type; /* null for a texel buffer or image */
     bool is_pushed, is_array, is_image;
     bool used, written;
     bool indexed; /* by a number that is not constant, which may lead past what the type declares */
+    bool is_record;
+    uint32_t ray_stages; /* VkShaderStageFlags: those of the ray tracing entry points that list it */
     struct ShaderVariable *next;
 } ShaderVariable;
 
 enum PointerTrait {
     POINTERS_FOLLOWED = 1 << 0,      /* the code loads or stores through one */
     POINTERS_WRITTEN = 1 << 1,       /* it stores */
-    POINTERS_FROM_INTEGERS = 1 << 2, /* it makes one of an integer, so the types do not say where they all lie */
+    POINTERS_FROM_INTEGERS = 1 << 2, /* it makes one of an integer whose place the code does not say */
     POINTERS_RECAST = 1 << 3,        /* it makes one of another, of any type */
     POINTERS_COMPUTED = 1 << 4,      /* it may add any offset to one */
     POINTERS_JOINS_WORDS = 1 << 5,   /* it makes 64 bits of two 32-bit integers */

@@ -1,11 +1,15 @@
-/* The numbers from the SPIR-V specification that spirv.c needs. */
+/* The numbers from the SPIR-V specification that this folder needs. */
 #pragma once
 
 enum { SPIRV_MAGIC = 0x07230203, DIMENSION_BUFFER = 5 };
 
+/* The execution models of ray tracing have the order of its VkShaderStageFlagBits. */
+enum { MODEL_RAY_GENERATION = 5313, MODEL_CALLABLE = 5318, STAGE_RAY_GENERATION = 0x100 };
+
 enum {
     OP_UNDEF = 1,
     OP_EXT_INST = 12,
+    OP_ENTRY_POINT = 15,
     OP_TYPE_VOID = 19,
     OP_TYPE_INT = 21,
     OP_TYPE_FLOAT = 22,
@@ -23,8 +27,10 @@ enum {
     OP_CONSTANT_COMPOSITE = 44,
     OP_CONSTANT_NULL = 46,
     OP_SPEC_CONSTANT = 50,
+    OP_SPEC_CONSTANT_COMPOSITE = 51,
     OP_SPEC_CONSTANT_OP = 52,
     OP_FUNCTION = 54,
+    OP_FUNCTION_PARAMETER = 55,
     OP_FUNCTION_CALL = 57,
     OP_VARIABLE = 59,
     OP_IMAGE_TEXEL_POINTER = 60,
@@ -45,13 +51,20 @@ enum {
     OP_SAMPLED_IMAGE = 86,
     OP_IMAGE_WRITE = 99,
     OP_IMAGE = 100,
+    OP_U_CONVERT = 113,
+    OP_S_CONVERT = 114,
     OP_CONVERT_PTR_TO_U = 117,
     OP_CONVERT_U_TO_PTR = 120,
     OP_BITCAST = 124,
     OP_I_ADD = 128,
     OP_I_SUB = 130,
+    OP_I_MUL = 132,
+    OP_U_DIV = 134,
+    OP_U_MOD = 137,
     OP_SELECT = 169,
+    OP_SHIFT_RIGHT_LOGICAL = 194,
     OP_SHIFT_LEFT_LOGICAL = 196,
+    OP_BITWISE_OR = 197,
     OP_BITWISE_AND = 199,
     OP_ATOMIC_LOAD = 227,
     OP_ATOMIC_STORE = 228,
@@ -82,7 +95,10 @@ enum {
 enum {
     STORAGE_UNIFORM_CONSTANT = 0,
     STORAGE_UNIFORM = 2,
+    STORAGE_PRIVATE = 6,
+    STORAGE_FUNCTION = 7,
     STORAGE_PUSH_CONSTANT = 9,
     STORAGE_STORAGE_BUFFER = 12,
+    STORAGE_SHADER_RECORD_BUFFER = 5343,
     STORAGE_PHYSICAL_STORAGE_BUFFER = 5349,
 };

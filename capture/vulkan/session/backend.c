@@ -88,6 +88,7 @@ static void end(Boundary boundary)
     for (LayerDevice *device; (device = dispatch_next_device(&cursor));) {
         if (!busiest || device->submissions > busiest->submissions)
             busiest = device;
+        reach_end_device(device);
         contents_end_frame(device, boundary != BOUNDARY_PRESENT && !device->loss);
         lost |= device->loss == LOSS_MET;
         loss_record(device);

@@ -3,6 +3,7 @@
 <registry>
     <types>
         <type category="handle" name="SharedMemory" class="SharedMemory"/>
+        <type category="handle" name="ShaderTable" class="ShaderTable"/>
     </types>
     <commands>
         <command>
@@ -225,6 +226,46 @@
         <command>
             <proto>void <name>wait_for_devices</name></proto>
         </command>
+        <!-- Shader binding tables -->
+        <command>
+            <proto><type>ShaderTable</type> <name>create_shader_table</name></proto>
+            <param><type>VkPipeline</type> <name>pipeline</name></param>
+            <param><type>uint32_t</type> <name>count</name></param>
+            <param><type>size_t</type> <name>data_size</name></param>
+        </command>
+        <command>
+            <proto>void <name>destroy_shader_table</name></proto>
+            <param><type>ShaderTable</type> <name>table</name></param>
+        </command>
+        <command>
+            <proto>void <name>set_shader_record</name></proto>
+            <param><type>ShaderTable</type> <name>table</name></param>
+            <param><type>uint32_t</type> <name>index</name></param>
+            <param><type>uint32_t</type> <name>group</name></param>
+            <param><type>size_t</type> <name>size</name></param>
+            <param len="size">const void *<name>data</name></param>
+        </command>
+        <command>
+            <proto>void <name>set_shader_records</name></proto>
+            <param><type>ShaderTable</type> <name>table</name></param>
+            <param><type>uint32_t</type> <name>count</name></param>
+            <param len="count">const <type>uint32_t</type> *<name>groups</name></param>
+            <param><type>size_t</type> <name>size</name></param>
+            <param len="size">const void *<name>data</name></param>
+        </command>
+        <command>
+            <proto>const <type>VkStridedDeviceAddressRegionKHR</type> *<name>region_of</name></proto>
+            <param><type>ShaderTable</type> <name>table</name></param>
+        </command>
+        <command>
+            <proto>const <type>VkStridedDeviceAddressRegionKHR</type> *<name>repeated_record_of</name></proto>
+            <param><type>ShaderTable</type> <name>table</name></param>
+        </command>
+        <command>
+            <proto><type>uint32_t</type> <name>stack_size_for</name></proto>
+            <param><type>VkPipeline</type> <name>pipeline</name></param>
+            <param><type>uint32_t</type> <name>callable_depth</name></param>
+        </command>
         <!-- What a frame shows -->
         <command>
             <proto>void <name>acquire_image</name></proto>
@@ -272,6 +313,28 @@
             <param><type>VkBool32</type> <name>mapped</name></param>
             <param><type>VkMemoryPropertyFlags</type> <name>properties</name></param>
             <param><type>VkBool32</type> <name>presentable</name></param>
+        </command>
+        <command>
+            <proto>void <name>note_gap</name></proto>
+            <param><type>uint64_t</type> <name>gap</name></param>
+        </command>
+        <command>
+            <proto>void <name>note_filling</name></proto>
+            <param><type>uint64_t</type> <name>gap</name></param>
+        </command>
+        <command>
+            <proto>void <name>note_trace</name></proto>
+            <param><type>uint32_t</type> <name>callable_depth</name></param>
+        </command>
+        <command>
+            <proto>void <name>note_region</name></proto>
+            <param><type>ShaderTable</type> <name>table</name></param>
+            <param><type>VkBool32</type> <name>repeats</name></param>
+        </command>
+        <command>
+            <proto>void <name>note_opaque_data</name></proto>
+            <param><type>uint64_t</type> <name>position</name></param>
+            <param><type>uint64_t</type> <name>size</name></param>
         </command>
         <command>
             <proto>void <name>note_alias</name></proto>

@@ -21,9 +21,10 @@ typedef struct {
 typedef struct {
     HarnessRecord record;
     HarnessOpenPass pass;
-    int holds;                      /* queries and the like that began within the pass, and may not outlast it */
-    int queries;                    /* those of the frame's own that are active */
-    VkImageView storage[MOST_SETS]; /* a storage image of each set that is bound for compute */
+    int holds;   /* queries and the like that began within the pass, and may not outlast it */
+    int queries; /* those of the frame's own that are active */
+    /* A storage image of each set that is bound for compute, and for ray tracing. */
+    VkImageView storage[MOST_SETS], ray_storage[MOST_SETS];
     /* What was asked for where the pass could not be ended. */
     HarnessLook owed;
     bool owes_dump;

@@ -27,20 +27,30 @@ static void note_writes(VkDevice device, uint32_t count, const VkWriteDescriptor
     }
 }
 
+/* Null for a bind point that draws. */
+static VkImageView *views_at(VkCommandBuffer commands, VkPipelineBindPoint point)
+{
+    if (point == VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR)
+        return recordings_find(commands)->ray_storage;
+    return point == VK_PIPELINE_BIND_POINT_COMPUTE ? recordings_find(commands)->storage : NULL;
+}
+
 static void note_sets(VkCommandBuffer commands, VkPipelineBindPoint point, uint32_t first, uint32_t count,
                       const VkDescriptorSet *sets)
 {
-    for (uint32_t i = 0; point == VK_PIPELINE_BIND_POINT_COMPUTE && i < count && first + i < MOST_SETS; i++) {
+    VkImageView *views = views_at(commands, point);
+    for (uint32_t i = 0; views && i < count && first + i < MOST_SETS; i++) {
         const StorageSet *set = records_lookup(WATCHED(VK_OBJECT_TYPE_DESCRIPTOR_SET), (uint64_t)sets[i]);
-        recordings_find(commands)->storage[first + i] = set ? set->view : VK_NULL_HANDLE;
+        views[first + i] = set ? set->view : VK_NULL_HANDLE;
     }
 }
 
 static void note_pushed(VkCommandBuffer commands, VkPipelineBindPoint point, uint32_t set, uint32_t count,
                         const VkWriteDescriptorSet *writes)
 {
-    for (uint32_t i = 0, binding = 0; point == VK_PIPELINE_BIND_POINT_COMPUTE && i < count && set < MOST_SETS; i++)
-        note_storage(&writes[i], &binding, &recordings_find(commands)->storage[set]);
+    VkImageView *views = views_at(commands, point);
+    for (uint32_t i = 0, binding = 0; views && i < count && set < MOST_SETS; i++)
+        note_storage(&writes[i], &binding, &views[set]);
 }
 
 /* clang-format off */
@@ -61,10 +71,10 @@ void storage_track(void)
     WATCH(vkCmdPushDescriptorSetKHR);
 }
 
-HarnessVkSurface storage_target(const HarnessRecording *recording)
+HarnessVkSurface storage_target(const VkImageView views[MOST_SETS])
 {
     for (size_t set = MOST_SETS; set-- > 0;) {
-        HarnessVkSurface surface = surfaces_of_view(recording->storage[set]);
+        HarnessVkSurface surface = surfaces_of_view(views[set]);
         if (surface.image)
             return surface;
     }

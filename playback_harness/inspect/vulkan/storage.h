@@ -1,4 +1,5 @@
-/* Which storage image a dispatch is taken to write: of those that are bound, the one with the highest set and binding.
+/* Which storage image a dispatch or a trace is taken to write: of those that are bound, the one with the highest set
+ * and binding.
  */
 #pragma once
 
@@ -7,4 +8,5 @@
 
 /* Intercepts the commands that it follows. Call once, before the instance is made. */
 void storage_track(void);
-HarnessVkSurface storage_target(const HarnessRecording *recording);
+/* From one of a recording's lists. */
+HarnessVkSurface storage_target(const VkImageView views[MOST_SETS]);

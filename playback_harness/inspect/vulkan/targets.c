@@ -25,7 +25,9 @@ static VkCommandBuffer commands_of(const HarnessRecording *recording)
 HarnessVkSurface targets_current(void)
 {
     if (event_writes == HARNESS_WRITES_STORAGE)
-        return storage_target(recordings_current());
+        return storage_target(recordings_current()->storage);
+    if (event_writes == HARNESS_WRITES_RAY_STORAGE)
+        return storage_target(recordings_current()->ray_storage);
     return event_writes == HARNESS_WRITES_ARGUMENT ? named_target : passes_target(&recordings_current()->pass);
 }
 

@@ -1,15 +1,12 @@
 /* Frames with a call that frame2c leaves out. The variant names the call, and what depends on it. */
 #include "tests/vulkan/kit/parts.h"
 
-/* Generated, and needs the types of the header above. */
-#include "tests/programs/ray_generation.h"
-
 enum { GROUPS = KIT_WORDS / 64, ROOM = 1 << 16 };
 
 static KitBuffer words, room;
 static VkDeviceAddress room_address;
 static VkPipelineLayout layout;
-static VkPipeline pipelines[2];
+static VkPipeline pipeline;
 
 static VkDeviceAddress address_of(VkBuffer buffer)
 {
@@ -35,7 +32,7 @@ static void setup_descriptor_buffer(void)
                                         .flags = VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT,
                                         .stage = kit_stage(VK_SHADER_STAGE_COMPUTE_BIT, "stir.comp"),
                                         .layout = layout};
-    KIT_VK(vkCreateComputePipelines(kit.device, NULL, 1, &info, NULL, pipelines));
+    KIT_VK(vkCreateComputePipelines(kit.device, NULL, 1, &info, NULL, &pipeline));
 
     VkPhysicalDeviceDescriptorBufferPropertiesEXT sizes = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_BUFFER_PROPERTIES_EXT};
@@ -61,36 +58,9 @@ static void use_descriptor_buffer(VkCommandBuffer commands)
     PFN_vkCmdSetDescriptorBufferOffsetsEXT set_offsets = KIT_LOAD(vkCmdSetDescriptorBufferOffsetsEXT);
     KIT_LOAD(vkCmdBindDescriptorBuffersEXT)(commands, 1, &binding);
     set_offsets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &(uint32_t){0}, &(VkDeviceSize){0});
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipelines[0]);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     if (!kit_variant("unused"))
         vkCmdDispatch(commands, GROUPS, 1, 1);
-}
-
-static void setup_ray_pipelines(void)
-{
-    VkPipelineShaderStageCreateInfo stage = {
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-        .stage = VK_SHADER_STAGE_RAYGEN_BIT_KHR,
-        .module = KIT_CREATE(ShaderModule, .codeSize = sizeof ray_generation, .pCode = ray_generation),
-        .pName = "main"};
-    VkRayTracingShaderGroupCreateInfoKHR group = {.sType = VK_STRUCTURE_TYPE_RAY_TRACING_SHADER_GROUP_CREATE_INFO_KHR,
-                                                  .closestHitShader = VK_SHADER_UNUSED_KHR,
-                                                  .anyHitShader = VK_SHADER_UNUSED_KHR,
-                                                  .intersectionShader = VK_SHADER_UNUSED_KHR};
-    VkRayTracingPipelineCreateInfoKHR info = {.sType = VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR,
-                                              .stageCount = 1,
-                                              .pStages = &stage,
-                                              .groupCount = 1,
-                                              .pGroups = &group,
-                                              .layout = kit.layout};
-    const VkRayTracingPipelineCreateInfoKHR infos[] = {info, info};
-    KIT_VK(KIT_LOAD(vkCreateRayTracingPipelinesKHR)(kit.device, NULL, NULL, 2, infos, NULL, pipelines));
-}
-
-static void use_ray_pipeline(VkCommandBuffer commands)
-{
-    if (!kit_variant("unused"))
-        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, pipelines[kit_variant("second")]);
 }
 
 static VkAccelerationStructureKHR structure;
@@ -166,11 +136,6 @@ static const Omission OMISSIONS[] = {
      FEATURES(DESCRIPTOR_BUFFER_FEATURES_EXT),
      setup_descriptor_buffer,
      use_descriptor_buffer},
-    {"ray_pipeline",
-     {RAY_EXTENSIONS, "VK_KHR_ray_tracing_pipeline"},
-     FEATURES(RAY_TRACING_PIPELINE_FEATURES_KHR),
-     setup_ray_pipelines,
-     use_ray_pipeline},
     {"acceleration_structure",
      {"VK_KHR_push_descriptor", RAY_EXTENSIONS},
      FEATURES(ACCELERATION_STRUCTURE_FEATURES_KHR),

@@ -9,7 +9,9 @@ echo '#include "tests/vulkan/kit/parts.h"' >"$output"
 for shader; do
     name=${shader##*/}
     variable=spirv_${name//./_}
-    "$glslang" --quiet -V --variable-name "$variable" -o "$output.part" "$shader"
+    version=vulkan1.0
+    [[ $name != *.r* ]] || version=vulkan1.2
+    "$glslang" --quiet -V --target-env "$version" --variable-name "$variable" -o "$output.part" "$shader"
     grep -v '#pragma once' "$output.part" >>"$output"
     table+="{\"$name\", $variable, sizeof $variable}, "
 done

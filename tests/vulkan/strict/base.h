@@ -36,6 +36,8 @@
     X(GetImageSparseMemoryRequirements) \
     X(GetQueryPoolResults) X(GetSemaphoreFdKHR) X(GetSwapchainImagesKHR) X(MapMemory) \
     X(QueueBindSparse) X(QueuePresentKHR) X(QueueSubmit) X(QueueWaitIdle) X(ResetCommandBuffer) X(ResetCommandPool) \
+    X(CmdSetRayTracingPipelineStackSizeKHR) X(CmdTraceRaysIndirectKHR) X(CmdTraceRaysKHR) \
+    X(GetRayTracingShaderGroupHandlesKHR) X(GetRayTracingShaderGroupStackSizeKHR) \
     X(SetDebugUtilsObjectNameEXT) X(SignalSemaphore) X(WaitForFences)
 // clang-format on
 

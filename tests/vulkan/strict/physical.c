@@ -1,6 +1,7 @@
 #include "tests/vulkan/strict/physical.h"
 
 #include "tests/vulkan/strict/memory.h"
+#include "tests/vulkan/strict/rays.h"
 
 #include <stdio.h>
 
@@ -10,7 +11,7 @@
     X(GetPhysicalDeviceFormatProperties2) X(GetPhysicalDeviceImageFormatProperties) \
     X(GetPhysicalDeviceImageFormatProperties2) X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2) \
     X(GetPhysicalDeviceQueueFamilyProperties) X(GetPhysicalDeviceQueueFamilyProperties2) \
-    X(GetPhysicalDeviceSurfaceSupportKHR)
+    X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceSurfaceSupportKHR)
 
 /* Every other command that lavapipe or the loader has for a physical device. */
 #define FORWARDED(X) \
@@ -23,7 +24,7 @@
     X(GetPhysicalDeviceDisplayPlanePropertiesKHR) X(GetPhysicalDeviceDisplayProperties2KHR) \
     X(GetPhysicalDeviceDisplayPropertiesKHR) X(GetPhysicalDeviceExternalBufferProperties) \
     X(GetPhysicalDeviceExternalFenceProperties) X(GetPhysicalDeviceExternalSemaphoreProperties) \
-    X(GetPhysicalDeviceFeatures) X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceMultisamplePropertiesEXT) \
+    X(GetPhysicalDeviceFeatures) X(GetPhysicalDeviceMultisamplePropertiesEXT) \
     X(GetPhysicalDevicePresentRectanglesKHR) X(GetPhysicalDeviceSparseImageFormatProperties) \
     X(GetPhysicalDeviceSparseImageFormatProperties2) X(GetPhysicalDeviceSurfaceCapabilities2EXT) \
     X(GetPhysicalDeviceSurfaceCapabilities2KHR) X(GetPhysicalDeviceSurfaceCapabilitiesKHR) \
@@ -153,6 +154,7 @@ static void get_properties2(VkPhysicalDevice physical, VkPhysicalDevicePropertie
     bool second = physical != instance->real;
     instance->GetPhysicalDeviceProperties2(instance->real, properties);
     change_properties(second, &properties->properties);
+    rays_change_properties(properties);
     VkPhysicalDeviceIDProperties *ids = base_in_chain(properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES);
     VkPhysicalDeviceVulkan11Properties *core =
         base_in_chain(properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES);
@@ -160,6 +162,13 @@ static void get_properties2(VkPhysicalDevice physical, VkPhysicalDevicePropertie
         ids->deviceUUID[VK_UUID_SIZE - 1] ^= second;
     if (core)
         core->deviceUUID[VK_UUID_SIZE - 1] ^= second;
+}
+
+static void get_features2(VkPhysicalDevice physical, VkPhysicalDeviceFeatures2 *features)
+{
+    Instance *instance = base_owner(physical);
+    instance->GetPhysicalDeviceFeatures2(instance->real, features);
+    rays_change_features(features);
 }
 
 static void get_memory(VkPhysicalDevice physical, VkPhysicalDeviceMemoryProperties *properties)
@@ -286,6 +295,7 @@ const Entry physical_entries[] = {
     ENTRY(DestroyInstance, destroy_instance),
     ENTRY(EnumeratePhysicalDevices, enumerate_devices),
     ENTRY(EnumeratePhysicalDeviceGroups, enumerate_groups),
+    ENTRY(GetPhysicalDeviceFeatures2, get_features2),
     ENTRY(GetPhysicalDeviceProperties, get_properties),
     ENTRY(GetPhysicalDeviceProperties2, get_properties2),
     ENTRY(GetPhysicalDeviceMemoryProperties, get_memory),
