@@ -263,7 +263,7 @@ void submit_bindings(const LayerCall *call)
     if (count < args->bindInfoCount)
         session_lost_track("Vulkan objects");
     vkQueueSubmit_args same = {args->queue, count, batches, args->fence, VK_SUCCESS};
-    submit(&(LayerCall){CMD_vkQueueSubmit, call->device, &same, NULL}, call);
+    submit(&(LayerCall){.command = CMD_vkQueueSubmit, .device = call->device, .args = &same}, call);
     arena_finish(&arena);
 }
 
