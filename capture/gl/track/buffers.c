@@ -1,10 +1,10 @@
 #include "capture/gl/track/buffers.h"
 
+#include "capture/core/session.h"
 #include "capture/gl/driver/buffer.h"
 #include "capture/gl/driver/errors.h"
 #include "capture/gl/driver/get.h"
 #include "capture/gl/track/images.h"
-#include "capture/gl/track/objects.h"
 
 typedef struct GlContextBuffers {
     GLuint pinning;
@@ -29,9 +29,14 @@ GlBuffer gl_buffers_detail(GlContext *context, GLuint name)
     return object && object->detail ? *(const GlBuffer *)object->detail : (GlBuffer){0};
 }
 
+static void finish_buffer(void *detail)
+{
+    map_finish(&((GlBuffer *)detail)->textures);
+}
+
 static GlBuffer *buffer_detail(GlContext *context, GLuint name)
 {
-    return gl_objects_detail(gl_objects_find(context, CLASS_buffer, name), sizeof(GlBuffer), NULL);
+    return gl_objects_detail(gl_objects_find(context, CLASS_buffer, name), sizeof(GlBuffer), finish_buffer);
 }
 
 void gl_buffers_bind(GlCall *call)
@@ -64,6 +69,30 @@ void gl_buffers_give_storage(GlCall *call)
         buffer->target = target;
 }
 
+void gl_buffers_detach_from_texture(GlContext *context, const GlObject *texture)
+{
+    const GlImage *image = texture ? texture->detail : NULL;
+    const GlObject *store = image && image->store ? gl_objects_find(context, CLASS_buffer, image->store) : NULL;
+    if (!store || !store->detail)
+        return;
+    pthread_mutex_lock(&context->group->lock);
+    map_remove(&((GlBuffer *)store->detail)->textures, texture->name);
+    pthread_mutex_unlock(&context->group->lock);
+}
+
+static void set_store(GlContext *context, GLuint name, GlBuffer *buffer, GLuint buffer_name)
+{
+    GlObject *texture = gl_objects_find(context, CLASS_texture, name);
+    gl_buffers_detach_from_texture(context, texture);
+    gl_images_set_store(texture, buffer_name);
+    if (!texture || !buffer)
+        return;
+    pthread_mutex_lock(&context->group->lock);
+    if (!map_put(&buffer->textures, name, buffer))
+        session_lost_track("a buffer texture");
+    pthread_mutex_unlock(&context->group->lock);
+}
+
 void gl_buffers_attached_to_texture(GlCall *call)
 {
     GLuint name = (GLuint)gl_call_number(call, FIELD_buffer);
@@ -72,7 +101,7 @@ void gl_buffers_attached_to_texture(GlCall *call)
         buffer->in_texture = true;
     GLuint texture = (GLuint)gl_call_number(call, FIELD_texture);
     if (!gl_call_field(call, FIELD_texunit))
-        gl_images_set_store(call->context, texture ? texture : (GLuint)gl_get_integer(GL_TEXTURE_BINDING_BUFFER), name);
+        set_store(call->context, texture ? texture : (GLuint)gl_get_integer(GL_TEXTURE_BINDING_BUFFER), buffer, name);
     gl_mappings_lock(call->context->group);
     GlMapping *mapping = gl_mappings_find(call->context->group, name);
     if (mapping && mapping->followed)

@@ -1,6 +1,7 @@
 #include "capture/gl/track/creation.h"
 
 #include "capture/gl/driver/own_names.h"
+#include "capture/gl/track/buffers.h"
 #include "capture/gl/track/deleted_buffers.h"
 #include "capture/gl/track/holes.h"
 #include "capture/gl/track/images.h"
@@ -57,6 +58,9 @@ void gl_creation_delete(GlCall *call)
         if (ended.object_class == CLASS_texture || ended.object_class == CLASS_renderbuffer)
             gl_images_before_deletion(call->context,
                                       gl_objects_find(call->context, ended.object_class, ended.names[i]));
+        if (ended.object_class == CLASS_texture)
+            gl_buffers_detach_from_texture(call->context,
+                                           gl_objects_find(call->context, CLASS_texture, ended.names[i]));
         if (may_have_holes(call->context->group, ended.object_class))
             gl_holes_fill(call->context->group, gl_objects_find(call->context, ended.object_class, ended.names[i]),
                           gl_holes_whole(GL_EVERY_LEVEL));

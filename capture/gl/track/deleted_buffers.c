@@ -88,11 +88,14 @@ void gl_deleted_buffers_note_attaching(const GlCall *call)
 /* Null if it cannot be read. */
 static GlBufferCopy *copy_buffer(GlContext *context, GLuint buffer)
 {
+    gl_errors_suppress(context);
     size_t size = gl_buffer_size(buffer);
     GlBufferCopy *copy = malloc(sizeof *copy + size);
-    if (copy)
+    bool is_read = copy && gl_buffer_fetch(context, buffer, 0, size, copy->bytes);
+    gl_errors_restore(context);
+    if (is_read) {
+        copy->references = 0;
         copy->size = size;
-    if (copy && gl_buffer_fetch(context, buffer, 0, size, copy->bytes)) {
         gl_holes_zero_in_copy(context->group, gl_objects_find(context, CLASS_buffer, buffer), copy->bytes, size);
         return copy;
     }
@@ -103,17 +106,26 @@ static GlBufferCopy *copy_buffer(GlContext *context, GLuint buffer)
 static void keep_store(GlContext *context, GLuint buffer)
 {
     const GlObject *object = gl_objects_find(context, CLASS_buffer, buffer);
-    if (!object || !object->detail || !((const GlBuffer *)object->detail)->in_texture)
+    GlBuffer *detail = object ? object->detail : NULL;
+    if (!detail || !detail->in_texture)
         return;
-    gl_errors_suppress(context);
-    GlObjectList textures = gl_objects_list(context, CLASS_texture);
-    for (size_t i = 0; i < textures.count; i++) {
-        GlImage *image = textures.objects[i]->detail;
-        if (image && image->store == buffer && !image->copy)
-            image->copy = copy_buffer(context, buffer);
+    pthread_mutex_lock(&context->group->lock);
+    Map textures = detail->textures;
+    detail->textures = (Map){0};
+    pthread_mutex_unlock(&context->group->lock);
+    GlBufferCopy *copy = NULL;
+    size_t cursor = 0;
+    for (const MapEntry *entry; (entry = map_next(&textures, &cursor));) {
+        const GlObject *texture = gl_objects_find(context, CLASS_texture, (GLuint)entry->key);
+        GlImage *image = texture ? texture->detail : NULL;
+        if (!image || image->store != buffer || image->copy)
+            continue;
+        if (!copy && !(copy = copy_buffer(context, buffer)))
+            break;
+        copy->references++;
+        image->copy = copy;
     }
-    free(textures.objects);
-    gl_errors_restore(context);
+    map_finish(&textures);
 }
 
 /* Another context may have it at an indexed binding, where its size cannot be asked for. Binding it for that could end

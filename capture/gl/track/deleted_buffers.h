@@ -10,6 +10,7 @@
 extern const GlContextPart gl_deleted_buffers_part;
 
 typedef struct GlBufferCopy {
+    _Atomic unsigned references;
     size_t size;
     uint8_t bytes[];
 } GlBufferCopy;

@@ -22,6 +22,12 @@ static void finish_attachments(void *detail)
         gl_objects_release(((AttachedImages *)detail)->images[i]);
 }
 
+static void release_copy(GlBufferCopy *copy)
+{
+    if (copy && --copy->references == 0)
+        free(copy);
+}
+
 static void finish_image(void *detail)
 {
     GlTextureRemains *remains = ((GlImage *)detail)->remains;
@@ -32,7 +38,7 @@ static void finish_image(void *detail)
         free(remains);
     }
     gl_objects_release(((GlImage *)detail)->origin);
-    free(((GlImage *)detail)->copy);
+    release_copy(((GlImage *)detail)->copy);
     free(((GlImage *)detail)->links);
     gl_log_finish(&((GlImage *)detail)->extras);
 }
@@ -156,12 +162,12 @@ void gl_images_measure(GlContext *context, GlObject *object)
     gl_errors_restore(context);
 }
 
-void gl_images_set_store(GlContext *context, GLuint texture, GLuint buffer)
+void gl_images_set_store(GlObject *texture, GLuint buffer)
 {
-    GlImage *image = gl_images_detail(gl_objects_find(context, CLASS_texture, texture));
+    GlImage *image = gl_images_detail(texture);
     if (!image)
         return;
-    free(image->copy);
+    release_copy(image->copy);
     image->copy = NULL;
     image->store = buffer;
 }

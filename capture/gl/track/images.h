@@ -40,7 +40,7 @@ typedef struct GlImage {
     GlTextureRemains *remains;            /* or null */
     GLint width, height, samples, format; /* by gl_images_measure() */
     GLuint store;                         /* a buffer texture's buffer */
-    struct GlBufferCopy *copy;            /* of that buffer, once it is deleted */
+    struct GlBufferCopy *copy;            /* of that buffer, once it is deleted; its textures share it */
     struct GlImageLink *links;            /* to EGL images; sharing/egl_images.c keeps them */
     size_t link_count;
 
@@ -58,8 +58,8 @@ GlImage *gl_images_detail(GlObject *object);
 void gl_images_measure(GlContext *context, GlObject *object);
 /* Call as a texture or renderbuffer is about to be deleted, while its size can still be asked for. Accepts null. */
 void gl_images_before_deletion(GlContext *context, GlObject *object);
-/* The buffer texture has been given this buffer. */
-void gl_images_set_store(GlContext *context, GLuint texture, GLuint buffer);
+/* The buffer texture has been given this buffer. Accepts null. */
+void gl_images_set_store(GlObject *texture, GLuint buffer);
 
 /* By an index below GL_ATTACHMENTS: GL_COLOR_ATTACHMENT0 and so on, then depth, then stencil. */
 GLenum gl_images_attachment_point(int index);

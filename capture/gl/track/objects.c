@@ -12,7 +12,7 @@
 enum { BOUND_CACHE_SIZE = 256 };
 
 typedef struct GlContextObjects {
-    Map table;                            /* of the classes that are not shared */
+    Map tables[CLASS_COUNT];              /* of the classes that are not shared */
     uint64_t bound[BOUND_CACHE_SIZE];     /* keys of objects that are known to be in a table */
     uint32_t bound_deletions;             /* the group's count when `bound` was last emptied */
     uint32_t since;                       /* the group's count as the context was made */
@@ -20,27 +20,29 @@ typedef struct GlContextObjects {
 } GlContextObjects;
 
 typedef struct GlGroupObjects {
-    Map table, fences;
+    Map tables[CLASS_COUNT], fences;
     _Atomic uint32_t deletions;
     _Atomic GLuint spare_name;
 } GlGroupObjects;
 
-static void finish_table(Map *table)
+static void finish_tables(Map *tables)
 {
-    size_t cursor = 0;
-    for (const MapEntry *entry; (entry = map_next(table, &cursor));)
-        gl_objects_release(entry->value);
-    map_finish(table);
+    for (Map *table = tables; table < tables + CLASS_COUNT; table++) {
+        size_t cursor = 0;
+        for (const MapEntry *entry; (entry = map_next(table, &cursor));)
+            gl_objects_release(entry->value);
+        map_finish(table);
+    }
 }
 
 static void finish_context(GlContext *context)
 {
-    finish_table(&context->objects->table);
+    finish_tables(context->objects->tables);
 }
 
 static void finish_group(GlGroup *group)
 {
-    finish_table(&group->objects->table);
+    finish_tables(group->objects->tables);
     map_finish(&group->objects->fences);
 }
 
@@ -60,12 +62,13 @@ static uint64_t key_of(uint32_t object_class, GLuint name)
 static Map *lock_table(GlContext *context, uint32_t object_class)
 {
     pthread_mutex_lock(&context->group->lock);
-    return gl_api.classes[object_class].local ? &context->objects->table : &context->group->objects->table;
+    return &(gl_api.classes[object_class].local ? context->objects->tables
+                                                : context->group->objects->tables)[object_class];
 }
 
 GlObject *gl_objects_find(GlContext *context, uint32_t object_class, GLuint name)
 {
-    GlObject *object = map_get(lock_table(context, object_class), key_of(object_class, name));
+    GlObject *object = map_get(lock_table(context, object_class), name);
     pthread_mutex_unlock(&context->group->lock);
     return object;
 }
@@ -73,7 +76,7 @@ GlObject *gl_objects_find(GlContext *context, uint32_t object_class, GLuint name
 static GlObject *find_or_add(GlContext *context, uint32_t object_class, GLuint name, bool *is_new)
 {
     Map *table = lock_table(context, object_class);
-    GlObject *object = map_get(table, key_of(object_class, name));
+    GlObject *object = map_get(table, name);
     *is_new = !object;
     if (!object && (object = gl_memory_for_tracking(sizeof *object))) {
         *object = (GlObject){.object_class = object_class,
@@ -81,7 +84,7 @@ static GlObject *find_or_add(GlContext *context, uint32_t object_class, GLuint n
                              .references = 1,
                              .has_reused_name = gl_deleted_names_may_have(context->group, object_class, name),
                              .since = context->group->objects->deletions};
-        if (!map_put(table, key_of(object_class, name), object)) {
+        if (!map_put(table, name, object)) {
             session_lost_track("an OpenGL object");
             free(object);
             object = NULL;
@@ -102,9 +105,10 @@ GlObject *gl_objects_add(GlContext *context, uint32_t object_class, GLuint name)
     return find_or_add(context, object_class, name, &(bool){false});
 }
 
-void gl_objects_remove(GlContext *context, uint32_t object_class, GLuint name)
+/* Call with the table locked. Returns the table's reference, or null. */
+static GlObject *take_out(GlContext *context, Map *table, uint32_t object_class, GLuint name)
 {
-    GlObject *object = map_remove(lock_table(context, object_class), key_of(object_class, name));
+    GlObject *object = map_remove(table, name);
     if (object) {
         object->deleted = true;
         gl_deleted_names_add(context, object_class, name, context->group->objects->deletions,
@@ -113,10 +117,31 @@ void gl_objects_remove(GlContext *context, uint32_t object_class, GLuint name)
     context->objects->feedback_count -= object && name && object_class == CLASS_transform_feedback;
     context->objects->array_count -= object && object_class == CLASS_vertex_array;
     context->group->objects->deletions++;
+    return object;
+}
+
+void gl_objects_remove_ended(GlContext *context, const GlObject *ended)
+{
+    Map *table = lock_table(context, ended->object_class);
+    GlObject *object = ended->deleted ? NULL : take_out(context, table, ended->object_class, ended->name);
+    pthread_mutex_unlock(&context->group->lock);
+    gl_objects_release(object);
+}
+
+void gl_objects_remove(GlContext *context, uint32_t object_class, GLuint name)
+{
+    GlObject *object = take_out(context, lock_table(context, object_class), object_class, name);
     pthread_mutex_unlock(&context->group->lock);
     if (!object)
         gl_own_names_yield(context, object_class, name, false);
     gl_objects_release(object);
+}
+
+GlObject *gl_objects_find_and_hold(GlContext *context, uint32_t object_class, GLuint name)
+{
+    GlObject *object = gl_objects_hold(map_get(lock_table(context, object_class), name));
+    pthread_mutex_unlock(&context->group->lock);
+    return object;
 }
 
 GlObject *gl_objects_hold(GlObject *object)
@@ -156,8 +181,7 @@ GlObjectList gl_objects_list(GlContext *context, uint32_t object_class)
     GlObjectList list = {gl_memory_for_capture(table->count * sizeof *list.objects), 0};
     size_t cursor = 0;
     for (const MapEntry *entry; list.objects && (entry = map_next(table, &cursor));)
-        if (((GlObject *)entry->value)->object_class == object_class)
-            list.objects[list.count++] = entry->value;
+        list.objects[list.count++] = entry->value;
     pthread_mutex_unlock(&context->group->lock);
     if (list.count)
         qsort(list.objects, list.count, sizeof *list.objects, compare_names);

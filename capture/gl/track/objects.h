@@ -47,6 +47,10 @@ GlObject *gl_objects_find(GlContext *context, uint32_t object_class, GLuint name
 GlObject *gl_objects_add(GlContext *context, uint32_t object_class, GLuint name);
 /* Frees the name. The object lasts until its last reference is released. */
 void gl_objects_remove(GlContext *context, uint32_t object_class, GLuint name);
+/* The same for a held object that the driver has ended by itself, unless its name has gone to another meanwhile. */
+void gl_objects_remove_ended(GlContext *context, const GlObject *ended);
+/* For a name that another thread may be given at any moment. Null if there is no such object. */
+GlObject *gl_objects_find_and_hold(GlContext *context, uint32_t object_class, GLuint name);
 /* These two accept null. */
 GlObject *gl_objects_hold(GlObject *object);
 void gl_objects_release(GlObject *object);

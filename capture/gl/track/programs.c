@@ -11,11 +11,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DELETIONS_PER_SWEEP = 1024 };
+enum { FEWEST_TO_SWEEP = 32 };
 
 typedef struct GlGroupPrograms {
     GlLog named_strings;
-    unsigned deleted_in_use; /* counts the shaders and programs that were deleted while in use */
+    Map deleted_in_use; /* held shaders and programs, by address */
+    size_t left_by_sweep;
     _Atomic bool may_use_draw_id;
 } GlGroupPrograms;
 
@@ -53,6 +54,10 @@ static void recipe_release(GlRecipe *recipe)
 static void finish_group(GlGroup *group)
 {
     gl_log_finish(&group->programs->named_strings);
+    size_t cursor = 0;
+    for (const MapEntry *entry; (entry = map_next(&group->programs->deleted_in_use, &cursor));)
+        gl_objects_release(entry->value);
+    map_finish(&group->programs->deleted_in_use);
 }
 
 const GlGroupPart gl_programs_group_part = GL_PART(GlGroup, programs, finish_group);
@@ -248,31 +253,59 @@ void gl_programs_shader_program_created(GlCall *call)
     set_recipe(history, program);
 }
 
-static void sweep(GlContext *context, uint32_t object_class)
+/* Takes over the reference. */
+static void remove_or_note_in_use(GlContext *context, GlObject *object)
 {
-    GlObjectList list = gl_objects_list(context, object_class);
-    for (size_t i = 0; i < list.count; i++) {
-        GLuint name = list.objects[i]->name;
-        if (!(object_class == CLASS_shader ? glIsShader(name) : glIsProgram(name)))
-            gl_objects_remove(context, object_class, name);
+    bool is_noted = false;
+    if (object->object_class == CLASS_shader ? glIsShader(object->name) : glIsProgram(object->name)) {
+        Map *in_use = &context->group->programs->deleted_in_use;
+        pthread_mutex_lock(&context->group->lock);
+        is_noted =
+            !object->deleted && !map_get(in_use, (uintptr_t)object) && map_put(in_use, (uintptr_t)object, object);
+        pthread_mutex_unlock(&context->group->lock);
+    } else {
+        gl_objects_remove_ended(context, object);
     }
-    free(list.objects);
+    if (!is_noted)
+        gl_objects_release(object);
+}
+
+/* It is due when their number has doubled, so its cost is constant for each deletion. */
+static void sweep_if_due(GlContext *context)
+{
+    GlGroupPrograms *programs = context->group->programs;
+    Map taken = {0};
+    pthread_mutex_lock(&context->group->lock);
+    if (programs->deleted_in_use.count >= 2 * programs->left_by_sweep + FEWEST_TO_SWEEP) {
+        taken = programs->deleted_in_use;
+        programs->deleted_in_use = (Map){0};
+    }
+    pthread_mutex_unlock(&context->group->lock);
+    if (!taken.count)
+        return;
+    size_t cursor = 0;
+    for (const MapEntry *entry; (entry = map_next(&taken, &cursor));)
+        remove_or_note_in_use(context, entry->value);
+    map_finish(&taken);
+    pthread_mutex_lock(&context->group->lock);
+    programs->left_by_sweep = programs->deleted_in_use.count;
+    pthread_mutex_unlock(&context->group->lock);
 }
 
 /* A shader or program that is in use keeps its name, and later ends with no call. A sweep finds those now and then. */
 void gl_programs_deleted(GlCall *call)
 {
+    static const uint32_t classes[] = {CLASS_shader, CLASS_program};
     GlContext *context = call->context;
     GLuint name = *(const GLuint *)call->args;
     if (!name || context->in_primitive)
         return;
-    if (!glIsShader(name) && !glIsProgram(name)) {
-        gl_objects_remove(context, CLASS_shader, name);
-        gl_objects_remove(context, CLASS_program, name);
-    } else if (!context->group->shared && ++context->group->programs->deleted_in_use % DELETIONS_PER_SWEEP == 0) {
-        sweep(context, CLASS_shader);
-        sweep(context, CLASS_program);
+    for (size_t i = 0; i < COUNT_OF(classes); i++) {
+        GlObject *object = gl_objects_find_and_hold(context, classes[i], name);
+        if (object)
+            remove_or_note_in_use(context, object);
     }
+    sweep_if_due(context);
 }
 
 void gl_programs_binary_saved(GlCall *call)
