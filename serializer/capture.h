@@ -84,6 +84,9 @@ struct Lowering {
     const Api *api;
     const char *title;    /* "OpenGL" */
     const char *packages; /* those of Debian that its projects need, beyond what all do */
+    /* Whether a snapshot's PHASE_STATE matters only if a call of another owner names the object. Other objects of such
+     * a class are loaded without it. */
+    bool (*has_private_state)(uint32_t object_class);
     /* Rewrites capture->calls into what is to be printed: gives handles their objects (identity.h), replaces
      * spool-only pseudo-calls, marks effects and sections, and makes shaders ASSET_SHADER. Afterwards the calls that
      * are not PHASE_FRAME are the set-up, in an order in which they can run. */

@@ -8,11 +8,20 @@
 
 static const Lowering *const LOWERINGS[] = {&gl_lowering, &vulkan_lowering};
 
+/* Records in a row that set one object's private state (see Lowering), and have yet to be decoded. */
+typedef struct StateRun {
+    uint64_t object; /* object_key() */
+    size_t begin, end;
+    unsigned position; /* among the calls */
+} StateRun;
+
 typedef struct Loader {
     Capture *capture;
     Span spool;
     GHashTable *attempts;  /* for each thread, 1 + the index of the call that it has not returned from */
     GHashTable *withdrawn; /* the owners of drafts */
+    GArray *runs;          /* StateRun */
+    GHashTable *named;     /* the object_key() of what a call of another owner names */
 } Loader;
 
 /* The record at this offset; null at the end of the spool. */
@@ -69,17 +78,20 @@ static void add_call(Loader *loader, Call *call)
         g_hash_table_insert(loader->attempts, thread, GUINT_TO_POINTER(calls->len));
 }
 
-static bool load_call(Loader *loader, const RecordHeader *record, Span body)
+static Span body_of(const RecordHeader *record)
+{
+    return (Span){(const uint8_t *)(record + 1), record->size - sizeof *record};
+}
+
+/* Null if it is damaged. */
+static Call *decode_record(Loader *loader, const RecordHeader *record)
 {
     Capture *capture = loader->capture;
     const Api *api = capture->api;
-    if (record->command >= api->command_count || record->tag.phase > PHASE_FRAME ||
-        record->tag.owner_class > api->class_count)
-        return false;
     const Command *command = &api->commands[record->command];
-    Call *call = decode_call(&capture->arena, api, command, body, loader->spool);
+    Call *call = decode_call(&capture->arena, api, command, body_of(record), loader->spool);
     if (!call)
-        return false;
+        return NULL;
     call->tag = record->tag;
     if (command->support == SUPPORT_UNSUPPORTED) {
         call->problem =
@@ -88,8 +100,93 @@ static bool load_call(Loader *loader, const RecordHeader *record, Span body)
         call->disabled = true;
     }
     refine_call(&capture->arena, api, call);
-    add_call(loader, call);
-    return true;
+    return call;
+}
+
+/* Objects that share a key, as those of two contexts may, are merely loaded together. */
+static uint64_t object_key(uint32_t object_class, uint64_t name)
+{
+    return name << 8 ^ object_class;
+}
+
+static bool is_private_state(const Loader *loader, CallTag tag)
+{
+    bool (*has_private_state)(uint32_t) = loader->capture->lowering->has_private_state;
+    return has_private_state && tag.phase == PHASE_STATE && tag.owner_class && has_private_state(tag.owner_class - 1);
+}
+
+static void put_off(Loader *loader, const RecordHeader *record)
+{
+    size_t at = (size_t)((const uint8_t *)record - loader->spool.bytes);
+    StateRun run = {object_key(record->tag.owner_class - 1, record->tag.owner), at, at + record->size,
+                    loader->capture->calls->len};
+    StateRun *last = loader->runs->len ? &g_array_index(loader->runs, StateRun, loader->runs->len - 1) : NULL;
+    if (last && last->object == run.object && last->end == at)
+        last->end = run.end;
+    else
+        g_array_append_val(loader->runs, run);
+}
+
+static bool load_call(Loader *loader, const RecordHeader *record)
+{
+    const Api *api = loader->capture->api;
+    if (record->command >= api->command_count || record->tag.phase > PHASE_FRAME ||
+        record->tag.owner_class > api->class_count)
+        return false;
+    if (is_private_state(loader, record->tag)) {
+        put_off(loader, record);
+        return true;
+    }
+    Call *call = decode_record(loader, record);
+    if (call)
+        add_call(loader, call);
+    return call != NULL;
+}
+
+typedef struct NameFinder {
+    Loader *loader;
+    CallTag tag;
+} NameFinder;
+
+static void note_name(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNUSED unsigned flags, void *user)
+{
+    const NameFinder *finder = user;
+    const Capture *capture = finder->loader->capture;
+    if (value->kind != VALUE_NUMBER || !value->type->object_class)
+        return;
+    uint32_t object_class = (uint32_t)(value->type->object_class - capture->api->classes);
+    bool is_owner = finder->tag.owner_class == object_class + 1 && finder->tag.owner == value->bits;
+    if (!is_owner && capture->lowering->has_private_state(object_class))
+        g_hash_table_add(finder->loader->named, GSIZE_TO_POINTER(object_key(object_class, value->bits)));
+}
+
+/* Puts the runs that matter in their places. Returns the offset of a damaged record, or 0. */
+static size_t load_named_runs(Loader *loader)
+{
+    if (!loader->runs->len)
+        return 0;
+    GPtrArray *calls = loader->capture->calls;
+    gsize count, next = 0;
+    g_autofree Call **others = (Call **)g_ptr_array_steal(calls, &count);
+    for (gsize i = 0; i < count; i++)
+        if (others[i])
+            call_visit(others[i], note_name, &(NameFinder){loader, others[i]->tag});
+    for (unsigned i = 0; i < loader->runs->len; i++) {
+        StateRun run = g_array_index(loader->runs, StateRun, i);
+        if (!g_hash_table_contains(loader->named, GSIZE_TO_POINTER(run.object)))
+            continue;
+        while (next < run.position)
+            g_ptr_array_add(calls, others[next++]);
+        for (size_t at = run.begin; at < run.end; at += record_at(loader->spool, at)->size) {
+            Call *call = decode_record(loader, record_at(loader->spool, at));
+            if (!call)
+                return at;
+            g_ptr_array_add(calls, call);
+        }
+    }
+    while (next < count)
+        g_ptr_array_add(calls, others[next++]);
+    return 0;
 }
 
 static bool load_texts(Capture *capture, RecordKind kind, Span body)
@@ -139,14 +236,25 @@ static bool load_picture(Capture *capture, Span body)
 
 static bool load_record(Loader *loader, const RecordHeader *record)
 {
-    Span body = {(const uint8_t *)(record + 1), record->size - sizeof *record};
+    Span body = body_of(record);
     if (record->kind == RECORD_DATA || record->api != loader->capture->api->id || is_spent_draft(loader, record))
         return true;
     if (record->kind == RECORD_NOTE || record->kind == RECORD_WARNING || record->kind == RECORD_HIDDEN)
         return load_texts(loader->capture, record->kind, body);
     if (record->kind == RECORD_PICTURE)
         return load_picture(loader->capture, body);
-    return record->kind == RECORD_CALL && load_call(loader, record, body);
+    return record->kind == RECORD_CALL && load_call(loader, record);
+}
+
+/* Returns the offset of a damaged record, or 0. */
+static size_t load_records(Loader *loader)
+{
+    const RecordHeader *record;
+    for (size_t at = sizeof(SpoolHeader); (record = record_at(loader->spool, at)) && record->kind != RECORD_END;
+         at += record->size)
+        if (!load_record(loader, record))
+            return at;
+    return load_named_runs(loader);
 }
 
 /* In a whole frame, a call that has not returned belongs to the next one. */
@@ -184,7 +292,7 @@ bool load_bytes(Capture *capture, const uint8_t *bytes, size_t size, GError **er
     Span spool = {bytes, size};
     if (!load_header(capture, spool, error))
         return false;
-    const RecordHeader *deciding = deciding_record(spool), *record;
+    const RecordHeader *deciding = deciding_record(spool);
     for (size_t i = 0; deciding && i < COUNT_OF(LOWERINGS); i++)
         if (LOWERINGS[i]->api->id == deciding->api)
             capture->lowering = LOWERINGS[i];
@@ -202,13 +310,14 @@ bool load_bytes(Capture *capture, const uint8_t *bytes, size_t size, GError **er
 
     g_autoptr(GHashTable) attempts = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) withdrawn = g_hash_table_new(g_int64_hash, g_int64_equal);
-    Loader loader = {capture, spool, attempts, withdrawn};
+    g_autoptr(GArray) runs = g_array_new(false, false, sizeof(StateRun));
+    g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
+    Loader loader = {capture, spool, attempts, withdrawn, runs, named};
     if (capture->incomplete)
         find_withdrawals(&loader);
-    for (size_t at = sizeof(SpoolHeader); (record = record_at(spool, at)) && record->kind != RECORD_END;
-         at += record->size)
-        if (!load_record(&loader, record))
-            return error_set(error, "the spool is damaged at byte %zu: capture the frame again", at);
+    size_t damage = load_records(&loader);
+    if (damage)
+        return error_set(error, "the spool is damaged at byte %zu: capture the frame again", damage);
     settle_attempts(capture);
     if (capture->incomplete)
         capture_warn(capture, WARNING_INCOMPLETE_FRAME,

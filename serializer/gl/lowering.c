@@ -131,10 +131,17 @@ static void finish(Capture *capture)
     requirements_add(capture->state);
 }
 
+/* An engine may have a vertex array for each mesh, and the state of each is over a hundred calls. */
+static bool has_private_state(uint32_t object_class)
+{
+    return object_class == CLASS_vertex_array;
+}
+
 const Lowering gl_lowering = {
     .api = &gl_api,
     .title = "OpenGL",
     .packages = "libepoxy-dev libegl-dev libgles2",
+    .has_private_state = has_private_state,
     .lower = lower,
     .finish = finish,
     .enter = windows_enter,
