@@ -59,8 +59,9 @@ typedef struct Capture {
     const Lowering *lowering;
     void *state; /* the back end's own */
 
-    const char *program; /* any text */
-    const char *name;    /* of the project: PROGRAM-FRAME, safe as a file name */
+    const char *program;      /* any text */
+    const char *name;         /* of the project: PROGRAM-FRAME, safe as a file name */
+    const char *header_check; /* C that stops a build with headers that are too old; may be null */
     uint64_t frame_number;
     bool incomplete;
     SpoolPicture picture;

@@ -74,6 +74,8 @@ static bool write_header(const Plan *plan, const char *folder, GError **error)
 {
     g_autoptr(GString) out =
         g_string_new("/* The frame's objects, which setup.c defines. */\n#pragma once\n\n#include \"replay.h\"\n");
+    if (plan->capture->header_check)
+        g_string_append(out, plan->capture->header_check);
     print_objects(out, plan->capture, true);
     const char *gap = "\n";
     EACH (Routine, routine, plan->routines)

@@ -244,9 +244,33 @@ static void note_set_record(VulkanEffectFinder *finder)
     finder->effect->slot = hash_mix(VULKAN_STEP_SET_RECORD, number(finder, FIELD_index));
 }
 
+/* A copy by the host. The layer gives each region a call of its own, with no gaps between its rows. */
+static void note_copy_texels(VulkanEffectFinder *finder)
+{
+    CallEffect *effect = finder->effect;
+    Value *regions = value_member(&finder->call->args[1], FIELD_pRegions);
+    if (arguments_count(regions) != 1)
+        return;
+    const Value *region = arguments_element(regions, 0), *image = vulkan_tracker_info(&finder->tracker, effect->owner);
+    const Value *extent = value_member(region, FIELD_imageExtent), *offset = value_member(region, FIELD_imageOffset);
+    const Value *part = value_member(region, FIELD_imageSubresource);
+    static const FieldId SIZES[] = {FIELD_width, FIELD_height, FIELD_depth}, PLACES[] = {FIELD_x, FIELD_y, FIELD_z};
+    for (size_t axis = 0; axis < COUNT_OF(SIZES); axis++) {
+        effect->extent[axis] = (uint32_t)arguments_member(extent, SIZES[axis]);
+        effect->corner[axis] = (uint32_t)arguments_member(offset, PLACES[axis]);
+    }
+    uint64_t first = arguments_member(part, FIELD_baseArrayLayer);
+    effect->corner[2] += (uint32_t)first;
+    effect->extent[2] *=
+        (uint32_t)MIN(arguments_member(part, FIELD_layerCount), arguments_member(image, FIELD_arrayLayers) - first);
+    if (vulkan_format((uint32_t)arguments_member(image, FIELD_format))->block_height > 1)
+        effect->flags |= EFFECT_COMPRESSED;
+}
+
 static void (*const NOTES[VULKAN_STEP_COUNT])(VulkanEffectFinder *finder) = {
     [VULKAN_STEP_BIND_MEMORY] = note_bind_memory,
     [VULKAN_STEP_BIND_SETS] = note_bind_sets,
+    [VULKAN_STEP_COPY_TEXELS] = note_copy_texels,
     [VULKAN_STEP_CREATE_DEVICE] = note_device,
     [VULKAN_STEP_CREATE_IMAGE] = note_image,
     [VULKAN_STEP_PUSH_CONSTANTS] = note_push_constants,

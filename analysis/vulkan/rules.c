@@ -11,6 +11,7 @@ static const char *const STEPS[VULKAN_STEP_COUNT] = {
     [VULKAN_STEP_BIND_MEMORY] = "bind_memory",
     [VULKAN_STEP_BIND_PIPELINE] = "bind_pipeline",
     [VULKAN_STEP_BIND_SETS] = "bind_sets",
+    [VULKAN_STEP_COPY_TEXELS] = "copy_texels",
     [VULKAN_STEP_CREATE_DEVICE] = "create_device",
     [VULKAN_STEP_CREATE_IMAGE] = "create_image",
     [VULKAN_STEP_CREATE_PIPELINE] = "create_pipeline",

@@ -75,6 +75,7 @@ hook_sources += files(
   'reach/traces.c',
   'reach/vertices.c',
   'session/backend.c',
+  'session/host_copies.c',
   'session/loss.c',
   'session/submit.c',
   'wsi/surfaces.c',

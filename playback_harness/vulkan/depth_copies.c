@@ -40,13 +40,14 @@ typedef struct Binding {
     const VkDescriptorSet *sets;
     const uint32_t *offsets;
     VkWriteDescriptorSet write; /* if it has a count */
+    PFN_vkCmdPushDescriptorSetKHR push;
 } Binding;
 
 static struct {
     PFN_vkBeginCommandBuffer begin;
     PFN_vkCmdBindPipeline bind_pipeline;
     PFN_vkCmdBindDescriptorSets bind_sets;
-    PFN_vkCmdPushDescriptorSetKHR push_set;
+    PFN_vkCmdPushDescriptorSetKHR push_set, push_set_khr;
     PFN_vkCmdCopyBufferToImage upload;
     PFN_vkCmdCopyImageToBuffer download;
     PFN_vkCmdCopyBufferToImage2 upload2, upload2_khr;
@@ -111,22 +112,34 @@ static void bind_sets(VkCommandBuffer commands, VkPipelineBindPoint point, VkPip
     next.bind_sets(commands, point, layout, first, count, sets, offset_count, offsets);
 }
 
-static void push_set(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout layout, uint32_t set,
-                     uint32_t count, const VkWriteDescriptorSet *writes)
+static void push_by(PFN_vkCmdPushDescriptorSetKHR push, VkCommandBuffer commands, VkPipelineBindPoint point,
+                    VkPipelineLayout layout, uint32_t set, uint32_t count, const VkWriteDescriptorSet *writes)
 {
     for (uint32_t i = 0; is_noted(point) && i < count; i++) {
         const VkWriteDescriptorSet *it = &writes[i];
         const void *array = it->pImageInfo ? (const void *)it->pImageInfo : it->pBufferInfo;
         size_t each = it->pImageInfo ? sizeof *it->pImageInfo : array ? sizeof *it->pBufferInfo : sizeof(VkBufferView);
-        Binding *added = add_binding((Binding){.layout = layout, .first = set, .write = *it},
+        Binding *added = add_binding((Binding){.layout = layout, .first = set, .write = *it, .push = push},
                                      array ? array : it->pTexelBufferView, each * it->descriptorCount, 0);
         added->write.pNext = NULL;
         added->write.pImageInfo = (const void *)(added + 1);
         added->write.pBufferInfo = (const void *)(added + 1);
         added->write.pTexelBufferView = (const void *)(added + 1);
     }
-    next.push_set(commands, point, layout, set, count, writes);
+    push(commands, point, layout, set, count, writes);
 }
+
+#define PUSH_SET(name)                                                                                                 \
+    static void name(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout layout, uint32_t set,       \
+                     uint32_t count, const VkWriteDescriptorSet *writes)                                               \
+    {                                                                                                                  \
+        push_by(next.name, commands, point, layout, set, count, writes);                                               \
+    }
+
+PUSH_SET(push_set_khr)
+#ifdef HAS_vkCmdPushDescriptorSet
+PUSH_SET(push_set)
+#endif
 
 static void bind_again(VkCommandBuffer commands)
 {
@@ -135,7 +148,7 @@ static void bind_again(VkCommandBuffer commands)
         if (it->pipeline)
             next.bind_pipeline(commands, point, it->pipeline);
         else if (it->write.descriptorCount)
-            next.push_set(commands, point, it->layout, it->first, 1, &it->write);
+            it->push(commands, point, it->layout, it->first, 1, &it->write);
         else
             next.bind_sets(commands, point, it->layout, it->first, it->count, it->sets, it->offset_count, it->offsets);
     }
@@ -298,7 +311,10 @@ void depth_copies_track(void)
     INTERCEPT(vkBeginCommandBuffer, begin, next.begin);
     INTERCEPT(vkCmdBindPipeline, bind_pipeline, next.bind_pipeline);
     INTERCEPT(vkCmdBindDescriptorSets, bind_sets, next.bind_sets);
-    INTERCEPT(vkCmdPushDescriptorSetKHR, push_set, next.push_set);
+    INTERCEPT(vkCmdPushDescriptorSetKHR, push_set_khr, next.push_set_khr);
+#ifdef HAS_vkCmdPushDescriptorSet
+    INTERCEPT(vkCmdPushDescriptorSet, push_set, next.push_set);
+#endif
     INTERCEPT(vkCmdCopyBufferToImage, upload, next.upload);
     INTERCEPT(vkCmdCopyImageToBuffer, download, next.download);
     INTERCEPT(vkCmdCopyBufferToImage2, upload2, next.upload2);

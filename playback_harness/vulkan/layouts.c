@@ -99,6 +99,11 @@ static void note(VkImage handle, VkImageSubresourceRange range, FinalLayout layo
     }
 }
 
+void layouts_note(VkImage image, VkImageSubresourceRange range, VkImageLayout layout)
+{
+    note(image, range, (FinalLayout){layout, layout});
+}
+
 static void transition_one(VkCommandBuffer commands, HarnessVkImage *image, VkImageSubresourceRange one,
                            VkImageLayout layout)
 {

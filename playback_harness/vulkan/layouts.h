@@ -16,6 +16,8 @@ void layouts_track(void);
 /* One for each attachment. */
 const VkImageView *layouts_views(const VkRenderPassBeginInfo *info);
 VkImageLayout *layouts_of(HarnessVkImage *image, VkImageAspectFlags aspect, uint32_t level, uint32_t layer);
+/* The host has given the range this layout. */
+void layouts_note(VkImage image, VkImageSubresourceRange range, VkImageLayout layout);
 /* Records the barriers that take the range to this layout. */
 void layouts_transition(VkCommandBuffer commands, HarnessVkImage *image, VkImageSubresourceRange range,
                         VkImageLayout layout);

@@ -7,6 +7,7 @@
 #include "vulkan/depth_formats.h"
 #include "vulkan/descriptors.h"
 #include "vulkan/devices.h"
+#include "vulkan/host_copies.h"
 #include "vulkan/layouts.h"
 #include "vulkan/loss.h"
 #include "vulkan/negotiate.h"
@@ -38,6 +39,7 @@ void harness_api_open(int device)
     groups_track();
     resources_track();
     layouts_track();
+    host_copies_track();
     descriptors_track();
     omissions_track();
 }

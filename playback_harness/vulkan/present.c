@@ -21,6 +21,11 @@ void signal_semaphore(VkDevice device, VkSemaphore semaphore)
     signal_on(devices_find(device), semaphore, VK_NULL_HANDLE);
 }
 
+void signal_fence(VkDevice device, VkFence fence)
+{
+    signal_on(devices_find(device), VK_NULL_HANDLE, fence);
+}
+
 void acquire_image(VkImage image, VkSemaphore semaphore, VkFence fence)
 {
     signal_on(resources_find_image(image)->record.device, semaphore, fence);

@@ -89,6 +89,8 @@ void wait_for_devices(void);
 
 /* Stands for a signal from before the frame. */
 void signal_semaphore(VkDevice device, VkSemaphore semaphore);
+/* Stands for the signal that a present gives a fence. */
+void signal_fence(VkDevice device, VkFence fence);
 
 /* Shader binding tables, which the harness lays out for this device */
 

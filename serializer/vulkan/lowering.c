@@ -18,6 +18,9 @@
 #include "serializer/vulkan/uploads.h"
 #include "serializer/vulkan/waits.h"
 
+/* The minor version of the oldest headers that the harness builds with. */
+enum { OLDEST_HEADERS = 3 };
+
 /* What follows an image's name in checksums.txt. */
 static const char *suffix_of(Capture *capture, const Value *part)
 {
@@ -178,6 +181,13 @@ static void raise_first_version(Capture *capture)
         first = first ? first : call_arg(call, FIELD_minor);
         value_set_bits(first, MAX(value_bits(first), value_bits(call_arg(call, FIELD_minor))));
     }
+    unsigned minor = first ? (unsigned)value_bits(first) : 0;
+    if (minor > OLDEST_HEADERS)
+        capture->header_check = arena_printf(
+            &capture->arena,
+            "\n#ifndef VK_VERSION_1_%u\n#error \"this frame needs the headers of Vulkan 1.%u; install a newer "
+            "libvulkan-dev, or the Vulkan SDK\"\n#endif\n",
+            minor, minor);
 }
 
 static void require_extensions(Capture *capture)

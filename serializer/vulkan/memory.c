@@ -69,6 +69,17 @@ static Call *bind_own(Capture *capture, const Placement *placement)
     return bind;
 }
 
+static void name_host_texels(G_GNUC_UNUSED const Call *call)
+{
+#ifdef VK_EXT_host_image_copy
+    if (command_of(call) != CANONICAL_vkCopyMemoryToImageEXT)
+        return;
+    const Value *texels = value_member(value_member(&call->args[1], FIELD_pRegions), FIELD_pHostPointer);
+    if (texels && texels->kind == VALUE_DATA)
+        texels->asset->subject = value_object(value_member(&call->args[1], FIELD_dstImage));
+#endif
+}
+
 /* Also names the data of each write after its resource. */
 static void find_placements(const Capture *capture, ObjectTable *placements)
 {
@@ -85,6 +96,7 @@ static void find_placements(const Capture *capture, ObjectTable *placements)
             placement->linear =
                 !is_image(call) || value_bits(creation_member(call, FIELD_tiling)) == VK_IMAGE_TILING_LINEAR;
         }
+        name_host_texels(call);
         if (command != CMD_write_buffer && command != CMD_write_image && command != CMD_write_image_plane)
             continue;
         ((Placement *)object_table_at(placements, value_object(&call->args[0])))->host_written = true;

@@ -392,6 +392,7 @@ static bool follow(const WaitOrder *order, Call *call)
         signal_from_host(order, call);
         return false;
     case CMD_acquire_image:
+    case CMD_signal_fence:
     case CMD_signal_semaphore:
         mark_changed(order, value_object(call_arg(call, FIELD_semaphore)))->signalled = true;
         signal_fence(order, call);

@@ -7,6 +7,10 @@
 offered=$PROGRAMS/vulkan_offered
 EXTENSION_NOT_PRESENT=-7 FEATURE_NOT_PRESENT=-8
 
+headers_have() {
+    grep -q "define $1 " "$(pkg-config --variable=includedir vulkan)/vulkan/vulkan_core.h"
+}
+
 # under NAME OPTION... -- WORD...: runs the program under frame2c, which has no frame to capture, into NAME and NAME.err.
 under() {
     frame2c capture -o frames "${@:2}" >"$1" 2>"$1.err" || true
@@ -34,10 +38,16 @@ check_lists() {
     under limited -- "$offered"
     assert_no_match hidden limited.err
     assert_equal "$(grep -vxFf native limited | grep -v -e -version || true)" ''
-    assert_equal "$(grep -c -e '-version 1.3$' limited)" 2
-    assert_no_match 'host_image_copy|hostImageCopy|host-transfer|vkCopyMemoryToImage|CaptureReplay' limited
-    assert_no_match 'descriptor_buffer|shader_object|ray_|swapchain_maintenance1|generated_commands' limited
-    local kept='_surface$|KHR_swapchain$|_fd$|dma_buf|pipeline_library$|robustBuffer|graphics$|sampled$|BeginRendering'
+    local new='-version|host_image_copy|host-transfer|vkCopyMemoryToImage'
+    if headers_have VK_VERSION_1_4; then
+        assert_equal "$(grep -E -e "$new" limited)" "$(grep -E -e "$new" native)"
+    else
+        assert_equal "$(grep -E -e "$new" limited | xargs)" 'instance-version 1.3 device-version 1.3'
+    fi
+    assert_no_match CaptureReplay limited
+    assert_no_match 'descriptor_buffer|shader_object|ray_|generated_commands' limited
+    local kept='_surface$|swapchain$|_fd$|dma_buf|pipeline_library$|robustBuffer|graphics$|sampled$|BeginRendering'
+    kept+='|EXT_swapchain_maintenance1'
     assert_equal "$(grep -E "$kept" limited)" "$(grep -E "$kept" native)"
     grep -vxFf limited native >hidden || true
 }
@@ -47,7 +57,7 @@ check_manifest() {
     jq -r '.hidden[]' "$1"/*/manifest.json >listed
     assert_equal "$(sed -nE 's/^(device|feature) //p' hidden | grep -vxFf listed || true)" ''
     assert_equal "$(cut -d ' ' -f 2 limited | grep -xFf listed || true)" ''
-    ! grep -qx 'device-version 1.4' native || assert_match '^VK_VERSION_1_4$' listed
+    ! grep -qx 'device-version 1.4' hidden || assert_match '^VK_VERSION_1_4$' listed
     expect 0 frame2c capture -o "$1-all" --frame 2 --all-extensions -- "$PROGRAMS/vulkan_scene" "$1"
     assert_json "$1"-all/*/manifest.json '.hidden == []'
 }
@@ -62,10 +72,6 @@ check_driver() {
         [[ -z $name ]] || assert_refused $EXTENSION_NOT_PRESENT $level "$name"
     done
     assert_refused $FEATURE_NOT_PRESENT feature bufferDeviceAddressCaptureReplay
-    # A structure that the registry lacks cannot be looked into.
-    if grep -q VK_EXT_host_image_copy /usr/include/vulkan/vulkan_core.h; then
-        assert_refused $FEATURE_NOT_PRESENT feature hostImageCopy
-    fi
     # What the driver lacks too is not blamed on frame2c.
     under lacking -- "$offered" device VK_EXT_no_such_extension
     assert_equal "$(<lacking)" "result $EXTENSION_NOT_PRESENT"
@@ -76,5 +82,7 @@ start_x
 check_driver xlib
 use_swiftshader
 check_driver headless
-assert_match '^device VK_EXT_host_image_copy$' hidden
-assert_match '^structure hostImageCopy$' hidden
+if ! headers_have VK_KHR_unified_image_layouts; then
+    assert_match '^device VK_KHR_unified_image_layouts$' hidden
+    assert_match '^structure unifiedImageLayouts$' hidden
+fi

@@ -1,21 +1,21 @@
-/* The frame hands a semaphore to the outside, which cannot be replayed, and calls a command of an extension that is
- * hidden by default. The program runs on, and the warnings name the extension and the command. SwiftShader has
- * both. The command is given nothing to do, since older validation layers know no valid use of it. */
-// tolerated: VUID-vkTransitionImageLayout-transitionCount-arraylength
+/* The frame hands a semaphore to the outside, which cannot be replayed, and the program looks up a command of an
+ * extension that is newer than the registry. The program runs on, and the warnings name the extension and the command.
+ * SwiftShader has both, and the validation layer does not know that extension either. */
+// tolerated: WARNING-CreateDevice-extension-not-found
 // driver: swiftshader
 // options: --all-extensions
 // warnings: unsupported-call unknown-command
 #include "tests/vulkan/kit/vulkan.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 static VkSemaphore shared;
 
-/* The validation layer could not unwrap handles for a command that it does not know. */
-static void keep_handles(void)
+static void need_older_headers(void)
 {
-    setenv("VK_LAYER_DISABLES", "VK_VALIDATION_FEATURE_DISABLE_UNIQUE_HANDLES_EXT", true);
+#ifdef VK_KHR_swapchain_maintenance1
+    kit_skip("the headers have the extension that stands for a newer one");
+#endif
 }
 
 static void setup(void)
@@ -33,10 +33,10 @@ static void draw(VkCommandBuffer commands, int frame)
     KIT_VK(KIT_LOAD(vkGetSemaphoreFdKHR)(kit.device, &info, &descriptor));
     KIT_CHECK(close(descriptor) == 0);
 
-    typedef VkResult (*Transition)(VkDevice device, uint32_t count, const void *transitions);
-    KIT_VK(((Transition)kit_command("vkTransitionImageLayoutEXT"))(kit.device, 0, NULL));
+    kit_command("vkReleaseSwapchainImagesKHR");
     kit_show_colour(commands, 0, frame);
 }
 
-KIT_VULKAN_CASE(.headless = true, .extensions = KIT_LIST("VK_KHR_external_semaphore_fd", "VK_EXT_host_image_copy"),
-                .probe = keep_handles, .setup = setup, .draw = draw)
+KIT_VULKAN_CASE(.headless = true,
+                .extensions = KIT_LIST("VK_KHR_external_semaphore_fd", "VK_KHR_swapchain_maintenance1"),
+                .probe = need_older_headers, .setup = setup, .draw = draw)

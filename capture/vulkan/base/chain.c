@@ -10,6 +10,16 @@ const void *chain_find(const void *chain, VkStructureType type)
     return link;
 }
 
+bool chain_is_bound(__attribute__((unused)) const void *chain, VkResult result)
+{
+#ifdef VK_KHR_maintenance6
+    const VkBindMemoryStatusKHR *status = chain_find(chain, VK_STRUCTURE_TYPE_BIND_MEMORY_STATUS_KHR);
+    if (status && *status->pResult == VK_SUCCESS)
+        return true;
+#endif
+    return result == VK_SUCCESS;
+}
+
 void *chain_edit(Arena *arena, const void **chain, VkStructureType type)
 {
     if (!chain_find(*chain, type))

@@ -4,15 +4,6 @@
 #include "capture/vulkan/objects/lifetime.h"
 #include "capture/vulkan/objects/queues.h"
 
-void fallback_record(const LayerCall *call)
-{
-    objects_lock();
-    dispatch_forward(call, call->args);
-    if (frame_is_open())
-        frame_record(call->device, frame_tag(NULL, PHASE_FRAME), call->command, call->args);
-    objects_unlock();
-}
-
 void fallback_unsupported(const LayerCall *call)
 {
     queues_forward(call);

@@ -3,8 +3,6 @@
 
 #include "capture/vulkan/base/dispatch.h"
 
-/* Records the call as it is, in a captured frame. */
-Handler fallback_record;
 /* Warns that the call is left out, in a captured frame. */
 Handler fallback_unsupported;
 /* For a command that no rule speaks of. What it did may matter to any later frame, so each of those is warned. */

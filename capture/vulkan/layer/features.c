@@ -14,8 +14,11 @@
 static const VkQueueFlags QUEUE_FLAGS =
     VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT | VK_QUEUE_SPARSE_BINDING_BIT;
 
-/* Those of Vulkan 1.3, whose bits run unbroken up to the first that is named here, and those of offered extensions. */
+/* Those of the core, whose bits run unbroken up to the first that is named here, and those of offered extensions. */
 static const VkFormatFeatureFlags2 FORMAT_FEATURES =
+#ifdef VK_EXT_host_image_copy
+    VK_FORMAT_FEATURE_2_HOST_IMAGE_TRANSFER_BIT_EXT |
+#endif
     (2 * VK_FORMAT_FEATURE_2_COSITED_CHROMA_SAMPLES_BIT - 1) | VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT |
     VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT | VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT |
     VK_FORMAT_FEATURE_2_FRAGMENT_SHADING_RATE_ATTACHMENT_BIT_KHR | VK_FORMAT_FEATURE_2_LINEAR_COLOR_ATTACHMENT_BIT_NV;
@@ -111,12 +114,31 @@ static void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties
     properties->apiVersion = offer_version(properties->apiVersion);
 }
 
+/* The usage that the layer adds may change an image's tiling, so bytes that a program has kept in the driver's own
+ * tiling from another run must not seem to suit this one, nor the reverse. */
+static void rename_tiling(__attribute__((unused)) void *answers)
+{
+#ifdef VK_EXT_host_image_copy
+    VkPhysicalDeviceHostImageCopyPropertiesEXT *copies =
+        (void *)chain_find(answers, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_IMAGE_COPY_PROPERTIES_EXT);
+    if (copies)
+        copies->optimalTilingLayoutUUID[0] ^= UINT8_MAX;
+#endif
+#ifdef VK_VERSION_1_4
+    VkPhysicalDeviceVulkan14Properties *core =
+        (void *)chain_find(answers, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_4_PROPERTIES);
+    if (core)
+        core->optimalTilingLayoutUUID[0] ^= UINT8_MAX;
+#endif
+}
+
 static void get_properties2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2 *properties)
 {
     Arena arena = {0};
     VkPhysicalDeviceProperties2 *answers = copy_offered(&arena, properties);
     ASK(vkGetPhysicalDeviceProperties2, physical, answers);
     answers->properties.apiVersion = offer_version(answers->properties.apiVersion);
+    rename_tiling(answers);
     give_answers(&arena, answers, properties);
 }
 

@@ -152,8 +152,9 @@ void aliases_bind_images(const LayerCall *call)
             bind_image(call->device, &(VkBindImageMemoryInfo){.image = args->image, args->memory, args->memoryOffset});
     } else {
         const vkBindImageMemory2_args *args = call->args;
-        for (uint32_t i = 0; args->result == VK_SUCCESS && i < args->bindInfoCount; i++)
-            bind_image(call->device, &args->pBindInfos[i]);
+        for (uint32_t i = 0; i < args->bindInfoCount; i++)
+            if (chain_is_bound(args->pBindInfos[i].pNext, args->result))
+                bind_image(call->device, &args->pBindInfos[i]);
     }
     objects_unlock();
 }

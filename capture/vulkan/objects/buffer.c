@@ -84,9 +84,10 @@ void buffer_bind(const LayerCall *call)
             bind_one(call->device, args->buffer, args->memory, args->memoryOffset);
     } else {
         const vkBindBufferMemory2_args *args = call->args;
-        for (uint32_t i = 0; args->result == VK_SUCCESS && i < args->bindInfoCount; i++) {
+        for (uint32_t i = 0; i < args->bindInfoCount; i++) {
             const VkBindBufferMemoryInfo *info = &args->pBindInfos[i];
-            bind_one(call->device, info->buffer, info->memory, info->memoryOffset);
+            if (chain_is_bound(info->pNext, args->result))
+                bind_one(call->device, info->buffer, info->memory, info->memoryOffset);
         }
     }
     objects_unlock();

@@ -105,7 +105,9 @@ static void snapshot_fence(LayerObject *object)
 {
     LayerDevice *device = object->device;
     vkGetFenceStatus_args args = {.device = device->handle, .fence = (VkFence)object->handle};
-    args.result = NEXT(device, vkGetFenceStatus)(args.device, args.fence);
+    /* The layer cannot wait for a present, which may need the next one in order to end. */
+    if (!((LayerFence *)object)->presented)
+        args.result = NEXT(device, vkGetFenceStatus)(args.device, args.fence);
     frame_record(device, frame_tag(object, PHASE_STATE), CMD_vkGetFenceStatus, &args);
 }
 
@@ -121,7 +123,7 @@ void sync_create(const LayerCall *call)
 {
     dispatch_forward(call, call->args);
     objects_lock();
-    /* A fence needs only a LayerObject, which a LayerEvent begins with. */
+    _Static_assert(sizeof(LayerFence) <= sizeof(LayerEvent), "a fence is given the room of an event");
     LayerObject *object =
         lifetime_track(call, call->command == CMD_vkCreateSemaphore ? sizeof(LayerSemaphore) : sizeof(LayerEvent));
     if (object && call->command == CMD_vkCreateSemaphore) {
@@ -161,6 +163,32 @@ void sync_reset_event(const LayerCall *call)
         sync_record_use(call->device, event ? event->needed_by : 0);
         frame_record(call->device, frame_tag(NULL, PHASE_FRAME), call->command, call->args);
     }
+    objects_unlock();
+}
+
+void sync_note_present_fence(LayerDevice *device, VkFence handle)
+{
+    LayerFence *fence = objects_find(device, CLASS_VkFence, HANDLE(handle));
+    if (!fence)
+        return;
+    fence->presented = true;
+    if (frame_is_open())
+        frame_record(device, frame_tag(NULL, PHASE_FRAME), CMD_signal_fence,
+                     &(signal_fence_args){device->handle, handle});
+}
+
+void sync_reset_fences(const LayerCall *call)
+{
+    const vkResetFences_args *args = call->args;
+    objects_lock();
+    dispatch_forward(call, call->args);
+    for (uint32_t i = 0; i < args->fenceCount; i++) {
+        LayerFence *fence = objects_find(call->device, CLASS_VkFence, HANDLE(args->pFences[i]));
+        if (fence)
+            fence->presented = false;
+    }
+    if (frame_is_open())
+        frame_record(call->device, frame_tag(NULL, PHASE_FRAME), call->command, args);
     objects_unlock();
 }
 

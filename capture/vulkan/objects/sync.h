@@ -19,6 +19,11 @@ typedef struct LayerEvent {
     bool set_by_command; /* submitted work has set it since the host last did */
 } LayerEvent;
 
+typedef struct LayerFence {
+    LayerObject object;
+    bool presented; /* a present is to signal it, or has, since it was last reset */
+} LayerFence;
+
 /* Whether submitted work waits for something that the program has yet to do. The layer must not wait for such work. */
 bool sync_is_stalled(LayerDevice *device);
 /* The same, for events alone. */
@@ -35,9 +40,11 @@ void sync_note_wait(LayerDevice *device, VkSemaphore handle, uint64_t value);
 LayerSemaphore *sync_note_signal(LayerDevice *device, VkSemaphore handle, uint64_t value);
 /* Changes `awaited`, which the device counts. */
 void sync_set_awaited(LayerEvent *event, bool awaited);
+/* A present signals this fence, which may be null. A replay does so at once. */
+void sync_note_present_fence(LayerDevice *device, VkFence handle);
 /* The host sets an event. */
 void sync_note_event_set(LayerDevice *device, VkEvent handle);
 
 /* The first is for any class. A replay waits before either for the submissions that use the object. */
 Handler sync_destroy, sync_reset_event;
-Handler sync_create, sync_observe_fences, sync_observe_semaphores, sync_observe_event;
+Handler sync_create, sync_reset_fences, sync_observe_fences, sync_observe_semaphores, sync_observe_event;

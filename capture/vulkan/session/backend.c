@@ -10,6 +10,7 @@
 #include "capture/vulkan/objects/pools.h"
 #include "capture/vulkan/objects/sync.h"
 #include "capture/vulkan/reach/reach.h"
+#include "capture/vulkan/session/host_copies.h"
 #include "capture/vulkan/session/loss.h"
 
 #include <stdio.h>
@@ -33,6 +34,7 @@ static const char *find_obstacle(void)
 static void begin(void)
 {
     objects_lock();
+    host_copies_wait();
     size_t cursor = 0;
     for (LayerDevice *device; (device = dispatch_next_device(&cursor));) {
         order_advance(device);

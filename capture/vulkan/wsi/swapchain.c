@@ -272,6 +272,10 @@ void swapchain_present(const LayerCall *call)
         capture(device, info, shown, closes);
     for (uint32_t i = 0; i < info->waitSemaphoreCount; i++)
         sync_note_wait(device, info->pWaitSemaphores[i], 0);
+    const VkSwapchainPresentFenceInfoEXT *fences =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_FENCE_INFO_EXT);
+    for (uint32_t i = 0; fences && i < fences->swapchainCount; i++)
+        sync_note_present_fence(device, fences->pFences[i]);
     present_with_hud(call);
     session_boundary_passed(&vulkan_backend, BOUNDARY_PRESENT, window);
     wayland_key_offer(NULL);

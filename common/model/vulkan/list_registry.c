@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Each is guarded by its version or extension, so that a project builds with older headers too. */
+/* Each is guarded by its version or extension, so that a project builds with older headers too. HAS_name says that both
+ * they and the registry have it. */
 static void print_commands(void)
 {
     puts("#ifdef COMMAND");
@@ -12,7 +13,8 @@ static void print_commands(void)
          command++) {
         const char *provider = command->provided_by;
         if (provider && *provider && !(command->traits & TRAIT_pseudo))
-            printf("#ifdef %.*s\nCOMMAND(%s)\n#endif\n", (int)strcspn(provider, " "), provider, command->name);
+            printf("#ifdef %.*s\n#define HAS_%s\nCOMMAND(%s)\n#endif\n", (int)strcspn(provider, " "), provider,
+                   command->name, command->name);
     }
     puts("#undef COMMAND\n#endif");
 }

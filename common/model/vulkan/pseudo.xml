@@ -219,6 +219,11 @@
             <param><type>VkSemaphore</type> <name>semaphore</name></param>
         </command>
         <command>
+            <proto>void <name>signal_fence</name></proto>
+            <param><type>VkDevice</type> <name>device</name></param>
+            <param><type>VkFence</type> <name>fence</name></param>
+        </command>
+        <command>
             <proto>void <name>wait_for_event</name></proto>
             <param><type>VkDevice</type> <name>device</name></param>
             <param><type>VkEvent</type> <name>event</name></param>

@@ -3,6 +3,7 @@
  * the remaining subpasses are run empty, and so are the earlier ones to begin it again. */
 #include "inspect/vulkan/passes.h"
 
+#include "inspect/vulkan/local_reads.h"
 #include "inspect/vulkan/undefined.h"
 #include "inspect/vulkan/watcher.h"
 #include "vulkan/layouts.h"
@@ -147,6 +148,18 @@ static VkRenderingAttachmentInfo *keep_attachment(VkRenderingAttachmentInfo *kep
     return kept;
 }
 
+/* Copies a structure of the given chain, if it is there, to the front of the kept one. */
+static void keep_chained(VkRenderingInfo *kept, const VkRenderingInfo *given, VkStructureType type, void *room,
+                         size_t size)
+{
+    const void *found = commands_find_in_chain(given->pNext, type);
+    if (!found)
+        return;
+    VkBaseInStructure *copy = memcpy(room, found, size);
+    copy->pNext = kept->pNext;
+    kept->pNext = copy;
+}
+
 /* A pass that the frame suspends and resumes becomes whole passes, since nothing may stand between its parts. */
 static const VkRenderingInfo *enter_rendering(VkCommandBuffer commands, const VkRenderingInfo *given, bool khr)
 {
@@ -156,6 +169,11 @@ static const VkRenderingInfo *enter_rendering(VkCommandBuffer commands, const Vk
     *pass = (HarnessOpenPass){.kind = khr ? IN_RENDERING_KHR : IN_RENDERING, .rendering = *given};
     VkRenderingInfo *info = &pass->rendering;
     info->flags &= ~(VkRenderingFlags)(VK_RENDERING_RESUMING_BIT | VK_RENDERING_SUSPENDING_BIT);
+    info->pNext = NULL;
+    keep_chained(info, given, VK_STRUCTURE_TYPE_MULTISAMPLED_RENDER_TO_SINGLE_SAMPLED_INFO_EXT, &pass->samples,
+                 sizeof pass->samples);
+    keep_chained(info, given, VK_STRUCTURE_TYPE_RENDERING_FRAGMENT_SHADING_RATE_ATTACHMENT_INFO_KHR, &pass->rates,
+                 sizeof pass->rates);
     info->pColorAttachments = pass->attachments;
     for (uint32_t i = 0; i < given->colorAttachmentCount; i++)
         keep_attachment(&pass->attachments[i], &given->pColorAttachments[i], resuming);
@@ -195,6 +213,7 @@ void passes_track(void)
     WATCH_BOTH(vkCmdEndRenderPass2);
     WATCH_BOTH(vkCmdBeginRendering);
     WATCH_BOTH(vkCmdEndRendering);
+    local_reads_track();
 }
 
 HarnessVkSurface passes_target(const HarnessOpenPass *pass)
@@ -204,7 +223,7 @@ HarnessVkSurface passes_target(const HarnessOpenPass *pass)
         return surfaces_of_view(attachment == VK_ATTACHMENT_UNUSED ? VK_NULL_HANDLE : pass->views[attachment]);
     }
     for (size_t i = 0; pass->kind != OUTSIDE_PASS && i < COUNT_OF(pass->attachments); i++)
-        if (pass->attachments[i].imageView)
+        if (pass->attachments[i].imageView && local_reads_is_output(pass, i))
             return surfaces_of_view(pass->attachments[i].imageView);
     return (HarnessVkSurface){0};
 }
@@ -240,10 +259,10 @@ void passes_resume(HarnessRecording *recording)
         for (uint32_t i = 0; i < pass->subpass; i++)
             next_vkCmdNextSubpass(commands, pass->contents);
     } else if (pass->kind != OUTSIDE_PASS) {
-        pass->rendering.pNext = NULL;
         for (size_t i = 0; i < COUNT_OF(pass->attachments); i++)
             pass->attachments[i].loadOp = VK_ATTACHMENT_LOAD_OP_LOAD;
         (pass->kind == IN_RENDERING ? next_vkCmdBeginRendering : next_vkCmdBeginRenderingKHR)(commands,
                                                                                               &pass->rendering);
+        local_reads_resume(recording);
     }
 }

@@ -6,6 +6,14 @@
 
 enum { MOST_ATTACHMENTS = 32, MOST_SETS = 32 };
 
+/* How the frame has mapped a rendering's attachments to its shaders' outputs and inputs (local_reads.h). */
+typedef struct {
+    PFN_vkVoidFunction set_locations, set_inputs; /* the driver's commands; null until the frame has called them */
+    uint32_t locations[MOST_ATTACHMENTS];
+    uint32_t inputs[MOST_ATTACHMENTS], depth_input, stencil_input;
+    bool has_depth_input, has_stencil_input;
+} HarnessLocalReads;
+
 /* The render pass that a command buffer is in, as much as it takes to end it and begin it again. */
 typedef struct {
     enum { OUTSIDE_PASS, IN_RENDER_PASS, IN_RENDERING, IN_RENDERING_KHR } kind;
@@ -16,6 +24,10 @@ typedef struct {
     VkImageView views[MOST_ATTACHMENTS];
     VkRenderingInfo rendering;
     VkRenderingAttachmentInfo attachments[MOST_ATTACHMENTS + 2];
+    /* From the rendering's chain; zeroed if it has none. */
+    VkMultisampledRenderToSingleSampledInfoEXT samples;
+    VkRenderingFragmentShadingRateAttachmentInfoKHR rates;
+    HarnessLocalReads local_reads;
 } HarnessOpenPass;
 
 typedef struct {

@@ -117,6 +117,28 @@ WATCHER(void, vkCmdPipelineBarrier, VkCommandBuffer commands, VkPipelineStageFla
 SECOND_FORM(vkCmdPipelineBarrier2)
 SECOND_FORM(vkCmdPipelineBarrier2KHR)
 
+#define ON_HOST(command)                                                                                               \
+    WATCHER(VkResult, command, VkDevice handle, uint32_t count, const VkHostImageLayoutTransitionInfoEXT *given)       \
+    {                                                                                                                  \
+        for (uint32_t i = 0; i < count; i++) {                                                                         \
+            if (given[i].oldLayout != VK_IMAGE_LAYOUT_UNDEFINED) {                                                     \
+                MUST(next_##command(handle, 1, &given[i]));                                                            \
+                continue;                                                                                              \
+            }                                                                                                          \
+            undefined_settle(devices_begin_commands(devices_find(handle)), resources_find_image(given[i].image),       \
+                             given[i].subresourceRange, given[i].newLayout);                                           \
+            devices_end_commands(devices_find(handle));                                                                \
+        }                                                                                                              \
+        return VK_SUCCESS;                                                                                             \
+    }
+
+#ifdef HAS_vkTransitionImageLayoutEXT
+ON_HOST(vkTransitionImageLayoutEXT)
+#endif
+#ifdef HAS_vkTransitionImageLayout
+ON_HOST(vkTransitionImageLayout)
+#endif
+
 /* Nothing waits for this, since earlier work may be waiting for the frame. */
 static void zero_buffer(const HarnessDevice *device, VkBuffer buffer)
 {
@@ -173,4 +195,10 @@ void undefined_track(void)
     WATCH(vkCmdPipelineBarrier);
     WATCH_BOTH(vkCmdPipelineBarrier2);
     WATCH(vkBindBufferMemory);
+#ifdef HAS_vkTransitionImageLayoutEXT
+    WATCH(vkTransitionImageLayoutEXT);
+#endif
+#ifdef HAS_vkTransitionImageLayout
+    WATCH(vkTransitionImageLayout);
+#endif
 }

@@ -1,15 +1,15 @@
 /* Prints what Vulkan offers it, a line for each thing. Given "instance NAME", "device NAME" or "feature NAME", it
- * enables that instead, and prints the result. VK_EXT_host_image_copy stands for what is hidden: it is newer than some
- * registries, and cannot be replayed with the others. */
+ * enables that instead, and prints the result. VK_KHR_unified_image_layouts stands for what is newer than the
+ * registry. */
 #include "tests/vulkan/kit/vulkan.h"
 
-enum { MOST_EXTENSIONS = 1024, HOST_IMAGE_COPY_FEATURES = 1000270000, HOST_IMAGE_TRANSFER_BIT = 46, UNTOUCHED = 7 };
+enum { MOST_EXTENSIONS = 1024, UNIFIED_LAYOUTS_FEATURES = 1000527000, HOST_IMAGE_TRANSFER_BIT = 46, UNTOUCHED = 7 };
 
-typedef struct OneFeature {
+typedef struct NewFeatures {
     uint32_t sType;
     void *pNext;
-    VkBool32 feature;
-} OneFeature;
+    VkBool32 feature, for_video;
+} NewFeatures;
 
 static VkPhysicalDevice physical;
 
@@ -64,7 +64,7 @@ static void print_if(bool offered, const char *line)
 static void print_features(void)
 {
     VkPhysicalDeviceVulkan12Features last = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
-    OneFeature middle = {HOST_IMAGE_COPY_FEATURES, &last, UNTOUCHED};
+    NewFeatures middle = {UNIFIED_LAYOUTS_FEATURES, &last, UNTOUCHED, UNTOUCHED};
     VkPhysicalDeviceFeatures2 first = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &middle};
     vkGetPhysicalDeviceFeatures2(physical, &first);
     KIT_CHECK(first.pNext == &middle && middle.pNext == &last && !last.pNext && last.timelineSemaphore);
@@ -74,7 +74,7 @@ static void print_features(void)
     print_if(plain.robustBufferAccess, "feature robustBufferAccess");
     print_if(plain.sparseBinding, "feature sparseBinding");
     print_if(last.bufferDeviceAddressCaptureReplay, "feature bufferDeviceAddressCaptureReplay");
-    print_if(middle.feature != UNTOUCHED, "structure hostImageCopy");
+    print_if(middle.feature != UNTOUCHED, "structure unifiedImageLayouts");
 }
 
 static void print_properties(void)
@@ -114,12 +114,9 @@ static VkResult open_instance(const char *extension, VkInstance *instance)
 static VkResult open_device(const char *extension, const char *feature, VkDevice *device)
 {
     VkPhysicalDeviceFeatures2 features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
-    OneFeature chained = {HOST_IMAGE_COPY_FEATURES, NULL, VK_TRUE};
-    VkPhysicalDeviceVulkan12Features core = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
-                                             .bufferDeviceAddressCaptureReplay = VK_TRUE};
-    features.pNext = strcmp(feature, "hostImageCopy") == 0 ? &chained : NULL;
-    if (strcmp(feature, "bufferDeviceAddressCaptureReplay") == 0)
-        features.pNext = &core;
+    VkPhysicalDeviceVulkan12Features chained = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                                                .bufferDeviceAddressCaptureReplay = true};
+    features.pNext = strcmp(feature, "bufferDeviceAddressCaptureReplay") == 0 ? &chained : NULL;
     VkDeviceQueueCreateInfo queue = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &(float){1}};
     VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,

@@ -70,24 +70,33 @@ static uint32_t count_names(const char *const *names)
 
 static void open_instance(void)
 {
-    const char *extensions[] = {"VK_KHR_surface", "VK_EXT_debug_utils", kit_surface_extension()};
+    const char *extensions[MOST_EXTENSIONS] = {"VK_KHR_surface", "VK_EXT_debug_utils", kit_surface_extension()};
+    for (uint32_t i = 0; i < count_names(kit.options.instance_extensions); i++)
+        extensions[count_names(extensions)] = kit.options.instance_extensions[i];
+    uint32_t version = VK_MAKE_API_VERSION(0, 1, kit.options.minor ? kit.options.minor : 3, 0);
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-                                     .apiVersion = kit_variant("v1_0") ? VK_API_VERSION_1_0 : VK_API_VERSION_1_3};
+                                     .apiVersion = kit_variant("v1_0") ? VK_API_VERSION_1_0 : version};
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                  .pApplicationInfo = &application,
                                  .enabledLayerCount = count_names(kit.options.layers),
                                  .ppEnabledLayerNames = kit.options.layers,
-                                 .enabledExtensionCount = KIT_COUNT(extensions),
+                                 .enabledExtensionCount = count_names(extensions),
                                  .ppEnabledExtensionNames = extensions};
     VkResult result = vkCreateInstance(&info, NULL, &kit.instance);
     if (result == VK_ERROR_EXTENSION_NOT_PRESENT && kit.options.headless)
         kit_skip(kit_surface_extension());
+    if (result == VK_ERROR_EXTENSION_NOT_PRESENT && kit.options.instance_extensions)
+        kit_skip(kit.options.instance_extensions[0]);
     KIT_VK(result);
     VkPhysicalDevice devices[2] = {0};
     KIT_CHECK(vkEnumeratePhysicalDevices(kit.instance, &(uint32_t){KIT_COUNT(devices)}, devices) >= 0 && devices[0]);
     kit.physical = devices[kit_variant("second_gpu")];
     if (!kit.physical)
         kit_skip("there is one physical device");
+    VkPhysicalDeviceProperties properties;
+    vkGetPhysicalDeviceProperties(kit.physical, &properties);
+    if (VK_API_VERSION_MINOR(properties.apiVersion) < kit.options.minor)
+        kit_skip("the device has an older version of Vulkan");
 }
 
 static const char *required(const char *extension)

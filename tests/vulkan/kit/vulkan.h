@@ -27,6 +27,10 @@ typedef struct KitCase {
     const char *const *layers, *const *extensions; /* KIT_LISTs; the test is skipped if the device lacks an extension */
     void *features;                                /* a chain, which the driver fills in and is then given */
     bool headless, depth;                          /* depth: kit.pass has a depth buffer */
+    uint32_t minor;                                /* of the version, if it is above 1.3; the test may be skipped */
+    const char *const *instance_extensions;
+    const void *swapchain_chain;
+    VkSwapchainCreateFlagsKHR swapchain_flags;
     int frames;
     const char *surface_extension; /* for another window system than X11, with this: */
     VkSurfaceKHR (*open_surface)(void);
@@ -76,6 +80,7 @@ typedef struct KitWindow {
     VkFramebuffer framebuffers[KIT_MOST_IMAGES];
     KitImage depth;
     VkSemaphore acquired, drawn;
+    const void *present_chain;
 } KitWindow;
 
 /* The family that can do least beyond that. On a driver with one family, all three are the same. */

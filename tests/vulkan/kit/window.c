@@ -81,6 +81,8 @@ void kit_window_resize(KitWindow *window, int width, int height)
     window->size = (VkExtent2D){width, height};
     VkSwapchainCreateInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
+        .pNext = kit.options.swapchain_chain,
+        .flags = kit.options.swapchain_flags,
         .surface = window->surface,
         .minImageCount = capabilities.minImageCount + 1, /* so that two can be held at once */
         .imageFormat = KIT_SCREEN_FORMAT,
@@ -168,6 +170,7 @@ void kit_present(KitWindow *window)
     if (!window->x11)
         save_image(presents, window);
     VkPresentInfoKHR info = {.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
+                             .pNext = window->present_chain,
                              .waitSemaphoreCount = 1,
                              .pWaitSemaphores = &window->drawn,
                              .swapchainCount = 1,
