@@ -1,6 +1,8 @@
+#include "cli/run/supervisor.h"
 #include "cli/subcommand.h"
 #include "cli/util/progress.h"
 
+#include <cJSON.h>
 #include <errno.h>
 #include <locale.h>
 #include <stdio.h>
@@ -77,7 +79,9 @@ static int run(const Subcommand *command, char **arguments)
 {
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) operands = NULL;
-    int status = parse(command, arguments, &operands, &error) ? command->run(operands, &error) : 0;
+    bool runs = parse(command, arguments, &operands, &error) &&
+                (command->operands != OPERANDS_PROJECTS || supervisor_start(&error));
+    int status = runs ? command->run(operands, &error) : 0;
     progress_clear();
     if (!error && (fflush(stdout) != 0 || ferror(stdout)))
         error_set(&error, "cannot write to standard output: %s", g_strerror(errno));
@@ -91,6 +95,8 @@ int main(int argc, char **argv)
 {
     /* Only the character set: numbers are read and written the same way in every locale. */
     setlocale(LC_CTYPE, "");
+    /* cJSON would leave out, without a word, what it has no memory for. */
+    cJSON_InitHooks(&(cJSON_Hooks){g_malloc, g_free});
 
     if (argc < 2) {
         print_overview(stderr);

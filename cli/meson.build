@@ -33,6 +33,7 @@ cli_sources += files(
   'run/run_folder.c',
   'run/signal_probe.c',
   'run/signals.c',
+  'run/supervisor.c',
   'run/timeline.c',
   'run/watch.c',
 )

@@ -32,6 +32,8 @@ common = static_library(
     'util/files.c',
     'util/folder.c',
     'util/parallel.c',
+    'util/shortage.c',
+    'util/temporary.c',
     'util/text.c',
   ),
   dependencies: [common_core_dep, glib, libm],

@@ -12,7 +12,9 @@
 #include "os/process.h"
 #include "os/window.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { REFRESH_US = 16667 };
 
@@ -62,6 +64,7 @@ static void run_headless(void)
 
 int main(int argc, char **argv)
 {
+    harness_process_catch_crashes();
     harness_options_read(argc, argv);
     harness_omissions_read();
     harness_device_take_program_name();
@@ -69,6 +72,8 @@ int main(int argc, char **argv)
     if (harness_events_wanted())
         harness_api_watch();
     setup();
+    /* OpenGL tells only now if it had no memory for an object. */
+    harness_api_wait();
     fflush(stdout);
 
     if (wants_window() && harness_window_open())
@@ -80,6 +85,6 @@ int main(int argc, char **argv)
     bool same = !harness_options.check || harness_output_check();
     harness_api_close();
     if (fflush(stdout) != 0 || ferror(stdout))
-        harness_fail("cannot write to standard output");
+        harness_fail("cannot write to standard output: %s", strerror(errno));
     return same ? 0 : 1;
 }

@@ -2,6 +2,7 @@
 
 #include "common/util/error.h"
 #include "common/util/files.h"
+#include "common/util/shortage.h"
 #include "common/util/text.h"
 
 #include <math.h>
@@ -9,6 +10,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 enum { LARGEST_LITERAL = 128, COMPRESSION_LEVEL = 3, PIECE = 8 << 20, LEAST_SHARED = 32 << 20 };
 
@@ -155,6 +157,8 @@ static size_t compress(const AssetStore *store, const Asset *asset, FILE *file)
     if (!g_private_get(&compressors))
         g_private_set(&compressors, ZSTD_createCCtx());
     ZSTD_CCtx *compressor = g_private_get(&compressors);
+    if (!compressor)
+        shortage_exit();
     ZSTD_CCtx_reset(compressor, ZSTD_reset_session_only);
     ZSTD_CCtx_setParameter(compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
     ZSTD_CCtx_setParameter(compressor, ZSTD_c_checksumFlag, true);
@@ -188,6 +192,8 @@ static bool write_use(void *item, void *user, GError **error)
     size_t result = file ? compress(store, asset, file) : 0;
     if (!file || !files_close(file, path, error))
         return false;
+    if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
+        shortage_exit();
     return !ZSTD_isError(result) || error_set(error, "cannot compress %s: %s", path, ZSTD_getErrorName(result));
 }
 

@@ -3,6 +3,7 @@
 #include "common/ir/decode.h"
 #include "common/ir/refine.h"
 #include "common/util/error.h"
+#include "common/util/shortage.h"
 #include "serializer/gl/lowering.h"
 #include "serializer/vulkan/lowering.h"
 
@@ -328,6 +329,8 @@ bool load_bytes(Capture *capture, const uint8_t *bytes, size_t size, GError **er
 bool load_spool(Capture *capture, const char *spool_path, GError **error)
 {
     capture->spool = g_mapped_file_new(spool_path, false, error);
+    if (error && g_error_matches(*error, G_FILE_ERROR, G_FILE_ERROR_NOMEM))
+        shortage_exit();
     return capture->spool && load_bytes(capture, (const uint8_t *)g_mapped_file_get_contents(capture->spool),
                                         g_mapped_file_get_length(capture->spool), error);
 }

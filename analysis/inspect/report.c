@@ -8,6 +8,7 @@
 #include "analysis/util/json.h"
 #include "analysis/util/picture.h"
 #include "common/project/format.h"
+#include "common/util/files.h"
 #include "common/util/folder.h"
 
 #include <gio/gio.h>
@@ -116,7 +117,7 @@ static cJSON *lines_of(const Project *project, const char *file, size_t most_byt
 {
     g_autofree char *path = project_file(project, file), *text = NULL;
     gsize size = folder_size(path, "");
-    if (!size || size > most_bytes || !g_file_get_contents(path, &text, &size, NULL) || memchr(text, '\0', size))
+    if (!size || size > most_bytes || !files_read(path, &text, &size, NULL) || memchr(text, '\0', size))
         return NULL;
     cJSON *lines = cJSON_CreateArray();
     char *rest = text + text_mark_length(text);

@@ -3,11 +3,14 @@
 #include "analysis/util/json.h"
 #include "common/project/format.h"
 #include "common/util/error.h"
+#include "common/util/files.h"
+#include "common/util/shortage.h"
 #include "common/util/text.h"
 
 #include <errno.h>
 #include <string.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #define RESTORE "Restore it from a copy of the project, or capture the frame again."
 
@@ -18,7 +21,7 @@ static const char *read_regular_file(const char *path, char **bytes, size_t *siz
         return "is missing";
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return "is not a file";
-    return g_file_get_contents(path, bytes, size, NULL) ? NULL : "cannot be read";
+    return files_read(path, bytes, size, NULL) ? NULL : "cannot be read";
 }
 
 /* The frame's number is a string where a double could not hold it. */
@@ -147,13 +150,12 @@ static const char *decompress(ZSTD_DCtx *context, ZSTD_inBuffer *in, ZSTD_outBuf
     for (;;) {
         if (out->pos == out->size) {
             size_t room = MAX(out->size * 2, in->size * 2 + 256);
-            void *larger = g_try_realloc(out->dst, room + 1);
-            if (!larger)
-                return "it is larger than this machine's memory";
-            out->dst = larger;
+            out->dst = g_realloc(out->dst, room + 1);
             out->size = room;
         }
         size_t left = ZSTD_decompressStream(context, out, in);
+        if (ZSTD_getErrorCode(left) == ZSTD_error_memory_allocation)
+            shortage_exit();
         if (ZSTD_isError(left))
             return ZSTD_getErrorName(left);
         if (in->pos == in->size && left == 0)
@@ -167,8 +169,10 @@ static const char *decompress(ZSTD_DCtx *context, ZSTD_inBuffer *in, ZSTD_outBuf
 static GBytes *decode_blob(const void *packed, size_t size, GError **error)
 {
     ZSTD_DCtx *context = ZSTD_createDCtx();
+    if (!context)
+        shortage_exit();
     ZSTD_outBuffer out = {0};
-    const char *trouble = context ? decompress(context, &(ZSTD_inBuffer){packed, size, 0}, &out) : g_strerror(ENOMEM);
+    const char *trouble = decompress(context, &(ZSTD_inBuffer){packed, size, 0}, &out);
     ZSTD_freeDCtx(context);
     if (trouble) {
         g_free(out.dst);

@@ -10,6 +10,7 @@
 #include "analysis/reader/number.h"
 #include "analysis/reader/typing.h"
 #include "analysis/util/hash.h"
+#include "common/util/files.h"
 
 enum { MOST_DEPTH = 64, MOST_SHOWN = 100 };
 
@@ -249,7 +250,7 @@ static GBytes *text_of(Interpreter *interpreter, const char *file)
         g_autofree char *path = file[0] == '/' ? g_strdup(file) : project_file(interpreter->source->project, file);
         char *text = NULL;
         size_t size = 0;
-        g_file_get_contents(path, &text, &size, NULL);
+        files_read(path, &text, &size, NULL);
         bytes = g_bytes_new_take(text, size);
         g_hash_table_insert(interpreter->texts, (char *)file, bytes);
     }

@@ -1,7 +1,9 @@
 #include "analysis/reader/parse.h"
 
 #include "analysis/reader/lower.h"
+#include "common/util/shortage.h"
 
+#include <errno.h>
 #include <string.h>
 
 static enum CXChildVisitResult find_body(CXCursor cursor, CXCursor parent, CXClientData body)
@@ -111,9 +113,14 @@ void parse_file(ParsedFile *unit, const Project *project)
     };
     if (clang_parseTranslationUnit2(index, path, arguments, COUNT_OF(arguments), NULL, 0, CXTranslationUnit_None,
                                     &parser.translation) != CXError_Success) {
+        /* libclang reports a failed allocation as it does any crash. */
+        if (shortage_memory_is_tight())
+            shortage_exit();
         unit->failure = g_strdup_printf("%s/%s: error: libclang cannot read the file", project->path, unit->file);
     } else {
         find_failure(&parser);
+        if (unit->failure && strstr(unit->failure, g_strerror(ENOMEM)))
+            shortage_exit();
         if (!unit->failure)
             clang_visitChildren(clang_getTranslationUnitCursor(parser.translation), visit_definition, &parser);
         clang_disposeTranslationUnit(parser.translation);

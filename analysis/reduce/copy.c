@@ -5,6 +5,7 @@
 #include "common/util/error.h"
 #include "common/util/files.h"
 #include "common/util/folder.h"
+#include "common/util/shortage.h"
 #include "common/util/text.h"
 
 #include <string.h>
@@ -19,7 +20,7 @@ static GString *read_file(const Project *project, const char *name, GError **err
     g_autofree char *path = project_file(project, name), *bytes = NULL;
     g_autoptr(GError) cause = NULL;
     gsize size;
-    if (g_file_get_contents(path, &bytes, &size, &cause))
+    if (files_read(path, &bytes, &size, &cause))
         return g_string_new_len(bytes, (gssize)size);
     g_autofree char *why = text_printable(cause->message);
     error_set(error, "%s. Restore it, or check its permissions.", why);
@@ -92,6 +93,8 @@ bool copy_blob(const Project *project, const Asset *asset, const Choice *pieces,
 
     g_autofree void *packed = g_malloc(ZSTD_compressBound(size));
     ZSTD_CCtx *context = ZSTD_createCCtx();
+    if (!context)
+        shortage_exit();
     ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, level);
     ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
     size_t packed_size = ZSTD_compress2(context, packed, ZSTD_compressBound(size), bytes, size);

@@ -37,7 +37,7 @@ static bool write_manifest(const Project *project, const ReduceResult *result, c
 static bool write_readme(const Project *project, const char *kept, const char *folder, GError **error)
 {
     g_autofree char *path = project_file(project, "README.md"), *readme = NULL;
-    g_file_get_contents(path, &readme, NULL, NULL);
+    files_read(path, &readme, NULL, NULL);
     g_autofree char *text = g_strdup_printf(
         "%s\n## Reduced\n\n`frame2c reduce` cut this frame down to what keeps %s. The reference and its checksum, if\n"
         "there are any, are what the reduced frame drew then, and not what the program showed.\n",

@@ -6,6 +6,7 @@
 #include "analysis/reduce/stages.h"
 #include "common/project/format.h"
 #include "common/util/folder.h"
+#include "common/util/temporary.h"
 #include "common/util/text.h"
 
 #include <errno.h>
@@ -109,7 +110,7 @@ static bool publish(ReduceResult *result, Trial *trial, const Choice *choices, c
 {
     g_autofree char *whole = g_canonicalize_filename(output, NULL), *parent = g_path_get_dirname(whole);
     g_autofree char *hidden = g_build_filename(parent, ".frame2c-reduce-XXXXXX", NULL);
-    if (!g_mkdtemp_full(hidden, 0777))
+    if (!temporary_make_folder(hidden, 0777))
         return refuse_output(output, g_strerror(errno), error);
     if (!write_result(result, trial, choices, hidden, error)) {
         folder_remove(hidden);

@@ -4,7 +4,9 @@
 #include "analysis/reduce/copy.h"
 #include "analysis/util/picture.h"
 #include "common/project/format.h"
+#include "common/util/files.h"
 #include "common/util/folder.h"
+#include "common/util/shortage.h"
 #include "common/util/text.h"
 
 #include <math.h>
@@ -41,7 +43,7 @@ static char *checksum_of(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL), *bytes = NULL;
     gsize size = 0;
-    g_file_get_contents(path, &bytes, &size, NULL);
+    files_read(path, &bytes, &size, NULL);
     return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes, size);
 }
 
@@ -89,6 +91,8 @@ static char *observe_test(const Trial *trial, Replay *replay, GError **error)
                     .limit_s = replay->options.limit_s ? replay->options.limit_s : REPLAY_DEFAULT_LIMIT_S};
     if (!process_run(&test, error))
         return NULL;
+    if (!shortage_check_room(trial->outline->replay.folder, error))
+        return NULL;
     replay->last.took_s = test.took_s;
     return process_describe_end(&test);
 }
@@ -108,7 +112,13 @@ static bool judge(const Trial *trial, Replay *replay, const Choice *choices, boo
     g_autofree bool *gone = units_sweep(trial->units, choices);
     *passed = true;
     for (unsigned frames = 1; *passed && frames <= 1U + trial->loops; frames++) {
-        g_autofree char *seen = observe(trial, replay, gone, frames, NULL);
+        g_autoptr(GError) cause = NULL;
+        g_autofree char *seen = observe(trial, replay, gone, frames, &cause);
+        /* A run that had no room says nothing of the candidate. */
+        if (shortage_is(cause)) {
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return false;
+        }
         *passed = !g_strcmp0(seen, trial->expected);
     }
     return !process_interrupted() || error_set(error, "interrupted");

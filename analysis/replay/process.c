@@ -11,15 +11,18 @@ enum { TICK_MS = 100 };
 
 static volatile sig_atomic_t interrupted;
 
+/* Only the first counts, since one that is sent to the whole job is passed on by the parent too. */
 static void note_interrupt(int signal_number)
 {
+    static volatile sig_atomic_t seen;
     (void)signal_number;
-    interrupted = true;
+    interrupted |= !seen;
+    seen = true;
 }
 
 void process_catch_interrupts(void)
 {
-    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
+    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
     static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < G_N_ELEMENTS(SIGNALS); i++) {
         struct sigaction before;
@@ -134,6 +137,8 @@ char *process_describe_end(const Process *process)
 {
     if (process->end == PROCESS_TIMED_OUT)
         return g_strdup_printf("did not end within %.0f s", process->limit_s);
+    if (process->end == PROCESS_SIGNALLED && process->status == SIGKILL)
+        return g_strdup("was killed, most likely for lack of memory");
     if (process->end == PROCESS_SIGNALLED)
         return g_strdup_printf("crashed (%s)", strsignal(process->status));
     return g_strdup_printf("exited with status %d", process->status);

@@ -26,7 +26,7 @@ bool process_succeeded(const Process *process);
 /* "exited with status 3", "crashed (Segmentation fault)" or "did not end within 60 s". The caller frees it. */
 char *process_describe_end(const Process *process);
 
-/* From now on, the first SIGINT, SIGTERM or SIGHUP only makes process_run() fail, so that callers can tidy up. */
+/* From now on, SIGINT, SIGTERM or SIGHUP only makes process_run() fail, so that callers can tidy up. */
 void process_catch_interrupts(void);
 bool process_interrupted(void);
 /* Lets process_run() work again, for tidying up that needs it. */

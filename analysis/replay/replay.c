@@ -2,9 +2,14 @@
 
 #include "analysis/replay/stored_harness.h"
 #include "common/project/format.h"
+#include "common/util/files.h"
 #include "common/util/folder.h"
+#include "common/util/shortage.h"
+#include "common/util/temporary.h"
 #include "common/util/text.h"
 
+#include <errno.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -17,7 +22,7 @@ enum { BUILD_LIMIT_S = 3600, MOST_QUOTED_LINES = 6, MOST_LOG_LINES = 60 };
 static char *read_text(const char *path)
 {
     char *text = NULL;
-    return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
+    return files_read(path, &text, NULL, NULL) ? text : g_strdup("");
 }
 
 static char *quote_lines(const char *path, const char *pattern, guint most)
@@ -59,6 +64,18 @@ static void show_build(void *user)
     show(replay, "building", done, last && *last == '/' ? g_ascii_strtoull(last + 1, NULL, 10) : 0);
 }
 
+/* For a program that could not be started, or that failed. Replaces the error if the cause was a lack of room. */
+static bool had_room(const Replay *replay, const Process *process, GError **error)
+{
+    g_autoptr(GError) shortage = NULL;
+    bool passed_limit = process->end == PROCESS_SIGNALLED && process->status == SIGXFSZ;
+    if (passed_limit ? shortage_set_file_limit(&shortage) : shortage_check_room(replay->folder, &shortage))
+        return true;
+    g_clear_error(error);
+    g_propagate_error(error, g_steal_pointer(&shortage));
+    return false;
+}
+
 static bool build_step(Replay *replay, const char *const *argv, const char *remedy, GError **error)
 {
     g_autofree char *tool = g_find_program_in_path(argv[0]);
@@ -66,11 +83,28 @@ static bool build_step(Replay *replay, const char *const *argv, const char *reme
         return error_set(error, "cannot build %s: %s is not installed. " NEEDS "; `frame2c doctor` names the packages.",
                          replay->shown, argv[0]);
     g_autofree char *log = replay_file(replay, "build.log");
-    Process process = {.argv = argv, .out = log, .limit_s = BUILD_LIMIT_S, .tick = show_build, .user = replay};
-    if (!process_run(&process, error))
-        return false;
-    if (process_succeeded(&process))
+    /* A compiler that is killed leaves its own temporary files. */
+    g_autofree char *temporary = g_strconcat("TMPDIR=", replay->folder, NULL);
+    Process process = {.argv = argv,
+                       .environment = (const char *[]){temporary, NULL},
+                       .out = log,
+                       .limit_s = BUILD_LIMIT_S,
+                       .tick = show_build,
+                       .user = replay};
+    bool ran = process_run(&process, error);
+    if (ran && process_succeeded(&process))
         return true;
+    g_autofree char *text = read_text(log);
+    if (!had_room(replay, &process, error) || !ran || !shortage_check_log(text, replay->folder, error))
+        return false;
+    /* Meson tells of a compiler that failed only in its own log. */
+    g_autofree char *meson_log = replay_file(replay, "build/meson-logs/meson-log.txt"), *more = read_text(meson_log);
+    if (!shortage_check_log(more, replay->folder, error))
+        return false;
+    if (process.end == PROCESS_SIGNALLED) {
+        g_autofree char *end = process_describe_end(&process);
+        return error_set(error, "cannot build %s: %s %s.", replay->shown, argv[0], end);
+    }
     g_autofree char *said = replay_quote(log, "ERROR|error:|undefined reference");
     return error_set(error, "cannot build %s:%s\n%s", replay->shown, said, remedy);
 }
@@ -80,10 +114,11 @@ bool replay_init(Replay *replay, const Project *project, const ReplayOptions *op
     *replay = (Replay){
         .shown = g_strdup(project->shown), .api = project->api, .options = options ? *options : (ReplayOptions){0}};
     process_catch_interrupts();
-    g_autoptr(GError) cause = NULL;
-    g_autofree char *folder = g_dir_make_tmp("frame2c-replay-XXXXXX", &cause);
-    if (!folder)
-        return error_set(error, "cannot make a folder to build in: %s. Set TMPDIR to one with room.", cause->message);
+    g_autofree char *folder = g_build_filename(g_get_tmp_dir(), "frame2c-replay-XXXXXX", NULL);
+    g_autofree char *parent = text_printable(g_get_tmp_dir());
+    if (!temporary_make_folder(folder, 0700))
+        return error_set(error, "cannot make a folder to build in, in %s: %s. Set TMPDIR to one with room.", parent,
+                         g_strerror(errno));
     replay->folder = g_canonicalize_filename(folder, NULL);
     replay->program = replay_file(replay, "build/replay");
     return true;
@@ -120,7 +155,7 @@ static bool link_upgraded(Replay *replay, const StoredHarness *stored, const cha
 /* Returns false, for `return add_advice(...)`. */
 static bool add_advice(const Replay *replay, GError **error)
 {
-    if (replay->advice && error && *error && !process_interrupted()) {
+    if (replay->advice && error && *error && !process_interrupted() && !shortage_is(*error)) {
         g_autoptr(GError) cause = g_steal_pointer(error);
         error_set(error, "%s\n%s", cause->message, replay->advice);
     }
@@ -132,8 +167,13 @@ static bool build_stored(Replay *replay, const StoredHarness *stored, const char
     if (stored_harness_is_replaceable(stored)) {
         if (!link_upgraded(replay, stored, source, error))
             return false;
-        if (build_source(replay, replay->upgraded, NULL))
+        g_autoptr(GError) cause = NULL;
+        if (build_source(replay, replay->upgraded, &cause))
             return true;
+        if (shortage_is(cause)) {
+            g_propagate_error(error, g_steal_pointer(&cause));
+            return false;
+        }
         g_clear_pointer(&replay->upgraded, g_free);
         if (!build_source(replay, source, error))
             return false;
@@ -223,6 +263,8 @@ static bool describe_failure(const Replay *replay, const Process *process, GErro
     g_autoptr(GString) said = g_string_new(quoted);
     if (replay->upgraded)
         g_string_replace(said, replay->upgraded, replay->shown, 0);
+    if (process->end == PROCESS_SIGNALLED && process->status == SIGKILL)
+        return error_set(error, "the replay of %s %s: " SHORTAGE_MEMORY_REMEDY ".", replay->shown, end);
     if (process->end == PROCESS_EXITED && said->len)
         error_set(error, "the replay of %s failed:%s", replay->shown, said->str);
     else
@@ -251,13 +293,16 @@ bool replay_run(Replay *replay, const char *const *arguments, GError **error)
                        .out = out,
                        .err = err,
                        .limit_s = replay->options.limit_s ? replay->options.limit_s : REPLAY_DEFAULT_LIMIT_S};
-    if (!process_run(&process, error))
+    if (!process_run(&process, error)) {
+        had_room(replay, &process, error);
         return false;
+    }
     replay->last = (Process){.end = process.end, .status = process.status, .took_s = process.took_s};
     g_free(replay->output);
     replay->output = read_text(out);
     read_renderer(replay);
-    return (process.end == PROCESS_EXITED && process.status <= 1) || describe_failure(replay, &process, error);
+    return (process.end == PROCESS_EXITED && process.status <= 1) ||
+           (had_room(replay, &process, error) && describe_failure(replay, &process, error));
 }
 
 GPtrArray *replay_records(const Replay *replay, const char *word, unsigned fields)

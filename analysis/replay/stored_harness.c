@@ -43,7 +43,7 @@ static char *read_text(const char *project, const char *name)
     g_autofree char *path = g_build_filename(project, name, NULL);
     char *text = NULL;
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        g_file_get_contents(path, &text, NULL, NULL);
+        files_read(path, &text, NULL, NULL);
     return text;
 }
 

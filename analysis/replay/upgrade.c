@@ -5,6 +5,7 @@
 #include "common/project/format.h"
 #include "common/util/files.h"
 #include "common/util/folder.h"
+#include "common/util/temporary.h"
 #include "common/util/text.h"
 
 #include <errno.h>
@@ -111,7 +112,7 @@ static bool publish(UpgradeResult *result, const char *original, const StoredHar
 
     process_catch_interrupts();
     g_autofree char *hidden = g_build_filename(parent, ".frame2c-upgrade-XXXXXX", NULL);
-    if (!g_mkdtemp_full(hidden, 0777))
+    if (!temporary_make_folder(hidden, 0777))
         return refuse_output(output, g_strerror(errno), error);
     bool published = copy_project(&(ProjectCopy){original, hidden, result}, stored, error) &&
                      (folder_rename_to_new(hidden, output) || refuse_output(output, g_strerror(errno), error));

@@ -1,5 +1,7 @@
 #include "analysis/util/picture.h"
 
+#include "common/util/shortage.h"
+
 #include <math.h>
 #include <stb_image.h>
 #include <stb_image_write.h>
@@ -14,6 +16,8 @@ bool picture_load(Picture *picture, const char *path, GError **error)
     int width, height;
     /* stb allocates with malloc(), as g_malloc() does. */
     picture->rgb = stbi_load(path, &width, &height, NULL, 3);
+    if (!picture->rgb && g_strcmp0(stbi_failure_reason(), "outofmem") == 0)
+        shortage_exit();
     if (!picture->rgb)
         return error_set(error, "it is not a readable PNG");
     picture->width = (uint32_t)width;
@@ -35,7 +39,8 @@ static void append_piece(void *bytes, void *piece, int size)
 GBytes *picture_encode(const Picture *picture)
 {
     GByteArray *bytes = g_byte_array_new();
-    stbi_write_png_to_func(append_piece, bytes, (int)picture->width, (int)picture->height, 3, picture->rgb, 0);
+    if (!stbi_write_png_to_func(append_piece, bytes, (int)picture->width, (int)picture->height, 3, picture->rgb, 0))
+        shortage_exit();
     return g_byte_array_free_to_bytes(bytes);
 }
 

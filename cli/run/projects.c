@@ -2,6 +2,7 @@
 
 #include "cli/run/log.h"
 #include "cli/util/progress.h"
+#include "common/util/shortage.h"
 #include "serializer/serializer.h"
 
 #include <errno.h>
@@ -95,6 +96,7 @@ static int write_project(Projects *projects, const ProjectJob *job)
 {
     g_autoptr(GError) error = NULL;
     SerializerResult result = {0};
+    shortage_catch_crashes();
     bool written = serializer_write_project(job->spool, projects->output, progress_show, NULL, &result, &error);
     bool deleted = unlink(job->spool) != 0 && errno == ENOENT;
     progress_clear();
@@ -154,6 +156,8 @@ void projects_writer_ended(Projects *projects, int status)
     projects->writer = 0;
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
         g_strlcpy(projects->status, "the process that wrote it was killed, perhaps for want of memory", STATUS_SIZE);
+    else if (WIFEXITED(status) && WEXITSTATUS(status) == SHORTAGE_STATUS)
+        g_strlcpy(projects->status, "frame2c ran out of memory while writing it; " SHORTAGE_MEMORY_REMEDY, STATUS_SIZE);
     else if (WIFSIGNALED(status) || (status != 0 && WEXITSTATUS(status) != EXIT_NOT_WRITTEN))
         g_snprintf(projects->status, STATUS_SIZE, "frame2c crashed while writing it (%s); please report this",
                    WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "it exited early");

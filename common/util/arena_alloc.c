@@ -6,7 +6,7 @@ void *arena_alloc(Arena *arena, size_t size)
 {
     void *memory = arena_try_alloc(arena, size);
     if (!memory)
-        g_error("out of memory, asking for %zu bytes: close other programs and try again", size);
+        g_error("failed to allocate %zu bytes", size);
     return memory;
 }
 

@@ -1,6 +1,7 @@
 #include "common/util/files.h"
 
 #include "common/util/error.h"
+#include "common/util/shortage.h"
 #include "common/util/text.h"
 
 #include <errno.h>
@@ -10,9 +11,10 @@
 static bool fail(const char *name, GError **error)
 {
     const char *cause = g_strerror(errno);
+    const char *remedy = errno == EFBIG ? "Raise the limit on file size with 'ulimit -f'"
+                                        : "Free some space, or choose another folder with -o or TMPDIR";
     g_autofree char *shown = text_printable(name);
-    return error_set(error, "cannot write the project's %s: %s. Free some space, or choose another folder with -o",
-                     shown, cause);
+    return error_set(error, "cannot write the project's %s: %s. %s", shown, cause, remedy);
 }
 
 FILE *files_open(const char *folder, const char *name, GError **error)
@@ -42,6 +44,17 @@ bool files_write(const char *folder, const char *name, const void *bytes, size_t
     if (file && size)
         fwrite(bytes, 1, size, file);
     return file && files_close(file, name, error);
+}
+
+bool files_read(const char *path, char **bytes, size_t *size, GError **error)
+{
+    GError *cause = NULL;
+    if (g_file_get_contents(path, bytes, size, &cause))
+        return true;
+    if (g_error_matches(cause, G_FILE_ERROR, G_FILE_ERROR_NOMEM))
+        shortage_exit();
+    g_propagate_error(error, cause);
+    return false;
 }
 
 static bool cannot_read(const char *path, GError **error)

@@ -17,3 +17,6 @@ bool files_copy(const char *source, const char *folder, const char *name, GError
 bool files_replace(const char *path, const void *bytes, size_t size, GError **error);
 /* Refuses a path that files_replace() would, before the work that leads up to it. */
 bool files_can_replace(const char *path, GError **error);
+
+/* g_file_get_contents(), but a lack of memory is shortage_exit(), so that no caller takes it for a missing file. */
+bool files_read(const char *path, char **bytes, size_t *size, GError **error);

@@ -28,19 +28,23 @@ bool parallel_each(const GPtrArray *items, ParallelWork *work, void *user, const
     g_autoptr(GAsyncQueue) done = g_async_queue_new();
     g_autofree ParallelTask *tasks = g_new0(ParallelTask, items->len + 1);
     ParallelBatch batch = {work, user, done, NULL};
-    GThreadPool *pool = g_thread_pool_new(run_task, &batch, (int)g_get_num_processors(), true, error);
-    if (!pool)
-        return false;
+    GThreadPool *pool = g_thread_pool_new(run_task, &batch, (int)g_get_num_processors(), true, NULL);
+    /* With too little memory for a thread's stack, GLib may give a pool that has none. */
+    bool threaded = pool && g_thread_pool_get_num_threads(pool) > 0;
     for (unsigned i = 0; i < items->len; i++) {
         tasks[i].item = items->pdata[i];
-        g_thread_pool_push(pool, &tasks[i], NULL);
+        if (threaded)
+            g_thread_pool_push(pool, &tasks[i], NULL);
+        else
+            run_task(&tasks[i], &batch);
     }
     for (unsigned i = 0; i < items->len; i++) {
         if (progress.show)
             progress.show(stage, i, items->len, progress.user);
         g_async_queue_pop(done);
     }
-    g_thread_pool_free(pool, false, true);
+    if (pool)
+        g_thread_pool_free(pool, false, true);
 
     for (unsigned i = 0; i < items->len; i++) {
         if (tasks[i].error)

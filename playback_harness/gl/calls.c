@@ -123,7 +123,7 @@ void reset_transfer_state(void)
     const ContextInfo *info = &harness_contexts.current->info;
     if (info->profile == PROFILE_COMPATIBILITY && !info->forward_compatible)
         reset_pixel_transfer();
-    glGetError();
+    harness_driver_clear_errors();
 }
 
 /* Null within the mode, where the buffer cannot be changed. */

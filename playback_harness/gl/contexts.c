@@ -235,8 +235,10 @@ void make_current(ReplayContext context, ReplayWindow draw, ReplayWindow read)
 
 void harness_api_wait(void)
 {
-    if (harness_contexts.current)
-        glFinish();
+    if (!harness_contexts.current)
+        return;
+    glFinish();
+    harness_driver_clear_errors();
 }
 
 HarnessReader *harness_contexts_enter_reader(ReplayContext context, ReplayWindow window)

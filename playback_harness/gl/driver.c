@@ -1,7 +1,9 @@
 #include "gl/driver.h"
 
 #include "core/manifest.h"
+#include "core/stage.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 const GLenum harness_driver_stages[HARNESS_STAGES] = {GL_VERTEX_SHADER,          GL_TESS_CONTROL_SHADER,
@@ -15,10 +17,23 @@ GLint harness_driver_integer(GLenum name)
     return value;
 }
 
+/* A frame may ask for more than any machine has, and have done without it in the program too. */
+static void report_lack_of_memory(void)
+{
+    static bool told;
+    if (harness_stage == HARNESS_SETTING_UP || harness_memory_is_short())
+        harness_fail("the driver ran out of memory; " HARNESS_MEMORY_REMEDY);
+    if (!told)
+        fputs("replay: the driver ran out of memory, so pixels may differ; " HARNESS_MEMORY_REMEDY "\n", stderr);
+    told = true;
+}
+
 void harness_driver_clear_errors(void)
 {
-    for (int i = 0; i < 8 && glGetError() != GL_NO_ERROR; i++)
-        continue;
+    GLenum error;
+    for (int i = 0; i < 8 && (error = glGetError()) != GL_NO_ERROR; i++)
+        if (error == GL_OUT_OF_MEMORY)
+            report_lack_of_memory();
 }
 
 static void attach_shader(GLuint program, GLenum stage, const char *text)

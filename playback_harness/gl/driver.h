@@ -35,6 +35,7 @@ extern const GLenum harness_driver_stages[HARNESS_STAGES];
 
 /* 0 if the context has no such value. */
 GLint harness_driver_integer(GLenum name);
+/* Tells of GL_OUT_OF_MEMORY, and stops the replay unless the frame itself may have asked for too much. */
 void harness_driver_clear_errors(void);
 
 /* What the program's driver and this one ask of some kind of offset. */

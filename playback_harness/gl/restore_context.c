@@ -163,8 +163,7 @@ void unwind_context(void)
         empty_fixed_function_stacks();
     for (GLint level = harness_driver_integer(GL_DEBUG_GROUP_STACK_DEPTH); level > 1; level--)
         glPopDebugGroup();
-    while (glGetError() != GL_NO_ERROR)
-        ;
+    harness_driver_clear_errors();
 }
 
 /* Setting a clip plane needs the inverse, and a plane of zeros is the same under any matrix. */

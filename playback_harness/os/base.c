@@ -3,12 +3,25 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { LEAST_MEMORY = 256 << 20 };
+
+bool harness_memory_is_short(void)
+{
+    void *probe = mmap(NULL, LEAST_MEMORY, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return probe == MAP_FAILED || munmap(probe, LEAST_MEMORY) != 0;
+}
 
 void harness_fail(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     fflush(stdout);
+    if (!strstr(format, HARNESS_MEMORY_REMEDY) && harness_memory_is_short())
+        fputs("replay: nearly out of memory, which is the likely cause of what follows; " HARNESS_MEMORY_REMEDY "\n",
+              stderr);
     fputs("replay: ", stderr);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
@@ -19,7 +32,7 @@ void harness_fail(const char *format, ...)
 
 void harness_fail_for_memory(const char *purpose)
 {
-    harness_fail("out of memory for %s; close other programs, or raise the limit if one is set", purpose);
+    harness_fail("out of memory for %s; " HARNESS_MEMORY_REMEDY, purpose);
 }
 
 static _Noreturn void fail_for_bytes(size_t size)

@@ -46,6 +46,7 @@ static const struct {
 } CRASHES[] = {{SIGSEGV, "SIGSEGV"}, {SIGBUS, "SIGBUS"}, {SIGABRT, "SIGABRT"}, {SIGFPE, "SIGFPE"}, {SIGILL, "SIGILL"}};
 
 static const char *crash_text;
+static struct sigaction earlier_actions[NSIG];
 
 static void say(const char *text)
 {
@@ -53,7 +54,7 @@ static void say(const char *text)
         _exit(2);
 }
 
-static void explain_crash(int number)
+static _Noreturn void explain_crash(int number)
 {
     say("replay: crashed (");
     for (size_t i = 0; i < sizeof CRASHES / sizeof *CRASHES; i++)
@@ -64,9 +65,29 @@ static void explain_crash(int number)
     _exit(2);
 }
 
+/* A crash that is not explained goes on to the handler that was there before: a fault happens again by itself. */
+static void judge_crash(int number, siginfo_t *info, void *context)
+{
+    (void)context;
+    if (errno == ENOMEM || harness_memory_is_short()) {
+        say("replay: crashed when memory ran out; " HARNESS_MEMORY_REMEDY "\n");
+        _exit(2);
+    }
+    if (crash_text)
+        explain_crash(number);
+    sigaction(number, &earlier_actions[number], NULL);
+    if (info->si_code <= 0)
+        raise(number);
+}
+
+void harness_process_catch_crashes(void)
+{
+    struct sigaction action = {.sa_sigaction = judge_crash, .sa_flags = SA_SIGINFO};
+    for (size_t i = 0; i < sizeof CRASHES / sizeof *CRASHES; i++)
+        sigaction(CRASHES[i].number, &action, &earlier_actions[CRASHES[i].number]);
+}
+
 void harness_process_explain_crash(const char *text)
 {
     crash_text = text;
-    for (size_t i = 0; i < sizeof CRASHES / sizeof *CRASHES; i++)
-        signal(CRASHES[i].number, explain_crash);
 }

@@ -8,5 +8,7 @@ void harness_process_sleep_us(double us);
 const char *harness_process_folder(void);
 /* What libraries find when they ask libc what the process is called. */
 void harness_process_set_name(const char *name);
-/* From now on a crash prints "crashed (SIGNAL)" and this text, which must last, and exits 2. */
+/* From now on, a crash that follows from a lack of memory says so and exits 2. Call once. */
+void harness_process_catch_crashes(void);
+/* After that: any other crash prints "crashed (SIGNAL)" and this text, which must last, and exits 2. */
 void harness_process_explain_crash(const char *text);

@@ -35,8 +35,8 @@ void commands_load(VkInstance instance)
 void commands_must_succeed(VkResult result, const char *call)
 {
     if (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY)
-        harness_fail("%.*s ran out of %smemory; close other programs, or raise the limit if one is set",
-                     (int)strcspn(call, "("), call, result == VK_ERROR_OUT_OF_HOST_MEMORY ? "" : "device ");
+        harness_fail("%.*s ran out of %smemory; " HARNESS_MEMORY_REMEDY, (int)strcspn(call, "("), call,
+                     result == VK_ERROR_OUT_OF_HOST_MEMORY ? "" : "device ");
     if (result < 0)
         harness_fail("%.*s failed with VkResult %d", (int)strcspn(call, "("), call, result);
 }

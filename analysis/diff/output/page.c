@@ -4,6 +4,7 @@
 #include "analysis/pages/html.h"
 #include "analysis/util/json.h"
 #include "common/project/format.h"
+#include "common/util/files.h"
 
 #include <inttypes.h>
 
@@ -28,7 +29,7 @@ static GPtrArray *lines_of(Excerpts *excerpts, const char *file)
     g_autofree char *path = project_file(excerpts->project, file);
     g_autofree char *text = NULL;
     /* A page is for passing on, so it quotes nothing from outside the project. */
-    if (file[0] == '/' || !g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, NULL, NULL))
+    if (file[0] == '/' || !g_file_test(path, G_FILE_TEST_IS_REGULAR) || !files_read(path, &text, NULL, NULL))
         return lines;
     for (char *rest = text, *line; (line = strsep(&rest, "\n"));)
         g_ptr_array_add(lines, g_strdelimit(g_strchomp(g_strndup(line, MIN(strlen(line), LINE_BYTES))), "\t", ' '));
