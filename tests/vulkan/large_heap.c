@@ -1,20 +1,23 @@
-/* A large heap is filled with null descriptors, gets a few others, and is copied whole to a second. The frame takes
- * single descriptors from that one. large_heap.sh checks that the layer's memory does not follow the heaps' size. */
-// expect: repeat_descriptor\(\w+, 100000,
+/* A large heap is filled with null descriptors, gets a few others, and is copied whole to more. The frame takes
+ * single descriptors from one of those. large_heap.sh checks that the layer's memory does not follow the heaps' size.
+ */
+// expect: repeat_descriptor\(\w+, 20000,
+// An older lavapipe allows a pipeline layout few descriptors, even if no stage sees them.
+// tolerated: VUID-VkPipelineLayoutCreateInfo-descriptorType-03031
 #include "tests/vulkan/kit/vulkan.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
-/* The last of the heap are never written. */
-enum { HEAP = 1 << 18, NULLS = HEAP - 1000, WRITTEN = 100000, CLEARED = 200000 };
+/* An older lavapipe counts descriptors in 16 bits. The last of a heap are never written. */
+enum { HEAPS = 8, HEAP = 60000, NULLS = HEAP - 1000, WRITTEN = 20000, CLEARED = 40000 };
 
 static const VkDescriptorType STORAGE = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
 
 static VkPhysicalDeviceRobustness2FeaturesEXT features = {
     .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT};
 static KitBuffer words, targets[3];
-static VkDescriptorSet heaps[2], single;
+static VkDescriptorSet heaps[HEAPS], single;
 static VkPipelineLayout layout;
 
 static long resident_kilobytes(void)
@@ -54,22 +57,21 @@ static void setup(void)
     VkDescriptorSetLayoutBinding binding = {1, STORAGE, HEAP, 0, NULL};
     VkDescriptorSetLayout heap = KIT_CREATE(DescriptorSetLayout, .bindingCount = 1, .pBindings = &binding);
     layout = KIT_CREATE(PipelineLayout, .setLayoutCount = 1, .pSetLayouts = &heap);
-    VkDescriptorPool pool = KIT_CREATE(DescriptorPool, .maxSets = 2, .poolSizeCount = 1,
-                                       .pPoolSizes = &(VkDescriptorPoolSize){STORAGE, 2 * HEAP});
+    VkDescriptorPool pool = KIT_CREATE(DescriptorPool, .maxSets = HEAPS, .poolSizeCount = 1,
+                                       .pPoolSizes = &(VkDescriptorPoolSize){STORAGE, HEAPS * HEAP});
 
     long before = resident_kilobytes();
-    VkDescriptorSetAllocateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL, pool, 2,
-                                        (VkDescriptorSetLayout[]){heap, heap}};
-    KIT_VK(vkAllocateDescriptorSets(kit.device, &info, heaps));
+    VkDescriptorSetAllocateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL, pool, 1, &heap};
+    for (int i = 0; i < HEAPS; i++)
+        KIT_VK(vkAllocateDescriptorSets(kit.device, &info, &heaps[i]));
     fill(CLEARED, 1, words.buffer);
     fill(0, NULLS, VK_NULL_HANDLE);
     fill(WRITTEN, 1, words.buffer);
-    copy(heaps[0], 0, heaps[1], HEAP);
+    for (int i = 1; i < HEAPS; i++)
+        copy(heaps[0], 0, heaps[i], HEAP);
 
-    char path[4096];
-    snprintf(path, sizeof path, "%s/growth", getenv("KIT_OUTPUT") ? getenv("KIT_OUTPUT") : ".");
-    FILE *file = fopen(path, "w");
-    KIT_CHECK(file && fprintf(file, "%ld\n", resident_kilobytes() - before) > 0 && fclose(file) == 0);
+    if (getenv("TELL_GROWTH"))
+        printf("%ld\n", resident_kilobytes() - before);
 }
 
 static void draw(VkCommandBuffer commands, int frame)

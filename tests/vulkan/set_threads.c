@@ -16,6 +16,7 @@ typedef struct Job {
 
 static Job jobs[2][THREADS];
 static KitBuffer buffers[THREADS + 1];
+static KitImage texture;
 static int started;
 
 static void *fill_pool(void *user)
@@ -28,6 +29,7 @@ static void *fill_pool(void *user)
         if (i % 3 == 1)
             KIT_VK(vkFreeDescriptorSets(kit.device, job->pool, 1, &job->last));
         KIT_VK(vkAllocateDescriptorSets(kit.device, &info, &job->last));
+        kit_write_image(job->last, 0, 0, texture.view, KIT_READ);
         VkBuffer buffer = buffers[(i + job->index + job->frame) % (THREADS + 1)].buffer;
         kit_write_buffer(job->last, 1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                          (VkDescriptorBufferInfo){buffer, 0, VK_WHOLE_SIZE});
@@ -54,6 +56,7 @@ static void setup(void)
 {
     for (unsigned i = 0; i <= THREADS; i++)
         buffers[i] = kit_buffer(KIT_BYTES, 0, 1 + i);
+    texture = kit_texture(9);
     VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, MOST_SETS},
                                     {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, MOST_SETS}};
     for (int i = 0; i < 2 * THREADS; i++)
