@@ -103,11 +103,17 @@ void sets_delete(LayerSet *set)
         free(set);
 }
 
-#define NULL_OF(name) [VK_DESCRIPTOR_TYPE_##name] = {.written_at = 1, .type = VK_DESCRIPTOR_TYPE_##name}
+#define NULL_OF(name, ...)                                                                                             \
+    [VK_DESCRIPTOR_TYPE_##name] = {.written_at = 1, .type = VK_DESCRIPTOR_TYPE_##name, __VA_ARGS__}
 
 static const LayerDescriptor NULLS[] = {
-    NULL_OF(COMBINED_IMAGE_SAMPLER), NULL_OF(SAMPLED_IMAGE),  NULL_OF(STORAGE_IMAGE),  NULL_OF(UNIFORM_TEXEL_BUFFER),
-    NULL_OF(STORAGE_TEXEL_BUFFER),   NULL_OF(UNIFORM_BUFFER), NULL_OF(STORAGE_BUFFER),
+    NULL_OF(COMBINED_IMAGE_SAMPLER, .image.imageLayout = VK_IMAGE_LAYOUT_GENERAL),
+    NULL_OF(SAMPLED_IMAGE, .image.imageLayout = VK_IMAGE_LAYOUT_GENERAL),
+    NULL_OF(STORAGE_IMAGE, .image.imageLayout = VK_IMAGE_LAYOUT_GENERAL),
+    NULL_OF(UNIFORM_TEXEL_BUFFER, .texels = VK_NULL_HANDLE),
+    NULL_OF(STORAGE_TEXEL_BUFFER, .texels = VK_NULL_HANDLE),
+    NULL_OF(UNIFORM_BUFFER, .buffer.range = VK_WHOLE_SIZE),
+    NULL_OF(STORAGE_BUFFER, .buffer.range = VK_WHOLE_SIZE),
 };
 
 const LayerDescriptor *sets_descriptor(const LayerSet *set, size_t at)
