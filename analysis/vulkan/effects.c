@@ -120,7 +120,7 @@ static void note_dynamic_offsets(VulkanEffectFinder *finder, const TrackedBindin
 
 static void note_bind_sets(VulkanEffectFinder *finder)
 {
-    uint32_t count = arguments_count(call_arg(finder->call, FIELD_pDescriptorSets));
+    uint32_t count = vulkan_tracker_set_count(finder->call);
     uint64_t first = value_bits(call_arg(finder->call, FIELD_firstSet));
     for (uint32_t i = 0; i < count; i++)
         note_dynamic_offsets(finder, vulkan_tracker_binding(finder->tracker.last.bound, first + i));

@@ -127,7 +127,7 @@ static void report_call(StateDescriber *describer, const Call *call)
         report_set(describer, value_bits(call_arg(call, FIELD_set)), true);
         break;
     case VULKAN_STEP_BIND_SETS:
-        for (uint32_t i = 0; i < arguments_count(call_arg(call, FIELD_pDescriptorSets)); i++)
+        for (uint32_t i = 0; i < vulkan_tracker_set_count(call); i++)
             report_set(describer, value_bits(call_arg(call, FIELD_firstSet)) + i, false);
         break;
     default:

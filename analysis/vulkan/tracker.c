@@ -134,6 +134,15 @@ static void create_pipeline(VulkanTracker *tracker, TrackedObject *pipeline)
     }
 }
 
+static void allocate_set(VulkanTracker *tracker, TrackedSet *set, const Call *call)
+{
+    const Value *named = call_arg(call, FIELD_original);
+    const TrackedSet *original = named ? set_of(tracker, value_object(named)) : NULL;
+    if (original != set)
+        descriptor_set_init(set, original ? original->layout : vulkan_tracker_info(tracker, value_object(call->args)),
+                            original);
+}
+
 typedef struct CreationVisit {
     VulkanTracker *tracker;
     Call *call;
@@ -150,7 +159,7 @@ static void create_object(Object *object, unsigned flags, void *user)
     if (step == VULKAN_STEP_CREATE_PIPELINE)
         create_pipeline(visit->tracker, made);
     else if (step == VULKAN_STEP_ALLOCATE_SET)
-        descriptor_set_init(&made->set, vulkan_tracker_info(visit->tracker, value_object(visit->call->args)), NULL);
+        allocate_set(visit->tracker, &made->set, visit->call);
 }
 
 static void update_sets(VulkanTracker *tracker, const Call *call)
@@ -210,13 +219,34 @@ static void replace_binding(VulkanTracker *tracker, BindPointState *bound, Track
         last->next = replaced->next;
 }
 
+static Value *sets_bound_by(const Call *call)
+{
+    Value *sets = call_arg(call, FIELD_pDescriptorSets);
+    return sets ? sets : call_arg(call, FIELD_pOffsets);
+}
+
+uint32_t vulkan_tracker_set_count(const Call *call)
+{
+    return arguments_count(sets_bound_by(call));
+}
+
+/* An offset in a descriptor buffer is that of a set only as placed_offset() gives it. */
+static const Object *set_named_by(VulkanTracker *tracker, const Value *value)
+{
+    if (value->type->kind == KIND_HANDLE)
+        return value_object(value);
+    bool is_placed = value->kind == VALUE_CALL && value->call->command == &vulkan_api.commands[CMD_placed_offset];
+    tracker->bindings_hidden |= !is_placed;
+    return is_placed ? value_object(value->call->args) : NULL;
+}
+
 static void bind_sets(VulkanTracker *tracker, const Call *call)
 {
     BindPointState *bound = rebind(tracker, call);
-    Value *sets = call_arg(call, FIELD_pDescriptorSets);
+    Value *sets = sets_bound_by(call);
     uint64_t first = value_bits(call_arg(call, FIELD_firstSet));
     for (uint32_t i = 0, offsets = 0; i < arguments_count(sets); i++) {
-        const Object *object = value_object(arguments_element(sets, i));
+        const Object *object = set_named_by(tracker, arguments_element(sets, i));
         const TrackedSet *set = set_of(tracker, object);
         replace_binding(tracker, bound, (TrackedBinding){NULL, first + i, object, set, call, offsets});
         offsets += descriptor_set_dynamic_below(set, UINT64_MAX);

@@ -76,6 +76,8 @@ typedef void VulkanSettingVisitor(const VulkanSetting *setting, void *user);
 void vulkan_tracker_visit_settings(const VulkanTracker *tracker, const Object *commands, VulkanSettingVisitor *visit,
                                    void *user);
 
+/* How many sets a call of VULKAN_STEP_BIND_SETS binds. */
+uint32_t vulkan_tracker_set_count(const Call *call);
 /* Null if no set of that number is bound. */
 const TrackedBinding *vulkan_tracker_binding(const BindPointState *bound, uint64_t number);
 /* The argument that holds the dynamic offset of the binding's first descriptor, or null if the call gave too few. */

@@ -383,7 +383,9 @@ static void argument(ValuePrinter *printer, const Value *value, PrintSlot slot)
     }
     if (try_one_line(printer, value, slot))
         return;
-    bool opens = is_aggregate(value) && value->count && !(value->kind == VALUE_LIST && is_object_list(value));
+    bool is_short_list =
+        value->kind == VALUE_LIST && value->count && (is_object_list(value) || value->items->kind == VALUE_CALL);
+    bool opens = is_aggregate(value) && value->count && !is_short_list;
     size_t column = printer->out->len - line_start(printer->out);
     unsigned deeper =
         opens && column + strlen(value->type->name) + strlen("(const  *[]){") <= PRINT_COLUMNS ? 0 : INDENT;

@@ -41,6 +41,9 @@ typedef struct Binding {
     const uint32_t *offsets;
     VkWriteDescriptorSet write; /* if it has a count */
     PFN_vkCmdPushDescriptorSetKHR push;
+    enum { NOT_IN_BUFFER, IN_BUFFER, EMBEDDED } placing; /* of one set, whose place follows */
+    uint32_t buffer;
+    VkDeviceSize offset;
 } Binding;
 
 static struct {
@@ -48,6 +51,10 @@ static struct {
     PFN_vkCmdBindPipeline bind_pipeline;
     PFN_vkCmdBindDescriptorSets bind_sets;
     PFN_vkCmdPushDescriptorSetKHR push_set, push_set_khr;
+#ifdef VK_EXT_descriptor_buffer
+    PFN_vkCmdSetDescriptorBufferOffsetsEXT set_offsets;
+    PFN_vkCmdBindDescriptorBufferEmbeddedSamplersEXT embed_samplers;
+#endif
     PFN_vkCmdCopyBufferToImage upload;
     PFN_vkCmdCopyImageToBuffer download;
     PFN_vkCmdCopyBufferToImage2 upload2, upload2_khr;
@@ -141,12 +148,38 @@ PUSH_SET(push_set_khr)
 PUSH_SET(push_set)
 #endif
 
+#ifdef VK_EXT_descriptor_buffer
+static void set_offsets(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout layout, uint32_t first,
+                        uint32_t count, const uint32_t *buffers, const VkDeviceSize *offsets)
+{
+    for (uint32_t i = 0; is_noted(point) && i < count; i++)
+        add_binding(
+            (Binding){
+                .layout = layout, .first = first + i, .placing = IN_BUFFER, .buffer = buffers[i], .offset = offsets[i]},
+            NULL, 0, 0);
+    next.set_offsets(commands, point, layout, first, count, buffers, offsets);
+}
+
+static void embed_samplers(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout layout, uint32_t set)
+{
+    if (is_noted(point))
+        add_binding((Binding){.layout = layout, .first = set, .placing = EMBEDDED}, NULL, 0, 0);
+    next.embed_samplers(commands, point, layout, set);
+}
+#endif
+
 static void bind_again(VkCommandBuffer commands)
 {
     const VkPipelineBindPoint point = VK_PIPELINE_BIND_POINT_COMPUTE;
     for (const Binding *it = bindings; it; it = it->next) {
         if (it->pipeline)
             next.bind_pipeline(commands, point, it->pipeline);
+#ifdef VK_EXT_descriptor_buffer
+        else if (it->placing == IN_BUFFER)
+            next.set_offsets(commands, point, it->layout, it->first, 1, &it->buffer, &it->offset);
+        else if (it->placing == EMBEDDED)
+            next.embed_samplers(commands, point, it->layout, it->first);
+#endif
         else if (it->write.descriptorCount)
             it->push(commands, point, it->layout, it->first, 1, &it->write);
         else
@@ -314,6 +347,10 @@ void depth_copies_track(void)
     INTERCEPT(vkCmdPushDescriptorSetKHR, push_set_khr, next.push_set_khr);
 #ifdef HAS_vkCmdPushDescriptorSet
     INTERCEPT(vkCmdPushDescriptorSet, push_set, next.push_set);
+#endif
+#ifdef VK_EXT_descriptor_buffer
+    INTERCEPT(vkCmdSetDescriptorBufferOffsetsEXT, set_offsets, next.set_offsets);
+    INTERCEPT(vkCmdBindDescriptorBufferEmbeddedSamplersEXT, embed_samplers, next.embed_samplers);
 #endif
     INTERCEPT(vkCmdCopyBufferToImage, upload, next.upload);
     INTERCEPT(vkCmdCopyImageToBuffer, download, next.download);

@@ -1,5 +1,6 @@
 #include "vulkan/descriptors.h"
 
+#include "vulkan/placed/placed.h"
 #include "vulkan/records.h"
 
 typedef struct {
@@ -87,6 +88,10 @@ VkDescriptorSet allocate_descriptor_set(VkDescriptorSetLayout layout, uint32_t v
 
 void free_descriptor_set(VkDescriptorSet set)
 {
+    if (placed_is_set(set)) {
+        placed_free(set);
+        return;
+    }
     Set *record = records_find(VK_OBJECT_TYPE_DESCRIPTOR_SET, (uint64_t)set);
     vkDestroyDescriptorPool(record->record.device->handle, record->pool, NULL);
     records_remove(record);
@@ -109,6 +114,9 @@ void repeat_descriptor(VkDevice device, uint32_t count, const VkWriteDescriptorS
     part.pTexelBufferView = write->pTexelBufferView ? views : NULL;
     for (; count > 0; count -= part.descriptorCount, part.dstArrayElement += part.descriptorCount) {
         part.descriptorCount = count < AT_ONCE ? count : AT_ONCE;
-        vkUpdateDescriptorSets(device, 1, &part, 0, NULL);
+        if (placed_is_set(part.dstSet))
+            write_descriptors(device, 1, &part);
+        else
+            vkUpdateDescriptorSets(device, 1, &part, 0, NULL);
     }
 }

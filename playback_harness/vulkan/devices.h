@@ -13,6 +13,7 @@ typedef struct HarnessDevice {
     VkQueue sparse_queue; /* the same, or else another that binds sparse memory; null if there is none */
     VkCommandPool pool;
     VkCommandBuffer own_commands;
+    bool has_robust_buffers; /* robustBufferAccess is enabled */
 } HarnessDevice;
 
 extern HarnessDevice *devices;

@@ -12,6 +12,7 @@
 #include "vulkan/loss.h"
 #include "vulkan/negotiate.h"
 #include "vulkan/omissions.h"
+#include "vulkan/placed/placed.h"
 #include "vulkan/rays/groups.h"
 #include "vulkan/resources.h"
 #include "vulkan/stencil_format.h"
@@ -41,6 +42,7 @@ void harness_api_open(int device)
     layouts_track();
     host_copies_track();
     descriptors_track();
+    placed_track();
     omissions_track();
 }
 
@@ -203,6 +205,10 @@ VkDevice create_device(uint32_t major, uint32_t minor, const VkDeviceCreateInfo 
                                   .pQueueCreateInfos = queues};
     void *storage = negotiate_device(device->physical, info, &granted);
     MUST(vkCreateDevice(device->physical, &granted, NULL, &device->handle));
+    const VkPhysicalDeviceFeatures2 *chained =
+        commands_find_in_chain(granted.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
+    const VkPhysicalDeviceFeatures *features = chained ? &chained->features : granted.pEnabledFeatures;
+    device->has_robust_buffers = features && features->robustBufferAccess;
     free(storage);
 
     devices_add(device);

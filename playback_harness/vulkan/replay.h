@@ -26,6 +26,22 @@ void free_descriptor_set(VkDescriptorSet set);
 /* Stores the write's one descriptor in `count` elements of its binding. */
 void repeat_descriptor(VkDevice device, uint32_t count, const VkWriteDescriptorSet *write);
 
+/* Descriptor buffers. The harness has its own, and lays each set out there as this device wants it. */
+
+/* Room for a set whose layout is made for descriptor buffers; or for a copy of such a set. free_descriptor_set() and
+ * repeat_descriptor() take one too, but no Vulkan command does. Place it before its command buffer is begun. */
+VkDescriptorSet place_descriptor_set(VkDescriptorSetLayout layout, uint32_t variable_count);
+VkDescriptorSet duplicate_descriptor_set(VkDescriptorSet original);
+/* As vkUpdateDescriptorSets, for such sets, and at once. Each write stays within its binding. */
+void write_descriptors(VkDevice device, uint32_t count, const VkWriteDescriptorSet *writes);
+#ifdef VK_EXT_descriptor_buffer
+/* The arguments of vkCmdBindDescriptorBuffersEXT, and then those of vkCmdSetDescriptorBufferOffsetsEXT. */
+uint32_t descriptor_buffer_count(VkDevice device);
+const VkDescriptorBufferBindingInfoEXT *descriptor_buffers(VkDevice device);
+uint32_t placed_buffer(VkDescriptorSet set);
+VkDeviceSize placed_offset(VkDescriptorSet set);
+#endif
+
 /* Memory */
 
 /* Gives the resource memory of its own, of the size that this device asks for and the type that is nearest to

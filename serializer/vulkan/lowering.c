@@ -5,6 +5,7 @@
 #include "serializer/vulkan/addresses.h"
 #include "serializer/vulkan/clears.h"
 #include "serializer/vulkan/command.h"
+#include "serializer/vulkan/descriptor_buffers.h"
 #include "serializer/vulkan/events.h"
 #include "serializer/vulkan/gaps.h"
 #include "serializer/vulkan/loss.h"
@@ -138,6 +139,7 @@ static void lower(Capture *capture)
 {
     gaps_fill(capture);
     resolve(capture);
+    descriptor_buffers_name_sets(capture);
     traces_name_tables(capture);
     address_arguments_name(capture);
     loss_mark(capture);

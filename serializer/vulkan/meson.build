@@ -2,6 +2,7 @@ serializer_sources += files(
   'address_arguments.c',
   'addresses.c',
   'clears.c',
+  'descriptor_buffers.c',
   'events.c',
   'gaps.c',
   'loss.c',

@@ -97,7 +97,8 @@ static uint64_t sets_given_by(const Call *call)
 {
     const Value *single = call_arg(call, FIELD_set);
     uint64_t first = value_bits(single ? single : call_arg(call, FIELD_firstSet)), sets = 0;
-    uint64_t count = single ? 1 : value_bits(call_arg(call, FIELD_descriptorSetCount));
+    uint64_t count =
+        single ? 1 : value_bits(call_arg(call, FIELD_descriptorSetCount)) | value_bits(call_arg(call, FIELD_setCount));
     for (uint64_t set = first; set - first < count && set < SPIRV_MOST_SETS; set++)
         sets |= UINT64_C(1) << set;
     return sets;

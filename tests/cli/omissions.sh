@@ -46,11 +46,9 @@ runs() {
     assert_replays p frame-3.png
 }
 
-stops vulkan_omissions descriptor_buffer 'vkCmdDispatch has no descriptors' 'uses descriptor buffers'
 stops vulkan_omissions acceleration_structure 'needs a VkAccelerationStructureKHR'
 stops vulkan_omissions shader_object 'needs a VkShaderEXT|has no pipeline or shaders'
 stops vulkan_omissions shader_object+second 'needs a VkShaderEXT|has no pipeline or shaders' 'has no pipeline'
-runs vulkan_omissions descriptor_buffer+unused
 
 # llvmpipe has no bindless textures.
 (

@@ -30,6 +30,8 @@ typedef struct LayerInstance {
 
 typedef enum DeviceLoss { LOSS_NONE, LOSS_MET, LOSS_REPORTED } DeviceLoss;
 
+struct LayerResource;
+
 typedef struct LayerDevice {
     VkDevice handle;
     VkPhysicalDevice physical;
@@ -42,6 +44,7 @@ typedef struct LayerDevice {
     VkPhysicalDeviceMemoryProperties memory;
     bool has_several_families;
     _Atomic bool has_images_under_buffers; /* aliases.h */
+    _Atomic(struct Catalog *) catalog;     /* descriptors/catalog.h */
 
     /* The rest is under objects_lock(). */
     struct LayerObject *object;
@@ -59,6 +62,8 @@ typedef struct LayerDevice {
     Range new_addresses; /* around those of the buffers that the frame has made */
     /* In a capture: the program's submissions before any loss, and how many of them the layer has seen finish. */
     uint32_t submissions, finished;
+    /* In a capture: told of each range of a buffer that contents/ has reached. May be null. */
+    void (*on_reach)(struct LayerResource *buffer, Range range, unsigned use);
 
     PFN_vkVoidFunction next[];
 } LayerDevice;

@@ -1,6 +1,7 @@
 #include "capture/vulkan/commands/pipeline_layouts.h"
 
 #include "capture/core/session.h"
+#include "capture/vulkan/objects/lifetime.h"
 
 #include <stdlib.h>
 
@@ -60,4 +61,13 @@ LayerObject *pipeline_layouts_find(const LayerRecording *recording, uint64_t han
             return layout;
     }
     return NULL;
+}
+
+LayerSetLayout *pipeline_layouts_set(const LayerObject *layout, uint32_t number)
+{
+    const VkPipelineLayoutCreateInfo *info =
+        layout && layout->payload ? ((const vkCreatePipelineLayout_args *)layout->payload)->pCreateInfo : NULL;
+    return info && number < info->setLayoutCount
+               ? (LayerSetLayout *)lifetime_part(layout, HANDLE(info->pSetLayouts[number]))
+               : NULL;
 }

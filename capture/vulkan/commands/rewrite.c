@@ -109,6 +109,33 @@ void rewrite_bind_sets2(LayerRecording *recording, uint32_t command, const void 
     }
 }
 
+void rewrite_set_offsets2(LayerRecording *recording, uint32_t command, const void *untyped)
+{
+    (void)command;
+    const vkCmdSetDescriptorBufferOffsets2EXT_args *args = untyped;
+    const VkSetDescriptorBufferOffsetsInfoEXT *info = args->pSetDescriptorBufferOffsetsInfo;
+    for (const BindPoint *point = bind_points; point->word; point++) {
+        vkCmdSetDescriptorBufferOffsetsEXT_args plain = {args->commandBuffer, point->value,   info->layout,
+                                                         info->firstSet,      info->setCount, info->pBufferIndices,
+                                                         info->pOffsets};
+        if (info->stageFlags & point->stages && has_layout(info->layout))
+            recording_add(recording, CMD_vkCmdSetDescriptorBufferOffsetsEXT, &plain);
+    }
+}
+
+void rewrite_embed_samplers2(LayerRecording *recording, uint32_t command, const void *untyped)
+{
+    (void)command;
+    const vkCmdBindDescriptorBufferEmbeddedSamplers2EXT_args *args = untyped;
+    const VkBindDescriptorBufferEmbeddedSamplersInfoEXT *info = args->pBindDescriptorBufferEmbeddedSamplersInfo;
+    for (const BindPoint *point = bind_points; point->word; point++) {
+        vkCmdBindDescriptorBufferEmbeddedSamplersEXT_args plain = {args->commandBuffer, point->value, info->layout,
+                                                                   info->set};
+        if (info->stageFlags & point->stages && has_layout(info->layout))
+            recording_add(recording, CMD_vkCmdBindDescriptorBufferEmbeddedSamplersEXT, &plain);
+    }
+}
+
 void rewrite_push_constants2(LayerRecording *recording, uint32_t command, const void *untyped)
 {
     (void)command;

@@ -11,3 +11,4 @@ Recorder rewrite_push_template;
 
 /* The commands of VK_KHR_maintenance6 as the classic ones, once for each bind point. Only where the headers have it. */
 Recorder rewrite_bind_sets2, rewrite_push_constants2, rewrite_push_set2, rewrite_push_template2;
+Recorder rewrite_set_offsets2, rewrite_embed_samplers2;

@@ -1,6 +1,7 @@
 #include "capture/vulkan/commands/transcript.h"
 
 #include "capture/vulkan/base/payload.h"
+#include "capture/vulkan/commands/offsets.h"
 #include "capture/vulkan/commands/pipeline_layouts.h"
 #include "capture/vulkan/commands/queries.h"
 #include "capture/vulkan/objects/addresses.h"
@@ -32,6 +33,7 @@ uint64_t transcript_number_data(const RecordingEntry *entry, size_t size)
 void transcript_forget_data(void)
 {
     map_finish(&positions);
+    offsets_forget();
 }
 
 static Transcript new_transcript(const LayerRecording *recording, uint64_t id, CallTag tag)
@@ -88,6 +90,8 @@ static void write_entry(const LayerRecording *recording, RecordingEntry *entry, 
 static void submit_entry(const LayerRecording *recording, RecordingEntry *entry, void *user)
 {
     const Transcript *transcript = user;
+    if (entry->size)
+        offsets_record(transcript->tag, transcript->own.id);
     if (entry->size == 0)
         frame_report_unsupported(entry->command);
     else if (!queries_intercept(recording->device, entry->command, entry + 1, transcript->own.id))

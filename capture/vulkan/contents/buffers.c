@@ -161,7 +161,7 @@ static void note_device_write(Shadow *shadow, Range range, unsigned use)
     spans_set(&shadow->device_wrote, range, true);
     spans_set(&shadow->pending, range, shadow_now());
     spans_set(&shadow->last_write, range, ++shadow_writes);
-    Spans *replaced[] = {&shadow->copied, &shadow->origin, &shadow->slots, &shadow->shader_wrote};
+    Spans *replaced[] = {&shadow->copied, &shadow->origin, &shadow->slots, &shadow->shader_wrote, &shadow->opaque};
     for (size_t i = 0; use & USE_REPLACE && i < COUNT_OF(replaced); i++)
         spans_set(replaced[i], range, 0);
     if (!shadow->is_pending) {
@@ -316,7 +316,10 @@ void buffers_note_idle(LayerDevice *device)
 /* The run with which `within` begins. Its value is not 0 if a replay rightly has other bytes there. */
 static Span first_incomparable(const Shadow *shadow, Range within)
 {
-    Span tiled = spans_first(&shadow->tiled, within), slot = spans_first(&shadow->slots, tiled.range);
+    Span opaque = spans_first(&shadow->opaque, within);
+    if (opaque.value)
+        return opaque;
+    Span tiled = spans_first(&shadow->tiled, opaque.range), slot = spans_first(&shadow->slots, tiled.range);
     Span origin = spans_first(&shadow->origin, slot.range);
     if (tiled.value || slot.value || !origin.value)
         return (Span){origin.range, tiled.value | slot.value};

@@ -208,6 +208,13 @@ void contents_need_image(LayerImage *image, unsigned use)
     }
 }
 
+static void reach_bound(LayerResource *buffer, Range range, unsigned use)
+{
+    buffers_reach(buffer, range, use);
+    if (buffer->object.device->on_reach && !(use & USE_AHEAD))
+        buffer->object.device->on_reach(buffer, range, use);
+}
+
 void contents_reach_range(LayerResource *buffer, Range range, unsigned use)
 {
     if (range_is_empty(range) || !note_reached(buffer))
@@ -219,12 +226,12 @@ void contents_reach_range(LayerResource *buffer, Range range, unsigned use)
         buffer->in_frame.used_by = shadow_now();
     }
     if (!sparse_of(buffer)) {
-        buffers_reach(buffer, range, use);
+        reach_bound(buffer, range, use);
         return;
     }
     EACH_SPAN (bound, &sparse_of(buffer)->bytes.bound, range)
         if (bound.value)
-            buffers_reach(buffer, bound.range, use);
+            reach_bound(buffer, bound.range, use);
 }
 
 void contents_note_binding(const SparseBind *bind)

@@ -80,10 +80,10 @@ void shadow_discard(LayerMemory *memory)
     Shadow *shadow = memory->shadow;
     if (!shadow)
         return;
-    Spans *all[] = {&shadow->holder,       &shadow->saver,       &shadow->copied,       &shadow->used,
-                    &shadow->device_wrote, &shadow->pending,     &shadow->fetched,      &shadow->flushed,
-                    &shadow->tiled,        &shadow->last_writer, &shadow->shader_wrote, &shadow->origin,
-                    &shadow->slots,        &shadow->scanned,     &shadow->untiled,      &shadow->last_write};
+    Spans *all[] = {&shadow->holder,       &shadow->saver,   &shadow->copied,   &shadow->used,    &shadow->device_wrote,
+                    &shadow->pending,      &shadow->fetched, &shadow->flushed,  &shadow->tiled,   &shadow->last_writer,
+                    &shadow->shader_wrote, &shadow->origin,  &shadow->slots,    &shadow->scanned, &shadow->untiled,
+                    &shadow->last_write,   &shadow->opaque,  &shadow->foreseen, &shadow->watched};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         spans_finish(all[i]);
     if (shadow->replayed)

@@ -37,6 +37,11 @@ typedef struct Shadow {
     Spans shader_wrote; /* what kind of shader may have written them */
     Spans scanned;      /* the last submission that looked for addresses here */
 
+    /* Descriptor buffers (descriptors/moves.h) */
+    Spans opaque;   /* descriptors may lie here, so a replay has other bytes */
+    Spans foreseen; /* the submission whose commands' writes `current` shows */
+    Spans watched;  /* twice the last submission that read descriptors here, and 1 more if it reads them late */
+
     struct Shadow *next, *next_pending;
     bool is_pending; /* it is in the list that `next_pending` makes */
 } Shadow;

@@ -3,6 +3,8 @@
 #include "capture/os/hook.h"
 #include "capture/vulkan/base/chain.h"
 #include "capture/vulkan/contents/transfer.h"
+#include "capture/vulkan/descriptors/catalog.h"
+#include "capture/vulkan/descriptors/placed.h"
 #include "capture/vulkan/layer/features.h"
 #include "capture/vulkan/layer/offer.h"
 #include "capture/vulkan/objects/frame.h"
@@ -200,6 +202,9 @@ void layer_destroy_device(const LayerCall *call)
         session_boundary_passed(&vulkan_backend, BOUNDARY_EXIT, 0);
     objects_lock();
     transfer_finish(device);
+    if (device->catalog)
+        placed_end_frame();
+    catalog_destroy(device);
     objects_remove_all(device);
     dispatch_remove_device(device);
     objects_unlock();

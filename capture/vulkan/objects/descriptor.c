@@ -1,6 +1,7 @@
 #include "capture/vulkan/objects/descriptor.h"
 
 #include "capture/vulkan/base/chain.h"
+#include "capture/vulkan/base/hash.h"
 
 size_t descriptor_size(VkDescriptorType type)
 {
@@ -72,6 +73,25 @@ LayerResource *descriptor_buffer(const LayerDevice *device, const LayerDescripto
     const VkBufferViewCreateInfo *info = ((const vkCreateBufferView_args *)view->object.payload)->pCreateInfo;
     *part = (VkDescriptorBufferInfo){.offset = info->offset, .range = info->range};
     return view->resource;
+}
+
+static uint64_t id_of(const LayerDevice *device, uint32_t class_index, uint64_t handle)
+{
+    const LayerObject *object = objects_find(device, class_index, handle);
+    return object ? object->id : 0;
+}
+
+uint64_t descriptor_hash(const LayerDevice *device, const LayerDescriptor *it)
+{
+    switch (descriptor_kind(it->type)) {
+    case DESCRIPTOR_BUFFER:
+        return HASH(it->type, id_of(device, CLASS_VkBuffer, handle_of(it)), it->buffer.offset, it->buffer.range);
+    case DESCRIPTOR_TEXELS:
+        return HASH(it->type, id_of(device, CLASS_VkBufferView, handle_of(it)));
+    default:
+        return HASH(it->type, id_of(device, CLASS_VkImageView, handle_of(it)),
+                    id_of(device, CLASS_VkSampler, HANDLE(it->image.sampler)), it->image.imageLayout);
+    }
 }
 
 bool descriptor_is_valid(const LayerDevice *device, const LayerDescriptor *descriptor, bool immutable_sampler)

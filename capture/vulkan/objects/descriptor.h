@@ -56,6 +56,8 @@ LayerResource *descriptor_resource(const LayerDevice *device, const LayerDescrip
 /* The same for a buffer or texel buffer. If there is one, `part` gets its offset and range. */
 LayerResource *descriptor_buffer(const LayerDevice *device, const LayerDescriptor *descriptor,
                                  VkDescriptorBufferInfo *part);
+/* Stands for all that descriptor_equal() compares, by the objects' ids. */
+uint64_t descriptor_hash(const LayerDevice *device, const LayerDescriptor *descriptor);
 /* Whether all that it was given still exists. A descriptor that no shader uses may name what is gone. */
 bool descriptor_is_valid(const LayerDevice *device, const LayerDescriptor *descriptor, bool immutable_sampler);
 /* Its view and sampler must outlast this submission. */

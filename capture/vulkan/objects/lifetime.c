@@ -154,7 +154,7 @@ void lifetime_create(const LayerCall *call)
  * reset too: a driver's thread may touch them just after a wait returns, and a replay gets there sooner. */
 bool lifetime_ends_in_replay(const LayerObject *object)
 {
-    return object && object->payload && object->copies == 0 && frame_has_made(object) &&
+    return object && object->payload && object->copies == 0 && frame_has_made(object) && !object->outlasts_frame &&
            object->class_index != CLASS_VkSemaphore && object->class_index != CLASS_VkFence;
 }
 

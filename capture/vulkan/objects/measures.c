@@ -53,7 +53,8 @@ Extent measure_descriptor_write(const Site *site)
         return only_if(kind == DESCRIPTOR_TEXELS);
     default:
         return only_if(site->command == COMMAND(CMD_vkUpdateDescriptorSets) ||
-                       site->command == COMMAND(CMD_repeat_descriptor));
+                       site->command == COMMAND(CMD_repeat_descriptor) ||
+                       site->command == COMMAND(CMD_write_descriptors));
     }
 }
 

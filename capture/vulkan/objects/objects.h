@@ -29,7 +29,8 @@ typedef struct LayerObject {
     uint32_t references; /* the program's, and one from each object made from it */
     uint32_t copies;     /* a driver may give equal objects the same handle */
     uint32_t command;
-    void *payload; /* of the call that made it, with ids; null if that cannot be replayed, but see create_info */
+    bool outlasts_frame; /* a replay keeps it, though the frame destroys it */
+    void *payload;       /* of the call that made it, with ids; null if that cannot be replayed, but see create_info */
     size_t payload_size;
     void *create_info;          /* stands for the payload until a capture begins (lifetime_track_later()) */
     struct LayerObject **parts; /* in the payload's allocation, or in the object's own */

@@ -109,7 +109,7 @@ void resource_set_address(LayerResource *buffer, VkDeviceAddress address)
         record_address(buffer, phase_of(buffer));
 }
 
-static uint64_t usage_of(const LayerResource *buffer)
+uint64_t resource_usage(const LayerResource *buffer)
 {
     const vkCreateBuffer_args *args = buffer->object.payload;
 #ifdef VK_KHR_maintenance5
@@ -134,7 +134,7 @@ LayerResource *resource_at_address_for(const LayerDevice *device, VkDeviceAddres
         LayerResource *buffer = (LayerResource *)((char *)it - offsetof(LayerResource, in_frame.address));
         if (!resource_is_usable(buffer))
             continue;
-        bool fits = usage && usage_of(buffer) & usage && it->range.end > address;
+        bool fits = usage && resource_usage(buffer) & usage && it->range.end > address;
         if (!best || fits > best_fits || (fits == best_fits && it->range.end > best->in_frame.address.range.end)) {
             best = buffer;
             best_fits = fits;

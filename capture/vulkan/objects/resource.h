@@ -16,6 +16,7 @@ enum ResourceUse {
     USE_GUESSED = 1 << 5,  /* the command uses some of the range, and which part is not known */
     USE_AHEAD = 1 << 6,    /* the use is yet to come, and the range is only fetched for it */
     USE_UNREAD = 1 << 7,   /* an image is bound but may be dead, so it is not read for this use */
+    USE_COPIED = 1 << 12,  /* the bytes are only copied to another buffer */
 };
 
 /* What the frame being captured has done with a resource, as contents/ follows it. Zero between captures. */
@@ -40,6 +41,7 @@ typedef struct ResourceInFrame {
     Spans compared;         /* by offset in the memory, the last submission that reached them */
     Spans awaited, results; /* by offset in the buffer: what waiting work reads, and what the device may have written */
     Interval address;       /* in the device's `addresses` */
+    bool gives_descriptors; /* the frame copies from it to a descriptor buffer */
     uint64_t first_contents; /* the position (objects/frame.h) of what the set-up gives it, or 0 */
     uint64_t addressed_from; /* a call at an earlier position comes before the replay has its address */
 } ResourceInFrame;
@@ -97,6 +99,8 @@ void resource_bind(LayerResource *resource, VkDeviceMemory memory, VkDeviceSize 
 void resource_set_address(LayerResource *buffer, VkDeviceAddress address);
 /* In a capture, records where the resource lies, and its address. */
 void resource_record_placement(LayerObject *object, Phase phase);
+/* In a capture, a buffer's VkBufferUsageFlags2. */
+uint64_t resource_usage(const LayerResource *buffer);
 /* In a capture, the buffer that goes furthest from an address, or else one that ends there, or null. */
 LayerResource *resource_at_address(const LayerDevice *device, VkDeviceAddress address);
 /* The same, but first of all one that has this VkBufferUsageFlags2. */

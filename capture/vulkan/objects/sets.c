@@ -173,7 +173,7 @@ static void sort_descriptors(LayerSet *set, const LayerBinding *binding, Range r
 uint32_t sets_next_distinct(LayerSet *set, const LayerBinding *binding, uint32_t element)
 {
     uint32_t length = sets_binding_length(set, binding);
-    if (length < LEAST_INDEXED || !set->pool || descriptor_is_dynamic(binding->type))
+    if (length < LEAST_INDEXED || (!set->pool && !set->layout->in_buffers) || descriptor_is_dynamic(binding->type))
         return element;
     enter_frame(set);
     Range left = {binding->first + element, binding->first + length};

@@ -14,12 +14,16 @@ typedef struct LayerBinding {
     bool changes_in_use;    /* it may be written while submitted work uses its set */
     uint32_t first_dynamic; /* of its offsets among the set's */
     size_t first;           /* of its descriptors in a set. An inline block's bytes take the room of some. */
+    /* In a descriptor buffer (descriptors/decode.h): */
+    uint32_t types, stride;
+    VkDeviceSize offset;
 } LayerBinding;
 
 typedef struct LayerSetLayout {
     LayerObject object;
     uint32_t count, dynamic_count;
-    bool host_only; /* its sets can only be copied from, which is recorded as writes: so nothing of them is recorded */
+    bool host_only;  /* its sets can only be copied from, which is recorded as writes: so nothing of them is recorded */
+    bool in_buffers; /* its sets lie in descriptor buffers, so the layer makes them itself (descriptors/placed.h) */
     LayerBinding bindings[]; /* by number */
 } LayerSetLayout;
 
@@ -39,7 +43,7 @@ typedef struct LayerSet {
     uint64_t reached;                 /* the last submission that used it */
     uint64_t indexed;                 /* the frame_start of the capture for which the next two are */
     Spans distinct, origins;
-    struct LayerPool *pool; /* null for pushed descriptors */
+    struct LayerPool *pool; /* null for pushed descriptors, and for the layer's own sets */
     /* What an update reads lies beside what it writes. */
     LayerSetLayout *layout;
     SetChunk *chunks; /* null in a small set */

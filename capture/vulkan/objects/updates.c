@@ -27,7 +27,11 @@ static void record_write(LayerSet *set, VkWriteDescriptorSet write, const void *
     descriptor_point_write(&write, data, &block);
     vkUpdateDescriptorSets_args args = {
         .device = device->handle, .descriptorWriteCount = 1, .pDescriptorWrites = &write};
-    frame_record(device, frame_tag(&set->object, phase), CMD_vkUpdateDescriptorSets, &args);
+    if (set->layout->in_buffers)
+        frame_record(device, frame_tag(&set->object, phase), CMD_write_descriptors,
+                     &(write_descriptors_args){device->handle, 1, &write});
+    else
+        frame_record(device, frame_tag(&set->object, phase), CMD_vkUpdateDescriptorSets, &args);
 }
 
 static void record_run(LayerSet *set, const LayerBinding *binding, uint32_t first, uint32_t count, Phase phase)
@@ -53,8 +57,9 @@ static void record_run(LayerSet *set, const LayerBinding *binding, uint32_t firs
 
 /* Which descriptors to record, and for what. */
 typedef enum Occasion {
-    OCCASION_STORE, /* the frame has just written them */
-    OCCASION_FIRST, /* those that the set had before the frame */
+    OCCASION_STORE,  /* the frame has just written them */
+    OCCASION_PLACED, /* the set-up is to write them to one of the layer's own sets */
+    OCCASION_FIRST,  /* those that the set had before the frame */
     /* The null ones of those, which the frame is about to overwrite. A long run of them is written with the set's
      * creation, so that the reset need not go through it all. */
     OCCASION_RESTORE,
@@ -63,7 +68,7 @@ typedef enum Occasion {
 static bool is_wanted(const LayerSet *set, const LayerBinding *binding, uint32_t element, Occasion occasion)
 {
     const LayerDescriptor *descriptor = descriptor_at(set, binding, element);
-    return (occasion == OCCASION_STORE || descriptor->stored_at < frame_start) &&
+    return (occasion == OCCASION_STORE || occasion == OCCASION_PLACED || descriptor->stored_at < frame_start) &&
            (occasion != OCCASION_RESTORE || descriptor_is_null(descriptor, binding->immutable)) &&
            descriptor_is_valid(set->object.device, descriptor, binding->immutable);
 }
@@ -147,6 +152,11 @@ void updates_record_first(LayerSet *set)
          binding++)
         if (sets_binding_length(set, binding))
             record_descriptors(set, binding, 0, sets_binding_length(set, binding), OCCASION_FIRST);
+}
+
+void updates_record_placed(LayerSet *set, const LayerBinding *binding, uint32_t first, uint32_t count, bool in_frame)
+{
+    record_descriptors(set, binding, first, count, in_frame ? OCCASION_STORE : OCCASION_PLACED);
 }
 
 /* A place in a set. An update that passes the end of a binding goes on in the next. */

@@ -4,8 +4,8 @@
 #include "capture/vulkan/commands/pipeline_layouts.h"
 #include "capture/vulkan/commands/transcript.h"
 #include "capture/vulkan/contents/contents.h"
+#include "capture/vulkan/descriptors/slots.h"
 #include "capture/vulkan/objects/frame.h"
-#include "capture/vulkan/objects/lifetime.h"
 #include "capture/vulkan/objects/updates.h"
 #include "capture/vulkan/reach/pointers.h"
 
@@ -133,7 +133,11 @@ static void reach_variable(const Run *run, const ShaderVariable *variable)
     }
     const BoundSet *bound = variable->set < MOST_BOUND_SETS ? &run->point->sets[variable->set] : NULL;
     const LayerBinding *binding = bound && bound->set ? sets_find_binding(bound->set->layout, variable->binding) : NULL;
-    if (binding)
+    ShaderVariable any = *variable;
+    any.is_array = true;
+    if (bound && bound->set && bound->is_candidates)
+        reach_binding(run, &any, bound, bound->set->layout->bindings);
+    else if (binding)
         reach_binding(run, variable, bound, binding);
 }
 
@@ -161,9 +165,36 @@ static void reach_all_bound(const Run *run)
                    "a pipeline's code cannot be read, so any device address that it follows is not relocated");
 }
 
+/* Gives the pipeline the sets that it finds in descriptor buffers. A look ahead only says which bindings it uses. */
+static void find_placed_sets(Bindings *bindings, BoundPoint *point, const Interface *pipeline, unsigned when)
+{
+    size_t index = (size_t)(point - bindings->points);
+    uint64_t in_buffers = slots_in_buffers(index), used = pipeline->is_opaque ? in_buffers : 0;
+    for (uint32_t i = 0; in_buffers && i < pipeline->stage_count; i++) {
+        for (const ShaderVariable *it = pipeline->stages[i].code->variables; it; it = it->next) {
+            if (!it->used || it->is_pushed || it->set >= MOST_BOUND_SETS || !(in_buffers >> it->set & 1))
+                continue;
+            used |= UINT64_C(1) << it->set;
+            if (when)
+                slots_expect(index, it->set, it->binding, it->descriptor_types);
+        }
+    }
+    for (; used; used &= used - 1) {
+        uint32_t number = (uint32_t)__builtin_ctzll(used);
+        PlacedUse use = {0};
+        if (when && pipeline->is_opaque)
+            slots_expect(index, number, SLOTS_ALL_BINDINGS, UINT32_MAX);
+        if (!when && slots_use(index, number, &use))
+            point->is_reached = false;
+        point->sets[number].set = use.set;
+        point->sets[number].is_candidates = use.is_candidates;
+    }
+}
+
 static void run_pipeline(Bindings *bindings, BoundPoint *point, unsigned when)
 {
     const Interface *pipeline = point->pipeline ? point->pipeline : interface_of(NULL);
+    find_placed_sets(bindings, point, pipeline, when);
     bool has_pointers = !when && !pipeline->is_opaque && pointers_concern(bindings->device, pipeline);
     if (when && interface_follows_pointers(pipeline))
         pointers_expect();
@@ -195,12 +226,20 @@ static void bind_pipeline(Bindings *bindings, const vkCmdBindPipeline_args *args
         point->pipeline = interface_of(objects_find(bindings->device, CLASS_VkPipeline, HANDLE(args->pipeline)));
 }
 
+/* For a command that binds or pushes a set. */
+static BoundSet *change_set(const Bindings *bindings, BoundPoint *point, uint32_t number)
+{
+    slots_forget((size_t)(point - bindings->points), number);
+    point->sets[number].is_candidates = false;
+    return &point->sets[number];
+}
+
 static void bind_sets(Bindings *bindings, const vkCmdBindDescriptorSets_args *args)
 {
     BoundPoint *point = change_point(bindings, args->pipelineBindPoint);
     uint32_t dynamic = 0;
     for (uint32_t i = 0; point && i < args->descriptorSetCount && args->firstSet + i < MOST_BOUND_SETS; i++) {
-        BoundSet *bound = &point->sets[args->firstSet + i];
+        BoundSet *bound = change_set(bindings, point, args->firstSet + i);
         bound->set = objects_find(bindings->device, CLASS_VkDescriptorSet, HANDLE(args->pDescriptorSets[i]));
         uint32_t count = bound->set ? bound->set->layout->dynamic_count : 0;
         bound->dynamic_offsets =
@@ -230,13 +269,10 @@ static LayerSet *room_to_push(Bindings *bindings, BoundSet *bound, LayerSetLayou
 static void push_set(Bindings *bindings, const LayerRecording *recording, const vkCmdPushDescriptorSetKHR_args *args)
 {
     BoundPoint *point = change_point(bindings, args->pipelineBindPoint);
-    const LayerObject *whole = pipeline_layouts_find(recording, HANDLE(args->layout));
-    const VkPipelineLayoutCreateInfo *info =
-        whole && whole->payload ? ((const vkCreatePipelineLayout_args *)whole->payload)->pCreateInfo : NULL;
-    if (!point || !info || args->set >= info->setLayoutCount || args->set >= MOST_BOUND_SETS)
+    if (!point || args->set >= MOST_BOUND_SETS)
         return;
-    LayerSetLayout *layout = (LayerSetLayout *)lifetime_part(whole, HANDLE(info->pSetLayouts[args->set]));
-    BoundSet *bound = &point->sets[args->set];
+    LayerSetLayout *layout = pipeline_layouts_set(pipeline_layouts_find(recording, HANDLE(args->layout)), args->set);
+    BoundSet *bound = change_set(bindings, point, args->set);
     bound->set = layout ? room_to_push(bindings, bound, layout) : NULL;
     bound->dynamic_offsets = NULL;
     for (uint32_t i = 0; i < args->descriptorWriteCount; i++)

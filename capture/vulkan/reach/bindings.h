@@ -14,6 +14,7 @@ typedef struct BoundSet {
     const uint32_t *dynamic_offsets;
     LayerSet *pushed; /* room for pushed descriptors, which is none of the program's objects */
     size_t pushed_count;
+    bool is_candidates; /* as in a PlacedUse */
 } BoundSet;
 
 typedef struct BoundPoint {

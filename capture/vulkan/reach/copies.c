@@ -2,6 +2,7 @@
 
 #include "capture/vulkan/commands/transcript.h"
 #include "capture/vulkan/contents/contents.h"
+#include "capture/vulkan/descriptors/moves.h"
 #include "capture/vulkan/reach/pointers.h"
 
 enum { WORD = sizeof(uint32_t) };
@@ -22,23 +23,32 @@ static Reached reach(CopyWalk walk, VkBuffer handle, VkDeviceSize offset, VkDevi
     LayerResource *buffer = objects_find(walk.device, CLASS_VkBuffer, HANDLE(handle));
     Range range = resource_clip(buffer ? buffer->size : 0, offset, size);
     contents_reach_range(buffer, range, walk.when | use);
+    if (walk.when && use & USE_REPLACE)
+        moves_expect(buffer, NULL);
     return (Reached){!walk.when && resource_is_usable(buffer) && !range_is_empty(range) ? buffer : NULL, range};
 }
 
 static void reach_copy(CopyWalk walk, VkBuffer source, VkBuffer target, VkBufferCopy region)
 {
-    Reached from = reach(walk, source, region.srcOffset, region.size, USE_READ | USE_STREAMED);
+    Reached from = reach(walk, source, region.srcOffset, region.size, USE_READ | USE_STREAMED | USE_COPIED);
     Reached to = reach(walk, target, region.dstOffset, from.range.end - from.range.begin, USE_REPLACE);
-    if (from.buffer && to.buffer)
+    if (walk.when)
+        moves_expect(objects_find(walk.device, CLASS_VkBuffer, HANDLE(target)),
+                     objects_find(walk.device, CLASS_VkBuffer, HANDLE(source)));
+    if (from.buffer && to.buffer) {
         pointers_note_copy(to.buffer, to.range, from.buffer, from.range.begin);
+        moves_note_copy(to.buffer, to.range, from.buffer, from.range.begin);
+    }
 }
 
 static void reach_update(CopyWalk walk, const RecordingEntry *entry)
 {
     const vkCmdUpdateBuffer_args *args = (const void *)(entry + 1);
     Reached to = reach(walk, args->dstBuffer, args->dstOffset, args->dataSize, USE_REPLACE);
-    if (to.buffer && args->pData && resource_any_address(walk.device))
+    if (to.buffer && args->pData && resource_any_address(walk.device)) {
         pointers_note_update(to.buffer, to.range, args->pData, transcript_number_data(entry, args->dataSize));
+        moves_note_update(to.buffer, to.range);
+    }
 }
 
 /* A fill of all that is left stops at the last whole word. */
@@ -46,7 +56,9 @@ static void reach_fill(CopyWalk walk, const vkCmdFillBuffer_args *args)
 {
     const LayerResource *buffer = objects_find(walk.device, CLASS_VkBuffer, HANDLE(args->dstBuffer));
     Range range = resource_clip(buffer ? buffer->size : 0, args->dstOffset, args->size);
-    reach(walk, args->dstBuffer, range.begin, (range.end - range.begin) / WORD * WORD, USE_REPLACE);
+    Reached to = reach(walk, args->dstBuffer, range.begin, (range.end - range.begin) / WORD * WORD, USE_REPLACE);
+    if (to.buffer)
+        moves_note_fill(to.buffer, to.range, args->data);
 }
 
 static void reach_texels(CopyWalk walk, VkBuffer buffer, VkImage handle, VkBufferImageCopy region, bool to_buffer)

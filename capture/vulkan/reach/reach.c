@@ -6,6 +6,8 @@
 #include "capture/vulkan/commands/transitions.h"
 #include "capture/vulkan/contents/contents.h"
 #include "capture/vulkan/contents/fetch.h"
+#include "capture/vulkan/descriptors/moves.h"
+#include "capture/vulkan/descriptors/slots.h"
 #include "capture/vulkan/objects/addresses.h"
 #include "capture/vulkan/objects/descriptor.h"
 #include "capture/vulkan/objects/frame.h"
@@ -167,6 +169,12 @@ static void reach_set(LayerSet *set, uint64_t submission)
     }
 }
 
+static void reach_placed_sets(void)
+{
+    for (LayerSet *set; (set = placed_take_unreached());)
+        reach_set(set, shadow_now());
+}
+
 static void reach_write(LayerDevice *device, const VkWriteDescriptorSet *write)
 {
     VkDescriptorUpdateTemplateEntry entry;
@@ -261,6 +269,8 @@ static bool reach_buffers(ReachWalk *reach, const LayerRecording *recording, Rec
     const Command *command = COMMAND(entry->command);
     if (!command->arguments.flat)
         payload_link(command, entry + 1, NULL, NULL);
+    if (slots_follow(recording, entry, when))
+        return true;
     /* A draw fetches its vertices before its shaders write. */
     bool has_vertices = vertices_follow(&reach->vertices, bindings_graphics_pipeline(&reach->bindings),
                                         dispatch_canonical(entry->command), entry + 1, when);
@@ -282,6 +292,8 @@ static void reach_entry(const LayerRecording *recording, RecordingEntry *entry, 
     if (entry->size == 0)
         return;
     reach->has_buffers = reach_buffers(reach, recording, entry, 0);
+    reach_placed_sets();
+    moves_end_command();
     if (!reach->has_buffers && resource_any_address(reach->device))
         payload_visit_addresses(COMMAND(entry->command), entry + 1, reach_address, reach->device);
     transitions_foresee_discards(reach->device, entry->command, entry + 1);
@@ -300,6 +312,7 @@ void reach_submission(LayerDevice *device, uint64_t number, size_t count, LayerR
     reach->traces.device = device;
     reach->submission = number;
     transcript_forget_data();
+    moves_begin_submission(device);
     for (int round = 0; round < ROUNDS_AHEAD; round++) {
         for (size_t i = 0; i < count; i++)
             recording_visit(recordings[i], look_ahead, reach);
@@ -311,6 +324,7 @@ void reach_submission(LayerDevice *device, uint64_t number, size_t count, LayerR
         recording_visit(recordings[i], reach_entry, reach);
     }
     pointers_end_submission();
+    slots_end_submission();
     bindings_finish(&reach->bindings);
     vertices_finish(&reach->vertices);
     free(reach);
@@ -318,8 +332,11 @@ void reach_submission(LayerDevice *device, uint64_t number, size_t count, LayerR
 
 void reach_awaited(LayerDevice *device)
 {
-    if (device->busy)
+    if (device->busy) {
         contents_compare_awaited(device);
+        placed_compare_awaited(device);
+        reach_placed_sets();
+    }
     pointers_read_awaited(device);
     pointers_end_submission();
 }
@@ -332,6 +349,7 @@ void reach_note_idle(LayerDevice *device)
         contents_note_idle(device);
     }
     claims_prove(device);
+    placed_note_idle(device);
 }
 
 void reach_end_device(LayerDevice *device)
@@ -345,6 +363,8 @@ void reach_end_frame(void)
     traces_end_frame();
     transcript_forget_data();
     pointers_end_frame();
+    moves_end_frame();
+    placed_end_frame();
     addresses_end_frame();
     interface_end_frame();
     contents_forget_frame();

@@ -6,7 +6,11 @@
 #include "capture/vulkan/reach/spirv_casts.h"
 #include "capture/vulkan/reach/spirv_numbers.h"
 
+#include <vulkan/vulkan_core.h>
+
 enum { HEADER_WORDS = 5, BOUND_WORD = 3, MOST_IDS = 1 << 22, HASH_DEPTH = 8, DEEPEST_ARRAY = 32 };
+
+#define TYPE_BIT(name) (1U << VK_DESCRIPTOR_TYPE_##name)
 
 typedef struct MemberDecoration {
     uint32_t member, decoration, value;
@@ -22,6 +26,7 @@ typedef struct SpirvId {
     /* A type */
     DataType *layout;
     struct SpirvId *inner; /* its element, column or pointee */
+    uint32_t descriptor_types;
     bool is_texel_buffer, is_image, is_float;
     /* A value */
     const struct SpirvId *type;
@@ -98,6 +103,7 @@ static void decorate(Reflector *reflector)
     id->binding = decoration == DECORATION_BINDING ? value : id->binding;
     id->stride = decoration == DECORATION_ARRAY_STRIDE ? value : id->stride;
     id->is_block |= decoration == DECORATION_BLOCK || decoration == DECORATION_BUFFER_BLOCK;
+    id->descriptor_types |= decoration == DECORATION_BUFFER_BLOCK ? TYPE_BIT(STORAGE_BUFFER) : 0;
     id->is_read_only |= decoration == DECORATION_NON_WRITABLE;
 }
 
@@ -245,6 +251,15 @@ static DataType *add_struct(Reflector *reflector, SpirvId *id)
     return !casts || add_cast_members(reflector, casts, &type) ? add_type(reflector, type) : NULL;
 }
 
+static uint32_t types_of_image(uint32_t dimension, bool is_storage)
+{
+    if (dimension == DIMENSION_BUFFER)
+        return is_storage ? TYPE_BIT(STORAGE_TEXEL_BUFFER) : TYPE_BIT(UNIFORM_TEXEL_BUFFER);
+    if (dimension == DIMENSION_SUBPASS)
+        return TYPE_BIT(INPUT_ATTACHMENT);
+    return is_storage ? TYPE_BIT(STORAGE_IMAGE) : TYPE_BIT(SAMPLED_IMAGE) | TYPE_BIT(COMBINED_IMAGE_SAMPLER);
+}
+
 /* A type that cannot lie in a buffer has no layout. */
 static void define_type(Reflector *reflector, uint32_t opcode)
 {
@@ -271,8 +286,14 @@ static void define_type(Reflector *reflector, uint32_t opcode)
     case OP_TYPE_IMAGE:
         id->is_texel_buffer = third == DIMENSION_BUFFER;
         id->is_image = !id->is_texel_buffer;
+        id->descriptor_types = types_of_image(third, operand(reflector, 7) == IMAGE_IS_STORAGE);
+        break;
+    case OP_TYPE_SAMPLER:
+        id->is_image = true;
+        id->descriptor_types = TYPE_BIT(SAMPLER) | TYPE_BIT(COMBINED_IMAGE_SAMPLER);
         break;
     case OP_TYPE_SAMPLED_IMAGE:
+        id->descriptor_types = inner->descriptor_types;
         id->is_texel_buffer = inner->is_texel_buffer;
         id->is_image = inner->is_image;
         break;
@@ -327,6 +348,8 @@ static void define_variable(Reflector *reflector)
                                      .is_record = storage == STORAGE_SHADER_RECORD_BUFFER,
                                      .ray_stages = id->ray_stages,
                                      .next = reflector->result->variables};
+    uint32_t of_block = storage == STORAGE_STORAGE_BUFFER ? TYPE_BIT(STORAGE_BUFFER) : TYPE_BIT(UNIFORM_BUFFER);
+    id->variable->descriptor_types = content->descriptor_types ? content->descriptor_types : of_block;
     reflector->result->variables = id->variable;
 }
 

@@ -1,7 +1,7 @@
 /* The numbers from the SPIR-V specification that this folder needs. */
 #pragma once
 
-enum { SPIRV_MAGIC = 0x07230203, DIMENSION_BUFFER = 5 };
+enum { SPIRV_MAGIC = 0x07230203, DIMENSION_BUFFER = 5, DIMENSION_SUBPASS = 6, IMAGE_IS_STORAGE = 2 };
 
 /* The execution models of ray tracing have the order of its VkShaderStageFlagBits. */
 enum { MODEL_RAY_GENERATION = 5313, MODEL_CALLABLE = 5318, STAGE_RAY_GENERATION = 0x100 };
@@ -16,6 +16,7 @@ enum {
     OP_TYPE_VECTOR = 23,
     OP_TYPE_MATRIX = 24,
     OP_TYPE_IMAGE = 25,
+    OP_TYPE_SAMPLER = 26,
     OP_TYPE_SAMPLED_IMAGE = 27,
     OP_TYPE_ARRAY = 28,
     OP_TYPE_RUNTIME_ARRAY = 29,

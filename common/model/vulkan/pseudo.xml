@@ -45,6 +45,46 @@
             <param><type>uint32_t</type> <name>count</name></param>
             <param>const <type>VkWriteDescriptorSet</type> *<name>pDescriptorWrites</name></param>
         </command>
+        <!-- Descriptor buffers; the notes are in the spool only -->
+        <command>
+            <proto><type>VkDescriptorSet</type> <name>place_descriptor_set</name></proto>
+            <param><type>VkDescriptorSetLayout</type> <name>layout</name></param>
+            <param><type>uint32_t</type> <name>variable_count</name></param>
+        </command>
+        <command>
+            <proto><type>VkDescriptorSet</type> <name>duplicate_descriptor_set</name></proto>
+            <param><type>VkDescriptorSet</type> <name>original</name></param>
+        </command>
+        <command>
+            <proto>void <name>write_descriptors</name></proto>
+            <param><type>VkDevice</type> <name>device</name></param>
+            <param><type>uint32_t</type> <name>descriptorWriteCount</name></param>
+            <param len="descriptorWriteCount">const <type>VkWriteDescriptorSet</type> *<name>pDescriptorWrites</name></param>
+        </command>
+        <command>
+            <proto><type>uint32_t</type> <name>descriptor_buffer_count</name></proto>
+            <param><type>VkDevice</type> <name>device</name></param>
+        </command>
+        <command>
+            <proto>const <type>VkDescriptorBufferBindingInfoEXT</type> *<name>descriptor_buffers</name></proto>
+            <param><type>VkDevice</type> <name>device</name></param>
+        </command>
+        <command>
+            <proto><type>uint32_t</type> <name>placed_buffer</name></proto>
+            <param><type>VkDescriptorSet</type> <name>set</name></param>
+        </command>
+        <command>
+            <proto><type>VkDeviceSize</type> <name>placed_offset</name></proto>
+            <param><type>VkDescriptorSet</type> <name>set</name></param>
+        </command>
+        <command>
+            <proto>void <name>note_placed_sets</name></proto>
+            <param><type>uint32_t</type> <name>count</name></param>
+            <param len="count">const <type>VkDescriptorSet</type> *<name>sets</name></param>
+        </command>
+        <command>
+            <proto>void <name>note_late_writes</name></proto>
+        </command>
         <!-- Memory -->
         <command>
             <proto>void <name>bind_buffer_memory</name></proto>

@@ -1,6 +1,7 @@
 #include "inspect/vulkan/storage.h"
 
 #include "inspect/vulkan/watcher.h"
+#include "vulkan/placed/placed.h"
 
 typedef struct {
     HarnessRecord record;
@@ -53,6 +54,18 @@ static void note_pushed(VkCommandBuffer commands, VkPipelineBindPoint point, uin
         note_storage(&writes[i], &binding, &views[set]);
 }
 
+#ifdef VK_EXT_descriptor_buffer
+WATCHER(void, vkCmdSetDescriptorBufferOffsetsEXT, VkCommandBuffer commands, VkPipelineBindPoint point,
+        VkPipelineLayout layout, uint32_t first, uint32_t count, const uint32_t *buffers, const VkDeviceSize *offsets)
+{
+    next_vkCmdSetDescriptorBufferOffsetsEXT(commands, point, layout, first, count, buffers, offsets);
+    for (uint32_t i = 0; i < count; i++) {
+        VkDescriptorSet set = placed_set_at(recordings_find(commands)->record.device, buffers[i], offsets[i]);
+        note_sets(commands, point, first + i, 1, &set);
+    }
+}
+#endif
+
 /* clang-format off */
 AFTER(vkUpdateDescriptorSets, note_writes(device, n, writes), (device, n, writes, m, copies),
       VkDevice device, uint32_t n, const VkWriteDescriptorSet *writes, uint32_t m, const VkCopyDescriptorSet *copies)
@@ -69,6 +82,10 @@ void storage_track(void)
     WATCH(vkUpdateDescriptorSets);
     WATCH(vkCmdBindDescriptorSets);
     WATCH(vkCmdPushDescriptorSetKHR);
+#ifdef VK_EXT_descriptor_buffer
+    WATCH(vkCmdSetDescriptorBufferOffsetsEXT);
+    placed_watcher = note_writes;
+#endif
 }
 
 HarnessVkSurface storage_target(const VkImageView views[MOST_SETS])

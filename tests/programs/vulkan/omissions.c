@@ -20,49 +20,6 @@ static void make_room(VkBufferUsageFlags usage)
     room_address = address_of(room.buffer);
 }
 
-static void setup_descriptor_buffer(void)
-{
-    make_room(VK_BUFFER_USAGE_RESOURCE_DESCRIPTOR_BUFFER_BIT_EXT);
-    VkDescriptorSetLayoutBinding binding = {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL, NULL};
-    VkDescriptorSetLayout set_layout =
-        KIT_CREATE(DescriptorSetLayout, .flags = VK_DESCRIPTOR_SET_LAYOUT_CREATE_DESCRIPTOR_BUFFER_BIT_EXT,
-                   .bindingCount = 1, .pBindings = &binding);
-    layout = kit_pipeline_layout(set_layout);
-    VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                        .flags = VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT,
-                                        .stage = kit_stage(VK_SHADER_STAGE_COMPUTE_BIT, "stir.comp"),
-                                        .layout = layout};
-    KIT_VK(vkCreateComputePipelines(kit.device, NULL, 1, &info, NULL, &pipeline));
-
-    VkPhysicalDeviceDescriptorBufferPropertiesEXT sizes = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_BUFFER_PROPERTIES_EXT};
-    vkGetPhysicalDeviceProperties2(
-        kit.physical, &(VkPhysicalDeviceProperties2){.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &sizes});
-    VkDeviceSize offset;
-    KIT_LOAD(vkGetDescriptorSetLayoutBindingOffsetEXT)(kit.device, set_layout, 1, &offset);
-    VkDescriptorAddressInfoEXT range = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_ADDRESS_INFO_EXT,
-                                        .address = address_of(words.buffer),
-                                        .range = KIT_BYTES};
-    VkDescriptorGetInfoEXT get = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_GET_INFO_EXT,
-                                  .type = binding.descriptorType,
-                                  .data.pStorageBuffer = &range};
-    KIT_LOAD(vkGetDescriptorEXT)(kit.device, &get, sizes.storageBufferDescriptorSize, (char *)room.words + offset);
-}
-
-/* With the variant "unused", nothing reads the descriptors. */
-static void use_descriptor_buffer(VkCommandBuffer commands)
-{
-    VkDescriptorBufferBindingInfoEXT binding = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_BUFFER_BINDING_INFO_EXT,
-                                                .address = room_address,
-                                                .usage = VK_BUFFER_USAGE_RESOURCE_DESCRIPTOR_BUFFER_BIT_EXT};
-    PFN_vkCmdSetDescriptorBufferOffsetsEXT set_offsets = KIT_LOAD(vkCmdSetDescriptorBufferOffsetsEXT);
-    KIT_LOAD(vkCmdBindDescriptorBuffersEXT)(commands, 1, &binding);
-    set_offsets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &(uint32_t){0}, &(VkDeviceSize){0});
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-    if (!kit_variant("unused"))
-        vkCmdDispatch(commands, GROUPS, 1, 1);
-}
-
 static VkAccelerationStructureKHR structure;
 
 static void setup_acceleration_structure(void)
@@ -131,11 +88,6 @@ typedef struct Omission {
 #define RAY_EXTENSIONS "VK_KHR_deferred_host_operations", "VK_KHR_acceleration_structure"
 
 static const Omission OMISSIONS[] = {
-    {"descriptor_buffer",
-     {"VK_EXT_descriptor_buffer"},
-     FEATURES(DESCRIPTOR_BUFFER_FEATURES_EXT),
-     setup_descriptor_buffer,
-     use_descriptor_buffer},
     {"acceleration_structure",
      {"VK_KHR_push_descriptor", RAY_EXTENSIONS},
      FEATURES(ACCELERATION_STRUCTURE_FEATURES_KHR),
