@@ -88,6 +88,25 @@ static bool shows_all(GlMap map, size_t size)
     return (map.access & needed) == needed && map.range.end - map.range.begin == size;
 }
 
+/* Zink gives a small buffer new storage even after a read. It then looks for the buffer's textures on the units of the
+ * context that read it, and crashes if they were on another's. So the helper reads a copy of such a buffer. */
+static bool read_bound(const GlReader *reader, GLuint buffer, size_t size, void *bytes)
+{
+    enum { SMALL = 64 << 10 };
+    if (size > SMALL || !gl_buffers_detail(reader->context, buffer).in_texture ||
+        !gl_get_supports(GL_COPY_WRITE_BUFFER_BINDING))
+        return gl_buffer_read(reader->desktop, TARGET, 0, size, bytes);
+    GLuint copy = 0;
+    glGetError();
+    glGenBuffers(1, &copy);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, copy);
+    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)size, NULL, GL_STREAM_READ);
+    glCopyBufferSubData(TARGET, GL_COPY_WRITE_BUFFER, 0, 0, (GLsizeiptr)size);
+    bool is_read = glGetError() == GL_NO_ERROR && gl_buffer_read(reader->desktop, GL_COPY_WRITE_BUFFER, 0, size, bytes);
+    glDeleteBuffers(1, &copy);
+    return is_read;
+}
+
 static void record_contents(GlReader *reader, const GlObject *object, GlMap map, size_t size, GLenum target,
                             bool immutable)
 {
@@ -95,7 +114,7 @@ static void record_contents(GlReader *reader, const GlObject *object, GlMap map,
     GlRecorder recorder = gl_recorder_for(reader->context, CLASS_buffer, buffer, PHASE_CONTENTS);
     RECORD_AS(&recorder, CALL_PREAMBLE, glBindBuffer, target, buffer);
     uint8_t *bytes = size && !map.unread ? spool_reserve(size) : NULL;
-    bool are_read = bytes && !shows_all(map, size) && gl_buffer_read(reader->desktop, TARGET, 0, size, bytes);
+    bool are_read = bytes && !shows_all(map, size) && read_bound(reader, buffer, size, bytes);
     if (bytes && !are_read && map.range.end - map.range.begin != size)
         gl_recorder_warn(&recorder, WARNING_CONTENTS_NOT_READ, "the driver would not give the contents of buffer %u",
                          buffer);
