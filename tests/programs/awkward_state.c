@@ -80,6 +80,12 @@ static void print_state(void)
     puts("");
 }
 
+static void begin_queries(void)
+{
+    glBeginQuery(GL_ANY_SAMPLES_PASSED, queries[0]);
+    glBeginQuery(GL_PRIMITIVES_GENERATED, queries[1]);
+}
+
 static void print_query(GLenum target, GLuint query)
 {
     GLuint result = 0;
@@ -172,11 +178,14 @@ static void use_window(int frame)
         glBeginQuery(GL_FRAGMENT_SHADER_INVOCATIONS, queries[2]);
     if (frame == 8 && kit_variant("shared"))
         delete_bound_texture_elsewhere();
+    if (frame == 9)
+        begin_queries();
     print_pixels();
-    if (frame == 3) {
+    if (frame == 3)
+        glEndTransformFeedback();
+    if (frame == 3 || frame == 9) {
         print_query(GL_ANY_SAMPLES_PASSED, queries[0]);
         print_query(GL_PRIMITIVES_GENERATED, queries[1]);
-        glEndTransformFeedback();
     }
     if (frame == 5 && is_desktop())
         glEndConditionalRender();
@@ -202,7 +211,9 @@ static void print_requests(void)
 static void grow(void)
 {
     for (int frame = 1; frame <= 4; frame++) {
-        if (frame == 3) {
+        if (frame == 3)
+            glEndTransformFeedback();
+        if (frame == 3 || frame == 9) {
             kit_window_resize(kit.window, WIDTH, 2 * HEIGHT);
             glViewport(0, 0, WIDTH, 2 * HEIGHT);
         }
@@ -221,9 +232,12 @@ static void draw(int frame)
         set_obstacles(true);
         glEnable(GL_RGBA);
     } else if (frame == 2) {
-        glBeginQuery(GL_ANY_SAMPLES_PASSED, queries[0]);
-        glBeginQuery(GL_PRIMITIVES_GENERATED, queries[1]);
+        begin_queries();
         glBeginTransformFeedback(GL_TRIANGLES);
+    } else if (frame == 9) {
+        glBeginTransformFeedback(GL_TRIANGLES);
+    } else if (frame == 10) {
+        glEndTransformFeedback();
     }
 }
 

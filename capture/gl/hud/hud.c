@@ -17,6 +17,8 @@
 /* How long a window's size is trusted while the program's viewport stays the same. */
 enum { SIZE_LIFE_NS = 250000000 };
 
+enum { MOST_COUNTERS = 24 };
+
 typedef enum PanelState { PANEL_UNTRIED, PANEL_READY, PANEL_UNUSABLE } PanelState;
 
 typedef struct GlHud {
@@ -29,8 +31,9 @@ typedef struct GlHud {
     GlPanel in_place;
     PanelState in_place_state;
     GlOptionalState optional;
-    uint32_t suited_window; /* the number of the last that was found to have the format of `in_place` */
-    void *sharing_handle;   /* of a context that can reach its renderbuffer; made on first use */
+    GLenum counters[MOST_COUNTERS]; /* the targets of the queries that the program has begun, less timers; then zeros */
+    uint32_t suited_window;         /* the number of the last that was found to have the format of `in_place` */
+    void *sharing_handle;           /* of a context that can reach its renderbuffer; made on first use */
 
     GlPanel apart;
     PanelState apart_state;
@@ -146,6 +149,14 @@ static bool draw_in_place(GlContext *context, const HudStatus *status)
     return is_kept;
 }
 
+static bool is_counting(const GlHud *hud)
+{
+    for (size_t i = 0; i < MOST_COUNTERS && hud->counters[i]; i++)
+        if (gl_get_parameter(CMD_glGetQueryiv, hud->counters[i], GL_CURRENT_QUERY))
+            return true;
+    return false;
+}
+
 /* False if the HUD must be drawn apart. */
 static bool show_in_place(GlContext *context, const HudStatus *status)
 {
@@ -160,7 +171,7 @@ static bool show_in_place(GlContext *context, const HudStatus *status)
     if (!hud->optional.switches)
         hud->optional = gl_saved_state_probe();
     GlSavedState saved;
-    bool is_done = gl_saved_state_begin(&saved, context, hud->optional, true);
+    bool is_done = !is_counting(hud) && gl_saved_state_begin(&saved, context, hud->optional, true);
     if (is_done) {
         is_done = prepare_in_place(context) && draw_in_place(context, status);
         gl_saved_state_end(&saved, context);
@@ -361,25 +372,26 @@ void gl_hud_before_retargeting(const GlCall *call)
         gl_hud_hide(call->context);
 }
 
-/* The others are pipeline statistics, in which a driver is free to count a copy. */
-static bool ignores_copies(GLenum query)
+static void note_counter(GlHud *hud, GLenum target)
 {
-    return query == GL_TIME_ELAPSED || query == GL_SAMPLES_PASSED || query == GL_ANY_SAMPLES_PASSED ||
-           query == GL_ANY_SAMPLES_PASSED_CONSERVATIVE || query == GL_PRIMITIVES_GENERATED ||
-           query == GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN || query == GL_TRANSFORM_FEEDBACK_OVERFLOW ||
-           query == GL_TRANSFORM_FEEDBACK_STREAM_OVERFLOW;
+    size_t i = 0;
+    while (i < MOST_COUNTERS && hud->counters[i] && hud->counters[i] != target)
+        i++;
+    if (i < MOST_COUNTERS)
+        hud->counters[i] = target;
 }
 
-/* A list would take in the copy that hides the HUD, and a conditional render might skip it. */
+/* A list would take in the copy that hides the HUD, a conditional render might skip it, and some drivers count it in
+ * queries. */
 void gl_hud_before_scope(const GlCall *call)
 {
     GlHud *hud = call->context->hud;
     GLenum query = (GLenum)gl_call_number(call, FIELD_target);
-    if ((query && ignores_copies(query)) || call->context->in_primitive)
+    if (query == GL_TIME_ELAPSED || call->context->in_primitive)
         return;
+    if (query)
+        note_counter(hud, query);
     /* Draws follow at once in the other scopes, but a list may be compiled long before the next frame. */
     if (hud->shown == &hud->in_place)
         hide_and_return(call->context, call->id != CMD_glNewList);
-    if (query)
-        hud->in_place_state = PANEL_UNUSABLE;
 }
