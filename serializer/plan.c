@@ -303,14 +303,18 @@ static void arrange(Plan *plan, Routine *routine, GPtrArray *ordered, GHashTable
     g_ptr_array_add(ordered, routine);
 }
 
+/* Every file includes the declarations of all objects. Files grow with those, or else reading them again and again
+ * would take time as the square of their count. */
 static void assign_files(Plan *plan)
 {
-    size_t filled[ENTRY_COUNT] = {0};
+    size_t filled[ENTRY_COUNT] = {0}, declared = 0;
+    EACH (Object, object, plan->capture->objects)
+        declared += object->c_name != NULL;
     EACH (Routine, routine, plan->routines) {
         EntryPoint entry = routine->entry;
         if (routine == plan->entries[entry])
             continue;
-        if (filled[entry] >= FILE_STATEMENTS) {
+        if (filled[entry] >= MAX(FILE_STATEMENTS, declared)) {
             plan->files[entry]++;
             filled[entry] = 0;
         }

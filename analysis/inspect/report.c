@@ -129,9 +129,10 @@ static cJSON *lines_of(const Project *project, const char *file, size_t most_byt
 static void add_sources(Report *report)
 {
     cJSON *sources = cJSON_AddObjectToObject(report->data, "sources");
+    g_autoptr(GHashTable) added = g_hash_table_new(g_str_hash, g_str_equal);
     for (uint32_t number = 1; number <= report->outline->events->len; number++) {
         const OutlineEvent *event = outline_event(report->outline, number);
-        if (event->statement && !json_item(sources, event->file)) {
+        if (event->statement && g_hash_table_add(added, (char *)event->file)) {
             cJSON *lines = lines_of(&report->outline->project, event->statement->place.file, SIZE_MAX);
             cJSON_AddItemToObject(sources, event->file, lines ? lines : cJSON_CreateArray());
         }
@@ -158,18 +159,25 @@ static void note_mention(Value *value, G_GNUC_UNUSED const Field *field, unsigne
         mentions->made = source_variable(value->object);
 }
 
-static void add_shaders_of(GPtrArray **shaders, const Object *object, const GPtrArray *more)
+/* An object's shaders, in order and as a set. Both are null while it has none. */
+typedef struct Shaders {
+    GPtrArray *list;
+    GHashTable *set;
+} Shaders;
+
+static void add_shaders_of(Shaders *shaders, const Object *object, const GPtrArray *more)
 {
-    GPtrArray **own = &shaders[object->index];
-    for (guint i = 0; more && more != *own && i < more->len; i++) {
-        *own = *own ? *own : g_ptr_array_new();
-        if (!g_ptr_array_find(*own, more->pdata[i], NULL))
-            g_ptr_array_add(*own, more->pdata[i]);
+    Shaders *own = &shaders[object->index];
+    for (guint i = 0; more && more != own->list && i < more->len; i++) {
+        if (!own->list)
+            *own = (Shaders){g_ptr_array_new(), g_hash_table_new(NULL, NULL)};
+        if (g_hash_table_add(own->set, more->pdata[i]))
+            g_ptr_array_add(own->list, more->pdata[i]);
     }
 }
 
 /* An object has the shaders that its calls name, and those that the objects they name have by then. */
-static void trace_shaders(const Source *source, Part part, GPtrArray **shaders)
+static void trace_shaders(const Source *source, Part part, Shaders *shaders)
 {
     g_autofree const Object **owners = source_owners(source, part);
     for (guint i = 0; i < source->parts[part]->len; i++) {
@@ -186,14 +194,12 @@ static void trace_shaders(const Source *source, Part part, GPtrArray **shaders)
             continue;
         add_shaders_of(shaders, subject, named);
         for (guint j = 0; j < objects->len; j++)
-            add_shaders_of(shaders, subject, shaders[((Object *)objects->pdata[j])->index]);
+            add_shaders_of(shaders, subject, shaders[((Object *)objects->pdata[j])->index].list);
     }
 }
 
 static void add_shader_text(cJSON *texts, const Project *project, const Asset *shader, const char *name)
 {
-    if (json_item(texts, name))
-        return;
     g_autofree char *file = asset_file(shader), *assembly = g_strconcat(file, FORMAT_ASSEMBLY_ENDING, NULL);
     cJSON *lines = lines_of(project, assembly, MOST_SHADER_BYTES);
     lines = lines ? lines : lines_of(project, file, MOST_SHADER_BYTES);
@@ -203,20 +209,23 @@ static void add_shader_text(cJSON *texts, const Project *project, const Asset *s
 static void add_shaders(Report *report)
 {
     const Source *source = &report->outline->source;
-    g_autofree GPtrArray **shaders = g_new0(GPtrArray *, source->objects->len + 1);
+    g_autofree Shaders *shaders = g_new0(Shaders, source->objects->len + 1);
+    g_autoptr(GHashTable) added = g_hash_table_new(g_str_hash, g_str_equal);
     trace_shaders(source, PART_SETUP, shaders);
     trace_shaders(source, PART_FRAME, shaders);
     cJSON *of = cJSON_AddObjectToObject(report->data, "shaders_of"),
           *texts = cJSON_AddObjectToObject(report->data, "shader_texts");
     for (guint i = 0; i < source->objects->len; i++) {
-        g_autoptr(GPtrArray) own = shaders[i];
+        g_autoptr(GPtrArray) own = shaders[i].list;
+        g_clear_pointer(&shaders[i].set, g_hash_table_unref);
         const char *variable = ((Object *)source->objects->pdata[i])->c_name;
         cJSON *names =
             own && g_hash_table_contains(report->named, variable) ? cJSON_AddArrayToObject(of, variable) : NULL;
         for (guint j = 0; names && j < own->len; j++) {
             cJSON *name = json_text(((Asset *)own->pdata[j])->name);
             cJSON_AddItemToArray(names, name);
-            add_shader_text(texts, source->project, own->pdata[j], name->valuestring);
+            if (g_hash_table_add(added, name->valuestring))
+                add_shader_text(texts, source->project, own->pdata[j], name->valuestring);
         }
     }
 }

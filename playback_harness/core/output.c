@@ -17,7 +17,8 @@ typedef struct {
 static bool wanted, stopped;
 static HarnessImage picture;
 static Result *results;
-static size_t result_count;
+static size_t result_count, result_room;
+static HarnessTable latest; /* the place of the last result of each name, if that place still has the name */
 
 /* 64-bit FNV-1a. */
 static uint64_t checksum_add(uint64_t checksum, const uint8_t *bytes, size_t size)
@@ -67,10 +68,12 @@ const HarnessImage *harness_output_picture(void)
 
 static Result *add_result(const char *name)
 {
-    results = harness_resize(results, (result_count + 1) * sizeof *results);
+    if (result_count == result_room)
+        results = harness_resize(results, (result_room = 2 * result_room + 16) * sizeof *results);
     Result *result = &results[result_count++];
     *result = (Result){.checksum = CHECKSUM_START};
     snprintf(result->name, sizeof result->name, "%s", name);
+    *(size_t *)harness_table_get(&latest, result->name, strlen(result->name), sizeof(size_t)) = result_count - 1;
     return result;
 }
 
@@ -101,22 +104,21 @@ void harness_output_write_screenshot(const char *path)
 
 static bool check_result(const Result *expected)
 {
-    for (size_t i = result_count; i-- > 0;) {
-        const Result *result = &results[i];
-        if (strcmp(result->name, expected->name) != 0)
-            continue;
-        bool same_size = !strcmp(result->size, expected->size);
-        if (same_size && result->checksum == expected->checksum) {
-            printf("check: %s matches the reference\n", result->name);
-            return true;
-        }
-        if (same_size)
-            printf("check: %s differs from the reference\n", result->name);
-        else
-            printf("check: %s differs in size: %s, not %s\n", result->name, result->size, expected->size);
+    const size_t *place = harness_table_find(&latest, expected->name, strlen(expected->name));
+    const Result *result = place && *place < result_count ? &results[*place] : NULL;
+    if (!result || strcmp(result->name, expected->name) != 0) {
+        printf("check: %s differs: the frame did not produce it\n", expected->name);
         return false;
     }
-    printf("check: %s differs: the frame did not produce it\n", expected->name);
+    bool same_size = !strcmp(result->size, expected->size);
+    if (same_size && result->checksum == expected->checksum) {
+        printf("check: %s matches the reference\n", result->name);
+        return true;
+    }
+    if (same_size)
+        printf("check: %s differs from the reference\n", result->name);
+    else
+        printf("check: %s differs in size: %s, not %s\n", result->name, result->size, expected->size);
     return false;
 }
 
