@@ -177,10 +177,10 @@ replay_row() {
     echo "$label: a looped replay takes $(ratio); native $(spread "a * 1000 / $loops" 2) ms a frame"
 }
 
-# The programs have no window here, as the replay has none.
+# The replay has no window, so the OpenGL program has none either. Mesa 22 gives Vulkan no such choice.
 replay() {
     row replay_row crowd_gl pbuffer 5000 "N draws"
-    row replay_row crowd_vulkan headless 5000 "N draws"
+    row replay_row crowd_vulkan xlib 5000 "N draws"
 }
 
 report_row() {
