@@ -26,6 +26,7 @@ enum Effect {
 typedef struct Tracked {
     Object object;
     unsigned effects;   /* Effect */
+    const char *prefix; /* of its variable, in place of its class's; may be null */
     bool reached;       /* set by the prune */
     uint32_t context;   /* of the call that first named it */
     uint32_t destroyer; /* the context in which the frame ended it; set by identity.h */

@@ -109,12 +109,13 @@ static const char *member_name(NameSpace *members, const Capture *capture, const
     return names_claim(members, name, "_", "");
 }
 
-static const char *variable_name(NameSpace *names, const Object *object, unsigned ordinal)
+static const char *variable_name(NameSpace *names, Object *object, unsigned ordinal)
 {
+    const char *prefix = tracked(object)->prefix;
     g_autofree char *label = text_identifier(object->label ? object->label : "", LONGEST_LABEL);
     bool small = object->name && object->name <= LARGEST_SMALL_NAME;
     g_autofree char *number = g_strdup_printf("%" PRIu64, small ? object->name : ordinal);
-    return names_claim_identifier(names, object->object_class->prefix, *label ? label : number);
+    return names_claim_identifier(names, prefix ? prefix : object->object_class->prefix, *label ? label : number);
 }
 
 void names_assign(NameSpace *names, Capture *capture)

@@ -6,6 +6,11 @@ hook_sources += custom_target(
   output: 'samples_spirv.h',
   command: [compile_shaders, '@OUTPUT@', '@INPUT@', 'read_integers', '@INPUT@', 'read_depth'],
 )
+hook_sources += custom_target(
+  input: 'structures/gather.comp',
+  output: 'gather_spirv.h',
+  command: [compile_shaders, '@OUTPUT@', '@INPUT@', 'gather'],
+)
 hook_sources += files(
   'base/chain.c',
   'base/dispatch.c',
@@ -15,6 +20,7 @@ hook_sources += files(
   'base/payload.c',
   'base/sharing.c',
   'base/spans.c',
+  'commands/builds.c',
   'commands/events.c',
   'commands/offsets.c',
   'commands/order.c',
@@ -77,6 +83,7 @@ hook_sources += files(
   'reach/reach.c',
   'reach/spirv.c',
   'reach/spirv_casts.c',
+  'reach/structures.c',
   'reach/tables.c',
   'reach/traces.c',
   'reach/vertices.c',
@@ -84,6 +91,13 @@ hook_sources += files(
   'session/host_copies.c',
   'session/loss.c',
   'session/submit.c',
+  'structures/gather.c',
+  'structures/geometry.c',
+  'structures/history.c',
+  'structures/rebuild.c',
+  'structures/step.c',
+  'structures/store.c',
+  'structures/structure.c',
   'wsi/surfaces.c',
   'wsi/swapchain.c',
   'wsi/swapchain_hud.c',

@@ -144,11 +144,13 @@ static Extent registry_extent(const Site *site, const void *pointer)
 }
 
 static void encode_pointers(Writer *writer, const Site *site, const Type *type, const void *const *pointers,
-                            uint64_t count)
+                            Extent extent)
 {
-    put_tail(writer, TAIL_ELEMENTS, type, count);
-    for (uint64_t i = 0; i < count && !writer->failed; i++)
-        if (pointers[i])
+    put_tail(writer, TAIL_ELEMENTS, type, extent.count);
+    for (uint64_t i = 0; i < extent.count && !writer->failed; i++)
+        if (pointers[i] && extent.count_behind)
+            encode_elements(writer, site, type, pointers[i], extent.count_behind(site, i));
+        else if (pointers[i])
             encode_elements(writer, site, type, pointers[i], type->kind == KIND_CHAR ? strlen(pointers[i]) : 1);
         else
             put_tail(writer, TAIL_NULL, NULL, 0);
@@ -181,7 +183,7 @@ static void encode_pointer(Writer *writer, const Site *site, Extent extent)
     else if ((field->flags & ROLE_OUTPUT) && only_space)
         put_tail(writer, TAIL_SPACE, type, extent.count);
     else if (field->shape == SHAPE_POINTERS)
-        encode_pointers(writer, site, type, pointer, extent.count);
+        encode_pointers(writer, site, type, pointer, extent);
     else
         encode_elements(writer, site, type, pointer, extent.count);
 }

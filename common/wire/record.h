@@ -55,6 +55,8 @@ typedef struct Extent {
     const Type *type; /* if set, the elements have this type instead of the field's */
     const void *data; /* if set, the elements are read from here instead of from the field's pointer */
     int64_t bias;     /* at replay, the pointer lies this many bytes from the first element; may be negative */
+    /* If set, gives the number of elements behind each pointer of a SHAPE_POINTERS field, which is otherwise 1. */
+    uint64_t (*count_behind)(const Site *site, uint64_t index);
 } Extent;
 
 /* Says what the registry cannot. A rule `PATTERN.FIELD measure=NAME` names one, the generated API_measures.h declares

@@ -68,12 +68,32 @@ VkDeviceAddress address_of(VkBuffer buffer, VkDeviceSize offset)
     return get_address(device, &info) + offset;
 }
 
-void map_address(VkBuffer buffer, VkDeviceAddress captured)
+static void add_move(VkDeviceAddress captured, VkDeviceSize size, VkDeviceAddress now)
 {
     static uint64_t calls;
-    Move *move = find_or_add(captured, resources_find_buffer(buffer)->size);
-    move->now = address_of(buffer, 0);
+    Move *move = find_or_add(captured, size);
+    move->now = now;
     move->order = ++calls;
+}
+
+void map_address(VkBuffer buffer, VkDeviceAddress captured)
+{
+    add_move(captured, resources_find_buffer(buffer)->size, address_of(buffer, 0));
+}
+
+VkDeviceAddress structure_address(VkAccelerationStructureKHR structure)
+{
+    if (!structure)
+        return 0;
+    const HarnessRecord *record = records_find(VK_OBJECT_TYPE_ACCELERATION_STRUCTURE_KHR, (uint64_t)structure);
+    VkAccelerationStructureDeviceAddressInfoKHR info = {
+        VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_DEVICE_ADDRESS_INFO_KHR, NULL, structure};
+    return vkGetAccelerationStructureDeviceAddressKHR(record->device->handle, &info);
+}
+
+void map_structure_address(VkAccelerationStructureKHR structure, VkDeviceAddress captured)
+{
+    add_move(captured, 1, structure_address(structure));
 }
 
 /* The move of the buffer that has the address, or else of one that ends there, or null. */

@@ -103,17 +103,24 @@ void repeat_descriptor(VkDevice device, uint32_t count, const VkWriteDescriptorS
     VkDescriptorImageInfo images[AT_ONCE];
     VkDescriptorBufferInfo buffers[AT_ONCE];
     VkBufferView views[AT_ONCE];
+    VkAccelerationStructureKHR structures[AT_ONCE];
+    const VkWriteDescriptorSetAccelerationStructureKHR *traced =
+        commands_find_in_chain(write->pNext, VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR);
+    VkWriteDescriptorSetAccelerationStructureKHR all_traced = {
+        VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, NULL, 0, structures};
     for (size_t i = 0; i < AT_ONCE; i++) {
+        structures[i] = traced ? *traced->pAccelerationStructures : VK_NULL_HANDLE;
         images[i] = write->pImageInfo ? *write->pImageInfo : (VkDescriptorImageInfo){0};
         buffers[i] = write->pBufferInfo ? *write->pBufferInfo : (VkDescriptorBufferInfo){0};
         views[i] = write->pTexelBufferView ? *write->pTexelBufferView : VK_NULL_HANDLE;
     }
     VkWriteDescriptorSet part = *write;
+    part.pNext = traced ? &all_traced : NULL;
     part.pImageInfo = write->pImageInfo ? images : NULL;
     part.pBufferInfo = write->pBufferInfo ? buffers : NULL;
     part.pTexelBufferView = write->pTexelBufferView ? views : NULL;
     for (; count > 0; count -= part.descriptorCount, part.dstArrayElement += part.descriptorCount) {
-        part.descriptorCount = count < AT_ONCE ? count : AT_ONCE;
+        part.descriptorCount = all_traced.accelerationStructureCount = count < AT_ONCE ? count : AT_ONCE;
         if (placed_is_set(part.dstSet))
             write_descriptors(device, 1, &part);
         else

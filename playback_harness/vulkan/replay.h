@@ -124,6 +124,58 @@ const VkStridedDeviceAddressRegionKHR *repeated_record_of(ShaderTable table);
 /* What this device needs for the pipeline's depth of recursion, and so many callable shaders within each other. */
 uint32_t stack_size_for(VkPipeline pipeline, uint32_t callable_depth);
 
+/* Acceleration structures. The harness gives each the storage that this device needs, which goes with the structure,
+ * and gives scratch to any build whose scratchData is 0. */
+
+/* The most that a build may have of one geometry. The last four members are for triangles. */
+typedef struct GeometryRoom {
+    VkGeometryTypeKHR geometryType;
+    VkGeometryFlagsKHR flags;
+    uint32_t primitiveCount;
+    VkFormat vertexFormat;
+    uint32_t maxVertex;
+    VkIndexType indexType;
+    VkBool32 hasTransform;
+} GeometryRoom;
+
+typedef struct StructureRoom {
+    VkAccelerationStructureTypeKHR type;
+    VkBuildAccelerationStructureFlagsKHR flags;
+    uint32_t geometryCount;
+    const GeometryRoom *pGeometries;
+} StructureRoom;
+
+/* A VkAccelerationStructureInstanceKHR that names its structure. With a null one it is inactive. */
+typedef struct StructureInstance {
+    float transform[12]; /* three rows of four */
+    uint32_t customIndex, mask, recordOffset;
+    VkGeometryInstanceFlagsKHR flags;
+    VkAccelerationStructureKHR structure;
+} StructureInstance;
+
+/* A structure that has room for any one of these builds, or for a copy of one. */
+VkAccelerationStructureKHR create_structure(VkDevice device, VkAccelerationStructureTypeKHR type, uint32_t room_count,
+                                            const StructureRoom *rooms);
+/* These two wait for the device. The second builds into a new structure of just the right size. */
+void build_structure(VkDevice device, const VkAccelerationStructureBuildGeometryInfoKHR *info,
+                     const VkAccelerationStructureBuildRangeInfoKHR *ranges);
+VkAccelerationStructureKHR build_new_structure(VkDevice device, const VkAccelerationStructureBuildGeometryInfoKHR *info,
+                                               const VkAccelerationStructureBuildRangeInfoKHR *ranges);
+/* A bottom level in which rays find nothing. It stands for one that the program had destroyed. */
+VkAccelerationStructureKHR empty_structure(VkDevice device);
+
+/* These three give an input to the next build, and it lasts until that has run. The first returns an address that has
+ * the data `offset` bytes after it. */
+VkDeviceAddress build_input(VkDevice device, VkDeviceSize offset, size_t size, const void *data);
+VkDeviceAddress instance_list(VkDevice device, uint32_t count, const StructureInstance *instances);
+/* The data is an array of VkAccelerationStructureInstanceKHR whose references count into `structures`, from 1. */
+VkDeviceAddress stored_instances(VkDevice device, size_t size, const void *data, uint32_t count,
+                                 const VkAccelerationStructureKHR *structures);
+
+/* As address_of() and map_address(). The null handle has the address 0. */
+VkDeviceAddress structure_address(VkAccelerationStructureKHR structure);
+void map_structure_address(VkAccelerationStructureKHR structure, VkDeviceAddress captured);
+
 /* What a frame shows. An ordinary image stands in for each of the swapchain's, and is presented from
  * VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL. */
 

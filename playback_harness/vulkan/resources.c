@@ -228,18 +228,25 @@ void bind_image_at(VkImage handle, SharedMemory memory, VkDeviceSize offset)
     MUST(vkBindImageMemory(device->handle, handle, image->backing.memory, image->backing.offset));
 }
 
-HarnessBuffer *resources_create_buffer(HarnessDevice *device, VkDeviceSize size, VkMemoryPropertyFlags properties)
+HarnessBuffer *resources_create_buffer_for(HarnessDevice *device, VkDeviceSize size, VkBufferUsageFlags usage,
+                                           VkMemoryPropertyFlags properties)
 {
     VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = (size + 4) & ~(VkDeviceSize)3,
-        .usage =
-            VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
+        .usage = usage,
     };
     VkBuffer handle;
     MUST(vkCreateBuffer(device->handle, &info, NULL, &handle));
     back_buffer(handle, properties, false);
     return resources_find_buffer(handle);
+}
+
+HarnessBuffer *resources_create_buffer(HarnessDevice *device, VkDeviceSize size, VkMemoryPropertyFlags properties)
+{
+    const VkBufferUsageFlags usage =
+        VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
+    return resources_create_buffer_for(device, size, usage, properties);
 }
 
 HarnessBuffer *resources_create_staging(HarnessDevice *device, VkDeviceSize size)

@@ -32,6 +32,9 @@ HarnessBuffer *resources_find_buffer(VkBuffer handle);
 HarnessVkImage *resources_find_image(VkImage handle);
 /* A buffer for copies and shaders, which vkDestroyBuffer frees. */
 HarnessBuffer *resources_create_buffer(HarnessDevice *device, VkDeviceSize size, VkMemoryPropertyFlags properties);
+/* The same, with another usage. */
+HarnessBuffer *resources_create_buffer_for(HarnessDevice *device, VkDeviceSize size, VkBufferUsageFlags usage,
+                                           VkMemoryPropertyFlags properties);
 /* One that the host is to write, which is mapped and coherent. */
 HarnessBuffer *resources_create_staging(HarnessDevice *device, VkDeviceSize size);
 /* One that the host is to read, which is mapped and cached; resources_read_back() gives its bytes. */

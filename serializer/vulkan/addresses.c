@@ -16,7 +16,7 @@ typedef struct NotedAddress {
 
 typedef struct AddressedObject {
     uint64_t position;       /* of a buffer's first contents, or of a pipeline's constants */
-    uint64_t captured, size; /* of a buffer */
+    uint64_t captured, size; /* of a buffer; an acceleration structure counts as one byte */
     uint64_t stand_in;       /* less the base */
     bool is_target;
 } AddressedObject;
@@ -48,15 +48,24 @@ static int by_position(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
+static bool is_note(const Call *call)
+{
+    return command_of(call) == CMD_note_address || command_of(call) == CMD_note_structure_address;
+}
+
+static bool maps_address(const Call *call)
+{
+    return command_of(call) == CMD_map_address || command_of(call) == CMD_map_structure_address;
+}
+
 static void read_notes(Relocation *relocation)
 {
     EACH (Call, call, relocation->capture->calls) {
         uint32_t command = command_of(call);
-        Object *buffer =
-            command == CMD_note_address || command == CMD_map_address ? value_object(&call->args[0]) : NULL;
+        Object *buffer = is_note(call) || maps_address(call) ? value_object(&call->args[0]) : NULL;
         if (command == CMD_note_data && call->owner) {
             object_of(relocation, call->owner)->position = value_bits(call_arg(call, FIELD_position));
-        } else if (command == CMD_note_address && buffer) {
+        } else if (is_note(call) && buffer) {
             NotedAddress noted = {value_bits(call_arg(call, FIELD_position)), buffer, 0};
             g_array_append_val(relocation->noted, noted);
         } else if (command == CMD_note_opaque_data) {
@@ -65,7 +74,7 @@ static void read_notes(Relocation *relocation)
             g_array_append_val(relocation->noted, noted);
         } else if (buffer) {
             object_of(relocation, buffer)->captured = value_bits(call_arg(call, FIELD_captured));
-            object_of(relocation, buffer)->size = command_buffer_size(buffer);
+            object_of(relocation, buffer)->size = command == CMD_map_address ? command_buffer_size(buffer) : 1;
         }
     }
     g_array_sort(relocation->noted, by_position);
@@ -204,12 +213,10 @@ static void rewrite_calls(Relocation *relocation, uint64_t base)
     g_autoptr(GPtrArray) calls = capture_restart_calls(relocation->capture);
     EACH (Call, call, calls) {
         uint32_t command = command_of(call);
-        const AddressedObject *buffer =
-            command == CMD_map_address ? object_of(relocation, value_object(&call->args[0])) : NULL;
+        const AddressedObject *buffer = maps_address(call) ? object_of(relocation, value_object(&call->args[0])) : NULL;
         if (buffer)
             value_set_bits(call_arg(call, FIELD_captured), base + buffer->stand_in);
-        if (buffer ? buffer->is_target
-                   : command != CMD_note_data && command != CMD_note_address && command != CMD_note_opaque_data)
+        if (buffer ? buffer->is_target : command != CMD_note_data && !is_note(call) && command != CMD_note_opaque_data)
             g_ptr_array_add(relocation->capture->calls, call);
     }
 }

@@ -3,6 +3,7 @@
 #include "common/project/format.h"
 #include "serializer/vulkan/address_arguments.h"
 #include "serializer/vulkan/addresses.h"
+#include "serializer/vulkan/build_inputs.h"
 #include "serializer/vulkan/clears.h"
 #include "serializer/vulkan/command.h"
 #include "serializer/vulkan/descriptor_buffers.h"
@@ -15,6 +16,7 @@
 #include "serializer/vulkan/portable.h"
 #include "serializer/vulkan/queries.h"
 #include "serializer/vulkan/shaders.h"
+#include "serializer/vulkan/structures.h"
 #include "serializer/vulkan/traces.h"
 #include "serializer/vulkan/uploads.h"
 #include "serializer/vulkan/waits.h"
@@ -118,15 +120,21 @@ static void resolve(Capture *capture)
     g_ptr_array_set_size(capture->calls, (int)kept);
 }
 
-/* Everything is made, in the order in which the program made it; then each object is filled and set up. */
+/* Everything is made, in the order in which the program made it; then each object is filled and set up. Acceleration
+ * structures need only their device and one another, so they are made and built first. */
 static uint64_t rank_of(const Call *call)
 {
     if (call->tag.phase == PHASE_FRAME)
         return UINT64_MAX;
     if (!call->owner || call->owner->object_class == CLASS(SharedMemory))
         return 0;
-    return (uint64_t)(call->tag.phase != PHASE_CREATE) << 48 | (uint64_t)(call->owner->index + 1) << 2 |
-           call->tag.phase;
+    enum { DEVICES, BOTTOM_LEVELS, TOP_LEVELS, CREATION, FILLING };
+    uint64_t stage = call->tag.phase == PHASE_CREATE ? CREATION : FILLING;
+    if (stage == CREATION && call->owner->object_class == CLASS(VkDevice))
+        stage = DEVICES;
+    if (call->owner->object_class == CLASS(VkAccelerationStructureKHR))
+        stage = structures_is_top_level(call->owner) ? TOP_LEVELS : BOTTOM_LEVELS;
+    return stage << 48 | (uint64_t)(call->owner->index + 1) << 2 | call->tag.phase;
 }
 
 static int by_rank(const void *first, const void *second)
@@ -141,7 +149,9 @@ static void lower(Capture *capture)
     resolve(capture);
     descriptor_buffers_name_sets(capture);
     traces_name_tables(capture);
+    build_inputs_place(capture);
     address_arguments_name(capture);
+    structures_prepare(capture);
     loss_mark(capture);
     portable_rewrite_calls(capture);
     memory_place_resources(capture);

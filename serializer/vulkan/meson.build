@@ -1,6 +1,7 @@
 serializer_sources += files(
   'address_arguments.c',
   'addresses.c',
+  'build_inputs.c',
   'clears.c',
   'descriptor_buffers.c',
   'events.c',
@@ -14,6 +15,7 @@ serializer_sources += files(
   'queries.c',
   'shaders.c',
   'spirv.c',
+  'structures.c',
   'traces.c',
   'uploads.c',
   'waits.c',

@@ -46,7 +46,7 @@ runs() {
     assert_replays p frame-3.png
 }
 
-stops vulkan_omissions acceleration_structure 'needs a VkAccelerationStructureKHR'
+runs vulkan_omissions acceleration_structure
 stops vulkan_omissions shader_object 'needs a VkShaderEXT|has no pipeline or shaders'
 stops vulkan_omissions shader_object+second 'needs a VkShaderEXT|has no pipeline or shaders' 'has no pipeline'
 

@@ -27,6 +27,9 @@ shaders = files(
   'shaders/pointer.rcall',
   'shaders/points.vert',
   'shaders/quarters.frag',
+  'shaders/ray_address.comp',
+  'shaders/ray_instances.comp',
+  'shaders/ray_query.frag',
   'shaders/red.frag',
   'shaders/resident.frag',
   'shaders/roots.comp',
@@ -44,7 +47,7 @@ vulkan_kit_dependencies = [kit, dependency('vulkan'), xcb]
 vulkan_kit = declare_dependency(
   link_with: static_library(
     'vulkan_kit',
-    files('kit/commands.c', 'kit/device.c', 'kit/pipelines.c', 'kit/resources.c', 'kit/window.c'),
+    files('kit/commands.c', 'kit/device.c', 'kit/pipelines.c', 'kit/resources.c', 'kit/structures.c', 'kit/window.c'),
     custom_target(
       input: shaders,
       output: 'shaders.c',

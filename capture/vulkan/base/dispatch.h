@@ -58,7 +58,7 @@ typedef struct LayerDevice {
     bool has_swapchain;
     bool busy;           /* in a capture: work was submitted that the layer has not waited for */
     bool stalled;        /* in a capture: the submission being recorded, or an earlier one, waits for the program */
-    Intervals addresses; /* in a capture: the buffers whose addresses the program has */
+    Intervals addresses; /* the buffers whose addresses the program has */
     Range new_addresses; /* around those of the buffers that the frame has made */
     /* In a capture: the program's submissions before any loss, and how many of them the layer has seen finish. */
     uint32_t submissions, finished;

@@ -4,16 +4,18 @@
 #include "capture/vulkan/commands/transitions.h"
 #include "capture/vulkan/objects/queues.h"
 #include "capture/vulkan/objects/sync.h"
+#include "capture/vulkan/structures/structure.h"
 
 #include <string.h>
 
 /* A queue's `held` is a run of these. */
 typedef struct HeldStep {
-    enum { STEP_WAIT, STEP_TRANSITION, STEP_SIGNAL } kind;
+    enum { STEP_WAIT, STEP_TRANSITION, STEP_STRUCTURE, STEP_SIGNAL } kind;
     uint64_t time; /* of its submission, by the objects' clock */
     VkSemaphore semaphore;
     uint64_t value;
     Transition transition;
+    StructureStep *structure; /* with a reference */
 } HeldStep;
 
 static void hold(LayerDevice *device, HeldStep step)
@@ -34,6 +36,12 @@ static bool run(LayerQueue *queue, const HeldStep *step)
     LayerDevice *device = queue->object.device;
     if (step->kind == STEP_TRANSITION) {
         transitions_apply(device, &step->transition, 1, queue->family, step->time);
+        return true;
+    }
+    if (step->kind == STEP_STRUCTURE) {
+        structure_apply(step->structure);
+        history_save_overwritten(false);
+        step_release(step->structure);
         return true;
     }
     LayerSemaphore *semaphore = objects_find(device, CLASS_VkSemaphore, HANDLE(step->semaphore));
@@ -65,6 +73,21 @@ void order_signal(LayerDevice *device, VkSemaphore semaphore, uint64_t value)
     order_advance(device);
 }
 
+static void order_builds(const LayerRecording *recording)
+{
+    StructureStep *const *steps = (StructureStep **)recording->steps.bytes;
+    for (size_t i = 0; i < recording->steps.size / sizeof(StructureStep *); i++) {
+        if (!recording->device->submitter->held.size) {
+            structure_apply(steps[i]);
+            continue;
+        }
+        history_save(steps[i], !recording->is_simultaneous);
+        steps[i]->references++;
+        hold(recording->device, (HeldStep){.kind = STEP_STRUCTURE, .structure = steps[i]});
+    }
+    history_save_overwritten(!recording->is_simultaneous);
+}
+
 void order_commands(const LayerRecording *recording)
 {
     LayerDevice *device = recording->device;
@@ -75,6 +98,8 @@ void order_commands(const LayerRecording *recording)
         transitions_apply(device, transitions, count, device->submitter->family, UINT64_MAX);
     for (size_t i = 0; device->submitter->held.size && i < count; i++)
         hold(device, (HeldStep){.kind = STEP_TRANSITION, .transition = transitions[i]});
+    if (recording->steps.size)
+        order_builds(recording);
 }
 
 static size_t advance_queue(LayerQueue *queue)

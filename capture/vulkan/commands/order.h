@@ -1,6 +1,6 @@
-/* Applies the transitions of submitted commands in the order of their execution. That is the order of submission, but
- * for what waits on a timeline semaphore whose signal is yet to be submitted: that, and all that follows it on its
- * queue, is held until then. When memory is out, later captures are refused. */
+/* Applies the transitions and builds of submitted commands in the order of their execution. That is the order of
+ * submission, but for what waits on a timeline semaphore whose signal is yet to be submitted: that, and all that
+ * follows it on its queue, is held until then. When memory is out, later captures are refused. */
 #pragma once
 
 #include "capture/vulkan/commands/recording.h"

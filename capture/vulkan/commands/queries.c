@@ -124,6 +124,7 @@ bool queries_intercept(LayerDevice *device, uint32_t command, void *payload, uin
     const vkCmdEndQuery_args *end = payload;
     const vkCmdWriteTimestamp_args *stamp = payload;
     const vkCmdWriteTimestamp2_args *stamp2 = payload;
+    const vkCmdWriteAccelerationStructuresPropertiesKHR_args *sizes = payload;
     switch (dispatch_canonical(command)) {
     case CMD_vkCmdResetQueryPool:
         touch(device, reset->queryPool, reset->firstQuery, reset->queryCount, command_buffer);
@@ -137,6 +138,9 @@ bool queries_intercept(LayerDevice *device, uint32_t command, void *payload, uin
         return false;
     case CMD_vkCmdWriteTimestamp2:
         touch(device, stamp2->queryPool, stamp2->query, 1, command_buffer);
+        return false;
+    case CMD_vkCmdWriteAccelerationStructuresPropertiesKHR:
+        touch(device, sizes->queryPool, sizes->firstQuery, sizes->accelerationStructureCount, command_buffer);
         return false;
     case CMD_vkCmdCopyQueryPoolResults:
         return replace_copy(device, *(vkCmdCopyQueryPoolResults_args *)payload, command_buffer);

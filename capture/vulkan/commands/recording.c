@@ -3,6 +3,7 @@
 #include "capture/vulkan/base/hash.h"
 #include "capture/vulkan/base/payload.h"
 #include "capture/vulkan/objects/frame.h"
+#include "capture/vulkan/structures/step.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -79,6 +80,24 @@ static void append(Writer *list, const Writer *more)
         memcpy(room, more->bytes, more->size);
 }
 
+static void share_steps(LayerRecording *recording, const LayerRecording *secondary)
+{
+    objects_lock();
+    append(&recording->steps, &secondary->steps);
+    recording->entries.failed |= recording->steps.failed;
+    for (size_t i = 0; !recording->steps.failed && i < secondary->steps.size / sizeof(StructureStep *); i++)
+        ((StructureStep **)secondary->steps.bytes)[i]->references++;
+    recording->is_simultaneous |= secondary->is_simultaneous;
+    objects_unlock();
+}
+
+static void release_steps(LayerRecording *recording)
+{
+    for (size_t i = 0; i < recording->steps.size / sizeof(StructureStep *); i++)
+        step_release(((StructureStep **)recording->steps.bytes)[i]);
+    recording->steps.size = 0;
+}
+
 void recording_note_secondaries(LayerRecording *recording, uint32_t command, const void *args)
 {
     (void)command;
@@ -88,6 +107,8 @@ void recording_note_secondaries(LayerRecording *recording, uint32_t command, con
         append(&recording->transitions, &secondary->transitions);
         append(&recording->events, &secondary->events);
         recording->draws += secondary->draws;
+        if (secondary->steps.size && !recording->entries.failed)
+            share_steps(recording, secondary);
     }
 }
 
@@ -181,6 +202,8 @@ static void discard(LayerRecording *recording)
     record_writer_finish(&recording->entries);
     record_writer_finish(&recording->transitions);
     record_writer_finish(&recording->events);
+    release_steps(recording);
+    record_writer_finish(&recording->steps);
     recording->following = spares;
     spares = recording;
 }
@@ -244,7 +267,14 @@ void recording_destroy_pool(const LayerCall *call)
 
 void recording_begin(const LayerCall *call)
 {
-    LayerRecording *recording = recording_of(((vkBeginCommandBuffer_args *)call->args)->commandBuffer);
+    const vkBeginCommandBuffer_args *args = call->args;
+    LayerRecording *recording = recording_of(args->commandBuffer);
+    if (recording->steps.size) {
+        objects_lock();
+        release_steps(recording);
+        objects_unlock();
+    }
+    recording->is_simultaneous = args->pBeginInfo->flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
     recording->entries.size = recording->transitions.size = recording->events.size = 0;
     recording->draws = recording->unpacked = recording->draft = 0;
     __atomic_store_n(&recording->ended, 0, __ATOMIC_RELAXED);

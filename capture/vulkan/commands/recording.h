@@ -16,10 +16,12 @@ typedef struct LayerRecording {
     size_t unpacked;    /* no entry before this offset is packed */
     Writer transitions; /* transitions.h */
     Writer events;      /* events.h */
+    Writer steps;       /* builds.h: pointers, each with a reference */
     uint64_t ended;     /* by the objects' clock */
     uint64_t draft;     /* transcript.h: the id of its draft, if that is later than the frame's start */
     size_t drafted;     /* how far the draft has come */
     bool is_primary;
+    bool is_simultaneous; /* it, or a secondary buffer of it, may be submitted again while it is pending */
     LayerDevice *device;
     VkCommandPool pool;
     struct LayerRecording *previous, *following; /* in the pool, or among the spare ones */

@@ -33,7 +33,7 @@ typedef struct Shadow {
 
     /* Device addresses (reach/pointers.h) */
     Spans origin;       /* added to the offset, gives the byte's position in the recorded data (objects/frame.h) */
-    Spans slots;        /* an address lies here, so a replay has other bytes */
+    Spans slots;        /* an address or a device's own size lies here, so a replay has other bytes */
     Spans shader_wrote; /* what kind of shader may have written them */
     Spans scanned;      /* the last submission that looked for addresses here */
 

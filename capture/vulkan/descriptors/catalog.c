@@ -166,7 +166,7 @@ LayerResource *catalog_buffer(const LayerDevice *device, const CatalogEntry *ent
     int best_fit = 0;
     Range first = {entry->address, entry->address + 1};
     for (Interval *it = NULL; (it = intervals_next(&device->addresses, it, first));) {
-        LayerResource *buffer = (LayerResource *)((char *)it - offsetof(LayerResource, in_frame.address));
+        LayerResource *buffer = (LayerResource *)((char *)it - offsetof(LayerResource, addressed));
         if (!resource_is_usable(buffer) || buffer->object.id > entry->given_at)
             continue;
         int fit =

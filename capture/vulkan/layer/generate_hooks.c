@@ -135,15 +135,17 @@ static void print_general_recorder(const Command *command, const char *prefix)
     printf("__attribute__((noinline)) ");
     print_head(command, prefix, "\n{");
     printf("    LayerRecording *recording = recording_of(commandBuffer);\n");
+    if (command->support != SUPPORT_UNSUPPORTED || model_attribute(command, ATTRIBUTE_note)) {
+        printf("    %s_args args;\n", command->name);
+        print_arguments(command, "args =");
+    }
     if (command->support == SUPPORT_UNSUPPORTED) {
         printf("    recording_add_unsupported(recording, CMD_%s);\n", command->name);
     } else {
-        printf("    %s_args args;\n", command->name);
-        print_arguments(command, "args =");
         printf("    Recorder %s;\n", record ? record : "recording_add");
         printf("    %s(recording, CMD_%s, &args);\n", record ? record : "recording_add", command->name);
-        print_note(command);
     }
+    print_note(command);
     printf("    transcript_draft(recording);\n");
     print_forwarding(command, prefix, "recording_next(recording, commandBuffer)");
 }

@@ -10,6 +10,7 @@ size_t descriptor_size(VkDescriptorType type)
         [DESCRIPTOR_BUFFER] = sizeof(VkDescriptorBufferInfo),
         [DESCRIPTOR_TEXELS] = sizeof(VkBufferView),
         [DESCRIPTOR_BYTES] = 1,
+        [DESCRIPTOR_STRUCTURE] = sizeof(VkAccelerationStructureKHR),
     };
     return SIZES[descriptor_kind(type)];
 }
@@ -29,6 +30,8 @@ static uint64_t handle_of(const LayerDescriptor *descriptor)
         return HANDLE(descriptor->buffer.buffer);
     case DESCRIPTOR_TEXELS:
         return HANDLE(descriptor->texels);
+    case DESCRIPTOR_STRUCTURE:
+        return HANDLE(descriptor->structure);
     default:
         return descriptor->type == VK_DESCRIPTOR_TYPE_SAMPLER ? 0 : HANDLE(descriptor->image.imageView);
     }
@@ -54,6 +57,8 @@ bool descriptor_equal(const LayerDescriptor *a, const LayerDescriptor *b, bool i
 LayerResource *descriptor_resource(const LayerDevice *device, const LayerDescriptor *descriptor)
 {
     DescriptorKind kind = descriptor_kind(descriptor->type);
+    if (kind == DESCRIPTOR_STRUCTURE)
+        return NULL;
     if (kind == DESCRIPTOR_BUFFER)
         return find_unchanged(device, CLASS_VkBuffer, handle_of(descriptor), descriptor);
     const LayerView *view = find_unchanged(device, kind == DESCRIPTOR_TEXELS ? CLASS_VkBufferView : CLASS_VkImageView,
@@ -88,10 +93,19 @@ uint64_t descriptor_hash(const LayerDevice *device, const LayerDescriptor *it)
         return HASH(it->type, id_of(device, CLASS_VkBuffer, handle_of(it)), it->buffer.offset, it->buffer.range);
     case DESCRIPTOR_TEXELS:
         return HASH(it->type, id_of(device, CLASS_VkBufferView, handle_of(it)));
+    case DESCRIPTOR_STRUCTURE:
+        return HASH(it->type, id_of(device, CLASS_VkAccelerationStructureKHR, handle_of(it)));
     default:
         return HASH(it->type, id_of(device, CLASS_VkImageView, handle_of(it)),
                     id_of(device, CLASS_VkSampler, HANDLE(it->image.sampler)), it->image.imageLayout);
     }
+}
+
+struct LayerStructure *descriptor_structure(const LayerDevice *device, const LayerDescriptor *descriptor)
+{
+    if (descriptor_kind(descriptor->type) != DESCRIPTOR_STRUCTURE)
+        return NULL;
+    return find_unchanged(device, CLASS_VkAccelerationStructureKHR, handle_of(descriptor), descriptor);
 }
 
 bool descriptor_is_valid(const LayerDevice *device, const LayerDescriptor *descriptor, bool immutable_sampler)
@@ -100,7 +114,8 @@ bool descriptor_is_valid(const LayerDevice *device, const LayerDescriptor *descr
     if (!descriptor->written_at || (descriptor->type == VK_DESCRIPTOR_TYPE_SAMPLER && immutable_sampler) ||
         (needs_sampler && !find_unchanged(device, CLASS_VkSampler, HANDLE(descriptor->image.sampler), descriptor)))
         return false;
-    return !handle_of(descriptor) || resource_is_usable(descriptor_resource(device, descriptor));
+    return !handle_of(descriptor) || resource_is_usable(descriptor_resource(device, descriptor)) ||
+           descriptor_structure(device, descriptor);
 }
 
 void descriptor_note_use(const LayerDevice *device, const LayerDescriptor *descriptor, uint64_t submission)
@@ -128,6 +143,7 @@ const void *descriptor_entry_of_write(const VkWriteDescriptorSet *write, VkDescr
                                                0,
                                                descriptor_size(write->descriptorType)};
     const VkWriteDescriptorSetInlineUniformBlock *block;
+    const VkWriteDescriptorSetAccelerationStructureKHR *structures;
     switch (descriptor_kind(write->descriptorType)) {
     case DESCRIPTOR_IMAGE:
         return write->pImageInfo;
@@ -135,6 +151,9 @@ const void *descriptor_entry_of_write(const VkWriteDescriptorSet *write, VkDescr
         return write->pBufferInfo;
     case DESCRIPTOR_TEXELS:
         return (const void *)write->pTexelBufferView;
+    case DESCRIPTOR_STRUCTURE:
+        structures = chain_find(write->pNext, VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR);
+        return structures ? (const void *)structures->pAccelerationStructures : NULL;
     default:
         block = chain_find(write->pNext, VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK);
         return block ? block->pData : NULL;
@@ -148,7 +167,10 @@ void descriptor_point_write(VkWriteDescriptorSet *write, const void *data,
     *block = (VkWriteDescriptorSetInlineUniformBlock){VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_INLINE_UNIFORM_BLOCK, NULL,
                                                       write->descriptorCount, data};
     write->sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET;
-    write->pNext = write->descriptorType == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK ? block : NULL;
+    DescriptorKind kind = descriptor_kind(write->descriptorType);
+    if (kind == DESCRIPTOR_STRUCTURE)
+        block->sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR;
+    write->pNext = kind == DESCRIPTOR_BYTES || kind == DESCRIPTOR_STRUCTURE ? block : NULL;
     write->pImageInfo = data;
     write->pBufferInfo = data;
     write->pTexelBufferView = (const VkBufferView *)data;

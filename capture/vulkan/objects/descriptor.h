@@ -8,7 +8,8 @@ typedef enum DescriptorKind {
     DESCRIPTOR_IMAGE,
     DESCRIPTOR_BUFFER,
     DESCRIPTOR_TEXELS,
-    DESCRIPTOR_BYTES
+    DESCRIPTOR_BYTES,
+    DESCRIPTOR_STRUCTURE,
 } DescriptorKind;
 
 typedef struct LayerDescriptor {
@@ -16,6 +17,7 @@ typedef struct LayerDescriptor {
         VkDescriptorImageInfo image;
         VkDescriptorBufferInfo buffer;
         VkBufferView texels;
+        VkAccelerationStructureKHR structure;
     };
     uint64_t written_at; /* when the program gave its handles, by the objects' clock; 0 if it never has */
     uint64_t stored_at;  /* when they were put in this place, which a copy does later */
@@ -30,6 +32,8 @@ static inline DescriptorKind descriptor_kind(VkDescriptorType type)
         return DESCRIPTOR_TEXELS;
     if (type <= VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC)
         return DESCRIPTOR_BUFFER;
+    if (type == VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR)
+        return DESCRIPTOR_STRUCTURE;
     return type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK ? DESCRIPTOR_BYTES : DESCRIPTOR_OTHER;
 }
 
@@ -56,6 +60,8 @@ LayerResource *descriptor_resource(const LayerDevice *device, const LayerDescrip
 /* The same for a buffer or texel buffer. If there is one, `part` gets its offset and range. */
 LayerResource *descriptor_buffer(const LayerDevice *device, const LayerDescriptor *descriptor,
                                  VkDescriptorBufferInfo *part);
+/* The same for an acceleration structure; null for any other kind of descriptor. */
+struct LayerStructure *descriptor_structure(const LayerDevice *device, const LayerDescriptor *descriptor);
 /* Stands for all that descriptor_equal() compares, by the objects' ids. */
 uint64_t descriptor_hash(const LayerDevice *device, const LayerDescriptor *descriptor);
 /* Whether all that it was given still exists. A descriptor that no shader uses may name what is gone. */
@@ -65,6 +71,7 @@ void descriptor_note_use(const LayerDevice *device, const LayerDescriptor *descr
 
 /* Describes a write as an entry of a template, and returns the data that goes with the entry, or null. */
 const void *descriptor_entry_of_write(const VkWriteDescriptorSet *write, VkDescriptorUpdateTemplateEntry *entry);
-/* Makes a write point to descriptors with no gaps between them. `block` is used for an inline block. */
+/* Makes a write point to descriptors with no gaps between them. `block` is used for an inline block, and for
+ * acceleration structures, whose chained structure is laid out alike. */
 void descriptor_point_write(VkWriteDescriptorSet *write, const void *data,
                             VkWriteDescriptorSetInlineUniformBlock *block);

@@ -181,6 +181,7 @@ void lifetime_set_label(const LayerCall *call)
         VkObjectType type;
         uint32_t class_index;
     } CLASSES[] = {
+        {VK_OBJECT_TYPE_ACCELERATION_STRUCTURE_KHR, CLASS_VkAccelerationStructureKHR},
         {VK_OBJECT_TYPE_BUFFER, CLASS_VkBuffer},
         {VK_OBJECT_TYPE_BUFFER_VIEW, CLASS_VkBufferView},
         {VK_OBJECT_TYPE_DESCRIPTOR_SET, CLASS_VkDescriptorSet},

@@ -8,13 +8,8 @@
 static void record_address(LayerResource *buffer, Phase phase)
 {
     LayerDevice *device = buffer->object.device;
-    Interval *interval = &buffer->in_frame.address;
-    if (range_is_empty(interval->range) && buffer->address + buffer->size > buffer->address) {
-        interval->range = (Range){buffer->address, buffer->address + buffer->size};
-        intervals_add(&device->addresses, interval);
-    }
     if (phase == PHASE_FRAME) {
-        device->new_addresses = range_around(device->new_addresses, interval->range);
+        device->new_addresses = range_around(device->new_addresses, buffer->addressed.range);
         buffer->in_frame.addressed_from = frame_reserve_data(0);
     }
     frame_record_ids(frame_tag(&buffer->object, phase), CMD_map_address,
@@ -52,8 +47,6 @@ static void snapshot_resource(LayerObject *object)
 void resource_forget_frame(LayerResource *resource)
 {
     ResourceInFrame *state = &resource->in_frame;
-    if (!range_is_empty(state->address.range))
-        intervals_remove(&resource->object.device->addresses, &state->address);
     free(state->copy);
     spans_finish(&state->compared);
     spans_finish(&state->awaited);
@@ -68,6 +61,8 @@ static void finish_resource(LayerObject *object)
         resource_forget_frame(resource);
     if (resource->memory && resource->memory->is_sparse)
         objects_remove(&resource->memory->object);
+    if (!range_is_empty(resource->addressed.range))
+        intervals_remove(&object->device->addresses, &resource->addressed);
     memory_detach(resource);
     ownership_finish(&resource->ownership);
     while (before->twin != resource)
@@ -105,6 +100,9 @@ void resource_set_address(LayerResource *buffer, VkDeviceAddress address)
     if (!buffer || buffer->address || !address)
         return;
     buffer->address = address;
+    buffer->addressed.range = (Range){address, address + buffer->size};
+    if (!range_is_empty(buffer->addressed.range))
+        intervals_add(&buffer->object.device->addresses, &buffer->addressed);
     if (frame_is_open())
         record_address(buffer, phase_of(buffer));
 }
@@ -131,11 +129,11 @@ LayerResource *resource_at_address_for(const LayerDevice *device, VkDeviceAddres
     LayerResource *best = NULL;
     bool best_fits = false;
     for (Interval *it = NULL; (it = intervals_next(&device->addresses, it, (Range){address - 1, address + 1}));) {
-        LayerResource *buffer = (LayerResource *)((char *)it - offsetof(LayerResource, in_frame.address));
+        LayerResource *buffer = (LayerResource *)((char *)it - offsetof(LayerResource, addressed));
         if (!resource_is_usable(buffer))
             continue;
         bool fits = usage && resource_usage(buffer) & usage && it->range.end > address;
-        if (!best || fits > best_fits || (fits == best_fits && it->range.end > best->in_frame.address.range.end)) {
+        if (!best || fits > best_fits || (fits == best_fits && it->range.end > best->addressed.range.end)) {
             best = buffer;
             best_fits = fits;
         }

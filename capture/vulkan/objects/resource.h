@@ -40,7 +40,6 @@ typedef struct ResourceInFrame {
     bool refilled;          /* the reset is to give it its first contents again */
     Spans compared;         /* by offset in the memory, the last submission that reached them */
     Spans awaited, results; /* by offset in the buffer: what waiting work reads, and what the device may have written */
-    Interval address;       /* in the device's `addresses` */
     bool gives_descriptors; /* the frame copies from it to a descriptor buffer */
     uint64_t first_contents; /* the position (objects/frame.h) of what the set-up gives it, or 0 */
     uint64_t addressed_from; /* a call at an earlier position comes before the replay has its address */
@@ -59,6 +58,7 @@ struct LayerResource {
     LayerResource *twin; /* the next in a ring of those that aliases.h makes one; mostly itself */
     Ownership ownership;
     VkDeviceAddress address;
+    Interval addressed; /* in the device's `addresses` */
     ResourceInFrame in_frame;
 };
 
@@ -85,7 +85,7 @@ static inline Range resource_clip(VkDeviceSize whole, VkDeviceSize offset, VkDev
     return (Range){offset, size < whole - offset ? offset + size : whole};
 }
 
-/* In a capture, whether the program has the address of any buffer. */
+/* Whether the program has the address of any buffer. */
 static inline bool resource_any_address(const LayerDevice *device)
 {
     return device->addresses.root != NULL;
@@ -101,9 +101,9 @@ void resource_set_address(LayerResource *buffer, VkDeviceAddress address);
 void resource_record_placement(LayerObject *object, Phase phase);
 /* In a capture, a buffer's VkBufferUsageFlags2. */
 uint64_t resource_usage(const LayerResource *buffer);
-/* In a capture, the buffer that goes furthest from an address, or else one that ends there, or null. */
+/* The buffer that goes furthest from an address, or else one that ends there, or null. */
 LayerResource *resource_at_address(const LayerDevice *device, VkDeviceAddress address);
-/* The same, but first of all one that has this VkBufferUsageFlags2. */
+/* In a capture, the same, but first of all one that has this VkBufferUsageFlags2. */
 LayerResource *resource_at_address_for(const LayerDevice *device, VkDeviceAddress address, uint64_t usage);
 /* A replay is to give it the same memory as the other resources that are so marked and overlap it. */
 void resource_mark_aliased(LayerResource *resource);

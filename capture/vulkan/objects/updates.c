@@ -221,7 +221,7 @@ static void advance_after_store(SetCursor *at, uint32_t count)
 
 static inline void read_descriptor(LayerDescriptor *descriptor, VkDescriptorType type, const uint8_t *source)
 {
-    if (descriptor_kind(type) == DESCRIPTOR_TEXELS)
+    if (descriptor_kind(type) == DESCRIPTOR_TEXELS || descriptor_kind(type) == DESCRIPTOR_STRUCTURE)
         memcpy((void *)&descriptor->texels, source, sizeof(VkBufferView));
     else
         memcpy(&descriptor->buffer, source, sizeof descriptor->buffer);

@@ -57,7 +57,8 @@ static void grant(const Claim *claim)
     if (!claim->position || spans_any(&shadow_addresses, word_at(claim->position)))
         return;
     spans_set(&shadow_addresses, word_at(claim->position), shadow_keep(claim->target));
-    frame_record_ids(frame_tag(NULL, PHASE_STATE), CMD_note_address,
+    bool is_buffer = claim->target->object.class_index == CLASS_VkBuffer;
+    frame_record_ids(frame_tag(NULL, PHASE_STATE), is_buffer ? CMD_note_address : CMD_note_structure_address,
                      &(note_address_args){ID(VkBuffer, claim->target), claim->position});
     if (claim->evidence.is_by_value)
         claims_warn_by_value();

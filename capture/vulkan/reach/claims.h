@@ -20,8 +20,8 @@ typedef struct Evidence {
 typedef struct Claim {
     LayerResource *buffer; /* in which the word lies; null for a command's own data */
     VkDeviceSize offset;
-    uint64_t position; /* in the recorded data (objects/frame.h); 0 for a word that a command of the frame made */
-    LayerResource *target;
+    uint64_t position;     /* in the recorded data (objects/frame.h); 0 for a word that a command of the frame made */
+    LayerResource *target; /* a buffer, or an acceleration structure */
     VkDeviceAddress value;
     Evidence evidence;
 } Claim;

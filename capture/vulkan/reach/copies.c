@@ -2,6 +2,7 @@
 
 #include "capture/vulkan/commands/transcript.h"
 #include "capture/vulkan/contents/contents.h"
+#include "capture/vulkan/contents/shadow.h"
 #include "capture/vulkan/descriptors/moves.h"
 #include "capture/vulkan/reach/pointers.h"
 
@@ -124,11 +125,21 @@ static bool follow_copy(CopyWalk walk, uint32_t command, const void *args)
     }
 }
 
+/* The answer is the device's own, so a replay may have another. */
+static bool asks_size(VkQueryType type)
+{
+    return type == VK_QUERY_TYPE_ACCELERATION_STRUCTURE_COMPACTED_SIZE_KHR ||
+           type == VK_QUERY_TYPE_ACCELERATION_STRUCTURE_SERIALIZATION_SIZE_KHR ||
+           type == VK_QUERY_TYPE_ACCELERATION_STRUCTURE_SERIALIZATION_BOTTOM_LEVEL_POINTERS_KHR ||
+           type == VK_QUERY_TYPE_ACCELERATION_STRUCTURE_SIZE_KHR;
+}
+
 /* How many values a query has, beside its availability. */
-static uint32_t values_per_query(const LayerObject *pool)
+static uint32_t values_per_query(const VkQueryPoolCreateInfo *info)
 {
     enum { MOST_VALUES = 2 };
-    const VkQueryPoolCreateInfo *info = ((const vkCreateQueryPool_args *)pool->payload)->pCreateInfo;
+    if (asks_size(info->queryType))
+        return 1;
     if (info->queryType == VK_QUERY_TYPE_PIPELINE_STATISTICS)
         return (uint32_t)__builtin_popcount(info->pipelineStatistics);
     return info->queryType == VK_QUERY_TYPE_OCCLUSION || info->queryType == VK_QUERY_TYPE_TIMESTAMP ? 1 : MOST_VALUES;
@@ -140,9 +151,15 @@ static bool reach_query_results(CopyWalk walk, const vkCmdCopyQueryPoolResults_a
     const LayerObject *pool = objects_find(walk.device, CLASS_VkQueryPool, HANDLE(args->queryPool));
     if (!pool || !pool->payload || !args->queryCount)
         return false;
-    VkDeviceSize values = values_per_query(pool) + ((args->flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) != 0);
+    const VkQueryPoolCreateInfo *info = ((const vkCreateQueryPool_args *)pool->payload)->pCreateInfo;
+    VkDeviceSize values = values_per_query(info) + ((args->flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) != 0);
     VkDeviceSize size = values * (args->flags & VK_QUERY_RESULT_64_BIT ? sizeof(uint64_t) : WORD);
-    reach(walk, args->dstBuffer, args->dstOffset, (args->queryCount - 1) * args->stride + size, USE_WRITE);
+    Reached to = reach(walk, args->dstBuffer, args->dstOffset, (args->queryCount - 1) * args->stride + size, USE_WRITE);
+    Shadow *shadow = to.buffer && asks_size(info->queryType) ? to.buffer->memory->shadow : NULL;
+    for (uint32_t i = 0; shadow && i < args->queryCount; i++) {
+        Range result = resource_clip(to.buffer->size, args->dstOffset + i * args->stride, size);
+        spans_set(&shadow->slots, shadow_range(to.buffer, result), true);
+    }
     return true;
 }
 

@@ -166,7 +166,7 @@ void interface_hash_rules(PointerRules *rules)
 
 static unsigned kinds_of_addresses(unsigned traits)
 {
-    if (!(traits & POINTERS_FROM_INTEGERS))
+    if (!(traits & (POINTERS_FROM_INTEGERS | POINTERS_TO_STRUCTURES)))
         return DATA_POINTER;
     if (!(traits & POINTERS_JOINS_WORDS))
         return DATA_POINTER | DATA_INT64;

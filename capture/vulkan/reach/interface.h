@@ -47,7 +47,8 @@ typedef struct Interface {
 /* One that only stores them counts, since its inputs may change before another shader finds what it stored. */
 static inline bool interface_follows_pointers(const Interface *interface)
 {
-    return interface->pointers.traits & (POINTERS_FOLLOWED | POINTERS_FROM_INTEGERS | POINTERS_STORED);
+    return interface->pointers.traits &
+           (POINTERS_FOLLOWED | POINTERS_FROM_INTEGERS | POINTERS_STORED | POINTERS_TO_STRUCTURES);
 }
 
 /* Never null. The pipeline may be. */

@@ -6,6 +6,7 @@
 #include "capture/vulkan/contents/fetch.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/reach/claims.h"
+#include "capture/vulkan/reach/structures.h"
 
 #include <string.h>
 
@@ -160,7 +161,15 @@ static void scan_word(const Scan *scan, const DataType *type, uint64_t offset, b
         claims_add((Claim){input->buffer, offset, .evidence = {is_doubtful, .proof = evidence.proof}});
     VkDeviceAddress address;
     memcpy(&address, scan->bytes + offset, sizeof address);
-    LayerResource *target = resource_at_address(search->device, address);
+    /* The address of a structure is known exactly, so its value is proof enough. Its storage is not to be read. */
+    unsigned traits = search->rules.traits;
+    LayerResource *target = pointee ? NULL : structures_at_address(search->device, address);
+    if (target && traits & POINTERS_TO_STRUCTURES) {
+        structures_reach_address(target);
+        claims_add((Claim){input->buffer, offset, trace(scan, offset, target), target, address, evidence});
+    }
+    bool may_point = pointee || search->of_writers || traits & POINTERS_FROM_INTEGERS;
+    target = may_point && !target ? resource_at_address(search->device, address) : NULL;
     if (!target)
         return;
     if (search->tries_floats && type->kind == DATA_OTHER)
@@ -362,7 +371,7 @@ static bool renew_input(const KeptInput *kept, const LayerDevice *device)
 static void search_writers(const Search *reader)
 {
     Search search = {reader->device, reader->pipeline, .of_writers = true};
-    search.rules = (PointerRules){(reader->rules.traits & POINTERS_COMPUTED) |
+    search.rules = (PointerRules){(reader->rules.traits & (POINTERS_COMPUTED | POINTERS_TO_STRUCTURES)) |
                                       (reader->writers & WRITER_COMPUTES ? POINTERS_COMPUTED : 0),
                                   reader->writers & WRITER_KINDS, reader->expected, 0};
     search.tries_floats = reader->writers & WRITER_COPIES_FLOATS && !(search.rules.kinds & DATA_OTHER);
@@ -433,7 +442,8 @@ void pointers_read(LayerDevice *device, const Interface *pipeline, const ShaderI
     bool is_from_integers = pipeline->pointers.traits & POINTERS_FROM_INTEGERS;
     if (is_from_integers)
         claims_warn_by_value();
-    if (range_is_empty(input->range) || (!input->type && !is_from_integers))
+    if (range_is_empty(input->range) ||
+        (!input->type && !is_from_integers && !(pipeline->pointers.traits & POINTERS_TO_STRUCTURES)))
         return;
     KeptInput kept = {device, pipeline, *input};
     if (interface_follows_pointers(pipeline)) {

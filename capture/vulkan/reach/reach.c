@@ -20,6 +20,7 @@
 #include "capture/vulkan/reach/claims.h"
 #include "capture/vulkan/reach/copies.h"
 #include "capture/vulkan/reach/pointers.h"
+#include "capture/vulkan/reach/structures.h"
 #include "capture/vulkan/reach/traces.h"
 #include "capture/vulkan/reach/vertices.h"
 #include "common/model/vulkan_formats.h"
@@ -39,6 +40,7 @@ typedef struct ReachWalk {
     Bindings bindings;
     Vertices vertices;
     Traces traces;
+    StructureWalk structures;
 } ReachWalk;
 
 static void reach_handle(uint64_t *handle, const Field *field, void *user)
@@ -137,6 +139,7 @@ static void reach_rendering(ReachWalk *reach, const VkRenderingInfo *info)
  * such an image is read only when a shader names it (bindings.h). Which images of a heap are named is not known. */
 static void reach_descriptor(const LayerDevice *device, const LayerDescriptor *descriptor, bool is_in_heap)
 {
+    structures_reach(descriptor_structure(device, descriptor));
     bool is_image = descriptor->written_at && descriptor_kind(descriptor->type) == DESCRIPTOR_IMAGE;
     LayerResource *resource = is_image ? descriptor_resource(device, descriptor) : NULL;
     if (!resource || !resource_is_usable(resource))
@@ -275,6 +278,7 @@ static bool reach_buffers(ReachWalk *reach, const LayerRecording *recording, Rec
     bool has_vertices = vertices_follow(&reach->vertices, bindings_graphics_pipeline(&reach->bindings),
                                         dispatch_canonical(entry->command), entry + 1, when);
     bool has_ranges = copies_follow(reach->device, entry, when);
+    has_ranges |= structures_follow(&reach->structures, entry, when);
     has_ranges |= bindings_follow(&reach->bindings, recording, entry, when);
     has_ranges |= traces_follow(&reach->traces, entry, when);
     return has_vertices || has_ranges;
@@ -314,13 +318,16 @@ void reach_submission(LayerDevice *device, uint64_t number, size_t count, LayerR
     transcript_forget_data();
     moves_begin_submission(device);
     for (int round = 0; round < ROUNDS_AHEAD; round++) {
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i < count; i++) {
+            reach->structures = (StructureWalk){recordings[i], 0};
             recording_visit(recordings[i], look_ahead, reach);
+        }
         if (!fetch_wanted())
             break;
     }
     for (size_t i = 0; i < count; i++) {
         transitions_visit(recordings[i], contents_note_transition);
+        reach->structures = (StructureWalk){recordings[i], 0};
         recording_visit(recordings[i], reach_entry, reach);
     }
     pointers_end_submission();
@@ -343,6 +350,7 @@ void reach_awaited(LayerDevice *device)
 
 void reach_note_idle(LayerDevice *device)
 {
+    structures_note_idle(device);
     contents_note_idle(device);
     if (traces_record_late(device)) {
         pointers_end_submission();
@@ -354,6 +362,7 @@ void reach_note_idle(LayerDevice *device)
 
 void reach_end_device(LayerDevice *device)
 {
+    structures_note_idle(device);
     if (traces_record_late(device))
         pointers_end_submission();
 }
@@ -362,6 +371,7 @@ void reach_end_frame(void)
 {
     traces_end_frame();
     transcript_forget_data();
+    structures_end_frame();
     pointers_end_frame();
     moves_end_frame();
     placed_end_frame();

@@ -517,6 +517,10 @@ static void follow_value(Reflector *reflector, uint32_t opcode)
         note_escapes(reflector, 3, first->variable ? 4 : 3);
         follow_conversion(reflector, first);
         break;
+    case OP_CONVERT_U_TO_ACCELERATION_STRUCTURE:
+        reflector->result->pointers |=
+            POINTERS_TO_STRUCTURES | (has_kind(first, DATA_INT64) ? 0 : POINTERS_JOINS_WORDS);
+        break;
     case OP_I_ADD:
     case OP_I_SUB:
     case OP_BITWISE_AND:

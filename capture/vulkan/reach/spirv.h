@@ -62,6 +62,7 @@ enum PointerTrait {
     POINTERS_JOINS_WORDS = 1 << 5,   /* it makes 64 bits of two 32-bit integers */
     POINTERS_FLOAT_BITS = 1 << 6,    /* it takes a float's bits for an integer */
     POINTERS_STORED = 1 << 7,        /* it puts one in a buffer */
+    POINTERS_TO_STRUCTURES = 1 << 8, /* it takes an integer for the address of an acceleration structure */
 };
 
 typedef struct TypeList {

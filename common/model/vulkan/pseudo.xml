@@ -4,6 +4,29 @@
     <types>
         <type category="handle" name="SharedMemory" class="SharedMemory"/>
         <type category="handle" name="ShaderTable" class="ShaderTable"/>
+        <type category="struct" name="GeometryRoom">
+            <member><type>VkGeometryTypeKHR</type> <name>geometryType</name></member>
+            <member><type>VkGeometryFlagsKHR</type> <name>flags</name></member>
+            <member><type>uint32_t</type> <name>primitiveCount</name></member>
+            <member><type>VkFormat</type> <name>vertexFormat</name></member>
+            <member><type>uint32_t</type> <name>maxVertex</name></member>
+            <member><type>VkIndexType</type> <name>indexType</name></member>
+            <member><type>VkBool32</type> <name>hasTransform</name></member>
+        </type>
+        <type category="struct" name="StructureRoom">
+            <member><type>VkAccelerationStructureTypeKHR</type> <name>type</name></member>
+            <member><type>VkBuildAccelerationStructureFlagsKHR</type> <name>flags</name></member>
+            <member><type>uint32_t</type> <name>geometryCount</name></member>
+            <member len="geometryCount">const <type>GeometryRoom</type> *<name>pGeometries</name></member>
+        </type>
+        <type category="struct" name="StructureInstance">
+            <member><type>float</type> <name>transform</name>[12]</member>
+            <member><type>uint32_t</type> <name>customIndex</name></member>
+            <member><type>uint32_t</type> <name>mask</name></member>
+            <member><type>uint32_t</type> <name>recordOffset</name></member>
+            <member><type>VkGeometryInstanceFlagsKHR</type> <name>flags</name></member>
+            <member><type>VkAccelerationStructureKHR</type> <name>structure</name></member>
+        </type>
     </types>
     <commands>
         <command>
@@ -311,6 +334,56 @@
             <param><type>VkPipeline</type> <name>pipeline</name></param>
             <param><type>uint32_t</type> <name>callable_depth</name></param>
         </command>
+        <!-- Acceleration structures -->
+        <command>
+            <proto><type>VkAccelerationStructureKHR</type> <name>create_structure</name></proto>
+            <param><type>VkDevice</type> <name>device</name></param>
+            <param><type>VkAccelerationStructureTypeKHR</type> <name>type</name></param>
+            <param><type>uint32_t</type> <name>room_count</name></param>
+            <param len="room_count">const <type>StructureRoom</type> *<name>rooms</name></param>
+        </command>
+        <command>
+            <proto>void <name>build_structure</name></proto>
+            <param><type>VkDevice</type> <name>device</name></param>
+            <param>const <type>VkAccelerationStructureBuildGeometryInfoKHR</type> *<name>info</name></param>
+            <param>const <type>VkAccelerationStructureBuildRangeInfoKHR</type> *<name>ranges</name></param>
+        </command>
+        <command>
+            <proto><type>VkAccelerationStructureKHR</type> <name>build_new_structure</name></proto>
+            <param><type>VkDevice</type> <name>device</name></param>
+            <param>const <type>VkAccelerationStructureBuildGeometryInfoKHR</type> *<name>info</name></param>
+            <param>const <type>VkAccelerationStructureBuildRangeInfoKHR</type> *<name>ranges</name></param>
+        </command>
+        <command>
+            <proto><type>VkAccelerationStructureKHR</type> <name>empty_structure</name></proto>
+            <param><type>VkDevice</type> <name>device</name></param>
+        </command>
+        <command>
+            <proto><type>VkDeviceAddress</type> <name>build_input</name></proto>
+            <param><type>VkDevice</type> <name>device</name></param>
+            <param><type>VkDeviceSize</type> <name>offset</name></param>
+            <param><type>size_t</type> <name>size</name></param>
+            <param len="size">const void *<name>data</name></param>
+        </command>
+        <command>
+            <proto><type>VkDeviceAddress</type> <name>instance_list</name></proto>
+            <param><type>VkDevice</type> <name>device</name></param>
+            <param><type>uint32_t</type> <name>count</name></param>
+            <param len="count">const <type>StructureInstance</type> *<name>instances</name></param>
+        </command>
+        <command>
+            <proto><type>VkDeviceAddress</type> <name>stored_instances</name></proto>
+            <param><type>VkDevice</type> <name>device</name></param>
+            <param><type>size_t</type> <name>size</name></param>
+            <param len="size">const void *<name>data</name></param>
+            <param><type>uint32_t</type> <name>count</name></param>
+            <param len="count">const <type>VkAccelerationStructureKHR</type> *<name>structures</name></param>
+        </command>
+        <command>
+            <proto>void <name>map_structure_address</name></proto>
+            <param><type>VkAccelerationStructureKHR</type> <name>structure</name></param>
+            <param><type>VkDeviceAddress</type> <name>captured</name></param>
+        </command>
         <!-- What a frame shows -->
         <command>
             <proto>void <name>acquire_image</name></proto>
@@ -406,6 +479,14 @@
             <proto>void <name>note_address</name></proto>
             <param><type>VkBuffer</type> <name>buffer</name></param>
             <param><type>uint64_t</type> <name>position</name></param>
+        </command>
+        <command>
+            <proto>void <name>note_structure_address</name></proto>
+            <param><type>VkAccelerationStructureKHR</type> <name>structure</name></param>
+            <param><type>uint64_t</type> <name>position</name></param>
+        </command>
+        <command>
+            <proto>void <name>note_structure_buffer</name></proto>
         </command>
         <command>
             <proto>void <name>note_address_argument</name></proto>

@@ -38,6 +38,8 @@
     X(QueueBindSparse) X(QueuePresentKHR) X(QueueSubmit) X(QueueWaitIdle) X(ResetCommandBuffer) X(ResetCommandPool) \
     X(CmdSetRayTracingPipelineStackSizeKHR) X(CmdTraceRaysIndirectKHR) X(CmdTraceRaysKHR) \
     X(GetRayTracingShaderGroupHandlesKHR) X(GetRayTracingShaderGroupStackSizeKHR) \
+    X(CmdBuildAccelerationStructuresKHR) X(CreateAccelerationStructureKHR) X(DestroyAccelerationStructureKHR) \
+    X(GetAccelerationStructureBuildSizesKHR) \
     X(SetDebugUtilsObjectNameEXT) X(SignalSemaphore) X(WaitForFences)
 // clang-format on
 

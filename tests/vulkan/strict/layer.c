@@ -6,6 +6,7 @@
 #include "tests/vulkan/strict/rays.h"
 #include "tests/vulkan/strict/recording.h"
 #include "tests/vulkan/strict/schedule.h"
+#include "tests/vulkan/strict/structures.h"
 #include "tests/vulkan/strict/tails.h"
 #include "tests/vulkan/strict/waits.h"
 
@@ -111,7 +112,7 @@ static PFN_vkVoidFunction own_or_next(const char *name, PFN_vkVoidFunction next)
 {
     const Entry *modules[] = {own_entries,       physical_entries, memory_entries, resources_entries,
                               recording_entries, commands_entries, passes_entries, queues_entries,
-                              rays_entries,      waits_entries,    tails_entries};
+                              rays_entries,      waits_entries,    tails_entries,  structures_entries};
     for (size_t i = 0; next && i < COUNT(modules); i++) {
         PFN_vkVoidFunction own = find_in(modules[i], name);
         if (own)

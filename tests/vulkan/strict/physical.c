@@ -2,6 +2,7 @@
 
 #include "tests/vulkan/strict/memory.h"
 #include "tests/vulkan/strict/rays.h"
+#include "tests/vulkan/strict/structures.h"
 
 #include <stdio.h>
 
@@ -155,6 +156,10 @@ static void get_properties2(VkPhysicalDevice physical, VkPhysicalDevicePropertie
     instance->GetPhysicalDeviceProperties2(instance->real, properties);
     change_properties(second, &properties->properties);
     rays_change_properties(properties);
+    VkPhysicalDeviceAccelerationStructurePropertiesKHR *structures =
+        base_in_chain(properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_PROPERTIES_KHR);
+    if (structures)
+        structures->minAccelerationStructureScratchOffsetAlignment = STRUCTURES_SCRATCH_ALIGNMENT;
     VkPhysicalDeviceIDProperties *ids = base_in_chain(properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES);
     VkPhysicalDeviceVulkan11Properties *core =
         base_in_chain(properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES);
