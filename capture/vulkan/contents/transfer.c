@@ -37,6 +37,15 @@ static LayerTransfer *transfer_of(LayerDevice *device)
     return NULL;
 }
 
+static bool await_fence(LayerDevice *device, LayerTransfer *transfer)
+{
+    uint64_t timeout = TIMEOUT_SECONDS * UINT64_C(1000000000);
+    VkResult result = NEXT(device, vkWaitForFences)(device->handle, 1, &transfer->fence, VK_TRUE, timeout);
+    /* On a lost device, all work counts as finished. */
+    transfer->hung = dispatch_note_result(device, result) != VK_SUCCESS && !device->loss;
+    return result == VK_SUCCESS && NEXT(device, vkResetFences)(device->handle, 1, &transfer->fence) == VK_SUCCESS;
+}
+
 static bool submit_and_wait(LayerQueue *queue, VkSubmitInfo info)
 {
     LayerDevice *device = queue->object.device;
@@ -49,11 +58,27 @@ static bool submit_and_wait(LayerQueue *queue, VkSubmitInfo info)
     pthread_mutex_unlock(&queue->lock);
     if (dispatch_note_result(device, result) != VK_SUCCESS)
         return false;
-    uint64_t timeout = TIMEOUT_SECONDS * UINT64_C(1000000000);
-    result = NEXT(device, vkWaitForFences)(device->handle, 1, &transfer->fence, VK_TRUE, timeout);
-    /* On a lost device, all work counts as finished. */
-    transfer->hung = dispatch_note_result(device, result) != VK_SUCCESS && !device->loss;
-    return result == VK_SUCCESS && NEXT(device, vkResetFences)(device->handle, 1, &transfer->fence) == VK_SUCCESS;
+    return await_fence(device, transfer);
+}
+
+static bool note_idle(LayerDevice *device)
+{
+    device->busy = false;
+    device->finished = device->submissions;
+    return true;
+}
+
+VkFence transfer_lend_fence(LayerDevice *device)
+{
+    const LayerTransfer *transfer = device->loss ? NULL : transfer_of(device);
+    return transfer ? transfer->fence : VK_NULL_HANDLE;
+}
+
+bool transfer_wait_for_queue(LayerQueue *queue, bool has_fence)
+{
+    LayerDevice *device = queue->object.device;
+    return (has_fence ? await_fence(device, device->transfer) : submit_and_wait(queue, (VkSubmitInfo){0})) &&
+           note_idle(device);
 }
 
 bool transfer_wait_idle(LayerDevice *device)
@@ -67,9 +92,7 @@ bool transfer_wait_idle(LayerDevice *device)
         if (queue->used && !submit_and_wait(queue, (VkSubmitInfo){0}))
             return false;
     }
-    device->busy = false;
-    device->finished = device->submissions;
-    return true;
+    return note_idle(device);
 }
 
 const char *transfer_why_busy(const LayerDevice *device)

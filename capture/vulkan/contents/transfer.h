@@ -7,6 +7,10 @@
 
 /* Waits for all that was submitted. False if that waits for a later signal, or takes too long. */
 bool transfer_wait_idle(LayerDevice *device);
+/* The same, where one submission that is not stalled is all the work there is. If the program gave that no fence, it
+ * may have been given the one from transfer_lend_fence(), which is null if there is none. */
+bool transfer_wait_for_queue(LayerQueue *queue, bool has_fence);
+VkFence transfer_lend_fence(LayerDevice *device);
 /* The reason to give when that has failed. */
 const char *transfer_why_busy(const LayerDevice *device);
 /* Waits for these binary semaphores, and signals them again if `restore`. */

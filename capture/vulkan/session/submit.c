@@ -168,6 +168,26 @@ static void note_order(LayerSubmission *submission, LayerQueue *queue)
     visit_bindings(submission, sparse_apply);
 }
 
+/* The arguments of every kind of submission are laid out alike. False if the device is not idle afterwards. */
+static bool forward_and_wait(const LayerCall *call, LayerQueue *queue)
+{
+    LayerDevice *device = call->device;
+    vkQueueSubmit_args *args = call->args;
+    bool is_alone = !device->busy && !device->stalled;
+    VkFence lent = is_alone && !args->fence ? transfer_lend_fence(device) : VK_NULL_HANDLE;
+    if (lent)
+        args->fence = lent;
+    device->submissions += !device->loss;
+    pthread_mutex_lock(&queue->lock);
+    dispatch_forward(call, args);
+    pthread_mutex_unlock(&queue->lock);
+    if (lent)
+        args->fence = VK_NULL_HANDLE;
+    device->busy = true;
+    return is_alone ? transfer_wait_for_queue(queue, lent && args->result == VK_SUCCESS && !device->loss)
+                    : transfer_wait_idle(device);
+}
+
 /* The lock is kept throughout, so that no other thread's work comes between the contents and their use. The layer
  * waits only for work that needs nothing more from the program, and not for ever. */
 static void capture(LayerSubmission *submission, LayerQueue *queue)
@@ -199,12 +219,7 @@ static void capture(LayerSubmission *submission, LayerQueue *queue)
     record_submit(submission);
     note_order(submission, queue);
 
-    device->submissions += !device->loss;
-    pthread_mutex_lock(&queue->lock);
-    dispatch_forward(submission->given, submission->given->args);
-    pthread_mutex_unlock(&queue->lock);
-    device->busy = true;
-    if (transfer_wait_idle(device))
+    if (forward_and_wait(submission->given, queue))
         reach_note_idle(device);
     visit_bindings(submission, pages_record_brought);
 }
