@@ -65,7 +65,8 @@ void gl_routes_invoke(GlCall *call)
     GlFunction *function = gl_driver(call->id);
     if (!called[call->id])
         called[call->id] = true;
-    if (__atomic_load_n(&gl_idle_routes[call->id], __ATOMIC_RELAXED) != idle_route(call, function)) {
+    GlFunction *route = __atomic_load_n(&gl_idle_routes[call->id], __ATOMIC_RELAXED);
+    if (route != function && route != idle_route(call, function)) {
         pthread_mutex_lock(&routes_lock);
         __atomic_store_n(&gl_idle_routes[call->id], idle_route(call, function), __ATOMIC_RELEASE);
         pthread_mutex_unlock(&routes_lock);
