@@ -48,5 +48,6 @@ void handles_finish(Handles *table)
 {
     free(table->slots);
     table->slots = NULL;
-    table->capacity = table->claimed = 0;
+    table->capacity = 0;
+    table->claimed = 0;
 }
