@@ -55,10 +55,9 @@ static void follow_for_idle_state(VulkanCutFinder *finder, const Statement *stat
             keep_settings(finder, NULL, NULL);
         return;
     }
-    const BindPoint *runs = vulkan_rules_of(statement->call->command)->runs;
     hint->idle = last->setting || (statement->call->command->traits & TRAIT_only_annotates);
-    if (runs)
-        keep_settings(finder, last->commands, runs);
+    if (last->runs)
+        keep_settings(finder, last->commands, last->runs);
 }
 
 static GPtrArray *attachments_of(const VulkanTracker *tracker, Call *begin)

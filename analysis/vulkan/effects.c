@@ -293,11 +293,11 @@ static void note_call(VulkanEffectFinder *finder, CallEffect *effect)
     if (effect->statement->part == PART_SETUP || (traits & TRAIT_outputs) || !(traits & TRAIT_in_command_buffer))
         effect->owner = arguments_main_object(finder->call, VULKAN_CLASS(VkDevice));
     /* Nothing reads a descriptor before it is bound, and a bound set cannot change. */
-    effect->flags |= (rules->runs ? EFFECT_READS : 0) | (traits & TRAIT_begins_pass ? EFFECT_PASS : 0) |
+    effect->flags |= (finder->tracker.last.runs ? EFFECT_READS : 0) | (traits & TRAIT_begins_pass ? EFFECT_PASS : 0) |
                      (traits & TRAIT_derived ? EFFECT_SKIP : 0);
     if (!(traits & TRAIT_names_buffer))
         effects_mark_named_read_anywhere(finder->effects, finder->call, VULKAN_CLASS(VkBuffer));
-    if (rules->runs) {
+    if (finder->tracker.last.runs) {
         defer(finder);
         name_push_constants(finder);
     }

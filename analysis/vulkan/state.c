@@ -12,6 +12,7 @@ typedef struct StateDescriber {
     StateVisitor *visit;
     void *user;
     GHashTable *keys; /* that have been given a value since the last recording began */
+    bool has_execution_set;
 } StateDescriber;
 
 static void report(StateDescriber *describer, const char *key, const char *value)
@@ -28,12 +29,17 @@ static void report_all_unset(StateDescriber *describer)
         describer->visit(describer->statement, key, "", describer->user);
 }
 
-/* The key is the word of the setting's bind point, and then `name`. */
+/* The key is the word of the bind point, and then `name`. */
+static void report_at(StateDescriber *describer, const BindPoint *point, const char *name, const char *value)
+{
+    g_autofree char *key = g_strconcat(point ? point->word : "other", " ", name, NULL);
+    if (*value || g_hash_table_contains(describer->keys, key))
+        report(describer, key, value);
+}
+
 static void report_at_bind_point(StateDescriber *describer, const char *name, const char *value)
 {
-    const BindPoint *point = describer->tracker.last.setting->point;
-    g_autofree char *key = g_strconcat(point ? point->word : "other", " ", name, NULL);
-    report(describer, key, value);
+    report_at(describer, describer->tracker.last.setting->point, name, value);
 }
 
 /* The image behind a view, else the buffer, the buffer view or the sampler. */
@@ -83,15 +89,14 @@ static void report_arguments(StateDescriber *describer, const char *key, const C
     report(describer, key, value->str);
 }
 
-/* A pipeline's fixed state is part of each draw's. */
-static void report_pipeline(StateDescriber *describer, const Call *bind)
+/* A pipeline's fixed state is part of each draw's. The pipeline may be null. */
+static void report_pipeline(StateDescriber *describer, const BindPoint *point, const Object *pipeline)
 {
     static const FieldId PARTS[] = {FIELD_pInputAssemblyState, FIELD_pRasterizationState, FIELD_pMultisampleState,
                                     FIELD_pDepthStencilState, FIELD_pColorBlendState};
     const Type *info = &vulkan_api.types[TYPE_VkGraphicsPipelineCreateInfo];
-    const Object *pipeline = value_object(call_arg(bind, FIELD_pipeline));
-    report_at_bind_point(describer, "pipeline", pipeline ? pipeline->c_name : "");
-    if (value_bits(call_arg(bind, FIELD_pipelineBindPoint)) != VK_PIPELINE_BIND_POINT_GRAPHICS)
+    report_at(describer, point, "pipeline", pipeline ? pipeline->c_name : "");
+    if (!point || point->value != VK_PIPELINE_BIND_POINT_GRAPHICS)
         return;
     for (size_t i = 0; i < COUNT_OF(PARTS); i++) {
         Value *part = value_member(vulkan_tracker_info(&describer->tracker, pipeline), PARTS[i]);
@@ -104,12 +109,59 @@ static void report_pipeline(StateDescriber *describer, const Call *bind)
             print_value(value, &vulkan_api, &state->items[j], &state->type->fields[j]);
         }
         /* The key is the member's name, less its leading p. */
-        report_at_bind_point(describer, info->fields[model_field(info, PARTS[i])].name + 1, value->str);
+        report_at(describer, point, info->fields[model_field(info, PARTS[i])].name + 1, value->str);
     }
+}
+
+static void report_shader(StateDescriber *describer, unsigned stage, const Object *shader)
+{
+    static const char *const NAMES[SHADER_STAGE_COUNT] = {
+        "vertex shader",
+        "tessellation control shader",
+        "tessellation evaluation shader",
+        "geometry shader",
+        "fragment shader",
+        "shader",
+        "task shader",
+        "mesh shader",
+    };
+    report_at(describer, bind_points_find_stages(1U << stage), NAMES[stage], shader ? shader->c_name : "");
+}
+
+/* A pipeline and shader objects take each other's place. */
+static void report_bound_pipeline(StateDescriber *describer, const Call *call)
+{
+    const BindPoint *point = describer->tracker.last.setting->point;
+    for (unsigned stage = 0; point && stage < SHADER_STAGE_COUNT; stage++)
+        if (point->stages >> stage & 1)
+            report_shader(describer, stage, NULL);
+    report_pipeline(describer, point, value_object(call_arg(call, FIELD_pipeline)));
+}
+
+static void report_bound_shaders(StateDescriber *describer, const Call *call)
+{
+    const Value *stages = call_arg(call, FIELD_pStages), *shaders = &call->args[call->command->parameter_count - 1];
+    for (uint32_t i = 0; i < value_length(stages); i++) {
+        unsigned stage = bind_points_stage_index(value_bits(&stages->items[i]));
+        if (stage == SHADER_STAGE_COUNT)
+            continue;
+        report_pipeline(describer, bind_points_find_stages(1U << stage), NULL);
+        report_shader(describer, stage, i < value_length(shaders) ? value_object(&shaders->items[i]) : NULL);
+    }
+}
+
+/* It is part of the state of that event alone. */
+static void report_execution_set(StateDescriber *describer, const Call *call)
+{
+    const Object *set = vulkan_tracker_execution_set(call);
+    if (set || describer->has_execution_set)
+        report(describer, "execution set", set ? set->c_name : "");
+    describer->has_execution_set = set != NULL;
 }
 
 static void report_call(StateDescriber *describer, const Call *call)
 {
+    report_execution_set(describer, call);
     switch (vulkan_rules_of(call->command)->step) {
     case VULKAN_STEP_BEGIN_RECORDING:
         report_all_unset(describer);
@@ -121,7 +173,10 @@ static void report_call(StateDescriber *describer, const Call *call)
         report(describer, "pass", "");
         break;
     case VULKAN_STEP_BIND_PIPELINE:
-        report_pipeline(describer, call);
+        report_bound_pipeline(describer, call);
+        break;
+    case VULKAN_STEP_BIND_SHADERS:
+        report_bound_shaders(describer, call);
         break;
     case VULKAN_STEP_PUSH_SET:
         report_set(describer, value_bits(call_arg(call, FIELD_set)), true);

@@ -6,8 +6,9 @@
 
 struct TrackedObject {
     Call *creation;
+    const Value *info;  /* of a linked shader, whose creation has none */
     TrackedSet set;     /* of a descriptor set; zeroed until it is needed */
-    GPtrArray *modules; /* of a pipeline: the TrackedObject of each stage's module */
+    GPtrArray *modules; /* the TrackedObject of each of a pipeline's modules, or an execution set's members */
     GPtrArray *blocks;  /* of a module or a pipeline; null until they are asked for */
     bool all_blocks;
 };
@@ -143,6 +144,43 @@ static void allocate_set(VulkanTracker *tracker, TrackedSet *set, const Call *ca
                             original);
 }
 
+static void take_shader(VulkanTracker *tracker, TrackedObject *shader)
+{
+    Value *infos = (Value *)vulkan_tracker_info(tracker, value_object(&shader->creation->args[1]));
+    for (uint32_t i = 0; i < arguments_count(infos); i++)
+        if (arguments_member(arguments_element(infos, i), FIELD_stage) ==
+            value_bits(call_arg(shader->creation, FIELD_stage)))
+            shader->info = arguments_element(infos, i);
+}
+
+/* An object that has the blocks of all these. Null ones are passed over. */
+static TrackedObject *join_objects(VulkanTracker *tracker, TrackedObject *const *parts, size_t count)
+{
+    TrackedObject *all = new_object(tracker);
+    all->modules = g_ptr_array_new();
+    all->all_blocks = true;
+    for (size_t i = 0; i < count; i++)
+        if (parts[i])
+            g_ptr_array_add(all->modules, parts[i]);
+    return all;
+}
+
+/* What was once in a slot still counts. The call names the device, the set, its members, and perhaps set layouts. */
+static void fill_execution_set(VulkanTracker *tracker, Call *call)
+{
+    g_autoptr(GPtrArray) members = g_ptr_array_new();
+    arguments_find_objects(call, VULKAN_CLASS(VkPipeline), members);
+#ifdef VK_EXT_shader_object
+    arguments_find_objects(call, VULKAN_CLASS(VkShaderEXT), members);
+#endif
+    TrackedObject *set = object_of(tracker, arguments_main_object(call, VULKAN_CLASS(VkDevice)));
+    set->modules = set->modules ? set->modules : g_ptr_array_new();
+    set->all_blocks = true;
+    g_clear_pointer(&set->blocks, g_ptr_array_unref);
+    for (guint i = 0; i < members->len; i++)
+        g_ptr_array_add(set->modules, object_of(tracker, members->pdata[i]));
+}
+
 typedef struct CreationVisit {
     VulkanTracker *tracker;
     Call *call;
@@ -158,6 +196,8 @@ static void create_object(Object *object, unsigned flags, void *user)
     VulkanStep step = vulkan_rules_of(visit->call->command)->step;
     if (step == VULKAN_STEP_CREATE_PIPELINE)
         create_pipeline(visit->tracker, made);
+    else if (step == VULKAN_STEP_TAKE_SHADER)
+        take_shader(visit->tracker, made);
     else if (step == VULKAN_STEP_ALLOCATE_SET)
         allocate_set(visit->tracker, &made->set, visit->call);
 }
@@ -182,15 +222,95 @@ static const BindPointState *bound_at(VulkanTracker *tracker, uint64_t point)
     return bound ? bound : &NOTHING;
 }
 
-/* Replaces the state at the call's bind point with a copy, for the caller to change. */
-static BindPointState *rebind(VulkanTracker *tracker, const Call *call)
+/* Replaces the state at a bind point with a copy, for the caller to change. */
+static BindPointState *rebind_at(VulkanTracker *tracker, uint64_t point)
 {
-    uint64_t point = value_bits(call_arg(call, FIELD_pipelineBindPoint));
     BindPointState *bound = ARENA_NEW(&tracker->arena, BindPointState, 1);
     *bound = *bound_at(tracker, point);
     g_hash_table_insert(current_recording(tracker)->bound, GUINT_TO_POINTER(point), bound);
     tracker->last.bound = bound;
     return bound;
+}
+
+static BindPointState *rebind(VulkanTracker *tracker, const Call *call)
+{
+    return rebind_at(tracker, value_bits(call_arg(call, FIELD_pipelineBindPoint)));
+}
+
+typedef struct SettingKind {
+    VulkanStep step;
+    const BindPoint *point;
+} SettingKind;
+
+static gboolean is_of_kind(G_GNUC_UNUSED void *key, void *counted, void *user)
+{
+    const VulkanSetting *setting = &((CountedSetting *)counted)->setting;
+    const SettingKind *kind = user;
+    return setting->point == kind->point && vulkan_rules_of(setting->statement->call->command)->step == kind->step;
+}
+
+/* A pipeline and shader objects take each other's place, so no later draw reads what the other kind of call bound. */
+static void switch_kind(VulkanTracker *tracker, BindPointState *bound, const BindPoint *point, bool to_shaders)
+{
+    SettingKind replaced = {to_shaders ? VULKAN_STEP_BIND_PIPELINE : VULKAN_STEP_BIND_SHADERS, point};
+    if (point && bound->has_shaders != to_shaders)
+        g_hash_table_foreach_remove(current_recording(tracker)->settings, is_of_kind, &replaced);
+    bound->has_shaders = to_shaders;
+}
+
+static void bind_pipeline(VulkanTracker *tracker, const Call *call)
+{
+    BindPointState *bound = rebind(tracker, call);
+    switch_kind(tracker, bound, tracker->last.setting->point, false);
+    bound->pipeline = object_of(tracker, value_object(call_arg(call, FIELD_pipeline)));
+    memset((void *)bound->shaders, 0, sizeof bound->shaders);
+}
+
+static void bind_shaders(VulkanTracker *tracker, const Call *call)
+{
+    Value *stages = call_arg(call, FIELD_pStages), *shaders = &call->args[call->command->parameter_count - 1];
+    for (const BindPoint *point = bind_points; point->word; point++) {
+        BindPointState *bound = NULL;
+        for (uint32_t i = 0; i < arguments_count(stages); i++) {
+            uint64_t stage = value_bits(arguments_element(stages, i));
+            if (!(stage & point->stages) || bind_points_stage_index(stage) == SHADER_STAGE_COUNT)
+                continue;
+            const Object *shader = i < arguments_count(shaders) ? value_object(arguments_element(shaders, i)) : NULL;
+            bound = bound ? bound : rebind_at(tracker, point->value);
+            bound->shaders[bind_points_stage_index(stage)] = shader ? object_of(tracker, shader) : NULL;
+        }
+        if (!bound)
+            continue;
+        switch_kind(tracker, bound, point, true);
+        bound->pipeline = join_objects(tracker, bound->shaders, SHADER_STAGE_COUNT);
+    }
+}
+
+/* Generated commands run what is bound for their stages, or any member of their execution set. */
+static void execute_generated(VulkanTracker *tracker, Call *call)
+{
+    const BindPoint *runs = NULL;
+#ifdef VK_EXT_device_generated_commands
+    runs = bind_points_find_stages(arguments_member(call_arg(call, FIELD_pGeneratedCommandsInfo), FIELD_shaderStages));
+#endif
+    tracker->last.runs = runs ? runs : bind_points_find(VK_PIPELINE_BIND_POINT_GRAPHICS);
+    BindPointState *bound = ARENA_NEW(&tracker->arena, BindPointState, 1);
+    *bound = *bound_at(tracker, tracker->last.runs->value);
+    const Object *set = vulkan_tracker_execution_set(call);
+    if (set)
+        bound->pipeline = join_objects(tracker, (TrackedObject *[]){bound->pipeline, object_of(tracker, set)}, 2);
+    tracker->last.bound = bound;
+    current_recording(tracker)->runs++;
+}
+
+const Object *vulkan_tracker_execution_set(const Call *call)
+{
+#ifdef VK_EXT_device_generated_commands
+    return value_object(value_member(call_arg(call, FIELD_pGeneratedCommandsInfo), FIELD_indirectExecutionSet));
+#else
+    (void)call;
+    return NULL;
+#endif
 }
 
 const TrackedBinding *vulkan_tracker_binding(const BindPointState *bound, uint64_t number)
@@ -271,14 +391,29 @@ static char *key_of(VulkanTracker *tracker, const Call *call)
 {
     g_autoptr(GString) key = g_string_new(call->command->canonical->name + strlen("vkCmd"));
     for (uint32_t i = 1; i < call->command->parameter_count; i++) {
-        if (call->command->arguments.fields[i].traits & FIELD_TRAIT_selects_piece)
-            g_string_append_printf(key, " %" G_GUINT64_FORMAT, value_bits(&call->args[i]));
+        if (!(call->command->arguments.fields[i].traits & FIELD_TRAIT_selects_piece))
+            continue;
+        const Value *piece = &call->args[i];
+        for (uint32_t j = 0; j < MAX(value_length(piece), 1); j++)
+            g_string_append_printf(key, " %" G_GUINT64_FORMAT,
+                                   value_bits(value_length(piece) ? &piece->items[j] : piece));
     }
     return arena_strndup(&tracker->arena, key->str, key->len);
 }
 
+static const BindPoint *reader_of_stages(const Value *list)
+{
+    uint64_t stages = 0;
+    for (uint32_t i = 0; i < value_length(list); i++)
+        stages |= value_bits(&list->items[i]);
+    const BindPoint *point = bind_points_find_stages(stages);
+    return point && !(stages & ~(uint64_t)point->stages) ? point : NULL;
+}
+
 static const BindPoint *reader_of(const Call *call)
 {
+    if (vulkan_rules_of(call->command)->step == VULKAN_STEP_BIND_SHADERS)
+        return reader_of_stages(call_arg(call, FIELD_pStages));
     const Value *point = call_arg(call, FIELD_pipelineBindPoint);
     if (!point && (call->command->traits & TRAIT_for_any_pipeline))
         return NULL;
@@ -318,6 +453,7 @@ void vulkan_tracker_follow(VulkanTracker *tracker, const Statement *statement)
     if (traits & TRAIT_sets_command_state)
         add_setting(tracker, statement);
     if (rules->runs) {
+        tracker->last.runs = rules->runs;
         tracker->last.bound = bound_at(tracker, rules->runs->value);
         current_recording(tracker)->runs++;
     }
@@ -331,7 +467,16 @@ void vulkan_tracker_follow(VulkanTracker *tracker, const Statement *statement)
         update_sets(tracker, call);
         break;
     case VULKAN_STEP_BIND_PIPELINE:
-        rebind(tracker, call)->pipeline = object_of(tracker, value_object(call_arg(call, FIELD_pipeline)));
+        bind_pipeline(tracker, call);
+        break;
+    case VULKAN_STEP_BIND_SHADERS:
+        bind_shaders(tracker, call);
+        break;
+    case VULKAN_STEP_FILL_EXECUTION_SET:
+        fill_execution_set(tracker, call);
+        break;
+    case VULKAN_STEP_EXECUTE_GENERATED:
+        execute_generated(tracker, call);
         break;
     case VULKAN_STEP_BIND_SETS:
         bind_sets(tracker, call);
@@ -371,14 +516,15 @@ Value *vulkan_tracker_dynamic_offset(const TrackedBinding *set, uint32_t binding
     return index < arguments_count(offsets) ? arguments_element(offsets, index) : NULL;
 }
 
-/* Of a module, from its code; of a pipeline, from its modules. Shaders are parsed only here, on demand. */
+/* Of a module or shader, from its code; of a pipeline, from its modules. Shaders are parsed only here, on demand. */
 static void find_blocks(VulkanTracker *tracker, TrackedObject *object)
 {
     if (object->blocks)
         return;
     object->blocks = g_ptr_array_new();
     if (!object->modules) {
-        g_autoptr(GBytes) code = arguments_bytes(tracker->source, value_member(info_of(object->creation), FIELD_pCode));
+        const Value *info = object->info ? object->info : info_of(object->creation);
+        g_autoptr(GBytes) code = arguments_bytes(tracker->source, value_member(info, FIELD_pCode));
         object->all_blocks = layout_find_blocks(tracker->block_arena, code, object->blocks);
         return;
     }

@@ -26,7 +26,9 @@ struct TrackedBinding {
 
 /* What a command buffer has at one bind point. It never changes, so a draw may keep it until it is submitted. */
 typedef struct BindPointState {
-    TrackedObject *pipeline;    /* may be null */
+    TrackedObject *pipeline; /* or one that stands for all the shaders that can run; may be null */
+    TrackedObject *shaders[SHADER_STAGE_COUNT];
+    bool has_shaders; /* they were bound later than any pipeline */
     const TrackedBinding *sets; /* a list, in no order */
 } BindPointState;
 
@@ -44,6 +46,7 @@ struct VulkanSetting {
 typedef struct VulkanTrackedCall {
     const Object *commands;       /* the command buffer that it records into, begins or ends; null if none is known */
     const VulkanSetting *setting; /* null unless it binds or sets state */
+    const BindPoint *runs;        /* the bind point whose shaders it runs, or null */
     /* At the bind point that it binds to or runs, after the call; null for any other call. */
     const BindPointState *bound;
 } VulkanTrackedCall;
@@ -78,6 +81,8 @@ void vulkan_tracker_visit_settings(const VulkanTracker *tracker, const Object *c
 
 /* How many sets a call of VULKAN_STEP_BIND_SETS binds. */
 uint32_t vulkan_tracker_set_count(const Call *call);
+/* That of an execution of generated commands; null if it has none, and for any other call. */
+const Object *vulkan_tracker_execution_set(const Call *call);
 /* Null if no set of that number is bound. */
 const TrackedBinding *vulkan_tracker_binding(const BindPointState *bound, uint64_t number);
 /* The argument that holds the dynamic offset of the binding's first descriptor, or null if the call gave too few. */

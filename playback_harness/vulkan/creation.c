@@ -74,6 +74,20 @@ static VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo *i
     return VK_SUCCESS;
 }
 
+#ifdef HAS_vkCreateShadersEXT
+static PFN_vkCreateShadersEXT next_shaders;
+static VkResult create_shaders(VkDevice device, uint32_t count, const VkShaderCreateInfoEXT *infos,
+                               const VkAllocationCallbacks *allocator, VkShaderEXT *made)
+{
+    VkResult result = next_shaders(device, count, infos, allocator, made);
+    char *files = NULL;
+    for (uint32_t i = 0; result != VK_SUCCESS && i < count; i++)
+        files = made[i] ? files : with_file(files, harness_assets_shader_name(infos[i].pCode));
+    must_be_made(result, "vkCreateShadersEXT", files);
+    return VK_SUCCESS;
+}
+#endif
+
 #define SINGLE(Type)                                                                                                   \
     static PFN_vkCreate##Type next_##Type;                                                                             \
     static VkResult create_##Type(VkDevice device, const Vk##Type##CreateInfo *info,                                   \
@@ -118,6 +132,9 @@ void creation_track(void)
 #define TRACK(Type) INTERCEPT(vkCreate##Type, create_##Type, next_##Type);
     EACH_SINGLE(TRACK)
     INTERCEPT(vkCreateShaderModule, create_module, next_module);
+#ifdef HAS_vkCreateShadersEXT
+    INTERCEPT(vkCreateShadersEXT, create_shaders, next_shaders);
+#endif
     INTERCEPT(vkCreateGraphicsPipelines, create_Graphics, next_Graphics);
     INTERCEPT(vkCreateComputePipelines, create_Compute, next_Compute);
     INTERCEPT(vkCreateRayTracingPipelinesKHR, create_ray_tracing, next_ray_tracing);

@@ -35,6 +35,7 @@ typedef struct Scratch {
 typedef struct Binding {
     struct Binding *next;
     VkPipeline pipeline;
+    uint64_t shader;
     VkPipelineLayout layout;
     uint32_t first, count, offset_count;
     const VkDescriptorSet *sets;
@@ -104,6 +105,18 @@ static void bind_pipeline(VkCommandBuffer commands, VkPipelineBindPoint point, V
         add_binding((Binding){.pipeline = pipeline}, NULL, 0, 0);
     next.bind_pipeline(commands, point, pipeline);
 }
+
+#ifdef HAS_vkCreateShadersEXT
+static PFN_vkCmdBindShadersEXT next_bind_shaders;
+static void bind_shaders(VkCommandBuffer commands, uint32_t count, const VkShaderStageFlagBits *stages,
+                         const VkShaderEXT *shaders)
+{
+    for (uint32_t i = 0; shaders && i < count; i++)
+        if (stages[i] == VK_SHADER_STAGE_COMPUTE_BIT && shaders[i] && is_noted(VK_PIPELINE_BIND_POINT_COMPUTE))
+            add_binding((Binding){.shader = (uint64_t)shaders[i]}, NULL, 0, 0);
+    next_bind_shaders(commands, count, stages, shaders);
+}
+#endif
 
 static void bind_sets(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipelineLayout layout, uint32_t first,
                       uint32_t count, const VkDescriptorSet *sets, uint32_t offset_count, const uint32_t *offsets)
@@ -179,6 +192,11 @@ static void bind_again(VkCommandBuffer commands)
             next.set_offsets(commands, point, it->layout, it->first, 1, &it->buffer, &it->offset);
         else if (it->placing == EMBEDDED)
             next.embed_samplers(commands, point, it->layout, it->first);
+#endif
+#ifdef HAS_vkCreateShadersEXT
+        else if (it->shader)
+            next_bind_shaders(commands, 1, &(VkShaderStageFlagBits){VK_SHADER_STAGE_COMPUTE_BIT},
+                              &(VkShaderEXT){(VkShaderEXT)it->shader});
 #endif
         else if (it->write.descriptorCount)
             it->push(commands, point, it->layout, it->first, 1, &it->write);
@@ -343,6 +361,9 @@ void depth_copies_track(void)
 {
     INTERCEPT(vkBeginCommandBuffer, begin, next.begin);
     INTERCEPT(vkCmdBindPipeline, bind_pipeline, next.bind_pipeline);
+#ifdef HAS_vkCreateShadersEXT
+    INTERCEPT(vkCmdBindShadersEXT, bind_shaders, next_bind_shaders);
+#endif
     INTERCEPT(vkCmdBindDescriptorSets, bind_sets, next.bind_sets);
     INTERCEPT(vkCmdPushDescriptorSetKHR, push_set_khr, next.push_set_khr);
 #ifdef HAS_vkCmdPushDescriptorSet

@@ -19,7 +19,7 @@ static struct {
     {FORMAT(D16_UNORM_S8_UINT), false}, {FORMAT(D24_UNORM_S8_UINT), false},   {FORMAT(D32_SFLOAT_S8_UINT), false},
 };
 
-/* Of a render pass or pipeline whose depth has finer steps than the program's had. */
+/* Of a view, render pass or pipeline whose depth has finer steps than the program's had. */
 typedef struct {
     HarnessRecord record;
     float scale; /* for the constant factor of a depth bias */
@@ -38,7 +38,7 @@ static struct {
     PFN_vkCmdSetDepthBias set_bias;
 } next;
 
-static bool replaced, scaled;
+static bool replaced, scaled, has_shaders;
 static float bias[3], bound_scale = 1;
 
 static bool has_format(const HarnessDevice *device, VkFormat format)
@@ -158,8 +158,11 @@ static VkResult create_view(VkDevice device, const VkImageViewCreateInfo *given,
                             VkImageView *view)
 {
     VkImageViewCreateInfo info = *given;
-    replace(device, &info.format);
-    return next.create_view(device, &info, allocator, view);
+    float scale = replace(device, &info.format);
+    VkResult result = next.create_view(device, &info, allocator, view);
+    if (result == VK_SUCCESS && (scaled || scale != 1))
+        set_scale(device, VK_OBJECT_TYPE_IMAGE_VIEW, (uint64_t)*view, scale);
+    return result;
 }
 
 #define CREATE_PASS(name, Info, Attachment)                                                                            \
@@ -247,17 +250,53 @@ static void set_bias(VkCommandBuffer commands, float constant, float clamp, floa
     next.set_bias(commands, constant * bound_scale, clamp, slope);
 }
 
+static void rescale_bias(VkCommandBuffer commands, float scale)
+{
+    if (scale == bound_scale)
+        return;
+    bound_scale = scale;
+    set_bias(commands, bias[0], bias[1], bias[2]);
+}
+
 /* The bias may have been set before the pipeline that says which depth it is for. A pipeline with a bias of its own
  * overrides what is set before it is bound. */
 static void bind_pipeline(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline)
 {
-    float scale = scale_of(VK_OBJECT_TYPE_PIPELINE, (uint64_t)pipeline);
-    if (point == VK_PIPELINE_BIND_POINT_GRAPHICS && scale != bound_scale) {
-        bound_scale = scale;
-        set_bias(commands, bias[0], bias[1], bias[2]);
+    if (point == VK_PIPELINE_BIND_POINT_GRAPHICS) {
+        has_shaders = false;
+        rescale_bias(commands, scale_of(VK_OBJECT_TYPE_PIPELINE, (uint64_t)pipeline));
     }
     next.bind_pipeline(commands, point, pipeline);
 }
+
+#ifdef HAS_vkCreateShadersEXT
+/* Shader objects are for whichever depth the rendering has. */
+static float rendering_scale = 1;
+
+static PFN_vkCmdBindShadersEXT next_bind_shaders;
+static void bind_shaders(VkCommandBuffer commands, uint32_t count, const VkShaderStageFlagBits *stages,
+                         const VkShaderEXT *shaders)
+{
+    next_bind_shaders(commands, count, stages, shaders);
+    has_shaders |= count > 1 || stages[0] != VK_SHADER_STAGE_COMPUTE_BIT;
+    if (has_shaders)
+        rescale_bias(commands, rendering_scale);
+}
+
+#define BEGIN_RENDERING(name)                                                                                          \
+    static PFN_vkCmdBeginRendering next_##name;                                                                        \
+    static void name(VkCommandBuffer commands, const VkRenderingInfo *info)                                            \
+    {                                                                                                                  \
+        const VkRenderingAttachmentInfo *depth = info->pDepthAttachment;                                               \
+        rendering_scale = depth ? scale_of(VK_OBJECT_TYPE_IMAGE_VIEW, (uint64_t)depth->imageView) : 1;                 \
+        if (has_shaders)                                                                                               \
+            rescale_bias(commands, rendering_scale);                                                                   \
+        next_##name(commands, info);                                                                                   \
+    }
+
+BEGIN_RENDERING(begin_rendering)
+BEGIN_RENDERING(begin_rendering_khr)
+#endif
 
 void depth_formats_track(void)
 {
@@ -270,4 +309,9 @@ void depth_formats_track(void)
     INTERCEPT(vkCreateGraphicsPipelines, create_pipelines, next.create_pipelines);
     INTERCEPT(vkCmdBindPipeline, bind_pipeline, next.bind_pipeline);
     INTERCEPT(vkCmdSetDepthBias, set_bias, next.set_bias);
+#ifdef HAS_vkCreateShadersEXT
+    INTERCEPT(vkCmdBindShadersEXT, bind_shaders, next_bind_shaders);
+    INTERCEPT(vkCmdBeginRendering, begin_rendering, next_begin_rendering);
+    INTERCEPT(vkCmdBeginRenderingKHR, begin_rendering_khr, next_begin_rendering_khr);
+#endif
 }

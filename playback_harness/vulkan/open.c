@@ -15,6 +15,7 @@
 #include "vulkan/placed/placed.h"
 #include "vulkan/rays/groups.h"
 #include "vulkan/resources.h"
+#include "vulkan/shading/preprocess.h"
 #include "vulkan/stencil_format.h"
 
 #include <dlfcn.h>
@@ -43,6 +44,7 @@ void harness_api_open(int device)
     host_copies_track();
     descriptors_track();
     placed_track();
+    preprocess_track();
     omissions_track();
 }
 

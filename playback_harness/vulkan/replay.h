@@ -42,6 +42,18 @@ uint32_t placed_buffer(VkDescriptorSet set);
 VkDeviceSize placed_offset(VkDescriptorSet set);
 #endif
 
+/* Shader objects and generated commands */
+
+/* Makes shaders that are linked, in one vkCreateShadersEXT. linked_shader() hands one of them over, for
+ * vkDestroyShaderEXT to destroy, and free_linked_shaders() destroys the rest. */
+typedef struct LinkedShaders_T *LinkedShaders;
+#ifdef VK_EXT_shader_object
+LinkedShaders link_shaders(VkDevice device, uint32_t count, const VkShaderCreateInfoEXT *infos);
+VkShaderEXT linked_shader(VkDevice device, LinkedShaders linked, VkShaderStageFlagBits stage);
+void free_linked_shaders(LinkedShaders linked);
+#endif
+/* vkCmdExecuteGeneratedCommandsEXT with no preprocessAddress is given a buffer of the size that this device needs. */
+
 /* Memory */
 
 /* Gives the resource memory of its own, of the size that this device asks for and the type that is nearest to

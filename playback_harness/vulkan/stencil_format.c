@@ -164,16 +164,33 @@ SET_TEST(set_bounds, bounds_test)
 SET_TEST(set_bounds_ext, bounds_test)
 
 /* A test may have been turned on before the pipeline that says which attachment it is for. */
+static void note_bound(VkCommandBuffer commands, bool only_stencil)
+{
+    if (only_stencil == bound_only_stencil)
+        return;
+    bound_only_stencil = only_stencil;
+    apply_test(commands, &depth_test);
+    apply_test(commands, &bounds_test);
+}
+
 static void bind_pipeline(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline)
 {
-    bool only_stencil = has_only_stencil(VK_OBJECT_TYPE_PIPELINE, (uint64_t)pipeline, 0);
-    if (point == VK_PIPELINE_BIND_POINT_GRAPHICS && only_stencil != bound_only_stencil) {
-        bound_only_stencil = only_stencil;
-        apply_test(commands, &depth_test);
-        apply_test(commands, &bounds_test);
-    }
+    if (point == VK_PIPELINE_BIND_POINT_GRAPHICS)
+        note_bound(commands, has_only_stencil(VK_OBJECT_TYPE_PIPELINE, (uint64_t)pipeline, 0));
     next.bind_pipeline(commands, point, pipeline);
 }
+
+#ifdef HAS_vkCreateShadersEXT
+/* Shader objects draw with no render pass. */
+static PFN_vkCmdBindShadersEXT next_bind_shaders;
+static void bind_shaders(VkCommandBuffer commands, uint32_t count, const VkShaderStageFlagBits *stages,
+                         const VkShaderEXT *shaders)
+{
+    if (count > 1 || stages[0] != VK_SHADER_STAGE_COMPUTE_BIT)
+        note_bound(commands, false);
+    next_bind_shaders(commands, count, stages, shaders);
+}
+#endif
 
 static void widen(VkImage handle, VkImageSubresourceRange *range, VkImageLayout *from, VkImageLayout *to)
 {
@@ -256,6 +273,9 @@ void stencil_format_track(void)
     INTERCEPT(vkCreateRenderPass2KHR, create_pass2_khr, next.create_pass2_khr);
     INTERCEPT(vkCreateGraphicsPipelines, create_pipelines, next.create_pipelines);
     INTERCEPT(vkCmdBindPipeline, bind_pipeline, next.bind_pipeline);
+#ifdef HAS_vkCreateShadersEXT
+    INTERCEPT(vkCmdBindShadersEXT, bind_shaders, next_bind_shaders);
+#endif
     INTERCEPT(vkCmdSetDepthTestEnable, set_depth, next.set_depth);
     INTERCEPT(vkCmdSetDepthTestEnableEXT, set_depth_ext, next.set_depth_ext);
     INTERCEPT(vkCmdSetDepthBoundsTestEnable, set_bounds, next.set_bounds);

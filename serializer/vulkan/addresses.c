@@ -15,7 +15,7 @@ typedef struct NotedAddress {
 } NotedAddress;
 
 typedef struct AddressedObject {
-    uint64_t position;       /* of a buffer's first contents, or of a pipeline's constants */
+    uint64_t position;       /* of a buffer's first contents, or of a pipeline's or shader's constants */
     uint64_t captured, size; /* of a buffer; an acceleration structure counts as one byte */
     uint64_t stand_in;       /* less the base */
     bool is_target;
@@ -152,7 +152,7 @@ static void search_calls(Relocation *relocation)
         next = command == CMD_note_data && !call->owner ? value_bits(call_arg(call, FIELD_position)) : 0;
     }
     EACH (Object, object, relocation->capture->objects)
-        if (object->object_class == CLASS(VkPipeline))
+        if (object->object_class != CLASS(VkBuffer))
             search_call(relocation, tracked(object)->creation, object_of(relocation, object)->position);
 }
 

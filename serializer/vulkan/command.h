@@ -20,6 +20,14 @@ static inline Value *command_create_info(const Value *handle)
     return creation ? call_arg(creation, FIELD_pCreateInfo) : NULL;
 }
 
+/* The object that the call returns, or else the first in its last parameter; or null. */
+static inline Object *command_made_object(const Call *call)
+{
+    Object *result = value_object(call_arg(call, FIELD_result));
+    const Value *last = &call->args[call->command->parameter_count - 1];
+    return result || !value_length(last) ? result : value_object(last->items);
+}
+
 /* The size that a VkBuffer was made with, or 0. */
 static inline uint64_t command_buffer_size(Object *buffer)
 {

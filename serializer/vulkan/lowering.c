@@ -9,6 +9,7 @@
 #include "serializer/vulkan/descriptor_buffers.h"
 #include "serializer/vulkan/events.h"
 #include "serializer/vulkan/gaps.h"
+#include "serializer/vulkan/generated.h"
 #include "serializer/vulkan/loss.h"
 #include "serializer/vulkan/memory.h"
 #include "serializer/vulkan/omissions.h"
@@ -157,6 +158,7 @@ static void lower(Capture *capture)
     memory_place_resources(capture);
     uploads_join(capture);
     addresses_relocate(capture);
+    generated_drop_preprocessing(capture);
     events_rewrite_waits(capture);
     waits_reorder(capture);
     queries_renumber(capture);
@@ -253,9 +255,14 @@ static const Command *destroyer_of(const Object *object, const Command *creator)
 static void destroy(Capture *capture, Object *object, GPtrArray *out)
 {
     const Call *creation = tracked(object)->creation;
-    bool is_set = object->object_class == CLASS(VkDescriptorSet);
-    if (is_set || object->object_class == CLASS(ShaderTable)) {
-        Call *call = capture_new_call(capture, is_set ? CMD_free_descriptor_set : CMD_destroy_shader_table, NULL);
+    /* The harness makes and frees these. */
+    static const uint32_t FREED_BY[][2] = {{CLASS_VkDescriptorSet, CMD_free_descriptor_set},
+                                           {CLASS_ShaderTable, CMD_destroy_shader_table},
+                                           {CLASS_LinkedShaders, CMD_free_linked_shaders}};
+    for (size_t i = 0; i < COUNT_OF(FREED_BY); i++) {
+        if (object->object_class != &vulkan_api.classes[FREED_BY[i][0]])
+            continue;
+        Call *call = capture_new_call(capture, FREED_BY[i][1], NULL);
         value_set_object(&call->args[0], object);
         g_ptr_array_add(out, call);
         return;

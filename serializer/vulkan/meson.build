@@ -6,6 +6,7 @@ serializer_sources += files(
   'descriptor_buffers.c',
   'events.c',
   'gaps.c',
+  'generated.c',
   'loss.c',
   'lowering.c',
   'memory.c',

@@ -7,7 +7,8 @@
 
 /* What a command buffer has bound for one kind of pipeline. */
 typedef struct PipelineBindings {
-    const Object *pipeline;
+    const Object *shaders[SHADER_STAGE_COUNT]; /* a pipeline is the first, and then the only one */
+    bool has_pipeline;
     uint64_t sets; /* a bit for each set number */
 } PipelineBindings;
 
@@ -17,7 +18,7 @@ typedef struct CommandBufferState {
 } CommandBufferState;
 
 typedef struct ObjectNeeds {
-    SpirvInputs inputs; /* of a shader module or pipeline */
+    SpirvInputs inputs; /* of a shader module, shader object or pipeline */
     bool has_memory;    /* a buffer or image */
 } ObjectNeeds;
 
@@ -70,6 +71,12 @@ static void check_value(Value *value, G_GNUC_UNUSED const Field *field, unsigned
         check->lack = "needs a shader's code, and the program gave only its identifier";
 }
 
+static void join_inputs(SpirvInputs *inputs, SpirvInputs more)
+{
+    inputs->sets |= more.sets;
+    inputs->pushed_addresses |= more.pushed_addresses;
+}
+
 static void add_inputs(Value *value, G_GNUC_UNUSED const Field *field, unsigned flags, void *user)
 {
     OmissionCheck *check = user;
@@ -82,10 +89,7 @@ static void add_inputs(Value *value, G_GNUC_UNUSED const Field *field, unsigned 
     else
         return;
     /* The layer records a call for each pipeline. */
-    const Value *made = &call->args[call->command->parameter_count - 1];
-    SpirvInputs *inputs = &needs_of(check, value_length(made) ? value_object(made->items) : NULL)->inputs;
-    inputs->sets |= more.sets;
-    inputs->pushed_addresses |= more.pushed_addresses;
+    join_inputs(&needs_of(check, command_made_object(call))->inputs, more);
 }
 
 static PipelineBindings *bindings_at(OmissionCheck *check, const BindPoint *point)
@@ -104,6 +108,26 @@ static uint64_t sets_given_by(const Call *call)
     return sets;
 }
 
+static void replace_shaders(PipelineBindings *point, const Object *pipeline)
+{
+    *point = (PipelineBindings){{pipeline}, pipeline != NULL, point->sets};
+}
+
+#ifdef VK_EXT_shader_object
+static void bind_shaders(OmissionCheck *check, const Value *stages, const Value *shaders)
+{
+    for (uint32_t i = 0; i < value_length(stages); i++) {
+        unsigned index = bind_points_stage_index(stages->items[i].bits);
+        if (index == SHADER_STAGE_COUNT)
+            continue;
+        PipelineBindings *point = bindings_at(check, bind_points_find_stages(stages->items[i].bits));
+        if (point->has_pipeline)
+            replace_shaders(point, NULL);
+        point->shaders[index] = i < value_length(shaders) ? value_object(&shaders->items[i]) : NULL;
+    }
+}
+#endif
+
 static void follow_bindings(OmissionCheck *check, const Call *call)
 {
     uint64_t traits = call->command->traits;
@@ -114,7 +138,11 @@ static void follow_bindings(OmissionCheck *check, const Call *call)
     const Value *named = call_arg(call, FIELD_pipelineBindPoint);
     const BindPoint *point = named ? bind_points_find(value_bits(named)) : NULL;
     if (point && command_of(call) == CMD_vkCmdBindPipeline)
-        bindings_at(check, point)->pipeline = value_object(call_arg(call, FIELD_pipeline));
+        replace_shaders(bindings_at(check, point), value_object(call_arg(call, FIELD_pipeline)));
+#ifdef VK_EXT_shader_object
+    else if (command_of(call) == CMD_vkCmdBindShadersEXT)
+        bind_shaders(check, call_arg(call, FIELD_pStages), call_arg(call, FIELD_pShaders));
+#endif
     else if (point && (traits & TRAIT_gives_sets))
         bindings_at(check, point)->sets |= sets_given_by(call);
 }
@@ -127,9 +155,15 @@ static const char *lack_of_binding(OmissionCheck *check, const Call *call)
     if (!runs)
         return NULL;
     const PipelineBindings *point = bindings_at(check, runs);
-    if (!point->pipeline)
+    SpirvInputs inputs = {0};
+    bool has_shaders = false;
+    for (size_t i = 0; i < SHADER_STAGE_COUNT; i++) {
+        if (point->shaders[i])
+            join_inputs(&inputs, needs_of(check, point->shaders[i])->inputs);
+        has_shaders |= point->shaders[i] != NULL;
+    }
+    if (!has_shaders)
         return "has no pipeline or shaders, since the call that bound them was left out";
-    SpirvInputs inputs = needs_of(check, point->pipeline)->inputs;
     if (inputs.sets & ~point->sets)
         return "has no descriptors for its shaders, since the call that bound them was left out";
     if (inputs.pushed_addresses && !check->bound.has_constants)
@@ -152,6 +186,11 @@ static void check_call(OmissionCheck *check, Call *call)
     case CMD_unbind_image:
         needs_of(check, value_object(&call->args[0]))->has_memory = true;
         break;
+#ifdef VK_EXT_shader_object
+    case CMD_vkCreateShadersEXT:
+    case CMD_link_shaders:
+    case CMD_linked_shader:
+#endif
     case CMD_vkCreateShaderModule:
     case CMD_vkCreateGraphicsPipelines:
     case CMD_vkCreateComputePipelines:

@@ -37,7 +37,7 @@ static void extract(Value *value, G_GNUC_UNUSED const Field *field, G_GNUC_UNUSE
     Capture *capture = user;
     if (value->kind == VALUE_STRUCT && value->type == TYPE(VkSpecializationInfo))
         keep_named_constants(capture, value);
-    if (value->kind != VALUE_STRUCT || value->type != TYPE(VkShaderModuleCreateInfo))
+    if (value->kind != VALUE_STRUCT || !(value->type->traits & STRUCTURE_TRAIT_has_code))
         return;
     Value *code = value_member(value, FIELD_pCode), *size = value_member(value, FIELD_codeSize);
     if (code->kind == VALUE_LIST) {
@@ -59,10 +59,13 @@ void shaders_extract(Capture *capture)
         if (!(call->command->traits & TRAIT_outputs))
             continue;
         call_visit(call, extract, capture);
-        Value *code = value_member(call_arg(call, FIELD_pCreateInfo), FIELD_pCode);
-        const Value *module = call_arg(call, FIELD_pShaderModule);
-        if (code && code->kind == VALUE_DATA && value_length(module))
-            code->asset->subject = value_object(module->items);
+        const Value *single = call_arg(call, FIELD_pCreateInfo);
+        const Value *infos = single ? single : call_arg(call, FIELD_pCreateInfos);
+        for (uint32_t i = 0; i < value_length(infos); i++) {
+            const Value *code = value_member(&infos->items[i], FIELD_pCode);
+            if (code && code->kind == VALUE_DATA)
+                code->asset->subject = command_made_object(call);
+        }
     }
 }
 

@@ -47,8 +47,6 @@ runs() {
 }
 
 runs vulkan_omissions acceleration_structure
-stops vulkan_omissions shader_object 'needs a VkShaderEXT|has no pipeline or shaders'
-stops vulkan_omissions shader_object+second 'needs a VkShaderEXT|has no pipeline or shaders' 'has no pipeline'
 
 # llvmpipe has no bindless textures.
 (

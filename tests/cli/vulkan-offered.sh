@@ -45,7 +45,7 @@ check_lists() {
         assert_equal "$(grep -E -e "$new" limited | xargs)" 'instance-version 1.3 device-version 1.3'
     fi
     assert_no_match CaptureReplay limited
-    assert_no_match 'shader_object|generated_commands' limited
+    assert_no_match NV_device_generated limited
     local kept='_surface$|swapchain$|_fd$|dma_buf|pipeline_library$|robustBuffer|graphics$|sampled$|BeginRendering'
     kept+='|EXT_swapchain_maintenance1'
     assert_equal "$(grep -E "$kept" limited)" "$(grep -E "$kept" native)"

@@ -7,6 +7,7 @@
 #include "capture/vulkan/objects/addresses.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/updates.h"
+#include "capture/vulkan/shading/execution_sets.h"
 
 #include <string.h>
 
@@ -63,6 +64,10 @@ static void rename_handle(uint64_t *handle, const Field *field, void *user)
         LayerObject *object = objects_find(transcript->recording->device, objects_class_of(field), *handle);
         if (object && !(transcript->tag.flags & CALL_DRAFT))
             object->needed_by = transcript->own.id;
+#ifdef VK_EXT_device_generated_commands
+        if (objects_class_of(field) == CLASS_VkIndirectExecutionSetEXT)
+            execution_sets_record_first((LayerExecutionSet *)object);
+#endif
         *handle = object ? object->id : 0;
     }
 }

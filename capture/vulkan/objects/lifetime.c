@@ -199,6 +199,13 @@ void lifetime_set_label(const LayerCall *call)
         {VK_OBJECT_TYPE_SAMPLER, CLASS_VkSampler},
         {VK_OBJECT_TYPE_SEMAPHORE, CLASS_VkSemaphore},
         {VK_OBJECT_TYPE_SHADER_MODULE, CLASS_VkShaderModule},
+#ifdef VK_EXT_shader_object
+        {VK_OBJECT_TYPE_SHADER_EXT, CLASS_VkShaderEXT},
+#endif
+#ifdef VK_EXT_device_generated_commands
+        {VK_OBJECT_TYPE_INDIRECT_COMMANDS_LAYOUT_EXT, CLASS_VkIndirectCommandsLayoutEXT},
+        {VK_OBJECT_TYPE_INDIRECT_EXECUTION_SET_EXT, CLASS_VkIndirectExecutionSetEXT},
+#endif
     };
     objects_lock();
     for (size_t i = 0; i < COUNT_OF(CLASSES); i++) {

@@ -20,7 +20,7 @@ Extent measure_nothing(const Site *site)
 
 Extent measure_code(const Site *site)
 {
-    return (Extent){.kind = EXTENT_COUNT, .count = HOLDER(site, VkShaderModuleCreateInfo)->codeSize / sizeof(uint32_t)};
+    return (Extent){.kind = EXTENT_COUNT, .count = record_site_number(site, FIELD_codeSize) / sizeof(uint32_t)};
 }
 
 static bool is_dynamic(const Site *site, VkDynamicState state)

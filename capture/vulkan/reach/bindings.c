@@ -222,8 +222,10 @@ static BoundPoint *change_point(Bindings *bindings, VkPipelineBindPoint value)
 static void bind_pipeline(Bindings *bindings, const vkCmdBindPipeline_args *args)
 {
     BoundPoint *point = change_point(bindings, args->pipelineBindPoint);
-    if (point)
-        point->pipeline = interface_of(objects_find(bindings->device, CLASS_VkPipeline, HANDLE(args->pipeline)));
+    if (!point)
+        return;
+    point->pipeline = interface_of(objects_find(bindings->device, CLASS_VkPipeline, HANDLE(args->pipeline)));
+    memset((void *)point->shaders, 0, sizeof point->shaders);
 }
 
 /* For a command that binds or pushes a set. */
@@ -233,6 +235,26 @@ static BoundSet *change_set(const Bindings *bindings, BoundPoint *point, uint32_
     point->sets[number].is_candidates = false;
     return &point->sets[number];
 }
+
+#ifdef VK_EXT_shader_object
+static void bind_shaders(Bindings *bindings, const vkCmdBindShadersEXT_args *args)
+{
+    VkShaderStageFlags changed = 0;
+    for (uint32_t i = 0; i < args->stageCount; i++) {
+        unsigned index = bind_points_stage_index(args->pStages[i]);
+        if (index == SHADER_STAGE_COUNT)
+            continue;
+        changed |= args->pStages[i];
+        bindings->points[bind_points_find_stages(args->pStages[i]) - bind_points].shaders[index] =
+            args->pShaders ? objects_find(bindings->device, CLASS_VkShaderEXT, HANDLE(args->pShaders[i])) : NULL;
+    }
+    for (const BindPoint *it = bind_points; it->word; it++) {
+        BoundPoint *point = it->stages & changed ? change_point(bindings, it->value) : NULL;
+        if (point)
+            point->pipeline = interface_of_all(point->shaders, SHADER_STAGE_COUNT);
+    }
+}
+#endif
 
 static void bind_sets(Bindings *bindings, const vkCmdBindDescriptorSets_args *args)
 {
@@ -305,6 +327,11 @@ bool bindings_follow(Bindings *bindings, const LayerRecording *recording, const 
     case CMD_vkCmdBindPipeline:
         bind_pipeline(bindings, args);
         return true;
+#ifdef VK_EXT_shader_object
+    case CMD_vkCmdBindShadersEXT:
+        bind_shaders(bindings, args);
+        return true;
+#endif
     case CMD_vkCmdBindDescriptorSets:
         bind_sets(bindings, args);
         return true;
@@ -318,6 +345,16 @@ bool bindings_follow(Bindings *bindings, const LayerRecording *recording, const 
     default:
         return false;
     }
+}
+
+void bindings_run(Bindings *bindings, BoundPoint *point, const Interface *pipeline, unsigned when)
+{
+    const Interface *bound = point->pipeline;
+    point->pipeline = pipeline;
+    point->is_reached &= pipeline == bound;
+    run_pipeline(bindings, point, when);
+    point->pipeline = bound;
+    point->is_reached &= pipeline == bound;
 }
 
 const Interface *bindings_graphics_pipeline(const Bindings *bindings)

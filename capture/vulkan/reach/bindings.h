@@ -1,5 +1,5 @@
-/* Follows the pipelines, descriptor sets and push constants that commands bind, and at each draw or dispatch reaches
- * the ranges of buffers that its shaders use, and the images under buffers that they name. */
+/* Follows the pipelines, shaders, descriptor sets and push constants that commands bind, and at each draw or dispatch
+ * reaches the ranges of buffers that its shaders use, and the images under buffers that they name. */
 #pragma once
 
 #include "capture/vulkan/commands/recording.h"
@@ -18,7 +18,8 @@ typedef struct BoundSet {
 } BoundSet;
 
 typedef struct BoundPoint {
-    const Interface *pipeline;
+    const Interface *pipeline; /* or that of the shaders together */
+    const LayerObject *shaders[SHADER_STAGE_COUNT];
     BoundSet sets[MOST_BOUND_SETS];
     uint8_t constants[MOST_PUSHED_BYTES];
     Spans constant_origins; /* as Shadow.origin */
@@ -40,6 +41,8 @@ static inline bool bindings_is_heap(uint32_t length)
 
 /* `when` is USE_AHEAD or 0. Returns whether the command is one that binds those. */
 bool bindings_follow(Bindings *bindings, const LayerRecording *recording, const RecordingEntry *entry, unsigned when);
+/* Runs something else than what is bound at one of the points. */
+void bindings_run(Bindings *bindings, BoundPoint *point, const Interface *pipeline, unsigned when);
 /* Never null. */
 const Interface *bindings_graphics_pipeline(const Bindings *bindings);
 void bindings_finish(Bindings *bindings);

@@ -142,7 +142,10 @@ static uint32_t values_per_query(const VkQueryPoolCreateInfo *info)
         return 1;
     if (info->queryType == VK_QUERY_TYPE_PIPELINE_STATISTICS)
         return (uint32_t)__builtin_popcount(info->pipelineStatistics);
-    return info->queryType == VK_QUERY_TYPE_OCCLUSION || info->queryType == VK_QUERY_TYPE_TIMESTAMP ? 1 : MOST_VALUES;
+    bool has_one = info->queryType == VK_QUERY_TYPE_OCCLUSION || info->queryType == VK_QUERY_TYPE_TIMESTAMP ||
+                   info->queryType == VK_QUERY_TYPE_PRIMITIVES_GENERATED_EXT ||
+                   info->queryType == VK_QUERY_TYPE_MESH_PRIMITIVES_GENERATED_EXT;
+    return has_one ? 1 : MOST_VALUES;
 }
 
 /* A result that is not available is not written. */

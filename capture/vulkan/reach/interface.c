@@ -6,6 +6,7 @@
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/lifetime.h"
 #include "capture/vulkan/objects/resource.h"
+#include "common/model/vulkan/bind_points.h"
 
 enum { LARGEST_ATTRIBUTE = 32 };
 
@@ -157,6 +158,37 @@ static void add_ray_tracing(Interface *interface, const LayerObject *pipeline,
         add_library(interface, interface_of(lifetime_part(pipeline, HANDLE(info->pLibraryInfo->pLibraries[i]))));
 }
 
+#ifdef VK_EXT_shader_object
+/* The constants of all that one call makes are numbered together, as a pipeline's are. */
+static void add_shaders(Interface *interface, const LayerObject *owner, uint32_t count,
+                        const VkShaderCreateInfoEXT *infos)
+{
+    VkShaderModuleCreateInfo modules[SHADER_STAGE_COUNT];
+    VkPipelineShaderStageCreateInfo stages[SHADER_STAGE_COUNT];
+    for (uint32_t i = 0; i < count; i++) {
+        modules[i] = (VkShaderModuleCreateInfo){VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                                .codeSize = infos[i].codeSize, .pCode = infos[i].pCode};
+        stages[i] = (VkPipelineShaderStageCreateInfo){.pNext = &modules[i],
+                                                      .pSpecializationInfo = infos[i].pSpecializationInfo};
+    }
+    add_stages(interface, owner, count, stages);
+    interface->has_dynamic_input = true;
+}
+
+/* Shaders that are linked are only ever bound together, so each stands for all. */
+static void add_shader(Interface *interface, const LayerObject *object)
+{
+    const link_shaders_args *linked = object->payload;
+    if (object->command == CMD_link_shaders)
+        add_shaders(interface, object, linked->count, linked->pCreateInfos);
+    else if (object->command == CMD_linked_shader)
+        add_library(interface,
+                    interface_of(lifetime_part(object, HANDLE(((const linked_shader_args *)object->payload)->linked))));
+    else
+        add_shaders(interface, object, 1, ((const vkCreateShadersEXT_args *)object->payload)->pCreateInfos);
+}
+#endif
+
 void interface_hash_rules(PointerRules *rules)
 {
     rules->hash = HASH(rules->traits, rules->kinds);
@@ -171,6 +203,14 @@ static unsigned kinds_of_addresses(unsigned traits)
     if (!(traits & POINTERS_JOINS_WORDS))
         return DATA_POINTER | DATA_INT64;
     return DATA_POINTER | DATA_INT64 | DATA_INT32 | (traits & POINTERS_FLOAT_BITS ? DATA_OTHER : 0);
+}
+
+static const Interface *complete(Interface *interface)
+{
+    interface->writes |= (interface->pointers.traits & POINTERS_WRITTEN) != 0;
+    interface->pointers.kinds = kinds_of_addresses(interface->pointers.traits);
+    interface_hash_rules(&interface->pointers);
+    return interface;
 }
 
 const Interface *interface_of(const LayerObject *pipeline)
@@ -191,12 +231,30 @@ const Interface *interface_of(const LayerObject *pipeline)
     else if (pipeline->command == CMD_vkCreateRayTracingPipelinesKHR)
         add_ray_tracing(interface, pipeline,
                         ((const vkCreateRayTracingPipelinesKHR_args *)pipeline->payload)->pCreateInfos);
+#ifdef VK_EXT_shader_object
+    else if (pipeline->class_index == CLASS_VkShaderEXT || pipeline->class_index == CLASS_LinkedShaders)
+        add_shader(interface, pipeline);
+#endif
     else
         interface->is_opaque = true;
-    interface->writes |= (interface->pointers.traits & POINTERS_WRITTEN) != 0;
-    interface->pointers.kinds = kinds_of_addresses(interface->pointers.traits);
-    interface_hash_rules(&interface->pointers);
-    return interface;
+    return complete(interface);
+}
+
+const Interface *interface_of_all(const LayerObject *const *objects, size_t count)
+{
+    uint64_t key = 0;
+    for (size_t i = 0; i < count; i++)
+        key = objects[i] ? HASH(key, objects[i]->id) : key;
+    Interface *interface = map_get(&known, key);
+    if (interface)
+        return interface;
+    interface = arena_try_alloc(&arena, sizeof *interface);
+    if (!interface || !map_put(&known, key, interface))
+        return &OPAQUE;
+    for (size_t i = 0; i < count; i++)
+        if (objects[i])
+            add_library(interface, interface_of(objects[i]));
+    return complete(interface);
 }
 
 void interface_end_frame(void)

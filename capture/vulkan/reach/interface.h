@@ -51,8 +51,10 @@ static inline bool interface_follows_pointers(const Interface *interface)
            (POINTERS_FOLLOWED | POINTERS_FROM_INTEGERS | POINTERS_STORED | POINTERS_TO_STRUCTURES);
 }
 
-/* Never null. The pipeline may be. */
+/* Of a pipeline or a shader object, which may be null. Never null. */
 const Interface *interface_of(const LayerObject *pipeline);
+/* What any of these may do. Null ones are passed over. */
+const Interface *interface_of_all(const LayerObject *const *objects, size_t count);
 void interface_add_attribute(VertexInput *input, uint32_t binding, VkFormat format, uint32_t offset);
 /* Fills in `hash`. */
 void interface_hash_rules(PointerRules *rules);

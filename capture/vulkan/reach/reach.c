@@ -19,6 +19,7 @@
 #include "capture/vulkan/reach/bindings.h"
 #include "capture/vulkan/reach/claims.h"
 #include "capture/vulkan/reach/copies.h"
+#include "capture/vulkan/reach/generated.h"
 #include "capture/vulkan/reach/pointers.h"
 #include "capture/vulkan/reach/structures.h"
 #include "capture/vulkan/reach/traces.h"
@@ -274,6 +275,8 @@ static bool reach_buffers(ReachWalk *reach, const LayerRecording *recording, Rec
         payload_link(command, entry + 1, NULL, NULL);
     if (slots_follow(recording, entry, when))
         return true;
+    if (generated_follow(&reach->bindings, &reach->vertices, entry, when))
+        return true;
     /* A draw fetches its vertices before its shaders write. */
     bool has_vertices = vertices_follow(&reach->vertices, bindings_graphics_pipeline(&reach->bindings),
                                         dispatch_canonical(entry->command), entry + 1, when);
@@ -376,6 +379,7 @@ void reach_end_frame(void)
     moves_end_frame();
     placed_end_frame();
     addresses_end_frame();
+    generated_end_frame();
     interface_end_frame();
     contents_forget_frame();
 }

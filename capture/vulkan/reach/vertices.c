@@ -329,6 +329,9 @@ bool vertices_follow(Vertices *vertices, const Interface *pipeline, uint32_t com
         reach_indexed(vertices, counted(indexed->firstIndex, indexed->indexCount), indexed->vertexOffset,
                       counted(indexed->firstInstance, indexed->instanceCount));
         return true;
+    case CMD_vkCmdDrawMeshTasksEXT:
+    case CMD_vkCmdDrawMeshTasksNV:
+        return true;
     case CANONICAL_vkCmdDrawMultiEXT:
         reach_multi(vertices, args);
         return true;

@@ -307,6 +307,13 @@ static void read_provider(Registry *registry, const Node *node, bool core)
         read_requirement(registry, provider, require, core);
 }
 
+/* A pseudo-call whose types are newer than some headers names one of them as `needs`. */
+static bool has_what_it_needs(const Registry *registry, const Node *command)
+{
+    const char *type = xml_attribute(command, "needs");
+    return !type || registry_knows(registry, type);
+}
+
 void read_registry(Registry *registry, const char *xml_path, bool pseudo)
 {
     const Node *root = xml_read(xml_path);
@@ -317,7 +324,7 @@ void read_registry(Registry *registry, const char *xml_path, bool pseudo)
         read_enums(registry, block, pseudo);
     EACH_CHILD (commands, root, "commands")
         EACH_CHILD (node, commands, "command")
-            if (!is_for_other_profile(node))
+            if (!is_for_other_profile(node) && has_what_it_needs(registry, node))
                 read_command(registry, node, pseudo);
     if (xml_seek(root->first, "formats"))
         registry->formats = xml_seek(root->first, "formats");

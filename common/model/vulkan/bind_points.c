@@ -31,3 +31,17 @@ const BindPoint *bind_points_find_word(const char *word)
     }
     return NULL;
 }
+
+const BindPoint *bind_points_find_stages(uint64_t stages)
+{
+    for (const BindPoint *point = bind_points; point->word; point++) {
+        if (point->stages & stages)
+            return point;
+    }
+    return NULL;
+}
+
+unsigned bind_points_stage_index(uint64_t stage)
+{
+    return (unsigned)__builtin_ctzll(stage | 1U << SHADER_STAGE_COUNT);
+}

@@ -4,6 +4,7 @@
     <types>
         <type category="handle" name="SharedMemory" class="SharedMemory"/>
         <type category="handle" name="ShaderTable" class="ShaderTable"/>
+        <type category="handle" name="LinkedShaders" class="LinkedShaders"/>
         <type category="struct" name="GeometryRoom">
             <member><type>VkGeometryTypeKHR</type> <name>geometryType</name></member>
             <member><type>VkGeometryFlagsKHR</type> <name>flags</name></member>
@@ -107,6 +108,23 @@
         </command>
         <command>
             <proto>void <name>note_late_writes</name></proto>
+        </command>
+        <!-- Shader objects -->
+        <command needs="VkShaderEXT">
+            <proto><type>LinkedShaders</type> <name>link_shaders</name></proto>
+            <param><type>VkDevice</type> <name>device</name></param>
+            <param><type>uint32_t</type> <name>count</name></param>
+            <param len="count">const <type>VkShaderCreateInfoEXT</type> *<name>pCreateInfos</name></param>
+        </command>
+        <command needs="VkShaderEXT">
+            <proto><type>VkShaderEXT</type> <name>linked_shader</name></proto>
+            <param><type>VkDevice</type> <name>device</name></param>
+            <param><type>LinkedShaders</type> <name>linked</name></param>
+            <param><type>VkShaderStageFlagBits</type> <name>stage</name></param>
+        </command>
+        <command>
+            <proto>void <name>free_linked_shaders</name></proto>
+            <param><type>LinkedShaders</type> <name>linked</name></param>
         </command>
         <!-- Memory -->
         <command>

@@ -31,11 +31,18 @@ HarnessVkSurface targets_current(void)
     return event_writes == HARNESS_WRITES_ARGUMENT ? named_target : passes_target(&recordings_current()->pass);
 }
 
+bool targets_draws_meshes(void)
+{
+    return event_writes == HARNESS_WRITES_MESHES;
+}
+
 bool harness_api_is_event(const char *call, void *stream)
 {
     event_call = call;
     event_writes = harness_actions_writes(call);
     recordings_set_current(stream);
+    if (event_writes == HARNESS_WRITES_EITHER && recordings_current()->pass.kind == OUTSIDE_PASS)
+        event_writes = HARNESS_WRITES_STORAGE;
     named_target = (HarnessVkSurface){0};
     return true;
 }

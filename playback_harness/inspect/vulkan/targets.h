@@ -7,5 +7,6 @@
 void targets_track(void);
 /* What the event under way writes. */
 HarnessVkSurface targets_current(void);
+bool targets_draws_meshes(void);
 /* Forgets the looks that a command buffer which was never ended still owes. */
 void targets_end_frame(void);

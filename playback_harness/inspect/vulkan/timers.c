@@ -8,17 +8,20 @@
 
 /* In a multiview pass a query takes a slot for each view. */
 enum { EVENTS_A_BATCH = 256, VIEWS = 8, STAMPS = 4 };
+/* The first statistics, which a mesh draw lacks. */
+enum { VERTEX_STATISTICS = 2 };
 
 typedef struct Batch {
     struct Batch *next;
     HarnessDevice *device;
     VkQueryPool stamps, counters; /* null where the device has none */
+    VkQueryPool mesh_counters;    /* a mesh draw may not run while vertices and primitives are counted */
     double tick_us;
     uint64_t tick_mask;
     uint32_t count;
     struct {
         int event;
-        bool counted;
+        VkQueryPool counted; /* null if it is not */
         HarnessCost cost;
     } timed[EVENTS_A_BATCH];
 } Batch;
@@ -54,8 +57,10 @@ static void reset_batch(Batch *batch)
 {
     if (batch->stamps)
         reset_queries(batch->device->handle, batch->stamps, EVENTS_A_BATCH * VIEWS * STAMPS);
-    if (batch->counters)
+    if (batch->counters) {
         reset_queries(batch->device->handle, batch->counters, EVENTS_A_BATCH * VIEWS);
+        reset_queries(batch->device->handle, batch->mesh_counters, EVENTS_A_BATCH * VIEWS);
+    }
     batch->count = 0;
 }
 
@@ -83,8 +88,12 @@ static Batch *create_batch(HarnessDevice *device)
                               VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_PRIMITIVES_BIT |
                               VK_QUERY_PIPELINE_STATISTIC_FRAGMENT_SHADER_INVOCATIONS_BIT |
                               VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT;
-    if (can_count(device->physical) && families[device->family].queueFlags & VK_QUEUE_GRAPHICS_BIT)
+    if (can_count(device->physical) && families[device->family].queueFlags & VK_QUEUE_GRAPHICS_BIT) {
         MUST(vkCreateQueryPool(device->handle, &info, NULL, &batch->counters));
+        info.pipelineStatistics = VK_QUERY_PIPELINE_STATISTIC_FRAGMENT_SHADER_INVOCATIONS_BIT |
+                                  VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT;
+        MUST(vkCreateQueryPool(device->handle, &info, NULL, &batch->mesh_counters));
+    }
     reset_batch(batch);
     return batch;
 }
@@ -106,18 +115,20 @@ void harness_api_start_timer(int event)
         place = &(*place)->next;
     Batch *batch = open_batch = *place = *place ? *place : create_batch(recording->record.device);
     batch->timed[batch->count].event = event;
-    batch->timed[batch->count].counted = batch->counters && !recording->queries;
+    VkQueryPool counters = targets_draws_meshes() ? batch->mesh_counters : batch->counters;
+    batch->timed[batch->count].counted = recording->queries ? VK_NULL_HANDLE : counters;
     stamp(0);
     if (batch->timed[batch->count].counted)
-        vkCmdBeginQuery((VkCommandBuffer)recording->record.handle, batch->counters, batch->count * VIEWS, 0);
+        vkCmdBeginQuery((VkCommandBuffer)recording->record.handle, counters, batch->count * VIEWS, 0);
 }
 
 void harness_api_stop_timer(int event)
 {
     (void)event;
     Batch *batch = open_batch;
-    if (batch->timed[batch->count].counted)
-        vkCmdEndQuery((VkCommandBuffer)recordings_current()->record.handle, batch->counters, batch->count * VIEWS);
+    VkQueryPool counters = batch->timed[batch->count].counted;
+    if (counters)
+        vkCmdEndQuery((VkCommandBuffer)recordings_current()->record.handle, counters, batch->count * VIEWS);
     stamp(2);
     HarnessCost *cost = &batch->timed[batch->count++].cost;
     surfaces_name(targets_current(), cost->target, sizeof cost->target);
@@ -140,10 +151,12 @@ void timers_deliver(void)
                          answer(batch, batch->stamps, i * STAMPS + 2, &end, sizeof end);
             uint64_t ticks = timed ? (end - start) & batch->tick_mask : 0;
             cost->gpu_us = !timed ? -1 : ticks > batch->tick_mask / 2 ? 0 : (double)ticks * batch->tick_us;
-            if (!batch->timed[i].counted ||
-                !answer(batch, batch->counters, i, cost->statistics, sizeof cost->statistics))
-                for (int s = 0; s < HARNESS_STATISTICS; s++)
-                    cost->statistics[s] = -1;
+            int uncounted = batch->timed[i].counted == batch->counters ? 0 : VERTEX_STATISTICS;
+            if (!answer(batch, batch->timed[i].counted, i, cost->statistics + uncounted,
+                        (HARNESS_STATISTICS - uncounted) * sizeof *cost->statistics))
+                uncounted = HARNESS_STATISTICS;
+            for (int s = 0; s < uncounted; s++)
+                cost->statistics[s] = -1;
             harness_costs_take(batch->timed[i].event, cost);
         }
         if (batch->count)

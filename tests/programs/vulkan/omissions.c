@@ -46,36 +46,6 @@ static void use_acceleration_structure(VkCommandBuffer commands)
     KIT_LOAD(vkCmdPushDescriptorSetKHR)(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &write);
 }
 
-#ifdef VK_EXT_shader_object
-static VkShaderEXT shaders[2];
-
-static void setup_shader_objects(void)
-{
-    const KitShader *code = kit_shaders;
-    while (strcmp(code->name, "stir.comp") != 0)
-        code++;
-    VkShaderCreateInfoEXT info = {.sType = VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT,
-                                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                                  .codeType = VK_SHADER_CODE_TYPE_SPIRV_EXT,
-                                  .codeSize = code->size,
-                                  .pCode = code->code,
-                                  .pName = "main",
-                                  .setLayoutCount = 1,
-                                  .pSetLayouts = &kit.set_layout};
-    const VkShaderCreateInfoEXT infos[] = {info, info};
-    layout = KIT_CREATE(PipelineLayout, .setLayoutCount = 1, .pSetLayouts = &kit.set_layout);
-    KIT_VK(KIT_LOAD(vkCreateShadersEXT)(kit.device, 2, infos, NULL, shaders));
-}
-
-static void use_shader_object(VkCommandBuffer commands)
-{
-    VkShaderStageFlagBits stage = VK_SHADER_STAGE_COMPUTE_BIT;
-    KIT_LOAD(vkCmdBindShadersEXT)(commands, 1, &stage, &shaders[kit_variant("second")]);
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &words.set, 0, NULL);
-    vkCmdDispatch(commands, GROUPS, 1, 1);
-}
-#endif
-
 typedef struct Omission {
     const char *variant;
     const char *extensions[5];
@@ -93,13 +63,6 @@ static const Omission OMISSIONS[] = {
      FEATURES(ACCELERATION_STRUCTURE_FEATURES_KHR),
      setup_acceleration_structure,
      use_acceleration_structure},
-#ifdef VK_EXT_shader_object
-    {"shader_object",
-     {"VK_EXT_shader_object"},
-     FEATURES(SHADER_OBJECT_FEATURES_EXT),
-     setup_shader_objects,
-     use_shader_object},
-#endif
 };
 
 static const Omission *omission;

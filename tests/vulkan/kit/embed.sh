@@ -10,7 +10,7 @@ for shader; do
     name=${shader##*/}
     variable=spirv_${name//./_}
     version=vulkan1.0
-    [[ $name != *.r* && $name != ray_* ]] || version=vulkan1.2
+    [[ $name != *.@(r*|mesh|task) && $name != ray_* ]] || version=vulkan1.2
     "$glslang" --quiet -V --target-env "$version" --variable-name "$variable" -o "$output.part" "$shader"
     grep -v '#pragma once' "$output.part" >>"$output"
     table+="{\"$name\", $variable, sizeof $variable}, "

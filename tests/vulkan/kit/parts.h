@@ -11,6 +11,7 @@ typedef struct KitShader {
 
 /* Generated; ends with a null name. */
 extern const KitShader kit_shaders[];
+const KitShader *kit_find_shader(const char *name);
 
 const char *kit_surface_extension(void);
 void kit_open_descriptors(void);

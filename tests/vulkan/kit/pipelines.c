@@ -3,13 +3,19 @@
 
 static VkPipeline show_buffer, show_image, show_colour, stir;
 
-VkPipelineShaderStageCreateInfo kit_stage(VkShaderStageFlagBits stage, const char *name)
+const KitShader *kit_find_shader(const char *name)
 {
     const KitShader *shader = kit_shaders;
     while (shader->name && strcmp(shader->name, name) != 0)
         shader++;
     if (!shader->name)
         kit_fail("tests/vulkan/meson.build lists no shader %s", name);
+    return shader;
+}
+
+VkPipelineShaderStageCreateInfo kit_stage(VkShaderStageFlagBits stage, const char *name)
+{
+    const KitShader *shader = kit_find_shader(name);
     return (VkPipelineShaderStageCreateInfo){
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
         .stage = stage,

@@ -267,6 +267,17 @@ static void bind_pipeline(VkCommandBuffer handle, VkPipelineBindPoint point, VkP
     recording_close(recording)->CmdBindPipeline(handle, point, pipeline);
 }
 
+#ifdef VK_EXT_shader_object
+static void bind_shaders(VkCommandBuffer handle, uint32_t count, const VkShaderStageFlagBits *stages,
+                         const VkShaderEXT *shaders)
+{
+    Recording *recording = recording_open(handle);
+    recording_add(recording, (Use){.kind = USE_SHADERS});
+    const Device *device = recording_close(recording);
+    ((PFN_vkCmdBindShadersEXT)device->look_up(device->handle, "vkCmdBindShadersEXT"))(handle, count, stages, shaders);
+}
+#endif
+
 const Entry commands_entries[] = {
     ENTRY(CmdPipelineBarrier, barrier),
     ENTRY(CmdPipelineBarrier2, barrier2),
@@ -290,5 +301,8 @@ const Entry commands_entries[] = {
     ENTRY(CmdClearColorImage, clear_colour),
     ENTRY(CmdClearDepthStencilImage, clear_depth),
     ENTRY(CmdBindPipeline, bind_pipeline),
+#ifdef VK_EXT_shader_object
+    ENTRY(CmdBindShadersEXT, bind_shaders),
+#endif
     {0},
 };

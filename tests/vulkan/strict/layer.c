@@ -1,5 +1,6 @@
 /* The loader's entry to the strict layer, and the making of instances and devices. */
 #include "tests/vulkan/strict/commands.h"
+#include "tests/vulkan/strict/generated.h"
 #include "tests/vulkan/strict/passes.h"
 #include "tests/vulkan/strict/physical.h"
 #include "tests/vulkan/strict/queues.h"
@@ -112,7 +113,8 @@ static PFN_vkVoidFunction own_or_next(const char *name, PFN_vkVoidFunction next)
 {
     const Entry *modules[] = {own_entries,       physical_entries, memory_entries, resources_entries,
                               recording_entries, commands_entries, passes_entries, queues_entries,
-                              rays_entries,      waits_entries,    tails_entries,  structures_entries};
+                              rays_entries,      waits_entries,    tails_entries,  structures_entries,
+                              generated_entries};
     for (size_t i = 0; next && i < COUNT(modules); i++) {
         PFN_vkVoidFunction own = find_in(modules[i], name);
         if (own)
