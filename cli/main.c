@@ -75,6 +75,17 @@ static bool parse(const Subcommand *command, char **arguments, char ***operands,
     return true;
 }
 
+static void flush_output(GError **error)
+{
+    bool failed = ferror(stdout);
+    /* The cause of an earlier failure is gone from errno, and one more write brings it back. */
+    if (failed)
+        putchar('\n');
+    errno = EIO;
+    if (fflush(stdout) != 0 || failed)
+        error_set(error, "cannot write to standard output: %s", g_strerror(errno));
+}
+
 static int run(const Subcommand *command, char **arguments)
 {
     g_autoptr(GError) error = NULL;
@@ -83,8 +94,8 @@ static int run(const Subcommand *command, char **arguments)
                 (command->operands != OPERANDS_PROJECTS || supervisor_start(&error));
     int status = runs ? command->run(operands, &error) : 0;
     progress_clear();
-    if (!error && (fflush(stdout) != 0 || ferror(stdout)))
-        error_set(&error, "cannot write to standard output: %s", g_strerror(errno));
+    if (!error)
+        flush_output(&error);
     if (!error)
         return status;
     progress_say("%s", error->message);

@@ -94,8 +94,8 @@ const char *harness_variables_at(const void *address)
 
 static void add_to_runs(Index *index, const Variable *variable, size_t size)
 {
-    Run *last = index->run_count ? &index->runs[index->run_count - 1] : NULL;
-    if (last && last->count < MOST_IN_RUN && variable == last->first + last->count &&
+    Run *last = &index->runs[index->run_count ? index->run_count - 1 : 0];
+    if (index->run_count && last->count < MOST_IN_RUN && variable == last->first + last->count &&
         variable->value == (const char *)last->first->value + last->count * size)
         last->count++;
     else

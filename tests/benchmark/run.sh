@@ -1,6 +1,7 @@
 #!/bin/bash
 # run.sh PART [gl|vulkan]: prints one part of the figures that docs/performance.md explains. It fails only if a step does.
 # RUNS=N sets how often each figure is taken. SHRINK=N divides the counts, to try the benchmark itself.
+# shellcheck disable=SC2317 # in_turns and row call functions by name
 part=$1 only=${2:-}
 # shellcheck source=tests/kit/lib.sh
 . "$(dirname "$0")/../kit/lib.sh"

@@ -34,6 +34,8 @@ assert_match "No space left.*TMPDIR" err
 expect 2 with_room 300000 frame2c verify p
 assert_match "no room left" out err
 assert_no_match "packages|Mend the source" out err
+expect 2 sh -c 'frame2c info p --json >/dev/full'
+assert_match "standard output: No space left" err
 expect 2 limited -f 8 frame2c verify p
 assert_match "ulimit -f" out err
 
