@@ -133,6 +133,10 @@ void set_shader_records(ShaderTable table, uint32_t count, const uint32_t *group
 /* For a trace: all the records, or with NULL none; and the first record for every index. */
 const VkStridedDeviceAddressRegionKHR *region_of(ShaderTable table);
 const VkStridedDeviceAddressRegionKHR *repeated_record_of(ShaderTable table);
+/* Records commands that put these into the VkTraceRaysIndirectCommand2KHR of a generated trace. */
+void write_trace_regions(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset,
+                         const VkStridedDeviceAddressRegionKHR *raygen, const VkStridedDeviceAddressRegionKHR *miss,
+                         const VkStridedDeviceAddressRegionKHR *hit, const VkStridedDeviceAddressRegionKHR *callable);
 /* What this device needs for the pipeline's depth of recursion, and so many callable shaders within each other. */
 uint32_t stack_size_for(VkPipeline pipeline, uint32_t callable_depth);
 

@@ -1,5 +1,6 @@
 #include "serializer/vulkan/traces.h"
 
+#include "common/model/vulkan/bind_points.h"
 #include "serializer/vulkan/command.h"
 
 static const FieldId REGIONS[] = {FIELD_pRaygenShaderBindingTable, FIELD_pMissShaderBindingTable,
@@ -72,10 +73,34 @@ static Call *rewrite_trace(TraceRewrite *rewrite, Call *trace)
     return trace;
 }
 
+#ifdef VK_EXT_device_generated_commands
+static void write_generated_regions(TraceRewrite *rewrite, const Call *execution)
+{
+    const Value *stages = value_member(call_arg(execution, FIELD_pGeneratedCommandsInfo), FIELD_shaderStages);
+    bool traces = value_bits(stages) & bind_points_find(VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR)->stages;
+    const Call *note =
+        traces && !(execution->tag.flags & CALL_DRAFT) ? take_note(rewrite, CMD_note_generated_traces) : NULL;
+    for (uint64_t i = 0; note && i < value_bits(call_arg(note, FIELD_count)); i++) {
+        Call *write = capture_new_call(rewrite->capture, CMD_write_trace_regions, execution);
+        *call_arg(write, FIELD_commandBuffer) = *call_arg(execution, FIELD_commandBuffer);
+        *call_arg(write, FIELD_buffer) = *call_arg(note, FIELD_buffer);
+        value_set_bits(call_arg(write, FIELD_offset),
+                       value_bits(call_arg(note, FIELD_offset)) + i * value_bits(call_arg(note, FIELD_stride)));
+        g_ptr_array_add(rewrite->capture->calls, rewrite_trace(rewrite, write));
+    }
+}
+#endif
+
 /* Returns the call to keep in its place, if any. */
 static Call *rewrite_call(TraceRewrite *rewrite, Call *call)
 {
     switch (command_of(call)) {
+#ifdef VK_EXT_device_generated_commands
+    case CMD_vkCmdExecuteGeneratedCommandsEXT:
+        write_generated_regions(rewrite, call);
+        return call;
+#endif
+    case CMD_note_generated_traces:
     case CMD_note_trace:
     case CMD_note_region:
         g_ptr_array_add(rewrite->notes, call);

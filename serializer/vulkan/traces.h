@@ -2,7 +2,10 @@
  * out. For each trace of a submission, in order, the layer gives a note_trace() and four of note_region().
  *
  * The record of vkCmdTraceRaysIndirect2KHR has the program's regions, and ends with that of vkCmdTraceRaysIndirectKHR.
- * So it becomes that command, which every device with ray tracing pipelines has. */
+ * So it becomes that command, which every device with ray tracing pipelines has.
+ *
+ * An execution of generated traces has a note_generated_traces(), and then those notes for each sequence, which become
+ * a write_trace_regions() before it. */
 #pragma once
 
 #include "serializer/capture.h"

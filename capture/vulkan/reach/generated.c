@@ -4,6 +4,7 @@
 #include "capture/vulkan/contents/buffers.h"
 #include "capture/vulkan/contents/contents.h"
 #include "capture/vulkan/contents/shadow.h"
+#include "capture/vulkan/objects/addresses.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/reach/pointers.h"
 #include "capture/vulkan/shading/execution_sets.h"
@@ -24,6 +25,8 @@ enum { DXGI_FORMAT_R32_UINT = 42 };
 typedef struct Execution {
     LayerDevice *device;
     Vertices *vertices;
+    const Traces *traces;
+    const LayerExecutionSet *set; /* may be null */
     unsigned when;
     const VkGeneratedCommandsInfoEXT *info;
     const VkIndirectCommandsLayoutCreateInfoEXT *layout;
@@ -250,20 +253,55 @@ static void follow_unknown(const Execution *it)
     }
 }
 
-static void follow_stream(Execution *it)
+/* Traces */
+
+static const VkIndirectCommandsLayoutTokenEXT *last_token(const Execution *it)
 {
-    it->count = count_sequences(it);
-    uint64_t size = (uint64_t)it->count * it->layout->indirectStride, most = it->info->indirectAddressSize;
-    /* With no stride, every sequence is the first. */
-    if (!it->layout->indirectStride && it->count) {
-        it->count = 1;
-        size = most;
+    return &it->layout->pTokens[it->layout->tokenCount - 1];
+}
+
+/* Null if it is the bound one. */
+static LayerObject *selected_pipeline(const Execution *it, uint64_t sequence)
+{
+    uint32_t index = 0;
+    Range range = resource_clip(it->range.end, sequence + it->layout->pTokens->offset, sizeof index);
+    const uint8_t *bytes = it->set && range.end - range.begin == sizeof index ? buffers_read(it->stream, range) : NULL;
+    if (!bytes)
+        return NULL;
+    if (it->set->count > 1 && traces_is_unforeseen(it->stream, range))
+        spool_warn(&vulkan_api, WARNING_INEXACT_CALL,
+                   "a generated trace may have the shader records of another pipeline: which one it selects is written "
+                   "within its submission");
+    memcpy(&index, bytes + range.begin, sizeof index);
+    return index < it->set->count ? execution_sets_member(it->set, index) : NULL;
+}
+
+static void follow_traces(const Execution *it)
+{
+    uint32_t stride = it->layout->indirectStride, count = 0;
+    uint64_t first = it->range.begin + last_token(it)->offset;
+    while (count < it->count && first + (uint64_t)count * stride + REGIONS_SIZE <= it->range.end)
+        count++;
+    if (!it->when)
+        frame_record_ids(
+            frame_tag(NULL, PHASE_STATE), CMD_note_generated_traces,
+            &(note_generated_traces_args){count ? ID(VkBuffer, it->stream) : VK_NULL_HANDLE, first, stride, count});
+    uint64_t reached = it->range.begin;
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t regions = first + (uint64_t)i * stride;
+        contents_reach_range(it->stream, (Range){reached < regions ? reached : regions, regions}, it->when | USE_READ);
+        reached = regions + REGIONS_SIZE;
+        if (!it->when)
+            traces_follow_generated(it->traces, selected_pipeline(it, regions - last_token(it)->offset),
+                                    it->stream->address + regions);
     }
-    it->stream = contents_reach_address(it->device, it->info->indirectAddress, size < most ? size : most,
-                                        VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT, it->when | USE_READ, &it->range);
-    if (it->when)
-        pointers_expect();
-    if (!resource_is_usable(it->stream) || range_is_empty(it->range))
+    contents_reach_range(it->stream, (Range){reached, it->range.end}, it->when | USE_READ);
+}
+
+static void follow_draws(const Execution *it)
+{
+    contents_reach_range(it->stream, it->range, it->when | USE_READ);
+    if (range_is_empty(it->range))
         return;
     const uint8_t *bytes = buffers_read_final(it->stream, it->range, it->when);
     if (bytes)
@@ -273,11 +311,34 @@ static void follow_stream(Execution *it)
     if (!bytes)
         follow_unknown(it);
     follow_addresses(it, bytes != NULL);
-    if (!it->pipeline->is_opaque && pointers_concern(it->device, it->pipeline))
+}
+
+static void follow_stream(Execution *it)
+{
+    it->count = count_sequences(it);
+    uint64_t size = (uint64_t)it->count * it->layout->indirectStride, most = it->info->indirectAddressSize;
+    /* With no stride, every sequence is the first. */
+    if (!it->layout->indirectStride && it->count) {
+        it->count = 1;
+        size = most;
+    }
+    it->stream = addresses_resolve(it->device, it->info->indirectAddress, VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT);
+    if (resource_is_usable(it->stream))
+        it->range =
+            resource_clip(it->stream->size, it->info->indirectAddress - it->stream->address, size < most ? size : most);
+    if (it->when)
+        pointers_expect();
+    if (last_token(it)->type == TOKEN(TRACE_RAYS2))
+        follow_traces(it);
+    else
+        follow_draws(it);
+    if (!it->when && !range_is_empty(it->range) && !it->pipeline->is_opaque &&
+        pointers_concern(it->device, it->pipeline))
         follow_constants(it);
 }
 
-bool generated_follow(Bindings *bindings, Vertices *vertices, const RecordingEntry *entry, unsigned when)
+bool generated_follow(Bindings *bindings, Vertices *vertices, const Traces *traces, const RecordingEntry *entry,
+                      unsigned when)
 {
     if (entry->command != CMD_vkCmdExecuteGeneratedCommandsEXT)
         return false;
@@ -292,7 +353,12 @@ bool generated_follow(Bindings *bindings, Vertices *vertices, const RecordingEnt
     const LayerExecutionSet *set =
         objects_find(device, CLASS_VkIndirectExecutionSetEXT, HANDLE(info->indirectExecutionSet));
     BoundPoint *point = &bindings->points[runs - bind_points];
-    Execution it = {device, vertices, when, info,
+    Execution it = {device,
+                    vertices,
+                    traces,
+                    set,
+                    when,
+                    info,
                     .layout = ((const vkCreateIndirectCommandsLayoutEXT_args *)layout->payload)->pCreateInfo};
     it.pipeline = set ? interface_of_set(set, point, when) : point->pipeline ? point->pipeline : interface_of(NULL);
     /* The stream is read before any shader writes. */
@@ -303,9 +369,10 @@ bool generated_follow(Bindings *bindings, Vertices *vertices, const RecordingEnt
 
 #else
 
-bool generated_follow(Bindings *bindings, Vertices *vertices, const RecordingEntry *entry, unsigned when)
+bool generated_follow(Bindings *bindings, Vertices *vertices, const Traces *traces, const RecordingEntry *entry,
+                      unsigned when)
 {
-    (void)bindings, (void)vertices, (void)entry, (void)when;
+    (void)bindings, (void)vertices, (void)traces, (void)entry, (void)when;
     return false;
 }
 

@@ -275,7 +275,7 @@ static bool reach_buffers(ReachWalk *reach, const LayerRecording *recording, Rec
         payload_link(command, entry + 1, NULL, NULL);
     if (slots_follow(recording, entry, when))
         return true;
-    if (generated_follow(&reach->bindings, &reach->vertices, entry, when))
+    if (generated_follow(&reach->bindings, &reach->vertices, &reach->traces, entry, when))
         return true;
     /* A draw fetches its vertices before its shaders write. */
     bool has_vertices = vertices_follow(&reach->vertices, bindings_graphics_pipeline(&reach->bindings),

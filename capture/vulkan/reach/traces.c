@@ -11,7 +11,6 @@
 
 /* The default stack has room for two callable shaders, one within the other. */
 enum { LEAST_CALLABLE_DEPTH = 2, MOST_CALLABLE_DEPTH = 64 };
-enum { REGIONS_SIZE = offsetof(VkTraceRaysIndirectCommand2KHR, width) };
 
 /* A region to be read once its submission has run. */
 typedef struct LateRegion {
@@ -23,7 +22,7 @@ typedef struct LateRegion {
 
 static Writer late_regions;
 
-static bool is_unforeseen(const LayerResource *buffer, Range own)
+bool traces_is_unforeseen(const LayerResource *buffer, Range own)
 {
     const Shadow *shadow = buffer->memory->shadow;
     Range range = shadow_range(buffer, own);
@@ -120,7 +119,7 @@ static void follow_trace(const Traces *traces, const VkStridedDeviceAddressRegio
     note(CMD_note_trace, &(note_trace_args){callable_depth(traces, groups)});
     Range range;
     const LayerResource *buffer = given ? NULL : locate_record(traces->device, record, &range);
-    bool is_record_late = buffer && is_unforeseen(buffer, range);
+    bool is_record_late = buffer && traces_is_unforeseen(buffer, range);
     for (TableKind kind = 0; kind < TABLE_KINDS; kind++) {
         TableRegion region = {.groups = groups, .kind = kind};
         if (!given)
@@ -128,11 +127,18 @@ static void follow_trace(const Traces *traces, const VkStridedDeviceAddressRegio
         else if (given[kind])
             region.given = *given[kind];
         buffer = groups ? tables_locate(&region, &range) : NULL;
-        if ((groups && is_record_late) || (buffer && is_unforeseen(buffer, range)))
+        if ((groups && is_record_late) || (buffer && traces_is_unforeseen(buffer, range)))
             put_off(&region, is_record_late ? record : 0);
         else
             record_region(&region);
     }
+}
+
+void traces_follow_generated(const Traces *traces, LayerObject *pipeline, VkDeviceAddress record)
+{
+    Traces selected = *traces;
+    selected.pipeline = pipeline ? pipeline : traces->pipeline;
+    follow_trace(&selected, NULL, record, 0);
 }
 
 static void reach_dimensions(const Traces *traces, VkDeviceAddress address, unsigned when)

@@ -109,6 +109,24 @@
         <command>
             <proto>void <name>note_late_writes</name></proto>
         </command>
+        <!-- Generated traces; the notes are in the spool only -->
+        <command>
+            <proto>void <name>write_trace_regions</name></proto>
+            <param><type>VkCommandBuffer</type> <name>commandBuffer</name></param>
+            <param><type>VkBuffer</type> <name>buffer</name></param>
+            <param><type>VkDeviceSize</type> <name>offset</name></param>
+            <param>const <type>VkStridedDeviceAddressRegionKHR</type> *<name>pRaygenShaderBindingTable</name></param>
+            <param>const <type>VkStridedDeviceAddressRegionKHR</type> *<name>pMissShaderBindingTable</name></param>
+            <param>const <type>VkStridedDeviceAddressRegionKHR</type> *<name>pHitShaderBindingTable</name></param>
+            <param>const <type>VkStridedDeviceAddressRegionKHR</type> *<name>pCallableShaderBindingTable</name></param>
+        </command>
+        <command>
+            <proto>void <name>note_generated_traces</name></proto>
+            <param><type>VkBuffer</type> <name>buffer</name></param>
+            <param><type>VkDeviceSize</type> <name>offset</name></param>
+            <param><type>uint32_t</type> <name>stride</name></param>
+            <param><type>uint32_t</type> <name>count</name></param>
+        </command>
         <!-- Shader objects -->
         <command needs="VkShaderEXT">
             <proto><type>LinkedShaders</type> <name>link_shaders</name></proto>

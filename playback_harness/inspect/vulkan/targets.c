@@ -42,7 +42,8 @@ bool harness_api_is_event(const char *call, void *stream)
     event_writes = harness_actions_writes(call);
     recordings_set_current(stream);
     if (event_writes == HARNESS_WRITES_EITHER && recordings_current()->pass.kind == OUTSIDE_PASS)
-        event_writes = HARNESS_WRITES_STORAGE;
+        event_writes =
+            storage_target(recordings_current()->storage).image ? HARNESS_WRITES_STORAGE : HARNESS_WRITES_RAY_STORAGE;
     named_target = (HarnessVkSurface){0};
     return true;
 }

@@ -85,3 +85,24 @@ const VkStridedDeviceAddressRegionKHR *repeated_record_of(ShaderTable table)
 {
     return &table->repeated;
 }
+
+void write_trace_regions(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset,
+                         const VkStridedDeviceAddressRegionKHR *raygen, const VkStridedDeviceAddressRegionKHR *miss,
+                         const VkStridedDeviceAddressRegionKHR *hit, const VkStridedDeviceAddressRegionKHR *callable)
+{
+    /* The record has each size before its stride. */
+    const uint64_t words[] = {raygen->deviceAddress,
+                              raygen->size,
+                              miss->deviceAddress,
+                              miss->size,
+                              miss->stride,
+                              hit->deviceAddress,
+                              hit->size,
+                              hit->stride,
+                              callable->deviceAddress,
+                              callable->size,
+                              callable->stride};
+    commands_full_barrier(commands);
+    vkCmdUpdateBuffer(commands, buffer, offset, sizeof words, words);
+    commands_full_barrier(commands);
+}
