@@ -25,12 +25,15 @@ void descriptor_set_finish(TrackedSet *set)
 
 void descriptor_set_write(TrackedSet *set, Arena *arena, const Value *write)
 {
-    static const FieldId LISTS[] = {FIELD_pImageInfo, FIELD_pBufferInfo, FIELD_pTexelBufferView};
+    static const FieldId LISTS[] = {FIELD_pImageInfo, FIELD_pBufferInfo, FIELD_pTexelBufferView,
+                                    FIELD_pAccelerationStructures};
+    const Value *structures =
+        value_chained(write, &vulkan_api.types[TYPE_VkWriteDescriptorSetAccelerationStructureKHR]);
     WrittenDescriptor first = {(uint32_t)arguments_member(write, FIELD_dstBinding),
                                (uint32_t)arguments_member(write, FIELD_dstArrayElement),
                                descriptor_set_is_dynamic(write), NULL};
     for (size_t kind = 0; kind < COUNT_OF(LISTS); kind++) {
-        Value *list = value_member(write, LISTS[kind]);
+        Value *list = value_member(structures ? structures : write, LISTS[kind]);
         for (uint32_t i = 0; i < arguments_count(list); i++) {
             WrittenDescriptor *descriptor = ARENA_NEW(arena, WrittenDescriptor, 1);
             *descriptor = first;

@@ -6,7 +6,7 @@
 typedef struct WrittenDescriptor {
     uint32_t binding, element;
     bool is_dynamic; /* a bind adds an offset to it */
-    Value *value;    /* a VkDescriptorImageInfo, a VkDescriptorBufferInfo or a VkBufferView */
+    Value *value;    /* a VkDescriptorImageInfo, a VkDescriptorBufferInfo, a VkBufferView or a structure */
 } WrittenDescriptor;
 
 typedef struct TrackedSet {

@@ -543,6 +543,31 @@ void pointers_note_plain(LayerResource *buffer, Range range)
         claims_note_block(buffer, range, false);
 }
 
+static void claim_structures(const LayerDevice *device, const ShaderInput *input)
+{
+    const uint8_t *bytes = input->buffer ? buffers_read(input->buffer, input->range) : input->bytes;
+    VkDeviceAddress address;
+    for (uint64_t at = input->range.begin; bytes && at + ADDRESS <= input->range.end; at += ADDRESS) {
+        memcpy(&address, bytes + at, sizeof address);
+        LayerResource *target = address ? structures_at_address(device, address) : NULL;
+        uint64_t position = target ? position_of(input, at) : 0;
+        if (position && claims_can_hold(position, target))
+            claims_add((Claim){.position = position, .target = target, .value = address});
+    }
+}
+
+void pointers_claim_structures(const LayerDevice *device)
+{
+    const KeptInput *kept = (KeptInput *)state.of_writers.bytes;
+    size_t count = state.of_writers.size / sizeof *kept;
+    for (size_t i = remember(&state.visited, HASH(POINTERS_TO_STRUCTURES, (uintptr_t)device), count); i < count; i++) {
+        const ShaderInput *input = &kept[i].input;
+        if (kept[i].device == device && input->type->holds & (DATA_INT64 | DATA_INT32) &&
+            (!input->buffer || (resource_is_usable(input->buffer) && input->buffer->memory->shadow)))
+            claim_structures(device, input);
+    }
+}
+
 void pointers_read_awaited(LayerDevice *device)
 {
     KeptInput *kept = (KeptInput *)state.awaited.bytes;

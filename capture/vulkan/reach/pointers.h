@@ -42,6 +42,10 @@ void pointers_note_copy(LayerResource *target, Range range, LayerResource *sourc
 void pointers_note_update(LayerResource *target, Range range, const uint8_t *bytes, uint64_t position);
 void pointers_note_plain(LayerResource *buffer, Range range);
 
+/* A shader has written instances of acceleration structures. The addresses of structures in the inputs of the shaders
+ * that write are relocated, though nothing in a replay follows them, so that a project holds none of the device's. */
+void pointers_claim_structures(const LayerDevice *device);
+
 /* The host may have written to the inputs of work that is still waiting. */
 void pointers_read_awaited(LayerDevice *device);
 void pointers_end_submission(void);

@@ -6,6 +6,7 @@
 #include "capture/vulkan/commands/transitions.h"
 #include "capture/vulkan/contents/contents.h"
 #include "capture/vulkan/contents/fetch.h"
+#include "capture/vulkan/contents/outcome.h"
 #include "capture/vulkan/descriptors/moves.h"
 #include "capture/vulkan/descriptors/slots.h"
 #include "capture/vulkan/objects/addresses.h"
@@ -303,6 +304,10 @@ static void reach_entry(const LayerRecording *recording, RecordingEntry *entry, 
     moves_end_command();
     if (!reach->has_buffers && resource_any_address(reach->device))
         payload_visit_addresses(COMMAND(entry->command), entry + 1, reach_address, reach->device);
+    /* What a shader makes of other addresses could not be compared. */
+    if (reach->structures.has_written_instances && !outcome_may_have_results(reach->device))
+        pointers_claim_structures(reach->device);
+    reach->structures.has_written_instances = false;
     transitions_foresee_discards(reach->device, entry->command, entry + 1);
     if (!reach_known(reach, dispatch_canonical(entry->command), entry + 1))
         payload_link(COMMAND(entry->command), entry + 1, reach_handle, reach);
@@ -322,7 +327,7 @@ void reach_submission(LayerDevice *device, uint64_t number, size_t count, LayerR
     moves_begin_submission(device);
     for (int round = 0; round < ROUNDS_AHEAD; round++) {
         for (size_t i = 0; i < count; i++) {
-            reach->structures = (StructureWalk){recordings[i], 0};
+            reach->structures = (StructureWalk){.recording = recordings[i]};
             recording_visit(recordings[i], look_ahead, reach);
         }
         if (!fetch_wanted())
@@ -330,7 +335,7 @@ void reach_submission(LayerDevice *device, uint64_t number, size_t count, LayerR
     }
     for (size_t i = 0; i < count; i++) {
         transitions_visit(recordings[i], contents_note_transition);
-        reach->structures = (StructureWalk){recordings[i], 0};
+        reach->structures = (StructureWalk){.recording = recordings[i]};
         recording_visit(recordings[i], reach_entry, reach);
     }
     pointers_end_submission();

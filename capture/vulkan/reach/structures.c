@@ -79,7 +79,7 @@ static void reach_geometry(const StructureStep *step, uint32_t index, unsigned w
 
 /* A replay's build does not read the program's instances. The frame may still copy them about, and then the addresses
  * among them are to be relocated like any others. */
-static void note_origins(const StructureStep *step)
+static void note_origins(StructureWalk *walk, const StructureStep *step)
 {
     Range range = geometry_bytes(step->geometries, step->ranges, GEOMETRY_ELEMENTS);
     LayerResource *buffer = geometry_has_pointers(step->geometries) ? NULL : locate(step, 0, GEOMETRY_ELEMENTS, &range);
@@ -87,6 +87,7 @@ static void note_origins(const StructureStep *step)
     if (!shadow)
         return;
     range = shadow_range(buffer, range);
+    walk->has_written_instances |= spans_any(&shadow->shader_wrote, range);
     EACH_SPAN (span, &shadow->origin, range) {
         InstanceOrigin origin = {
             step->key, {{span.range.begin - range.begin, span.range.end - range.begin}, span.value + range.begin}};
@@ -111,14 +112,14 @@ static void claim_addresses(const StructureRun *run, Span origin)
     }
 }
 
-static void reach_step(const StructureStep *step, unsigned when)
+static void reach_step(StructureWalk *walk, const StructureStep *step, unsigned when)
 {
     for (uint32_t i = 0; !step_has_instances(step) && i < step->info.geometryCount; i++)
         reach_geometry(step, i, when);
     if (when)
         return;
     if (step_has_instances(step))
-        note_origins(step);
+        note_origins(walk, step);
     rebuild_warn_of_extension(step);
     structure_note_own_buffer(resource_at_address(step->device, step->scratch));
     structures_reach(structure_of_step(step, step->source));
@@ -135,7 +136,7 @@ static void reach_steps(StructureWalk *walk, uint32_t count, unsigned when)
     StructureStep *const *steps = (StructureStep **)walk->recording->steps.bytes;
     for (; count && walk->next < walk->recording->steps.size / sizeof *steps; walk->next++) {
         if (steps[walk->next]->kind != STEP_UNFOLLOWED) {
-            reach_step(steps[walk->next], when);
+            reach_step(walk, steps[walk->next], when);
             count--;
         }
     }

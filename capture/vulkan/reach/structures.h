@@ -9,6 +9,7 @@
 typedef struct StructureWalk {
     const LayerRecording *recording;
     size_t next;
+    bool has_written_instances; /* a shader has written those of a build; the caller clears it */
 } StructureWalk;
 
 /* `when` is USE_AHEAD or 0. Returns whether it has dealt with every buffer and address that the command names. */
