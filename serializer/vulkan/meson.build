@@ -1,7 +1,6 @@
 serializer_sources += files(
   'address_arguments.c',
   'addresses.c',
-  'build_inputs.c',
   'clears.c',
   'descriptor_buffers.c',
   'events.c',
@@ -16,7 +15,8 @@ serializer_sources += files(
   'queries.c',
   'shaders.c',
   'spirv.c',
-  'structures.c',
+  'structures/build_inputs.c',
+  'structures/structures.c',
   'traces.c',
   'uploads.c',
   'waits.c',

@@ -1,4 +1,4 @@
-#include "serializer/vulkan/build_inputs.h"
+#include "serializer/vulkan/structures/build_inputs.h"
 
 #include "serializer/vulkan/command.h"
 

@@ -1,4 +1,4 @@
-#include "serializer/vulkan/structures.h"
+#include "serializer/vulkan/structures/structures.h"
 
 #include "serializer/object_table.h"
 #include "serializer/vulkan/command.h"
