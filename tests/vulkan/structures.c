@@ -60,9 +60,10 @@ static KitStructure make_mixture(void)
     };
     for (size_t i = 0; i < KIT_COUNT(data.vertices); i++) {
         float corners[9];
-        kit_triangle(corners, 3 * (i / 3));
+        unsigned triangle = i / 3;
+        kit_triangle(corners, 3 * triangle);
         memcpy(data.vertices[i], corners + 3 * (i % 3), 3 * sizeof(float));
-        data.vertices[i][2] -= 0.07F * (float)(i / 3);
+        data.vertices[i][2] -= 0.07F * (float)triangle;
     }
     KitBuffer input = kit_buffer_in(KIT_VIDEO, sizeof data,
                                     VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR |
@@ -160,8 +161,8 @@ static KitStructure make_crowd(void)
     KitBuffer instances = kit_build_input(CROWD * sizeof(KitInstance), NULL);
     KitBuffer pointers = kit_build_input((2 + CROWD) * sizeof(VkDeviceAddress), NULL), words = kit_buffer(256, 0, 1);
     for (uint32_t i = 0; i < CROWD; i++) {
-        ((KitInstance *)instances.words)[i] =
-            kit_instance(leaf, (float)(i % 18) / 9 - 1, (float)(i / 18) / 9 - 1, 0.05F, i);
+        uint32_t row = i / 18;
+        ((KitInstance *)instances.words)[i] = kit_instance(leaf, (float)(i % 18) / 9 - 1, (float)row / 9 - 1, 0.05F, i);
         ((VkDeviceAddress *)pointers.words)[2 + i] =
             kit_address(instances.buffer, (CROWD - 1 - i) * sizeof(KitInstance));
     }

@@ -158,7 +158,7 @@ static void size_structure(StructurePass *pass, Object *structure)
     use->build = NULL;
     Value *rooms = call_arg(creation, FIELD_rooms);
     *rooms = value_new_list(&pass->capture->arena, TYPE(StructureRoom), use->rooms ? use->rooms->len : 0);
-    for (uint32_t i = 0; i < rooms->count; i++)
+    for (uint32_t i = 0; use->rooms && i < rooms->count; i++)
         rooms->items[i] = *(Value *)use->rooms->pdata[i];
     value_set_bits(call_arg(creation, FIELD_room_count), rooms->count);
 }
