@@ -20,6 +20,7 @@ xcb = dependency('xcb')
 cli_sources += files(
   'doctor/checks.c',
   'doctor/probe.c',
+  'doctor/withheld.c',
   'run/focus.c',
   'run/hook_folder.c',
   'run/hotkey.c',

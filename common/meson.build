@@ -42,4 +42,10 @@ common_dep = declare_dependency(link_with: common, dependencies: [common_core_de
 
 embed = executable('embed', 'util/embed.c', dependencies: common_dep)
 list_vulkan_registry = executable('list-vulkan-registry', 'model/vulkan/list_registry.c', dependencies: common_core_dep)
+print_vulkan_coverage = executable(
+  'print-vulkan-coverage',
+  'model/vulkan/print_coverage.c',
+  dependencies: [common_core_dep, glib],
+)
+run_target('vulkan-coverage', command: [print_vulkan_coverage, meson.project_source_root() / 'docs/coverage-vulkan.md'])
 list_actions = executable('list-actions', 'model/list_actions.c', dependencies: common_core_dep)

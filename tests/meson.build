@@ -10,7 +10,7 @@ subdir('vulkan')
 
 test_environment = {'FRAME2C_BUILD': meson.project_build_root()}
 test_needs = [picture, browser, edits, stb_copy, strict_layer, get_variable('frame2c', []), get_variable('hook', [])]
-cli_test_needs = [print_gl_coverage, demo_scene, manuals]
+cli_test_needs = [print_gl_coverage, print_vulkan_coverage, demo_scene, manuals]
 test_timeout = 600
 
 # Each C file in the folder of that name is a round trip, linked with this.

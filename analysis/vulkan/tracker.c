@@ -6,7 +6,7 @@
 
 struct TrackedObject {
     Call *creation;
-    const Value *info;  /* of a linked shader, whose creation has none */
+    const Value *info;  /* of a linked shader, whose creation has none, or of a stage with code in its chain */
     TrackedSet set;     /* of a descriptor set; zeroed until it is needed */
     GPtrArray *modules; /* the TrackedObject of each of a pipeline's modules, or an execution set's members */
     GPtrArray *blocks;  /* of a module or a pipeline; null until they are asked for */
@@ -130,8 +130,11 @@ static void create_pipeline(VulkanTracker *tracker, TrackedObject *pipeline)
     pipeline->modules = g_ptr_array_new();
     pipeline->all_blocks = arguments_count(stages) > 0 && !links_libraries(info);
     for (uint32_t i = 0; i < arguments_count(stages); i++) {
-        const Object *module = value_object(value_member(arguments_element(stages, i), FIELD_module));
-        g_ptr_array_add(pipeline->modules, object_of(tracker, module));
+        const Value *stage = arguments_element(stages, i);
+        TrackedObject *module = object_of(tracker, value_object(value_member(stage, FIELD_module)));
+        if (!module->creation)
+            module->info = value_chained(stage, &vulkan_api.types[TYPE_VkShaderModuleCreateInfo]);
+        g_ptr_array_add(pipeline->modules, module);
     }
 }
 

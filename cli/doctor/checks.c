@@ -15,14 +15,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { PROBE_SECONDS = 60, PROBE_TEXT = 2048 };
+enum { PROBE_SECONDS = 60, PROBE_TEXT = 32768 };
 
-typedef enum Severity { SEVERITY_OK, SEVERITY_NOTE, SEVERITY_PROBLEM } Severity;
+typedef enum Severity { SEVERITY_OK, SEVERITY_HIDDEN, SEVERITY_NOTE, SEVERITY_PROBLEM } Severity;
 
 G_GNUC_PRINTF(4, 5)
 static void report(Findings *findings, Severity severity, const char *topic, const char *format, ...)
 {
-    static const char *const words[] = {"ok", "note", "problem"};
+    static const char *const words[] = {"ok", "hidden", "note", "problem"};
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
@@ -59,8 +59,11 @@ static bool try_probe(Findings *findings, const char *topic, Probe *probe, const
             status = -1;
         close(ends[0]);
     }
+    g_auto(GStrv) lines = g_strsplit(text, "\n", status == 0 ? 0 : 1);
     report(findings, status == 0 ? SEVERITY_OK : otherwise, topic, "%s",
-           text[0] ? text : "it crashes or hangs when it is loaded; install it again");
+           text[0] ? lines[0] : "it crashes or hangs when it is loaded; install it again");
+    for (char **line = lines; *line && *++line;)
+        report(findings, SEVERITY_HIDDEN, topic, "%s", *line);
     return status == 0;
 }
 

@@ -1,17 +1,18 @@
 #include "cli/doctor/probe.h"
 
+#include "cli/doctor/withheld.h"
 #include "cli/run/hook_folder.h"
+#include "common/model/vulkan_model.h"
 
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <dlfcn.h>
 #include <unistd.h>
-#include <vulkan/vulkan_core.h>
 
 #define FUNCTION(library, name) ((__typeof__(name) *)dlsym(library, #name))
 
-enum { MOST_DEVICES = 16, GL_RENDERER = 0x1F01, GL_VERSION = 0x1F02 };
+enum { MOST_DEVICES = 16, MOST_EXTENSIONS = 2048, GL_RENDERER = 0x1F01, GL_VERSION = 0x1F02, GL_EXTENSIONS = 0x1F03 };
 
 static bool fail(GString *text, const char *cause)
 {
@@ -43,6 +44,12 @@ static bool describe_gl(void *egl, EGLenum platform, GString *text)
         return false;
     const char *(*get_string)(unsigned) = (const char *(*)(unsigned))FUNCTION(egl, eglGetProcAddress)("glGetString");
     g_string_append_printf(text, "%s, %s", get_string(GL_RENDERER), get_string(GL_VERSION));
+    g_autoptr(GTree) hidden = withheld_new();
+    g_auto(GStrv) names = g_strsplit(get_string(GL_EXTENSIONS) ? get_string(GL_EXTENSIONS) : "", " ", 0);
+    for (char **name = names; *name; name++)
+        if (**name)
+            withheld_check(hidden, &gl_api, *name);
+    withheld_describe(hidden, text);
     return true;
 }
 
@@ -57,6 +64,57 @@ bool probe_gl(const char *hook_folder, GString *text)
            fail(text, "no driver gives a context; install your GPU's driver, or libgl1-mesa-dri and libegl-mesa0");
 }
 
+/* Those of the instance, for no device. */
+static void check_extensions(GTree *hidden, void *loader, VkPhysicalDevice device)
+{
+    uint32_t count = MOST_EXTENSIONS;
+    g_autofree VkExtensionProperties *all = g_new(VkExtensionProperties, count);
+    VkResult result = device ? FUNCTION(loader, vkEnumerateDeviceExtensionProperties)(device, NULL, &count, all)
+                             : FUNCTION(loader, vkEnumerateInstanceExtensionProperties)(NULL, &count, all);
+    for (uint32_t i = 0; result >= VK_SUCCESS && i < count; i++)
+        withheld_check(hidden, &vulkan_api, all[i].extensionName);
+}
+
+static void check_fields(GTree *hidden, const Type *type, const void *features)
+{
+    for (const Field *field = type->fields; field < type->fields + type->field_count; field++)
+        if (field->traits & FIELD_TRAIT_hidden && model_load(field->type, (const char *)features + field->offset))
+            withheld_add(hidden, field->name, "such a feature cannot be replayed");
+}
+
+static bool has_hidden_field(const Type *type)
+{
+    for (const Field *field = type->fields; field < type->fields + type->field_count; field++)
+        if (field->traits & FIELD_TRAIT_hidden)
+            return true;
+    return false;
+}
+
+static void check_features(GTree *hidden, void *loader, VkPhysicalDevice device)
+{
+    VkPhysicalDeviceFeatures2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
+    for (uint32_t i = 0; i < vulkan_api.tagged_count; i++) {
+        const Type *type = vulkan_api.tagged[i];
+        if (!(type->traits & STRUCTURE_TRAIT_features) || type->hidden || !has_hidden_field(type))
+            continue;
+        g_autofree VkBaseOutStructure *features = all.pNext = g_malloc0(type->size);
+        features->sType = (VkStructureType)type->tag;
+        FUNCTION(loader, vkGetPhysicalDeviceFeatures2)(device, &all);
+        check_fields(hidden, type, features);
+    }
+    check_fields(hidden, &vulkan_api.types[TYPE_VkPhysicalDeviceFeatures], &all.features);
+}
+
+static void check_device(GTree *hidden, void *loader, VkPhysicalDevice device, uint32_t version)
+{
+    g_autofree char *name =
+        g_strdup_printf("VK_VERSION_%u_%u", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version));
+    withheld_check(hidden, &vulkan_api, name);
+    check_extensions(hidden, loader, device);
+    if (version >= VK_API_VERSION_1_1)
+        check_features(hidden, loader, device);
+}
+
 bool probe_vulkan(const char *hook_folder, GString *text)
 {
     (void)hook_folder;
@@ -66,16 +124,22 @@ bool probe_vulkan(const char *hook_folder, GString *text)
     VkInstance instance;
     VkPhysicalDevice devices[MOST_DEVICES];
     uint32_t count = MOST_DEVICES;
-    VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
+    VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                     .apiVersion = VK_HEADER_VERSION_COMPLETE};
+    VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
     if (FUNCTION(loader, vkCreateInstance)(&info, NULL, &instance) != VK_SUCCESS ||
         FUNCTION(loader, vkEnumeratePhysicalDevices)(instance, &count, devices) < 0 || count == 0)
         return fail(text, "no driver gives a device; install your GPU's driver, or mesa-vulkan-drivers");
+    g_autoptr(GTree) hidden = withheld_new();
+    check_extensions(hidden, loader, VK_NULL_HANDLE);
     for (uint32_t i = 0; i < count; i++) {
         VkPhysicalDeviceProperties device;
         FUNCTION(loader, vkGetPhysicalDeviceProperties)(devices[i], &device);
         g_string_append_printf(text, "%s%s, %u.%u", i ? "; " : "", device.deviceName,
                                VK_API_VERSION_MAJOR(device.apiVersion), VK_API_VERSION_MINOR(device.apiVersion));
+        check_device(hidden, loader, devices[i], device.apiVersion);
     }
+    withheld_describe(hidden, text);
     return true;
 }
 

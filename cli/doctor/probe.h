@@ -5,7 +5,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* Returns whether it works, and adds to `text` what was found, or else the cause and the remedy. */
+/* Returns whether it works, and adds to `text` what was found, or else the cause and the remedy. Any further
+ * lines say what is hidden of the driver. */
 typedef bool Probe(const char *hook_folder, GString *text);
 
 Probe probe_hook, probe_gl, probe_vulkan, probe_layer;

@@ -98,6 +98,12 @@ const char *model_constant_name(const Constant *constants, size_t count, uint64_
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "scalars are kept as the low bytes of 64 bits");
 
+const char *model_hidden_reason(const Extension *extension)
+{
+    const char *gap = strchr(extension->hidden, ' ');
+    return gap && gap[-1] == ':' ? gap + 1 : extension->hidden;
+}
+
 uint64_t model_load(const Type *type, const void *memory)
 {
     uint64_t bits = 0;

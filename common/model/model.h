@@ -182,6 +182,9 @@ const char *model_constant_name(const Constant *constants, size_t count, uint64_
 /* The allowlist: whether the model knows this extension or version, and does not hide it. */
 bool model_offers(const Api *api, const char *name);
 
+/* Why a hidden extension is so, without the name of the command that it is hidden for. */
+const char *model_hidden_reason(const Extension *extension);
+
 /* Reads a scalar from memory: sign-extended if it is a signed integer, the bit pattern if it is a float. */
 uint64_t model_load(const Type *type, const void *memory);
 

@@ -57,3 +57,15 @@ if [[ $UID == 0 ]] && ! findmnt -no OPTIONS -T . | grep -q nosuid; then
     expect 125 frame2c capture --frame 1 -- ./privileged
     assert_match "not captured: ./privileged is setuid" err
 fi
+
+# It gives a reason for all that a capture finds hidden, and calls nothing hidden that is offered. SwiftShader has
+# extensions that are newer than the headers.
+use_swiftshader
+expect 0 frame2c doctor
+sed -nE 's/^hidden +\w+ +([^:]*): .+/\1/p' out | tr -d , | xargs -n 1 | sort >hidden
+expect 0 frame2c capture -o listed --frame 1 -- "$PROGRAMS/vulkan_scene" headless
+expect 0 frame2c capture -o listed --frame 1 -- "$PROGRAMS/scene"
+jq -r '.hidden[]' listed/*/manifest.json | sort -u >listed.txt
+assert_match '^VK_' listed.txt
+assert_equal "$(comm -13 hidden listed.txt)" ''
+assert_no_match '^(VK_KHR_swapchain|GL_ARB_compute_shader|robustBufferAccess)$' hidden

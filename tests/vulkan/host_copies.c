@@ -203,7 +203,7 @@ int main(int argc, char **argv)
     VkPhysicalDeviceHostImageCopyFeatures copies = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_IMAGE_COPY_FEATURES,
                                                     .pNext = &formats};
     const char *const *extensions = KIT_LIST("VK_EXT_host_image_copy", "VK_KHR_maintenance5");
-    bool is_core = argc > 1 && strcmp(argv[1], "core") == 0;
+    bool is_core = argc > 1 && strstr(argv[1], "core");
     return kit_vulkan_main(argc, argv,
                            (KitCase){.minor = is_core ? 4 : 0,
                                      .extensions = is_core ? NULL : extensions,

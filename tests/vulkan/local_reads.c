@@ -4,7 +4,7 @@
 // expect: vkCmdPushDescriptorSet\(
 // expect: VK_ATTACHMENT_UNUSED
 // expect: #ifndef VK_VERSION_1_4
-#include "tests/vulkan/kit/vulkan.h"
+#include "tests/vulkan/kit/parts.h"
 
 #ifdef VK_VERSION_1_4
 
@@ -38,6 +38,12 @@ static VkPipeline make_pipeline(int target, const char *fragment, VkPipelineLayo
     VkFormat formats[] = {targets[LIT].info.format, targets[SCENE].info.format};
     KitPipeline pipeline;
     kit_pipeline_init(&pipeline, "cover.vert", fragment);
+    const KitShader *shader = kit_shaders;
+    while (strcmp(shader->name, fragment) != 0)
+        shader++;
+    pipeline.stages[1].module = NULL;
+    pipeline.stages[1].pNext =
+        &(VkShaderModuleCreateInfo){VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, 0, shader->size, shader->code};
     pipeline.info.renderPass = NULL;
     pipeline.info.layout = layout;
     pipeline.info.pNext = &(VkPipelineRenderingCreateInfo){.sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,

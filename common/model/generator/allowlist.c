@@ -51,13 +51,23 @@ static void hide_for_commands(const Registry *registry, Provider *provider, bool
     }
 }
 
+/* The last name in a condition that does not hold, of those that are not offered. */
+static const char *missing_from(const Registry *registry, const char *condition)
+{
+    const char *missing = condition;
+    for (char **name = g_strsplit_set(condition, "+,()", 0); *name; name++)
+        if (**name && !strchr(*name, ':') && !is_offered(registry, *name))
+            missing = *name;
+    return missing;
+}
+
 static void hide_dependents(const Registry *registry)
 {
     for (bool changed = true; changed;) {
         changed = false;
         EACH_VALUE (Provider, provider, registry->providers)
             if (!provider->hidden && !provider->needed && !holds(registry, provider->depends)) {
-                hide(provider, g_strdup_printf("it needs %s", provider->depends));
+                hide(provider, g_strdup_printf("it needs %s", missing_from(registry, provider->depends)));
                 changed = true;
             }
     }
