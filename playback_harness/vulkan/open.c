@@ -7,7 +7,7 @@
 #include "vulkan/depth_formats.h"
 #include "vulkan/descriptors.h"
 #include "vulkan/devices.h"
-#include "vulkan/host_copies.h"
+#include "vulkan/host/host_copies.h"
 #include "vulkan/layouts.h"
 #include "vulkan/loss.h"
 #include "vulkan/negotiate.h"

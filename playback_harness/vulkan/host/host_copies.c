@@ -1,4 +1,4 @@
-#include "vulkan/host_copies.h"
+#include "vulkan/host/host_copies.h"
 
 #include "vulkan/depth_formats.h"
 #include "vulkan/layouts.h"
