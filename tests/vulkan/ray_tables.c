@@ -1,6 +1,5 @@
 /* Shader binding tables, however they are filled and shaped, and pipelines, however they are made. Each trace has an
  * image of its own. All that no shader declares is filled with 0xEE, which must not reach the project. */
-// options: --all-extensions
 // expect: vkCmdTraceRaysKHR\(cmd_1, region_of\(table_raygen
 // expect: repeated_record_of\(
 // expect: set_shader_records\(table_callable\w*, 100000,
@@ -16,8 +15,15 @@ enum { STRIDE = 128, LONG_COUNT = 100000, MOST_HANDLE = 64, GARBAGE = 0xEE, CALL
 
 typedef VkStridedDeviceAddressRegionKHR Records;
 
+#ifdef VK_EXT_pipeline_library_group_handles
+static VkPhysicalDevicePipelineLibraryGroupHandlesFeaturesEXT library_handles = {
+    .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_LIBRARY_GROUP_HANDLES_FEATURES_EXT};
+#define LIBRARY_HANDLES &library_handles
+#else
+#define LIBRARY_HANDLES NULL
+#endif
 static VkPhysicalDeviceRayTracingMaintenance1FeaturesKHR maintenance = {
-    .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_MAINTENANCE_1_FEATURES_KHR};
+    .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_MAINTENANCE_1_FEATURES_KHR, .pNext = LIBRARY_HANDLES};
 static VkPhysicalDeviceRayTracingPipelineFeaturesKHR features = {
     .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR, .pNext = &maintenance};
 static VkPhysicalDeviceRayTracingPipelinePropertiesKHR limits = {
@@ -28,7 +34,6 @@ static VkPipelineLayout layout;
 static VkPipelineShaderStageCreateInfo stages[GROUPS];
 static VkRayTracingShaderGroupCreateInfoKHR groups[GROUPS];
 static VkPipeline whole, libraries[2], linked;
-static KitImage images[TILES];
 static VkDescriptorSet targets[TILES], shown[TILES];
 static KitBuffer words[3], host, staging, copied, source, computed, sizes, record_source, record, lengthy, of_linked;
 
@@ -121,7 +126,7 @@ static void write_table(void *table, VkPipeline pipeline, uint32_t seed)
     write_record(table, RECORDS - 1, pipeline, NO_GROUP, 0);
 }
 
-/* Where there is no shader to read it, the staging and source buffers are plain data and go into the project whole. */
+/* What a copy or a shader reads goes into the project whole, so it has no garbage. */
 static void write_clean_table(uint32_t *table, uint32_t seed)
 {
     write_table(table, whole, seed);
@@ -137,34 +142,14 @@ static KitBuffer new_table(KitMemory kind, VkDeviceSize size)
                          0);
 }
 
-static void create_targets(void)
-{
-    VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1, VK_SHADER_STAGE_ALL, NULL};
-    VkDescriptorSetLayout set_layout = KIT_CREATE(DescriptorSetLayout, .bindingCount = 1, .pBindings = &binding);
-    layout = kit_pipeline_layout(set_layout);
-    VkCommandBuffer commands = kit_start();
-    for (int i = 0; i < TILES; i++) {
-        images[i] = kit_image((VkImageCreateInfo){.usage = VK_IMAGE_USAGE_STORAGE_BIT});
-        kit_transition(commands, images[i], VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
-        shown[i] = kit_image_set(images[i].view, VK_IMAGE_LAYOUT_GENERAL);
-        targets[i] = kit_allocate_set(set_layout);
-        VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                      .dstSet = targets[i],
-                                      .descriptorCount = 1,
-                                      .descriptorType = binding.descriptorType,
-                                      .pImageInfo =
-                                          &(VkDescriptorImageInfo){NULL, images[i].view, VK_IMAGE_LAYOUT_GENERAL}};
-        vkUpdateDescriptorSets(kit.device, 1, &write, 0, NULL);
-    }
-    kit_run(commands);
-}
-
 static void setup(void)
 {
     vkGetPhysicalDeviceProperties2(
         kit.physical,
         &(VkPhysicalDeviceProperties2){.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &limits});
-    create_targets();
+    layout = kit_pipeline_layout(kit_storage_layout());
+    for (int i = 0; i < TILES; i++)
+        shown[i] = kit_storage_image(&targets[i]).set;
     create_pipelines();
     for (size_t i = 0; i < KIT_COUNT(words); i++)
         words[i] = kit_buffer(KIT_BYTES, VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT, i);
@@ -275,6 +260,9 @@ static void trace_linked(VkCommandBuffer commands, uint32_t frame)
         kit_destroy(linked);
     linked = link_libraries();
     write_table(of_linked.words, linked, frame);
+    /* One handle comes from its library. */
+    void *plain = (uint8_t *)of_linked.words + (size_t)(1 + (5 - frame % 3) % 3) * STRIDE;
+    KIT_VK(KIT_LOAD(vkGetRayTracingShaderGroupHandlesKHR)(kit.device, libraries[1], 0, 1, MOST_HANDLE, plain));
     kit_flush(of_linked.memory);
     VkDeviceSize most = 0;
     for (uint32_t group = 0; group < GROUPS; group++) {
@@ -305,5 +293,5 @@ static void draw(VkCommandBuffer commands, int frame)
 
 KIT_VULKAN_CASE(.extensions = KIT_LIST("VK_KHR_ray_tracing_pipeline", "VK_KHR_ray_tracing_maintenance1",
                                        "VK_KHR_acceleration_structure", "VK_KHR_deferred_host_operations",
-                                       "VK_KHR_pipeline_library"),
+                                       "VK_KHR_pipeline_library", "VK_EXT_pipeline_library_group_handles"),
                 .features = &features, .setup = setup, .prepare = prepare, .draw = draw)

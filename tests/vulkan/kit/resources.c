@@ -216,6 +216,32 @@ KitImage kit_image(VkImageCreateInfo info)
     return image;
 }
 
+VkDescriptorSetLayout kit_storage_layout(void)
+{
+    static VkDescriptorSetLayout layout;
+    VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1, VK_SHADER_STAGE_ALL, NULL};
+    if (!layout)
+        layout = KIT_CREATE(DescriptorSetLayout, .bindingCount = 1, .pBindings = &binding);
+    return layout;
+}
+
+KitImage kit_storage_image(VkDescriptorSet *storage)
+{
+    KitImage image = kit_image((VkImageCreateInfo){.usage = VK_IMAGE_USAGE_STORAGE_BIT});
+    VkCommandBuffer commands = kit_start();
+    kit_transition(commands, image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+    kit_run(commands);
+    kit_write_image(image.set, 0, 0, image.view, VK_IMAGE_LAYOUT_GENERAL);
+    *storage = kit_allocate_set(kit_storage_layout());
+    VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                  .dstSet = *storage,
+                                  .descriptorCount = 1,
+                                  .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
+                                  .pImageInfo = &(VkDescriptorImageInfo){NULL, image.view, VK_IMAGE_LAYOUT_GENERAL}};
+    vkUpdateDescriptorSets(kit.device, 1, &write, 0, NULL);
+    return image;
+}
+
 void kit_image_destroy(KitImage image)
 {
     KIT_VK(vkFreeDescriptorSets(kit.device, kit.descriptor_pool, 1, &image.set));

@@ -223,6 +223,9 @@ void kit_image_destroy(KitImage image);
 void kit_upload(KitImage image, unsigned seed);
 /* A default image, so filled. */
 KitImage kit_texture(unsigned seed);
+/* A default image in VK_IMAGE_LAYOUT_GENERAL. `storage` gets a set of kit_storage_layout(), with it at binding 0. */
+KitImage kit_storage_image(VkDescriptorSet *storage);
+VkDescriptorSetLayout kit_storage_layout(void);
 VkImageAspectFlags kit_aspects(VkFormat format);
 VkDescriptorSet kit_allocate_set(VkDescriptorSetLayout layout);
 VkDescriptorSet kit_buffer_set(VkBuffer buffer);
