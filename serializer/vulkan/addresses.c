@@ -192,6 +192,15 @@ static bool is_free(const Relocation *relocation, uint64_t base)
     return true;
 }
 
+/* Whether a literal of the data reads best as 64-bit words, as it does if those are addresses and small numbers. */
+static bool is_mostly_addresses(const Asset *asset, unsigned address_count)
+{
+    unsigned large = 0;
+    for (size_t at = 0; at + ADDRESS <= asset->size && large <= address_count; at += ADDRESS)
+        large += word_at(asset, at) > UINT16_MAX;
+    return asset->size % ADDRESS == 0 && large <= address_count;
+}
+
 static void apply_patches(Capture *capture, const Patch *patches, unsigned count, uint64_t base)
 {
     Value *data = patches->data;
@@ -205,6 +214,8 @@ static void apply_patches(Capture *capture, const Patch *patches, unsigned count
     Call *relocate = capture_new_call(capture, is_packed ? CMD_relocated_packed : CMD_relocated, NULL);
     value_set_bits(call_arg(relocate, FIELD_size), data->asset->size);
     *call_arg(relocate, FIELD_data) = *data;
+    if (!is_packed && is_mostly_addresses(data->asset, count))
+        call_arg(relocate, FIELD_data)->type = TYPE(uint64_t);
     *data = (Value){.kind = VALUE_CALL, .type = data->type, .call = relocate};
 }
 

@@ -15,11 +15,11 @@ typedef struct TraceRewrite {
     bool needs_indirect;
 } TraceRewrite;
 
-/* Null if the frame ended before the layer gave it. */
-static const Call *take_note(TraceRewrite *rewrite, uint32_t command)
+/* Null if the program ended before the layer gave it. `index` is that of a region, and else 0. */
+static const Call *take_note(TraceRewrite *rewrite, uint32_t command, size_t index)
 {
     const Call *note = rewrite->next < rewrite->notes->len ? rewrite->notes->pdata[rewrite->next] : NULL;
-    if (!note || command_of(note) != command)
+    if (!note || command_of(note) != command || value_bits(call_arg(note, FIELD_index)) != index)
         return NULL;
     rewrite->next++;
     return note;
@@ -53,22 +53,24 @@ static Call *without_regions_in_record(TraceRewrite *rewrite, const Call *given)
 
 static Call *rewrite_trace(TraceRewrite *rewrite, Call *trace)
 {
-    const Call *note = trace->tag.flags & CALL_DRAFT ? NULL : take_note(rewrite, CMD_note_trace);
+    const Call *note = trace->tag.flags & CALL_DRAFT ? NULL : take_note(rewrite, CMD_note_trace, 0);
     if (!note)
         return trace;
     set_stack_size(rewrite, trace, value_bits(call_arg(note, FIELD_callable_depth)));
     if (command_of(trace) == CMD_vkCmdTraceRaysIndirect2KHR)
         trace = without_regions_in_record(rewrite, trace);
     for (size_t i = 0; i < COUNT_OF(REGIONS); i++) {
-        note = take_note(rewrite, CMD_note_region);
+        note = take_note(rewrite, CMD_note_region, i);
         Object *table = note ? value_object(call_arg(note, FIELD_table)) : NULL;
         bool repeats = table && value_bits(call_arg(note, FIELD_repeats));
         Call *region = capture_new_call(rewrite->capture, repeats ? CMD_repeated_record_of : CMD_region_of, NULL);
         value_set_object(call_arg(region, FIELD_table), table);
         *call_arg(trace, REGIONS[i]) =
             (Value){.kind = VALUE_CALL, .type = TYPE(VkStridedDeviceAddressRegionKHR), .call = region};
-        if (!note)
-            trace->problem = "the frame ended before its shader binding table could be read";
+        if (!note) {
+            trace->problem = "its own submission wrote its shader records, and the program ended before that had run";
+            trace->disabled = true;
+        }
     }
     return trace;
 }

@@ -81,7 +81,7 @@ static void record_region(const TableRegion *region)
 {
     uint64_t table = region->groups ? tables_record(region) : 0;
     bool repeats = !region->given.stride && region->kind != TABLE_RAYGEN;
-    note(CMD_note_region, &(note_region_args){(ShaderTable)(uintptr_t)table, repeats});
+    note(CMD_note_region, &(note_region_args){region->kind, (ShaderTable)(uintptr_t)table, repeats});
 }
 
 /* What the trace writes through a record's pointers must be saved first, and most likely the records lead where they

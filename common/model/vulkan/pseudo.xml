@@ -482,6 +482,7 @@
         </command>
         <command>
             <proto>void <name>note_region</name></proto>
+            <param><type>uint32_t</type> <name>index</name></param>
             <param><type>ShaderTable</type> <name>table</name></param>
             <param><type>VkBool32</type> <name>repeats</name></param>
         </command>
