@@ -26,7 +26,14 @@ static VkCommandBuffer secondary;
 static VkRayTracingShaderGroupCreateInfoKHR group(VkRayTracingShaderGroupTypeKHR type, uint32_t general,
                                                   uint32_t closest, uint32_t any, uint32_t intersection)
 {
-    return (VkRayTracingShaderGroupCreateInfoKHR){VK_STRUCTURE_TYPE_RAY_TRACING_SHADER_GROUP_CREATE_INFO_KHR, NULL, type, general, closest, any, intersection, NULL};
+    return (VkRayTracingShaderGroupCreateInfoKHR){VK_STRUCTURE_TYPE_RAY_TRACING_SHADER_GROUP_CREATE_INFO_KHR,
+                                                  NULL,
+                                                  type,
+                                                  general,
+                                                  closest,
+                                                  any,
+                                                  intersection,
+                                                  NULL};
 }
 
 static void create_pipeline(void)
@@ -85,7 +92,9 @@ static void record_trace(void)
 {
     secondary = kit_allocate_commands(kit.pool, VK_COMMAND_BUFFER_LEVEL_SECONDARY);
     VkCommandBufferInheritanceInfo inherited = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO};
-    KIT_VK(vkBeginCommandBuffer(secondary, &(VkCommandBufferBeginInfo){VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, NULL, VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT, &inherited}));
+    KIT_VK(vkBeginCommandBuffer(secondary,
+                                &(VkCommandBufferBeginInfo){VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, NULL,
+                                                            VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT, &inherited}));
     vkCmdBindPipeline(secondary, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, pipeline);
     vkCmdBindDescriptorSets(secondary, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, layout, 0, 1, &target, 0, NULL);
     vkCmdPushConstants(secondary, layout, VK_SHADER_STAGE_ALL, 0, 8, (uint32_t[]){FIRST_MISS, FIRST_HIT});
@@ -137,5 +146,10 @@ int main(int argc, char **argv)
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_5_FEATURES_KHR};
     features.pNext = &chains;
 #endif
-    return kit_vulkan_main(argc, argv, (KitCase){.extensions = extensions, .features = kit_structure_features(&features), .setup = setup, .prepare = prepare, .draw = draw});
+    return kit_vulkan_main(argc, argv,
+                           (KitCase){.extensions = extensions,
+                                     .features = kit_structure_features(&features),
+                                     .setup = setup,
+                                     .prepare = prepare,
+                                     .draw = draw});
 }

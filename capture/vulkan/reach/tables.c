@@ -5,6 +5,7 @@
 #include "capture/vulkan/contents/shadow.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/reach/pointers.h"
+#include "capture/vulkan/reach/structures.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -135,18 +136,20 @@ static void free_records(const TableRecords *records)
     free(records->data);
 }
 
-/* The same address may be another buffer's later in the frame, so the buffers are part of the hash. Sets `is_new` if
+/* The same address may be another object's later in the frame, so the objects are part of the hash. Sets `is_new` if
  * the set-up cannot give one of those addresses. */
 static uint64_t hash_records(const TableRecords *records, bool *is_new)
 {
     const TableRegion *region = records->region;
+    const LayerDevice *device = records->buffer->object.device;
     size_t size = records->count * records->data_size;
     uint64_t hash = HASH(region->groups->pipeline->id, region->kind, records->data_size);
     hash = hash_bytes(hash_bytes(hash, records->groups, records->count * sizeof *records->groups), records->data, size);
     for (size_t at = 0; interface_follows_pointers(region->groups->interface) && at + ADDRESS <= size; at += WORD) {
         VkDeviceAddress address;
         memcpy(&address, records->data + at, sizeof address);
-        const LayerResource *target = resource_at_address(records->buffer->object.device, address);
+        const LayerResource *target = structures_at_address(device, address);
+        target = target ? target : resource_at_address(device, address);
         if (target) {
             hash = HASH(hash, target->object.id);
             *is_new |= target->in_frame.addressed_from != 0;
