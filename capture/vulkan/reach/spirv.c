@@ -8,6 +8,8 @@
 
 #include <vulkan/vulkan_core.h>
 
+#include <vulkan/vulkan_core.h>
+
 enum { HEADER_WORDS = 5, BOUND_WORD = 3, MOST_IDS = 1 << 22, HASH_DEPTH = 8, DEEPEST_ARRAY = 32 };
 
 #define TYPE_BIT(name) (1U << VK_DESCRIPTOR_TYPE_##name)
@@ -120,11 +122,14 @@ static void decorate_member(Reflector *reflector)
 /* The name ends with the first word whose last byte is 0. */
 static void note_entry_point(Reflector *reflector)
 {
+    static const uint32_t STAGES[] = {VK_SHADER_STAGE_RAYGEN_BIT_KHR,  VK_SHADER_STAGE_INTERSECTION_BIT_KHR,
+                                      VK_SHADER_STAGE_ANY_HIT_BIT_KHR, VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR,
+                                      VK_SHADER_STAGE_MISS_BIT_KHR,    VK_SHADER_STAGE_CALLABLE_BIT_KHR};
     uint32_t model = operand(reflector, 1), at = 3;
     while (operand(reflector, at) >> 24)
         at++;
     while (model >= MODEL_RAY_GENERATION && model <= MODEL_CALLABLE && ++at < reflector->length)
-        id_at(reflector, at)->ray_stages |= STAGE_RAY_GENERATION << (model - MODEL_RAY_GENERATION);
+        id_at(reflector, at)->ray_stages |= STAGES[model - MODEL_RAY_GENERATION];
 }
 
 static DataType *add_type(Reflector *reflector, DataType model)

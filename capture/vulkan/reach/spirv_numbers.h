@@ -3,8 +3,8 @@
 
 enum { SPIRV_MAGIC = 0x07230203, DIMENSION_BUFFER = 5, DIMENSION_SUBPASS = 6, IMAGE_IS_STORAGE = 2 };
 
-/* The execution models of ray tracing have the order of its VkShaderStageFlagBits. */
-enum { MODEL_RAY_GENERATION = 5313, MODEL_CALLABLE = 5318, STAGE_RAY_GENERATION = 0x100 };
+/* The first and last of ray tracing's execution models. */
+enum { MODEL_RAY_GENERATION = 5313, MODEL_CALLABLE = 5318 };
 
 enum {
     OP_UNDEF = 1,
