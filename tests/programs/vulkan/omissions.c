@@ -6,7 +6,6 @@ enum { GROUPS = KIT_WORDS / 64, ROOM = 1 << 16 };
 static KitBuffer words, room;
 static VkDeviceAddress room_address;
 static VkPipelineLayout layout;
-static VkPipeline pipeline;
 
 static VkDeviceAddress address_of(VkBuffer buffer)
 {
