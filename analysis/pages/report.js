@@ -188,10 +188,11 @@ function valueAt(changes, event) {
 }
 
 function drawState() {
+  // Outside a pass, generated commands may be dispatches or traces.
   const inPass = valueAt(changesByKey.get("pass") ?? [], chosen.event);
-  const computes = chosen.call.includes("Dispatch") || chosen.call.includes("GeneratedCommands") && !inPass;
-  const read = computes ? "compute " : chosen.call.includes("TraceRays") ? "ray_tracing " : "graphics ";
-  const unread = ["graphics ", "compute ", "ray_tracing "].filter(point => point != read);
+  const either = chosen.call.includes("GeneratedCommands") && !inPass;
+  const read = chosen.call.includes("Dispatch") ? "compute " : chosen.call.includes("TraceRays") ? "ray_tracing " : "graphics ";
+  const unread = either ? ["graphics "] : ["graphics ", "compute ", "ray_tracing "].filter(point => point != read);
   const pairs = [...changesByKey].filter(([key]) => !unread.some(point => key.startsWith(point))).flatMap(([key, changes]) => {
     const value = valueAt(changes, chosen.event), changed = chosen.event > 1 && value != valueAt(changes, chosen.event - 1);
     return value ? [[key, value, changed ? "changed" : ""]] : [];

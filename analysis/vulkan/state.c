@@ -11,14 +11,15 @@ typedef struct StateDescriber {
     const Statement *statement;
     StateVisitor *visit;
     void *user;
-    GHashTable *keys; /* that have been given a value since the last recording began */
-    bool has_execution_set;
+    GHashTable *keys; /* that have a value */
 } StateDescriber;
 
 static void report(StateDescriber *describer, const char *key, const char *value)
 {
-    g_hash_table_add(describer->keys, g_strdup(key));
-    describer->visit(describer->statement, key, value, describer->user);
+    if (*value)
+        g_hash_table_add(describer->keys, g_strdup(key));
+    if (*value || g_hash_table_remove(describer->keys, key))
+        describer->visit(describer->statement, key, value, describer->user);
 }
 
 static void report_all_unset(StateDescriber *describer)
@@ -33,8 +34,7 @@ static void report_all_unset(StateDescriber *describer)
 static void report_at(StateDescriber *describer, const BindPoint *point, const char *name, const char *value)
 {
     g_autofree char *key = g_strconcat(point ? point->word : "other", " ", name, NULL);
-    if (*value || g_hash_table_contains(describer->keys, key))
-        report(describer, key, value);
+    report(describer, key, value);
 }
 
 static void report_at_bind_point(StateDescriber *describer, const char *name, const char *value)
@@ -154,9 +154,7 @@ static void report_bound_shaders(StateDescriber *describer, const Call *call)
 static void report_execution_set(StateDescriber *describer, const Call *call)
 {
     const Object *set = vulkan_tracker_execution_set(call);
-    if (set || describer->has_execution_set)
-        report(describer, "execution set", set ? set->c_name : "");
-    describer->has_execution_set = set != NULL;
+    report(describer, "execution set", set ? set->c_name : "");
 }
 
 static void report_call(StateDescriber *describer, const Call *call)
