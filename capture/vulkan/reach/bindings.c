@@ -172,7 +172,7 @@ static void find_placed_sets(Bindings *bindings, BoundPoint *point, const Interf
     uint64_t in_buffers = slots_in_buffers(index), used = pipeline->is_opaque ? in_buffers : 0;
     for (uint32_t i = 0; in_buffers && i < pipeline->stage_count; i++) {
         for (const ShaderVariable *it = pipeline->stages[i].code->variables; it; it = it->next) {
-            if (!it->used || it->is_pushed || it->set >= MOST_BOUND_SETS || !(in_buffers >> it->set & 1))
+            if (!it->used || it->is_pushed || it->is_record || it->set >= MOST_BOUND_SETS || !(in_buffers >> it->set & 1))
                 continue;
             used |= UINT64_C(1) << it->set;
             if (when)
