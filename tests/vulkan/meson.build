@@ -8,6 +8,7 @@ shaders = files(
   'shaders/colour.frag',
   'shaders/colour.rcall',
   'shaders/cover.vert',
+  'shaders/embedded.frag',
   'shaders/feedback.vert',
   'shaders/gather.comp',
   'shaders/heap.frag',

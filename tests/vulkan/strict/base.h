@@ -17,7 +17,13 @@
 #define MUST(call) ((call) == VK_SUCCESS ? (void)0 : base_abort("the driver failed: %s", #call))
 
 // clang-format off
+#define DESCRIPTOR_COMMANDS(X) \
+    X(CmdBindDescriptorBuffersEXT) X(CmdResetEvent) X(CmdSetDescriptorBufferOffsetsEXT) X(CmdSetEvent) \
+    X(CreateDescriptorSetLayout) X(CreateEvent) X(CreatePipelineLayout) X(DestroyDescriptorSetLayout) X(DestroyEvent) \
+    X(DestroyPipelineLayout) X(GetDescriptorEXT) X(GetDescriptorSetLayoutBindingOffsetEXT) \
+    X(GetDescriptorSetLayoutSizeEXT) X(ResetEvent) X(SetEvent)
 #define DEVICE_COMMANDS(X) \
+    DESCRIPTOR_COMMANDS(X) \
     X(AcquireNextImage2KHR) X(AcquireNextImageKHR) X(AllocateCommandBuffers) X(AllocateMemory) X(BeginCommandBuffer) \
     X(BindBufferMemory) X(BindBufferMemory2) X(BindImageMemory) X(BindImageMemory2) X(CmdBeginRenderPass) \
     X(CmdBeginRenderPass2) X(CmdBeginRendering) X(CmdBindPipeline) X(CmdBlitImage) X(CmdBlitImage2) \
@@ -62,6 +68,8 @@ typedef struct Device {
     PFN_vkSetDeviceLoaderData set_loader_data;
     bool maintenance9; /* which makes transfers between families optional, and gives slices layouts of their own */
     bool lost;
+    bool robust_buffers;
+    VkEvent stopped, translated; /* descriptors.h */
     Queue queues[QUEUE_COUNT];
     struct Schedule *schedule;
     struct Poison *poison;

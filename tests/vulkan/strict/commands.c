@@ -1,12 +1,14 @@
 #include "tests/vulkan/strict/commands.h"
 
 #include "common/model/vulkan_formats.h"
+#include "tests/vulkan/strict/descriptors.h"
 #include "tests/vulkan/strict/recording.h"
 
 /* A structure and its ...2 spelling name their members alike, so these take either. */
 
 #define ADD_BARRIERS(recording, buffer_count, buffers, image_count, images)                                            \
     do {                                                                                                               \
+        descriptors_note_barrier(recording); \
         for (__typeof__(&*(buffers)) it = (buffers); it != (buffers) + (buffer_count); it++)                           \
             add_barrier(recording,                                                                                     \
                         (Use){USE_BUFFER_BARRIER, .buffer = it->buffer, .offset = it->offset, .size = it->size,        \

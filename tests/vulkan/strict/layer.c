@@ -1,5 +1,6 @@
 /* The loader's entry to the strict layer, and the making of instances and devices. */
 #include "tests/vulkan/strict/commands.h"
+#include "tests/vulkan/strict/descriptors.h"
 #include "tests/vulkan/strict/generated.h"
 #include "tests/vulkan/strict/passes.h"
 #include "tests/vulkan/strict/physical.h"
@@ -65,6 +66,9 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
 #undef X
     for (uint32_t i = 0; i < info.enabledExtensionCount; i++)
         device->maintenance9 |= strcmp(info.ppEnabledExtensionNames[i], "VK_KHR_maintenance9") == 0;
+    const VkPhysicalDeviceFeatures2 *chained = base_in_chain(info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
+    const VkPhysicalDeviceFeatures *features = chained ? &chained->features : info.pEnabledFeatures;
+    device->robust_buffers = features && features->robustBufferAccess;
     queues_init(device);
     schedule_init(device);
     base_lock();
@@ -78,6 +82,7 @@ static void destroy_device(VkDevice handle, const VkAllocationCallbacks *allocat
 {
     Device *device = base_owner(handle);
     schedule_finish(device);
+    descriptors_finish(device);
     base_lock();
     poison_finish(device);
     base_remove(*(void **)handle);
@@ -114,7 +119,7 @@ static PFN_vkVoidFunction own_or_next(const char *name, PFN_vkVoidFunction next)
     const Entry *modules[] = {own_entries,       physical_entries, memory_entries, resources_entries,
                               recording_entries, commands_entries, passes_entries, queues_entries,
                               rays_entries,      waits_entries,    tails_entries,  structures_entries,
-                              generated_entries};
+                              generated_entries, descriptors_entries};
     for (size_t i = 0; next && i < COUNT(modules); i++) {
         PFN_vkVoidFunction own = find_in(modules[i], name);
         if (own)

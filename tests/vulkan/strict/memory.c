@@ -29,7 +29,7 @@ const VkPhysicalDeviceMemoryProperties memory_properties = {
     .memoryHeaps = {{UINT64_C(2) << 30, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT}, {UINT64_C(2) << 30, 0}},
 };
 
-static Memory *not_coherent;
+static Memory *all, *not_coherent;
 
 VkDeviceMemory memory_allocate_hidden(Device *device, VkDeviceSize size, uint32_t word)
 {
@@ -158,15 +158,31 @@ static VkResult allocate_memory(VkDevice handle, const VkMemoryAllocateInfo *giv
         memory->next_not_coherent = not_coherent;
         not_coherent = memory;
     }
+    memory->next = all;
+    memory->link = &all;
+    if (all)
+        all->link = &memory->next;
+    all = memory;
     base_put(*made, memory);
     base_unlock();
     return VK_SUCCESS;
+}
+
+VkDeviceSize memory_bytes_from(VkDeviceAddress address)
+{
+    for (const Memory *it = all; it; it = it->next)
+        if (address - (uintptr_t)it->bytes < it->size)
+            return (uintptr_t)it->bytes + it->size - address;
+    return VK_WHOLE_SIZE;
 }
 
 void memory_free(Memory *memory, const VkAllocationCallbacks *allocator)
 {
     Device *device = memory->device;
     base_remove(memory->handle);
+    *memory->link = memory->next;
+    if (memory->next)
+        memory->next->link = memory->link;
     for (Memory **link = &not_coherent; *link; link = &(*link)->next_not_coherent) {
         if (*link == memory) {
             *link = memory->next_not_coherent;

@@ -27,6 +27,7 @@ typedef struct Memory {
     uint8_t *host_before; /* if not coherent: `host` before the writes that are yet to be flushed */
     uint8_t *seen;        /* if not coherent: `bytes` when they were last looked at */
     struct Memory *next_not_coherent;
+    struct Memory *next, **link; /* among all */
     struct Resource *resources; /* that are bound to it */
     VkBuffer whole;             /* made when it is first needed */
 } Memory;
@@ -40,6 +41,8 @@ void memory_free(Memory *memory, const VkAllocationCallbacks *allocator);
 VkDeviceMemory memory_allocate_hidden(Device *device, VkDeviceSize size, uint32_t word);
 /* A buffer of the driver's over the start of some memory. Needs no lock. */
 VkBuffer memory_cover(Device *device, VkDeviceMemory memory, VkDeviceSize size);
+/* How far the allocation that has this device address goes on; without end if it is in none. */
+VkDeviceSize memory_bytes_from(VkDeviceAddress address);
 /* Call after the device has run commands. What they wrote is garbage to the host until it is invalidated. */
 void memory_note_device_writes(const Device *device);
 

@@ -3,7 +3,7 @@ strict_layer = shared_module(
   'strict',
   files(
     'base.c', 'commands.c', 'contents.c', 'layer.c', 'memory.c', 'passes.c', 'physical.c', 'poison.c', 'queues.c',
-    'generated.c',
+    'descriptors.c', 'generated.c',
     'rays.c', 'recording.c', 'resources.c', 'schedule.c', 'structures.c', 'tails.c', 'uncached.c', 'waits.c',
     '../../../common/util/arena.c', '../../../common/util/map.c',
   ),

@@ -1,5 +1,6 @@
 #include "tests/vulkan/strict/physical.h"
 
+#include "tests/vulkan/strict/descriptors.h"
 #include "tests/vulkan/strict/memory.h"
 #include "tests/vulkan/strict/rays.h"
 #include "tests/vulkan/strict/structures.h"
@@ -155,6 +156,7 @@ static void get_properties2(VkPhysicalDevice physical, VkPhysicalDevicePropertie
     bool second = physical != instance->real;
     instance->GetPhysicalDeviceProperties2(instance->real, properties);
     change_properties(second, &properties->properties);
+    descriptors_change_properties(properties);
     rays_change_properties(properties);
     VkPhysicalDeviceAccelerationStructurePropertiesKHR *structures =
         base_in_chain(properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_PROPERTIES_KHR);

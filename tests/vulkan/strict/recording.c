@@ -2,6 +2,7 @@
 
 typedef struct Step {
     struct Step *next;
+    const struct Translation *translation; /* or else: */
     VkCommandBuffer secondary; /* or else: */
     Use use;
 } Step;
@@ -57,6 +58,21 @@ void recording_end_pass(Recording *recording)
     recording->after_pass = NULL;
 }
 
+void recording_add_translation(Recording *recording, const struct Translation *translation)
+{
+    append(recording, (Step){.translation = translation});
+}
+
+void recording_visit_translations(const Recording *recording, TranslationVisitor *visitor, bool *is_stopped)
+{
+    for (const Step *step = recording->steps; step; step = step->next) {
+        if (step->secondary)
+            recording_visit_translations(base_find(step->secondary), visitor, is_stopped);
+        else if (step->translation)
+            visitor(recording->device, step->translation, is_stopped);
+    }
+}
+
 bool recording_apply(const Recording *recording)
 {
     bool survives = !recording->hangs;
@@ -66,7 +82,7 @@ bool recording_apply(const Recording *recording)
             base_abort("a secondary command buffer was freed before it had run");
         if (secondary)
             survives &= recording_apply(secondary);
-        else
+        else if (!step->translation)
             contents_apply(&step->use, recording->family);
     }
     return survives;
@@ -76,6 +92,8 @@ static void reset(Recording *recording)
 {
     if (recording->pending && !recording->device->lost)
         base_abort("a command buffer is reset or freed before it has run");
+    if (recording->on_reset)
+        recording->on_reset(recording);
     arena_finish(&recording->arena);
     recording->arena = (Arena){0};
     recording->steps = recording->after_pass = NULL;

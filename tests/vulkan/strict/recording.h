@@ -15,6 +15,8 @@ typedef struct Recording {
     struct Step *after_pass; /* the uses with which the current render pass will end */
     Slot *slots, **free_slot;
     Slot *slot; /* of the current command, once it has one */
+    struct Shadows *shadows; /* descriptors.h; it lies in the arena */
+    void (*on_reset)(struct Recording *recording); /* may be null */
 } Recording;
 
 extern const Entry recording_entries[];
@@ -27,6 +29,12 @@ void recording_add(Recording *recording, Use use);
 /* recording_end_pass() adds what recording_add_after_pass() has put by. */
 void recording_add_after_pass(Recording *recording, Use use);
 void recording_end_pass(Recording *recording);
+
+/* What descriptors.h is to do while the commands run. The visit takes in secondary command buffers. */
+struct Translation;
+void recording_add_translation(Recording *recording, const struct Translation *translation);
+typedef void TranslationVisitor(Device *device, const struct Translation *translation, bool *is_stopped);
+void recording_visit_translations(const Recording *recording, TranslationVisitor *visitor, bool *is_stopped);
 
 /* Applies the uses, those of secondary command buffers included. False if it loses the device. */
 bool recording_apply(const Recording *recording);

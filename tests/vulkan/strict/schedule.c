@@ -1,5 +1,6 @@
 #include "tests/vulkan/strict/schedule.h"
 
+#include "tests/vulkan/strict/descriptors.h"
 #include "tests/vulkan/strict/recording.h"
 #include "tests/vulkan/strict/uncached.h"
 
@@ -165,6 +166,9 @@ static void run_commands(Device *device, VkCommandBuffer handle)
             .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &handle};
         base_unlock();
         MUST(device->QueueSubmit(device->schedule->queue, 1, &info, VK_NULL_HANDLE));
+        base_lock();
+        descriptors_serve(recording);
+        base_unlock();
         MUST(device->QueueWaitIdle(device->schedule->queue));
         base_lock();
     }
