@@ -5,8 +5,8 @@ diff -r "$project/src" again/*/src >&2 || fail "two captures of one frame differ
 diff -r "$project/blobs" again/*/blobs >&2 || fail "two captures of one frame differ in their data"
 
 if [[ $variant == video* ]]; then
-    # Nor are they among the results of a submission that copies them. That is the first of the program's frames to dispatch.
-    expect 0 frame2c capture -o submits --no-hud --frame-end submit --frame 5,6,7,8,9 -- "$program" "$variant"
+    # Nor are they among the results of a submission that copies them.
+    expect 0 frame2c capture -o submits --no-hud --frame-end submit --frame "$(seq -s, 8 13)" -- "$program" "$variant"
     copying=$(grep -l vkCmdUpdateBuffer submits/*/src/frame.c | sed -n '1s,/src/frame.c,,p')
     assert_match check_buffer "$copying/src"
     assert_no_match 'check_buffer(_range)?\(buf_(table|staged|spare)' "$copying/src"

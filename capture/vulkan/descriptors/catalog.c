@@ -3,6 +3,7 @@
 #include "capture/vulkan/base/chain.h"
 #include "capture/vulkan/base/hash.h"
 #include "capture/vulkan/objects/frame.h"
+#include "capture/vulkan/structures/structure.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -140,10 +141,17 @@ static bool has_view_and_sampler(const LayerDevice *device, const CatalogEntry *
            is_unchanged(device, CLASS_VkSampler, HANDLE(entry->sampler), entry);
 }
 
+static bool has_structure(const LayerDevice *device, const CatalogEntry *entry)
+{
+    return !entry->address || structure_at_address(device, entry->address, entry->given_at);
+}
+
 static bool survives(const Sweep *sweep, const CatalogEntry *entry)
 {
     if (!has_address(entry))
         return has_view_and_sampler(sweep->device, entry);
+    if (descriptor_kind(entry->type) == DESCRIPTOR_STRUCTURE)
+        return has_structure(sweep->device, entry);
     Range first = {entry->address, entry->address + 1};
     for (Interval *it = NULL; (it = intervals_next(&sweep->addresses, it, first));)
         if (((const Addressed *)it)->id <= entry->given_at)
@@ -181,6 +189,8 @@ LayerResource *catalog_buffer(const LayerDevice *device, const CatalogEntry *ent
 
 static bool is_live(const LayerDevice *device, const CatalogEntry *entry)
 {
+    if (descriptor_kind(entry->type) == DESCRIPTOR_STRUCTURE)
+        return has_structure(device, entry);
     if (has_address(entry))
         return !entry->address || catalog_buffer(device, entry);
     const LayerView *view = objects_find(device, CLASS_VkImageView, HANDLE(entry->view));

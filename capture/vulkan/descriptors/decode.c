@@ -4,6 +4,7 @@
 #include "capture/vulkan/base/hash.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/lifetime.h"
+#include "capture/vulkan/structures/structure.h"
 
 #include <string.h>
 
@@ -157,7 +158,11 @@ LayerDescriptor decode_entry(LayerDevice *device, const CatalogEntry *entry)
     LayerResource *buffer =
         kind == DESCRIPTOR_BUFFER || kind == DESCRIPTOR_TEXELS ? catalog_buffer(device, entry) : NULL;
     const LayerView *view = buffer && kind == DESCRIPTOR_TEXELS ? texel_view(buffer, entry) : NULL;
-    if (kind == DESCRIPTOR_IMAGE)
+    const LayerStructure *structure =
+        kind == DESCRIPTOR_STRUCTURE ? structure_at_address(device, entry->address, entry->given_at) : NULL;
+    if (structure)
+        descriptor.structure = (VkAccelerationStructureKHR)structure->resource.object.handle;
+    else if (kind == DESCRIPTOR_IMAGE)
         descriptor.image = (VkDescriptorImageInfo){entry->sampler, entry->view, (VkImageLayout)entry->format_or_layout};
     else if (view)
         descriptor.texels = (VkBufferView)view->object.handle;
@@ -208,6 +213,8 @@ bool decode_is_new(const LayerDevice *device, const LayerDescriptor *descriptor)
     if (descriptor_kind(descriptor->type) == DESCRIPTOR_IMAGE)
         return was_made(device, CLASS_VkImageView, HANDLE(descriptor->image.imageView)) ||
                was_made(device, CLASS_VkSampler, HANDLE(descriptor->image.sampler));
+    if (descriptor_kind(descriptor->type) == DESCRIPTOR_STRUCTURE)
+        return was_made(device, CLASS_VkAccelerationStructureKHR, HANDLE(descriptor->structure));
     const LayerResource *buffer = descriptor_resource(device, descriptor);
     return buffer && frame_has_made(&buffer->object);
 }

@@ -293,6 +293,10 @@ static void define_type(Reflector *reflector, uint32_t opcode)
         id->is_image = !id->is_texel_buffer;
         id->descriptor_types = types_of_image(third, operand(reflector, 7) == IMAGE_IS_STORAGE);
         break;
+    case OP_TYPE_ACCELERATION_STRUCTURE:
+        id->is_image = true;
+        id->descriptor_types = TYPE_BIT(INPUT_ATTACHMENT) << 1;
+        break;
     case OP_TYPE_SAMPLER:
         id->is_image = true;
         id->descriptor_types = TYPE_BIT(SAMPLER) | TYPE_BIT(COMBINED_IMAGE_SAMPLER);
@@ -596,7 +600,7 @@ static void follow(Reflector *reflector, uint32_t opcode)
         note_escapes(reflector, 1, 2);
         break;
     default:
-        if (opcode >= OP_TYPE_VOID && opcode <= OP_TYPE_FORWARD_POINTER) {
+        if ((opcode >= OP_TYPE_VOID && opcode <= OP_TYPE_FORWARD_POINTER) || opcode == OP_TYPE_ACCELERATION_STRUCTURE) {
             define_type(reflector, opcode);
             break;
         }

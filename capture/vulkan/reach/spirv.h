@@ -44,12 +44,12 @@ typedef struct DataType {
 typedef struct ShaderVariable {
     uint32_t set, binding;
     const DataType *type;               /* null for a texel buffer or image */
-    bool is_pushed, is_array, is_image; /* a sampler counts as an image */
+    bool is_pushed, is_array, is_image; /* a sampler or an acceleration structure counts as an image */
     bool used, written;
     bool indexed; /* by a number that is not constant, which may lead past what the type declares */
     bool is_record;
     uint32_t ray_stages;       /* VkShaderStageFlags: those of the ray tracing entry points that list it */
-    uint32_t descriptor_types; /* a bit for each VkDescriptorType of Vulkan 1.0 that it can read */
+    uint32_t descriptor_types; /* that it can read, as descriptors/catalog.h has them */
     struct ShaderVariable *next;
 } ShaderVariable;
 

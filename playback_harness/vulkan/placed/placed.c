@@ -306,14 +306,11 @@ static const VkDescriptorAddressInfoEXT *describe_range(VkDescriptorAddressInfoE
     return info;
 }
 
-static VkDeviceAddress address_of_structure(VkDevice device, const VkWriteDescriptorSet *write, uint32_t index)
+static VkDeviceAddress address_of_structure(const VkWriteDescriptorSet *write, uint32_t index)
 {
     const VkWriteDescriptorSetAccelerationStructureKHR *list =
         commands_find_in_chain(write->pNext, VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR);
-    VkAccelerationStructureDeviceAddressInfoKHR info = {
-        VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_DEVICE_ADDRESS_INFO_KHR, NULL,
-        list ? list->pAccelerationStructures[index] : VK_NULL_HANDLE};
-    return info.accelerationStructure ? vkGetAccelerationStructureDeviceAddressKHR(device, &info) : 0;
+    return list && list->pAccelerationStructures[index] ? structure_address(list->pAccelerationStructures[index]) : 0;
 }
 
 /* The members of VkDescriptorDataEXT that point to the same structure are written as one. */
@@ -326,7 +323,7 @@ static void write_descriptor(const PlacedSet *set, const PlacedBinding *binding,
     VkDescriptorDataEXT data = {0};
     switch (write->descriptorType) {
     case VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR:
-        data.accelerationStructure = address_of_structure(set->record.device->handle, write, index);
+        data.accelerationStructure = address_of_structure(write, index);
         break;
     case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER:
     case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER: {

@@ -116,9 +116,9 @@ static PFN_vkVoidFunction find_in(const Entry *entries, const char *name)
 
 static PFN_vkVoidFunction own_or_next(const char *name, PFN_vkVoidFunction next)
 {
-    const Entry *modules[] = {own_entries,       physical_entries, memory_entries, resources_entries,
-                              recording_entries, commands_entries, passes_entries, queues_entries,
-                              rays_entries,      waits_entries,    tails_entries,  structures_entries,
+    const Entry *modules[] = {own_entries,       physical_entries,   memory_entries, resources_entries,
+                              recording_entries, commands_entries,   passes_entries, queues_entries,
+                              rays_entries,      waits_entries,      tails_entries,  structures_entries,
                               generated_entries, descriptors_entries};
     for (size_t i = 0; next && i < COUNT(modules); i++) {
         PFN_vkVoidFunction own = find_in(modules[i], name);
