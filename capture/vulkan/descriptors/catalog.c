@@ -400,6 +400,21 @@ size_t catalog_recognize(const LayerDevice *device, const uint8_t *bytes, size_t
     return longest;
 }
 
+/* In a list, the key is the buffer's id. */
+static int by_buffer(const void *first, const void *second)
+{
+    const CatalogEntry *a = first, *b = second;
+    const uint64_t pairs[][2] = {{a->key, b->key},
+                                 {a->address, b->address},
+                                 {a->range, b->range},
+                                 {a->type, b->type},
+                                 {a->format_or_layout, b->format_or_layout}};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        if (pairs[i][0] != pairs[i][1])
+            return pairs[i][0] < pairs[i][1] ? -1 : 1;
+    return 0;
+}
+
 void catalog_list(const LayerDevice *device, Writer *entries)
 {
     Catalog *catalog = device->catalog;
@@ -410,4 +425,12 @@ void catalog_list(const LayerDevice *device, Writer *entries)
                 frame_append(entries, &part->entries[i], sizeof(CatalogEntry));
         pthread_mutex_unlock(&part->lock);
     }
+    CatalogEntry *listed = (CatalogEntry *)entries->bytes;
+    size_t count = entries->size / sizeof *listed;
+    for (size_t i = 0; i < count; i++) {
+        const LayerResource *buffer = has_address(&listed[i]) ? catalog_buffer(device, &listed[i]) : NULL;
+        listed[i].key = buffer ? buffer->object.id : 0;
+    }
+    if (count)
+        qsort(listed, count, sizeof *listed, by_buffer);
 }

@@ -58,7 +58,7 @@ bool catalog_find(const LayerDevice *device, uint32_t types, const uint8_t *byte
 /* The size of the descriptor that these bytes begin with, whether or not its objects exist, or 0. Descriptors that are
  * all zeros, or so short that other data could well be equal, do not count. */
 size_t catalog_recognize(const LayerDevice *device, const uint8_t *bytes, size_t size);
-/* Appends each CatalogEntry whose objects still exist. */
+/* Lists each CatalogEntry whose objects still exist. Those of buffers are in the same order in every run. */
 void catalog_list(const LayerDevice *device, Writer *entries);
 /* The buffer that an entry's address lies in, or null. */
 LayerResource *catalog_buffer(const LayerDevice *device, const CatalogEntry *entry);

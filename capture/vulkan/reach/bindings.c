@@ -4,6 +4,7 @@
 #include "capture/vulkan/commands/pipeline_layouts.h"
 #include "capture/vulkan/commands/transcript.h"
 #include "capture/vulkan/contents/contents.h"
+#include "capture/vulkan/descriptors/catalog.h"
 #include "capture/vulkan/descriptors/slots.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/updates.h"
@@ -73,7 +74,7 @@ static bool is_repeated(const Run *run, const ShaderVariable *variable, const La
                         const LayerBinding *binding)
 {
     uint64_t key = HASH(set->object.id, binding->number, run->when, variable->type ? variable->type->hash : 0,
-                        variable->written, variable->indexed, run->pipeline->is_opaque,
+                        variable->written, variable->indexed, variable->descriptor_types, run->pipeline->is_opaque,
                         run->has_pointers ? run->pipeline->pointers.hash + run->pipeline->writes : 0,
                         run->has_pointers ? pointers_generation() : 0);
     if (map_get(&run->bindings->arrays, key))
@@ -117,8 +118,10 @@ static void reach_binding(const Run *run, const ShaderVariable *variable, const 
     if (bindings_is_heap(length) && !is_dynamic && set != bound->pushed && is_repeated(run, variable, set, binding))
         return;
     for (uint32_t i = 0; (i = sets_next_distinct(set, binding, i)) < length; i++)
-        reach_descriptor(run, variable, &set->descriptors[binding->first + i],
-                         is_dynamic && bound->dynamic_offsets ? bound->dynamic_offsets[binding->first_dynamic + i] : 0);
+        if (!bound->is_candidates || variable->descriptor_types & catalog_bit(set->descriptors[i].type))
+            reach_descriptor(run, variable, &set->descriptors[binding->first + i],
+                             is_dynamic && bound->dynamic_offsets ? bound->dynamic_offsets[binding->first_dynamic + i]
+                                                                  : 0);
 }
 
 static void reach_variable(const Run *run, const ShaderVariable *variable)
@@ -156,7 +159,7 @@ static void reach_stage(const Run *run, const InterfaceStage *stage)
 
 static void reach_all_bound(const Run *run)
 {
-    static const ShaderVariable ANY = {.is_array = true, .written = true};
+    static const ShaderVariable ANY = {.is_array = true, .written = true, .descriptor_types = UINT32_MAX};
     for (const BoundSet *bound = run->point->sets; bound < run->point->sets + MOST_BOUND_SETS; bound++)
         for (uint32_t i = 0; bound->set && i < bound->set->layout->count; i++)
             reach_binding(run, &ANY, bound, &bound->set->layout->bindings[i]);
@@ -172,7 +175,8 @@ static void find_placed_sets(Bindings *bindings, BoundPoint *point, const Interf
     uint64_t in_buffers = slots_in_buffers(index), used = pipeline->is_opaque ? in_buffers : 0;
     for (uint32_t i = 0; in_buffers && i < pipeline->stage_count; i++) {
         for (const ShaderVariable *it = pipeline->stages[i].code->variables; it; it = it->next) {
-            if (!it->used || it->is_pushed || it->is_record || it->set >= MOST_BOUND_SETS || !(in_buffers >> it->set & 1))
+            if (!it->used || it->is_pushed || it->is_record || it->set >= MOST_BOUND_SETS ||
+                !(in_buffers >> it->set & 1))
                 continue;
             used |= UINT64_C(1) << it->set;
             if (when)

@@ -6,7 +6,7 @@
 #ifdef VK_EXT_descriptor_buffer
 
 /* A record of this folder's, beside the one that the rest of the harness keeps. */
-#define PLACED(type) ((VkObjectType)((type) + 0x20000))
+#define PLACED(type) ((VkObjectType)((type) + 0x70000))
 
 typedef struct {
     uint32_t number, count;
