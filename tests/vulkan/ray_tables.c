@@ -230,6 +230,8 @@ static void trace_device_tables(VkCommandBuffer commands, uint32_t frame)
     write_clean_table(source.words, frame + 2);
     kit_gather(commands, source.set, computed.set, TABLE_SIZE / sizeof(uint32_t));
     trace_table(commands, COMPUTED, computed);
+    if (kit_variant("rewritten"))
+        kit_gather(commands, staging.set, computed.set, TABLE_SIZE / sizeof(uint32_t));
 }
 
 /* A shader writes the record, whose callable region begins at another place in each frame. */
