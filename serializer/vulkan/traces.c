@@ -81,7 +81,7 @@ static void write_generated_regions(TraceRewrite *rewrite, const Call *execution
     const Value *stages = value_member(call_arg(execution, FIELD_pGeneratedCommandsInfo), FIELD_shaderStages);
     bool traces = value_bits(stages) & bind_points_find(VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR)->stages;
     const Call *note =
-        traces && !(execution->tag.flags & CALL_DRAFT) ? take_note(rewrite, CMD_note_generated_traces) : NULL;
+        traces && !(execution->tag.flags & CALL_DRAFT) ? take_note(rewrite, CMD_note_generated_traces, 0) : NULL;
     for (uint64_t i = 0; note && i < value_bits(call_arg(note, FIELD_count)); i++) {
         Call *write = capture_new_call(rewrite->capture, CMD_write_trace_regions, execution);
         *call_arg(write, FIELD_commandBuffer) = *call_arg(execution, FIELD_commandBuffer);

@@ -8,8 +8,6 @@
 
 #include <vulkan/vulkan_core.h>
 
-#include <vulkan/vulkan_core.h>
-
 enum { HEADER_WORDS = 5, BOUND_WORD = 3, MOST_IDS = 1 << 22, HASH_DEPTH = 8, DEEPEST_ARRAY = 32 };
 
 #define TYPE_BIT(name) (1U << VK_DESCRIPTOR_TYPE_##name)
