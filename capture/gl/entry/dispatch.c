@@ -171,8 +171,10 @@ void gl_dispatch(uint32_t id, void *args)
         gl_routes_invoke(&call);
         return;
     }
-    /* While idle there is no arithmetic here, and what asks the driver for more than names sees to the mode itself. */
-    bool records = gl_context_open_capture || call.context->list;
+    /* While idle there is no arithmetic here, and what asks the driver for more than names sees to the mode itself.
+     * Nor is there any in a list's copy of plain arguments. */
+    bool records =
+        gl_context_open_capture || (call.context->list && (!call.command->arguments.flat || gl_hooks[id].record));
     if (records)
         float_mode_enter();
     gl_thread.depth++;
