@@ -6,7 +6,6 @@
 typedef struct PlacedSet {
     Call *placement;        /* of the set, or of the one that it is a duplicate of */
     uint64_t variable_used; /* the end of what is written of that one's binding with a variable count */
-    GPtrArray *late;        /* writes that the layer could record only after the submission that needs them */
 } PlacedSet;
 
 static Value helper_call(Capture *capture, uint32_t command, const Value *argument, const Type *type)
@@ -56,51 +55,44 @@ static PlacedSet *placed_of(ObjectTable *sets, const Value *handle)
     return object_table_at(sets, value_object(handle));
 }
 
-/* Returns whether the call stays where it is. */
-static bool note_write(ObjectTable *sets, Call *call)
+static void note_write(ObjectTable *sets, const Call *call)
 {
     const Value *write = call_arg(call, FIELD_pDescriptorWrites);
     PlacedSet *set = placed_of(sets, value_member(write, FIELD_dstSet));
     if (!set->placement)
-        return true;
+        return;
     const Value *repeats = call_arg(call, FIELD_count);
     uint64_t end = value_bits(value_member(write, FIELD_dstArrayElement)) +
                    value_bits(repeats ? repeats : value_member(write, FIELD_descriptorCount));
     PlacedSet *original = placed_of(sets, call_arg(set->placement, FIELD_result));
     if (value_bits(value_member(write, FIELD_dstBinding)) == last_binding_of(set->placement))
         original->variable_used = MAX(original->variable_used, end);
-    if (set->late)
-        g_ptr_array_add(set->late, call);
-    return !set->late;
 }
 
-/* Returns whether the call stays where it is. */
-static bool follow(Capture *capture, ObjectTable *sets, Call *call, const Call *before)
+static void follow(Capture *capture, ObjectTable *sets, Call *call, const Call *before)
 {
     switch (command_of(call)) {
     case CMD_vkCmdBindDescriptorBuffersEXT:
         bind_own_buffers(capture, call);
-        return true;
+        break;
     case CMD_vkCmdSetDescriptorBufferOffsetsEXT:
         bind_sets(capture, call,
                   before && command_of(before) == CMD_note_placed_sets ? call_arg(before, FIELD_sets) : NULL);
-        return true;
+        break;
     case CMD_place_descriptor_set:
         placed_of(sets, call_arg(call, FIELD_result))->placement = call;
-        return true;
+        break;
     case CMD_duplicate_descriptor_set: {
         Call *placement = placed_of(sets, call_arg(call, FIELD_original))->placement;
         placed_of(sets, call_arg(call, FIELD_result))->placement = placement;
-        return true;
+        break;
     }
     case CMD_write_descriptors:
     case CMD_repeat_descriptor:
-        return note_write(sets, call);
-    case CMD_note_late_writes:
-        ((PlacedSet *)object_table_at(sets, call->owner))->late = capture_new_array(capture);
-        return false;
+        note_write(sets, call);
+        break;
     default:
-        return command_of(call) != CMD_note_placed_sets;
+        break;
     }
 }
 
@@ -108,26 +100,17 @@ void descriptor_buffers_name_sets(Capture *capture)
 {
     ObjectTable sets = OBJECT_TABLE(capture, PlacedSet);
     g_autoptr(GPtrArray) calls = capture_restart_calls(capture);
-    g_autoptr(GPtrArray) kept = g_ptr_array_sized_new(calls->len);
     const Call *before = NULL;
     EACH (Call, call, calls) {
-        /* No position leads to late data, and one that was left behind would be taken for another call's. */
-        if (follow(capture, &sets, call, before))
-            g_ptr_array_add(kept, call);
-        else if (before && command_of(before) == CMD_note_data && !before->owner && kept->len &&
-                 kept->pdata[kept->len - 1] == before)
-            g_ptr_array_set_size(kept, (int)kept->len - 1);
+        follow(capture, &sets, call, before);
+        if (command_of(call) != CMD_note_placed_sets)
+            g_ptr_array_add(capture->calls, call);
         before = call;
     }
-    EACH (Call, call, kept) {
-        g_ptr_array_add(capture->calls, call);
-        if (command_of(call) != CMD_place_descriptor_set)
-            continue;
-        /* The layer's count is as far as the program's buffer goes, which depends on the device. */
-        const PlacedSet *set = placed_of(&sets, call_arg(call, FIELD_result));
-        Value *count = call_arg(call, FIELD_variable_count);
-        value_set_bits(count, value_bits(count) ? set->variable_used : 0);
-        if (set->late)
-            g_ptr_array_extend(capture->calls, set->late, NULL, NULL);
+    /* The layer's count is as far as the program's buffer goes, which depends on the device. */
+    EACH (Call, call, capture->calls) {
+        Value *count = command_of(call) == CMD_place_descriptor_set ? call_arg(call, FIELD_variable_count) : NULL;
+        if (value_bits(count))
+            value_set_bits(count, placed_of(&sets, call_arg(call, FIELD_result))->variable_used);
     }
 }

@@ -255,6 +255,8 @@ static Placed *place_set(PlacedKind kind, const SetPlace *place, uint64_t key, b
     frame_record_ids(
         frame_tag(&set->object, placed->in_frame ? PHASE_FRAME : PHASE_CREATE), CMD_place_descriptor_set,
         &(place_descriptor_set_args){ID(VkDescriptorSetLayout, layout), set->variable_count, ID(VkDescriptorSet, set)});
+    if (kind == PLACED_LATE)
+        frame_record_ids(frame_tag(NULL, PHASE_FRAME), CMD_note_gap, &(note_gap_args){set->object.id});
     return placed;
 }
 
@@ -403,10 +405,12 @@ static PlacedKind watch_bindings(const SetPlace *place)
 PlacedUse placed_use(const SetPlace *place)
 {
     PlacedKind kind = watch_bindings(place);
+    /* The candidates' views of texels must be made before the gap for a late set's writes. */
+    Placed *candidates = kind == PLACED_LATE ? use_candidates(place->layout->object.device) : NULL;
     Placed *placed = kind == PLACED_SMALL  ? use_small(place)
                      : kind == PLACED_HEAP ? use_heap(place)
                                            : use_place(kind, place, HASH(shadow_now(), moves_generation()));
-    Placed *reached = placed && kind == PLACED_LATE ? use_candidates(place->layout->object.device) : placed;
+    Placed *reached = placed && kind == PLACED_LATE ? candidates : placed;
     if (!reached)
         return (PlacedUse){0};
     if (reached->used_by != shadow_now())
@@ -469,8 +473,9 @@ void placed_note_idle(LayerDevice *device)
         if (placed->kind != PLACED_LATE)
             continue;
         compare(placed, NULL);
-        frame_note(&placed->set->object, CMD_note_late_writes, &(note_late_writes_args){0});
+        frame_record_ids(frame_tag(NULL, PHASE_FRAME), CMD_note_filling, &(note_filling_args){placed->set->object.id});
         write_changes(placed);
+        frame_record_ids(frame_tag(NULL, PHASE_FRAME), CMD_note_filling, &(note_filling_args){0});
     }
 }
 

@@ -69,7 +69,7 @@
             <param><type>uint32_t</type> <name>count</name></param>
             <param>const <type>VkWriteDescriptorSet</type> *<name>pDescriptorWrites</name></param>
         </command>
-        <!-- Descriptor buffers; the notes are in the spool only -->
+        <!-- Descriptor buffers; the note is in the spool only -->
         <command>
             <proto><type>VkDescriptorSet</type> <name>place_descriptor_set</name></proto>
             <param><type>VkDescriptorSetLayout</type> <name>layout</name></param>
@@ -105,9 +105,6 @@
             <proto>void <name>note_placed_sets</name></proto>
             <param><type>uint32_t</type> <name>count</name></param>
             <param len="count">const <type>VkDescriptorSet</type> *<name>sets</name></param>
-        </command>
-        <command>
-            <proto>void <name>note_late_writes</name></proto>
         </command>
         <!-- Generated traces; the notes are in the spool only -->
         <command>
