@@ -11,12 +11,14 @@ enum { CUBE_FACES = 6 };
 
 struct CaptureResults {
     GHashTable *pending; /* for each context, the check whose checksum comes next */
+    GHashTable *outputs; /* for each object, a table from its interned parts to 1 more than their Output's index */
 };
 
 void results_init(GlLowering *gl)
 {
     gl->results = ARENA_NEW(&gl->capture->arena, struct CaptureResults, 1);
     gl->results->pending = capture_new_table(gl->capture);
+    gl->results->outputs = capture_new_table(gl->capture);
 }
 
 /* As the harness names it in checksums.txt. */
@@ -41,15 +43,19 @@ static void add_output(GlLowering *gl, Call *check, const Call *checksum)
         .checksum = value_bits(call_arg(checksum, FIELD_checksum)),
         .check = check,
     };
-    for (unsigned i = 0; i < capture->outputs->len; i++) {
-        Output *earlier = &g_array_index(capture->outputs, Output, i);
-        if (earlier->object == output.object && strcmp(earlier->part, output.part) == 0) {
-            g_ptr_array_remove(output_lists(gl)->frame, earlier->check);
-            *earlier = output;
-            return;
-        }
+    GHashTable *parts = g_hash_table_lookup(gl->results->outputs, output.object);
+    if (!parts)
+        g_hash_table_insert(gl->results->outputs, (void *)output.object, parts = capture_new_table(capture));
+    void *part = (void *)g_intern_string(output.part);
+    unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(parts, part));
+    if (number) {
+        Output *earlier = &g_array_index(capture->outputs, Output, number - 1);
+        g_ptr_array_remove(output_lists(gl)->frame, earlier->check);
+        *earlier = output;
+        return;
     }
     g_array_append_val(capture->outputs, output);
+    g_hash_table_insert(parts, part, GUINT_TO_POINTER(capture->outputs->len));
 }
 
 static bool is_written(Object *object)
