@@ -272,7 +272,8 @@ static void members(ValuePrinter *printer, const Value *value)
     open_braces(printer);
     for (uint32_t i = 0; i < value->count && printer->out->len <= printer->limit; i++) {
         const Field *field = &value->type->fields[value->member + i];
-        bool always = value->kind == VALUE_UNION || (i == 0 && (value->type->tagged || needs_first_member(value)));
+        bool always = value->kind == VALUE_UNION || field->flags & ROLE_SHOWN ||
+                      (i == 0 && (value->type->tagged || needs_first_member(value)));
         if (!always && value_is_default(&value->items[i], field))
             continue;
         separate(printer, first);

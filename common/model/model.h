@@ -45,6 +45,7 @@ enum FieldRole {
     ROLE_DESTROYS = 1 << 1, /* the call ends the object that it names */
     ROLE_FETCHES = 1 << 2,  /* an output that names an object which may exist already */
     ROLE_RESULT = 1 << 3,   /* the return value */
+    ROLE_SHOWN = 1 << 4,    /* its zero is a choice like any other, so an initializer spells it */
 };
 
 typedef enum Support {

@@ -190,6 +190,8 @@ static void amend_member(const Rule *rule, Member *member)
             member->flags |= ROLE_DESTROYS;
         else if (is_bare(word, "fetches"))
             member->flags |= ROLE_FETCHES;
+        else if (is_bare(word, "shown"))
+            member->flags |= ROLE_SHOWN;
         else if (!read_typing(rule, word, &member->group, &member->class_name))
             die("%s: a field has no word \"%s\"", rule->where, word->key);
     }
