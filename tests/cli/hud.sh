@@ -74,11 +74,11 @@ check_no_trace() {
 }
 
 start_x
-for variant in glx+compat+textures glx+compat+framebuffers glx+core+srgb+statistics egl+es+shared egl+es+msaa; do
+for variant in glx+compat+textures+front glx+compat+framebuffers glx+core+srgb+statistics egl+es+shared egl+es+msaa; do
     check_no_trace $variant
 done
-# Softpipe counts a copy's samples in a query.
-(use_gallium_driver softpipe && check_no_trace egl+compat)
+# Softpipe counts a copy's samples in a query, and its front buffer is what the window shows.
+(use_gallium_driver softpipe && check_no_trace glx+compat+front)
 # A context switch or a look at the window's size would be a request more.
 "$PROGRAMS/awkward_state" glx+requests >requests
 expect 0 frame2c capture -- "$PROGRAMS/awkward_state" glx+requests

@@ -181,6 +181,11 @@ static void use_window(int frame)
     if (frame == 9)
         begin_queries();
     print_pixels();
+    if (kit_variant("front") && (frame == 5 || frame == 8 || frame == 9)) {
+        glReadBuffer(GL_FRONT);
+        print_pixels();
+        glReadBuffer(GL_BACK);
+    }
     if (frame == 3)
         glEndTransformFeedback();
     if (frame == 3 || frame == 9) {

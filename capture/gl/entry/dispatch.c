@@ -118,6 +118,8 @@ static void before_pixels(GlCall *call, bool in_frame)
         if (is_first_use)
             gl_resize_before_use(context);
     }
+    if (gl_hud_may_be_on_front(context) && gl_front_is_used(call))
+        gl_hud_hide_from_front(context);
     gl_front_follow(call, in_frame);
 }
 

@@ -7,6 +7,7 @@
 #include "capture/gl/driver/own_names.h"
 #include "capture/gl/hud/panel.h"
 #include "capture/gl/hud/saved_state.h"
+#include "capture/gl/snapshot/windows.h"
 #include "capture/gl/track/scopes.h"
 #include "capture/os/float_mode.h"
 #include "common/wire/control.h"
@@ -27,6 +28,7 @@ typedef struct GlHud {
     HudArea area;
     const GlPanel *shown;  /* the one that is on the window, or null */
     const GlPanel *filled; /* the one that has the last picture */
+    bool may_be_on_front;
 
     GlPanel in_place;
     PanelState in_place_state;
@@ -102,6 +104,7 @@ static void draw(GlHud *hud, const GlPanel *panel)
     gl_panel_show(panel, hud->area, hud->filled == panel ? hud->shared.changed : (HudRows){0, hud->area.height},
                   hud->pixels);
     hud->shown = hud->filled = panel;
+    hud->may_be_on_front = true;
     gl_hud_watches_draws = true;
 }
 
@@ -180,7 +183,7 @@ static bool show_in_place(GlContext *context, const HudStatus *status)
     return is_done;
 }
 
-static void hide_in_place(GlContext *context)
+static void hide_in_place(GlContext *context, GLenum side)
 {
     GlHud *hud = context->hud;
     GlSavedState saved;
@@ -188,7 +191,7 @@ static void hide_in_place(GlContext *context)
     gl_own_names_lock(context);
     if (gl_own_names_are_kept(context, CLASS_framebuffer) &&
         gl_saved_state_begin(&saved, context, hud->optional, false)) {
-        gl_panel_hide(&hud->in_place, hud->area);
+        gl_panel_hide(&hud->in_place, hud->area, side);
         gl_saved_state_end(&saved, context);
     }
     gl_own_names_unlock(context);
@@ -252,7 +255,7 @@ static void show_apart(GlContext *context, const HudStatus *status)
 
 /* If the program's own context put the pixels back before their time, that would be its one look at the window
  * (record/resize.h). Returns whether the sharing one is now current. */
-static bool hide_through_sharing_context(GlContext *context)
+static bool hide_through_sharing_context(GlContext *context, GLenum side)
 {
     GlHud *hud = context->hud;
     if (!hud->sharing_handle)
@@ -261,15 +264,15 @@ static bool hide_through_sharing_context(GlContext *context)
     bool is_current = hud->sharing_handle && gl_own_names_are_kept(context, CLASS_renderbuffer) &&
                       switch_to(context, hud->sharing_handle, context->draw);
     if (is_current)
-        gl_panel_hide_shared(&hud->in_place, hud->area);
+        gl_panel_hide_shared(&hud->in_place, hud->area, side);
     gl_own_names_unlock(context);
     if (!is_current)
-        hide_in_place(context);
+        hide_in_place(context, side);
     return is_current;
 }
 
 /* Returns whether a context of the HUD's own may now be current. */
-static bool hide(GlContext *context, bool is_for_call)
+static bool hide(GlContext *context, bool is_for_call, GLenum side)
 {
     GlHud *hud = context->hud;
     const GlPanel *shown = hud->shown;
@@ -278,39 +281,39 @@ static bool hide(GlContext *context, bool is_for_call)
     if (!shown || !context->draw || !can_show(context))
         return false;
     if (shown == &hud->in_place && is_for_call) {
-        hide_in_place(context);
+        hide_in_place(context, side);
         return false;
     }
     if (!measure(context->draw))
         return false;
-    bool has_switched = shown != &hud->in_place || hide_through_sharing_context(context);
+    bool has_switched = shown != &hud->in_place || hide_through_sharing_context(context, side);
     if (shown != &hud->in_place && switch_to(context, hud->handle, context->draw))
-        gl_panel_hide(shown, hud->area);
+        gl_panel_hide(shown, hud->area, side);
     glFlush();
     return has_switched;
 }
 
-static void hide_and_return(GlContext *context, bool is_for_call)
+static void hide_and_return(GlContext *context, bool is_for_call, GLenum side)
 {
     float_mode_enter();
-    if (hide(context, is_for_call))
+    if (hide(context, is_for_call, side))
         gl_context_rebind(context);
     float_mode_leave();
 }
 
 void gl_hud_hide_for_call(GlContext *context)
 {
-    hide_and_return(context, true);
+    hide_and_return(context, true, GL_BACK);
 }
 
 void gl_hud_hide(GlContext *context)
 {
-    hide_and_return(context, false);
+    hide_and_return(context, false, GL_BACK);
 }
 
 bool gl_hud_hide_and_stay(GlContext *context)
 {
-    return hide(context, false);
+    return hide(context, false, GL_BACK);
 }
 
 bool gl_hud_show(GlContext *context)
@@ -393,5 +396,47 @@ void gl_hud_before_scope(const GlCall *call)
         note_counter(hud, query);
     /* Draws follow at once in the other scopes, but a list may be compiled long before the next frame. */
     if (hud->shown == &hud->in_place)
-        hide_and_return(call->context, call->id != CMD_glNewList);
+        hide_and_return(call->context, call->id != CMD_glNewList, GL_BACK);
+}
+
+/* Some drivers keep a front buffer that no swap changes, and another context may have swapped since. */
+static bool is_on_front(GlContext *context)
+{
+    enum { SLACK = 8 }; /* for a window with 5 bits a channel */
+    const GlHud *hud = context->hud;
+    HudArea area = hud->area;
+    size_t size = (size_t)area.width * area.height * 4;
+    uint8_t *found = calloc(1, size);
+    if (!found)
+        return false;
+    GlWindowReading reading;
+    gl_windows_begin_reading(context, context->draw, &reading);
+    glReadBuffer(GL_FRONT);
+    glReadPixels((GLint)area.x, (GLint)area.y, (GLsizei)area.width, (GLsizei)area.height, GL_RGBA, GL_UNSIGNED_BYTE,
+                 found);
+    gl_windows_end_reading(context, &reading);
+    bool is_same = true;
+    for (size_t i = 0; i < size; i++)
+        is_same &= i % 4 == 3 || abs(found[i] - ((const uint8_t *)hud->pixels)[i]) <= SLACK;
+    free(found);
+    return is_same;
+}
+
+bool gl_hud_may_be_on_front(const GlContext *context)
+{
+    return context->hud->may_be_on_front && !context->list && context->read == context->draw;
+}
+
+void gl_hud_hide_from_front(GlContext *context)
+{
+    GlHud *hud = context->hud;
+    hud->may_be_on_front = false;
+    gl_hud_hide_for_call(context);
+    if (!is_on_front(context))
+        return;
+    gl_errors_suppress(context);
+    bool has_scope = gl_scopes_condition(context).query || is_counting(hud);
+    gl_errors_restore(context);
+    hud->shown = hud->filled;
+    hide_and_return(context, !has_scope, GL_FRONT);
 }

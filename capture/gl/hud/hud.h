@@ -28,3 +28,7 @@ void gl_hud_hide_for_call(GlContext *context);
 void gl_hud_hide(GlContext *context);
 /* The same for a context that is about to be released. Returns whether one of the HUD's own is now current. */
 bool gl_hud_hide_and_stay(GlContext *context);
+
+/* A swap takes the HUD to the front buffer. While the first is true, call the second before each use of that. */
+bool gl_hud_may_be_on_front(const GlContext *context);
+void gl_hud_hide_from_front(GlContext *context);

@@ -66,17 +66,26 @@ void gl_panel_show(const GlPanel *panel, HudArea area, HudRows rows, const uint3
     copy(panel->framebuffers[GL_PANEL_PICTURE], 0, area);
 }
 
-void gl_panel_hide(const GlPanel *panel, HudArea area)
+static void put_back(GLuint covered, HudArea area, GLenum side)
 {
-    copy(panel->framebuffers[GL_PANEL_COVERED], 0, area);
+    if (side != GL_BACK)
+        glDrawBuffer(side);
+    copy(covered, 0, area);
+    if (side != GL_BACK)
+        glDrawBuffer(GL_BACK);
 }
 
-void gl_panel_hide_shared(const GlPanel *panel, HudArea area)
+void gl_panel_hide(const GlPanel *panel, HudArea area, GLenum side)
+{
+    put_back(panel->framebuffers[GL_PANEL_COVERED], area, side);
+}
+
+void gl_panel_hide_shared(const GlPanel *panel, HudArea area, GLenum side)
 {
     GLuint framebuffer = 0;
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
     glFramebufferRenderbuffer(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, panel->renderbuffer);
-    copy(framebuffer, 0, area);
+    put_back(framebuffer, area, side);
     glDeleteFramebuffers(1, &framebuffer);
 }

@@ -25,6 +25,7 @@ GlPanelFormat gl_panel_window_format(bool desktop);
 bool gl_panel_create(GlPanel *panel, GlPanelFormat format);
 /* Takes these rows of the picture, keeps what the area holds, and draws over it. */
 void gl_panel_show(const GlPanel *panel, HudArea area, HudRows rows, const uint32_t *pixels);
-void gl_panel_hide(const GlPanel *panel, HudArea area);
+/* `side` is GL_BACK or GL_FRONT. */
+void gl_panel_hide(const GlPanel *panel, HudArea area, GLenum side);
 /* The same in a context that shares with the panel's, and so lacks its framebuffers. */
-void gl_panel_hide_shared(const GlPanel *panel, HudArea area);
+void gl_panel_hide_shared(const GlPanel *panel, HudArea area, GLenum side);

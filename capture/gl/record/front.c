@@ -116,12 +116,17 @@ static void outdate_both(GlWindow *window)
     outdate(window, true, GL_WINDOW_BUFFERS);
 }
 
+static bool reads_window(const GlCall *call)
+{
+    return (call->command->traits & TRAIT_reads_framebuffer) && is_default(call->context, GL_READ_FRAMEBUFFER_BINDING);
+}
+
 /* A draw to both sides is replayed on the one that the program shows. */
 static void record_use(GlCall *call, bool renders, GLenum drawn)
 {
     GlContext *context = call->context;
     GlWindow *window = context->draw;
-    bool reads = (call->command->traits & TRAIT_reads_framebuffer) && is_default(context, GL_READ_FRAMEBUFFER_BINDING);
+    bool reads = reads_window(call);
     bool shows_front = !window->swapped && window->front && window->front->swapped;
     bool draws_front = names_front(drawn) && (shows_front || !names_both(drawn));
     bool reads_front = reads && names_front((GLenum)gl_get_integer(GL_READ_BUFFER));
@@ -136,17 +141,35 @@ static void record_use(GlCall *call, bool renders, GLenum drawn)
     }
 }
 
+static bool may_render(const GlCall *call)
+{
+    return (call->command->traits & TRAIT_renders) || call->id == CMD_glCallList || call->id == CMD_glCallLists ||
+           call->id == CMD_glBegin;
+}
+
+static bool may_use_front(const GlCall *call)
+{
+    const GlContext *context = call->context;
+    return context->front->is_watched && context->draw && !context->draw->offscreen && !context->in_primitive &&
+           call->takes_effect;
+}
+
+bool gl_front_is_used(const GlCall *call)
+{
+    const GlContext *context = call->context;
+    if (!may_use_front(call))
+        return false;
+    return (may_render(call) && is_default(context, GL_DRAW_FRAMEBUFFER_BINDING) &&
+            names_front((GLenum)gl_get_integer(GL_DRAW_BUFFER))) ||
+           (reads_window(call) && names_front((GLenum)gl_get_integer(GL_READ_BUFFER)));
+}
+
 void gl_front_follow(GlCall *call, bool in_frame)
 {
     GlContext *context = call->context;
-    if (!context->front->is_watched)
+    if (!may_use_front(call))
         return;
-    uint64_t traits = call->command->traits;
-    bool renders = (traits & TRAIT_renders) || call->id == CMD_glCallList || call->id == CMD_glCallLists ||
-                   call->id == CMD_glBegin;
-    if (!context->draw || context->draw->offscreen || context->in_primitive || !call->takes_effect)
-        return;
-    renders = renders && is_default(context, GL_DRAW_FRAMEBUFFER_BINDING);
+    bool renders = may_render(call) && is_default(context, GL_DRAW_FRAMEBUFFER_BINDING);
     GLenum drawn = renders ? (GLenum)gl_get_integer(GL_DRAW_BUFFER) : GL_NONE;
     context->front->is_drawn |= renders && (context->single_buffered || names_front(drawn));
     if (!in_frame || context->single_buffered)

@@ -13,6 +13,8 @@ extern const GlContextPart gl_front_part;
 
 /* From now on the context's drawing is watched. */
 void gl_front_watch(GlContext *context);
+/* Whether the call draws to the front buffer or reads it. */
+bool gl_front_is_used(const GlCall *call);
 /* Call before each command that renders or reads pixels. */
 void gl_front_follow(GlCall *call, bool in_frame);
 /* Call for a choice of buffer that a display list has run. `buffers` is what its pointer led to, or null. */
