@@ -88,10 +88,9 @@ static void visit_use(GlContext *context, GlBufferUse use)
     if (mapping)
         follow_use(context, mapping, use);
     size_t cursor = 0;
-    for (const MapEntry *entry; use.buffer == GL_EVERY_TEXTURE_STORE && gl_mappings_any_in_texture(context->group) &&
-                                (entry = map_next(gl_mappings_all(context->group), &cursor));)
-        if (((GlMapping *)entry->value)->in_texture)
-            follow_use(context, entry->value, use);
+    for (const MapEntry *entry;
+         use.buffer == GL_EVERY_TEXTURE_STORE && (entry = map_next(gl_mappings_in_textures(context->group), &cursor));)
+        follow_use(context, entry->value, use);
     gl_mappings_unlock(context->group);
 }
 

@@ -9,7 +9,7 @@
 
 typedef struct GlMappings {
     pthread_mutex_t lock; /* zeroed, which is how it begins */
-    Map by_buffer;
+    Map by_buffer, in_textures;
     _Atomic bool any_followed, any_in_texture;
 } GlMappings;
 
@@ -65,6 +65,7 @@ static void free_mapping(GlMapping *mapping)
 
 void gl_mappings_remove(GlGroup *group, GLuint buffer)
 {
+    map_remove(&group->mappings->in_textures, buffer);
     free_mapping(map_remove(&group->mappings->by_buffer, buffer));
 }
 
@@ -73,13 +74,19 @@ const Map *gl_mappings_all(const GlGroup *group)
     return &group->mappings->by_buffer;
 }
 
+const Map *gl_mappings_in_textures(const GlGroup *group)
+{
+    return &group->mappings->in_textures;
+}
+
 void gl_mappings_follow(GlGroup *group, GlMapping *mapping, bool in_texture)
 {
     mapping->followed = true;
-    mapping->in_texture |= in_texture;
     group->mappings->any_followed = true;
-    if (in_texture)
-        group->mappings->any_in_texture = true;
+    if (!in_texture)
+        return;
+    abandon_unless(map_put(&group->mappings->in_textures, mapping->buffer, mapping));
+    group->mappings->any_in_texture = true;
 }
 
 void gl_mappings_keep_copy(GlMapping *mapping, const void *bytes)
@@ -117,7 +124,8 @@ void gl_mappings_clear(GlGroup *group)
     for (const MapEntry *entry; (entry = map_next(&mappings->by_buffer, &cursor));)
         free_mapping(entry->value);
     map_finish(&mappings->by_buffer);
-    mappings->by_buffer = (Map){0};
+    map_finish(&mappings->in_textures);
+    mappings->by_buffer = mappings->in_textures = (Map){0};
     mappings->any_followed = false;
     mappings->any_in_texture = false;
     gl_mappings_unlock(group);

@@ -32,7 +32,6 @@ typedef struct GlMapping {
     uint64_t id;      /* by which the serializer knows that snapshot */
     bool followed;    /* what each call does to the buffer matters; set it by gl_mappings_follow() */
     bool is_deleted;  /* a vertex array or another context may still hold it */
-    bool in_texture;  /* it has been the store of a buffer texture */
 } GlMapping;
 
 /* Hold this for all that take or give a GlMapping, and while using one. */
@@ -45,6 +44,8 @@ GlMapping *gl_mappings_add(GlGroup *group, GLuint buffer);
 void gl_mappings_remove(GlGroup *group, GLuint buffer);
 /* Of GlMapping, by buffer. */
 const Map *gl_mappings_all(const GlGroup *group);
+/* Those of them that have been the store of a buffer texture. */
+const Map *gl_mappings_in_textures(const GlGroup *group);
 void gl_mappings_follow(GlGroup *group, GlMapping *mapping, bool in_texture);
 /* Gives the mapping a copy of `bytes`, or for null of what the pointer shows. */
 void gl_mappings_keep_copy(GlMapping *mapping, const void *bytes);
