@@ -9,14 +9,14 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { SIDE = 16, PART = 8, SIZE = 4096, MOST = 20, OFTEN = 8 };
+enum { SIDE = 16, PART = 8, SIZE = 4096, MOST = 30, OFTEN = 8 };
 
 static const GLfloat triangle[] = {-1, -1, 1, -1, 0, 1};
 static struct {
     GLenum target;
     GLuint name;
 } textures[MOST];
-static GLuint buffers[MOST], framebuffer, streamed, drawn_first, immutable, array;
+static GLuint buffers[MOST], framebuffer, streamed, drawn_first, immutable, array, samples_painter;
 static int texture_count, buffer_count;
 
 static GLuint new_texture(GLenum target)
@@ -144,6 +144,58 @@ static void make_awkward_textures(void)
     glBufferSubData(GL_PIXEL_UNPACK_BUFFER, 0, 4 * SIDE * PART, kit_bytes(4 * SIDE * PART, 7));
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, SIDE, SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+}
+
+/* Each looks as if it were written, but the driver has given it new storage, or has left a part alone. */
+static void make_misleading_textures(void)
+{
+    new_image();
+    upload(GL_TEXTURE_2D);
+    glTexStorage2D(GL_TEXTURE_2D, 2, GL_RGBA8, SIDE, SIDE);
+    upload(GL_TEXTURE_2D);
+
+    new_texture(GL_TEXTURE_2D);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, SIDE, SIDE, 0, GL_RGBA, GL_UNSIGNED_SHORT_4_4_4_4, kit_bytes(SIZE, 1));
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, SIDE, SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    upload(GL_TEXTURE_2D);
+
+    new_texture(GL_TEXTURE_2D);
+    for (int i = 0; i < 4; i++)
+        glTexImage2D(GL_TEXTURE_2D, i % 2, GL_RGBA8, SIDE >> i % 2, SIDE >> i % 2, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                     i < 2 ? kit_bytes(SIZE, 2) : NULL);
+    upload(GL_TEXTURE_2D);
+
+    new_texture(GL_TEXTURE_2D);
+    glTexStorage2D(GL_TEXTURE_2D, 3, GL_RGBA8, SIDE, SIDE);
+    upload(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 1);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, 1);
+
+    new_image();
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 2 * SIDE, SIDE, GL_RGBA, GL_UNSIGNED_BYTE, kit_bytes(SIZE, 3));
+    KIT_CHECK(glGetError() == GL_INVALID_VALUE);
+    upload(GL_TEXTURE_2D);
+
+    /* The copies are larger than their source. */
+    kit_framebuffer(kit_texture(PART, PART, 4));
+    new_image();
+    glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, SIDE, SIDE);
+    new_texture(GL_TEXTURE_2D);
+    glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 0, 0, SIDE, SIDE, 0);
+}
+
+/* A target that is given the same size again keeps its picture, unless it is multisampled. */
+static void make_resized_targets(void)
+{
+    kit_framebuffer(new_image());
+    glClearBufferfv(GL_COLOR, 0, (GLfloat[]){0.9F, 0.4F, 0.1F, 1});
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, SIDE, SIDE, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, kit_new_texture(GL_TEXTURE_2D_MULTISAMPLE), 0);
+    for (int i = 0; i < 2; i++)
+        glTexImage2DMultisample(GL_TEXTURE_2D_MULTISAMPLE, 1, GL_RGBA8, SIDE, SIDE, GL_TRUE);
+    samples_painter = kit_painter("uniform sampler2DMS image;", "uv, step(2.0, texelFetch(image, ivec2(0), 0).r), 1");
 }
 
 /* Any library will do, under the name of one that writes to OpenGL's objects. */
@@ -290,6 +342,8 @@ static void setup(void)
     make_uploaded_textures();
     make_drawn_images();
     make_awkward_textures();
+    make_misleading_textures();
+    make_resized_targets();
     make_buffers();
     make_deleted_indices();
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
@@ -316,6 +370,8 @@ static void draw(int frame)
     kit_tiles_begin();
     for (int i = 0; i < texture_count; i++)
         show_texture(textures[i].target, textures[i].name);
+    kit_paint(samples_painter);
+    glUseProgram(0);
     orphan_buffers();
     glEnableClientState(GL_VERTEX_ARRAY);
     for (int i = 0; i < buffer_count; i++) {
@@ -330,8 +386,8 @@ static void draw(int frame)
     glDrawElements(GL_TRIANGLES, 3, GL_UNSIGNED_BYTE, NULL);
     glBindVertexArray(0);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
-    glBlitFramebuffer(0, 0, PART, PART, KIT_WIDTH - PART, 2 * KIT_HEIGHT - PART, KIT_WIDTH, 2 * KIT_HEIGHT, GL_COLOR_BUFFER_BIT,
-                      GL_NEAREST);
+    glBlitFramebuffer(0, 0, PART, PART, KIT_WIDTH - PART, 2 * KIT_HEIGHT - PART, KIT_WIDTH, 2 * KIT_HEIGHT,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
 }
 

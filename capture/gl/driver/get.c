@@ -1,5 +1,7 @@
 #include "capture/gl/driver/get.h"
 
+#include <string.h>
+
 GLint gl_get_integer(GLenum name)
 {
     GLint values[16] = {0};
@@ -40,4 +42,10 @@ bool gl_get_supports(GLenum name)
     GLint values[16] = {GL_UNANSWERED};
     glGetIntegerv(name, values);
     return values[0] != GL_UNANSWERED;
+}
+
+bool gl_get_is_mesa(void)
+{
+    const char *version = (const char *)glGetString(GL_VERSION);
+    return version && strstr(version, " Mesa ");
 }

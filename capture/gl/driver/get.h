@@ -18,3 +18,4 @@ GLint gl_get_parameter(uint32_t getter, GLuint subject, GLenum name);
 GLint gl_get_parameter_at(uint32_t getter, GLuint subject, GLuint index, GLenum name);
 /* Whether glGetIntegerv answers for the name. */
 bool gl_get_supports(GLenum name);
+bool gl_get_is_mesa(void);

@@ -147,8 +147,7 @@ static void record_contents(GlContext *context)
 {
     const GlAccumulation *own = context->accumulation;
     const WindowInfo *window = &context->draw->info;
-    const char *version = (const char *)glGetString(GL_VERSION);
-    bool is_mesa = version && strstr(version, " Mesa ");
+    bool is_mesa = gl_get_is_mesa();
     if (!is_mesa)
         gl_recorder_warn(context->frame, WARNING_ACCUMULATION_BUFFER,
                          "the replay carries out glAccum itself, and this driver may round otherwise");

@@ -234,12 +234,13 @@ void gl_written_buffers_map(GlCall *call)
     bool is_ranged = gl_call_field(call, FIELD_length);
     bool writes = is_ranged ? access & GL_MAP_WRITE_BIT : access != GL_READ_ONLY;
     bool is_unsynchronized = is_ranged && (access & GL_MAP_UNSYNCHRONIZED_BIT);
-    bool orphans = is_ranged && (access & GL_MAP_INVALIDATE_BUFFER_BIT);
+    bool orphans = is_ranged && ((access & GL_MAP_INVALIDATE_BUFFER_BIT) ||
+                                 ((access & GL_MAP_INVALIDATE_RANGE_BIT) && !is_unsynchronized));
     GlObject *buffer = writes && (orphans || (is_unsynchronized && has_zeroed_any) ||
                                   gl_holes_in_any_buffer(context->group, bytes.end[0]))
                            ? buffer_of(call, FIELD_buffer, FIELD_target)
                            : NULL;
-    /* The driver may give it another store. A new buffer's first map is the common exception, and finds holes. */
+    /* The driver may map other memory. A new buffer's first map is the common exception, and finds holes. */
     if (buffer && orphans && !gl_holes_count(context->group, buffer, bytes))
         buffer->storage.has_unknown_holes = true;
     if (buffer && is_worth_zeroing(context, buffer) &&

@@ -16,7 +16,7 @@ enum { MOST_HOLES = 1024, MOST_LEVELS = 32, CUBE_FACES = 6, SIDE_LIMIT = 1 << 17
 
 /* What the driver says of a level or a renderbuffer: its sizes, format and samples. */
 typedef struct ImageShape {
-    GLint values[5];
+    GLint values[8];
 } ImageShape;
 
 static bool is_face(GLenum target)
@@ -187,10 +187,10 @@ static GlBox level_of(const GlCall *call)
 }
 
 /* Asks in the manner in which the call names its texture. */
-static GLint ask_level(const GlCall *call, GLenum name)
+static GLint ask_level(const GlCall *call, GLint level, GLenum name)
 {
     GLenum face = target_of(call) == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_POSITIVE_X : target_of(call);
-    GLint level = (GLint)gl_call_number(call, FIELD_level), value = 0;
+    GLint value = 0;
     GLuint texture = (GLuint)gl_call_number(call, FIELD_texture);
     if (gl_call_field(call, FIELD_texunit))
         glGetMultiTexLevelParameterivEXT((GLenum)gl_call_number(call, FIELD_texunit), face, level, name, &value);
@@ -216,16 +216,18 @@ static GLint ask_texture(const GlCall *call, GLenum name)
                    : gl_get_parameter(CMD_glGetTexParameteriv, target, name);
 }
 
+/* A format with no size is stored as the upload's type suggests, which only the bits of its channels tell. */
 static ImageShape shape_of(const GlCall *call, const GlObject *renderbuffer)
 {
-    static const GLenum of_level[] = {GL_TEXTURE_WIDTH, GL_TEXTURE_HEIGHT, GL_TEXTURE_INTERNAL_FORMAT,
-                                      GL_TEXTURE_SAMPLES, GL_TEXTURE_DEPTH},
+    static const GLenum of_level[] = {GL_TEXTURE_WIDTH,      GL_TEXTURE_HEIGHT,    GL_TEXTURE_INTERNAL_FORMAT,
+                                      GL_TEXTURE_SAMPLES,    GL_TEXTURE_DEPTH,     GL_TEXTURE_RED_SIZE,
+                                      GL_TEXTURE_ALPHA_SIZE, GL_TEXTURE_DEPTH_SIZE},
                         of_renderbuffer[] = {GL_RENDERBUFFER_WIDTH, GL_RENDERBUFFER_HEIGHT,
                                              GL_RENDERBUFFER_INTERNAL_FORMAT, GL_RENDERBUFFER_SAMPLES};
     ImageShape shape = {0};
     gl_errors_suppress(call->context);
     for (size_t i = 0; !renderbuffer && i < COUNT_OF(of_level); i++)
-        shape.values[i] = ask_level(call, of_level[i]);
+        shape.values[i] = ask_level(call, (GLint)gl_call_number(call, FIELD_level), of_level[i]);
     for (size_t i = 0; renderbuffer && i < COUNT_OF(of_renderbuffer); i++)
         shape.values[i] =
             target_of(call)
@@ -235,18 +237,48 @@ static ImageShape shape_of(const GlCall *call, const GlObject *renderbuffer)
     return shape;
 }
 
-/* Passes the call on. Returns whether its image, which is null for texture 0, has new storage, as it surely has if its
- * shape has changed. Otherwise the call has failed, or the driver keeps the old storage. ES before 3.1 cannot be asked,
- * and is trusted. */
-static bool give_storage(GlCall *call, const GlObject *image)
+/* Returns whether the driver took the call, which `pass_on` gives it. */
+static bool succeeds(GlCall *call, GlHandler *pass_on)
 {
-    const GlObject *renderbuffer = image && image->object_class == CLASS_renderbuffer ? image : NULL;
-    bool matters = image || (gl_texture_kind_of(whole_target_of(call))->target && !call->context->in_primitive);
-    bool asks = matters && (gl_context_has(call->context, 10, 31) || renderbuffer);
-    ImageShape before = asks ? shape_of(call, renderbuffer) : (ImageShape){0};
+    GlContext *context = call->context;
+    unsigned errors = context->in_primitive ? 0 : gl_errors_count(context);
+    pass_on(call);
+    return !context->in_primitive && gl_errors_count(context) == errors;
+}
+
+/* Passes the call on. Returns whether it changed the shape of the renderbuffer, or for null of the level. */
+static bool reshapes(GlCall *call, const GlObject *renderbuffer)
+{
+    ImageShape before = shape_of(call, renderbuffer);
     gl_routes_invoke(call);
-    ImageShape after = asks ? shape_of(call, renderbuffer) : (ImageShape){.values = {matters}};
+    ImageShape after = shape_of(call, renderbuffer);
     return memcmp(&before, &after, sizeof after) != 0;
+}
+
+/* Whether a level that is defined again with the same shape is taken to keep its texels. OpenGL does not say, but
+ * programs that size their targets in every frame rely on it. Otherwise Mesa alone is known to keep them, and only in a
+ * texture with no other level. */
+static bool keeps_texels(const GlCall *call, const GlObject *image)
+{
+    uint64_t level = (uint64_t)gl_call_number(call, FIELD_level);
+    if (gl_call_field(call, FIELD_samples) || !gl_context_has(call->context, 10, 31))
+        return false;
+    if (image && level < MOST_LEVELS && (image->storage.exposed_levels >> level & 1))
+        return true;
+    gl_errors_suppress(call->context);
+    bool keeps = level == 0 && !ask_level(call, 1, GL_TEXTURE_WIDTH) && gl_get_is_mesa();
+    gl_errors_restore(call->context);
+    return keeps;
+}
+
+/* Passes on a call that defines a level of the image, which is null for texture 0. Returns whether that level may now
+ * have new storage. */
+static bool define_level(GlCall *call, const GlObject *image)
+{
+    if (image || gl_texture_kind_of(whole_target_of(call))->target)
+        return keeps_texels(call, image) ? reshapes(call, NULL) : succeeds(call, gl_routes_invoke);
+    gl_routes_invoke(call);
+    return false;
 }
 
 /* Whether the call may have reached a deleted image that is still bound, and not the one that now has its name. */
@@ -284,27 +316,46 @@ static bool makes_mipmaps(const GlCall *call)
     return answer;
 }
 
-static void before_mipmaps(GlContext *context, GlObject *image, int base)
+static int last_mipmap(const GlCall *call)
 {
-    zero(context, image, base);
-    for (int level = base; level < MOST_LEVELS; level++)
-        gl_holes_fill(context->group, image, gl_holes_whole(level));
+    gl_errors_suppress(call->context);
+    int last = gl_context_has(call->context, 12, 30) ? ask_texture(call, GL_TEXTURE_MAX_LEVEL) : MOST_LEVELS;
+    gl_errors_restore(call->context);
+    return last < MOST_LEVELS ? last : MOST_LEVELS - 1;
 }
 
+/* Passes on a call that writes to the box, and to all of the further levels up to the last. Their holes are filled
+ * first, so that no other context zeroes them meanwhile, and come back if the call fails. */
+static void write_over(GlCall *call, GlObject *image, GlBox box, int last)
+{
+    GlGroup *group = call->context->group;
+    GlBoxes filled[MOST_LEVELS] = {0};
+    for (int level = box.level; level >= 0 && level <= last && level < MOST_LEVELS; level++)
+        filled[level] = gl_holes_take(group, image, level == box.level ? box : gl_holes_whole(level));
+    bool is_written = succeeds(call, gl_written_buffers_unpack);
+    for (GlBoxes *holes = filled; holes < filled + MOST_LEVELS; holes++) {
+        for (size_t i = 0; !is_written && i < holes->count; i++)
+            gl_holes_add(group, image, holes->at[i]);
+        free(holes->at);
+    }
+}
+
+/* A copy leaves those texels alone whose pixels lie outside the framebuffer. */
 void gl_written_images_write(GlCall *call)
 {
     GlContext *context = call->context;
     GlObject *image = gl_holes_in_any_image(context->group) ? image_of(call) : NULL;
     size_t holes = image ? gl_holes_count(context->group, image, gl_holes_whole(GL_EVERY_LEVEL)) : 0;
-    if (holes) {
-        GlBox box = gl_call_field(call, FIELD_xoffset) ? box_of(call) : level_of(call);
-        if (holes >= MOST_HOLES)
-            zero(context, image, box.level);
-        gl_holes_fill(context->group, image, box);
-        if (gl_holes_count(context->group, image, gl_holes_whole(GL_EVERY_LEVEL)) && makes_mipmaps(call))
-            before_mipmaps(context, image, box.level);
+    if (!holes) {
+        gl_written_buffers_unpack(call);
+        return;
     }
-    gl_written_buffers_unpack(call);
+    GlBox box = gl_call_field(call, FIELD_xoffset) ? box_of(call) : level_of(call);
+    bool has_mipmaps = makes_mipmaps(call);
+    if (holes >= MOST_HOLES || has_mipmaps || (call->command->traits & TRAIT_reads_framebuffer))
+        zero(context, image, box.level);
+    int last = has_mipmaps ? last_mipmap(call) : box.level;
+    write_over(call, image, box, last > box.level ? last : box.level);
 }
 
 static bool has_texels(const GlCall *call)
@@ -369,7 +420,7 @@ void gl_written_images_define(GlCall *call)
         return;
     }
     GlObject *image = image_of(call);
-    if (!give_storage(call, image))
+    if (!define_level(call, image))
         return;
     gl_holes_fill(call->context->group, image, level_of(call));
     bool has_mipmaps = makes_mipmaps(call);
@@ -377,15 +428,37 @@ void gl_written_images_define(GlCall *call)
         add_hole(call, image, whole_target_of(call), box_of(call));
         return;
     }
-    if (has_mipmaps)
-        before_mipmaps(call->context, image, (int)gl_call_number(call, FIELD_level));
+    int last = has_mipmaps ? last_mipmap(call) : 0;
+    for (int level = (int)gl_call_number(call, FIELD_level) + 1; level <= last; level++)
+        gl_holes_fill(call->context->group, image, gl_holes_whole(level));
     define_as_zeros(call);
+}
+
+/* OpenGL does not say how much of the copy's source lies within the framebuffer. So new storage is zeroed, and the copy
+ * made again. */
+void gl_written_images_define_by_copy(GlCall *call)
+{
+    GlContext *context = call->context;
+    GlObject *image = context->list || !gl_context_has(context, 10, 31) ? NULL : image_of(call);
+    if (!image || may_miss(call, image) || gl_call_number(call, FIELD_border)) {
+        gl_written_images_write(call);
+        return;
+    }
+    ImageShape before = shape_of(call, NULL);
+    gl_written_images_write(call);
+    ImageShape after = shape_of(call, NULL);
+    if (memcmp(&before, &after, sizeof after) == 0)
+        return;
+    GlBox box = box_of(call);
+    image->storage.target = whole_target_of(call);
+    zero_boxes(context, image, (GlBoxes){&box, 1});
+    gl_routes_invoke(call);
 }
 
 void gl_written_images_allocate(GlCall *call)
 {
     GlObject *image = image_of(call);
-    if (!give_storage(call, image) || !image)
+    if (!succeeds(call, gl_routes_invoke) || !image)
         return;
     GLenum target = target_of(call) ? target_of(call) : (GLenum)ask_texture(call, GL_TEXTURE_TARGET);
     gl_holes_fill(call->context->group, image, gl_holes_whole(GL_EVERY_LEVEL));
@@ -402,10 +475,12 @@ void gl_written_images_allocate(GlCall *call)
 void gl_written_images_allocate_renderbuffer(GlCall *call)
 {
     GlObject *image = image_of(call);
-    if (!give_storage(call, image) || !image)
-        return;
-    gl_holes_fill(call->context->group, image, gl_holes_whole(0));
-    add_hole(call, image, GL_RENDERBUFFER, box_of(call));
+    if (!image) {
+        gl_routes_invoke(call);
+    } else if (reshapes(call, image)) {
+        gl_holes_fill(call->context->group, image, gl_holes_whole(0));
+        add_hole(call, image, GL_RENDERBUFFER, box_of(call));
+    }
 }
 
 static void zero_copied(const GlCall *call, FieldId name, FieldId target, FieldId level)
@@ -430,13 +505,15 @@ void gl_written_images_make_mipmaps(GlCall *call)
 {
     GlContext *context = call->context;
     GlObject *image = gl_holes_in_any_image(context->group) ? image_of(call) : NULL;
-    if (gl_holes_count(context->group, image, gl_holes_whole(GL_EVERY_LEVEL))) {
-        gl_errors_suppress(context);
-        int base = ask_texture(call, GL_TEXTURE_BASE_LEVEL);
-        gl_errors_restore(context);
-        before_mipmaps(context, image, base);
+    if (!gl_holes_count(context->group, image, gl_holes_whole(GL_EVERY_LEVEL))) {
+        gl_routes_invoke(call);
+        return;
     }
-    gl_routes_invoke(call);
+    gl_errors_suppress(context);
+    int base = ask_texture(call, GL_TEXTURE_BASE_LEVEL);
+    gl_errors_restore(context);
+    zero(context, image, base);
+    write_over(call, image, gl_holes_whole(base), last_mipmap(call));
 }
 
 void gl_written_images_attach(GlCall *call)

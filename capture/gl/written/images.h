@@ -22,5 +22,6 @@ void gl_written_images_drawable_bound(GlContext *context, GLenum target);
 void gl_written_images_zero_surface(GlContext *context, GlObject *image);
 
 GlHandler gl_written_images_define, gl_written_images_allocate, gl_written_images_allocate_renderbuffer;
+GlHandler gl_written_images_define_by_copy;
 GlHandler gl_written_images_write, gl_written_images_copy, gl_written_images_make_mipmaps;
 GlHandler gl_written_images_attach, gl_written_images_share, gl_written_images_set_buffer, gl_written_images_open_list;
