@@ -31,6 +31,7 @@ typedef struct AttachmentCopy {
 typedef struct GlDeletedTextures {
     Map by_name; /* where contexts share: the last with each name whose shape was noted, held */
     size_t sweep_count;
+    GLuint lowest_swept_view, highest_swept_view; /* 0 until one is */
 
     /* Of one capture. */
     uint32_t capture;
@@ -123,14 +124,37 @@ static void note_remains(GlContext *context, GlObject *texture)
     glActiveTexture(active);
 }
 
-/* A unit's binding holds no reference, so a texture that nothing else holds is forgotten only when there are many. */
+static bool is_unheld_view(const GlObject *texture)
+{
+    return texture->references == 1 && image_of(texture)->origin;
+}
+
+static void note_swept_view(GlDeletedTextures *own, GLuint name)
+{
+    if (!own->lowest_swept_view || name < own->lowest_swept_view)
+        own->lowest_swept_view = name;
+    if (name > own->highest_swept_view)
+        own->highest_swept_view = name;
+}
+
+/* A unit's binding holds no reference, so a texture that nothing else holds is forgotten only when there are many. A
+ * unit cannot say what a view is of, so those stay until there are many of them alone. */
 static void sweep(GlDeletedTextures *own)
 {
-    Map kept = {0};
-    size_t cursor = 0;
+    size_t views = 0, cursor = 0;
     for (const MapEntry *entry; (entry = map_next(&own->by_name, &cursor));)
-        if (((GlObject *)entry->value)->references == 1 || !map_put(&kept, entry->key, entry->value))
-            gl_objects_release(entry->value);
+        views += is_unheld_view(entry->value);
+    Map kept = {0};
+    cursor = 0;
+    for (const MapEntry *entry; (entry = map_next(&own->by_name, &cursor));) {
+        GlObject *texture = entry->value;
+        bool stays = is_unheld_view(texture) ? views < FEWEST_TO_SWEEP : texture->references > 1;
+        if (stays && map_put(&kept, entry->key, texture))
+            continue;
+        if (image_of(texture)->origin)
+            note_swept_view(own, texture->name);
+        gl_objects_release(texture);
+    }
     map_finish(&own->by_name);
     own->by_name = kept;
     own->sweep_count = 2 * kept.count;
@@ -215,8 +239,7 @@ static GLuint record_stand_in(GlContext *context, GlTextureRemains *remains, GLu
         return remains->stand_in;
     remains->capture = context->capture;
     remains->has_parameters = false;
-    map_finish(&remains->given);
-    remains->given = (Map){0};
+    gl_images_forget_given(&remains->given);
     GLuint name = remains->stand_in = new_name(context);
     GlRecorder recorder = gl_recorder_for(context, CLASS_texture, name, PHASE_CREATE);
     RECORD(&recorder, glGenTextures, 1, &name);
@@ -310,19 +333,22 @@ static GLuint make_copy(const GlContext *context, const GlTextureRemains *remain
     return texture;
 }
 
+static uint64_t copy_key(GLint level, GLint layer)
+{
+    return (uint64_t)level << 32 | (uint32_t)layer;
+}
+
 GLuint gl_deleted_textures_copy_of_attachment(GlContext *context, GlObject *texture, GLenum point, GLenum *target)
 {
     GlDeletedTextures *own = context->group->deleted_textures;
-    const GlTextureRemains *remains = remains_of(texture);
+    GlTextureRemains *remains = remains_of(texture);
     GLint level = ask_attachment(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL),
           face = ask_attachment(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_CUBE_MAP_FACE),
           layer = face ? face - GL_TEXTURE_CUBE_MAP_POSITIVE_X
                        : ask_attachment(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER);
     if (!storage_of(texture)->deleted || level < 0 || level >= GL_MOST_LEVELS || !remains->levels[level].width)
         return 0;
-    AttachmentCopy *copy = own->copies;
-    while (copy && !(copy->original == texture && copy->level == level && copy->layer == layer))
-        copy = copy->next;
+    AttachmentCopy *copy = map_get(&remains->copies, copy_key(level, layer));
     if (!copy) {
         if (!(copy = gl_memory_for_capture(sizeof *copy)))
             return 0;
@@ -334,6 +360,7 @@ GLuint gl_deleted_textures_copy_of_attachment(GlContext *context, GlObject *text
                                  make_copy(context, remains, level),
                                  has_both ? GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT : 0};
         own->copies = copy;
+        map_put(&remains->copies, copy_key(level, layer), copy);
     }
     copy->missing &= point == GL_DEPTH_ATTACHMENT ? GL_STENCIL_BUFFER_BIT : GL_DEPTH_BUFFER_BIT;
     *target = kind_of_copy(remains)->target;
@@ -358,13 +385,16 @@ void gl_deleted_textures_record_copies(GlReader *reader)
     GlDeletedTextures *own = reader->context->group->deleted_textures;
     for (AttachmentCopy *copy; (copy = own->copies); free(copy)) {
         own->copies = copy->next;
+        map_remove(&remains_of(copy->original)->copies, copy_key(copy->level, copy->layer));
         const GlTextureKind *kind = kind_of_copy(remains_of(copy->original));
         if (copy->missing)
             clear_missing(copy, kind->target);
         glBindTexture(kind->target, copy->texture);
-        if (copy->texture && gl_deleted_textures_name(reader->context, copy->original))
-            record_contents(reader, kind, copy->texture, copy->original,
-                            destination_of(copy->original, copy->level, copy->layer));
+        if (copy->texture && gl_deleted_textures_name(reader->context, copy->original)) {
+            GlImageDestination to = destination_of(copy->original, copy->level, copy->layer);
+            to.missing = copy->missing;
+            record_contents(reader, kind, copy->texture, copy->original, to);
+        }
         glDeleteTextures(1, &copy->texture);
     }
 }
@@ -471,7 +501,9 @@ GLuint gl_deleted_textures_name_bound(GlContext *context, const GlTextureKind *k
             map_put(&own->bound, deleted, (void *)(uintptr_t)name);
     }
     GlRecorder recorder = gl_recorder_for(context, CLASS_texture, name, PHASE_CREATE);
-    if (is_held_elsewhere && fits == is_in_doubt)
+    bool may_be_swept_view = !known && deleted >= own->lowest_swept_view && deleted <= own->highest_swept_view &&
+                             gl_get_parameter(CMD_glGetTexParameteriv, kind->target, GL_TEXTURE_IMMUTABLE_FORMAT);
+    if (may_be_swept_view || (is_held_elsewhere && fits == is_in_doubt))
         gl_recorder_warn(&recorder, WARNING_DELETED_OBJECT,
                          "cannot tell whether a unit has the same deleted texture %u as a framebuffer or a view has",
                          deleted);

@@ -121,20 +121,6 @@ static bool each_deleted_attachment(GlReader *reader, bool (*visit)(GlReader *re
     return any;
 }
 
-/* The capabilities that would change a blit are turned off meanwhile. */
-static void blit_whole(GLint width, GLint height, GLbitfield buffers)
-{
-    static const GLenum capabilities[] = {GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD, GL_FRAMEBUFFER_SRGB};
-    bool enabled[COUNT_OF(capabilities)];
-    for (size_t i = 0; i < COUNT_OF(capabilities); i++)
-        if ((enabled[i] = glIsEnabled(capabilities[i])))
-            glDisable(capabilities[i]);
-    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, buffers, GL_NEAREST);
-    for (size_t i = 0; i < COUNT_OF(capabilities); i++)
-        if (enabled[i])
-            glEnable(capabilities[i]);
-}
-
 /* From the bound framebuffer, into a texture with that target or into a renderbuffer. */
 static void copy_attachment(GLenum point, GLenum target, GLuint name, GLint width, GLint height)
 {
@@ -148,10 +134,10 @@ static void copy_attachment(GLenum point, GLenum target, GLuint name, GLint widt
         glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, is_color ? GL_COLOR_ATTACHMENT0 : point, target, name);
     else
         glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, is_color ? GL_COLOR_ATTACHMENT0 : point, target, name, 0);
-    blit_whole(width, height,
-               is_color                       ? GL_COLOR_BUFFER_BIT
-               : point == GL_DEPTH_ATTACHMENT ? GL_DEPTH_BUFFER_BIT
-                                              : GL_STENCIL_BUFFER_BIT);
+    gl_surface_blit(width, height,
+                    is_color                       ? GL_COLOR_BUFFER_BIT
+                    : point == GL_DEPTH_ATTACHMENT ? GL_DEPTH_BUFFER_BIT
+                                                   : GL_STENCIL_BUFFER_BIT);
     glReadBuffer(read_buffer);
     glDeleteFramebuffers(1, &framebuffer);
 }

@@ -293,6 +293,8 @@ static GlFetched *fetch_samples(GlContext *context, const GlSurface *surface, co
 static bool record_bound_plane(GlRecorder *recorder, const GlLevel *image, const GlSurface *surface,
                                SurfaceBuffer plane)
 {
+    if (surface->skipped & bit_of(&plane))
+        return true;
     const GLint plain[][2] = {
         {GL_TEXTURE_SWIZZLE_R, GL_RED},
         {GL_TEXTURE_SWIZZLE_G, GL_GREEN},
@@ -338,4 +340,18 @@ bool gl_surface_record_bound(GlRecorder *recorder, const GlTextureKind *kind, co
     return record_bound_plane(recorder, &image, surface,
                               color_plane_of(red ? red : gl_level_ask(&image, GL_TEXTURE_ALPHA_SIZE),
                                              gl_level_ask(&image, red ? GL_TEXTURE_RED_TYPE : GL_TEXTURE_ALPHA_TYPE)));
+}
+
+void gl_surface_blit(GLint width, GLint height, GLbitfield buffers)
+{
+    static const GLenum capabilities[] = {GL_SCISSOR_TEST, GL_FRAMEBUFFER_SRGB, GL_RASTERIZER_DISCARD};
+    /* Of the scissor tests, the first alone applies to a blit. */
+    bool enabled[COUNT_OF(capabilities)], indexed = gl_get_integer(GL_MAX_VIEWPORTS) > 1;
+    for (size_t i = 0; i < COUNT_OF(capabilities); i++)
+        if ((enabled[i] = glIsEnabled(capabilities[i])))
+            i == 0 && indexed ? glDisablei(capabilities[i], 0) : glDisable(capabilities[i]);
+    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, buffers, GL_NEAREST);
+    for (size_t i = 0; i < COUNT_OF(capabilities); i++)
+        if (enabled[i])
+            i == 0 && indexed ? glEnablei(capabilities[i], 0) : glEnable(capabilities[i]);
 }

@@ -25,6 +25,8 @@ void gl_surface_record(GlReader *reader, GlRecorder *recorder, const GlSurface *
 /* The same for a source that has lost its name, and is on the active unit of the context itself, whose packing has been
  * reset. False if it cannot be read there (shaders/fetch.h). */
 bool gl_surface_record_bound(GlRecorder *recorder, const GlTextureKind *kind, const GlSurface *surface);
+/* From the read framebuffer to the draw framebuffer, in any context: what would change a blit is off meanwhile. */
+void gl_surface_blit(GLint width, GLint height, GLbitfield buffers);
 /* A new program with that fragment shader, whose one triangle, of three vertices with no attributes, covers the
  * viewport. */
 GLuint gl_surface_cover_program(const GlReader *reader, const char *fragment);

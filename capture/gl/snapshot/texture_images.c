@@ -4,6 +4,7 @@
 #include "capture/gl/driver/buffer.h"
 #include "capture/gl/driver/get.h"
 #include "capture/gl/driver/level.h"
+#include "capture/gl/driver/memory.h"
 #include "capture/gl/driver/pixels.h"
 #include "capture/gl/snapshot/es_images.h"
 #include "capture/gl/snapshot/names.h"
@@ -11,6 +12,14 @@
 #include "capture/gl/written/zero.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+/* A layer whose sources so far have lacked a plane. */
+typedef struct PartialLayer {
+    GLbitfield missing;
+    size_t size; /* 0 if it is multisampled, and so has a call for each plane */
+    uint8_t texels[];
+} PartialLayer;
 
 /* Mesa names a format that it was asked to compress, and did not, by its channels alone. */
 static GLenum with_encoding(const GlTextureKind *kind, GLuint name, const GlLevel *image)
@@ -144,22 +153,58 @@ static GLint layer_in(const GlImageDestination *to, const GlLevel *image, GLint 
     return to->layer + layer + (face < 6 ? (GLint)face : 0);
 }
 
-/* Whether the destination still needs that layer. With `takes`, it no longer does afterwards. */
-static bool needs_layer(const GlImageDestination *to, const GlLevel *image, GLint layer, bool takes)
+static uint64_t layer_key(const GlImageDestination *to, const GlLevel *image, GLint layer)
 {
-    uint64_t key = (uint64_t)(to->view.first_level + to->level + image->level) << 32 |
-                   (uint32_t)(to->view.first_layer + layer_in(to, image, layer));
-    if (to->given && map_get(to->given, key))
-        return false;
-    if (to->given && takes)
-        map_put(to->given, key, to->given);
-    return true;
+    return (uint64_t)(to->view.first_level + to->level + image->level) << 32 |
+           (uint32_t)(to->view.first_layer + layer_in(to, image, layer));
+}
+
+static bool needs_layer(const GlImageDestination *to, const GlLevel *image, GLint layer)
+{
+    if (!to->given)
+        return true;
+    const PartialLayer *partial = map_get(&to->given->partial, layer_key(to, image, layer));
+    return partial ? partial->missing != to->missing : !map_get(&to->given->whole, layer_key(to, image, layer));
+}
+
+/* Stencil is the lowest byte of a texel's last word. */
+static void keep_plane(const PartialLayer *earlier, GLenum type, uint8_t *texels)
+{
+    size_t step = gl_pixels_bits(GL_DEPTH_STENCIL, type) / 8;
+    for (size_t i = 0; i < earlier->size; i++)
+        if ((i % step == step - sizeof(GLuint)) != (earlier->missing == GL_STENCIL_BUFFER_BIT))
+            texels[i] = earlier->texels[i];
+}
+
+/* Notes that a layer which is needed gets these texels. Returns the planes that it is not to take from this source: one
+ * that an earlier source gave is put into the texels, as the frame may have drawn to it since. */
+static GLbitfield take_layer(const GlImageDestination *to, uint64_t key, GLenum type, uint8_t *texels, size_t size)
+{
+    if (!to->given)
+        return 0;
+    PartialLayer *partial = map_remove(&to->given->partial, key);
+    GLbitfield skipped = partial ? ~partial->missing : to->missing;
+    if (partial && partial->size == size)
+        keep_plane(partial, type, texels);
+    bool is_whole = partial || !to->missing;
+    free(partial);
+    partial = is_whole ? NULL : gl_memory_for_capture(sizeof *partial + size);
+    if (partial) {
+        *partial = (PartialLayer){to->missing, size};
+        if (size)
+            memcpy(partial->texels, texels, size);
+    }
+    if (!partial || !map_put(&to->given->partial, key, partial)) {
+        free(partial);
+        map_put(&to->given->whole, key, to->given);
+    }
+    return skipped;
 }
 
 bool gl_texture_images_needs_any(const GlImageDestination *to, const GlTextureKind *kind, const GlLevel *image)
 {
     for (GLint layer = 0; layer < count_layers(kind, image); layer++)
-        if (needs_layer(to, image, layer, false))
+        if (needs_layer(to, image, layer))
             return true;
     return false;
 }
@@ -171,8 +216,9 @@ void gl_texture_images_record_layers(GlRecorder *recorder, const GlTextureKind *
     size_t layer_size = all.count / (size_t)layers;
     bool is_cube = to->kind->target == GL_TEXTURE_CUBE_MAP;
     for (GLint first = 0, end = 0; first < layers; first = end) {
-        while (end < layers && (!is_cube || end == first) && needs_layer(to, image, end, true))
-            end++;
+        for (; end < layers && (!is_cube || end == first) && needs_layer(to, image, end); end++)
+            take_layer(to, layer_key(to, image, end), format.type, (uint8_t *)all.data + layer_size * (size_t)end,
+                       layer_size);
         if (end == first) {
             end++;
             continue;
@@ -252,8 +298,9 @@ static bool record_samples(GlReader *reader, GlRecorder *recorder, const GlTextu
                              .width = image.width,
                              .height = image.height,
                              .samples = samples ? samples : 1};
-        if (!needs_layer(to, &image, layer, true))
+        if (!needs_layer(to, &image, layer))
             continue;
+        surface.skipped = take_layer(to, layer_key(to, &image, layer), 0, NULL, 0);
         if (name)
             gl_surface_record(reader, recorder, &surface);
         else

@@ -7,7 +7,7 @@
 #include "capture/gl/driver/level.h"
 #include "capture/gl/encode/recorder.h"
 #include "capture/gl/snapshot/helper.h"
-#include "common/util/map.h"
+#include "capture/gl/track/images.h"
 
 /* A texture of the project's that is to get the texels of another. */
 typedef struct GlImageDestination {
@@ -16,7 +16,8 @@ typedef struct GlImageDestination {
     GLint level, layer; /* where the source's first ones go; a cube map's faces count as layers */
     /* If set, the destination has its storage, and this is the set of that storage's layers which already have their
      * contents. Those are skipped, and the others are added. */
-    Map *given;
+    GlGivenLayers *given;
+    GLbitfield missing; /* with `given`: the plane, depth or stencil, that the source lacks and a later one may give */
     GlTextureView view; /* where the destination lies in that storage */
 } GlImageDestination;
 
@@ -36,6 +37,7 @@ void gl_texture_images_record_into(GlReader *reader, GlRecorder *recorder, const
 
 /* For texels that the caller reads, of a level of a texture of that kind. Whether the destination needs any layer. */
 bool gl_texture_images_needs_any(const GlImageDestination *to, const GlTextureKind *kind, const GlLevel *image);
-/* An upload for each run of layers that it needs. The format is zeros for compressed texels. */
+/* An upload for each run of layers that it needs. The format is zeros for compressed texels. The texels may be
+ * changed. */
 void gl_texture_images_record_layers(GlRecorder *recorder, const GlTextureKind *kind, const GlLevel *image,
                                      GlTexelFormat format, Extent all, const GlImageDestination *to);

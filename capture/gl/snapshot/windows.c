@@ -191,21 +191,6 @@ void gl_windows_end_reading(GlContext *context, const GlWindowReading *saved)
     gl_errors_restore(context);
 }
 
-static void resolve(const WindowInfo *info)
-{
-    static const GLenum capabilities[] = {GL_SCISSOR_TEST, GL_FRAMEBUFFER_SRGB, GL_RASTERIZER_DISCARD};
-    /* Of the scissor tests, the first alone applies to a blit. */
-    bool enabled[COUNT_OF(capabilities)], indexed = gl_get_integer(GL_MAX_VIEWPORTS) > 1;
-    for (size_t i = 0; i < COUNT_OF(capabilities); i++)
-        if ((enabled[i] = glIsEnabled(capabilities[i])))
-            i == 0 && indexed ? glDisablei(capabilities[i], 0) : glDisable(capabilities[i]);
-    glBlitFramebuffer(0, 0, info->width, info->height, 0, 0, info->width, info->height, GL_COLOR_BUFFER_BIT,
-                      GL_NEAREST);
-    for (size_t i = 0; i < COUNT_OF(capabilities); i++)
-        if (enabled[i])
-            i == 0 && indexed ? glEnablei(capabilities[i], 0) : glEnable(capabilities[i]);
-}
-
 /* A swap averages the samples, and glReadPixels need not. */
 static void read_resolved(const WindowInfo *info, void *pixels)
 {
@@ -217,7 +202,7 @@ static void read_resolved(const WindowInfo *info, void *pixels)
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
     glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, renderbuffer);
-    resolve(info);
+    gl_surface_blit(info->width, info->height, GL_COLOR_BUFFER_BIT);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
     glReadPixels(0, 0, info->width, info->height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
     glDeleteFramebuffers(1, &framebuffer);

@@ -28,13 +28,24 @@ static void release_copy(GlBufferCopy *copy)
         free(copy);
 }
 
+void gl_images_forget_given(GlGivenLayers *given)
+{
+    size_t cursor = 0;
+    for (const MapEntry *entry; (entry = map_next(&given->partial, &cursor));)
+        free(entry->value);
+    map_finish(&given->partial);
+    map_finish(&given->whole);
+    *given = (GlGivenLayers){0};
+}
+
 static void finish_image(void *detail)
 {
     GlTextureRemains *remains = ((GlImage *)detail)->remains;
     if (remains) {
         gl_log_finish(&remains->storage);
         gl_log_finish(&remains->filters);
-        map_finish(&remains->given);
+        gl_images_forget_given(&remains->given);
+        map_finish(&remains->copies);
         free(remains);
     }
     gl_objects_release(((GlImage *)detail)->origin);

@@ -12,6 +12,12 @@
 
 enum { GL_COLOR_ATTACHMENTS = 8, GL_ATTACHMENTS = GL_COLOR_ATTACHMENTS + 2 };
 
+/* The layers of a stand-in that have their contents, by level and layer. */
+typedef struct GlGivenLayers {
+    Map whole;
+    Map partial; /* those with only depth or only stencil; each value is one block of memory */
+} GlGivenLayers;
+
 /* What is noted of a texture as it is deleted, for its stand-in (snapshot/deleted_textures.h). */
 typedef struct GlTextureRemains {
     const GlTextureKind *kind;
@@ -27,8 +33,12 @@ typedef struct GlTextureRemains {
     uint32_t capture;
     GLuint stand_in;
     bool has_parameters;
-    Map given; /* the layers that have their contents */
+    GlGivenLayers given;
+    Map copies; /* of its attachments, by level and layer, until they are recorded */
 } GlTextureRemains;
+
+/* Leaves it empty. */
+void gl_images_forget_given(GlGivenLayers *given);
 
 /* The detail of a texture or renderbuffer. */
 typedef struct GlImage {
