@@ -47,6 +47,7 @@ runs() {
 }
 
 runs vulkan_omissions acceleration_structure
+stops vulkan_omissions unbound_image 'vkCmdClearColorImage uses a buffer or image whose memory'
 
 # llvmpipe has no bindless textures.
 (

@@ -45,6 +45,20 @@ static void use_acceleration_structure(VkCommandBuffer commands)
     KIT_LOAD(vkCmdPushDescriptorSetKHR)(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &write);
 }
 
+static KitImage unbound;
+
+static void setup_unbound_image(void)
+{
+    unbound = kit_image_unbound((VkImageCreateInfo){.usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+}
+
+/* It stands for an image whose memory came by a call that the layer does not follow. The clear has no range, so that
+ * the driver touches nothing. */
+static void use_unbound_image(VkCommandBuffer commands)
+{
+    vkCmdClearColorImage(commands, unbound.image, VK_IMAGE_LAYOUT_GENERAL, &(VkClearColorValue){0}, 0, NULL);
+}
+
 typedef struct Omission {
     const char *variant;
     const char *extensions[5];
@@ -62,6 +76,7 @@ static const Omission OMISSIONS[] = {
      FEATURES(ACCELERATION_STRUCTURE_FEATURES_KHR),
      setup_acceleration_structure,
      use_acceleration_structure},
+    {"unbound_image", .setup = setup_unbound_image, .use = use_unbound_image},
 };
 
 static const Omission *omission;
