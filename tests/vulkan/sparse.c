@@ -2,13 +2,14 @@
  * page. Each frame moves a tile and a page, with what they hold, on a queue of their own. */
 // expect: bind_image_tiles\(
 // expect: bind_buffer_pages\(buf_[0-9]+, [0-9]+, [0-9]+, memory_1,
+// reject: (bind_image_tiles|upload_image_region)\(img_freed
 #include "tests/vulkan/kit/vulkan.h"
 
 #define COLOUR VK_IMAGE_ASPECT_COLOR_BIT
 
 enum { PAGE = 65536, SIDE = 128, COLUMNS = 3, LEVELS = 4, LARGE = 1 << 28, POOL_PAGES = 32 };
 
-static KitImage texture, whole;
+static KitImage texture, whole, freed;
 static VkBuffer large, twins[2];
 static VkDescriptorSet large_sets[3], twin_sets[2];
 static VkDeviceMemory pool;
@@ -92,6 +93,22 @@ static void make_images(void)
     kit_upload(whole, 2);
 }
 
+/* Its memory is freed while it is bound, so nothing may touch it, though a set that the frame binds has it. */
+static void make_freed_image(void)
+{
+    freed = kit_image_unbound(
+        (VkImageCreateInfo){.flags = VK_IMAGE_CREATE_SPARSE_BINDING_BIT | VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT,
+                            .extent = {SIDE, SIDE, 1},
+                            .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+    kit_name(VK_OBJECT_TYPE_IMAGE, freed.image, "freed");
+    VkSparseImageMemoryBind tile = {{COLOUR, 0, 0}, {0}, {SIDE, SIDE, 1}, kit_allocate_in(KIT_VIDEO, PAGE, NULL), 0, 0};
+    submit_binding(
+        (VkBindSparseInfo){.imageBindCount = 1, .pImageBinds = &(VkSparseImageMemoryBindInfo){freed.image, 1, &tile}});
+    kit_image_finish(&freed);
+    kit_upload(freed, 3);
+    kit_destroy(tile.memory);
+}
+
 static void make_buffers(void)
 {
     const VkBufferCreateFlags flags = VK_BUFFER_CREATE_SPARSE_BINDING_BIT | VK_BUFFER_CREATE_SPARSE_RESIDENCY_BIT;
@@ -126,6 +143,7 @@ static void setup(void)
     bound = KIT_CREATE(Semaphore, .flags = 0);
     pool = kit_allocate_in(KIT_VIDEO, (VkDeviceSize)POOL_PAGES * PAGE, NULL);
     make_images();
+    make_freed_image();
     make_buffers();
     resident = kit_pipeline("resident.frag", kit.layout);
 }
@@ -143,6 +161,7 @@ static void prepare(VkCommandBuffer commands, int frame)
 
 static void draw(VkCommandBuffer commands, int frame)
 {
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, kit.layout, 0, 1, &freed.set, 0, NULL);
     kit_push(commands, 0, 0, 0, 0);
     kit_show(commands, 0, resident, texture.set);
     kit_show_image(commands, 1, texture.set, LEVELS - 1);

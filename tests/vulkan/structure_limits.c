@@ -1,6 +1,6 @@
 /* A structure that the program deserializes cannot be stored: the capture warns, and the replay finds nothing in it.
  * Beside it, a build waits for a signal that is submitted later, so it is the last to run though it was submitted
- * first.
+ * first. A new handle comes to a third structure only after the layer has forgotten that.
  */
 // warnings: contents-not-read
 // driver: strict
@@ -10,9 +10,9 @@
 // reject: \.customIndex = 8,
 #include "tests/vulkan/kit/structures.h"
 
-enum { SERIALIZED_ALIGNMENT = 256, ROOM = 1 << 16 };
+enum { SERIALIZED_ALIGNMENT = 256, ROOM = 1 << 16, MOST_KEPT = 4096 };
 
-static VkDescriptorSet sets[2];
+static VkDescriptorSet sets[3];
 
 static KitStructure deserialized(void)
 {
@@ -81,17 +81,45 @@ static KitStructure built_out_of_order(void)
     return top;
 }
 
+static VkAccelerationStructureKHR handle_at(KitStructure structure, VkDeviceSize offset)
+{
+    VkAccelerationStructureCreateInfoKHR info = {.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_CREATE_INFO_KHR,
+                                                 .buffer = structure.storage.buffer,
+                                                 .offset = offset,
+                                                 .size = ROOM,
+                                                 .type = KIT_TOP};
+    return kit_create((KitCreator)KIT_LOAD(vkCreateAccelerationStructureKHR),
+                      (KitDestroyer)KIT_LOAD(vkDestroyAccelerationStructureKHR), &info);
+}
+
+static VkAccelerationStructureKHR forgotten(void)
+{
+    KitInstance instance = kit_instance(kit_bottom_level(3), 0, 0, 1, 2);
+    KitBuild build = {.type = KIT_TOP};
+    kit_add_instances(&build, kit_address(kit_build_input(sizeof instance, &instance).buffer, 0), 1);
+    KitStructure top = kit_structure_as(&build, KIT_TOP, 2 * ROOM + MOST_KEPT * SERIALIZED_ALIGNMENT);
+    VkCommandBuffer commands = kit_start();
+    kit_record_build(commands, &build, VK_NULL_HANDLE, top);
+    kit_run(commands);
+    kit_destroy(top.handle);
+    for (VkDeviceSize i = 0; i < MOST_KEPT; i++)
+        kit_destroy(handle_at(top, ROOM + i * SERIALIZED_ALIGNMENT));
+    return handle_at(top, 0);
+}
+
 static void setup(void)
 {
     sets[0] = kit_structure_set(deserialized().handle);
     sets[1] = kit_structure_set(built_out_of_order().handle);
+    sets[2] = kit_structure_set(forgotten());
 }
 
 static void draw(VkCommandBuffer commands, int frame)
 {
     kit_show_structure(commands, 0, sets[0]);
     kit_show_structure(commands, 1, sets[1]);
-    kit_show_colour(commands, 2, frame);
+    kit_show_structure(commands, 2, sets[2]);
+    kit_show_colour(commands, 3, frame);
 }
 
 KIT_VULKAN_CASE(.extensions = KIT_LIST(KIT_QUERY_EXTENSIONS), .features = kit_query_features(), .setup = setup,

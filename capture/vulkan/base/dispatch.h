@@ -48,11 +48,12 @@ typedef struct LayerDevice {
 
     /* The rest is under objects_lock(). */
     struct LayerObject *object;
-    Handles *objects;             /* for each class, from handle to LayerObject */
-    struct LayerQueue *queue;     /* the one that can do the most */
-    struct LayerQueue *submitter; /* of the latest submission */
-    size_t held_steps;            /* order.h */
-    Map awaited_semaphores;       /* by id, those with a wait beyond their last signal (sync.h) */
+    bool has_images_with_locations; /* commands/sample_locations.h */
+    Handles *objects;               /* for each class, from handle to LayerObject */
+    struct LayerQueue *queue;       /* the one that can do the most */
+    struct LayerQueue *submitter;   /* of the latest submission */
+    size_t held_steps;              /* order.h */
+    Map awaited_semaphores;         /* by id, those with a wait beyond their last signal (sync.h) */
     size_t awaited_events;
     struct LayerTransfer *transfer;
     bool has_swapchain;

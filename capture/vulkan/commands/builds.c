@@ -1,14 +1,15 @@
 #include "capture/vulkan/commands/builds.h"
 
-#include "capture/vulkan/base/payload.h"
+#include "capture/vulkan/commands/scan.h"
 #include "capture/vulkan/structures/step.h"
 
 #include <stdlib.h>
 
-/* What the program has bound for dispatches. */
+/* What the program has set for dispatches. */
 typedef struct BoundCompute {
     VkPipeline pipeline;
     uint64_t shader;
+    VkConditionalRenderingBeginInfoEXT condition; /* with no buffer if there is none */
 } BoundCompute;
 
 /* Takes the step over. It may be null. */
@@ -22,36 +23,54 @@ static void add_step(LayerRecording *recording, StructureStep *step)
     recording->entries.failed |= !room;
 }
 
-static void find_compute(const LayerRecording *recording, RecordingEntry *entry, void *user)
+static bool concerns_dispatches(uint32_t command)
 {
-    (void)recording;
-    BoundCompute *bound = user;
-    const vkCmdBindPipeline_args *bind = (const void *)(entry + 1);
-    if (entry->command == CMD_vkCmdBindPipeline && bind->pipelineBindPoint == VK_PIPELINE_BIND_POINT_COMPUTE)
-        *bound = (BoundCompute){.pipeline = bind->pipeline};
 #ifdef VK_EXT_shader_object
-    if (entry->command != CMD_vkCmdBindShadersEXT || !entry->size)
-        return;
-    const vkCmdBindShadersEXT_args *shaders = (const void *)(entry + 1);
-    payload_link(COMMAND(entry->command), entry + 1, NULL, NULL);
-    for (uint32_t i = 0; i < shaders->stageCount; i++)
+    if (command == CMD_vkCmdBindShadersEXT)
+        return true;
+#endif
+    return command == CMD_vkCmdBindPipeline || command == CMD_vkCmdBeginConditionalRenderingEXT ||
+           command == CMD_vkCmdEndConditionalRenderingEXT;
+}
+
+static void follow_compute(uint32_t command, const void *args, void *user)
+{
+    BoundCompute *bound = user;
+    const vkCmdBindPipeline_args *bind = args;
+    if (command == CMD_vkCmdBindPipeline && bind->pipelineBindPoint == VK_PIPELINE_BIND_POINT_COMPUTE)
+        *bound = (BoundCompute){.pipeline = bind->pipeline, .condition = bound->condition};
+    if (command == CMD_vkCmdBeginConditionalRenderingEXT)
+        bound->condition = *((const vkCmdBeginConditionalRenderingEXT_args *)args)->pConditionalRenderingBegin;
+    if (command == CMD_vkCmdEndConditionalRenderingEXT)
+        bound->condition.buffer = VK_NULL_HANDLE;
+#ifdef VK_EXT_shader_object
+    const vkCmdBindShadersEXT_args *shaders = args;
+    for (uint32_t i = 0; command == CMD_vkCmdBindShadersEXT && i < shaders->stageCount; i++)
         if (shaders->pStages[i] == VK_SHADER_STAGE_COMPUTE_BIT)
-            *bound = (BoundCompute){.shader = shaders->pShaders ? HANDLE(shaders->pShaders[i]) : 0};
+            *bound = (BoundCompute){.shader = shaders->pShaders ? HANDLE(shaders->pShaders[i]) : 0,
+                                    .condition = bound->condition};
 #endif
 }
 
-static void restore_compute(LayerRecording *recording)
+static BoundCompute find_compute(LayerRecording *recording)
 {
     BoundCompute bound = {0};
-    recording_visit(recording, find_compute, &bound);
-    if (bound.pipeline)
-        NEXT(recording, vkCmdBindPipeline)(recording->handle, VK_PIPELINE_BIND_POINT_COMPUTE, bound.pipeline);
+    scan_commands(recording, concerns_dispatches, follow_compute, &bound);
+    return bound;
+}
+
+static void restore_compute(LayerRecording *recording, const BoundCompute *bound)
+{
+    if (bound->pipeline)
+        NEXT(recording, vkCmdBindPipeline)(recording->handle, VK_PIPELINE_BIND_POINT_COMPUTE, bound->pipeline);
 #ifdef VK_EXT_shader_object
-    if (bound.shader)
+    if (bound->shader)
         NEXT(recording, vkCmdBindShadersEXT)
     (recording->handle, 1, &(VkShaderStageFlagBits){VK_SHADER_STAGE_COMPUTE_BIT},
-     &(VkShaderEXT){(VkShaderEXT)bound.shader});
+     &(VkShaderEXT){(VkShaderEXT)bound->shader});
 #endif
+    if (bound->condition.buffer)
+        NEXT(recording, vkCmdBeginConditionalRenderingEXT)(recording->handle, &bound->condition);
 }
 
 static void store_command(LayerRecording *recording, uint32_t count, StructureStep *const *steps)
@@ -93,8 +112,11 @@ void builds_record(LayerRecording *recording, uint32_t command, const void *unty
         add_step(recording, step_create_build(recording->device, &args->pInfos[i], args->ppBuildRangeInfos[i]));
     if (args->infoCount && !recording->entries.failed) {
         StructureStep *const *steps = (StructureStep **)recording->steps.bytes + first;
-        if (step_copy_inputs(args->commandBuffer, args->infoCount, steps))
-            restore_compute(recording);
+        BoundCompute bound = step_needs_dispatch(args->infoCount, steps) ? find_compute(recording) : (BoundCompute){0};
+        if (bound.condition.buffer)
+            NEXT(recording, vkCmdEndConditionalRenderingEXT)(args->commandBuffer);
+        step_copy_inputs(args->commandBuffer, args->infoCount, steps);
+        restore_compute(recording, &bound);
         store_command(recording, args->infoCount, steps);
     }
     objects_unlock();

@@ -1,6 +1,7 @@
 #include "capture/vulkan/commands/order.h"
 
 #include "capture/core/session.h"
+#include "capture/vulkan/commands/sample_locations.h"
 #include "capture/vulkan/commands/transitions.h"
 #include "capture/vulkan/objects/queues.h"
 #include "capture/vulkan/objects/sync.h"
@@ -98,6 +99,7 @@ void order_commands(const LayerRecording *recording)
         transitions_apply(device, transitions, count, device->submitter->family, UINT64_MAX);
     for (size_t i = 0; device->submitter->held.size && i < count; i++)
         hold(device, (HeldStep){.kind = STEP_TRANSITION, .transition = transitions[i]});
+    sample_locations_follow(recording);
     if (recording->steps.size)
         order_builds(recording);
 }

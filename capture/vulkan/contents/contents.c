@@ -11,6 +11,7 @@
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/lifetime.h"
 #include "capture/vulkan/objects/sync.h"
+#include "capture/vulkan/structures/placement.h"
 
 static Map written_linear_images; /* by id, since their device was last idle */
 
@@ -396,8 +397,11 @@ void contents_free_memory(const LayerCall *call)
     for (LayerResource *resource = memory && frame_is_open() ? memory->resources : NULL; resource;
          resource = resource->next)
         contents_record_before_loss(resource);
-    if (memory)
+    if (memory) {
         shadow_discard(memory);
+        sparse_forget_memory(memory);
+        placement_forget(call->device, memory);
+    }
     objects_remove((LayerObject *)memory);
     objects_unlock();
     dispatch_forward(call, call->args);

@@ -266,6 +266,16 @@ void transfer_barrier(LayerDevice *device, VkImage image, VkImageSubresourceRang
      NULL, 0, NULL, 1, &barrier);
 }
 
+/* With a count of 0, a barrier needs none. */
+static VkSampleLocationsInfoEXT locations_of(const LayerImage *image, VkImageSubresourceRange range)
+{
+    if (!image->locations)
+        return (VkSampleLocationsInfoEXT){0};
+    const SampleLocations *it = image_sample_locations(image, range.baseMipLevel, range.baseArrayLayer);
+    return (VkSampleLocationsInfoEXT){
+        VK_STRUCTURE_TYPE_SAMPLE_LOCATIONS_INFO_EXT, NULL, it->per_pixel, it->grid, it->count, it->places};
+}
+
 void transfer_resource_barrier(const LayerResource *resource, const Barrier *barrier)
 {
     LayerDevice *device = resource->object.device;
@@ -283,6 +293,9 @@ void transfer_resource_barrier(const LayerResource *resource, const Barrier *bar
                                     barrier->offset,
                                     barrier->size};
     bool is_image = resource->object.class_index == CLASS_VkImage;
+    VkSampleLocationsInfoEXT locations =
+        is_image ? locations_of((const LayerImage *)resource, barrier->range) : (VkSampleLocationsInfoEXT){0};
+    image.pNext = locations.sampleLocationsCount ? &locations : NULL;
     NEXT(device, vkCmdPipelineBarrier)
     (device->transfer->staging.commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0,
      NULL, !is_image, &buffer, is_image, &image);
@@ -302,13 +315,13 @@ void transfer_make_readable(LayerImage *image, bool back)
 
 void transfer_make_range_readable(LayerImage *image, VkImageSubresourceRange part, bool back)
 {
-    const LayerObject *object = &image->resource.object;
     EACH_SUBRESOURCE (it, image, part) {
         VkImageLayout layout = it.state->layout, source = transfer_source_layout(it.state);
         VkImageSubresourceRange range = image_barrier_range(image, &it);
         if (range.aspectMask && image_is_readable(it.state) && layout != source)
-            transfer_barrier(object->device, (VkImage)object->handle, range, back ? source : layout,
-                             back ? layout : source);
+            transfer_resource_barrier(&image->resource,
+                                      &(Barrier){range, 0, 0, back ? source : layout, back ? layout : source,
+                                                 VK_QUEUE_FAMILY_IGNORED, VK_QUEUE_FAMILY_IGNORED});
     }
 }
 

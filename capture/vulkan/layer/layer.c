@@ -12,6 +12,7 @@
 #include "capture/vulkan/objects/memory.h"
 #include "capture/vulkan/objects/queues.h"
 #include "capture/vulkan/session/backend.h"
+#include "capture/vulkan/structures/placement.h"
 #include "capture/vulkan/structures/store.h"
 #include "capture/vulkan/wsi/surfaces.h"
 
@@ -206,6 +207,7 @@ void layer_destroy_device(const LayerCall *call)
     if (device->catalog)
         placed_end_frame();
     catalog_destroy(device);
+    placement_forget(device, NULL);
     objects_remove_all(device);
     store_finish(device);
     dispatch_remove_device(device);

@@ -171,9 +171,16 @@ LayerImage *image_add(LayerDevice *device, VkImage handle, const VkImageCreateIn
     bool is_disjoint = info->flags & VK_IMAGE_CREATE_DISJOINT_BIT;
     shape.parts = is_disjoint ? vulkan_format_copied_aspects(info->format) : shape.aspects;
     size_t count = image_subresource_count(&shape);
-    LayerImage *image = objects_add(device, CLASS_VkImage, HANDLE(handle), sizeof *image + count * sizeof(Subresource));
+    bool has_locations = info->flags & VK_IMAGE_CREATE_SAMPLE_LOCATIONS_COMPATIBLE_DEPTH_BIT_EXT;
+    size_t locations = has_locations ? (size_t)info->mipLevels * info->arrayLayers : 0;
+    LayerImage *image = objects_add(device, CLASS_VkImage, HANDLE(handle),
+                                    sizeof *image + count * sizeof(Subresource) + locations * sizeof(SampleLocations));
     if (!image)
         return NULL;
+    if (has_locations) {
+        image->locations = (SampleLocations *)&image->subresources[count];
+        device->has_images_with_locations = true;
+    }
     resource_init(&image->resource, info->tiling == VK_IMAGE_TILING_LINEAR, info->sharingMode);
     image->info = *info;
     image->info.pNext = image->info.pQueueFamilyIndices = NULL;

@@ -10,6 +10,14 @@ typedef struct Subresource {
     bool written;    /* by a copy, clear or pass that stores, since it was last discarded */
 } Subresource;
 
+/* A VkSampleLocationsInfoEXT. With a count of 0, they are the standard ones. */
+typedef struct SampleLocations {
+    VkSampleCountFlagBits per_pixel;
+    VkExtent2D grid;
+    uint32_t count;
+    VkSampleLocationEXT places[64];
+} SampleLocations;
+
 /* aliases.h */
 typedef enum ImageLife { IMAGE_UNUSED, IMAGE_LIVE, IMAGE_DEAD } ImageLife;
 
@@ -30,6 +38,7 @@ typedef struct LayerImage {
         uint64_t memory; /* the handle */
         Range range;
     } later_planes[MOST_PLANES - 1]; /* of a disjoint image; `resource` has the first */
+    SampleLocations *locations;      /* see image_sample_locations(); null unless it is made for them */
     ImageLife life;
     bool transient;    /* as the program made it */
     bool overlapped;   /* by another resource, now or earlier */
@@ -52,6 +61,12 @@ static inline bool image_is_readable(const Subresource *subresource)
 static inline size_t image_subresource_count(const LayerImage *image)
 {
     return (size_t)__builtin_popcount(image->parts) * image->info.mipLevels * image->info.arrayLayers;
+}
+
+/* Those with which this depth was last drawn. */
+static inline SampleLocations *image_sample_locations(const LayerImage *image, uint32_t level, uint32_t layer)
+{
+    return &image->locations[(size_t)level * image->info.arrayLayers + layer];
 }
 
 static inline VkImageSubresourceRange image_whole_range(const LayerImage *image)

@@ -14,14 +14,15 @@ typedef struct LayerMemory {
     uint8_t *mapped;   /* all of it, whatever range the program asked for */
     uint8_t *imported; /* the program's own memory, which it can write with no map */
     bool ever_mapped;
-    bool dedicated;         /* to one resource, so that no other can be bound to it */
-    bool has_images;        /* or has had */
-    bool has_linear_images; /* or has had */
-    bool shared;            /* with another process or API */
-    bool has_held_pages;    /* of a sparse resource, now or earlier */
-    bool is_sparse;         /* it is a LayerSparse */
-    bool has_foreign_pages; /* then: the host or another resource may write to them */
-    uint64_t unmapped_at;   /* by the objects' clock */
+    bool dedicated;                /* to one resource, so that no other can be bound to it */
+    bool has_images;               /* or has had */
+    bool has_linear_images;        /* or has had */
+    bool shared;                   /* with another process or API */
+    bool has_held_pages;           /* of a sparse resource, now or earlier */
+    bool is_sparse;                /* it is a LayerSparse */
+    bool has_foreign_pages;        /* then: the host or another resource may write to them */
+    bool has_forgotten_structures; /* structures/placement.h */
+    uint64_t unmapped_at;          /* by the objects' clock */
     LayerResource *resources;
     Intervals placements; /* the same by offset, once it `has_images`: buffers alone need no look-up */
     uint64_t bind_count;

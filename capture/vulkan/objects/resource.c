@@ -116,7 +116,8 @@ uint64_t resource_usage(const LayerResource *buffer)
     if (second)
         return second->usage;
 #endif
-    return args ? args->pCreateInfo->usage : 0;
+    const VkBufferCreateInfo *info = args ? args->pCreateInfo : buffer->object.create_info;
+    return info ? info->usage : 0;
 }
 
 LayerResource *resource_at_address(const LayerDevice *device, VkDeviceAddress address)

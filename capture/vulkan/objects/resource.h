@@ -99,11 +99,11 @@ void resource_bind(LayerResource *resource, VkDeviceMemory memory, VkDeviceSize 
 void resource_set_address(LayerResource *buffer, VkDeviceAddress address);
 /* In a capture, records where the resource lies, and its address. */
 void resource_record_placement(LayerObject *object, Phase phase);
-/* In a capture, a buffer's VkBufferUsageFlags2. */
+/* A buffer's VkBufferUsageFlags2. */
 uint64_t resource_usage(const LayerResource *buffer);
 /* The buffer that goes furthest from an address, or else one that ends there, or null. */
 LayerResource *resource_at_address(const LayerDevice *device, VkDeviceAddress address);
-/* In a capture, the same, but first of all one that has this VkBufferUsageFlags2. */
+/* The same, but first of all one that has this VkBufferUsageFlags2. */
 LayerResource *resource_at_address_for(const LayerDevice *device, VkDeviceAddress address, uint64_t usage);
 /* A replay is to give it the same memory as the other resources that are so marked and overlap it. */
 void resource_mark_aliased(LayerResource *resource);

@@ -134,6 +134,25 @@ void sparse_apply(const SparseBind *bind)
         memory->properties & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT || memory->bind_count || memory->shared;
 }
 
+static void forget_pages(PageMap *map, uint64_t memory)
+{
+    EACH_SPAN (span, &map->memory, RANGE_EVERYTHING)
+        if (span.value == memory)
+            set_pages(map, span.range, VK_NULL_HANDLE, 0);
+}
+
+void sparse_forget_memory(const LayerMemory *memory)
+{
+    size_t cursor = 0;
+    for (LayerSparse *it;
+         memory->has_held_pages && (it = objects_next(memory->object.device, CLASS_VkDeviceMemory, &cursor));) {
+        if (it->memory.is_sparse) {
+            forget_pages(&it->bytes, memory->object.handle);
+            forget_pages(&it->tiles, memory->object.handle);
+        }
+    }
+}
+
 static void visit_bytes(LayerResource *resource, uint32_t count, const VkSparseMemoryBind *binds,
                         SparseVisitor *visitor)
 {

@@ -50,6 +50,9 @@ void sparse_visit_call(LayerDevice *device, const vkQueueBindSparse_args *args, 
  * neighbours are joined, and their memory is that of the first. */
 void sparse_visit_bound(LayerResource *resource, SparseVisitor *visitor);
 SparseVisitor sparse_apply;
+/* The memory is about to be freed. Pages that are still bound to it may no longer be touched, so they count as unbound.
+ */
+void sparse_forget_memory(const LayerMemory *memory);
 
 /* The bytes of an image's opaque bindings that hold the smallest levels of a layer; empty if there are none. */
 Range sparse_tail(const LayerImage *image, const VkSparseImageMemoryRequirements *part, uint32_t layer);

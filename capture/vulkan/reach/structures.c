@@ -8,8 +8,6 @@
 #include "capture/vulkan/reach/claims.h"
 #include "capture/vulkan/structures/rebuild.h"
 
-#define INPUT_USAGE VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR
-
 typedef VkAccelerationStructureInstanceKHR Instance;
 
 /* Recorded data that the frame has put where a build finds its instances. */
@@ -48,7 +46,7 @@ static LayerResource *locate(const StructureStep *step, uint32_t index, Geometry
     if (range_is_empty(*range))
         return NULL;
     VkDeviceAddress address = *geometry_address(&step->geometries[index], part);
-    LayerResource *buffer = addresses_resolve(step->device, address, INPUT_USAGE);
+    LayerResource *buffer = addresses_resolve(step->device, address, GEOMETRY_USAGE);
     if (buffer)
         *range = resource_clip(buffer->size, address - buffer->address + range->begin, range->end - range->begin);
     return range_is_empty(*range) ? NULL : buffer;

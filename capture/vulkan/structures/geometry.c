@@ -24,8 +24,15 @@ VkDeviceAddress *geometry_address(Geometry *geometry, GeometryPart part)
     }
 }
 
-static uint64_t index_size(VkIndexType type)
+uint32_t geometry_vertex_size(const VkAccelerationStructureGeometryTrianglesDataKHR *triangles)
 {
+    uint32_t size = formats_block(triangles->vertexFormat, VK_IMAGE_ASPECT_COLOR_BIT).size;
+    return size ? size : LARGEST_VERTEX;
+}
+
+uint32_t geometry_index_size(const VkAccelerationStructureGeometryTrianglesDataKHR *triangles)
+{
+    VkIndexType type = triangles->indexType;
     return type == VK_INDEX_TYPE_NONE_KHR ? 0 : type == VK_INDEX_TYPE_UINT32 ? 4 : type == VK_INDEX_TYPE_UINT16 ? 2 : 1;
 }
 
@@ -38,14 +45,13 @@ static Range strided(uint64_t offset, uint64_t first, uint64_t last, uint64_t st
 static Range vertices(const VkAccelerationStructureGeometryTrianglesDataKHR *triangles, uint64_t offset, uint64_t first,
                       uint64_t last)
 {
-    uint32_t size = formats_block(triangles->vertexFormat, VK_IMAGE_ASPECT_COLOR_BIT).size;
-    return strided(offset, first, last, triangles->vertexStride, size ? size : LARGEST_VERTEX);
+    return strided(offset, first, last, triangles->vertexStride, geometry_vertex_size(triangles));
 }
 
 static Range triangle_bytes(const VkAccelerationStructureGeometryTrianglesDataKHR *triangles,
                             const GeometryRange *range, GeometryPart part)
 {
-    uint64_t corners = (uint64_t)range->primitiveCount * CORNERS, size = index_size(triangles->indexType);
+    uint64_t corners = (uint64_t)range->primitiveCount * CORNERS, size = geometry_index_size(triangles);
     uint64_t first = range->firstVertex;
     if (part == GEOMETRY_TRANSFORM)
         return strided(range->transformOffset, 0, 0, 0,
@@ -75,7 +81,7 @@ Range geometry_bytes(const Geometry *geometry, const GeometryRange *range, Geome
 Range geometry_indexed_bytes(const Geometry *geometry, const GeometryRange *range, const uint8_t *indices)
 {
     const VkAccelerationStructureGeometryTrianglesDataKHR *triangles = &geometry->geometry.triangles;
-    uint64_t size = index_size(triangles->indexType), lowest = UINT32_MAX, highest = 0;
+    uint64_t size = geometry_index_size(triangles), lowest = UINT32_MAX, highest = 0;
     for (uint64_t i = 0; i < (uint64_t)range->primitiveCount * CORNERS; i++) {
         uint32_t index = 0;
         memcpy(&index, indices + i * size, size);
@@ -83,6 +89,15 @@ Range geometry_indexed_bytes(const Geometry *geometry, const GeometryRange *rang
         highest = index > highest ? index : highest;
     }
     return vertices(triangles, 0, range->firstVertex + lowest, range->firstVertex + highest);
+}
+
+Range geometry_corner_bytes(const Geometry *geometry, const GeometryRange *range, const uint8_t *indices,
+                            uint64_t corner)
+{
+    const VkAccelerationStructureGeometryTrianglesDataKHR *triangles = &geometry->geometry.triangles;
+    uint64_t size = geometry_index_size(triangles), index = 0;
+    memcpy(&index, indices + corner * size, size);
+    return vertices(triangles, 0, range->firstVertex + index, range->firstVertex + index);
 }
 
 /* The union has its members in the order of the types. */

@@ -1,6 +1,7 @@
 #include "capture/vulkan/structures/rebuild.h"
 
 #include "capture/vulkan/objects/frame.h"
+#include "capture/vulkan/structures/gather.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,11 +37,12 @@ static const char *lack_of(History history)
 /* 0 if the replay has nothing built there. */
 static uint64_t id_at_address(const NamedStructures *named, VkDeviceAddress address)
 {
-    LayerStructure *structure = structure_at_address(named->run->step->device, address, named->run->time);
+    LayerStructure *structure = structure_of_instance(named->run->step->device, address, named->run->time);
     if (!structure)
         return 0;
     structure_list(structure);
     structure->in_frame.is_pointed_to = true;
+    structure->resource.object.outlasts_frame |= !structure->resource.object.handle;
     uint64_t replaced_by = structure->in_frame.replaced_by;
     if (replaced_by && replaced_by < named->run->number)
         return structure->resource.object.id;
@@ -107,7 +109,7 @@ void rebuild_record_instances(const StructureRun *run)
     record_instances(frame_tag(NULL, PHASE_FRAME), run->step->key, run, run);
 }
 
-/* What a build read of one part. Of indexed vertices, that is less than was copied. */
+/* What a build read of one part. Of indexed vertices, that may be less than was copied. */
 static Range range_read(const StructureRun *run, uint32_t index, GeometryPart part)
 {
     const StructureStep *step = run->step;
@@ -119,6 +121,28 @@ static Range range_read(const StructureRun *run, uint32_t index, GeometryPart pa
         return RANGE_EVERYTHING;
     return geometry_indexed_bytes(&step->geometries[index], &step->ranges[index],
                                   history_bytes(run, &inputs[GEOMETRY_INDICES]));
+}
+
+/* Puts gathered vertices back in their places in the range, with zeros between. The caller frees them. */
+static uint8_t *scatter(const StructureRun *run, uint32_t index, Range range)
+{
+    const StructureStep *step = run->step;
+    const Geometry *geometry = &step->geometries[index];
+    const StepInput *inputs = step->inputs[index];
+    const uint8_t *indices = history_bytes(run, &inputs[GEOMETRY_INDICES]);
+    const uint8_t *gathered = history_bytes(run, &inputs[GEOMETRY_ELEMENTS]);
+    Range listed = inputs[GEOMETRY_INDICES].range;
+    uint64_t count = (listed.end - listed.begin) / geometry_index_size(&geometry->geometry.triangles);
+    uint32_t size = geometry_vertex_size(&geometry->geometry.triangles);
+    uint8_t *bytes = calloc(range.end - range.begin, 1);
+    if (!bytes)
+        spool_abandon("memory ran out; try again with more");
+    for (uint64_t i = 0; bytes && i < count; i++) {
+        Range vertex = geometry_corner_bytes(geometry, &step->ranges[index], indices, i);
+        if (vertex.begin >= range.begin && vertex.end <= range.end)
+            memcpy(bytes + (vertex.begin - range.begin), gathered + i * gather_pitch(size), size);
+    }
+    return bytes;
 }
 
 /* Each input is given an address of its own, so no offset is left but that of the first vertex, which an update must
@@ -137,12 +161,14 @@ static void record_input(CallTag tag, const StructureRun *run, uint32_t index, G
                       : part == GEOMETRY_INDICES || !has_indices ? given->primitiveOffset
                                                                  : 0;
     build_input_args args = {.device = ID(VkDevice, step->device->object), .result = key};
-    if (!range_is_empty(range)) {
+    uint8_t *scattered = input->is_gathered && !range_is_empty(range) ? scatter(run, index, range) : NULL;
+    if (scattered || (!input->is_gathered && !range_is_empty(range))) {
         args.offset = range.begin - offset;
         args.size = range.end - range.begin;
-        args.data = history_bytes(run, input) + (range.begin - input->range.begin);
+        args.data = scattered ? scattered : history_bytes(run, input) + (range.begin - input->range.begin);
     }
     frame_record_ids(tag, CMD_build_input, &args);
+    free(scattered);
 }
 
 static void record_build(const LayerStructure *structure, VkAccelerationStructureBuildGeometryInfoKHR info,
@@ -194,6 +220,8 @@ void rebuild_first(LayerStructure *structure)
     History history = structure_first_history(structure);
     if (lack_of(history)) {
         warn_unbuilt(structure, lack_of(history));
+    } else if (!history.build && structure->may_be_forgotten) {
+        warn_unbuilt(structure, "if it was built, that was through a handle that was destroyed long before");
     } else if (history.build) {
         record_run(structure, history.build, history.update ? history.update : history.build);
         if (history.update)

@@ -16,8 +16,9 @@ typedef enum StepKind {
 
 /* The copy of one part of a geometry. */
 typedef struct StepInput {
-    Range range;     /* as geometry_bytes() gives it, but within its buffer */
-    uint64_t offset; /* in the block */
+    Range range;      /* as geometry_bytes() gives it, but within its buffer */
+    uint64_t offset;  /* in the block */
+    bool is_gathered; /* the block has the vertex of each index in turn (gather.h), in place of that range */
 } StepInput;
 
 typedef struct StructureStep {
@@ -38,7 +39,6 @@ typedef struct StructureStep {
     StoreBlock block;
     VkDeviceAddress scratch;
     VkDeviceAddress key; /* stands for the address of its instances, in the spool */
-    VkPipeline gatherer; /* gather.h */
 } StructureStep;
 
 /* Each gives a step with one reference, or null if memory is out. */
@@ -48,9 +48,10 @@ StructureStep *step_create_build(LayerDevice *device, const VkAccelerationStruct
                                  const GeometryRange *ranges);
 void step_release(StructureStep *step);
 
-/* Records the copies of the inputs of these builds, between barriers that chain with the program's own. Returns whether
- * that has bound a compute pipeline. */
-bool step_copy_inputs(VkCommandBuffer commands, size_t count, StructureStep *const *steps);
+/* Whether copying the inputs of these builds takes a compute pipeline and dispatches. */
+bool step_needs_dispatch(size_t count, StructureStep *const *steps);
+/* Records those copies, between barriers that chain with the program's own. */
+void step_copy_inputs(VkCommandBuffer commands, size_t count, StructureStep *const *steps);
 
 /* A number that no device address and no other key equals. */
 VkDeviceAddress step_new_key(void);

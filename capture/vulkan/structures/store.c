@@ -8,6 +8,7 @@ typedef struct StorePage {
     struct StorePage *next;
     LayerDevice *device; /* null once that is destroyed */
     VkDeviceMemory memory;
+    VkPipeline pipeline;
     StoreBlock whole;
     Ranges free;
     size_t blocks;
@@ -20,6 +21,7 @@ static void release_memory(StorePage *page)
     LayerDevice *device = page->device;
     if (!device)
         return;
+    NEXT(device, vkDestroyPipeline)(device->handle, page->pipeline, NULL);
     NEXT(device, vkDestroyBuffer)(device->handle, page->whole.buffer, NULL);
     NEXT(device, vkFreeMemory)(device->handle, page->memory, NULL);
     page->device = NULL;
@@ -153,9 +155,9 @@ void store_give_back(StoreBlock *block)
         free_empty_pages(page->device, page->device && page->whole.size <= LARGEST_SHARED_PAGE ? page : NULL);
 }
 
-bool store_has_device(const StoreBlock *block)
+VkPipeline *store_pipeline(const StoreBlock *block)
 {
-    return block->page && block->page->device;
+    return &block->page->pipeline;
 }
 
 void store_finish(LayerDevice *device)

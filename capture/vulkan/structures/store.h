@@ -8,16 +8,16 @@
 typedef struct StoreBlock {
     struct StorePage *page;
     VkBuffer buffer;
-    VkDeviceSize offset, size;
+    VkDeviceSize offset, size; /* multiples of 64 */
     VkDeviceAddress address;
-    const uint8_t *bytes;
+    uint8_t *bytes;
 } StoreBlock;
 
 /* False if memory is out, or the store would take more than a quarter of its heap. */
 bool store_take(LayerDevice *device, VkDeviceSize size, StoreBlock *block);
 /* No pending work may write it. */
 void store_give_back(StoreBlock *block);
-/* Whether the block is not empty, and its device still exists. */
-bool store_has_device(const StoreBlock *block);
+/* A place for one pipeline, which is destroyed with the block's page. */
+VkPipeline *store_pipeline(const StoreBlock *block);
 /* The device is about to be destroyed. Blocks may still be given back afterwards, but not read. */
 void store_finish(LayerDevice *device);

@@ -3,7 +3,6 @@
 #include "capture/vulkan/base/hash.h"
 #include "capture/vulkan/objects/frame.h"
 #include "capture/vulkan/objects/lifetime.h"
-#include "capture/vulkan/objects/sync.h"
 
 static Map by_address; /* by key_of(), the first of a list */
 static Writer listed;  /* LayerStructure pointers, each with a reference */
@@ -26,14 +25,26 @@ LayerStructure *structure_of_step(const StructureStep *step, VkAccelerationStruc
     return structure && structure->resource.object.id <= step->recorded_at ? structure : NULL;
 }
 
-LayerStructure *structure_at_address(const LayerDevice *device, VkDeviceAddress address, uint64_t time)
+static LayerStructure *search(const LayerDevice *device, VkDeviceAddress address, uint64_t time, bool needs_handle)
 {
     LayerStructure *best = NULL;
     for (LayerStructure *it = by_address.count ? map_get(&by_address, key_of(device, address)) : NULL; it;
-         it = it->next)
-        if (it->resource.object.id <= time && (!best || it->written_by > best->written_by))
+         it = it->next) {
+        bool exists = it->resource.object.handle || (!needs_handle && !it->holder->destroyed_at);
+        if (exists && it->resource.object.id <= time && (!best || it->written_by > best->written_by))
             best = it;
+    }
     return best;
+}
+
+LayerStructure *structure_at_address(const LayerDevice *device, VkDeviceAddress address, uint64_t time)
+{
+    return search(device, address, time, true);
+}
+
+LayerStructure *structure_of_instance(const LayerDevice *device, VkDeviceAddress address, uint64_t time)
+{
+    return search(device, address, time, false);
 }
 
 static void record_address(LayerObject *object)
@@ -46,10 +57,28 @@ static void record_address(LayerObject *object)
                      &(map_structure_address_args){ID(VkAccelerationStructureKHR, object), resource->address});
 }
 
+static void drop_address(LayerStructure *structure)
+{
+    if (!structure->resource.address)
+        return;
+    uint64_t key = key_of(structure->resource.object.device, structure->resource.address);
+    LayerStructure *first = map_get(&by_address, key), **link = &first;
+    while (*link != structure)
+        link = &(*link)->next;
+    *link = structure->next;
+    if (first)
+        map_put(&by_address, key, first);
+    else
+        map_remove(&by_address, key);
+    structure->resource.address = 0;
+}
+
+/* A driver may give another address to a handle in another buffer. */
 static void set_address(LayerStructure *structure, VkDeviceAddress address)
 {
-    if (!structure || structure->resource.address || !address)
+    if (!structure || !address || structure->resource.address == address)
         return;
+    drop_address(structure);
     uint64_t key = key_of(structure->resource.object.device, address);
     structure->next = map_get(&by_address, key);
     if (!map_put(&by_address, key, structure)) {
@@ -61,32 +90,21 @@ static void set_address(LayerStructure *structure, VkDeviceAddress address)
 }
 
 /* A program that has the address of the storage may work out the structure's, and never ask. */
-static void learn_address(LayerStructure *structure)
+static void learn_address(LayerStructure *structure, const LayerResource *storage, VkAccelerationStructureKHR handle)
 {
     LayerDevice *device = structure->resource.object.device;
-    const LayerResource *storage = objects_find(device, CLASS_VkBuffer, HANDLE(structure->storage));
     VkAccelerationStructureDeviceAddressInfoKHR info = {
-        VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_DEVICE_ADDRESS_INFO_KHR, NULL,
-        (VkAccelerationStructureKHR)structure->resource.object.handle};
-    if (!structure->resource.address && resource_is_usable(storage) && storage->address)
+        VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_DEVICE_ADDRESS_INFO_KHR, NULL, handle};
+    if (resource_is_usable(storage) && storage->address)
         set_address(structure, NEXT(device, vkGetAccelerationStructureDeviceAddressKHR)(device->handle, &info));
 }
 
-static void finish_structure(LayerObject *object)
+void structure_finish(LayerStructure *structure)
 {
-    LayerStructure *structure = (LayerStructure *)object;
     history_assign(&structure->history, (History){0});
-    if (!structure->resource.address)
-        return;
-    uint64_t key = key_of(object->device, structure->resource.address);
-    LayerStructure *first = map_get(&by_address, key), **link = &first;
-    while (*link != structure)
-        link = &(*link)->next;
-    *link = structure->next;
-    if (first)
-        map_put(&by_address, key, first);
-    else
-        map_remove(&by_address, key);
+    drop_address(structure);
+    objects_release(structure->holder);
+    structure->holder = NULL;
 }
 
 void structure_note_own_buffer(const LayerResource *buffer)
@@ -95,34 +113,23 @@ void structure_note_own_buffer(const LayerResource *buffer)
         frame_note(&buffer->object, CMD_note_structure_buffer, &(note_structure_buffer_args){0});
 }
 
-void structure_create(const LayerCall *call)
+void structure_init(LayerStructure *structure, LayerResource *storage, VkAccelerationStructureTypeKHR type)
 {
-    const vkCreateAccelerationStructureKHR_args *args = call->args;
-    dispatch_forward(call, call->args);
-    objects_lock();
-    LayerStructure *structure = lifetime_add_output(call, sizeof *structure);
-    if (structure) {
-        LayerObject *object = &structure->resource.object;
-        structure->storage = args->pCreateInfo->buffer;
-        object->snapshot = record_address;
-        object->finish = finish_structure;
-        create_structure_args creation = {args->device, args->pCreateInfo->type,
-                                          .result = *args->pAccelerationStructure};
-        lifetime_describe(object, CMD_create_structure, &creation, PHASE_FRAME);
-        learn_address(structure);
-        structure_note_own_buffer(objects_find(call->device, CLASS_VkBuffer, HANDLE(structure->storage)));
-    }
-    objects_unlock();
+    LayerObject *object = &structure->resource.object;
+    structure->holder = storage->memory ? &storage->memory->object : &storage->object;
+    objects_retain(structure->holder);
+    structure->may_be_forgotten = storage->memory && storage->memory->has_forgotten_structures;
+    object->snapshot = record_address;
+    create_structure_args creation = {object->device->handle, type,
+                                      .result = (VkAccelerationStructureKHR)object->handle};
+    lifetime_describe(object, CMD_create_structure, &creation, PHASE_FRAME);
 }
 
-void structure_destroy(const LayerCall *call)
+void structure_set_storage(LayerStructure *structure, const LayerResource *storage, VkAccelerationStructureKHR handle)
 {
-    objects_lock();
-    LayerStructure *structure = (LayerStructure *)lifetime_find_destroyed(call);
-    if (structure && structure->in_frame.is_pointed_to)
-        structure->resource.object.needed_by = objects_now();
-    objects_unlock();
-    sync_destroy(call);
+    structure->storage = (VkBuffer)storage->object.handle;
+    learn_address(structure, storage, handle);
+    structure_note_own_buffer(storage);
 }
 
 void structure_get_address(const LayerCall *call)
@@ -187,7 +194,8 @@ void structure_apply(StructureStep *step)
         session_lost_track("acceleration structures");
     else if (run)
         *(step->kind == STEP_UPDATE ? &history.update : &history.build) = run;
-    learn_address(target);
+    if (!target->resource.address)
+        learn_address(target, objects_find(step->device, CLASS_VkBuffer, HANDLE(target->storage)), step->target);
     if (frame_is_open())
         note_change(target, source != target, number);
     if (frame_is_open() && run && step_has_instances(step) && append(&runs, run))

@@ -158,8 +158,12 @@ static void size_structure(StructurePass *pass, Object *structure)
     use->build = NULL;
     Value *rooms = call_arg(creation, FIELD_rooms);
     *rooms = value_new_list(&pass->capture->arena, TYPE(StructureRoom), use->rooms ? use->rooms->len : 0);
-    for (uint32_t i = 0; use->rooms && i < rooms->count; i++)
+    for (uint32_t i = 0; use->rooms && i < rooms->count; i++) {
         rooms->items[i] = *(Value *)use->rooms->pdata[i];
+        /* The program has built it through a handle of another type. */
+        if (value_bits(value_member(&rooms->items[i], FIELD_type)) != value_bits(call_arg(creation, FIELD_type)))
+            value_set_bits(call_arg(creation, FIELD_type), VK_ACCELERATION_STRUCTURE_TYPE_GENERIC_KHR);
+    }
     value_set_bits(call_arg(creation, FIELD_room_count), rooms->count);
 }
 

@@ -8,7 +8,7 @@
 
 #define ADD_BARRIERS(recording, buffer_count, buffers, image_count, images)                                            \
     do {                                                                                                               \
-        descriptors_note_barrier(recording); \
+        descriptors_note_barrier(recording);                                                                           \
         for (__typeof__(&*(buffers)) it = (buffers); it != (buffers) + (buffer_count); it++)                           \
             add_barrier(recording,                                                                                     \
                         (Use){USE_BUFFER_BARRIER, .buffer = it->buffer, .offset = it->offset, .size = it->size,        \
@@ -16,7 +16,7 @@
         for (__typeof__(&*(images)) it = (images); it != (images) + (image_count); it++)                               \
             add_barrier(recording, (Use){USE_IMAGE_BARRIER, .image = it->image, .range = it->subresourceRange,         \
                                          .from = it->oldLayout, .to = it->newLayout, .giver = it->srcQueueFamilyIndex, \
-                                         .taker = it->dstQueueFamilyIndex});                                           \
+                                         .taker = it->dstQueueFamilyIndex, .locations = hash_locations(it->pNext)});   \
     } while (0)
 
 #define ADD_BUFFER_COPIES(recording, source, target, count, regions)                                                   \
@@ -38,6 +38,15 @@
                                            (regions)[i].bufferImageHeight, (regions)[i].imageSubresource,              \
                                            (regions)[i].imageOffset, (regions)[i].imageExtent});                       \
     }
+
+static uint64_t hash_locations(const void *chain)
+{
+    const VkSampleLocationsInfoEXT *info = base_in_chain(chain, VK_STRUCTURE_TYPE_SAMPLE_LOCATIONS_INFO_EXT);
+    uint64_t hash = 1;
+    for (size_t i = 0; info && i < info->sampleLocationsCount * sizeof *info->pSampleLocations; i++)
+        hash = hash * 1000003 + 2 * (uint64_t)((const uint8_t *)info->pSampleLocations)[i];
+    return hash;
+}
 
 /* Any other barrier changes nothing, and may be within a render pass. */
 static void add_barrier(Recording *recording, Use use)

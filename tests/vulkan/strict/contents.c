@@ -43,7 +43,7 @@ static void kill_image(Slot *slot, const Image *image)
         return;
     image->state->live = false;
     for (size_t i = 0; i < image->state->count; i++)
-        image->state->subresources[i] = (Subresource){LAYOUT_DEAD, {NO_FAMILY, NO_FAMILY, 0}};
+        image->state->subresources[i] = (Subresource){LAYOUT_DEAD, .owner = {NO_FAMILY, NO_FAMILY, 0}};
     /* Without hidden memory, the alias's own bytes take the place of the texels. */
     for (uint32_t level = 0; image->hidden_memory && level < image->info.mipLevels; level++)
         for (uint32_t layer = 0; layer < image->info.arrayLayers; layer++)
@@ -105,7 +105,22 @@ static bool take(Ownership *owner, const Use *use, const Resource *resource, uin
     return kept;
 }
 
-typedef enum Fault { FAULT_NONE, FAULT_FAMILY, FAULT_LAYOUT, FAULT_ALIAS } Fault;
+typedef enum Fault { FAULT_NONE, FAULT_LOCATIONS, FAULT_FAMILY, FAULT_LAYOUT, FAULT_ALIAS } Fault;
+
+/* Each transition must name the sample locations with which the depth was last drawn, so all until it is next drawn
+ * must name the same. */
+static bool keeps_locations(Subresource *it, const Use *use, bool discards)
+{
+    if (use->is_attachment || use->kind == USE_IMAGE_WRITE || discards) {
+        it->is_drawn = use->is_attachment;
+        it->locations = 0;
+        return true;
+    }
+    if (!it->is_drawn || use->kind != USE_IMAGE_BARRIER || use->from == use->to)
+        return true;
+    it->locations = it->locations ? it->locations : use->locations;
+    return it->locations == use->locations;
+}
 
 static Fault use_subresource(const Use *use, const Image *image, VkImageSubresource which, uint32_t family)
 {
@@ -118,6 +133,9 @@ static Fault use_subresource(const Use *use, const Image *image, VkImageSubresou
     VkImageLayout wanted = acquires && it->owner.released_to == family ? to : from;
 
     Fault fault = take(&it->owner, use, &image->resource, family) ? FAULT_NONE : FAULT_FAMILY;
+    if (image->info.flags & VK_IMAGE_CREATE_SAMPLE_LOCATIONS_COMPATIBLE_DEPTH_BIT_EXT &&
+        which.aspectMask == VK_IMAGE_ASPECT_DEPTH_BIT && !keeps_locations(it, use, discards) && !fault)
+        fault = FAULT_LOCATIONS;
     if (it->layout == LAYOUT_DEAD)
         fault = FAULT_ALIAS;
     else if (!fault && (transition || !barrier) && it->layout != LAYOUT_UNKNOWN && it->layout != wanted)
@@ -139,6 +157,7 @@ static void complain(Fault fault, const Use *use, const Image *image, uint32_t f
     static const struct {
         const char *id, *reason;
     } FAULTS[] = {
+        [FAULT_LOCATIONS] = {"wrong-locations", "was drawn with other sample locations"},
         [FAULT_FAMILY] = {"wrong-family", "does not own"},
         [FAULT_LAYOUT] = {"wrong-layout", "is in another layout"},
         [FAULT_ALIAS] = {"dead-alias", "an alias has overwritten"},

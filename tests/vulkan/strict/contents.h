@@ -22,6 +22,8 @@ typedef struct Use {
     VkImage image;
     VkImageSubresourceRange range;
     VkImageLayout from, to;
+    bool is_attachment;
+    uint64_t locations; /* a hash of the sample locations of a barrier; never 0 */
     VkRect2D area;
     VkBuffer buffer;
     VkDeviceSize offset, size;

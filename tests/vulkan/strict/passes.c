@@ -140,7 +140,12 @@ static void destroy_framebuffer(VkDevice handle, VkFramebuffer framebuffer, cons
 static Use use_of(UseKind kind, VkImageView handle, VkImageAspectFlags aspects)
 {
     const View *view = base_find(handle);
-    Use use = {kind, .image = view->image, .range = view->range, .giver = NO_FAMILY, .taker = NO_FAMILY};
+    Use use = {kind,
+               .image = view->image,
+               .range = view->range,
+               .is_attachment = true,
+               .giver = NO_FAMILY,
+               .taker = NO_FAMILY};
     use.range.aspectMask &= aspects;
     return use;
 }

@@ -216,7 +216,7 @@ static void add_image(const Device *device, VkImage handle, const VkImageCreateI
     /* Such an image takes on the layout of a like one, which may be gone. */
     VkImageLayout layout = info->flags & VK_IMAGE_CREATE_ALIAS_BIT ? LAYOUT_UNKNOWN : info->initialLayout;
     for (size_t i = 0; i < count; i++)
-        image->state->subresources[i] = (Subresource){layout, {NO_FAMILY, NO_FAMILY, 0}};
+        image->state->subresources[i] = (Subresource){layout, .owner = {NO_FAMILY, NO_FAMILY, 0}};
 }
 
 static void drop_state(Image *image)

@@ -36,6 +36,8 @@ typedef struct Buffer {
 typedef struct Subresource {
     VkImageLayout layout;
     Ownership owner;
+    uint64_t locations; /* as in a Use: of its transitions since it was drawn; 0 if any will do */
+    bool is_drawn;      /* since a copy last wrote it */
 } Subresource;
 
 /* Images that the specification has read their memory alike share this. */
