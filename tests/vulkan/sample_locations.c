@@ -1,5 +1,6 @@
 /* Each frame shows the depths that the frame before drew with sample locations of its own. They are defined only if
  * every transition names those, which the strict layer checks. */
+// expect: upload_image\(
 // expect: VK_STRUCTURE_TYPE_SAMPLE_LOCATIONS_INFO_EXT
 #include "tests/vulkan/kit/vulkan.h"
 
@@ -127,8 +128,14 @@ static void draw(VkCommandBuffer commands, int frame)
 
 static void run_frame(int frame)
 {
-    kit_frame(frame);
+    VkCommandBuffer commands = kit_start();
+    kit_acquire(&kit.window);
+    kit_record(commands, frame);
+    KIT_VK(vkEndCommandBuffer(commands));
+    kit_submit(commands, kit.window.acquired, kit.window.drawn, VK_NULL_HANDLE);
     draw_depths(frame);
+    kit_present(&kit.window);
+    KIT_VK(vkQueueWaitIdle(kit.queue));
 }
 
 KIT_VULKAN_CASE(.extensions = KIT_LIST("VK_EXT_sample_locations"), .setup = setup, .prepare = prepare, .draw = draw,
