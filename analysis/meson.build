@@ -109,7 +109,18 @@ analysis_sources = files(
 )
 
 page_inputs = []
-foreach name : ['diff.css', 'diff.html', 'diff.js', 'report.css', 'report.html', 'report.js', 'report_targets.js']
+page_names = [
+  'common.css',
+  'common.js',
+  'diff.css',
+  'diff.html',
+  'diff.js',
+  'report.css',
+  'report.html',
+  'report.js',
+  'report_targets.js',
+]
+foreach name : page_names
   page_inputs += [name, files('pages' / name)]
 endforeach
 analysis_sources += custom_target('pages', output: 'pages.c', command: [embed, 'page_files', page_inputs], capture: true)

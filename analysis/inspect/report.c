@@ -258,11 +258,7 @@ bool report_write(FrameOutline *outline, const char *path, GError **error)
     Report report = {.outline = outline, .named = named, .event = 1};
     g_autofree char *title =
         g_strdup_printf("%s, frame %" G_GUINT64_FORMAT, outline->project.program, outline->project.frame);
-    g_autofree char *script = g_strconcat(html_file("report_targets.js"), html_file("report.js"), NULL);
-    bool written =
-        gather(&report, error) &&
-        html_write(path, &(HtmlPage){title, html_file("report.css"), html_file("report.html"), script, report.data},
-                   error);
+    bool written = gather(&report, error) && html_write(path, &(HtmlPage){title, "report", report.data}, error);
     cJSON_Delete(report.data);
     return written;
 }

@@ -1,4 +1,7 @@
 // Text from the project only ever enters the page through text nodes.
+import { busy } from "./common.js";
+import { Targets } from "./report_targets.js";
+
 const ROW_HEIGHT = 22, LINES_BEFORE = 60, LINES_AFTER = 12;
 const { events, passes, frame, notes } = DATA.profile;
 const resources = new Map(DATA.resources.map(resource => [resource.name, resource]));
@@ -279,8 +282,7 @@ if (events.length) listen();
 choose(events[events.length - 1]);
 $("events").focus();
 
-// Settles once the targets can be shown.
-const ready = Targets.unpack(DATA.changes, DATA.shrink).then(unpacked => {
+busy(Targets.unpack(DATA.changes, DATA.shrink).then(unpacked => {
   targets = unpacked;
   choose(chosen);
-});
+}));

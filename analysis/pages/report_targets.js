@@ -1,5 +1,5 @@
 // The targets after each event, rebuilt from the runs of pixels that the replay's --changes wrote (docs/replay.md).
-class Targets {
+export class Targets {
   static async unpack(base64, shrink) {
     const text = atob(base64), packed = new Uint8Array(text.length);
     for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);

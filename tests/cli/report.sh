@@ -7,7 +7,7 @@
 
 # ask STEP...: the answers of tests/kit/browser.c, on one line.
 ask() {
-    expect 0 "$BUILD/tests/kit/browser" page.html js 'ready.then(() => "")' "$@"
+    expect 0 "$BUILD/tests/kit/browser" page.html js '""' "$@"
     tail -n +2 "$WORK/out" | paste -sd'|'
 }
 
@@ -38,7 +38,7 @@ check() {
     assert_equal "$(ask key / key d key i key s key p key Enter js "$chosen" \
         js 'document.querySelectorAll("[role=option]").length')" "2|1"
     assert_match '^event 3[0, ]*255event 7.*event 28255, 0, 0$' <(ask \
-        js 'const box = document.getElementById("pixel"); box.value = "56,8"; box.oninput(); 0' \
+        js 0 click '#pixel' type 56,8 \
         js "$(text '#history')" | cut -d'|' -f2)
 
     CC=false expect 2 frame2c report p -o no/such/page.html

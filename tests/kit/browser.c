@@ -1,193 +1,234 @@
-/* browser PAGE STEP...: opens a file in headless Chromium (CHROMIUM names another program) and takes the steps:
+/* browser [--chromium | --firefox] [--dark] PAGE[#LINK] STEP...: opens a file in a headless browser, in a window of
+ * 1400x900, and takes the steps:
  *
- *   js EXPRESSION     prints its value: a string as it is, anything else as JSON. A promise is waited for.
- *   key NAME          presses a key, such as ArrowDown, Enter or a letter
- *   screenshot FILE   saves the window as a PNG
+ *   js EXPRESSION        prints its value: a string as it is, anything else as JSON. A promise is waited for.
+ *   key NAME             presses a key, such as ArrowDown, Enter or a letter
+ *   type TEXT            presses the key of each character
+ *   move PLACE           moves the mouse
+ *   click PLACE
+ *   drag PLACE PLACE
+ *   wheel PLACE PIXELS   scrolls down, or up if negative
+ *   size WIDTHxHEIGHT    resizes the window
+ *   reload
+ *   open PAGE[#LINK]
+ *   screenshot FILE      saves the window as a PNG
  *
- * Exits 1 if the page throws, logs an error, opens a dialog or asks for anything but itself. It speaks the DevTools
- * protocol over a pipe, so no port is opened. */
-#include <cJSON.h>
-#include <gio/gio.h>
-#include <glib-unix.h>
+ * A PLACE is SELECTOR for the middle of the first element that matches, SELECTOR@X,Y for those fractions of its box, or
+ * =EXPRESSION, which gives an element or [x, y] in the window. An element is first scrolled into view. Input takes the
+ * browser's own way from the mouse and the keyboard, and each step waits until nothing in the page is aria-busy.
+ *
+ * Fails if the page throws, logs an error, opens a dialog or asks for anything but itself. */
+#include "tests/kit/browser_protocol.h"
+
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <string.h>
 
-static FILE *commands, *replies;
-static char *session, *address;
-static gboolean loaded;
-static int faults;
+enum { DRAG_MOVES = 4 };
 
-static void die(const char *what, const char *detail)
+static const Browser *browser = &browser_chromium;
+static char *profile;
+
+/* The codes of Windows, and those of WebDriver. */
+static const NamedKey named_keys[] = {
+    {"Backspace", 8, "\ue003"},  {"Tab", 9, "\ue004"},       {"Enter", 13, "\ue006"},      {"Escape", 27, "\ue00c"},
+    {"PageUp", 33, "\ue00e"},    {"PageDown", 34, "\ue00f"}, {"End", 35, "\ue010"},        {"Home", 36, "\ue011"},
+    {"ArrowLeft", 37, "\ue012"}, {"ArrowUp", 38, "\ue013"},  {"ArrowRight", 39, "\ue014"}, {"ArrowDown", 40, "\ue015"},
+};
+
+static void settle(void)
 {
-    fprintf(stderr, "browser: %s: %s\n", what, detail);
-    exit(2);
+    browser->evaluate("(async () => { do await new Promise(go => requestAnimationFrame(() => setTimeout(go)));"
+                      "while (document.querySelector('[aria-busy=true]')); return ''; })()");
 }
 
-static cJSON *at(const cJSON *object, const char *key)
+/* Reads two numbers with a character between them. */
+static void read_pair(const char *text, int pair[2])
 {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
+    char *end;
+    pair[0] = (int)strtol(text, &end, 10);
+    if (end == text || !*end)
+        protocol_die(text, "two numbers were expected");
+    pair[1] = (int)strtol(end + 1, NULL, 10);
 }
 
-static const char *text_at(const cJSON *object, const char *key)
+static void find_place(const char *place, int at[2])
 {
-    const char *text = cJSON_GetStringValue(at(object, key));
-    return text ? text : "";
+    const char *fractions = *place == '=' ? NULL : strrchr(place, '@');
+    g_autofree char *selector = fractions ? g_strndup(place, (gsize)(fractions - place)) : g_strdup(place);
+    g_autofree char *quoted = protocol_quote(selector);
+    g_autofree char *found =
+        *place == '=' ? g_strdup(place + 1) : g_strdup_printf("document.querySelector(%s)", quoted);
+    g_autofree char *expression = g_strdup_printf(
+        "((found, x, y) => { if (Array.isArray(found)) return found.map(Math.floor).join();"
+        "found.scrollIntoView({block: 'nearest', inline: 'nearest'}); const box = found.getBoundingClientRect();"
+        "if (!box.width) throw Error('it is hidden');"
+        "return [box.left + x * box.width, box.top + y * box.height].map(Math.floor).join(); })(%s, %s)",
+        found, fractions ? fractions + 1 : "0.5, 0.5");
+    read_pair(browser->evaluate(expression), at);
 }
 
-static void complain(const cJSON *what)
+static void step_js(char **arguments)
 {
-    g_autofree char *text = cJSON_PrintUnformatted(what);
-    fprintf(stderr, "browser: the page is at fault: %.2000s\n", text);
-    faults++;
+    g_autofree char *expression = g_strdup_printf(
+        "Promise.resolve((%s\n)).then(value => typeof value == 'string' ? value : `${JSON.stringify(value)}`)",
+        arguments[0]);
+    puts(browser->evaluate(expression));
 }
 
-static cJSON *receive(void)
+static void step_key(char **arguments)
 {
-    g_autofree char *text = NULL;
-    size_t room = 0;
-    if (getdelim(&text, &room, '\0', replies) < 0)
-        die("Chromium", "it ended");
-    cJSON *message = cJSON_Parse(text);
-    const char *method = text_at(message, "method");
-    const cJSON *parameters = at(message, "params");
-    const char *url = text_at(at(parameters, "request"), "url");
-    loaded = loaded || g_str_equal(method, "Page.loadEventFired");
-    if (g_str_equal(method, "Page.javascriptDialogOpening"))
-        die("the page opened a dialog", text_at(parameters, "message"));
-    if (g_str_equal(method, "Runtime.exceptionThrown") ||
-        g_str_equal(text_at(at(parameters, "entry"), "level"), "error") ||
-        (*url && !g_str_equal(url, address) && !g_str_has_prefix(url, "data:") && !g_str_has_prefix(url, "blob:")))
-        complain(message);
-    return message;
+    const NamedKey *named = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(named_keys); i++)
+        named = g_str_equal(arguments[0], named_keys[i].name) ? &named_keys[i] : named;
+    if (!named && g_utf8_strlen(arguments[0], -1) != 1)
+        protocol_die(arguments[0], "no such key");
+    browser->press(named, arguments[0]);
 }
 
-/* The result lasts until the next call. */
-static const cJSON *G_GNUC_PRINTF(2, 3) ask(const char *method, const char *format, ...)
+static void step_type(char **arguments)
 {
-    static cJSON *reply;
-    static int number;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *parameters = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    fprintf(commands, "{\"id\":%d,\"method\":\"%s\",\"params\":{%s}", ++number, method, parameters);
-    if (session)
-        fprintf(commands, ",\"sessionId\":\"%s\"", session);
-    fwrite("}", 1, 2, commands);
-    fflush(commands);
-    do {
-        cJSON_Delete(reply);
-        reply = receive();
-    } while (!at(reply, "id") || at(reply, "id")->valueint != number);
-    if (at(reply, "error"))
-        die(method, text_at(at(reply, "error"), "message"));
-    return at(reply, "result");
+    for (const char *at = arguments[0]; *at; at = g_utf8_next_char(at)) {
+        g_autofree char *character = g_utf8_substring(at, 0, 1);
+        browser->press(NULL, character);
+    }
 }
 
-static GSubprocess *launch(const char *profile)
+static void step_move(char **arguments)
 {
-    int in[2], out[2];
-    g_autoptr(GError) error = NULL;
-    if (!g_unix_open_pipe(in, FD_CLOEXEC, &error) || !g_unix_open_pipe(out, FD_CLOEXEC, &error))
-        die("pipe", error->message);
-    g_autoptr(GSubprocessLauncher) launcher =
-        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_SILENCE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
-    g_subprocess_launcher_take_fd(launcher, in[0], 3);
-    g_subprocess_launcher_take_fd(launcher, out[1], 4);
-    g_autofree char *folder = g_strconcat("--user-data-dir=", profile, NULL);
-    /* Chromium does not start as root with its sandbox. */
-    GSubprocess *browser = g_subprocess_launcher_spawn(
-        launcher, &error, getenv("CHROMIUM") ? getenv("CHROMIUM") : "chromium", "--headless", "--disable-gpu",
-        "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-        "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND", "--remote-debugging-pipe", folder,
-        geteuid() == 0 ? "--no-sandbox" : NULL, NULL);
-    if (!browser)
-        die("Chromium", error->message);
-    commands = fdopen(in[1], "w");
-    replies = fdopen(out[0], "r");
-    return browser;
+    int at[2];
+    find_place(arguments[0], at);
+    browser->mouse(MOUSE_MOVE, at[0], at[1]);
 }
 
-static void open_page(const char *page)
+static void step_click(char **arguments)
 {
-    g_autofree char *path = g_canonicalize_filename(page, NULL);
-    address = g_filename_to_uri(path, NULL, NULL);
-    g_autofree char *target = g_strdup(text_at(ask("Target.createTarget", "\"url\":\"about:blank\""), "targetId"));
-    session =
-        g_strdup(text_at(ask("Target.attachToTarget", "\"targetId\":\"%s\",\"flatten\":true", target), "sessionId"));
-    static const char *const domains[] = {"Page.enable", "Runtime.enable", "Log.enable", "Network.enable"};
-    for (size_t i = 0; i < G_N_ELEMENTS(domains); i++)
-        ask(domains[i], " ");
-    ask("Emulation.setDeviceMetricsOverride", "\"width\":1400,\"height\":900,\"deviceScaleFactor\":1,\"mobile\":false");
-    const cJSON *result = ask("Page.navigate", "\"url\":\"%s\"", address);
-    if (at(result, "errorText"))
-        die(page, text_at(result, "errorText"));
-    for (loaded = FALSE; !loaded;)
-        cJSON_Delete(receive());
+    int at[2];
+    find_place(arguments[0], at);
+    for (MouseAction action = MOUSE_MOVE; action <= MOUSE_UP; action++)
+        browser->mouse(action, at[0], at[1]);
 }
 
-static void evaluate(const char *expression)
+static void step_drag(char **arguments)
 {
-    cJSON *string = cJSON_CreateString(expression);
-    g_autofree char *quoted = cJSON_PrintUnformatted(string);
-    cJSON_Delete(string);
-    const cJSON *result =
-        ask("Runtime.evaluate", "\"expression\":%s,\"returnByValue\":true,\"awaitPromise\":true", quoted);
-    if (at(result, "exceptionDetails"))
-        complain(at(result, "exceptionDetails"));
-    const cJSON *value = at(at(result, "result"), "value");
-    g_autofree char *json = value ? cJSON_PrintUnformatted(value) : g_strdup("undefined");
-    puts(value && cJSON_IsString(value) ? value->valuestring : json);
+    int from[2], to[2];
+    find_place(arguments[0], from);
+    find_place(arguments[1], to);
+    browser->mouse(MOUSE_MOVE, from[0], from[1]);
+    browser->mouse(MOUSE_DOWN, from[0], from[1]);
+    for (int i = 1; i <= DRAG_MOVES; i++)
+        browser->mouse(MOUSE_MOVE, from[0] + (to[0] - from[0]) * i / DRAG_MOVES,
+                       from[1] + (to[1] - from[1]) * i / DRAG_MOVES);
+    browser->mouse(MOUSE_UP, to[0], to[1]);
 }
 
-static void press(const char *name)
+static void step_wheel(char **arguments)
+{
+    int at[2];
+    find_place(arguments[0], at);
+    browser->mouse(MOUSE_MOVE, at[0], at[1]);
+    browser->wheel(at[0], at[1], (int)strtol(arguments[1], NULL, 10));
+    /* The page hears of a wheel a frame after the compositor. */
+    settle();
+}
+
+static void step_size(char **arguments)
+{
+    int size[2];
+    read_pair(arguments[0], size);
+    browser->resize(size[0], size[1]);
+    /* Observers of an element's size run after the frame's callbacks. */
+    settle();
+}
+
+static void step_reload(G_GNUC_UNUSED char **arguments)
+{
+    browser->load(NULL);
+}
+
+static void step_open(char **arguments)
+{
+    const char *link = arguments[0] + strcspn(arguments[0], "#");
+    g_autofree char *file = g_strndup(arguments[0], (gsize)(link - arguments[0]));
+    g_autofree char *path = g_canonicalize_filename(file, NULL);
+    g_free(protocol_page);
+    protocol_page = g_filename_to_uri(path, NULL, NULL);
+    g_autofree char *address = g_strconcat(protocol_page, link, NULL);
+    browser->load(address);
+}
+
+static void step_screenshot(char **arguments)
+{
+    gsize size = 0;
+    g_autofree guchar *png = g_base64_decode(browser->screenshot(), &size);
+    if (!g_file_set_contents(arguments[0], (const char *)png, (gssize)size, NULL))
+        protocol_die(arguments[0], "it cannot be written");
+}
+
+/* Returns how many words it took. */
+static int take_step(char **words, int count)
 {
     static const struct {
         const char *name;
-        int code;
-    } keys[] = {{"Backspace", 8},  {"Tab", 9},       {"Enter", 13},      {"Escape", 27},
-                {"PageUp", 33},    {"PageDown", 34}, {"End", 35},        {"Home", 36},
-                {"ArrowLeft", 37}, {"ArrowUp", 38},  {"ArrowRight", 39}, {"ArrowDown", 40}};
-    int code = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        code = g_str_equal(name, keys[i].name) ? keys[i].code : code;
-    const char *text = !code ? name : g_str_equal(name, "Enter") ? "\\r" : "";
-    for (int up = 0; up < 2; up++)
-        ask("Input.dispatchKeyEvent", "\"type\":\"%s\",\"key\":\"%s\",\"text\":\"%s\",\"windowsVirtualKeyCode\":%d",
-            up ? "keyUp" : "keyDown", name, up ? "" : text, code);
+        int arguments;
+        void (*take)(char **arguments);
+    } steps[] = {
+        {"js", 1, step_js},
+        {"key", 1, step_key},
+        {"type", 1, step_type},
+        {"move", 1, step_move},
+        {"click", 1, step_click},
+        {"drag", 2, step_drag},
+        {"wheel", 2, step_wheel},
+        {"size", 1, step_size},
+        {"reload", 0, step_reload},
+        {"open", 1, step_open},
+        {"screenshot", 1, step_screenshot},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        if (g_str_equal(words[0], steps[i].name) && steps[i].arguments < count) {
+            steps[i].take(words + 1);
+            settle();
+            return 1 + steps[i].arguments;
+        }
+    }
+    protocol_die(words[0], "no such step, or it lacks an argument");
 }
 
-static void screenshot(const char *path)
+static void close_browser(void)
 {
-    gsize size = 0;
-    g_autofree guchar *png = g_base64_decode(text_at(ask("Page.captureScreenshot", " "), "data"), &size);
-    if (!g_file_set_contents(path, (const char *)png, (gssize)size, NULL))
-        die(path, "it cannot be written");
+    if (protocol_process) {
+        g_subprocess_send_signal(protocol_process, SIGTERM);
+        g_subprocess_wait(protocol_process, NULL, NULL);
+    }
+    g_spawn_sync(NULL, (char *[]){"rm", "-rf", profile, NULL}, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL,
+                 NULL);
 }
 
 int main(int argc, char **argv)
 {
-    if (argc < 2 || argc % 2)
-        die("usage", "browser PAGE [js EXPRESSION | key NAME | screenshot FILE]...");
-    g_autofree char *profile = g_dir_make_tmp("frame2c-browser.XXXXXX", NULL);
-    g_autoptr(GSubprocess) browser = launch(profile);
-    open_page(argv[1]);
-    for (int i = 2; i < argc; i += 2) {
-        if (g_str_equal(argv[i], "js"))
-            evaluate(argv[i + 1]);
-        else if (g_str_equal(argv[i], "key"))
-            press(argv[i + 1]);
-        else if (g_str_equal(argv[i], "screenshot"))
-            screenshot(argv[i + 1]);
-        else
-            die(argv[i], "no such step");
+    bool dark = false;
+    int next = 1;
+    for (; next < argc && g_str_has_prefix(argv[next], "--"); next++) {
+        if (g_str_equal(argv[next], "--dark"))
+            dark = true;
+        else if (g_str_equal(argv[next], "--firefox"))
+            browser = &browser_firefox;
+        else if (!g_str_equal(argv[next], "--chromium"))
+            protocol_die(argv[next], "no such option");
     }
-
-    /* Chromium ends when its pipe closes. */
-    fclose(commands);
-    g_subprocess_wait(browser, NULL, NULL);
-    g_spawn_sync(NULL, (char *[]){"rm", "-rf", profile, NULL}, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL,
-                 NULL);
-    return faults ? 1 : 0;
+    if (next == argc)
+        protocol_die("usage", "browser [--chromium | --firefox] [--dark] PAGE STEP...");
+    profile = g_dir_make_tmp("frame2c-browser.XXXXXX", NULL);
+    if (!profile)
+        protocol_die(g_get_tmp_dir(), "no folder can be made there");
+    atexit(close_browser);
+    browser->launch(profile, dark);
+    browser->resize(1400, 900);
+    step_open(&argv[next++]);
+    settle();
+    while (next < argc)
+        next += take_step(&argv[next], argc - next);
+    return protocol_faults ? 1 : 0;
 }

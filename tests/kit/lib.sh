@@ -14,7 +14,7 @@ export PROGRAMS=$BUILD/tests/programs PATH=$BUILD/cli:$PATH LC_ALL=C.UTF-8
 export MESA_SHADER_CACHE_DIR=$BUILD/tests/shader-cache
 export CCACHE_NOHASHDIR=1 CCACHE_BASEDIR=$WORK CCACHE_SLOPPINESS=include_file_ctime,include_file_mtime,time_macros
 export XDG_RUNTIME_DIR=$WORK/.run
-unset DISPLAY WAYLAND_DISPLAY LD_LIBRARY_PATH FRAME2C_BUILD MALLOC_PERTURB_
+unset BROWSER DISPLAY WAYLAND_DISPLAY LD_LIBRARY_PATH FRAME2C_BUILD MALLOC_PERTURB_
 mkdir -m 700 "$XDG_RUNTIME_DIR"
 cd "$WORK"
 
@@ -93,9 +93,17 @@ picture() {
     "$BUILD/tests/kit/picture" "$@"
 }
 
-# See browser.c.
+# See browser.c. It is Chromium, but within for_each_browser.
 browser() {
-    timeout 300 "$BUILD/tests/kit/browser" "$@"
+    timeout 500 "$BUILD/tests/kit/browser" "--${BROWSER:-chromium}" "$@"
+}
+
+# for_each_browser COMMAND...: runs it with BROWSER set to each of $BROWSERS.
+for_each_browser() {
+    local BROWSER
+    for BROWSER in ${BROWSERS:-chromium firefox}; do
+        "$@"
+    done
 }
 
 assert_same_picture() {

@@ -1,7 +1,8 @@
 list = find_program('list.sh')
 roundtrip = find_program('roundtrip.sh')
 picture = executable('picture', 'picture.c', dependencies: [stb, libm])
-browser = executable('browser', 'browser.c', dependencies: [gio, cjson])
+browser = executable('browser', 'browser.c', 'browser_chromium.c', 'browser_firefox.c', 'browser_protocol.c',
+                     include_directories: root_include, dependencies: [gio, cjson])
 edits = executable('edits', 'edits.c', dependencies: analysis_dep)
 
 # The stored projects leave this header out, and tests put it back.

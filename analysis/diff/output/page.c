@@ -118,7 +118,7 @@ bool page_write_diff(const Diff *diff, const char *path, GError **error)
     add_pictures(diff, data);
     g_autofree char *title =
         g_strdup_printf("%s against %s", diff->sources[0]->project->path, diff->sources[1]->project->path);
-    HtmlPage page = {title, html_file("diff.css"), html_file("diff.html"), html_file("diff.js"), data};
+    HtmlPage page = {title, "diff", data};
     bool written = html_write(path, &page, error);
     cJSON_Delete(data);
     return written;
