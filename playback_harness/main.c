@@ -7,7 +7,12 @@
 #include "inspect/api.h"
 #include "inspect/dump.h"
 #include "inspect/events.h"
+#include "inspect/history.h"
+#include "inspect/meshes.h"
 #include "inspect/profile.h"
+#include "inspect/reads.h"
+#include "inspect/touches.h"
+#include "inspect/values.h"
 #include "os/base.h"
 #include "os/process.h"
 #include "os/window.h"
@@ -22,7 +27,8 @@ static bool wants_window(void)
 {
     const HarnessOptions *o = &harness_options;
     return !(o->headless || o->screenshot || o->check || o->dump || o->profile || o->changes || o->pixel ||
-             o->print_events || o->print_checksums || o->print_state);
+             o->print_events || o->print_checksums || o->print_state || o->touches || o->values || o->meshes ||
+             o->reads);
 }
 
 static void run_in_window(void)
@@ -31,7 +37,7 @@ static void run_in_window(void)
     for (long long drawn = 0; !loops || drawn < loops; drawn++) {
         double start = harness_process_now_us();
         harness_output_begin(true);
-        harness_events_inspect();
+        harness_history_run();
         const HarnessImage *picture = harness_output_picture();
         if (picture ? !harness_window_show((unsigned)picture->width, (unsigned)picture->height, picture->texels)
                     : !loops)
@@ -51,8 +57,16 @@ static void run_headless(void)
     else
         for (int drawn = 1; drawn < options->loops; drawn++)
             harness_events_run_frame(HARNESS_PLAIN);
+    if (options->reads)
+        harness_reads_run();
+    if (options->meshes || options->values)
+        harness_meshes_run();
+    if (options->values)
+        harness_values_run();
+    if (options->touches)
+        harness_touches_run();
     harness_output_begin(options->screenshot || options->check || options->dump || options->pixel);
-    harness_events_inspect();
+    harness_history_run();
     harness_history_finish();
     if (options->dump && !options->stop_at)
         harness_api_dump();

@@ -14,8 +14,16 @@ size_t harness_image_texel_size(HarnessTexels kind)
     return kind == HARNESS_RGBA_FLOAT ? 4 * sizeof(float) : 4;
 }
 
+const char *harness_image_kind_name(HarnessTexels kind)
+{
+    static const char *const NAMES[] = {"rgba8", "float", "depth", "stencil"};
+    return NAMES[kind];
+}
+
 size_t harness_image_raw_texel_size(const HarnessRawImage *raw)
 {
+    if (raw->coding == HARNESS_UINT8)
+        return 1;
     return raw->coding == HARNESS_UNORM16 ? 2 : harness_image_texel_size(raw->image.kind);
 }
 
@@ -29,6 +37,8 @@ static float decode_number(HarnessCoding coding, const uint8_t *bytes, size_t in
 {
     uint16_t half;
     uint32_t word;
+    if (coding == HARNESS_UINT8)
+        return bytes[index];
     if (coding == HARNESS_UNORM16) {
         memcpy(&half, bytes + index * sizeof half, sizeof half);
         return (float)half / 0xffff;
@@ -53,6 +63,18 @@ void harness_image_decode_texels(const HarnessRawImage *raw, void *out, const vo
         bytes[i] = bytes[i + 2];
         bytes[i + 2] = blue;
     }
+}
+
+void harness_image_value(const HarnessRawImage *raw, int x, int y, float value[4])
+{
+    const char *row = harness_image_raw_row(raw, (size_t)y);
+    bool is_bytes = raw->image.kind == HARNESS_RGBA8;
+    uint8_t bytes[4] = {0};
+    memset(value, 0, 4 * sizeof *value);
+    harness_image_decode_texels(raw, is_bytes ? (void *)bytes : (void *)value,
+                                row + (size_t)x * harness_image_raw_texel_size(raw), 1);
+    for (int i = 0; is_bytes && i < 4; i++)
+        value[i] = bytes[i];
 }
 
 HarnessImage harness_image_decode(const HarnessRawImage *raw)
@@ -117,6 +139,9 @@ void harness_image_show_texels(HarnessTexels kind, HarnessDepthRange range, uint
         memcpy(out, texels, 4 * count);
     else if (kind == HARNESS_DEPTH)
         show_depth(out, floats, count, range);
+    else if (kind == HARNESS_STENCIL)
+        for (size_t i = 0; i < 4 * count; i++)
+            out[i] = i % 4 == 3 ? 255 : (uint8_t)*(floats + i / 4);
     else
         for (size_t i = 0; i < 4 * count; i++)
             out[i] = to_byte(floats[i]);

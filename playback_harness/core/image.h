@@ -11,7 +11,13 @@ typedef enum {
     HARNESS_RGBA8,      /* 4 bytes a texel */
     HARNESS_RGBA_FLOAT, /* 4 floats: any colour format that bytes would not hold */
     HARNESS_DEPTH,      /* 1 float */
+    HARNESS_STENCIL,    /* 1 float, from 0 to 255 */
 } HarnessTexels;
+
+/* In pixels from the top left. */
+typedef struct {
+    int x, y, width, height;
+} HarnessArea;
 
 /* Rows run from the top, with no padding. Whoever passes an image keeps its texels. */
 typedef struct {
@@ -27,6 +33,7 @@ typedef enum {
     HARNESS_BLUE_FIRST,
     HARNESS_UNORM16,
     HARNESS_UNORM24, /* in the low bits of 32 */
+    HARNESS_UINT8,
     HARNESS_UINT32,
     HARNESS_SINT32,
 } HarnessCoding;
@@ -44,11 +51,15 @@ typedef struct {
 } HarnessDepthRange;
 
 size_t harness_image_texel_size(HarnessTexels kind);
+/* "rgba8", "float", "depth" or "stencil". */
+const char *harness_image_kind_name(HarnessTexels kind);
 size_t harness_image_raw_texel_size(const HarnessRawImage *raw);
 /* Counted from the top. */
 const void *harness_image_raw_row(const HarnessRawImage *raw, size_t y);
 /* Turns texels that are coded as this image's into those of its kind. */
 void harness_image_decode_texels(const HarnessRawImage *raw, void *out, const void *texels, size_t count);
+/* One texel's four numbers: 0 to 255 for HARNESS_RGBA8, and with zeros after a depth or a stencil value. */
+void harness_image_value(const HarnessRawImage *raw, int x, int y, float value[4]);
 /* The caller frees the texels. */
 HarnessImage harness_image_decode(const HarnessRawImage *raw);
 

@@ -27,7 +27,11 @@ static const char USAGE[] =
     "  --print WHAT           events, checksums, state or timings, a line each; may be repeated\n"
     "  --pixel X,Y            print each change to that pixel of each target\n"
     "  --changes FILE         write the pixels that each event changes\n"
-    "  --shrink N             with --changes, take every Nth pixel\n\n"
+    "  --shrink N             with --changes, take every Nth pixel\n"
+    "  --touches X,Y[,IMAGE]  print each event that covers that pixel, followed back through copies\n"
+    "  --values DIR           write the exact texels that each event changes\n"
+    "  --meshes FILE          write each draw's primitives, in clip space\n"
+    "  --reads FILE           write the parts of buffers that the file lists\n\n"
     "Example: replay --stop-at 12 --screenshot after-12.png --dump after-12\n";
 
 static const struct option OPTIONS[] = {
@@ -44,6 +48,10 @@ static const struct option OPTIONS[] = {
     {"pixel", required_argument, NULL, 'x'},
     {"changes", required_argument, NULL, 'C'},
     {"shrink", required_argument, NULL, 'S'},
+    {"touches", required_argument, NULL, 'T'},
+    {"values", required_argument, NULL, 'V'},
+    {"meshes", required_argument, NULL, 'M'},
+    {"reads", required_argument, NULL, 'R'},
     {"help", no_argument, NULL, 'h'},
     {0},
 };
@@ -81,14 +89,18 @@ static int whole_number(const char *option, const char *text, int least)
     return number;
 }
 
-static void read_pixel(const char *text)
+static void read_pixel(const char *option, const char *text, const char **image)
 {
     const char *rest = text;
-    harness_options.pixel = true;
+    if (image ? harness_options.pixel : harness_options.touches)
+        harness_fail("a replay follows one pixel, so --pixel cannot go with --touches");
     harness_options.x = take_number(&rest);
     harness_options.y = take_mark(&rest, ',') ? take_number(&rest) : -1;
-    if (harness_options.x < 0 || harness_options.y < 0 || *rest)
-        harness_fail("--pixel takes X,Y from the top left, such as 10,20, not '%s'", text);
+    bool named = image && take_mark(&rest, ',');
+    if (named)
+        *image = rest;
+    if (harness_options.x < 0 || harness_options.y < 0 || (*rest && !named))
+        harness_fail("%s takes X,Y from the top left, such as 10,20, not '%s'", option, text);
 }
 
 static void read_skip(const char *text)
@@ -164,7 +176,21 @@ static void read_option(int letter, const char *value)
         read_print(value);
         break;
     case 'x':
-        read_pixel(value);
+        read_pixel("--pixel", value, NULL);
+        options->pixel = true;
+        break;
+    case 'T':
+        read_pixel("--touches", value, &options->touched_image);
+        options->touches = true;
+        break;
+    case 'V':
+        options->values = value;
+        break;
+    case 'M':
+        options->meshes = value;
+        break;
+    case 'R':
+        options->reads = value;
         break;
     case 'C':
         options->changes = value;

@@ -16,6 +16,7 @@ typedef struct {
 
 static bool wanted, stopped;
 static HarnessImage picture;
+static char source[sizeof picture.name];
 static Result *results;
 static size_t result_count, result_room;
 static HarnessTable latest; /* the place of the last result of each name, if that place still has the name */
@@ -46,6 +47,7 @@ static void keep_picture(const HarnessImage *image)
 {
     free(picture.texels);
     picture = harness_image_visible(image);
+    memcpy(source, image->name, sizeof source);
     strcpy(picture.name, "picture");
 }
 
@@ -64,6 +66,11 @@ void harness_output_stop(const HarnessImage *target)
 const HarnessImage *harness_output_picture(void)
 {
     return picture.texels ? &picture : NULL;
+}
+
+const char *harness_output_source(void)
+{
+    return source;
 }
 
 static Result *add_result(const char *name)

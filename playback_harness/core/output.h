@@ -17,6 +17,8 @@ void harness_output_take_result(const char *name, const void *bytes, size_t size
 void harness_output_stop(const HarnessImage *target);
 /* Null if the frame showed nothing. */
 const HarnessImage *harness_output_picture(void);
+/* The name of the image that the picture was taken from. */
+const char *harness_output_source(void);
 void harness_output_write_screenshot(const char *path);
 /* Compares with checksums.txt, and says what differs. */
 bool harness_output_check(void);

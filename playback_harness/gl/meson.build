@@ -1,5 +1,6 @@
 harness_generated += {
   'gl/action_list.h': custom_target(output: 'action_list.h', command: [list_actions, 'gl'], capture: true),
+  'gl/call_list.h': custom_target(output: 'call_list.h', command: list_gl_calls, capture: true),
 }
 
 # Most of the time that a file takes to compile goes on libepoxy's headers, so a project compiles these folders whole.

@@ -10,9 +10,29 @@
 typedef struct {
     GLenum target; /* of a texture; a cube map's is that of the face */
     GLint width, height, layers, samples, internal_format;
-    GLint red_bits, depth_bits, type;
+    GLint red_bits, luminance_bits, intensity_bits, alpha_bits, depth_bits, stencil_bits, type;
     GLenum read_format, read_type;
 } Storage;
+
+static const GLenum BINDINGS[][2] = {
+    {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
+    {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP},
+    {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY},
+    {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D},
+    {GL_TEXTURE_RECTANGLE, GL_TEXTURE_BINDING_RECTANGLE},
+    {GL_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_BINDING_2D_MULTISAMPLE},
+    {GL_TEXTURE_2D_MULTISAMPLE_ARRAY, GL_TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY},
+    {GL_TEXTURE_CUBE_MAP_ARRAY, GL_TEXTURE_BINDING_CUBE_MAP_ARRAY},
+    {GL_TEXTURE_1D, GL_TEXTURE_BINDING_1D},
+    {GL_TEXTURE_1D_ARRAY, GL_TEXTURE_BINDING_1D_ARRAY},
+};
+
+/* What a read in the frame's own context has changed. */
+static struct {
+    bool in_place, srgb;
+    GLuint draw, read, renderbuffer, texture;
+    GLenum target; /* of that texture, or 0 */
+} borrowed;
 
 const char *harness_pixels_object_name(const char *prefix, GLuint object)
 {
@@ -34,36 +54,43 @@ void harness_pixels_name_surface(const HarnessSurface *surface, char *name, size
         object = harness_pixels_object_name("tex_", surface->texture);
     }
     harness_image_name(name, size, object, surface->level, surface->layer);
-    if (surface->window_depth)
-        strncat(name, ".depth", size - strlen(name) - 1);
-}
-
-GLenum harness_pixels_bind_texture(GLuint texture)
-{
-    static const GLenum TARGETS[] = {
-        GL_TEXTURE_2D,
-        GL_TEXTURE_CUBE_MAP,
-        GL_TEXTURE_2D_ARRAY,
-        GL_TEXTURE_3D,
-        GL_TEXTURE_RECTANGLE,
-        GL_TEXTURE_2D_MULTISAMPLE,
-        GL_TEXTURE_2D_MULTISAMPLE_ARRAY,
-        GL_TEXTURE_CUBE_MAP_ARRAY,
-        GL_TEXTURE_1D,
-        GL_TEXTURE_1D_ARRAY,
-    };
-    harness_driver_clear_errors();
-    for (size_t i = 0; glIsTexture(texture) && i < sizeof TARGETS / sizeof *TARGETS; i++) {
-        glBindTexture(TARGETS[i], texture);
-        if (glGetError() == GL_NO_ERROR)
-            return TARGETS[i];
-    }
-    return 0;
+    if (surface->window_depth || surface->stencil)
+        strncat(name, surface->stencil ? ".stencil" : ".depth", size - strlen(name) - 1);
 }
 
 static bool is_face(GLenum target)
 {
     return target >= GL_TEXTURE_CUBE_MAP_POSITIVE_X && target <= GL_TEXTURE_CUBE_MAP_NEGATIVE_Z;
+}
+
+GLenum harness_pixels_binding_of(GLenum target)
+{
+    for (size_t i = 0; i < COUNT_OF(BINDINGS); i++)
+        if (BINDINGS[i][0] == (is_face(target) ? GL_TEXTURE_CUBE_MAP : target))
+            return BINDINGS[i][1];
+    return 0;
+}
+
+static void return_texture(void)
+{
+    if (borrowed.target)
+        glBindTexture(borrowed.target, borrowed.texture);
+    borrowed.target = 0;
+}
+
+GLenum harness_pixels_bind_texture(GLuint texture)
+{
+    return_texture();
+    for (size_t i = 0; glIsTexture(texture) && i < COUNT_OF(BINDINGS); i++) {
+        borrowed.texture = (GLuint)harness_driver_integer(BINDINGS[i][1]);
+        harness_driver_clear_errors();
+        glBindTexture(BINDINGS[i][0], texture);
+        if (glGetError() != GL_NO_ERROR)
+            continue;
+        borrowed.target = borrowed.in_place ? BINDINGS[i][0] : 0;
+        return BINDINGS[i][0];
+    }
+    return 0;
 }
 
 static Storage texture_storage(const HarnessSurface *surface)
@@ -84,10 +111,16 @@ static Storage texture_storage(const HarnessSurface *surface)
         {GL_TEXTURE_INTERNAL_FORMAT, &s.internal_format},
         {GL_TEXTURE_RED_SIZE, &s.red_bits},
         {GL_TEXTURE_DEPTH_SIZE, &s.depth_bits},
-        {GL_TEXTURE_RED_TYPE, &s.type},
+        {GL_TEXTURE_LUMINANCE_SIZE, &s.luminance_bits},
+        {GL_TEXTURE_INTENSITY_SIZE, &s.intensity_bits},
+        {GL_TEXTURE_ALPHA_SIZE, &s.alpha_bits},
+        {GL_TEXTURE_STENCIL_SIZE, &s.stencil_bits},
     };
     for (size_t i = 0; i < sizeof asked / sizeof *asked; i++)
         glGetTexLevelParameteriv(s.target, surface->level, asked[i].name, asked[i].value);
+    GLenum first_channel = s.red_bits ? GL_TEXTURE_RED_TYPE : s.luminance_bits ? GL_TEXTURE_LUMINANCE_TYPE
+                           : s.intensity_bits ? GL_TEXTURE_INTENSITY_TYPE : GL_TEXTURE_ALPHA_TYPE;
+    glGetTexLevelParameteriv(s.target, surface->level, first_channel, &s.type);
     if (!is_face(s.target) && surface->layer >= s.layers)
         s.width = 0;
     return s;
@@ -105,13 +138,14 @@ static Storage renderbuffer_storage(GLuint renderbuffer)
     glGetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_INTERNAL_FORMAT, &s.internal_format);
     glGetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_RED_SIZE, &s.red_bits);
     glGetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_DEPTH_SIZE, &s.depth_bits);
+    glGetRenderbufferParameteriv(GL_RENDERBUFFER, GL_RENDERBUFFER_STENCIL_SIZE, &s.stencil_bits);
     glBindRenderbuffer(GL_RENDERBUFFER, 0);
     return s;
 }
 
 static GLenum attachment_of(const Storage *s)
 {
-    return s->depth_bits ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0;
+    return s->depth_bits ? GL_DEPTH_ATTACHMENT : s->stencil_bits ? GL_STENCIL_ATTACHMENT : GL_COLOR_ATTACHMENT0;
 }
 
 static GLuint bind_new_framebuffer(GLenum target)
@@ -126,6 +160,9 @@ static GLuint bind_new_framebuffer(GLenum target)
 static bool attach(const HarnessSurface *surface, Storage *s)
 {
     GLenum point = attachment_of(s);
+    /* A driver that renders to these may read them as the sum of their channels. */
+    if (!s->red_bits && (s->luminance_bits || s->intensity_bits) && !s->samples && epoxy_is_desktop_gl())
+        return false;
     if (surface->renderbuffer)
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, point, GL_RENDERBUFFER, surface->renderbuffer);
     else if (s->target == GL_TEXTURE_2D || s->target == GL_TEXTURE_RECTANGLE ||
@@ -133,7 +170,7 @@ static bool attach(const HarnessSurface *surface, Storage *s)
         glFramebufferTexture2D(GL_FRAMEBUFFER, point, s->target, surface->texture, surface->level);
     else if (s->target != GL_TEXTURE_1D && s->target != GL_TEXTURE_1D_ARRAY)
         glFramebufferTextureLayer(GL_FRAMEBUFFER, point, surface->texture, surface->level, surface->layer);
-    if (s->depth_bits) {
+    if (point != GL_COLOR_ATTACHMENT0) {
         glReadBuffer(GL_NONE);
         glDrawBuffers(1, &(GLenum){GL_NONE});
     }
@@ -144,15 +181,16 @@ static bool attach(const HarnessSurface *surface, Storage *s)
 }
 
 /* Leaves a single-sampled copy to be read, in a framebuffer and a renderbuffer that are the caller's to delete. */
-static void resolve(const Storage *s, GLuint *framebuffer, GLuint *renderbuffer)
+static void resolve(const Storage *s, HarnessArea area, GLuint *framebuffer, GLuint *renderbuffer)
 {
     glGenRenderbuffers(1, renderbuffer);
     glBindRenderbuffer(GL_RENDERBUFFER, *renderbuffer);
     glRenderbufferStorage(GL_RENDERBUFFER, (GLenum)s->internal_format, s->width, s->height);
     *framebuffer = bind_new_framebuffer(GL_DRAW_FRAMEBUFFER);
     glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, attachment_of(s), GL_RENDERBUFFER, *renderbuffer);
-    glBlitFramebuffer(0, 0, s->width, s->height, 0, 0, s->width, s->height,
-                      s->depth_bits ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    GLint right = area.x + area.width, top = s->height - area.y, bottom = top - area.height;
+    GLbitfield mask = s->depth_bits ? GL_DEPTH_BUFFER_BIT : s->stencil_bits ? GL_STENCIL_BUFFER_BIT : GL_COLOR_BUFFER_BIT;
+    glBlitFramebuffer(area.x, bottom, right, top, area.x, bottom, right, top, mask, GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, *framebuffer);
 }
 
@@ -167,8 +205,16 @@ static bool prefers_blue_first(const HarnessSurface *surface)
 
 static void choose_reading(const HarnessSurface *surface, Storage *s, bool attached, HarnessRawImage *raw)
 {
+    if (s->stencil_bits) {
+        s->read_format = GL_STENCIL_INDEX;
+        s->read_type = GL_UNSIGNED_INT;
+        raw->image.kind = HARNESS_STENCIL;
+        raw->coding = HARNESS_UINT32;
+        return;
+    }
+    GLint bits = s->red_bits ? s->red_bits : s->luminance_bits ? s->luminance_bits : s->intensity_bits | s->alpha_bits;
     bool integer = !s->depth_bits && (s->type == GL_INT || s->type == GL_UNSIGNED_INT);
-    bool bytes = !s->depth_bits && s->red_bits <= 8 && (s->type == GL_UNSIGNED_NORMALIZED || s->type == GL_NONE);
+    bool bytes = !s->depth_bits && bits <= 8 && (s->type == GL_UNSIGNED_NORMALIZED || s->type == GL_NONE);
     s->read_format = s->depth_bits ? GL_DEPTH_COMPONENT : integer ? GL_RGBA_INTEGER : GL_RGBA;
     s->read_type = integer ? (GLenum)s->type : bytes ? GL_UNSIGNED_BYTE : GL_FLOAT;
     raw->image.kind = s->depth_bits ? HARNESS_DEPTH : bytes ? HARNESS_RGBA8 : HARNESS_RGBA_FLOAT;
@@ -192,38 +238,50 @@ static char *room_for_texels(size_t size)
     return room;
 }
 
-static bool read_texels(const HarnessSurface *surface, Storage *s, bool attached, const HarnessTexel *only,
-                        HarnessRawImage *raw)
+/* A shader finds a luminance or an intensity in several channels, where a read has it in red alone. */
+static void spread_red(const Storage *s, HarnessRawImage *raw)
+{
+    size_t channel = harness_image_raw_texel_size(raw) / 4, copies = s->intensity_bits ? 3 : s->luminance_bits ? 2 : 0;
+    char *texel = raw->image.texels;
+    for (size_t left = copies ? (size_t)raw->image.width * (size_t)raw->image.height : 0; left--; texel += 4 * channel)
+        for (size_t i = 1; i <= copies; i++)
+            memcpy(texel + i * channel, texel, channel);
+}
+
+static bool read_texels(const HarnessSurface *surface, Storage *s, bool attached, HarnessArea area, HarnessRawImage *raw)
 {
     choose_reading(surface, s, attached, raw);
-    if (only && (only->x >= s->width || only->y >= s->height))
-        return true;
-    if (!attached && (only || !s->target || s->samples || !epoxy_is_desktop_gl()))
+    bool by_parts = !attached && epoxy_gl_version() >= 45, is_whole = area.width == s->width && area.height == s->height;
+    if (!attached && (!(is_whole || by_parts) || !s->target || s->samples || !epoxy_is_desktop_gl()))
         return false;
-    size_t layers = attached ? 1 : (size_t)s->layers;
-    size_t layer_size = (only ? 1 : (size_t)s->width * (size_t)s->height) * harness_image_raw_texel_size(raw);
+    size_t layers = attached || by_parts ? 1 : (size_t)s->layers;
+    size_t layer_size = (size_t)area.width * (size_t)area.height * harness_image_raw_texel_size(raw);
     char *rows = room_for_texels(layer_size * layers);
+    GLint bottom = s->height - area.y - area.height;
     harness_driver_clear_errors();
-    if (only)
-        glReadPixels(only->x, s->height - 1 - only->y, 1, 1, s->read_format, s->read_type, rows);
-    else if (attached)
-        glReadPixels(0, 0, s->width, s->height, s->read_format, s->read_type, rows);
+    if (attached)
+        glReadPixels(area.x, bottom, area.width, area.height, s->read_format, s->read_type, rows);
+    else if (by_parts)
+        glGetTextureSubImage(surface->texture, surface->level, area.x, bottom, surface->layer, area.width, area.height,
+                             1, s->read_format, s->read_type, (GLsizei)layer_size, rows);
     else
         glGetTexImage(s->target, surface->level, s->read_format, s->read_type, rows);
-    if (glGetError() == GL_NO_ERROR)
-        raw->image.texels = rows + (layers > 1 ? (size_t)surface->layer : 0) * layer_size;
-    return raw->image.texels;
+    if (glGetError() != GL_NO_ERROR)
+        return false;
+    raw->image.texels = rows + (layers > 1 ? (size_t)surface->layer : 0) * layer_size;
+    spread_red(s, raw);
+    return true;
 }
 
 /* A swap averages the samples, and glReadPixels need not. */
-static bool read_window(const HarnessSurface *surface, Storage *s, const HarnessTexel *only, HarnessRawImage *raw)
+static bool read_window(const HarnessSurface *surface, Storage *s, HarnessArea area, HarnessRawImage *raw)
 {
     const WindowInfo *info = &surface->window->info;
     GLuint framebuffer = 0, resolved = 0;
     s->internal_format = info->alpha_bits ? GL_RGBA8 : GL_RGB8;
-    if (info->samples && !info->offscreen && !s->depth_bits)
-        resolve(s, &framebuffer, &resolved);
-    bool read = read_texels(surface, s, true, only, raw);
+    if (info->samples && !info->offscreen && attachment_of(s) == GL_COLOR_ATTACHMENT0)
+        resolve(s, area, &framebuffer, &resolved);
+    bool read = read_texels(surface, s, true, area, raw);
     if (framebuffer) {
         glDeleteFramebuffers(1, &framebuffer);
         glDeleteRenderbuffers(1, &resolved);
@@ -247,8 +305,14 @@ static bool transfers_plainly(void)
         GL_GREEN_BIAS,
         GL_BLUE_BIAS,
         GL_ALPHA_BIAS,
+        GL_DEPTH_BIAS,
+        GL_MAP_STENCIL,
+        GL_INDEX_SHIFT,
+        GL_INDEX_OFFSET,
+        GL_PACK_IMAGE_HEIGHT,
+        GL_PACK_SKIP_IMAGES,
     };
-    static const GLenum SCALES[] = {GL_RED_SCALE, GL_GREEN_SCALE, GL_BLUE_SCALE, GL_ALPHA_SCALE};
+    static const GLenum SCALES[] = {GL_RED_SCALE, GL_GREEN_SCALE, GL_BLUE_SCALE, GL_ALPHA_SCALE, GL_DEPTH_SCALE};
     for (size_t i = 0; i < COUNT_OF(ZEROES) + COUNT_OF(SCALES); i++) {
         bool is_scale = i >= COUNT_OF(ZEROES);
         GLfloat value = is_scale;
@@ -257,45 +321,107 @@ static bool transfers_plainly(void)
             return false;
     }
     /* The imaging subset has tables, filters and a matrix besides. */
-    return harness_driver_integer(GL_PACK_ALIGNMENT) <= 4 && !harness_driver_integer(GL_MAX_COLOR_MATRIX_STACK_DEPTH);
+    return harness_driver_integer(GL_PACK_ALIGNMENT) <= 4 && harness_driver_integer(GL_CLAMP_READ_COLOR) != GL_TRUE && !harness_driver_integer(GL_MAX_COLOR_MATRIX_STACK_DEPTH);
 }
 
-bool harness_pixels_can_read_in_place(const HarnessSurface *surface)
+static bool can_read_in_place(const HarnessSurface *surface)
 {
-    ReplayWindow window = surface->window;
-    if (!window || !harness_contexts.current || window != harness_contexts.read || window->images ||
-        window->info.samples || window->info.red_bits > 8 || surface->window_depth ||
-        harness_driver_integer(GL_READ_FRAMEBUFFER_BINDING))
+    if (!harness_contexts.current || epoxy_gl_version() < 31 || !transfers_plainly())
         return false;
+    ReplayWindow window = surface->window;
     bool desktop = epoxy_is_desktop_gl();
-    GLint usual = !desktop || harness_driver_integer(GL_DOUBLEBUFFER) ? GL_BACK : GL_FRONT;
-    return harness_driver_integer(GL_READ_BUFFER) == usual &&
-           !(desktop && harness_driver_integer(GL_FRAMEBUFFER_SRGB)) && transfers_plainly();
+    /* OpenGL ES reads fewer formats. */
+    if (!window)
+        return desktop;
+    return window == harness_contexts.read && window->info.red_bits <= 8 &&
+           (desktop || !(surface->window_depth || surface->stencil));
 }
 
-bool harness_pixels_read_raw(const HarnessSurface *surface, const HarnessTexel *only, HarnessRawImage *raw)
+/* The frame may have chosen to read from no buffer, or from another. */
+static bool reads_usual_buffer(void)
+{
+    GLint buffer = harness_driver_integer(GL_READ_BUFFER);
+    bool has_back = !epoxy_is_desktop_gl() || harness_driver_integer(GL_DOUBLEBUFFER);
+    return buffer == GL_COLOR_ATTACHMENT0 || buffer == GL_BACK_LEFT || buffer == (has_back ? GL_BACK : GL_FRONT);
+}
+
+void harness_pixels_enter(const HarnessSurface *surface, bool multisampled)
+{
+    borrowed.in_place = !multisampled && can_read_in_place(surface);
+    if (borrowed.in_place) {
+        borrowed.draw = (GLuint)harness_driver_integer(GL_DRAW_FRAMEBUFFER_BINDING);
+        borrowed.read = (GLuint)harness_driver_integer(GL_READ_FRAMEBUFFER_BINDING);
+        borrowed.renderbuffer = (GLuint)harness_driver_integer(GL_RENDERBUFFER_BINDING);
+        borrowed.srgb = epoxy_is_desktop_gl() && glIsEnabled(GL_FRAMEBUFFER_SRGB);
+        if (borrowed.srgb)
+            glDisable(GL_FRAMEBUFFER_SRGB);
+        glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+        if (!surface->window || reads_usual_buffer())
+            return;
+        harness_pixels_leave();
+    }
+    harness_contexts_enter_reader(harness_contexts.current, surface->window);
+}
+
+void harness_pixels_leave(void)
+{
+    if (!borrowed.in_place) {
+        harness_contexts_leave_reader();
+        return;
+    }
+    borrowed.in_place = false;
+    return_texture();
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, borrowed.draw);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, borrowed.read);
+    glBindRenderbuffer(GL_RENDERBUFFER, borrowed.renderbuffer);
+    if (borrowed.srgb)
+        glEnable(GL_FRAMEBUFFER_SRGB);
+}
+
+/* Only one of its depth and its stencil has bits: the one that the surface means. */
+static Storage storage_of(const HarnessSurface *surface, HarnessExtent *extent)
 {
     Storage s = {0};
     if (surface->window)
         s = (Storage){.width = surface->window->info.width,
                       .height = surface->window->info.height,
-                      .depth_bits = surface->window_depth};
+                      .depth_bits = surface->window_depth,
+                      .stencil_bits = surface->stencil};
     else if (surface->renderbuffer)
         s = renderbuffer_storage(surface->renderbuffer);
     else if (surface->texture)
         s = texture_storage(surface);
-    *raw = (HarnessRawImage){.image = {.width = s.width, .height = s.height}, .bottom_first = true};
-    if (s.width <= 0 || s.height <= 0)
+    if (s.height <= 0 || (surface->stencil ? !s.stencil_bits : s.stencil_bits && !s.depth_bits))
+        s.width = 0;
+    *extent = (HarnessExtent){s.width, s.height, surface->window ? surface->window->info.samples : s.samples,
+                              s.depth_bits, s.stencil_bits};
+    *(surface->stencil ? &s.depth_bits : &s.stencil_bits) = 0;
+    return s;
+}
+
+HarnessExtent harness_pixels_measure(const HarnessSurface *surface)
+{
+    HarnessExtent extent;
+    storage_of(surface, &extent);
+    return extent;
+}
+
+bool harness_pixels_read_raw(const HarnessSurface *surface, const HarnessArea *wanted, HarnessRawImage *raw)
+{
+    Storage s = storage_of(surface, &(HarnessExtent){0});
+    HarnessArea area = wanted ? *wanted : (HarnessArea){0, 0, s.width, s.height};
+    *raw = (HarnessRawImage){.image = {.width = area.width, .height = area.height}, .bottom_first = true};
+    if (s.width <= 0)
         return false;
     harness_pixels_name_surface(surface, raw->image.name, sizeof raw->image.name);
     if (surface->window)
-        return read_window(surface, &s, only, raw);
+        return read_window(surface, &s, area, raw);
 
     GLuint framebuffers[2] = {bind_new_framebuffer(GL_FRAMEBUFFER)}, resolved = 0;
     bool attached = attach(surface, &s);
     if (attached && s.samples)
-        resolve(&s, &framebuffers[1], &resolved);
-    bool read = read_texels(surface, &s, attached, only, raw);
+        resolve(&s, area, &framebuffers[1], &resolved);
+    bool read = read_texels(surface, &s, attached, area, raw);
     glDeleteFramebuffers(2, framebuffers);
     glDeleteRenderbuffers(1, &resolved);
     return read;

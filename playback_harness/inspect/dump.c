@@ -39,7 +39,7 @@ void harness_dump_image(const HarnessImage *image)
     char *path = dump_path(image->name, ".png");
     harness_image_write_png(path, image, image != harness_output_picture());
     free(path);
-    if (image->kind == HARNESS_DEPTH)
+    if (image->kind == HARNESS_DEPTH || image->kind == HARNESS_STENCIL)
         dump_floats(image, ".pfm", 0, 1);
     if (image->kind == HARNESS_RGBA_FLOAT) {
         dump_floats(image, ".pfm", 0, 3);

@@ -7,27 +7,29 @@
 #include "os/base.h"
 #include "os/process.h"
 
-#include <stdio.h>
 #include <string.h>
 
 bool harness_watching;
 
 static HarnessRun run;
+static const HarnessVisit *visit;
+static unsigned run_number;
 static bool needs_reset;
 static HarnessEvent *events;
 static int count, room;
+static int awaited;   /* an event that is to be visited when it arrives, or 0 */
 static bool opened;   /* the next event has begun, by harness_events_open() */
 static bool underway; /* an event's call is being made */
 static double cpu_since;
 
 /* Where a back end has no room for every look, they are spread over several runs of the frame. */
-static int first_looked_at, first_put_off;
+static int first_visited, first_put_off;
 
 bool harness_events_wanted(void)
 {
     const HarnessOptions *o = &harness_options;
     return o->stop_at || o->skip || o->dump || o->profile || o->changes || o->pixel || o->print_events ||
-           o->print_checksums || o->print_state;
+           o->print_checksums || o->print_state || o->touches || o->values || o->meshes || o->reads;
 }
 
 int harness_events_count(void)
@@ -46,29 +48,14 @@ static bool is_made(int event)
     return !stopped && !first_put_off && !harness_options_skip(event);
 }
 
-static bool wants_whole_target(int event)
+static bool is_visited(int event)
 {
-    const HarnessOptions *o = &harness_options;
-    return o->changes || (o->stop_at ? event == o->stop_at : o->print_checksums);
-}
-
-static bool is_looked_at(int event)
-{
-    return run == HARNESS_INSPECTED && event >= first_looked_at && !first_put_off &&
-           (harness_options.pixel || wants_whole_target(event));
-}
-
-static void look(int event, bool before)
-{
-    const HarnessOptions *o = &harness_options;
-    bool whole = !before && wants_whole_target(event);
-    if (is_looked_at(event) && (whole || o->pixel))
-        harness_api_look(&(HarnessLook){.event = event, .before = before, .one_pixel = !whole, .x = o->x, .y = o->y});
+    return run == HARNESS_VISITED && event >= first_visited && !first_put_off && (!visit->wants || visit->wants(event));
 }
 
 static void start(int event)
 {
-    look(event, true);
+    awaited = is_visited(event) && visit->before ? event : 0;
     if (run == HARNESS_TIMED) {
         double paused = harness_process_now_us();
         harness_api_start_timer(event);
@@ -76,17 +63,24 @@ static void start(int event)
     }
 }
 
-static void inspect(int event)
+void harness_events_arrive(void)
 {
-    look(event, false);
-    if (event < first_looked_at || first_put_off)
-        return;
-    if (harness_options.print_state) {
-        harness_history_describe(count);
-        harness_api_describe();
-    }
-    if (harness_options.dump && event == harness_options.stop_at)
-        harness_api_dump();
+    int event = awaited;
+    awaited = 0;
+    if (event)
+        visit->before(event);
+}
+
+bool harness_events_will_repeat(void)
+{
+    return awaited && visit->repeats;
+}
+
+static void finish(int event)
+{
+    awaited = 0;
+    if (is_visited(event) && visit->after)
+        visit->after(event);
 }
 
 bool harness_events_open(void)
@@ -110,14 +104,14 @@ static bool begin_watched(const char *call, const char *file, int line, void *st
         file = ++later;
     events[count++] = (HarnessEvent){.call = call, .file = file, .line = line};
 
-    if (is_made(count) && is_looked_at(count) && !harness_api_can_look())
+    if (is_made(count) && is_visited(count) && !harness_api_has_room())
         first_put_off = count;
     underway = is_made(count);
     if (underway && !opened)
         start(count);
     opened = false;
-    if (!underway && run == HARNESS_INSPECTED && count == harness_options.stop_at)
-        inspect(count);
+    if (!underway && count == harness_options.stop_at)
+        finish(count);
     return underway;
 }
 
@@ -128,6 +122,8 @@ bool harness_event_begin(const char *call, const char *file, int line, void *str
         harness_stage_wrapper.before(call);
     if (harness_stage_wrapper.after && !made)
         harness_stage_wrapper.after();
+    if (awaited && underway && !harness_api_arrives_later())
+        harness_events_arrive();
     return made;
 }
 
@@ -138,8 +134,8 @@ void harness_event_end(void)
     if (!underway)
         return;
     underway = false;
-    if (run == HARNESS_INSPECTED)
-        inspect(count);
+    harness_api_end_event();
+    finish(count);
     if (run == HARNESS_TIMED) {
         /* An event is charged with the calls that lead up to it. */
         harness_costs_take_cpu(count, harness_process_now_us() - cpu_since);
@@ -160,6 +156,7 @@ double harness_events_run_frame(HarnessRun kind)
     harness_events_rewind();
     needs_reset = true;
     run = kind;
+    run_number++;
     bool watched = harness_options.skip || (kind != HARNESS_PLAIN && harness_events_wanted());
     if (watched)
         count = 0;
@@ -184,13 +181,16 @@ double harness_events_run_frame(HarnessRun kind)
     return took;
 }
 
-void harness_events_inspect(void)
+void harness_events_visit(const HarnessVisit *chosen)
 {
-    for (first_looked_at = 1; first_looked_at; first_looked_at = first_put_off) {
+    visit = chosen;
+    for (first_visited = 1; first_visited; first_visited = first_put_off) {
         first_put_off = 0;
-        harness_events_run_frame(HARNESS_INSPECTED);
+        harness_events_run_frame(HARNESS_VISITED);
     }
-    if (harness_options.print_events)
-        for (int i = 0; i < count; i++)
-            printf("event\t%d\t%s\t%s\t%d\n", i + 1, events[i].call, events[i].file, events[i].line);
+}
+
+unsigned harness_events_run_number(void)
+{
+    return run_number;
 }

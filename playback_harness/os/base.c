@@ -58,6 +58,12 @@ void *harness_resize(void *memory, size_t size)
     return resized;
 }
 
+/* Its room doubles whenever the count is a power of two. */
+void *harness_grow(void *array, size_t count, size_t element_size)
+{
+    return count & (count - 1) ? array : harness_resize(array, (count ? 2 * count : 1) * element_size);
+}
+
 char *harness_format(const char *format, ...)
 {
     va_list arguments;

@@ -16,6 +16,8 @@ bool harness_memory_is_short(void);
 /* Zeroed memory, and realloc(); neither returns null. */
 void *harness_allocate(size_t size);
 void *harness_resize(void *memory, size_t size);
+/* For an array that grows at its end and has `count` elements: the array, with room for one more. */
+void *harness_grow(void *array, size_t count, size_t element_size);
 
 /* The caller frees it. */
 char *harness_format(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -92,6 +92,17 @@ const char *harness_variables_at(const void *address)
     return found ? found->name : NULL;
 }
 
+void *harness_variables_named(const char *name)
+{
+    static HarnessTable names;
+    size_t count;
+    const Variable *all = all_variables(&count);
+    for (size_t i = names.count ? count : 0; i < count; i++)
+        *(const void **)harness_table_get(&names, all[i].name, strlen(all[i].name), sizeof(void *)) = all[i].value;
+    void **found = harness_table_find(&names, name, strlen(name));
+    return found ? *found : NULL;
+}
+
 static void add_to_runs(Index *index, const Variable *variable, size_t size)
 {
     Run *last = &index->runs[index->run_count ? index->run_count - 1 : 0];

@@ -29,12 +29,19 @@ static bool dump_surface(HarnessSurface surface)
     return read;
 }
 
+static bool dump_aspects(HarnessSurface surface)
+{
+    bool read = dump_surface(surface);
+    surface.stencil = true;
+    return dump_surface(surface) || read;
+}
+
 static bool dump_texture(GLuint texture)
 {
     if (harness_drawables_own(dumped_group, GL_TEXTURE, texture))
         return true;
     for (GLint level = 0; glIsTexture(texture) && level < MOST_LEVELS; level++)
-        for (GLint layer = 0; dump_surface((HarnessSurface){.texture = texture, .level = level, .layer = layer});)
+        for (GLint layer = 0; dump_aspects((HarnessSurface){.texture = texture, .level = level, .layer = layer});)
             layer++;
     return glIsTexture(texture);
 }
@@ -42,7 +49,7 @@ static bool dump_texture(GLuint texture)
 static bool dump_renderbuffer(GLuint renderbuffer)
 {
     if (!harness_drawables_own(dumped_group, GL_RENDERBUFFER, renderbuffer))
-        dump_surface((HarnessSurface){.renderbuffer = renderbuffer});
+        dump_aspects((HarnessSurface){.renderbuffer = renderbuffer});
     return glIsRenderbuffer(renderbuffer);
 }
 
@@ -80,6 +87,8 @@ void harness_api_dump(void)
         dump_surface((HarnessSurface){.window = window});
         if (window->info.depth_bits)
             dump_surface((HarnessSurface){.window = window, .window_depth = true});
+        if (window->info.stencil_bits)
+            dump_surface((HarnessSurface){.window = window, .stencil = true});
         harness_contexts_leave_reader();
     }
     for (ReplayContext context = harness_contexts.contexts; context; context = context->next) {

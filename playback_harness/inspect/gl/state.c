@@ -1,6 +1,7 @@
 /* --print state: what an event depends on, asked of the driver. What a context lacks is left out. */
 #include "gl/pixels.h"
 #include "inspect/api.h"
+#include "inspect/history.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -270,8 +271,9 @@ static void describe_fixed_function(void)
         describe_unit(unit, "");
 }
 
-void harness_api_describe(void)
+void harness_api_describe(int event)
 {
+    (void)event;
     if (!harness_contexts.current)
         return;
     GLint program = harness_driver_integer(GL_CURRENT_PROGRAM);

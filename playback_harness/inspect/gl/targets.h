@@ -1,12 +1,20 @@
-/* Which calls are events, and which image each one writes. Most write the bound framebuffer, which can be asked for.
- * The others name their target in their arguments, so those commands are intercepted. */
+/* Which images each event writes, and which it copies from. Most write the bound framebuffer, which can be asked for.
+ * The others name their targets in their arguments, so those commands are intercepted. */
 #pragma once
 
 #include "gl/pixels.h"
+#include "inspect/touches.h"
 
-/* Intercepts the commands that name a target, and those that begin and end a display list. Call once. */
+/* Call once. */
 void harness_targets_track(void);
-/* For a glBegin: whether it begins an event, which its glEnd will name. */
-bool harness_targets_begin_primitive(void);
-/* What the event under way writes. */
-HarnessSurface harness_targets_current(void);
+/* Follows harness_draws_begin_event(). The rest are of that event. */
+void harness_targets_begin_event(void);
+/* Whether it arrives once its arguments have been seen here. */
+bool harness_targets_are_named(void);
+HarnessSurface harness_targets_first(void);
+/* Once it is made: tells uploads.h what else it may have written. */
+void harness_targets_end_event(void);
+/* For an event that is no draw. The pixel is counted from the bottom left. */
+HarnessOutcome harness_targets_outcome(GLint x, GLint y);
+/* Whether the scissor test is on, and that pixel fails it. */
+bool harness_targets_scissored(GLint x, GLint y);

@@ -119,7 +119,7 @@ void harness_api_stop_timer(int event)
     if (query_buffer)
         glBindBuffer(GL_QUERY_BUFFER, query_buffer);
 
-    HarnessSurface target = harness_targets_current();
+    HarnessSurface target = harness_targets_first();
     harness_pixels_name_surface(&target, cost.target, sizeof cost.target);
     harness_costs_take(event, &cost);
 }

@@ -1,19 +1,49 @@
-/* Begins the watching of OpenGL's events. */
+/* Begins the watching of OpenGL's events, which are answered at once. */
+#include "core/api.h"
+#include "core/options.h"
 #include "inspect/api.h"
-#include "inspect/events.h"
+#include "inspect/gl/draws.h"
+#include "inspect/gl/meshes.h"
 #include "inspect/gl/targets.h"
-
-/* Nothing can be read or timed between glBegin and glEnd, so that event starts here. */
-static void begin_primitive(GLenum mode)
-{
-    if (!harness_watching || !harness_targets_begin_primitive() || harness_events_open())
-        glBegin(mode);
-}
-
-INTERCEPTOR(epoxy_glBegin, begin_primitive(mode), GLenum mode)
+#include "inspect/gl/uploads.h"
 
 void harness_api_watch(void)
 {
+    const HarnessOptions *options = &harness_options;
+    harness_draws_track();
     harness_targets_track();
-    INTERCEPT(epoxy_glBegin);
+    if (options->values || options->touches)
+        harness_uploads_track();
+    if (options->values || options->touches || options->meshes)
+        harness_meshes_track();
+}
+
+bool harness_api_is_event(const char *call, void *stream)
+{
+    (void)stream;
+    bool is_event = harness_draws_begin_event(call);
+    if (is_event)
+        harness_targets_begin_event();
+    return is_event;
+}
+
+bool harness_api_arrives_later(void)
+{
+    return harness_draws_is_intercepted() || harness_targets_are_named();
+}
+
+bool harness_api_has_room(void)
+{
+    return true;
+}
+
+void harness_api_deliver(void)
+{
+    harness_api_wait();
+}
+
+void harness_api_end_event(void)
+{
+    if (harness_options.values || harness_options.touches)
+        harness_targets_end_event();
 }

@@ -1,0 +1,87 @@
+#include "inspect/meshes.h"
+
+#include "core/files.h"
+#include "core/options.h"
+#include "inspect/api.h"
+#include "inspect/events.h"
+
+#include <math.h>
+
+/* MARGIN, in pixels, allows for snapping, smoothing and conservative rasterization. */
+enum { MOST_OF_ONE = 16 << 20, MOST_OF_EACH = 1 << 20, MOST_IN_FILE = 4 << 20, MARGIN = 2 };
+
+typedef struct {
+    float left, top, right, bottom;
+} Bounds;
+
+static HarnessTable bounds; /* by event, where they are known */
+static FILE *file;
+static size_t written;
+
+size_t harness_meshes_most(void)
+{
+    return harness_options.stop_at ? MOST_OF_ONE : MOST_OF_EACH;
+}
+
+/* A primitive with a corner behind the eye may reach anywhere. */
+static void note_bounds(const HarnessMesh *mesh)
+{
+    Bounds box = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    for (size_t i = 0; i < mesh->count; i++) {
+        const float *position = mesh->positions[i];
+        float x = mesh->x + mesh->width * (position[0] / position[3] + 1) / 2;
+        float y = mesh->y + mesh->height * (position[1] / position[3] + 1) / 2;
+        if (!(position[3] > 0 && isfinite(x) && isfinite(y)))
+            return;
+        box = (Bounds){x < box.left ? x : box.left, y < box.top ? y : box.top, x > box.right ? x : box.right,
+                       y > box.bottom ? y : box.bottom};
+    }
+    float more = mesh->reach + MARGIN;
+    *(Bounds *)harness_table_get(&bounds, &mesh->event, sizeof mesh->event, sizeof box) =
+        (Bounds){box.left - more, box.top - more, box.right + more, box.bottom + more};
+}
+
+void harness_meshes_take(const HarnessMesh *mesh)
+{
+    if (!mesh->cut_short && isfinite(mesh->reach))
+        note_bounds(mesh);
+    if (!file || (!harness_options.stop_at && written + mesh->count > MOST_IN_FILE))
+        return;
+    written += mesh->count;
+    const uint32_t numbers[] = {(uint32_t)mesh->event, (uint32_t)mesh->corners, (uint32_t)mesh->count, mesh->cut_short};
+    const float viewport[] = {mesh->x, mesh->y, mesh->width, mesh->height};
+    fwrite(numbers, sizeof numbers, 1, file);
+    fwrite(viewport, sizeof viewport, 1, file);
+    if (mesh->count)
+        fwrite(mesh->positions, sizeof *mesh->positions, mesh->count, file);
+}
+
+static int within(float value, int most)
+{
+    return value > 0 ? (value < (float)most ? (int)value : most) : 0;
+}
+
+HarnessArea harness_meshes_bounds(int event, int width, int height)
+{
+    const Bounds *box = harness_table_find(&bounds, &event, sizeof event);
+    if (!box)
+        return (HarnessArea){0, 0, width, height};
+    int left = within(box->left, width), top = within(box->top, height);
+    int right = within(box->right + 1, width), bottom = within(box->bottom + 1, height);
+    return right > left && bottom > top ? (HarnessArea){left, top, right - left, bottom - top} : (HarnessArea){0};
+}
+
+static bool wants_mesh(int event)
+{
+    return !harness_options.stop_at || event == harness_options.stop_at;
+}
+
+void harness_meshes_run(void)
+{
+    static const HarnessVisit VISIT = {.wants = wants_mesh, .before = harness_api_catch_mesh, .repeats = true};
+    if (harness_options.meshes)
+        file = harness_files_create(harness_options.meshes);
+    harness_events_visit(&VISIT);
+    if (file)
+        harness_files_close(file, harness_options.meshes);
+}
