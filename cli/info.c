@@ -22,7 +22,7 @@ static bool learn(FrameOutline *outline, PixelHistory *history, const char *path
         !outline_open(outline, path, &replaying_options, error))
         return false;
     if (pixel)
-        return pixel_follow(history, outline, x, y, error);
+        return pixel_follow(history, outline, x, y, NULL, error);
     if (outline->exact)
         return true;
     progress_say("the frame has code that cannot be followed by reading, so it is built and run to list its events");
@@ -36,7 +36,7 @@ static int run(char **operands, GError **error)
     if (learn(&outline, &history, operands[0], error)) {
         cJSON *info = info_describe(&outline);
         if (pixel)
-            info_add_pixel(info, &outline, &history);
+            info_add_pixel(info, &history);
         replaying_print(info, json ? NULL : info_print);
     }
     pixel_finish(&history);

@@ -48,4 +48,5 @@ print_vulkan_coverage = executable(
   dependencies: [common_core_dep, glib],
 )
 run_target('vulkan-coverage', command: [print_vulkan_coverage, meson.project_source_root() / 'docs/coverage-vulkan.md'])
+list_gl_calls = executable('list-gl-calls', 'model/gl/list_calls.c', dependencies: common_core_dep)
 list_actions = executable('list-actions', 'model/list_actions.c', dependencies: common_core_dep)

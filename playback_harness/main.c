@@ -11,6 +11,7 @@
 #include "inspect/meshes.h"
 #include "inspect/profile.h"
 #include "inspect/reads.h"
+#include "inspect/survey.h"
 #include "inspect/touches.h"
 #include "inspect/values.h"
 #include "os/base.h"
@@ -59,7 +60,7 @@ static void run_headless(void)
             harness_events_run_frame(HARNESS_PLAIN);
     if (options->reads)
         harness_reads_run();
-    if (options->meshes || options->values)
+    if (options->catches_meshes)
         harness_meshes_run();
     if (options->values)
         harness_values_run();
@@ -76,12 +77,8 @@ static void run_headless(void)
         harness_output_write_screenshot(options->screenshot);
 }
 
-int main(int argc, char **argv)
+static void open_and_set_up(void)
 {
-    harness_process_catch_crashes();
-    harness_options_read(argc, argv);
-    harness_omissions_read();
-    harness_device_take_program_name();
     harness_api_open(harness_options.device);
     if (harness_events_wanted())
         harness_api_watch();
@@ -89,6 +86,41 @@ int main(int argc, char **argv)
     /* OpenGL tells only now if it had no memory for an object. */
     harness_api_wait();
     fflush(stdout);
+}
+
+static void write_survey(FILE *results)
+{
+    harness_options.catches_meshes = harness_options.values;
+    harness_options.touches = false;
+    harness_options.print_events = true; /* so that events are watched */
+    open_and_set_up();
+    harness_survey_write(results);
+    if (harness_options.values)
+        harness_meshes_run();
+    harness_meshes_write_bounds(results);
+}
+
+/* A reset leaves alone what the frame replaces unread. The survey is therefore made apart, so that texels are read in
+ * a first run of the frame, as those of --dump are. */
+static void survey_if_needed(void)
+{
+    harness_options.catches_meshes = harness_options.meshes && !harness_options.values;
+    if (!harness_options.values && !harness_options.touches)
+        return;
+    FILE *results = harness_process_run_apart(write_survey);
+    harness_survey_read(results);
+    harness_meshes_read_bounds(results);
+    fclose(results);
+}
+
+int main(int argc, char **argv)
+{
+    harness_process_catch_crashes();
+    harness_options_read(argc, argv);
+    harness_omissions_read();
+    harness_device_take_program_name();
+    survey_if_needed();
+    open_and_set_up();
 
     if (wants_window() && harness_window_open())
         run_in_window();

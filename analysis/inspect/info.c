@@ -1,6 +1,7 @@
 #include "analysis/inspect/info.h"
 
 #include "analysis/api/analyzer.h"
+#include "analysis/inspect/history.h"
 #include "analysis/util/json.h"
 #include "common/ir/print.h"
 #include "common/util/folder.h"
@@ -88,72 +89,18 @@ cJSON *info_describe(const FrameOutline *outline)
     return info;
 }
 
-static cJSON *value_json(const PixelChange *change)
+void info_add_pixel(cJSON *info, PixelHistory *history)
 {
-    return cJSON_CreateDoubleArray(change->value, strcmp(change->kind, "depth") ? 4 : 1);
-}
-
-/* The value that its target held before this change; null if the event was the first look at it. */
-static const PixelChange *change_before(const PixelHistory *history, const PixelChange *change)
-{
-    for (const PixelChange *earlier = change; earlier-- > (const PixelChange *)history->changes->data;)
-        if (!strcmp(earlier->target, change->target))
-            return earlier;
-    return NULL;
-}
-
-void info_add_pixel(cJSON *info, const FrameOutline *outline, const PixelHistory *history)
-{
-    cJSON *events = cJSON_CreateArray(), *pixel = cJSON_AddObjectToObject(info, "pixel");
-    cJSON_ReplaceItemInObjectCaseSensitive(info, "events", events);
-    cJSON_AddNumberToObject(pixel, "x", history->x);
-    cJSON_AddNumberToObject(pixel, "y", history->y);
-    const int shown[] = {history->shown[0], history->shown[1], history->shown[2]};
-    cJSON_AddItemToObject(pixel, "value", cJSON_CreateIntArray(shown, 3));
-    for (guint i = 0; i < history->changes->len; i++) {
-        const PixelChange *change = &g_array_index(history->changes, PixelChange, i);
-        if (!change->by_event || change->event > outline->events->len)
-            continue;
-        const PixelChange *before = change_before(history, change);
-        cJSON *event = outline_event_json(outline, change->event);
-        cJSON_AddStringToObject(event, "target", change->target);
-        cJSON_AddItemToObject(event, "before", before ? value_json(before) : cJSON_CreateNull());
-        cJSON_AddItemToObject(event, "value", value_json(change));
-        cJSON_AddItemToArray(events, event);
-    }
-}
-
-static void print_numbers(GString *out, const cJSON *numbers)
-{
-    const cJSON *number;
-    cJSON_ArrayForEach(number, numbers)
-        g_string_append_printf(out, number == numbers->child ? "(%.6g" : ", %.6g", number->valuedouble);
-    g_string_append(out, numbers->child ? ")" : "?");
+    cJSON_ReplaceItemInObjectCaseSensitive(info, "events", g_steal_pointer(&history->events));
+    cJSON_AddItemToObject(info, "pixel", g_steal_pointer(&history->pixel));
+    cJSON_AddItemToObject(info, "touches", g_steal_pointer(&history->touches));
+    cJSON_AddItemToObject(info, "writes", g_steal_pointer(&history->writes));
 }
 
 static void print_event(GString *out, const cJSON *event)
 {
     g_string_append_printf(out, "%7.0f  %-26s %s:%.0f", json_number(event, "event"), json_string(event, "call"),
                            json_string(event, "file"), json_number(event, "line"));
-}
-
-static void print_pixel(GString *out, const cJSON *info)
-{
-    const cJSON *pixel = json_item(info, "pixel"), *events = json_item(info, "events"), *event;
-    g_string_append_printf(out, "\nPixel %.0f,%.0f is ", json_number(pixel, "x"), json_number(pixel, "y"));
-    print_numbers(out, json_item(pixel, "value"));
-    g_string_append(out, events->child ? ". These events changed it:\n"
-                                       : ". No event changed it: it comes from before the frame, an upload or the "
-                                         "clear that begins a pass.\n");
-    cJSON_ArrayForEach(event, events)
-    {
-        print_event(out, event);
-        g_string_append_printf(out, "  %s ", json_string(event, "target"));
-        print_numbers(out, json_item(event, "before"));
-        g_string_append(out, " -> ");
-        print_numbers(out, json_item(event, "value"));
-        g_string_append_c(out, '\n');
-    }
 }
 
 static void print_events(GString *out, const cJSON *info)
@@ -209,7 +156,7 @@ void info_print(GString *out, const cJSON *info)
                            cJSON_IsTrue(json_item(info, "incomplete")) ? " (incomplete)" : "", json_string(info, "api"),
                            json_number(info, "width"), json_number(info, "height"), json_string(info, "renderer"));
     if (json_item(info, "pixel")) {
-        print_pixel(out, info);
+        history_print(out, info);
     } else {
         g_string_append_printf(out, "Passes: %d. Events: %d.\n", cJSON_GetArraySize(json_item(info, "passes")),
                                cJSON_GetArraySize(json_item(info, "events")));

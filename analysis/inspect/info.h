@@ -5,7 +5,7 @@
 
 /* All its text is printable. The caller deletes it. */
 cJSON *info_describe(const FrameOutline *outline);
-/* Adds the key `pixel`, and keeps of `events` only those that changed it, each with its target and the value after. */
-void info_add_pixel(cJSON *info, const FrameOutline *outline, const PixelHistory *history);
+/* Moves the history in, and its `events` in place of all. */
+void info_add_pixel(cJSON *info, PixelHistory *history);
 /* The same for a terminal. */
 void info_print(GString *out, const cJSON *info);

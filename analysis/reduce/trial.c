@@ -2,6 +2,7 @@
 
 #include "analysis/events/pixel.h"
 #include "analysis/reduce/copy.h"
+#include "analysis/util/json.h"
 #include "analysis/util/picture.h"
 #include "common/project/format.h"
 #include "common/util/files.h"
@@ -215,13 +216,11 @@ static void map_events(Trial *trial)
 static bool aim_at_pixel(Trial *trial, GError **error)
 {
     PixelHistory history;
-    bool followed = pixel_follow(&history, trial->outline, trial->goal->x, trial->goal->y, error);
+    bool followed = pixel_follow(&history, trial->outline, trial->goal->x, trial->goal->y, NULL, error);
     map_events(trial);
-    for (guint i = 0; followed && i < history.changes->len; i++) {
-        const PixelChange *change = &g_array_index(history.changes, PixelChange, i);
-        if (change->by_event && change->event <= trial->outline->events->len)
-            trial->pinned = (int)trial->event_units[change->event - 1];
-    }
+    const cJSON *change;
+    cJSON_ArrayForEach(change, history.events) trial->pinned =
+        (int)trial->event_units[(uint32_t)json_number(change, "event") - 1];
     pixel_finish(&history);
     return followed;
 }

@@ -49,31 +49,6 @@ static Picture picture_new(uint32_t width, uint32_t height)
     return (Picture){.width = width, .height = height, .rgb = g_malloc0_n((size_t)width * height, 3)};
 }
 
-/* Sets `mean` to the mean colour of a rectangle, which includes its left and top edges only. */
-static void average(const Picture *picture, uint64_t left, uint64_t top, uint64_t right, uint64_t bottom, uint8_t *mean)
-{
-    uint64_t sums[3] = {0}, count = (right - left) * (bottom - top);
-    for (uint64_t y = top; y < bottom; y++)
-        for (uint64_t x = left; x < right; x++)
-            for (int channel = 0; channel < 3; channel++)
-                sums[channel] += picture->rgb[3 * (y * picture->width + x) + channel];
-    for (int channel = 0; channel < 3; channel++)
-        mean[channel] = (uint8_t)((sums[channel] + count / 2) / count);
-}
-
-Picture picture_shrink(const Picture *picture, uint32_t longest)
-{
-    double scale = fmin(1, (double)longest / MAX(picture->width, picture->height));
-    Picture small =
-        picture_new(MAX(1, (uint32_t)(picture->width * scale)), MAX(1, (uint32_t)(picture->height * scale)));
-    for (uint64_t y = 0; y < small.height; y++)
-        for (uint64_t x = 0; x < small.width; x++)
-            average(picture, x * picture->width / small.width, y * picture->height / small.height,
-                    (x + 1) * picture->width / small.width, (y + 1) * picture->height / small.height,
-                    picture_pixel(&small, x, y));
-    return small;
-}
-
 uint8_t *picture_pixel(const Picture *picture, uint32_t x, uint32_t y)
 {
     return x < picture->width && y < picture->height ? picture->rgb + 3 * ((size_t)y * picture->width + x) : NULL;

@@ -19,8 +19,6 @@ void picture_finish(Picture *picture);
 uint8_t *picture_pixel(const Picture *picture, uint32_t x, uint32_t y);
 /* As a PNG. The caller unrefs it. */
 GBytes *picture_encode(const Picture *picture);
-/* A copy with no side longer than this. */
-Picture picture_shrink(const Picture *picture, uint32_t longest);
 
 typedef struct PictureDifference {
     uint64_t pixels;                   /* those with a channel that differs by more than the tolerance */

@@ -141,7 +141,7 @@ void harness_image_show_texels(HarnessTexels kind, HarnessDepthRange range, uint
         show_depth(out, floats, count, range);
     else if (kind == HARNESS_STENCIL)
         for (size_t i = 0; i < 4 * count; i++)
-            out[i] = i % 4 == 3 ? 255 : (uint8_t)*(floats + i / 4);
+            out[i] = i % 4 == 3 ? 255 : (uint8_t) * (floats + i / 4);
     else
         for (size_t i = 0; i < 4 * count; i++)
             out[i] = to_byte(floats[i]);

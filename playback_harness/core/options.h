@@ -6,11 +6,12 @@
 typedef struct {
     bool headless, check, profile;
     bool print_events, print_checksums, print_state, print_timings;
+    bool catches_meshes; /* in this process */
     bool pixel, touches;
     int x, y;
     const char *touched_image; /* null for the picture */
-    int loops, stop_at; /* 0 if not given */
-    int skip;           /* the latest event that a range of --skip begins at, or 0 */
+    int loops, stop_at;        /* 0 if not given */
+    int skip;                  /* the latest event that a range of --skip begins at, or 0 */
     int device, shrink;
     const char *screenshot, *dump, *changes, *values, *meshes, *reads;
 } HarnessOptions;

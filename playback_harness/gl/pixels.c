@@ -118,8 +118,10 @@ static Storage texture_storage(const HarnessSurface *surface)
     };
     for (size_t i = 0; i < sizeof asked / sizeof *asked; i++)
         glGetTexLevelParameteriv(s.target, surface->level, asked[i].name, asked[i].value);
-    GLenum first_channel = s.red_bits ? GL_TEXTURE_RED_TYPE : s.luminance_bits ? GL_TEXTURE_LUMINANCE_TYPE
-                           : s.intensity_bits ? GL_TEXTURE_INTENSITY_TYPE : GL_TEXTURE_ALPHA_TYPE;
+    GLenum first_channel = s.red_bits         ? GL_TEXTURE_RED_TYPE
+                           : s.luminance_bits ? GL_TEXTURE_LUMINANCE_TYPE
+                           : s.intensity_bits ? GL_TEXTURE_INTENSITY_TYPE
+                                              : GL_TEXTURE_ALPHA_TYPE;
     glGetTexLevelParameteriv(s.target, surface->level, first_channel, &s.type);
     if (!is_face(s.target) && surface->layer >= s.layers)
         s.width = 0;
@@ -189,7 +191,9 @@ static void resolve(const Storage *s, HarnessArea area, GLuint *framebuffer, GLu
     *framebuffer = bind_new_framebuffer(GL_DRAW_FRAMEBUFFER);
     glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, attachment_of(s), GL_RENDERBUFFER, *renderbuffer);
     GLint right = area.x + area.width, top = s->height - area.y, bottom = top - area.height;
-    GLbitfield mask = s->depth_bits ? GL_DEPTH_BUFFER_BIT : s->stencil_bits ? GL_STENCIL_BUFFER_BIT : GL_COLOR_BUFFER_BIT;
+    GLbitfield mask = s->depth_bits     ? GL_DEPTH_BUFFER_BIT
+                      : s->stencil_bits ? GL_STENCIL_BUFFER_BIT
+                                        : GL_COLOR_BUFFER_BIT;
     glBlitFramebuffer(area.x, bottom, right, top, area.x, bottom, right, top, mask, GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, *framebuffer);
 }
@@ -248,10 +252,12 @@ static void spread_red(const Storage *s, HarnessRawImage *raw)
             memcpy(texel + i * channel, texel, channel);
 }
 
-static bool read_texels(const HarnessSurface *surface, Storage *s, bool attached, HarnessArea area, HarnessRawImage *raw)
+static bool read_texels(const HarnessSurface *surface, Storage *s, bool attached, HarnessArea area,
+                        HarnessRawImage *raw)
 {
     choose_reading(surface, s, attached, raw);
-    bool by_parts = !attached && epoxy_gl_version() >= 45, is_whole = area.width == s->width && area.height == s->height;
+    bool by_parts = !attached && epoxy_gl_version() >= 45,
+         is_whole = area.width == s->width && area.height == s->height;
     if (!attached && (!(is_whole || by_parts) || !s->target || s->samples || !epoxy_is_desktop_gl()))
         return false;
     size_t layers = attached || by_parts ? 1 : (size_t)s->layers;
@@ -321,7 +327,8 @@ static bool transfers_plainly(void)
             return false;
     }
     /* The imaging subset has tables, filters and a matrix besides. */
-    return harness_driver_integer(GL_PACK_ALIGNMENT) <= 4 && harness_driver_integer(GL_CLAMP_READ_COLOR) != GL_TRUE && !harness_driver_integer(GL_MAX_COLOR_MATRIX_STACK_DEPTH);
+    return harness_driver_integer(GL_PACK_ALIGNMENT) <= 4 && harness_driver_integer(GL_CLAMP_READ_COLOR) != GL_TRUE &&
+           !harness_driver_integer(GL_MAX_COLOR_MATRIX_STACK_DEPTH);
 }
 
 static bool can_read_in_place(const HarnessSurface *surface)

@@ -56,6 +56,22 @@ void harness_meshes_take(const HarnessMesh *mesh)
         fwrite(mesh->positions, sizeof *mesh->positions, mesh->count, file);
 }
 
+void harness_meshes_write_bounds(FILE *to)
+{
+    for (int event = 1; event <= harness_events_count(); event++) {
+        const Bounds *box = harness_table_find(&bounds, &event, sizeof event);
+        if (box && fwrite(&event, sizeof event, 1, to))
+            fwrite(box, sizeof *box, 1, to);
+    }
+}
+
+void harness_meshes_read_bounds(FILE *from)
+{
+    Bounds box;
+    for (int event; fread(&event, sizeof event, 1, from) && fread(&box, sizeof box, 1, from);)
+        *(Bounds *)harness_table_get(&bounds, &event, sizeof event, sizeof box) = box;
+}
+
 static int within(float value, int most)
 {
     return value > 0 ? (value < (float)most ? (int)value : most) : 0;

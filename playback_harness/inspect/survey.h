@@ -1,7 +1,9 @@
-/* Which images each event writes, and the copies between images, from one run of the frame that looks at none. */
+/* Which images each event writes, and the copies between images, from a run of the frame in another process. */
 #pragma once
 
 #include "inspect/targets.h"
+
+#include <stdio.h>
 
 /* An image by its name and size. It never moves. */
 typedef struct {
@@ -22,15 +24,17 @@ typedef struct {
     HarnessKnownImage **images;
     HarnessKnownCopy *copies; /* in order; if the frame has a picture, the last is into that */
     size_t image_count, copy_count;
+    int event_count;
     const HarnessKnownImage *picture; /* null if it has none */
 } HarnessSurvey;
 
 extern HarnessSurvey harness_survey;
 
-/* Only the first call runs the frame. Its picture is then harness_output_picture(). */
-void harness_survey_run(void);
+/* The first runs the frame; the second fills in harness_survey from what that wrote. */
+void harness_survey_write(FILE *file);
+void harness_survey_read(FILE *file);
 /* Adds the image if it is new. */
 HarnessKnownImage *harness_survey_image(const HarnessTarget *target);
 const HarnessKnownImage *const *harness_survey_targets(int event, size_t *count);
-/* Does nothing outside that run. */
+/* Does nothing outside harness_survey_write(). */
 void harness_survey_take_copy(const HarnessCopy *copy);

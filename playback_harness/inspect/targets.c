@@ -21,7 +21,8 @@ static Disturbance in_this_run(const Disturbance *disturbance)
 void harness_targets_disturb(const char *variable, HarnessCause cause)
 {
     latest = (Disturbance){harness_events_run_number(), in_this_run(&latest).version + 1, cause};
-    Disturbance *own = variable ? harness_table_get(&disturbances, variable, strcspn(variable, "."), sizeof *own) : &of_all;
+    Disturbance *own =
+        variable ? harness_table_get(&disturbances, variable, strcspn(variable, "."), sizeof *own) : &of_all;
     *own = latest;
 }
 

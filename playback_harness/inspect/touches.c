@@ -1,4 +1,4 @@
-/* The frame is run three times: to find the copies, to read the pixel around each event, and to probe. A probe makes
+/* The frame is run twice after the survey: to read the pixel around each event and then to probe. A probe makes
  * an event's call again, and so may repeat its shaders' stores; the values come from a run without any. */
 #include "inspect/touches.h"
 
@@ -49,7 +49,8 @@ static int source_along(const HarnessKnownCopy *copy, int axis, int pixel)
 {
     const int *from = copy->from_box + axis, *to = copy->to_box + axis;
     double share = (pixel + 0.5 - to[0]) / (to[2] - to[0]);
-    return share > 0 && share < 1 ? (int)floor(from[0] + (pixel + 0.5 - to[0]) * (from[2] - from[0]) / (to[2] - to[0])) : -1;
+    return share > 0 && share < 1 ? (int)floor(from[0] + (pixel + 0.5 - to[0]) * (from[2] - from[0]) / (to[2] - to[0]))
+                                  : -1;
 }
 
 static void follow_copy(const HarnessKnownCopy *copy)
@@ -130,11 +131,9 @@ static void print_texel(const HarnessLook *look, const HarnessRawImage *raw)
            now.value[2], now.value[3]);
 }
 
-static int surveyed_events;
-
 static bool has_place(int event)
 {
-    return event <= surveyed_events && of_event[event].found;
+    return event <= harness_survey.event_count && of_event[event].found;
 }
 
 static void look_at_place(int event, bool before)
@@ -192,12 +191,10 @@ static void print_touch(int event)
 
 void harness_touches_run(void)
 {
-    harness_survey_run();
     const HarnessKnownImage *root = find_root();
     if (!root)
         return;
-    surveyed_events = harness_events_count();
-    follow_back(root, surveyed_events);
+    follow_back(root, harness_survey.event_count);
 
     static const HarnessVisit LOOKS = {.wants = has_place, .before = look_before, .after = look_after};
     harness_output_begin(true);
@@ -210,10 +207,10 @@ void harness_touches_run(void)
     }
 
     static const HarnessVisit PROBES = {.wants = has_place, .before = probe, .repeats = true};
-    outcomes = harness_allocate((size_t)(surveyed_events + 1) * sizeof *outcomes);
+    outcomes = harness_allocate((size_t)(harness_survey.event_count + 1) * sizeof *outcomes);
     harness_output_begin(false);
     harness_events_visit(&PROBES);
-    for (int event = 1; event <= surveyed_events; event++)
+    for (int event = 1; event <= harness_survey.event_count; event++)
         if (has_place(event))
             print_touch(event);
 }

@@ -137,7 +137,7 @@ static void take_texels(const HarnessLook *look, const HarnessRawImage *raw)
     }
     add_run(&record);
     add_number(&record, 0);
-    if (is_first || record.end)
+    if (is_first || record.end || look->before)
         append_record(image, &record, is_first);
     free(record.bytes);
     free(row);
@@ -157,7 +157,8 @@ static void look_if_disturbed(int event, const HarnessTarget *targets, size_t co
         if (longest && longest < (uint64_t)side && !kept->version && !image->is_target)
             kept->step = (int)steps_in(side, (int)longest);
         if (kept->version != version)
-            looks[wanted++] = (HarnessLook){*target, {0, 0, image->width, image->height}, event, true, cause, take_texels};
+            looks[wanted++] =
+                (HarnessLook){*target, {0, 0, image->width, image->height}, event, true, cause, take_texels};
         kept->version = version;
     }
     if (wanted)
@@ -245,7 +246,6 @@ void harness_values_run(void)
     free(plan);
 
     static const HarnessVisit VISIT = {.before = look_at_inputs, .after = look_at_results};
-    harness_survey_run();
     harness_output_begin(true);
     harness_events_visit(&VISIT);
     if (harness_output_picture())

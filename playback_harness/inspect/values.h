@@ -5,5 +5,5 @@
  * primitives are read, so the cost follows the pixels that the frame touches. */
 #pragma once
 
-/* Follows harness_meshes_run(). */
+/* Needs the survey and the meshes' bounds. */
 void harness_values_run(void);

@@ -5,7 +5,11 @@
 #include <errno.h>
 #include <limits.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -90,4 +94,27 @@ void harness_process_catch_crashes(void)
 void harness_process_explain_crash(const char *text)
 {
     crash_text = text;
+}
+
+FILE *harness_process_run_apart(void (*work)(FILE *results))
+{
+    int status = 0;
+    FILE *results = fdopen(memfd_create("results", MFD_CLOEXEC), "w+");
+    pid_t child = results && fflush(NULL) == 0 ? fork() : -1;
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (freopen("/dev/null", "w", stdout))
+            work(results);
+        if (fflush(results) != 0 || ferror(results))
+            harness_fail("cannot keep what a second process found: %s", strerror(errno));
+        _exit(0);
+    }
+    if (child < 0 || waitpid(child, &status, 0) < 0)
+        harness_fail("cannot start a second process: %s", strerror(errno));
+    if (WIFSIGNALED(status))
+        raise(WTERMSIG(status));
+    if (status)
+        exit(WEXITSTATUS(status));
+    rewind(results);
+    return results;
 }

@@ -33,7 +33,7 @@ check() {
     expect 0 frame2c info p --json
     assert_json "$WORK/out" "(.events | length) == 29 and [.events[3:6][].line] == [$line, $line, $line]"
     expect 0 frame2c info p --pixel 56,8
-    assert_equal "$(awk '/ -> / { print $1 }' "$WORK/out" | xargs)" "3 29"
+    assert_equal "$(awk '/  written$/ { print $1 }' "$WORK/out" | xargs)" "3 29"
 }
 
 for_each_api check

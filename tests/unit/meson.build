@@ -25,7 +25,6 @@ unit_tests = {
   ),
   'map': common_dep,
   'numbers': common_dep,
-  'picture': analysis_dep,
   'portable': serializer_dep,
   'ranges': common_dep,
   'read_back': sample_project,
@@ -39,6 +38,7 @@ unit_tests = {
   ),
   'spool_writer': declare_dependency(sources: spool_writer_sources, dependencies: common_dep),
   'storage_blocks': declare_dependency(sources: files('../../capture/gl/track/storage_blocks.c'), dependencies: common_dep),
+  'thinning': analysis_dep,
   'tracking': sample_project,
 }
 

@@ -1,6 +1,6 @@
 /* A build-time program: prints the commands that the harness intercepts while it watches events, for
  * playback_harness/inspect/gl/draws.c and targets.c. */
-#include "gl_api.h"
+#include "gl_model.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -22,9 +22,15 @@ static const char *parameter_or_zero(const Command *command, const char *name)
     return "0";
 }
 
+static bool is_watched_as(const Command *command, const char *kind)
+{
+    const char *watched = model_attribute(command, ATTRIBUTE_watched);
+    return watched && !strcmp(watched, kind);
+}
+
 static void print_draw(const Command *command)
 {
-    bool has_mode = command->traits & TRAIT_takes_primitive;
+    bool has_mode = is_watched_as(command, "primitive");
     printf("DRAW(%s, %s, {", command->name, has_mode ? "true" : "false");
     print_parameters(command, 0, "%s %s;", " ");
     fputs(has_mode ? "}, (mode" : "}, (", stdout);
@@ -34,11 +40,12 @@ static void print_draw(const Command *command)
 
 int main(void)
 {
-    puts("/* Made from the registry. DRAW(command, has a mode, its parameters as members, the call from a copy of them, the\n"
+    puts("/* Made from the registry. DRAW(command, has a mode, its parameters as members, the call from a copy of "
+         "them, the\n"
          " * call, the parameters). UPLOAD(command, texture, target, unit, the call, the parameters). */");
     for (const Command *command = gl_api.commands; command < gl_api.commands + gl_api.command_count; command++) {
         bool draws = command->traits & TRAIT_draws && command->parameter_count;
-        if (!(draws || command->traits & TRAIT_uploads) || command->support == SUPPORT_UNSUPPORTED || command->hidden)
+        if (!(draws || is_watched_as(command, "upload")) || command->support == SUPPORT_UNSUPPORTED || command->hidden)
             continue;
         printf("#if defined %s && defined %s\n", draws ? "DRAW" : "UPLOAD", command->name);
         if (draws)

@@ -17,11 +17,15 @@ static bool describe_surface(const HarnessSurface *surface, HarnessTarget *targe
     *target = (HarnessTarget){
         .width = extent.width,
         .height = extent.height,
-        .aspect = surface->stencil ? HARNESS_ASPECT_STENCIL : extent.has_depth ? HARNESS_ASPECT_DEPTH : HARNESS_ASPECT_COLOUR,
+        .aspect = surface->stencil   ? HARNESS_ASPECT_STENCIL
+                  : extent.has_depth ? HARNESS_ASPECT_DEPTH
+                                     : HARNESS_ASPECT_COLOUR,
         .level = surface->level,
         .layer = surface->layer,
         .object = {surface->window ? (uintptr_t)surface->window : surface->renderbuffer | surface->texture,
-                   (surface->window ? IS_WINDOW : surface->renderbuffer ? IS_RENDERBUFFER : 0) |
+                   (surface->window         ? IS_WINDOW
+                    : surface->renderbuffer ? IS_RENDERBUFFER
+                                            : 0) |
                        (extent.samples ? IS_MULTISAMPLED : 0)},
     };
     if (extent.width > 0)
@@ -72,7 +76,8 @@ HarnessTarget *harness_api_images_of(const char *variable, size_t *count)
     for (int part = 0; part < (surface.texture ? 2 * MOST_TEXTURE_LEVELS : 2); part++) {
         surface.level = part / 2;
         surface.stencil = part % 2;
-        for (surface.layer = 0; (surface.texture || !surface.layer) && describe_surface(&surface, &image); surface.layer++) {
+        for (surface.layer = 0; (surface.texture || !surface.layer) && describe_surface(&surface, &image);
+             surface.layer++) {
             images = harness_grow(images, *count, sizeof *images);
             images[(*count)++] = image;
         }

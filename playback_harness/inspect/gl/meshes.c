@@ -39,7 +39,8 @@ static bool has_vertex_stage(GLuint program)
 /* Such a link fails if no stage writes the position. */
 static void link_with_position(GLuint program)
 {
-    PFNGLTRANSFORMFEEDBACKVARYINGSPROC choose = (PFNGLTRANSFORMFEEDBACKVARYINGSPROC)eglGetProcAddress("glTransformFeedbackVaryings");
+    PFNGLTRANSFORMFEEDBACKVARYINGSPROC choose =
+        (PFNGLTRANSFORMFEEDBACKVARYINGSPROC)eglGetProcAddress("glTransformFeedbackVaryings");
     if (!can_feed_back() || *feeds_back_itself(program) || !has_vertex_stage(program)) {
         glLinkProgram(program);
         return;
@@ -57,13 +58,13 @@ static void link_with_position(GLuint program)
 }
 
 #define CHOOSING(call)                                                                                                 \
-    INTERCEPTOR(epoxy_##call, if (harness_contexts.current) *feeds_back_itself(a) = b > 0; epoxy_##call(a, b, c, d),   \
-                GLuint a, GLsizei b, const GLchar *const *c, GLenum d)
+    INTERCEPTOR(epoxy_##call, if (harness_contexts.current) * feeds_back_itself(a) = b > 0;                            \
+                epoxy_##call(a, b, c, d), GLuint a, GLsizei b, const GLchar *const *c, GLenum d)
 CHOOSING(glTransformFeedbackVaryings)
 CHOOSING(glTransformFeedbackVaryingsEXT)
 INTERCEPTOR(epoxy_glLinkProgram, link_with_position(program), GLuint program)
 INTERCEPTOR(epoxy_glLinkProgramARB, glLinkProgram(program), GLhandleARB program)
-INTERCEPTOR(epoxy_glDeleteProgram, if (harness_contexts.current) *feeds_back_itself(program) = false;
+INTERCEPTOR(epoxy_glDeleteProgram, if (harness_contexts.current) * feeds_back_itself(program) = false;
             glDeleteProgram(program), GLuint program)
 
 void harness_meshes_track(void)
@@ -114,7 +115,8 @@ static bool feed_back_all(GLenum mode, size_t stride, size_t most, HarnessFedBac
     if (!caught->corners)
         return false;
     size_t size = caught->count * stride;
-    const void *bytes = size ? glMapBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, 0, (GLsizeiptr)size, GL_MAP_READ_BIT) : "";
+    const void *bytes =
+        size ? glMapBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, 0, (GLsizeiptr)size, GL_MAP_READ_BIT) : "";
     if (bytes)
         caught->records = memcpy(harness_allocate(size + 1), bytes, size);
     return bytes;
@@ -130,12 +132,14 @@ typedef struct {
 static FeedbackState set_feedback_aside(void)
 {
     FeedbackState state = {
-        .has_objects = !epoxy_is_desktop_gl() || epoxy_gl_version() >= 40 || epoxy_has_gl_extension("GL_ARB_transform_feedback2"),
+        .has_objects =
+            !epoxy_is_desktop_gl() || epoxy_gl_version() >= 40 || epoxy_has_gl_extension("GL_ARB_transform_feedback2"),
         .object = (GLuint)harness_driver_integer(GL_TRANSFORM_FEEDBACK_BINDING),
         .buffer = (GLuint)harness_driver_integer(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING),
         .query_buffer = (GLuint)harness_driver_integer(GL_QUERY_BUFFER_BINDING),
         .program = (GLuint)harness_driver_integer(GL_CURRENT_PROGRAM),
-        .paused = harness_driver_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) && !harness_driver_integer(GL_TRANSFORM_FEEDBACK_PAUSED),
+        .paused = harness_driver_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) &&
+                  !harness_driver_integer(GL_TRANSFORM_FEEDBACK_PAUSED),
         .discarded = glIsEnabled(GL_RASTERIZER_DISCARD),
     };
     glGetIntegeri_v(GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, 0, (GLint *)&state.first_buffer);
@@ -229,7 +233,8 @@ static bool feeds_back_position(GLuint *program)
     for (size_t i = 0; !last && i < COUNT_OF(LAST_FIRST); i++)
         last = harness_driver_program_of(LAST_FIRST[i]);
     if (!last) {
-        bool is_fixed = epoxy_is_desktop_gl() && harness_contexts_fixed_function() && !glIsEnabled(GL_VERTEX_PROGRAM_ARB);
+        bool is_fixed =
+            epoxy_is_desktop_gl() && harness_contexts_fixed_function() && !glIsEnabled(GL_VERTEX_PROGRAM_ARB);
         return (*program = is_fixed ? fixed_function_program() : 0);
     }
     GLint count = 0, size;
@@ -260,7 +265,8 @@ static float reach_of(int corners, const GLfloat viewport[4])
 
 bool harness_meshes_catch(HarnessMesh *mesh)
 {
-    bool has_vertices = harness_draws_has_mode() || harness_draws_calls_lists() || !strncmp(harness_draws_call(), "glRect", 6);
+    bool has_vertices =
+        harness_draws_has_mode() || harness_draws_calls_lists() || !strncmp(harness_draws_call(), "glRect", 6);
     GLuint program = 0;
     HarnessFedBack caught;
     if (!can_feed_back() || !harness_draws_can_repeat() || !has_vertices || !feeds_back_position(&program) ||

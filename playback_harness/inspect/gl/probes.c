@@ -45,9 +45,11 @@ static ProbedState read_probed_state(void)
         .tests_bounds = glIsEnabled(GL_DEPTH_BOUNDS_TEST_EXT),
         .depth_function = harness_driver_integer(GL_DEPTH_FUNC),
         .depth_mask = harness_driver_integer(GL_DEPTH_WRITEMASK),
-        .stencil_masks = {harness_driver_integer(GL_STENCIL_WRITEMASK), harness_driver_integer(GL_STENCIL_BACK_WRITEMASK)},
+        .stencil_masks = {harness_driver_integer(GL_STENCIL_WRITEMASK),
+                          harness_driver_integer(GL_STENCIL_BACK_WRITEMASK)},
         .query_buffer = harness_driver_integer(GL_QUERY_BUFFER_BINDING),
-        .paused = harness_driver_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) && !harness_driver_integer(GL_TRANSFORM_FEEDBACK_PAUSED),
+        .paused = harness_driver_integer(GL_TRANSFORM_FEEDBACK_ACTIVE) &&
+                  !harness_driver_integer(GL_TRANSFORM_FEEDBACK_PAUSED),
     };
     glGetIntegerv(GL_SCISSOR_BOX, *state.scissors);
     glGetBooleanv(GL_COLOR_WRITEMASK, *state.colour_masks);
@@ -166,7 +168,8 @@ static bool mesh_holds(int x, int y)
 static bool is_shaded(int x, int y)
 {
     bool counts = epoxy_is_desktop_gl() && epoxy_has_gl_extension("GL_ARB_pipeline_statistics_query");
-    return counts ? counts_any(GL_FRAGMENT_SHADER_INVOCATIONS) : !glIsEnabled(GL_RASTERIZER_DISCARD) && mesh_holds(x, y);
+    return counts ? counts_any(GL_FRAGMENT_SHADER_INVOCATIONS)
+                  : !glIsEnabled(GL_RASTERIZER_DISCARD) && mesh_holds(x, y);
 }
 
 static HarnessOutcome probe_in_stages(const ProbedState *state, bool scissored, int x, int y)

@@ -141,7 +141,8 @@ static Surfaces in_image_units(void)
         glGetIntegeri_v(GL_IMAGE_BINDING_LEVEL, unit, &level);
         glGetIntegeri_v(GL_IMAGE_BINDING_LAYER, unit, &layer);
         glGetIntegeri_v(GL_IMAGE_BINDING_LAYERED, unit, &layered);
-        add_surface(&surfaces, (HarnessSurface){.texture = (GLuint)texture, .level = level, .layer = layered ? 0 : layer},
+        add_surface(&surfaces,
+                    (HarnessSurface){.texture = (GLuint)texture, .level = level, .layer = layered ? 0 : layer},
                     GL_COLOR_BUFFER_BIT);
         surfaces.layered |= layered;
     }
@@ -182,7 +183,8 @@ void harness_targets_end_event(void)
     Surfaces written = event_surfaces();
     for (size_t i = 0; i < written.count; i++)
         harness_uploads_note_event(written.all[i].texture, written.layered);
-    bool draws = harness_contexts.current && !harness_targets_are_named() && event_writes() == HARNESS_WRITES_FRAMEBUFFER;
+    bool draws =
+        harness_contexts.current && !harness_targets_are_named() && event_writes() == HARNESS_WRITES_FRAMEBUFFER;
     Surfaces stored = draws && harness_driver_program_of(GL_FRAGMENT_SHADER) ? in_image_units() : (Surfaces){0};
     for (size_t i = 0; i < stored.count; i++)
         harness_uploads_note_event(stored.all[i].texture, true);
@@ -243,7 +245,8 @@ static void note_copy(const HarnessSurface *source, Box from, const HarnessSurfa
         !harness_looks_target(destination, &copy.to) || copy.from.aspect != copy.to.aspect)
         return;
     int from_height = copy.from.height, to_height = copy.to.height;
-    memcpy(copy.from_box, (int[]){from.x0, from_height - from.y0, from.x1, from_height - from.y1}, sizeof copy.from_box);
+    memcpy(copy.from_box, (int[]){from.x0, from_height - from.y0, from.x1, from_height - from.y1},
+           sizeof copy.from_box);
     memcpy(copy.to_box, (int[]){to.x0, to_height - to.y0, to.x1, to_height - to.y1}, sizeof copy.to_box);
     fit_edges(copy.from_box, copy.to_box, limit.x0, limit.x1);
     fit_edges(copy.from_box + 1, copy.to_box + 1, to_height - limit.y1, to_height - limit.y0);
@@ -301,11 +304,11 @@ static void clear_buffer(GLint64 framebuffer, GLenum buffer, GLint draw_buffer)
 }
 
 /* clang-format off */
-#define BLIT(ROW, call)                                                                                                \
-    ROW(call, blit(BOUND, BOUND, (Box){a, b, c, d}, (Box){e, f, g, h}, i), (a, b, c, d, e, f, g, h, i, j),             \
+#define BLIT(ROW, ending)                                                                                                \
+    ROW(glBlitFramebuffer##ending, blit(BOUND, BOUND, (Box){a, b, c, d}, (Box){e, f, g, h}, i), (a, b, c, d, e, f, g, h, i, j),             \
         GLint a, GLint b, GLint c, GLint d, GLint e, GLint f, GLint g, GLint h, GLbitfield i, GLenum j)
-#define COPY_IMAGE(ROW, call)                                                                                          \
-    ROW(call, name_copy(in_object(b, a, c, f, false), box_at(d, e, m, n), in_object(h, g, i, l, o > 1),                \
+#define COPY_IMAGE(ROW, ending)                                                                                          \
+    ROW(glCopyImageSubData##ending, name_copy(in_object(b, a, c, f, false), box_at(d, e, m, n), in_object(h, g, i, l, o > 1),                \
                         box_at(j, k, m, n), ALL_ASPECTS, false), (a, b, c, d, e, f, g, h, i, j, k, l, m, n, o),        \
         GLuint a, GLenum b, GLint c, GLint d, GLint e, GLint f, GLuint g, GLenum h, GLint i, GLint j, GLint k,         \
         GLint l, GLsizei m, GLsizei n, GLsizei o)
@@ -329,9 +332,9 @@ static void clear_buffer(GLint64 framebuffer, GLenum buffer, GLint draw_buffer)
 #define NAMING(ROW)                                                                                                    \
     COPY_TEXTURE(ROW, ) COPY_TEXTURE(ROW, EXT) CLEAR_TEXTURE(ROW, ) CLEAR_TEXTURE(ROW, EXT)                            \
     CLEAR_BUFFER(ROW, fv, GLfloat) CLEAR_BUFFER(ROW, iv, GLint) CLEAR_BUFFER(ROW, uiv, GLuint)                         \
-    BLIT(ROW, glBlitFramebuffer) BLIT(ROW, glBlitFramebufferEXT) BLIT(ROW, glBlitFramebufferNV)                        \
-    COPY_IMAGE(ROW, glCopyImageSubData) COPY_IMAGE(ROW, glCopyImageSubDataEXT) COPY_IMAGE(ROW, glCopyImageSubDataOES)  \
-    COPY_IMAGE(ROW, glCopyImageSubDataNV)                                                                              \
+    BLIT(ROW, ) BLIT(ROW, EXT) BLIT(ROW, NV)                        \
+    COPY_IMAGE(ROW, ) COPY_IMAGE(ROW, EXT) COPY_IMAGE(ROW, OES)  \
+    COPY_IMAGE(ROW, NV)                                                                              \
     ROW(glCopyTextureSubImage2D, copy_to_texture(in_object(0, a, b, 0, false), c, d, box_at(e, f, g, h)),              \
         (a, b, c, d, e, f, g, h), GLuint a, GLint b, GLint c, GLint d, GLint e, GLint f, GLsizei g, GLsizei h)         \
     ROW(glCopyTextureSubImage3D, copy_to_texture(in_object(0, a, b, e, false), c, d, box_at(f, g, h, i)),              \

@@ -66,18 +66,19 @@ static void note_view(GLuint view, GLuint original)
 }
 
 #define UPLOAD(call, texture, target, unit, arguments, ...)                                                            \
-    NAMED_INTERCEPTOR(upload_##call, epoxy_##call, note_upload(texture, target, unit); epoxy_##call arguments, __VA_ARGS__)
+    NAMED_INTERCEPTOR(upload_##call, epoxy_##call, note_upload(texture, target, unit);                                 \
+                      epoxy_##call arguments, __VA_ARGS__)
 #include "call_list.h"
 #undef UPLOAD
 
 #define VIEW(call)                                                                                                     \
     INTERCEPTOR(epoxy_##call, note_view(a, c); epoxy_##call(a, b, c, d, e, f, g, h), GLuint a, GLenum b, GLuint c,     \
-                GLenum d, GLuint e, GLuint f, GLuint g, GLuint h)
+                                               GLenum d, GLuint e, GLuint f, GLuint g, GLuint h)
 VIEW(glTextureView)
 VIEW(glTextureViewEXT)
 VIEW(glTextureViewOES)
-INTERCEPTOR(epoxy_glEGLImageTargetTexture2DOES, has_egl_images = true; glEGLImageTargetTexture2DOES(target, image),
-            GLenum target, GLeglImageOES image)
+INTERCEPTOR(epoxy_glEGLImageTargetTexture2DOES, has_egl_images = true;
+            glEGLImageTargetTexture2DOES(target, image), GLenum target, GLeglImageOES image)
 
 void harness_uploads_track(void)
 {

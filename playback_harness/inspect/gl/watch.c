@@ -14,7 +14,7 @@ void harness_api_watch(void)
     harness_targets_track();
     if (options->values || options->touches)
         harness_uploads_track();
-    if (options->values || options->touches || options->meshes)
+    if (options->catches_meshes || options->touches)
         harness_meshes_track();
 }
 

@@ -183,16 +183,16 @@ static void read_surface(VkCommandBuffer commands, HarnessVkSurface surface, Cop
         (HarnessImage){.width = (int)extent.width, .height = (int)extent.height, .kind = kind_of(copy->format)};
     surfaces_name(surface, copy->image.name, sizeof copy->image.name);
     extent.depth = 1;
-    if (copy->look.one_pixel) {
-        source.offset.x = copy->look.x;
-        source.offset.y = copy->look.y;
-        extent.width = extent.height = 1;
+    if (copy->look.event) {
+        source.offset.x = copy->look.area.x;
+        source.offset.y = copy->look.area.y;
+        extent.width = (uint32_t)(copy->image.width = copy->look.area.width);
+        extent.height = (uint32_t)(copy->image.height = copy->look.area.height);
     }
     VkImageSubresourceRange range = {image->aspects, surface.level, 1, source.layers.baseArrayLayer, 1};
     VkImageLayout layout = *layouts_of(image, source.layers.aspectMask, surface.level, range.baseArrayLayer);
     VkImageLayout stencil = *layouts_of(image, VK_IMAGE_ASPECT_STENCIL_BIT, surface.level, range.baseArrayLayer);
-    if (source.offset.x >= copy->image.width || source.offset.y >= copy->image.height ||
-        layout == VK_IMAGE_LAYOUT_UNDEFINED || layout == VK_IMAGE_LAYOUT_PREINITIALIZED)
+    if (layout == VK_IMAGE_LAYOUT_UNDEFINED || layout == VK_IMAGE_LAYOUT_PREINITIALIZED)
         return;
     if (!can_read(image, copy->format)) {
         if (!copy->look.event)
@@ -273,7 +273,7 @@ static void deliver(const Copy *copy)
     bool is_image = copy->image.texels && copy->image.width;
     HarnessRawImage raw = {.image = copy->image, .coding = is_image ? coding_of(copy) : HARNESS_AS_KIND};
     if (copy->look.event) {
-        harness_history_take_target(&copy->look, is_image ? &raw : NULL);
+        copy->look.take(&copy->look, is_image ? &raw : NULL);
     } else if (is_image) {
         HarnessImage image = harness_image_decode(&raw);
         harness_dump_image(&image);

@@ -1,7 +1,7 @@
 /* Copies images and buffers out in the middle of a frame, into memory that is read once the frame has run. */
 #pragma once
 
-#include "inspect/history.h"
+#include "inspect/targets.h"
 #include "inspect/vulkan/surfaces.h"
 
 /* Gives every image and buffer the usage to be copied from. Call once, before the instance is made. */

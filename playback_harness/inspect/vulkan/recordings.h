@@ -1,7 +1,7 @@
 /* What is known of each command buffer while it is being recorded. */
 #pragma once
 
-#include "inspect/history.h"
+#include "inspect/targets.h"
 #include "vulkan/records.h"
 
 enum { MOST_ATTACHMENTS = 32, MOST_SETS = 32 };

@@ -4,6 +4,7 @@
 
 #include "inspect/actions.h"
 #include "inspect/api.h"
+#include "inspect/events.h"
 #include "inspect/vulkan/passes.h"
 #include "inspect/vulkan/readback.h"
 #include "inspect/vulkan/storage.h"
@@ -14,7 +15,6 @@
 static const char *event_call;
 static HarnessWrites event_writes;
 static HarnessVkSurface named_target;
-static HarnessLook waiting_look; /* from before a copy whose arguments had yet to be seen */
 static int looks_owed;
 
 static VkCommandBuffer commands_of(const HarnessRecording *recording)
@@ -48,7 +48,7 @@ bool harness_api_is_event(const char *call, void *stream)
     return true;
 }
 
-bool harness_api_can_look(void)
+bool harness_api_has_room(void)
 {
     return !looks_owed && readback_has_room();
 }
@@ -69,16 +69,31 @@ static void take_dump(HarnessRecording *recording)
     passes_resume(recording);
 }
 
-void harness_api_look(const HarnessLook *look)
+bool harness_api_arrives_later(void)
 {
-    if (look->before && event_writes == HARNESS_WRITES_ARGUMENT) {
-        waiting_look = *look;
-    } else if (!recordings_current()->holds) {
-        take_look(recordings_current(), targets_current(), look);
-    } else if (!look->before) {
-        recordings_current()->owed = *look;
-        looks_owed++;
-    }
+    return event_writes == HARNESS_WRITES_ARGUMENT;
+}
+
+size_t harness_api_targets(HarnessTarget targets[HARNESS_MOST_TARGETS])
+{
+    HarnessVkSurface surface = targets_current();
+    if (!surface.image)
+        return 0;
+    VkExtent3D extent = resources_image_extent(surface.image, surface.level);
+    *targets = (HarnessTarget){.width = (int)extent.width, .height = (int)extent.height};
+    surfaces_name(surface, targets->name, sizeof targets->name);
+    return 1;
+}
+
+void harness_api_look(const HarnessLook *looks, size_t count)
+{
+    for (const HarnessLook *look = looks; look < looks + count; look++)
+        if (!recordings_current()->holds) {
+            take_look(recordings_current(), targets_current(), look);
+        } else if (!look->before) {
+            looks_owed += !recordings_current()->owed.event;
+            recordings_current()->owed = *look;
+        }
 }
 
 void harness_api_dump(void)
@@ -131,9 +146,7 @@ static void release(VkCommandBuffer commands, int queries)
 static void name_target(VkImage image, uint32_t level, uint32_t layer)
 {
     named_target = (HarnessVkSurface){resources_find_image(image), level, layer};
-    if (waiting_look.event)
-        take_look(recordings_current(), named_target, &waiting_look);
-    waiting_look.event = 0;
+    harness_events_arrive();
 }
 
 static void name_layers(VkImage image, VkImageSubresourceLayers layers)

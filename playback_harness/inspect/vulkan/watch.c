@@ -21,8 +21,34 @@ void harness_api_watch(void)
 }
 
 /* Vulkan cannot be asked for its state. */
-void harness_api_describe(void)
+void harness_api_describe(int event)
 {
+    (void)event;
+}
+
+void harness_api_end_event(void)
+{
+}
+
+void harness_api_probe(int event, int x, int y)
+{
+    (void)event, (void)x, (void)y;
+}
+
+void harness_api_catch_mesh(int event)
+{
+    (void)event;
+}
+
+void harness_api_read_buffer(int n, const char *v, uint64_t o, uint64_t s)
+{
+    (void)n, (void)v, (void)o, (void)s;
+}
+
+HarnessTarget *harness_api_images_of(const char *v, size_t *count)
+{
+    (void)v, *count = 0;
+    return NULL;
 }
 
 void harness_api_deliver(void)
