@@ -1,49 +1,229 @@
 #!/bin/bash
-# frame2c report, in a browser.
+# frame2c report, in both browsers, with the mouse and the keys.
 # shellcheck source=tests/kit/lib.sh
 . "$(dirname "$0")/../kit/lib.sh"
-# shellcheck source=tests/kit/tiles.sh
-. "$SOURCE/tests/kit/tiles.sh"
+# shellcheck source=tests/kit/deferred.sh
+. "$SOURCE/tests/kit/deferred.sh"
+# shellcheck source=tests/kit/pages.sh
+. "$SOURCE/tests/kit/pages.sh"
 
-# ask STEP...: the answers of tests/kit/browser.c, on one line.
-ask() {
-    expect 0 "$BUILD/tests/kit/browser" page.html js '""' "$@"
-    tail -n +2 "$WORK/out" | paste -sd'|'
+chosen='document.querySelector("[aria-selected=true]").id.slice(6)'
+place='document.getElementById("pixel").value'
+value=$(text '#value') caption=$(text '#caption')
+box='JSON.stringify(document.getElementById("target").getBoundingClientRect())'
+# The history's rows: an event's number, or what else wrote the pixel.
+history='[...document.querySelectorAll(".step")].map(row => +row.dataset.cause ? row.firstChild.firstChild.data : row.dataset.event).join("|")'
+
+# at X Y [WIDTH HEIGHT]: an expression for where that pixel is in the window, while the image fits.
+at() {
+    echo "(({left, top, width, height}, s = Math.min(width / ${3:-96}, height / ${4:-64})) =>
+        [left + width / 2 + ($1 + 0.5 - ${3:-96} / 2) * s, top + height / 2 + ($2 + 0.5 - ${4:-64} / 2) * s])
+        (document.getElementById('target').getBoundingClientRect())"
 }
 
-text() {
-    echo "document.querySelector('$1').textContent"
+# on_screen SIDE X Y [WIDTH HEIGHT]: one for the colours of a square of the canvas around that place.
+on_screen() {
+    echo "((canvas, [x, y], {left, top} = canvas.getBoundingClientRect()) =>
+        [...canvas.getContext('2d').getImageData(x - left - ($1 >> 1), y - top - ($1 >> 1), $1, $1).data])
+        (document.getElementById('target'), $(at "${@:2}"))"
 }
 
-chosen='document.querySelector("[aria-selected=true] .number").textContent'
-tile_3='document.getElementById("target").getContext("2d").getImageData(56, 8, 1, 1).data.join()'
+# is_wired X Y: whether a yellow line passes within a pixel or so.
+is_wired() {
+    echo "$(on_screen 16 "$1" "$2").some((red, i, all) => i % 4 == 0 && red > 120 && all[i + 1] > 100 && all[i + 2] < 60)"
+}
+
+# edit_data API FILTER NAME: a copy of the page, with its data passed through jq.
+edit_data() {
+    local start='<script id="data" type="application/json">'
+    {
+        sed "/^$start/,\$d" "$1.html"
+        printf '%s%s</script>\n' "$start" "$(sed -n "s|^$start\(.*\)</script>|\1|p" "$1.html" | jq -c "$2" | sed 's/</\\u003c/g')"
+        sed "1,\|^$start|d" "$1.html"
+    } >"$3"
+}
+
+# From one pixel of the picture to the kart's matrix, vertices, texture and shader.
+find_the_kart() {
+    act open "$api.html"
+    want "$chosen" 9
+    want "(window.was = $box, 0)" 0
+    act click "=$(at 46 35)"
+    want "[$place, $box == window.was]" 46,35,true
+    act click '.step[data-event="8"] .input'
+    want "[$place, $caption]" "23,17,${p}half, 48×32 *as event 8 finds it"
+    want "$(text '.step[data-event="7"] .source')" "from ${p}lit 47,29"
+    act click '.step[data-event="5"] .input'
+    want "[$place, $value]" '47,29,11.625, 8, 5.625, 0.4*'
+    act click '.step[data-event="3"][data-cause="0"] .cause'
+    want "[$chosen, $caption]" "3,${p}glow, 96×64 *as event 3 left it: [1-9]* pixels changed"
+    want "$(text '.step[aria-current=true] .change')" "${p}albedo *|${p}glow 11.625, *|${p}far* 0.*|${p}far.stencil 11"
+    want "$(text '.matrix tr:nth-child(n+3) td')" '0|0|1|-0.5|0|0|1|0'
+    want "$(text '.uniform.changed')" '*tint vec411.625, 8, 5.625, 1'
+    want "$(text 'figcaption b')" "${p}paint"
+    act click '.thumbnail'
+    want "$caption" "${p}paint, 16×16 *as event 3 finds it"
+    act click '#tab [value=vertices]'
+    want "$(text '#vertices tr > :last-child')" 'position|-1, -1, 2|1, -1, 2|0, 1, 2'
+    act click '#tab [value=shaders]'
+    want "$(text '#details pre')" '*position*|*albedo*'
+    act click '#tab [value=state]' click '#lower [value=source]'
+    want "$(text '#details')" '*LESS*'
+    want "$(text '#source .here')" '*Draw*(*3*'
+    want "$(text '#event-3')" '3*Draw* surface*.frag*[0-9] [nµm]s'
+}
+
+follow_pixels() {
+    local cleared="The frame's start"
+    [[ $api == gl ]] || cleared+="|The pass's clear"
+    # Neither the first event nor a clear of depth is credited with colour that was there.
+    act open "$api.html#event=4&pixel=5,5"
+    want "$history" "*${cleared#*|}*"
+    want "$(text '.step[data-cause="0"] [data-image$=albedo]')" ''
+    want "$(text '.step:not([data-cause="0"]) [data-image$=albedo]')" "*${p}albedo 0, 0, 64, 255"
+    # The wall is behind the kart, however depth is shown.
+    act open "$api.html#event=4&pixel=52,44" key t key t
+    want "[...document.querySelectorAll('[data-cause=\"0\"] [data-image*=far]:not([data-image\$=stencil])')].map(one => one.closest('.step').dataset.event)" 1,2,3
+    act key '['
+    want "$chosen" 3
+    # What is sampled and then drawn again.
+    act open "$api.html#event=5&image=${p}glow&pixel=46,28"
+    want "$value" '11.625, 8, 5.625, *'
+    act open "$api.html#event=6&image=${p}glow&pixel=46,28"
+    want "$value" '3, 0, 0, *'
+    act key b
+    want "[$value, $caption]" '11.625, *as event 6 finds it'
+    # A blit has its own source, and no shaders.
+    act click '#event-7'
+    want "[$(text 'figcaption b'), $(text '#event-7 .name .dim')]" "${p}lit,"
+}
+
+examine_images() {
+    act open "$api.html#event=2&image=${p}glow" key w
+    want "[$(is_wired 47.5 39.5), $(is_wired 11.5 51.5), $(is_wired 35.5 27.5)]" true,true,false
+    act key w key j
+    want "$(on_screen 1 46 28)" 255,255,255,255
+    act click '#high' type 16 key Enter
+    want "$(on_screen 1 46 28)" 185,12[78],90,255
+    act click '#channels [value=b]'
+    want "$(on_screen 1 46 28)" 90,90,90,255
+    act key h
+    want "$(on_screen 1 46 28)" 182,44,182,255
+    act key h
+
+    # The wheel keeps the pixel under the mouse, and a drag moves the image and chooses nothing.
+    act click "=$(at 30 44)" wheel "=$(at 30 44)" -480
+    want "[$place, $(text '#hover'), $(text '#scale')]" '30,44,30,44 11.625*,2[0-9][0-9][0-9]%'
+    act drag '#marker' '#target@0.8,0.2'
+    want "[$place, $(text '#hover'), getSelection().toString()]" '30,44,30,44 11.625*,'
+    act reload move '#target@0.8,0.2'
+    want "[$chosen, $place, $(text '#hover'), document.getElementById('high').value]" '3,30,44,30,44 11.625*,16'
+
+    act open "$api.html#event=3" click .thumbnail click '#pixel' type 3,2 key Enter
+    want "$value" "$(picture texel "dump-$api/${p}paint.png" 3 2 | sed 's/ /, /g')"
+    act click '#channels [value=a]'
+    want "$(on_screen 1 3 2 16 16)" "$(picture texel "dump-$api/${p}paint.png" 3 2 | awk '{ print $4 "," $4 "," $4 }'),255"
+    want '(document.getElementById("part").focus(), 0)' 0
+    act key ArrowDown click "=$(at 7 1 8 8)" reload
+    want "[$caption, $value]" "${p}paint.level1, 8×8 *,$(picture texel "dump-$api/${p}paint.level1.png" 7 1 | sed 's/ /, /g')"
+}
+
+use_keys() {
+    local costliest='[...DATA.profile.events].sort((a, b) => b.gpu_us - a.gpu_us)'
+    act open 'gl.html#event=1' click '#details' key ArrowDown click '#source' key ArrowDown click '#mark' key j
+    want "$chosen" 4
+    act key c key c key Home key c
+    want "$chosen == ${costliest}[2].event" true
+    act key / type blit key Enter
+    want "[$chosen, document.querySelectorAll('[role=option]').length]" 7,1
+    act key / key Backspace key Backspace key Backspace key Backspace key Escape key End key ArrowLeft click '#timeline@0.9999,0.8'
+    want "$chosen" '[1-8]'
+    want "$(text h1)" '</title><script>alert(1)</script>, frame 3'
+    act click '#notes'
+    want "$(text '#details .warning')" '<img src=x onerror=alert(2)>*'
+    act open 'gl.html#event=99&image=__proto__&pixel=1e9,-1&zoom=0,x&range=1&tab=constructor&left=x'
+    want "[$chosen, $place]" 9,
+}
+
+# What only the OpenGL frame does.
+follow_uploads() {
+    act open 'gl.html#event=7&pixel=0,0&image=tex_lit'
+    want "$history" '*|An upload*'
+    want "$(text '[data-cause="4"] .change')" 'tex_lit 1, 2, 3, 4'
+    act open 'gl.html#event=2'
+    want "$(text figcaption)" 'tex_poster8×8*'
+    act key j key j click .thumbnail
+    want "$caption" 'tex_poster, 4×4 *as event 4 finds it'
+    act open 'gl.html#event=5&image=tex_paint'
+    want "$caption" '*as event 3 finds it, since this event does not use it'
+}
+
+say_what_is_not_stored() {
+    act open 'thin.html#event=3&image=tex_paint&pixel=6,4'
+    want "$value" "$(picture texel dump-gl/tex_paint.png 3 2 | sed 's/ /, /g')"
+    act click "=$(at 7 4 32 32)"
+    want "$value" 'not stored: build/replay --stop-at 3 --dump DIR'
+    act open 'thin.html#event=3&image=tex_glow&before=1&pixel=46,28'
+    want "$value" 'not stored: build/replay --stop-at 3 --skip 3 --dump DIR'
+}
+
+# What a step costs follows the elements that it makes and the images that it unpacks.
+stay_small() {
+    act open long.html
+    want 'modules["report/frame.js"].images.filter(image => image.moments && image.sizes.length == 1).map(image => image.name)' picture
+    act click "=$(at 46 35)" key Home key PageDown key End key k
+    want "[$chosen, document.querySelectorAll('*').length < 1000]" 25000,true
+    act key / type 24999 key Enter
+    want "$chosen" 24999
+}
+
+fit_the_window() {
+    act size 720x800 open 'gl.html#event=3&pixel=46,28&tab=vertices'
+    want '[document.documentElement.scrollWidth <= innerWidth, target.clientWidth > 400, target.clientHeight > 200]' true,true,true
+    want '[...document.querySelectorAll(".bar, .tabs")].every(bar => bar.scrollWidth <= bar.clientWidth)' true
+    want 'getComputedStyle(document.body).backgroundColor' "$1"
+}
 
 check() {
-    jq '.program = "</title><script>alert(1)</script>" | .warnings = [{code: "x", message: "<img src=x onerror=alert(2)>"}]' \
-        p/manifest.json >manifest && mv manifest p/manifest.json
-    expect 0 frame2c report "$PWD/p" -o page.html
-    assert_no_match "$WORK" page.html
-
-    assert_equal "$(ask js "$chosen" js "$tile_3" key Home js "$chosen" js 'document.getElementById("target").width' \
-        key ArrowDown key ArrowDown js "$tile_3" key End key ArrowUp js "$chosen")" "28|255,0,0,255|1|16|0,0,255,255|27"
-    assert_match '^</title><script>alert\(1\)</script>, frame 3\|<img src=x' <(ask js "$(text h1)" js "$(text .warning)")
-
-    ask key Home key j key j key j js "$(text '#textures')" js "$(text '#source .here')" js "$(text '#state')" \
-        js 'document.querySelector("#textures img").naturalWidth' \
-        js 'document.querySelectorAll("details").forEach(one => one.open = true), new Promise(go => setTimeout(go, 200, 0))' \
-        js "$(text '#shaders')" >answers
-    assert_match "^[a-z]*_secret16×16.*\| *$(event_lines | sed -n 4p) +(glDrawArrays|vkCmdDraw)\(.*(VIEWPORT|Viewport)" answers
-    assert_match '\|16\|0\|.*(sampler2D|OpImageSample)' answers
-
-    assert_equal "$(ask key / key d key i key s key p key Enter js "$chosen" \
-        js 'document.querySelectorAll("[role=option]").length')" "2|1"
-    assert_match '^event 3[0, ]*255event 7.*event 28255, 0, 0$' <(ask \
-        js 0 click '#pixel' type 56,8 \
-        js "$(text '#history')" | cut -d'|' -f2)
-
-    CC=false expect 2 frame2c report p -o no/such/page.html
-    assert_match 'cannot write' "$WORK/err"
-    expect 2 frame2c report p
+    for api in gl vulkan; do
+        p=$(image_prefix "$api")
+        find_the_kart
+        follow_pixels
+    done
+    # What is left does not depend on the API, so each browser has one.
+    [[ $BROWSER == firefox ]] || api=gl p=$(image_prefix gl)
+    examine_images
+    use_keys
+    follow_uploads
+    say_what_is_not_stored
+    stay_small
+    if [[ $BROWSER == firefox ]]; then
+        fit_the_window 'rgb(20, 23, 28)'
+        take_steps --dark gl.html
+    else
+        fit_the_window 'rgb(255, 255, 255)'
+        take_steps gl.html
+    fi
 }
 
-for_each_api check
+start_x
+for api in gl vulkan; do
+    capture_deferred "$api"
+    jq '.program = "</title><script>alert(1)</script>" | .warnings = [{code: "x", message: "<img src=x onerror=alert(2)>"}]' \
+        "$api/manifest.json" >manifest && mv manifest "$api/manifest.json"
+    expect 0 frame2c report "$PWD/$api" -o "$api.html"
+    assert_no_match "$WORK" "$api.html"
+    build_project "$api"
+    expect 0 "$api/build/replay" --dump "dump-$api"
+done
+edit_data gl '(.images[] | select(.name == "tex_paint")) += {width: 32, height: 32, step: 2}
+    | (.images[] | select(.name == "tex_glow")).data = null' thin.html
+# shellcheck disable=SC2016
+edit_data gl 'def grow: . + [.[-1] as $last | range(25000 - length) | $last];
+    (.targets, .draws.events, .profile.events) |= grow | .profile.events |= [to_entries[] | .value + {event: (.key + 1)}]
+    | .profile.passes[-1].last_event = 25000 | .copies[-1].event = 25000' long.html
+for_each_browser check
+
+CC=false expect 2 frame2c report gl -o no/such/page.html
+assert_match 'cannot write' "$WORK/err"
+expect 2 frame2c report gl

@@ -126,12 +126,13 @@ static void attach(void)
                  "\"contexts\":[\"%s\"],\"events\":[\"log.entryAdded\",\"network.beforeRequestSent\","
                  "\"browsingContext.userPromptOpened\"]",
                  context);
-    /* The log lacks what the page's policy refuses. */
-    protocol_ask(
-        "script.addPreloadScript",
-        "\"contexts\":[\"%s\"],\"functionDeclaration\":\"() => {"
-        "addEventListener('securitypolicyviolation', event => console.error('refused', event.blockedURI)); }\"",
-        context);
+    /* The log lacks what the page's policy refuses, and there are no requests for files. */
+    protocol_ask("script.addPreloadScript",
+                 "\"contexts\":[\"%s\"],\"functionDeclaration\":\"() => {"
+                 "addEventListener('securitypolicyviolation', event => console.error('refused', event.blockedURI));"
+                 "for (const type of ['load', 'error']) document.addEventListener(type, ({target: {src, href}}) => "
+                 "/^file:/.test(src || href) && console.error('asked for', src || href), true); }\"",
+                 context);
 }
 
 static void launch(const char *profile, bool dark)

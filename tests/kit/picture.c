@@ -1,10 +1,12 @@
-/* Answers the shell tests' questions about PNG files. Alpha is ignored.
+/* Answers the shell tests' questions about PNG files. All but `texel` ignore alpha.
  *
  *   picture differing A B [X Y WIDTH HEIGHT]   how many pixels differ, leaving out that rectangle
  *   picture distance A B                       the most levels by which a channel differs
  *   picture pixel A X Y                        its red, green and blue, counted from the top left
- *   picture says A TEXT                        exit 1 unless it has that, with no more on either side, in the HUD's
- * font picture size A picture varied A                           exit 1 if it is all one colour */
+ *   picture says A TEXT                        exit 1 unless it has just that, in the HUD's font
+ *   picture size A
+ *   picture varied A                           exit 1 if it is all one colour
+ *   picture texel A X Y                        of a dump: with alpha, and from the float maps beside A if it has any */
 #include <math.h>
 #include <stb_easy_font.h>
 #include <stb_image.h>
@@ -86,6 +88,37 @@ static void print_pixel(const Picture *picture, int x, int y)
     printf("%d %d %d\n", colour[0], colour[1], colour[2]);
 }
 
+/* Returns how many channels it read: none if there is no such map. Its texels end the file, from the bottom row up. */
+static int read_floats(const char *png, const char *ending, const Picture *picture, int x, int y, float *value)
+{
+    char path[4096], kind[2];
+    snprintf(path, sizeof path, "%.*s%s", (int)(strlen(png) - strlen(".png")), png, ending);
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return 0;
+    size_t channels = fread(kind, sizeof kind, 1, file) && kind[1] == 'F' ? 3 : 1;
+    long from_end = ((long)(y + 1) * picture->width - x) * (long)(channels * sizeof *value);
+    if (fseek(file, -from_end, SEEK_END) != 0 || fread(value, sizeof *value, channels, file) != channels)
+        refuse(path, "it is too short");
+    fclose(file);
+    return (int)channels;
+}
+
+static void print_texel(const char *path, int x, int y)
+{
+    Picture picture;
+    picture.pixels = stbi_load(path, &picture.width, &picture.height, NULL, 4);
+    if (!picture.pixels || x < 0 || y < 0 || x >= picture.width || y >= picture.height)
+        refuse(path, "no such pixel");
+    float value[6];
+    int count = read_floats(path, ".pfm", &picture, x, y, value);
+    count += read_floats(path, ".alpha.pfm", &picture, x, y, value + count);
+    for (int i = 0; i < (count ? count : 4); i++)
+        printf(i ? " %.9g" : "%.9g", count ? value[i] : (float)picture.pixels[((size_t)y * picture.width + x) * 4 + i]);
+    putchar('\n');
+    stbi_image_free(picture.pixels);
+}
+
 enum { TEXT_HEIGHT = 10, TEXT_MARGIN = 3, MOST_TEXT_WIDTH = 256 };
 
 typedef struct Lettering {
@@ -143,6 +176,8 @@ int main(int argc, char **argv)
         print_distance(&picture, argv[3]);
     else if (strcmp(argv[1], "pixel") == 0 && argc == 5)
         print_pixel(&picture, number(argv[3]), number(argv[4]));
+    else if (strcmp(argv[1], "texel") == 0 && argc == 5)
+        print_texel(argv[2], number(argv[3]), number(argv[4]));
     else if (strcmp(argv[1], "says") == 0 && argc == 4)
         status = !says(&picture, argv[3]);
     else if (strcmp(argv[1], "size") == 0)

@@ -11,6 +11,7 @@ test_programs += executable('vulkan_tiles', 'vulkan/tiles.c', dependencies: vulk
 test_programs += executable('vulkan_invalid', 'vulkan/invalid.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_offered', 'vulkan/offered.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_careless', 'vulkan/careless.c', dependencies: vulkan_kit)
+test_programs += executable('vulkan_deferred', 'vulkan/deferred.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_doomed', 'vulkan/doomed.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_busy_queue', 'vulkan/busy_queue.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_omissions', 'vulkan/omissions.c', dependencies: vulkan_kit)

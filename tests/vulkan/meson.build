@@ -48,6 +48,8 @@ shaders = files(
   'shaders/steps.mesh',
   'shaders/stir.comp',
   'shaders/store.comp',
+  'shaders/surface.frag',
+  'shaders/surface.vert',
   'shaders/table.frag',
   'shaders/tinted.frag',
   'shaders/views.frag',
