@@ -68,7 +68,32 @@ void *commands_copy(const void *original, size_t size)
 {
     copies = harness_resize((void *)copies, (copy_count + 1) * sizeof *copies);
     copies[copy_count] = harness_allocate(size + 1);
-    return size ? memcpy(copies[copy_count++], original, size) : copies[copy_count++];
+    return size && original ? memcpy(copies[copy_count++], original, size) : copies[copy_count++];
+}
+
+static size_t size_of_structure(VkStructureType type)
+{
+    static const uint32_t SIZES[][2] = {
+#define STRUCTURE(tag, size) {tag, size},
+#include "registry.h"
+    };
+    for (size_t i = 0; i < COUNT_OF(SIZES); i++)
+        if (SIZES[i][0] == (uint32_t)type)
+            return SIZES[i][1];
+    harness_fail("a chain has a structure of type %d, which the harness does not know; put that one last", type);
+}
+
+void *commands_edit_chain(const void **chain, VkStructureType type)
+{
+    if (!commands_find_in_chain(*chain, type))
+        return NULL;
+    for (;;) {
+        VkBaseInStructure *link = commands_copy(*chain, size_of_structure(((const VkBaseInStructure *)*chain)->sType));
+        *chain = link;
+        if (link->sType == type)
+            return link;
+        chain = (const void **)&link->pNext;
+    }
 }
 
 void commands_free_copies(void)

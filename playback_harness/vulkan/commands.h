@@ -25,7 +25,9 @@ void commands_full_barrier(VkCommandBuffer commands);
 const void *commands_find_in_chain(const void *chain, VkStructureType type);
 
 /* An interceptor edits copies of its caller's structures, which may be read-only. They last until the driver has been
- * called, after which any interceptor of that call may free them all. */
+ * called, after which any interceptor of that call may free them all. A copy of null is zeroed. */
 void *commands_copy(const void *original, size_t size);
 #define COMMANDS_COPY(array, count) commands_copy(array, (count) * sizeof *(array))
+/* Such a copy of the structure of this type, in a chain that is copied up to it; or null. */
+void *commands_edit_chain(const void **chain, VkStructureType type);
 void commands_free_copies(void);

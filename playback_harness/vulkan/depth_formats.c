@@ -83,32 +83,6 @@ static VkResult free_copies(VkResult result)
     return result;
 }
 
-static size_t size_of_structure(VkStructureType type)
-{
-    static const uint32_t SIZES[][2] = {
-#define STRUCTURE(tag, size) {tag, size},
-#include "registry.h"
-    };
-    for (size_t i = 0; i < COUNT_OF(SIZES); i++)
-        if (SIZES[i][0] == (uint32_t)type)
-            return SIZES[i][1];
-    harness_fail("a chain has a structure of type %d, which the harness does not know; put that one last", type);
-}
-
-/* A copy of the structure of this type, in a chain that is copied up to it; or null. */
-static void *edit_chain(const void **chain, VkStructureType type)
-{
-    if (!commands_find_in_chain(*chain, type))
-        return NULL;
-    for (;;) {
-        VkBaseInStructure *link = commands_copy(*chain, size_of_structure(((const VkBaseInStructure *)*chain)->sType));
-        *chain = link;
-        if (link->sType == type)
-            return link;
-        chain = (const void **)&link->pNext;
-    }
-}
-
 static const VkFormat *replace_all(VkDevice device, const VkFormat *given, uint32_t count)
 {
     VkFormat *list = commands_copy(given, count * sizeof *list);
@@ -148,7 +122,7 @@ static VkResult create_image(VkDevice device, const VkImageCreateInfo *given, co
     VkImageCreateInfo info = *given;
     replace(device, &info.format);
     VkImageFormatListCreateInfo *list =
-        info.format != given->format ? edit_chain(&info.pNext, VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO) : NULL;
+        info.format != given->format ? commands_edit_chain(&info.pNext, VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO) : NULL;
     if (list)
         list->pViewFormats = replace_all(device, list->pViewFormats, list->viewFormatCount);
     return free_copies(next.create_image(device, &info, allocator, image));
@@ -193,7 +167,7 @@ static VkResult create_framebuffer(VkDevice device, const VkFramebufferCreateInf
 {
     VkFramebufferCreateInfo info = *given;
     VkFramebufferAttachmentsCreateInfo *imageless =
-        replaced ? edit_chain(&info.pNext, VK_STRUCTURE_TYPE_FRAMEBUFFER_ATTACHMENTS_CREATE_INFO) : NULL;
+        replaced ? commands_edit_chain(&info.pNext, VK_STRUCTURE_TYPE_FRAMEBUFFER_ATTACHMENTS_CREATE_INFO) : NULL;
     if (imageless) {
         VkFramebufferAttachmentImageInfo *images =
             commands_copy(imageless->pAttachmentImageInfos, imageless->attachmentImageInfoCount * sizeof *images);
@@ -216,7 +190,7 @@ static bool has_dynamic_bias(const VkPipelineDynamicStateCreateInfo *dynamic)
 static float adapt_pipeline(VkDevice device, VkGraphicsPipelineCreateInfo *info)
 {
     float scale = scale_of(VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)info->renderPass);
-    VkPipelineRenderingCreateInfo *targets = edit_chain(&info->pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
+    VkPipelineRenderingCreateInfo *targets = commands_edit_chain(&info->pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
     if (targets && !info->renderPass) {
         scale = replace(device, &targets->depthAttachmentFormat);
         replace(device, &targets->stencilAttachmentFormat);

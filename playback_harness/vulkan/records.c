@@ -1,6 +1,7 @@
 #include "vulkan/records.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static HarnessRecord **buckets, *oldest, *newest;
 static unsigned bucket_bits;
@@ -53,6 +54,15 @@ void *records_find(VkObjectType type, uint64_t handle)
     if (!record)
         harness_fail("a call names an object (of VkObjectType %d) that was not made, or was destroyed", type);
     return record;
+}
+
+void *records_in_variable(VkObjectType type, const void *variable)
+{
+    uint64_t handle = 0;
+    if (variable)
+        memcpy(&handle, variable, sizeof handle);
+    HarnessRecord *record = records_lookup(type, handle);
+    return record && record->variable == variable ? record : NULL;
 }
 
 void records_remove(void *record)

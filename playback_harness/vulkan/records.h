@@ -18,6 +18,8 @@ void *records_add(VkObjectType type, uint64_t handle, VkDevice device, size_t si
 /* If there is no such object, the first gives null and the second stops with a message. */
 void *records_lookup(VkObjectType type, uint64_t handle);
 void *records_find(VkObjectType type, uint64_t handle);
+/* The buffer or image that was made in this variable and is there still, or null. The address may be null. */
+void *records_in_variable(VkObjectType type, const void *variable);
 void records_remove(void *record);
 /* Visits the records of one type from the oldest on, from null to null. */
 void *records_next(VkObjectType type, const void *after);

@@ -13,6 +13,8 @@ typedef struct {
     HarnessVkImage *any; /* of their ring; may be null */
 } AliasRing;
 
+void (*resources_watcher)(const HarnessVkImage *image);
+
 static PFN_vkCreateBuffer next_create_buffer;
 static PFN_vkDestroyBuffer next_destroy_buffer;
 static PFN_vkCreateImage next_create_image;
@@ -334,4 +336,6 @@ void write_image_plane(VkImage handle, VkImageAspectFlagBits aspect, uint32_t le
                (const uint8_t *)data + row * row_size, row_size);
     }
     allocations_flush(&image->backing, layout.offset, layout.size);
+    if (resources_watcher)
+        resources_watcher(image);
 }

@@ -27,6 +27,8 @@ typedef struct HarnessVkImage {
 
 /* Intercepts the commands that it follows. Call once, before the instance is made. */
 void resources_track(void);
+/* For the inspection: who is told of each write_image(). */
+extern void (*resources_watcher)(const HarnessVkImage *image);
 /* These end the replay if there is no such object. */
 HarnessBuffer *resources_find_buffer(VkBuffer handle);
 HarnessVkImage *resources_find_image(VkImage handle);

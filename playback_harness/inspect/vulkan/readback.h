@@ -1,13 +1,21 @@
-/* Copies images and buffers out in the middle of a frame, into memory that is read once the frame has run. */
+/* The questions of a frame, and the memory that the device answers into. They are answered in their order, once the
+ * frame has run. */
 #pragma once
 
-#include "inspect/targets.h"
-#include "inspect/vulkan/surfaces.h"
+#include "vulkan/resources.h"
+
+typedef struct {
+    VkBuffer buffer;
+    VkDeviceSize offset; /* a multiple of 16 */
+    void *mapped;
+} HarnessRoom;
 
 /* Gives every image and buffer the usage to be copied from. Call once, before the instance is made. */
 void readback_track(void);
-/* These record copies, outside any pass, and readback_deliver() hands them on once they have run. */
-void readback_look(VkCommandBuffer commands, HarnessVkSurface surface, const HarnessLook *look);
-void readback_dump(VkCommandBuffer commands, const HarnessDevice *device);
+/* Returns `size` zeroed bytes, which readback_deliver() passes to `answer` and then frees. */
+void *readback_ask(void (*answer)(void *question), size_t size);
+/* For copies and transform feedback to write. It lasts until the answers have been given. */
+HarnessRoom readback_reserve(HarnessDevice *device, size_t size);
 bool readback_has_room(void);
+/* The devices must be idle. */
 void readback_deliver(void);

@@ -3,55 +3,83 @@
 #include "inspect/vulkan/watcher.h"
 #include "vulkan/placed/placed.h"
 
+#include <string.h>
+
+#define STORAGE_SET WATCHED(VK_OBJECT_TYPE_DESCRIPTOR_SET)
+
+typedef struct Binding {
+    struct Binding *next; /* a lower one */
+    uint32_t number, count;
+    VkImageView *views; /* null for an element that is no storage image */
+} Binding;
+
+/* It outlives its set, and serves the next that has the handle. */
 typedef struct {
     HarnessRecord record;
-    uint32_t binding;
-    VkImageView view;
+    Binding *bindings;
 } StorageSet;
 
-/* Shaders mostly declare what they write after what they read. */
-static void note_storage(const VkWriteDescriptorSet *write, uint32_t *binding, VkImageView *view)
+/* With at least so many elements. */
+static Binding *binding_of(VkDevice device, VkDescriptorSet handle, uint32_t number, uint32_t count)
 {
-    if (write->descriptorType == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE && write->dstBinding >= *binding) {
-        *binding = write->dstBinding;
-        *view = write->pImageInfo->imageView;
+    StorageSet *set = records_lookup(STORAGE_SET, (uint64_t)handle);
+    set = set ? set : records_add(STORAGE_SET, (uint64_t)handle, device, sizeof *set);
+    Binding **place = &set->bindings;
+    while (*place && (*place)->number > number)
+        place = &(*place)->next;
+    if (!*place || (*place)->number != number) {
+        Binding *added = harness_allocate(sizeof *added);
+        *added = (Binding){.next = *place, .number = number};
+        *place = added;
     }
+    Binding *binding = *place;
+    if (binding->count < count)
+        binding->views = harness_resize((void *)binding->views, count * sizeof(VkImageView));
+    while (binding->count < count)
+        binding->views[binding->count++] = VK_NULL_HANDLE;
+    return binding;
+}
+
+static Binding *first_binding(VkDescriptorSet handle)
+{
+    const StorageSet *set = records_lookup(STORAGE_SET, (uint64_t)handle);
+    return set ? set->bindings : NULL;
+}
+
+static void note_write(VkDevice device, VkDescriptorSet set, const VkWriteDescriptorSet *write)
+{
+    bool is_storage = write->descriptorType == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+    uint32_t first = write->dstArrayElement, end = first + write->descriptorCount;
+    if (!is_storage && !first_binding(set))
+        return;
+    Binding *binding = binding_of(device, set, write->dstBinding, is_storage ? end : 0);
+    for (uint32_t i = first; i < end && i < binding->count; i++)
+        binding->views[i] = is_storage ? write->pImageInfo[i - first].imageView : VK_NULL_HANDLE;
 }
 
 static void note_writes(VkDevice device, uint32_t count, const VkWriteDescriptorSet *writes)
 {
-    const VkObjectType type = WATCHED(VK_OBJECT_TYPE_DESCRIPTOR_SET);
-    for (const VkWriteDescriptorSet *write = writes; count-- > 0; write++) {
-        StorageSet *set = records_lookup(type, (uint64_t)write->dstSet);
-        set = set ? set : records_add(type, (uint64_t)write->dstSet, device, sizeof *set);
-        note_storage(write, &set->binding, &set->view);
-    }
-}
-
-/* Null for a bind point that draws. */
-static VkImageView *views_at(VkCommandBuffer commands, VkPipelineBindPoint point)
-{
-    if (point == VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR)
-        return recordings_find(commands)->ray_storage;
-    return point == VK_PIPELINE_BIND_POINT_COMPUTE ? recordings_find(commands)->storage : NULL;
+    for (uint32_t i = 0; i < count; i++)
+        note_write(device, writes[i].dstSet, &writes[i]);
 }
 
 static void note_sets(VkCommandBuffer commands, VkPipelineBindPoint point, uint32_t first, uint32_t count,
                       const VkDescriptorSet *sets)
 {
-    VkImageView *views = views_at(commands, point);
-    for (uint32_t i = 0; views && i < count && first + i < MOST_SETS; i++) {
-        const StorageSet *set = records_lookup(WATCHED(VK_OBJECT_TYPE_DESCRIPTOR_SET), (uint64_t)sets[i]);
-        views[first + i] = set ? set->view : VK_NULL_HANDLE;
-    }
+    for (uint32_t i = 0; i < count && first + i < MOST_SETS; i++)
+        recordings_find(commands)->sets[recordings_point(point)][first + i] = sets[i];
 }
 
+/* What is pushed goes to a set whose handle is the address of its place in the recording. */
 static void note_pushed(VkCommandBuffer commands, VkPipelineBindPoint point, uint32_t set, uint32_t count,
                         const VkWriteDescriptorSet *writes)
 {
-    VkImageView *views = views_at(commands, point);
-    for (uint32_t i = 0, binding = 0; views && i < count && set < MOST_SETS; i++)
-        note_storage(&writes[i], &binding, &views[set]);
+    HarnessRecording *recording = recordings_find(commands);
+    for (uint32_t i = 0; i < count && set < MOST_SETS; i++) {
+        VkDescriptorSet *place = &recording->sets[recordings_point(point)][set];
+        *place = (VkDescriptorSet)place;
+        note_write(recording->record.device->handle, *place, &writes[i]);
+    }
 }
 
 #ifdef VK_EXT_descriptor_buffer
@@ -64,6 +92,14 @@ WATCHER(void, vkCmdSetDescriptorBufferOffsetsEXT, VkCommandBuffer commands, VkPi
         note_sets(commands, point, first + i, 1, &set);
     }
 }
+
+static void note_copy(VkDevice device, VkDescriptorSet original, VkDescriptorSet copy)
+{
+    for (const Binding *it = first_binding(original); it; it = it->next)
+        if (it->count)
+            memcpy((void *)binding_of(device, copy, it->number, it->count)->views, (const void *)it->views,
+                   it->count * sizeof(VkImageView));
+}
 #endif
 
 /* clang-format off */
@@ -72,28 +108,38 @@ AFTER(vkUpdateDescriptorSets, note_writes(device, n, writes), (device, n, writes
 AFTER(vkCmdBindDescriptorSets, note_sets(c, point, first, n, sets), (c, point, layout, first, n, sets, m, offsets),
       VkCommandBuffer c, VkPipelineBindPoint point, VkPipelineLayout layout, uint32_t first, uint32_t n,
       const VkDescriptorSet *sets, uint32_t m, const uint32_t *offsets)
-AFTER(vkCmdPushDescriptorSetKHR, note_pushed(c, point, set, n, writes), (c, point, layout, set, n, writes),
-      VkCommandBuffer c, VkPipelineBindPoint point, VkPipelineLayout layout, uint32_t set, uint32_t n,
-      const VkWriteDescriptorSet *writes)
+#define PUSH(command)                                                                                                  \
+    AFTER(command, note_pushed(c, point, set, n, writes), (c, point, layout, set, n, writes), VkCommandBuffer c,       \
+          VkPipelineBindPoint point, VkPipelineLayout layout, uint32_t set, uint32_t n,                                \
+          const VkWriteDescriptorSet *writes)
 /* clang-format on */
+
+PUSH(vkCmdPushDescriptorSetKHR)
+#ifdef HAS_vkCmdPushDescriptorSet
+PUSH(vkCmdPushDescriptorSet)
+#endif
 
 void storage_track(void)
 {
     WATCH(vkUpdateDescriptorSets);
     WATCH(vkCmdBindDescriptorSets);
     WATCH(vkCmdPushDescriptorSetKHR);
+#ifdef HAS_vkCmdPushDescriptorSet
+    WATCH(vkCmdPushDescriptorSet);
+#endif
 #ifdef VK_EXT_descriptor_buffer
     WATCH(vkCmdSetDescriptorBufferOffsetsEXT);
     placed_watcher = note_writes;
+    placed_copy_watcher = note_copy;
 #endif
 }
 
-HarnessVkSurface storage_target(const VkImageView views[MOST_SETS])
+void storage_visit(const HarnessRecording *recording, HarnessBindPoint point, const HarnessStores *stores,
+                   void (*visit)(VkImageView view))
 {
-    for (size_t set = MOST_SETS; set-- > 0;) {
-        HarnessVkSurface surface = surfaces_of_view(views[set]);
-        if (surface.image)
-            return surface;
-    }
-    return (HarnessVkSurface){0};
+    for (size_t set = MOST_SETS; set-- > 0;)
+        for (const Binding *it = stores->images[set] ? first_binding(recording->sets[point][set]) : NULL; it; it = it->next)
+            for (uint32_t i = 0; stores->images[set] >> it->number % 64 & 1 && i < it->count; i++)
+                if (it->views[i])
+                    visit(it->views[i]);
 }

@@ -1,12 +1,11 @@
-/* Which storage image a dispatch or a trace is taken to write: of those that are bound, the one with the highest set
- * and binding.
- */
+/* Which storage images the bound descriptor sets hold. */
 #pragma once
 
-#include "inspect/vulkan/recordings.h"
-#include "inspect/vulkan/surfaces.h"
+#include "inspect/vulkan/spirv.h"
 
 /* Intercepts the commands that it follows. Call once, before the instance is made. */
 void storage_track(void);
-/* From one of a recording's lists. */
-HarnessVkSurface storage_target(const VkImageView views[MOST_SETS]);
+/* Visits the view of each that the stores may write. The highest set and binding come first, since shaders mostly
+ * declare what they write after what they read. */
+void storage_visit(const HarnessRecording *recording, HarnessBindPoint point, const HarnessStores *stores,
+                   void (*visit)(VkImageView view));

@@ -1,227 +1,170 @@
-/* A pass cannot be ended while a query or the like that began in it is active. A look is then owed until it can be, and
- * no further event is made meanwhile, so what it sees is still exact. */
 #include "inspect/vulkan/targets.h"
 
-#include "inspect/actions.h"
 #include "inspect/api.h"
-#include "inspect/events.h"
+#include "inspect/vulkan/features.h"
+#include "inspect/vulkan/local_reads.h"
 #include "inspect/vulkan/passes.h"
-#include "inspect/vulkan/readback.h"
+#include "inspect/vulkan/programs.h"
 #include "inspect/vulkan/storage.h"
-#include "inspect/vulkan/watcher.h"
 
 #include <string.h>
 
-static const char *event_call;
-static HarnessWrites event_writes;
-static HarnessVkSurface named_target;
-static int looks_owed;
+typedef struct {
+    size_t target; /* HARNESS_MOST_TARGETS for a surface that is none */
+    const HarnessVkImage *image;
+    VkRect2D area;
+} Region;
 
-static VkCommandBuffer commands_of(const HarnessRecording *recording)
-{
-    return (VkCommandBuffer)recording->record.handle;
-}
-
-HarnessVkSurface targets_current(void)
-{
-    if (event_writes == HARNESS_WRITES_STORAGE)
-        return storage_target(recordings_current()->storage);
-    if (event_writes == HARNESS_WRITES_RAY_STORAGE)
-        return storage_target(recordings_current()->ray_storage);
-    return event_writes == HARNESS_WRITES_ARGUMENT ? named_target : passes_target(&recordings_current()->pass);
-}
-
-bool targets_draws_meshes(void)
-{
-    return event_writes == HARNESS_WRITES_MESHES;
-}
+static struct {
+    const char *call; /* null once it is claimed */
+    HarnessWrites kind;
+    bool listed;
+    size_t count, region_count;
+} event;
+static HarnessVkSurface surfaces[HARNESS_MOST_TARGETS];
+static Region *regions;
+static size_t region_room;
 
 bool harness_api_is_event(const char *call, void *stream)
 {
-    event_call = call;
-    event_writes = harness_actions_writes(call);
     recordings_set_current(stream);
-    if (event_writes == HARNESS_WRITES_EITHER && recordings_current()->pass.kind == OUTSIDE_PASS)
-        event_writes =
-            storage_target(recordings_current()->storage).image ? HARNESS_WRITES_STORAGE : HARNESS_WRITES_RAY_STORAGE;
-    named_target = (HarnessVkSurface){0};
+    memset(&event, 0, sizeof event);
+    event.call = call;
+    event.kind = harness_actions_writes(call);
     return true;
-}
-
-bool harness_api_has_room(void)
-{
-    return !looks_owed && readback_has_room();
-}
-
-static void take_look(HarnessRecording *recording, HarnessVkSurface target, const HarnessLook *look)
-{
-    if (target.image)
-        passes_suspend(recording);
-    readback_look(commands_of(recording), target, look);
-    if (target.image)
-        passes_resume(recording);
-}
-
-static void take_dump(HarnessRecording *recording)
-{
-    passes_suspend(recording);
-    readback_dump(commands_of(recording), recording->record.device);
-    passes_resume(recording);
 }
 
 bool harness_api_arrives_later(void)
 {
-    return event_writes == HARNESS_WRITES_ARGUMENT;
+    return event.kind == HARNESS_WRITES_ARGUMENT;
+}
+
+HarnessWrites targets_kind(void)
+{
+    return event.kind;
+}
+
+bool targets_claim(VkCommandBuffer commands, const char *call)
+{
+    bool own = harness_watching && event.call && commands == recordings_commands(recordings_current()) &&
+               !strcmp(event.call, call);
+    event.call = own ? NULL : event.call;
+    return own;
+}
+
+static void add_region(size_t target, const HarnessVkImage *image, VkRect2D area)
+{
+    if (event.region_count == region_room) {
+        region_room = 2 * region_room + 64;
+        regions = harness_resize(regions, region_room * sizeof *regions);
+    }
+    regions[event.region_count++] = (Region){target, image, area};
+}
+
+void targets_add_region(HarnessVkSurface surface, VkRect2D area)
+{
+    if (!surface.image)
+        return;
+    size_t i = 0;
+    while (i < event.count && (surfaces[i].image != surface.image || surfaces[i].aspect != surface.aspect ||
+                               surfaces[i].level != surface.level || surfaces[i].layer != surface.layer))
+        i++;
+    if (i == event.count && i < HARNESS_MOST_TARGETS)
+        surfaces[event.count++] = surface;
+    add_region(i, surface.image, area);
+}
+
+static void add_other_write(const HarnessVkImage *image)
+{
+    if (image)
+        add_region(HARNESS_MOST_TARGETS, image, (VkRect2D){0});
+}
+
+static void add_storage(VkImageView view)
+{
+    uint32_t layers;
+    HarnessVkSurface surface = surfaces_of_view(view, VK_IMAGE_ASPECT_COLOR_BIT, &layers);
+    bool draws = recordings_current()->pass.kind != OUTSIDE_PASS;
+    if (!draws)
+        targets_add_region(surface, (VkRect2D){0});
+    if (draws || layers > 1)
+        add_other_write(surface.image);
+}
+
+static void add_storage_at(HarnessBindPoint point)
+{
+    HarnessStores stores = programs_bound(recordings_current(), point).stores;
+    /* Generated commands may bind other shaders. */
+    if (event.kind == HARNESS_WRITES_EITHER)
+        memset(stores.images, 0xff, sizeof stores.images);
+    storage_visit(recordings_current(), point, &stores, add_storage);
+}
+
+static void add_attachments(const HarnessOpenPass *pass)
+{
+    for (size_t i = 0; i < COUNT_OF(pass->attachments); i++) {
+        uint32_t layers;
+        if (!pass->attachments[i].imageView || !local_reads_is_output(pass, i))
+            continue;
+        HarnessVkSurface surface = surfaces_of_view(pass->attachments[i].imageView, passes_aspect(i), &layers);
+        surface.layer += pass->rendering.viewMask ? (uint32_t)__builtin_ctz(pass->rendering.viewMask) : 0;
+        targets_add_region(surface, pass->rendering.renderArea);
+        if (passes_is_layered(pass))
+            add_other_write(surface.image);
+    }
+}
+
+static void list_targets(void)
+{
+    if (event.listed || event.kind == HARNESS_WRITES_ARGUMENT || event.kind == HARNESS_WRITES_NO_IMAGE)
+        return;
+    event.listed = true;
+    if (recordings_current()->pass.kind != OUTSIDE_PASS) {
+        add_attachments(&recordings_current()->pass);
+        add_storage_at(POINT_GRAPHICS);
+        return;
+    }
+    if (event.kind != HARNESS_WRITES_RAY_STORAGE)
+        add_storage_at(POINT_COMPUTE);
+    if (event.kind != HARNESS_WRITES_STORAGE)
+        add_storage_at(POINT_RAYS);
 }
 
 size_t harness_api_targets(HarnessTarget targets[HARNESS_MOST_TARGETS])
 {
-    HarnessVkSurface surface = targets_current();
-    if (!surface.image)
-        return 0;
-    VkExtent3D extent = resources_image_extent(surface.image, surface.level);
-    *targets = (HarnessTarget){.width = (int)extent.width, .height = (int)extent.height};
-    surfaces_name(surface, targets->name, sizeof targets->name);
-    return 1;
+    size_t count = 0;
+    list_targets();
+    for (VkImageAspectFlags aspect = VK_IMAGE_ASPECT_COLOR_BIT; aspect <= VK_IMAGE_ASPECT_STENCIL_BIT; aspect <<= 1)
+        for (size_t i = 0; i < event.count; i++)
+            if (surfaces[i].aspect == aspect)
+                targets[count++] = surfaces_target(surfaces[i]);
+    return count;
 }
 
-void harness_api_look(const HarnessLook *looks, size_t count)
+HarnessOutcome targets_outcome_at(int x, int y)
 {
-    for (const HarnessLook *look = looks; look < looks + count; look++)
-        if (!recordings_current()->holds) {
-            take_look(recordings_current(), targets_current(), look);
-        } else if (!look->before) {
-            looks_owed += !recordings_current()->owed.event;
-            recordings_current()->owed = *look;
-        }
-}
-
-void harness_api_dump(void)
-{
-    if (harness_watching && recordings_current()->holds) {
-        recordings_current()->owes_dump = true;
-    } else if (harness_watching) {
-        take_dump(recordings_current());
-    } else {
-        for (HarnessDevice *device = devices; device; device = device->next) {
-            readback_dump(devices_begin_commands(device), device);
-            devices_end_commands(device);
-        }
-        readback_deliver();
+    uint64_t has_pixel = 0, written = 0;
+    for (const Region *it = regions; it < regions + event.region_count; it++) {
+        if (it->target == HARNESS_MOST_TARGETS)
+            continue;
+        VkExtent3D size = resources_image_extent(it->image, surfaces[it->target].level);
+        has_pixel |= (uint64_t)((uint32_t)x < size.width && (uint32_t)y < size.height) << it->target;
+        written |= (uint64_t)((uint32_t)(x - it->area.offset.x) < it->area.extent.width &&
+                              (uint32_t)(y - it->area.offset.y) < it->area.extent.height)
+                   << it->target;
     }
+    return !written ? HARNESS_MISSED : written == has_pixel ? HARNESS_WRITTEN : HARNESS_UNKNOWN;
 }
 
-void targets_end_frame(void)
+void targets_finish(void)
 {
-    looks_owed = 0;
-}
-
-static void settle(HarnessRecording *recording)
-{
-    if (recording->owed.event) {
-        take_look(recording, passes_target(&recording->pass), &recording->owed);
-        looks_owed--;
+    if (!features_for_looks())
+        return;
+    list_targets();
+    for (const Region *it = regions; it < regions + event.region_count; it++) {
+        if (it->target == HARNESS_MOST_TARGETS)
+            surfaces_disturb(it->image, HARNESS_BY_OTHER);
+        else
+            surfaces_disturb_aliases(it->image);
     }
-    if (recording->owes_dump)
-        take_dump(recording);
-    recording->owed.event = 0;
-    recording->owes_dump = false;
-}
-
-static void hold(VkCommandBuffer commands, int queries)
-{
-    HarnessRecording *recording = recordings_find(commands);
-    recording->queries += queries;
-    recording->holds += recording->pass.kind != OUTSIDE_PASS;
-}
-
-static void release(VkCommandBuffer commands, int queries)
-{
-    HarnessRecording *recording = recordings_find(commands);
-    recording->queries -= queries;
-    if (recording->pass.kind != OUTSIDE_PASS && --recording->holds == 0)
-        settle(recording);
-}
-
-static void name_target(VkImage image, uint32_t level, uint32_t layer)
-{
-    named_target = (HarnessVkSurface){resources_find_image(image), level, layer};
-    harness_events_arrive();
-}
-
-static void name_layers(VkImage image, VkImageSubresourceLayers layers)
-{
-    name_target(image, layers.mipLevel, layers.baseArrayLayer);
-}
-
-/* The harness's own copies pass through here too, so only an event's call names a target. */
-#define COPY(command, note, arguments, ...)                                                                            \
-    WATCHER(void, command, __VA_ARGS__)                                                                                \
-    {                                                                                                                  \
-        if (harness_watching && !named_target.image && event_call && !strcmp(event_call, #command))                    \
-            note;                                                                                                      \
-        next_##command arguments;                                                                                      \
-    }
-#define COPY2(command, Info, layers)                                                                                   \
-    COPY(command, name_layers(info->dstImage, info->pRegions->layers), (c, info), VkCommandBuffer c, const Info *info) \
-    COPY(command##KHR, name_layers(info->dstImage, info->pRegions->layers), (c, info), VkCommandBuffer c,              \
-         const Info *info)
-
-/* clang-format off */
-COPY(vkCmdCopyImage, name_layers(to, r->dstSubresource), (c, from, a, to, b, n, r),
-     VkCommandBuffer c, VkImage from, VkImageLayout a, VkImage to, VkImageLayout b, uint32_t n, const VkImageCopy *r)
-COPY(vkCmdResolveImage, name_layers(to, r->dstSubresource), (c, from, a, to, b, n, r),
-     VkCommandBuffer c, VkImage from, VkImageLayout a, VkImage to, VkImageLayout b, uint32_t n, const VkImageResolve *r)
-COPY(vkCmdBlitImage, name_layers(to, r->dstSubresource), (c, from, a, to, b, n, r, filter), VkCommandBuffer c,
-     VkImage from, VkImageLayout a, VkImage to, VkImageLayout b, uint32_t n, const VkImageBlit *r, VkFilter filter)
-COPY(vkCmdCopyBufferToImage, name_layers(to, r->imageSubresource), (c, from, to, b, n, r),
-     VkCommandBuffer c, VkBuffer from, VkImage to, VkImageLayout b, uint32_t n, const VkBufferImageCopy *r)
-COPY(vkCmdClearColorImage, name_target(to, r->baseMipLevel, r->baseArrayLayer), (c, to, b, value, n, r),
-     VkCommandBuffer c, VkImage to, VkImageLayout b, const VkClearColorValue *value, uint32_t n,
-     const VkImageSubresourceRange *r)
-COPY(vkCmdClearDepthStencilImage, name_target(to, r->baseMipLevel, r->baseArrayLayer), (c, to, b, value, n, r),
-     VkCommandBuffer c, VkImage to, VkImageLayout b, const VkClearDepthStencilValue *value, uint32_t n,
-     const VkImageSubresourceRange *r)
-COPY2(vkCmdCopyImage2, VkCopyImageInfo2, dstSubresource)
-COPY2(vkCmdResolveImage2, VkResolveImageInfo2, dstSubresource)
-COPY2(vkCmdBlitImage2, VkBlitImageInfo2, dstSubresource)
-COPY2(vkCmdCopyBufferToImage2, VkCopyBufferToImageInfo2, imageSubresource)
-
-AFTER(vkCmdBeginQuery, hold(c, 1), (c, pool, query, flags),
-      VkCommandBuffer c, VkQueryPool pool, uint32_t query, VkQueryControlFlags flags)
-AFTER(vkCmdEndQuery, release(c, 1), (c, pool, query), VkCommandBuffer c, VkQueryPool pool, uint32_t query)
-AFTER(vkCmdBeginQueryIndexedEXT, hold(c, 1), (c, pool, query, flags, index),
-      VkCommandBuffer c, VkQueryPool pool, uint32_t query, VkQueryControlFlags flags, uint32_t index)
-AFTER(vkCmdEndQueryIndexedEXT, release(c, 1), (c, pool, query, index),
-      VkCommandBuffer c, VkQueryPool pool, uint32_t query, uint32_t index)
-AFTER(vkCmdBeginTransformFeedbackEXT, hold(c, 0), (c, first, n, buffers, offsets),
-      VkCommandBuffer c, uint32_t first, uint32_t n, const VkBuffer *buffers, const VkDeviceSize *offsets)
-AFTER(vkCmdEndTransformFeedbackEXT, release(c, 0), (c, first, n, buffers, offsets),
-      VkCommandBuffer c, uint32_t first, uint32_t n, const VkBuffer *buffers, const VkDeviceSize *offsets)
-AFTER(vkCmdBeginConditionalRenderingEXT, hold(c, 0), (c, info),
-      VkCommandBuffer c, const VkConditionalRenderingBeginInfoEXT *info)
-AFTER(vkCmdEndConditionalRenderingEXT, release(c, 0), (c), VkCommandBuffer c)
-/* clang-format on */
-
-void targets_track(void)
-{
-    WATCH(vkCmdCopyImage);
-    WATCH(vkCmdResolveImage);
-    WATCH(vkCmdBlitImage);
-    WATCH(vkCmdCopyBufferToImage);
-    WATCH(vkCmdClearColorImage);
-    WATCH(vkCmdClearDepthStencilImage);
-    WATCH_BOTH(vkCmdCopyImage2);
-    WATCH_BOTH(vkCmdResolveImage2);
-    WATCH_BOTH(vkCmdBlitImage2);
-    WATCH_BOTH(vkCmdCopyBufferToImage2);
-
-    WATCH(vkCmdBeginQuery);
-    WATCH(vkCmdEndQuery);
-    WATCH(vkCmdBeginQueryIndexedEXT);
-    WATCH(vkCmdEndQueryIndexedEXT);
-    WATCH(vkCmdBeginTransformFeedbackEXT);
-    WATCH(vkCmdEndTransformFeedbackEXT);
-    WATCH(vkCmdBeginConditionalRenderingEXT);
-    WATCH(vkCmdEndConditionalRenderingEXT);
 }

@@ -1,12 +1,16 @@
-/* Which image each event writes, and when it can be looked at. */
+/* Which images the event under way writes. What does not fit among its targets, the core is told of once it is made. */
 #pragma once
 
+#include "inspect/actions.h"
+#include "inspect/touches.h"
 #include "inspect/vulkan/surfaces.h"
 
-/* Intercepts the commands that it follows. Call once, before the instance is made. */
-void targets_track(void);
-/* What the event under way writes. */
-HarnessVkSurface targets_current(void);
-bool targets_draws_meshes(void);
-/* Forgets the looks that a command buffer which was never ended still owes. */
-void targets_end_frame(void);
+HarnessWrites targets_kind(void);
+/* Whether an intercepted call is the event's own, and not the harness's. True once. */
+bool targets_claim(VkCommandBuffer commands, const char *call);
+/* For an event that names its targets, before it arrives. */
+void targets_add_region(HarnessVkSurface surface, VkRect2D area);
+/* What such an event does at a pixel. */
+HarnessOutcome targets_outcome_at(int x, int y);
+/* Follows the claimed call. */
+void targets_finish(void);

@@ -2,9 +2,11 @@
 
 #include "inspect/api.h"
 #include "inspect/costs.h"
-#include "inspect/vulkan/recordings.h"
+#include "inspect/vulkan/features.h"
+#include "inspect/vulkan/pauses.h"
 #include "inspect/vulkan/targets.h"
-#include "inspect/vulkan/watcher.h"
+
+#include <string.h>
 
 /* In a multiview pass a query takes a slot for each view. */
 enum { EVENTS_A_BATCH = 256, VIEWS = 8, STAMPS = 4 };
@@ -27,31 +29,6 @@ typedef struct Batch {
 } Batch;
 
 static Batch *batches, *open_batch;
-
-static bool can_count(VkPhysicalDevice physical)
-{
-    VkPhysicalDeviceFeatures features;
-    vkGetPhysicalDeviceFeatures(physical, &features);
-    return features.pipelineStatisticsQuery;
-}
-
-WATCHER(VkResult, vkCreateDevice, VkPhysicalDevice physical, const VkDeviceCreateInfo *given,
-        const VkAllocationCallbacks *allocator, VkDevice *device)
-{
-    VkDeviceCreateInfo info = *given;
-    VkPhysicalDeviceFeatures features = info.pEnabledFeatures ? *info.pEnabledFeatures : (VkPhysicalDeviceFeatures){0};
-    /* The chain is the harness's own copy. */
-    VkPhysicalDeviceFeatures2 *chained =
-        (void *)commands_find_in_chain(info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
-    (chained ? &chained->features : &features)->pipelineStatisticsQuery = can_count(physical);
-    info.pEnabledFeatures = chained ? NULL : &features;
-    return next_vkCreateDevice(physical, &info, allocator, device);
-}
-
-void timers_track(void)
-{
-    WATCH(vkCreateDevice);
-}
 
 static void reset_batch(Batch *batch)
 {
@@ -88,7 +65,7 @@ static Batch *create_batch(HarnessDevice *device)
                               VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_PRIMITIVES_BIT |
                               VK_QUERY_PIPELINE_STATISTIC_FRAGMENT_SHADER_INVOCATIONS_BIT |
                               VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT;
-    if (can_count(device->physical) && families[device->family].queueFlags & VK_QUEUE_GRAPHICS_BIT) {
+    if (features_of(device)->statistics && families[device->family].queueFlags & VK_QUEUE_GRAPHICS_BIT) {
         MUST(vkCreateQueryPool(device->handle, &info, NULL, &batch->counters));
         info.pipelineStatistics = VK_QUERY_PIPELINE_STATISTIC_FRAGMENT_SHADER_INVOCATIONS_BIT |
                                   VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT;
@@ -101,7 +78,7 @@ static Batch *create_batch(HarnessDevice *device)
 /* A software renderer takes a timestamp along with the work after it. The second makes the first stand alone. */
 static void stamp(uint32_t first)
 {
-    VkCommandBuffer commands = (VkCommandBuffer)recordings_current()->record.handle;
+    VkCommandBuffer commands = recordings_commands(recordings_current());
     for (uint32_t i = first; open_batch->stamps && i < first + 2; i++)
         vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, open_batch->stamps,
                             (open_batch->count * STAMPS + i) * VIEWS);
@@ -115,11 +92,11 @@ void harness_api_start_timer(int event)
         place = &(*place)->next;
     Batch *batch = open_batch = *place = *place ? *place : create_batch(recording->record.device);
     batch->timed[batch->count].event = event;
-    VkQueryPool counters = targets_draws_meshes() ? batch->mesh_counters : batch->counters;
-    batch->timed[batch->count].counted = recording->queries ? VK_NULL_HANDLE : counters;
+    VkQueryPool counters = targets_kind() == HARNESS_WRITES_MESHES ? batch->mesh_counters : batch->counters;
+    batch->timed[batch->count].counted = recording->spans.query_count ? VK_NULL_HANDLE : counters;
     stamp(0);
     if (batch->timed[batch->count].counted)
-        vkCmdBeginQuery((VkCommandBuffer)recording->record.handle, counters, batch->count * VIEWS, 0);
+        pauses_begin_own_query(recording, counters, batch->count * VIEWS);
 }
 
 void harness_api_stop_timer(int event)
@@ -128,10 +105,13 @@ void harness_api_stop_timer(int event)
     Batch *batch = open_batch;
     VkQueryPool counters = batch->timed[batch->count].counted;
     if (counters)
-        vkCmdEndQuery((VkCommandBuffer)recordings_current()->record.handle, counters, batch->count * VIEWS);
+        pauses_end_own_query(recordings_current(), counters, batch->count * VIEWS);
     stamp(2);
     HarnessCost *cost = &batch->timed[batch->count++].cost;
-    surfaces_name(targets_current(), cost->target, sizeof cost->target);
+    HarnessTarget targets[HARNESS_MOST_TARGETS];
+    *cost->target = 0;
+    if (harness_api_targets(targets))
+        memcpy(cost->target, targets->name, sizeof cost->target);
 }
 
 /* False for an event whose command buffer was never submitted. */

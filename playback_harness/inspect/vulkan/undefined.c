@@ -1,6 +1,6 @@
 #include "inspect/vulkan/undefined.h"
 
-#include "core/options.h"
+#include "inspect/vulkan/features.h"
 #include "inspect/vulkan/watcher.h"
 #include "os/variables.h"
 #include "vulkan/layouts.h"
@@ -10,12 +10,6 @@
 #include <string.h>
 
 static bool settling;
-
-bool undefined_is_settled(void)
-{
-    const HarnessOptions *o = &harness_options;
-    return o->dump || o->pixel || o->changes || o->print_checksums || o->stop_at;
-}
 
 /* No command clears a compressed image. Commands may still use a smaller buffer, so none is freed. */
 static VkBuffer zeros(HarnessDevice *device, VkDeviceSize size)
@@ -190,7 +184,7 @@ WATCHER(VkResult, vkBindBufferMemory, VkDevice device, VkBuffer handle, VkDevice
 
 void undefined_track(void)
 {
-    if (!undefined_is_settled())
+    if (!features_for_looks())
         return;
     WATCH(vkCmdPipelineBarrier);
     WATCH_BOTH(vkCmdPipelineBarrier2);

@@ -5,7 +5,6 @@
 
 #include "vulkan/resources.h"
 
-bool undefined_is_settled(void);
 /* Intercepts the commands that it follows. Call once, before the instance is made. */
 void undefined_track(void);
 /* Takes the range to this layout, in place of a transition from UNDEFINED. */

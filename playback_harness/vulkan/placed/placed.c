@@ -6,6 +6,7 @@
 #include <string.h>
 
 void (*placed_watcher)(VkDevice device, uint32_t count, const VkWriteDescriptorSet *writes);
+void (*placed_copy_watcher)(VkDevice device, VkDescriptorSet original, VkDescriptorSet copy);
 
 #ifdef VK_EXT_descriptor_buffer
 
@@ -254,6 +255,8 @@ VkDescriptorSet duplicate_descriptor_set(VkDescriptorSet handle)
     const PlacedSet *set = add_set(original->record.device, original->layout, original->variable_count);
     uint8_t *bytes = bytes_of(stack_of(set)->current);
     memcpy(bytes + set->offset, bytes + original->offset, set->size);
+    if (placed_copy_watcher)
+        placed_copy_watcher(set->record.device->handle, handle, (VkDescriptorSet)set->record.handle);
     return (VkDescriptorSet)set->record.handle;
 }
 

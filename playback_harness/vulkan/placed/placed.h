@@ -13,6 +13,8 @@ void placed_track(void);
 bool placed_is_set(VkDescriptorSet set);
 void placed_free(VkDescriptorSet set);
 
-/* For the inspection: the set that lies there, or null; and who is told of each write_descriptors(). */
+/* For the inspection: the set that lies there, or null; and who is told of each write_descriptors() and
+ * duplicate_descriptor_set(). */
 VkDescriptorSet placed_set_at(const HarnessDevice *device, uint32_t buffer, VkDeviceSize offset);
 extern void (*placed_watcher)(VkDevice device, uint32_t count, const VkWriteDescriptorSet *writes);
+extern void (*placed_copy_watcher)(VkDevice device, VkDescriptorSet original, VkDescriptorSet copy);

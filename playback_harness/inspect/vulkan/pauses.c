@@ -1,0 +1,228 @@
+#include "inspect/vulkan/pauses.h"
+
+#include "inspect/vulkan/features.h"
+#include "inspect/vulkan/passes.h"
+#include "inspect/vulkan/readback.h"
+#include "inspect/vulkan/watcher.h"
+
+static PFN_vkCmdBeginQuery next_vkCmdBeginQuery;
+static PFN_vkCmdEndQuery next_vkCmdEndQuery;
+static PFN_vkCmdBeginQueryIndexedEXT next_vkCmdBeginQueryIndexedEXT;
+static PFN_vkCmdEndQueryIndexedEXT next_vkCmdEndQueryIndexedEXT;
+
+static HarnessSpans *spans_of(VkCommandBuffer commands)
+{
+    return &recordings_find(commands)->spans;
+}
+
+static void note_condition(VkCommandBuffer commands, const VkConditionalRenderingBeginInfoEXT *info)
+{
+    HarnessRecording *recording = recordings_find(commands);
+    recording->spans.condition = info ? *info : (VkConditionalRenderingBeginInfoEXT){0};
+    recording->spans.condition.pNext = NULL;
+    recording->spans.condition_in_pass = info && recording->pass.kind != OUTSIDE_PASS;
+}
+
+static void note_buffers(HarnessSpans *spans, uint32_t first, uint32_t count, const VkBuffer *buffers,
+                         const VkDeviceSize *offsets, const VkDeviceSize *sizes)
+{
+    for (uint32_t i = 0; i < count && first + i < MOST_FEEDBACKS; i++) {
+        spans->buffers[first + i] = buffers[i];
+        spans->offsets[first + i] = offsets[i];
+        spans->sizes[first + i] = sizes ? sizes[i] : VK_WHOLE_SIZE;
+    }
+}
+
+/* clang-format off */
+AFTER(vkCmdBeginConditionalRenderingEXT, note_condition(c, info), (c, info),
+      VkCommandBuffer c, const VkConditionalRenderingBeginInfoEXT *info)
+AFTER(vkCmdEndConditionalRenderingEXT, note_condition(c, NULL), (c), VkCommandBuffer c)
+AFTER(vkCmdBindTransformFeedbackBuffersEXT, note_buffers(spans_of(c), first, n, buffers, offsets, sizes),
+      (c, first, n, buffers, offsets, sizes), VkCommandBuffer c, uint32_t first, uint32_t n, const VkBuffer *buffers,
+      const VkDeviceSize *offsets, const VkDeviceSize *sizes)
+AFTER(vkCmdBeginTransformFeedbackEXT, spans_of(c)->feeding_back = true, (c, first, n, buffers, offsets),
+      VkCommandBuffer c, uint32_t first, uint32_t n, const VkBuffer *buffers, const VkDeviceSize *offsets)
+AFTER(vkCmdEndTransformFeedbackEXT, spans_of(c)->feeding_back = false, (c, first, n, buffers, offsets),
+      VkCommandBuffer c, uint32_t first, uint32_t n, const VkBuffer *buffers, const VkDeviceSize *offsets)
+/* clang-format on */
+
+static uint32_t feedback_count(const HarnessSpans *spans)
+{
+    uint32_t count = MOST_FEEDBACKS;
+    while (count && !spans->buffers[count - 1])
+        count--;
+    return count;
+}
+
+void pauses_stop_feedback(HarnessRecording *recording)
+{
+    HarnessSpans *spans = &recording->spans;
+    if (!spans->feeding_back || spans->feedback_paused)
+        return;
+    HarnessRoom room = readback_reserve(recording->record.device, MOST_FEEDBACKS * sizeof(uint32_t));
+    for (size_t i = 0; i < MOST_FEEDBACKS; i++) {
+        spans->counters[i] = spans->buffers[i] ? room.buffer : VK_NULL_HANDLE;
+        spans->counter_offsets[i] = room.offset + i * sizeof(uint32_t);
+    }
+    next_vkCmdEndTransformFeedbackEXT(recordings_commands(recording), 0, feedback_count(spans), spans->counters,
+                                      spans->counter_offsets);
+    spans->feedback_paused = true;
+}
+
+void pauses_restart_feedback(HarnessRecording *recording)
+{
+    const HarnessSpans *spans = &recording->spans;
+    for (uint32_t i = 0; i < MOST_FEEDBACKS; i++)
+        if (spans->buffers[i])
+            next_vkCmdBindTransformFeedbackBuffersEXT(recordings_commands(recording), i, 1, &spans->buffers[i],
+                                                      &spans->offsets[i], &spans->sizes[i]);
+    /* The counters need a barrier between their writing and their reading. */
+    if (spans->feedback_paused) {
+        pauses_begin(recording);
+        pauses_end(recording);
+    }
+}
+
+void pauses_begin_own_feedback(const HarnessRecording *recording, VkBuffer buffer, VkDeviceSize offset,
+                               VkDeviceSize size)
+{
+    next_vkCmdBindTransformFeedbackBuffersEXT(recordings_commands(recording), 0, 1, &buffer, &offset, &size);
+    next_vkCmdBeginTransformFeedbackEXT(recordings_commands(recording), 0, 0, NULL, NULL);
+}
+
+void pauses_end_own_feedback(const HarnessRecording *recording, VkBuffer counter, VkDeviceSize offset)
+{
+    next_vkCmdEndTransformFeedbackEXT(recordings_commands(recording), 0, 1, &counter, &offset);
+}
+
+void pauses_begin(HarnessRecording *recording)
+{
+    pauses_stop_feedback(recording);
+    if (recording->spans.condition_in_pass)
+        next_vkCmdEndConditionalRenderingEXT(recordings_commands(recording));
+    passes_suspend(recording);
+    commands_full_barrier(recordings_commands(recording));
+}
+
+void pauses_end(HarnessRecording *recording)
+{
+    VkCommandBuffer commands = recordings_commands(recording);
+    HarnessSpans *spans = &recording->spans;
+    commands_full_barrier(commands);
+    passes_resume(recording);
+    if (spans->condition_in_pass)
+        next_vkCmdBeginConditionalRenderingEXT(commands, &spans->condition);
+    if (spans->feedback_paused)
+        next_vkCmdBeginTransformFeedbackEXT(commands, 0, feedback_count(spans), spans->counters, spans->counter_offsets);
+    spans->feedback_paused = false;
+}
+
+static void issue_begin(VkCommandBuffer commands, HarnessQuery it)
+{
+    if (it.stream)
+        next_vkCmdBeginQueryIndexedEXT(commands, it.pool, it.query, it.flags, it.stream);
+    else
+        next_vkCmdBeginQuery(commands, it.pool, it.query, it.flags);
+}
+
+static void issue_end(VkCommandBuffer commands, HarnessQuery it)
+{
+    if (it.stream)
+        next_vkCmdEndQueryIndexedEXT(commands, it.pool, it.query, it.stream);
+    else
+        next_vkCmdEndQuery(commands, it.pool, it.query);
+}
+
+static void issue_waiting(HarnessRecording *recording)
+{
+    for (uint32_t i = 0; i < recording->spans.waiting_count; i++)
+        issue_begin(recordings_commands(recording), recording->spans.waiting[i]);
+    recording->spans.waiting_count = 0;
+}
+
+static bool moves_queries(const HarnessRecording *recording)
+{
+    return harness_watching && features_for_looks() && recording->pass.kind != OUTSIDE_PASS;
+}
+
+static void begin_query(VkCommandBuffer commands, VkQueryPool pool, uint32_t query, VkQueryControlFlags flags,
+                        uint32_t stream)
+{
+    HarnessRecording *recording = recordings_find(commands);
+    HarnessSpans *spans = &recording->spans;
+    spans->query_count++;
+    if (spans->waiting_count == MOST_QUERIES)
+        pauses_begin_waiting_queries(recording);
+    if (moves_queries(recording))
+        spans->waiting[spans->waiting_count++] = (HarnessQuery){pool, query, flags, stream};
+    else
+        issue_begin(commands, (HarnessQuery){pool, query, flags, stream});
+}
+
+static void end_query(VkCommandBuffer commands, VkQueryPool pool, uint32_t query, uint32_t stream)
+{
+    HarnessRecording *recording = recordings_find(commands);
+    HarnessQuery it = {pool, query, 0, stream};
+    recording->spans.query_count--;
+    if (!moves_queries(recording)) {
+        issue_end(commands, it);
+        return;
+    }
+    pauses_begin(recording);
+    issue_waiting(recording);
+    issue_end(commands, it);
+    /* In the pass it would have taken a query for each view, of which only the sum means anything. */
+    for (uint32_t views = recording->pass.rendering.viewMask; views & (views - 1); views &= views - 1) {
+        it.query++;
+        issue_begin(commands, it);
+        issue_end(commands, it);
+    }
+    pauses_end(recording);
+}
+
+static void own_vkCmdBeginQuery(VkCommandBuffer commands, VkQueryPool pool, uint32_t query, VkQueryControlFlags flags)
+{
+    begin_query(commands, pool, query, flags, 0);
+}
+
+static void own_vkCmdEndQuery(VkCommandBuffer commands, VkQueryPool pool, uint32_t query)
+{
+    end_query(commands, pool, query, 0);
+}
+
+bool pauses_is_counting(const HarnessRecording *recording)
+{
+    return recording->spans.query_count > recording->spans.waiting_count;
+}
+
+void pauses_begin_waiting_queries(HarnessRecording *recording)
+{
+    if (!recording->spans.waiting_count)
+        return;
+    pauses_begin(recording);
+    issue_waiting(recording);
+    pauses_end(recording);
+}
+
+void pauses_begin_own_query(const HarnessRecording *recording, VkQueryPool pool, uint32_t query)
+{
+    next_vkCmdBeginQuery(recordings_commands(recording), pool, query, 0);
+}
+
+void pauses_end_own_query(const HarnessRecording *recording, VkQueryPool pool, uint32_t query)
+{
+    next_vkCmdEndQuery(recordings_commands(recording), pool, query);
+}
+
+void pauses_track(void)
+{
+    WATCH(vkCmdBeginQuery);
+    WATCH(vkCmdEndQuery);
+    INTERCEPT(vkCmdBeginQueryIndexedEXT, begin_query, next_vkCmdBeginQueryIndexedEXT);
+    INTERCEPT(vkCmdEndQueryIndexedEXT, end_query, next_vkCmdEndQueryIndexedEXT);
+    WATCH(vkCmdBeginConditionalRenderingEXT);
+    WATCH(vkCmdEndConditionalRenderingEXT);
+    WATCH(vkCmdBindTransformFeedbackBuffersEXT);
+    WATCH(vkCmdBeginTransformFeedbackEXT);
+    WATCH(vkCmdEndTransformFeedbackEXT);
+}
