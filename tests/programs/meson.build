@@ -15,6 +15,7 @@ test_programs += executable('vulkan_deferred', 'vulkan/deferred.c', dependencies
 test_programs += executable('vulkan_doomed', 'vulkan/doomed.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_busy_queue', 'vulkan/busy_queue.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_omissions', 'vulkan/omissions.c', dependencies: vulkan_kit)
+test_programs += executable('vulkan_overdraw', 'vulkan/overdraw.c', dependencies: vulkan_kit)
 subdir('wayland')
 
 # Libraries for LD_PRELOAD. They stand in for other people's, so they are built as those would be.

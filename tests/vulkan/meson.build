@@ -25,6 +25,7 @@ shaders = files(
   'shaders/layers.frag',
   'shaders/meshlets.mesh',
   'shaders/meshlets.task',
+  'shaders/overdraw.frag',
   'shaders/own_texel.frag',
   'shaders/pass_floats.comp',
   'shaders/pass_on.comp',

@@ -1,5 +1,6 @@
 #include "inspect/vulkan/repeats.h"
 
+#include "core/options.h"
 #include "inspect/api.h"
 #include "inspect/meshes.h"
 #include "inspect/vulkan/features.h"
@@ -15,8 +16,8 @@
 #include <string.h>
 
 enum { POOL_QUERIES = 1024, POSITION_SIZE = 4 * sizeof(float) };
-/* In pixels: for the rounding of corners, and for conservative rasterization. */
-enum { EDGE_REACH = 2 };
+/* Of a draw of unknown size, where every draw is caught: so that many fit into one run of the frame. */
+enum { MOST_OF_UNKNOWN = 1 << 18 };
 
 typedef struct Pool {
     struct Pool *next;
@@ -43,8 +44,7 @@ typedef struct {
     Query query;
     HarnessRoom room; /* the counter in the place of one position, and then the positions */
     VkDeviceSize size;
-    bool filled, one_viewport;
-    uint32_t line_width;
+    float reach[3]; /* by the corners of a primitive */
 } Catch;
 
 typedef struct {
@@ -217,9 +217,7 @@ static void answer_catch(void *question)
         return;
     mesh->positions = (const void *)((const char *)caught->room.mapped + POSITION_SIZE);
     mesh->cut_short = primitives[1] > primitives[0];
-    mesh->reach = mesh->corners == 1 || !caught->one_viewport || caught->line_width == UINT32_MAX ? INFINITY
-                  : mesh->corners == 3 && caught->filled                                        ? EDGE_REACH
-                                                                                               : EDGE_REACH + (float)caught->line_width;
+    mesh->reach = caught->reach[mesh->corners - 1];
     harness_meshes_take(mesh);
 }
 
@@ -233,9 +231,10 @@ void harness_api_catch_mesh(int event)
     Catch *caught = readback_ask(answer_catch, sizeof *caught);
     caught->mesh = (HarnessMesh){
         .event = event, .x = viewport.x, .y = viewport.y, .width = viewport.width, .height = viewport.height};
-    caught->filled = values[STATE_POLYGON_MODE] == VK_POLYGON_MODE_FILL;
-    caught->one_viewport = values[STATE_SCISSOR_COUNT] <= 1;
-    caught->line_width = values[STATE_POLYGON_MODE] > VK_POLYGON_MODE_LINE ? UINT32_MAX : values[STATE_LINE_WIDTH];
+    bool is_bounded = values[STATE_SCISSOR_COUNT] <= 1 && values[STATE_POLYGON_MODE] <= VK_POLYGON_MODE_LINE;
+    float line = is_bounded ? (float)values[STATE_LINE_WIDTH] + 1 : INFINITY;
+    bool is_filled = is_bounded && values[STATE_POLYGON_MODE] == VK_POLYGON_MODE_FILL;
+    memcpy(caught->reach, (float[]){INFINITY, line, is_filled ? 0 : line}, sizeof caught->reach);
     HarnessDrawState state = plain_state(&recording->state, (VkRect2D){recording->pass.rendering.renderArea.offset, {0, 0}});
     caught->query = add_repeat(VARIANT_CAUGHT, &state, caught);
 }
@@ -246,8 +245,10 @@ static void begin_catch(HarnessRecording *recording, Catch *caught, uint64_t ver
     uint64_t most = harness_meshes_most(), limit = features_of(recording->record.device)->most_caught / POSITION_SIZE;
     most = most < limit ? most : limit;
     /* In a strip or a fan each vertex adds a triangle. */
-    if (vertices < most / 3 && !(programs_bound(recording, POINT_GRAPHICS).stages & amplifying))
-        most = 3 * vertices;
+    if (vertices != UINT64_MAX && !(programs_bound(recording, POINT_GRAPHICS).stages & amplifying))
+        most = vertices < most / 3 ? 3 * vertices : most;
+    else if (!harness_options.stop_at && most > MOST_OF_UNKNOWN)
+        most = MOST_OF_UNKNOWN;
     caught->size = (most ? most : 1) * POSITION_SIZE;
     caught->room = readback_reserve(recording->record.device, POSITION_SIZE + caught->size);
     pauses_begin_own_feedback(recording, caught->room.buffer, caught->room.offset + POSITION_SIZE, caught->size);
