@@ -63,6 +63,7 @@ const void *commands_find_in_chain(const void *chain, VkStructureType type)
 
 static void **copies;
 static size_t copy_count;
+static bool keeping;
 
 void *commands_copy(const void *original, size_t size)
 {
@@ -98,6 +99,12 @@ void *commands_edit_chain(const void **chain, VkStructureType type)
 
 void commands_free_copies(void)
 {
-    while (copy_count)
+    while (copy_count && !keeping)
         free(copies[--copy_count]);
+}
+
+void commands_keep_copies(bool keep)
+{
+    keeping = keep;
+    commands_free_copies();
 }

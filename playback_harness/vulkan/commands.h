@@ -31,3 +31,5 @@ void *commands_copy(const void *original, size_t size);
 /* Such a copy of the structure of this type, in a chain that is copied up to it; or null. */
 void *commands_edit_chain(const void **chain, VkStructureType type);
 void commands_free_copies(void);
+/* From true to false none is freed, for a call whose interceptors read its structures after the driver has. */
+void commands_keep_copies(bool keep);

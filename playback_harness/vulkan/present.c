@@ -1,5 +1,6 @@
 /* Stands in for the swapchain, and reads back what a frame gives. */
 #include "core/output.h"
+#include "os/variables.h"
 #include "vulkan/layouts.h"
 #include "vulkan/samples.h"
 #include "vulkan_formats.h"
@@ -104,8 +105,10 @@ static void take_picture(HarnessVkImage *image)
         texels[i] = texels[i + 2];
         texels[i + 2] = blue;
     }
-    harness_output_take_picture(&(HarnessImage){"window", (int)image->info.extent.width, (int)image->info.extent.height,
-                                                HARNESS_RGBA8, texels});
+    HarnessImage picture = {"", (int)image->info.extent.width, (int)image->info.extent.height, HARNESS_RGBA8, texels};
+    const char *variable = harness_variables_at(image->record.variable);
+    harness_image_name(picture.name, sizeof picture.name, variable ? variable : "image", 0, 0);
+    harness_output_take_picture(&picture);
     discard(staging);
     if (source != image)
         vkDestroyImage(image->record.device->handle, (VkImage)source->record.handle, NULL);

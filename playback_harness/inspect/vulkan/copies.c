@@ -146,9 +146,7 @@ static void disturb(VkImage image, HarnessCause cause)
         if (is_event)                                                                                                  \
             harness_events_arrive();                                                                                   \
         next_##command arguments;                                                                                      \
-        if (is_event)                                                                                                  \
-            targets_finish();                                                                                          \
-        else                                                                                                           \
+        if (!is_event)                                                                                                           \
             disturb(image, cause);                                                                                     \
     }
 

@@ -80,7 +80,8 @@ WATCHER(VkResult, vkCreateDevice, VkPhysicalDevice physical, const VkDeviceCreat
     VkPhysicalDeviceFeatures2 *chained =
         (void *)commands_find_in_chain(info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
     vkGetPhysicalDeviceFeatures(physical, &offered);
-    has.statistics = (chained ? &chained->features : &core)->pipelineStatisticsQuery = offered.pipelineStatisticsQuery;
+    (chained ? &chained->features : &core)->pipelineStatisticsQuery = offered.pipelineStatisticsQuery;
+    has.statistics = offered.pipelineStatisticsQuery;
     info.pEnabledFeatures = chained ? NULL : &core;
 
     has.depth_resolve = features_for_looks() && enable(physical, &info, "VK_KHR_multiview") &&

@@ -154,11 +154,13 @@ static void edit_VkRenderPassCreateInfo2(VkRenderPassCreateInfo2 *info, bool res
             attachments[i].loadOp = attachments[i].stencilLoadOp = VK_ATTACHMENT_LOAD_OP_LOAD; \
             attachments[i].initialLayout = attachments[i].finalLayout; \
         } \
+        commands_keep_copies(true); \
         for (int i = 0; i <= (info.subpassCount == 1 && resolves(resumable->subpasses)); i++) { \
             Info copy = info; \
             edit_##Info(&copy, !i); \
             MUST(next_##command(device, &copy, allocator, i ? &resumable->unresolving : &resumable->loading)); \
         } \
+        commands_keep_copies(false); \
         return VK_SUCCESS; \
     }
 

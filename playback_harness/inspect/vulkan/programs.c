@@ -159,6 +159,7 @@ static VkPipeline make_variant(const Program *program, VkGraphicsPipelineCreateI
     VkDevice device = program->record.device->handle;
     VkShaderModule module = VK_NULL_HANDLE;
     VkPipeline made = VK_NULL_HANDLE;
+    commands_keep_copies(true);
     bool possible = link_variants(&info, variant);
     info.flags &= ~(VkPipelineCreateFlags)(VK_PIPELINE_CREATE_DERIVATIVE_BIT |
                                            VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT);
@@ -181,7 +182,7 @@ static VkPipeline make_variant(const Program *program, VkGraphicsPipelineCreateI
     info.pStages = info.stageCount ? stages : NULL;
     if (possible)
         MUST(next_vkCreateGraphicsPipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &made));
-    commands_free_copies();
+    commands_keep_copies(false);
     next_vkDestroyShaderModule(device, module, NULL);
     return made;
 }

@@ -100,7 +100,7 @@ static Query add_repeat(HarnessVariant variant, const HarnessDrawState *state, C
     }
     Query query = take_query(recordings_current(),
                              caught ? VK_QUERY_TYPE_TRANSFORM_FEEDBACK_STREAM_EXT : VK_QUERY_TYPE_OCCLUSION);
-    repeats[repeat_count++] = (Repeat){variant, *state, query, catch};
+    repeats[repeat_count++] = (Repeat){variant, *state, query, caught};
     return query;
 }
 
@@ -294,8 +294,6 @@ static bool next_repeat(HarnessRecording *recording, uint64_t vertices)
             next_##command arguments;                                                                                  \
         pauses_begin_waiting_queries(recordings_find(commandBuffer));                                                  \
         next_##command arguments;                                                                                      \
-        if (is_event)                                                                                                  \
-            targets_finish();                                                                                          \
     }
 #include "registry.h"
 

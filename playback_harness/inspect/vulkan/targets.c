@@ -156,7 +156,7 @@ HarnessOutcome targets_outcome_at(int x, int y)
     return !written ? HARNESS_MISSED : written == has_pixel ? HARNESS_WRITTEN : HARNESS_UNKNOWN;
 }
 
-void targets_finish(void)
+void harness_api_end_event(void)
 {
     if (!features_for_looks())
         return;

@@ -12,5 +12,3 @@ bool targets_claim(VkCommandBuffer commands, const char *call);
 void targets_add_region(HarnessVkSurface surface, VkRect2D area);
 /* What such an event does at a pixel. */
 HarnessOutcome targets_outcome_at(int x, int y);
-/* Follows the claimed call. */
-void targets_finish(void);

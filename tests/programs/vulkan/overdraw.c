@@ -89,7 +89,7 @@ static VkPipeline link_from_libraries(KitPipeline *pipeline)
         pipeline->info.pStages = &pipeline->stages[i == 2];
         parts[i] = kit_pipeline_create(pipeline);
     }
-    VkPipelineLibraryCreateInfoKHR links = {VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR, &rendering, 4, parts};
+    VkPipelineLibraryCreateInfoKHR links = {VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR, NULL, 4, parts};
     pipeline->info = (VkGraphicsPipelineCreateInfo){.sType = pipeline->info.sType, .pNext = &links, .layout = kit.layout};
     return kit_pipeline_create(pipeline);
 }
