@@ -19,14 +19,13 @@ bool features_for_probes(void)
 
 bool features_for_meshes(void)
 {
-    return harness_options.values || harness_options.meshes;
+    return harness_options.catches_meshes;
 }
 
 bool features_for_looks(void)
 {
     const HarnessOptions *o = &harness_options;
-    return o->dump || o->pixel || o->changes || o->print_checksums || o->stop_at || o->reads || features_for_probes() ||
-           features_for_meshes();
+    return o->dump || o->pixel || o->changes || o->print_checksums || o->stop_at || o->reads || o->touches || o->values || o->meshes;
 }
 
 const HarnessFeatures *features_of(const HarnessDevice *device)

@@ -1,0 +1,56 @@
+#!/bin/bash
+# frame2c info --pixel on Vulkan: every outcome, in every attachment, however the draw's shaders are bound, followed back
+# through a resolve and a blit that flips and scales. The looks, probes and catches are valid, and change nothing.
+# shellcheck source=tests/kit/lib.sh
+. "$(dirname "$0")/../kit/lib.sh"
+# shellcheck source=tests/vulkan/kit/validation.sh
+. "$SOURCE/tests/vulkan/kit/validation.sh"
+
+# value EVENT TARGET: a filter for what the event leaves there.
+value() {
+    echo "(.touches[] | select(.event == $1).targets[] | select(.target == \"$2\").value)"
+}
+
+# outcomes FIRST: those of the nine events from that one on. The sixth misses the pixel.
+outcomes() {
+    local outcome event=$1
+    for outcome in culled discard stencil written written '' scissor depth written; do
+        [[ -z $outcome ]] || echo "$event $outcome"
+        event=$((event + 1))
+    done
+}
+
+start_x
+KIT_OUTPUT=. expect 0 frame2c capture --no-hud --frame 2 -- "$PROGRAMS/vulkan_overdraw"
+mv frames/*-2 project
+passes=(1 17) blit=26
+! grep -q vkCmdBindShadersEXT project/src/*.c || passes+=(26) blit=35
+
+expect 0 frame2c info project --pixel 12,50 --json
+wanted="$(outcomes 1) 10 depth 11 written 12 written 14 written $(for first in "${passes[@]:1}"; do outcomes "$first"; done)"
+assert_equal "$(jq -r '.touches[] | .event, .outcome' out | xargs)" "$(xargs <<<"$wanted $blit written $((blit + 1)) written")"
+assert_json out "[.touches[] | select(.event == (4, $blit)) | [.x, .y]] == [[6, 6], [12, 50]]"
+assert_json out '[.events[].event][:3] == [4, 9, 11] and .pixel.value == [255, 64, 64]'
+for first in "${passes[@]}"; do
+    equal=$((first + 4))
+    assert_json out "$(value $equal img_first) == [255, 0, 0, 255] and $(value $equal img_second) == [10, 0, 0, 10]"
+    assert_json out "$(value $equal img_depth) == [0.5] and $(value $equal img_depth.stencil) == [3]"
+    assert_json out "[.touches[] | select(.event == $first + 8).targets[] | .target, .value] == [\"img_second\", [0, 0, 1, 1]]"
+    assert_json out "[.writes[] | select(.before_event == $first) | .cause, .value] ==
+        [\"clear\", [0, 0, 255, 255], \"clear\", [2, 2, 2, 2], \"clear\", [1], \"clear\", [2]]"
+done
+assert_json out "$(value 11 img_depth.stencil) == [4]"
+
+# Debian 12's layer wants a linked pipeline to repeat its libraries' state.
+TOLERATED='VUID-VkGraphicsPipelineCreateInfo-renderPass-06053'
+build_project project
+[[ -n ${KIT_DRIVER:-} ]] || use_strict_layer
+printf '4\tbuf_arguments\t0\t8\n' >plan
+validated probed project/build/replay --touches 12,50 --meshes meshes --reads plan --print checksums --check
+validated stopped project/build/replay --stop-at 14 --dump dump --meshes triangle
+validated kept project/build/replay --values values --check
+assert_equal "$(cat probed.ids stopped.ids kept.ids)" ''
+assert_equal "$(od -An -tu4 plan.bin | xargs)" '3 1'
+assert_exists dump/img_depth.stencil.pfm
+assert_equal "$(od -An -tu4 -N16 triangle | xargs)" '14 3 3 0'
+assert_equal "$(od -An -tf4 -j16 triangle | xargs printf '%.1f ')" '0.0 0.0 24.0 16.0 -0.6 -0.6 0.0 1.0 -0.1 -0.6 0.0 1.0 -0.6 -0.1 0.0 1.0 '
