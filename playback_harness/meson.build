@@ -217,6 +217,23 @@ harness_generated = {}
 subdir('gl')
 subdir('vulkan')
 
+# Most of the time that a file takes to compile goes on the API's headers, so a project compiles these folders whole.
+foreach folder : ['gl', 'inspect/gl', 'inspect/vulkan']
+  includes = []
+  foreach file : harness_files
+    if file.startswith(folder + '/') and file.endswith('.c')
+      includes += '#include "@0@"'.format(file)
+    endif
+  endforeach
+  harness_generated += {
+    folder / 'all.c': configure_file(
+      input: 'all.c.in',
+      output: folder.underscorify() + '_all.c',
+      configuration: {'includes': '\n'.join(includes)},
+    ),
+  }
+endforeach
+
 # frame2c links none of this. It is compiled here so that the compiler's warnings and the linter see it.
 foreach api, listed : {'gl': shared_files + gl_files, 'vulkan': vulkan_files}
   sources = []

@@ -159,10 +159,10 @@ static void disturb(VkImage image, HarnessCause cause)
                 box_between(to, (r).dstSubresource, (r).dstOffsets[0], (r).dstOffsets[1]))
 #define UPLOADED(from, to, r) note_written(box_at(to, (r).imageSubresource, (r).imageOffset, (r).imageExtent))
 
-#define SECOND_FORM(command, Info, NOTE)                                                                               \
+#define WRITER2(command, Info, NOTE)                                                                               \
     WRITER(command, info->dstImage, HARNESS_BY_UPLOAD, info->regionCount,                                              \
            NOTE(info->srcImage, info->dstImage, info->pRegions[i]), (c, info), VkCommandBuffer c, const Info *info)
-#define SECOND_FORMS(command, Info, NOTE) SECOND_FORM(command, Info, NOTE) SECOND_FORM(command##KHR, Info, NOTE)
+#define WRITERS2(command, Info, NOTE) WRITER2(command, Info, NOTE) WRITER2(command##KHR, Info, NOTE)
 
 /* clang-format off */
 WRITER(vkCmdCopyImage, to, HARNESS_BY_UPLOAD, n, COPIED(from, to, r[i]), (c, from, a, to, b, n, r),
@@ -182,12 +182,12 @@ WRITER(vkCmdClearDepthStencilImage, to, HARNESS_BY_OTHER, n, note_range(to, r[i]
 WRITER(vkCmdClearAttachments, VK_NULL_HANDLE, HARNESS_BY_OTHER, n, note_cleared(c, &clears[i], m, r), (c, n, clears, m, r),
        VkCommandBuffer c, uint32_t n, const VkClearAttachment *clears, uint32_t m, const VkClearRect *r)
 /* clang-format on */
-SECOND_FORMS(vkCmdCopyImage2, VkCopyImageInfo2, COPIED)
-SECOND_FORMS(vkCmdResolveImage2, VkResolveImageInfo2, COPIED)
-SECOND_FORMS(vkCmdBlitImage2, VkBlitImageInfo2, BLITTED)
-SECOND_FORMS(vkCmdCopyBufferToImage2, VkCopyBufferToImageInfo2, UPLOADED)
+WRITERS2(vkCmdCopyImage2, VkCopyImageInfo2, COPIED)
+WRITERS2(vkCmdResolveImage2, VkResolveImageInfo2, COPIED)
+WRITERS2(vkCmdBlitImage2, VkBlitImageInfo2, BLITTED)
+WRITERS2(vkCmdCopyBufferToImage2, VkCopyBufferToImageInfo2, UPLOADED)
 
-#define ON_HOST(command, Info)                                                                                         \
+#define HOST_WRITER(command, Info)                                                                                         \
     WATCHER(VkResult, command, VkDevice device, const Info *info)                                                      \
     {                                                                                                                  \
         VkResult result = next_##command(device, info);                                                                \
@@ -196,12 +196,12 @@ SECOND_FORMS(vkCmdCopyBufferToImage2, VkCopyBufferToImageInfo2, UPLOADED)
     }
 
 #ifdef HAS_vkCopyMemoryToImageEXT
-ON_HOST(vkCopyMemoryToImageEXT, VkCopyMemoryToImageInfoEXT)
-ON_HOST(vkCopyImageToImageEXT, VkCopyImageToImageInfoEXT)
+HOST_WRITER(vkCopyMemoryToImageEXT, VkCopyMemoryToImageInfoEXT)
+HOST_WRITER(vkCopyImageToImageEXT, VkCopyImageToImageInfoEXT)
 #endif
 #ifdef HAS_vkCopyMemoryToImage
-ON_HOST(vkCopyMemoryToImage, VkCopyMemoryToImageInfo)
-ON_HOST(vkCopyImageToImage, VkCopyImageToImageInfo)
+HOST_WRITER(vkCopyMemoryToImage, VkCopyMemoryToImageInfo)
+HOST_WRITER(vkCopyImageToImage, VkCopyImageToImageInfo)
 #endif
 
 static void note_mapped_write(const HarnessVkImage *image)

@@ -59,9 +59,10 @@ static const Placeholders *placeholders_of(const HarnessDevice *device)
     return it;
 }
 
-WATCHER(VkResult, vkBeginCommandBuffer, VkCommandBuffer commands, const VkCommandBufferBeginInfo *info)
+static PFN_vkBeginCommandBuffer next_begin;
+static VkResult begin_and_bind(VkCommandBuffer commands, const VkCommandBufferBeginInfo *info)
 {
-    VkResult result = next_vkBeginCommandBuffer(commands, info);
+    VkResult result = next_begin(commands, info);
     const Placeholders *placeholders = placeholders_of(recordings_find(commands)->record.device);
     if (result == VK_SUCCESS && placeholders->compute) {
         vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, placeholders->compute);
@@ -73,5 +74,5 @@ WATCHER(VkResult, vkBeginCommandBuffer, VkCommandBuffer commands, const VkComman
 void placeholders_track(void)
 {
     if (harness_options.profile)
-        WATCH(vkBeginCommandBuffer);
+        INTERCEPT(vkBeginCommandBuffer, begin_and_bind, next_begin);
 }

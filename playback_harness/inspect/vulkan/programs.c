@@ -22,7 +22,7 @@ typedef struct {
     HarnessRecord record;
     size_t size;
     uint32_t code[];
-} Module;
+} ModuleCode;
 
 /* A pipeline with its libraries, or a shader object. */
 typedef struct {
@@ -63,7 +63,7 @@ WATCHER(VkResult, vkCreateShaderModule, VkDevice device, const VkShaderModuleCre
         const VkAllocationCallbacks *allocator, VkShaderModule *made)
 {
     MUST(next_vkCreateShaderModule(device, info, allocator, made));
-    Module *module = records_add(MODULE, (uint64_t)*made, device, sizeof *module + info->codeSize);
+    ModuleCode *module = records_add(MODULE, (uint64_t)*made, device, sizeof *module + info->codeSize);
     module->size = info->codeSize;
     memcpy(module->code, info->pCode, info->codeSize);
     return VK_SUCCESS;
@@ -78,7 +78,7 @@ WATCHER(void, vkDestroyShaderModule, VkDevice device, VkShaderModule module, con
 
 static const uint32_t *code_of(const VkPipelineShaderStageCreateInfo *stage, size_t *size)
 {
-    const Module *module = records_lookup(MODULE, (uint64_t)stage->module);
+    const ModuleCode *module = records_lookup(MODULE, (uint64_t)stage->module);
     const VkShaderModuleCreateInfo *chained =
         commands_find_in_chain(stage->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
     *size = module ? module->size : chained ? chained->codeSize : 0;
