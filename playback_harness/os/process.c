@@ -4,11 +4,13 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <linux/memfd.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -99,7 +101,7 @@ void harness_process_explain_crash(const char *text)
 FILE *harness_process_run_apart(void (*work)(FILE *results))
 {
     int status = 0;
-    FILE *results = fdopen(memfd_create("results", MFD_CLOEXEC), "w+");
+    FILE *results = fdopen((int)syscall(SYS_memfd_create, "results", MFD_CLOEXEC), "w+");
     pid_t child = results && fflush(NULL) == 0 ? fork() : -1;
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
