@@ -122,7 +122,8 @@ static VkResult create_image(VkDevice device, const VkImageCreateInfo *given, co
     VkImageCreateInfo info = *given;
     replace(device, &info.format);
     VkImageFormatListCreateInfo *list =
-        info.format != given->format ? commands_edit_chain(&info.pNext, VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO) : NULL;
+        info.format != given->format ? commands_edit_chain(&info.pNext, VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO)
+                                     : NULL;
     if (list)
         list->pViewFormats = replace_all(device, list->pViewFormats, list->viewFormatCount);
     return free_copies(next.create_image(device, &info, allocator, image));
@@ -190,7 +191,8 @@ static bool has_dynamic_bias(const VkPipelineDynamicStateCreateInfo *dynamic)
 static float adapt_pipeline(VkDevice device, VkGraphicsPipelineCreateInfo *info)
 {
     float scale = scale_of(VK_OBJECT_TYPE_RENDER_PASS, (uint64_t)info->renderPass);
-    VkPipelineRenderingCreateInfo *targets = commands_edit_chain(&info->pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
+    VkPipelineRenderingCreateInfo *targets =
+        commands_edit_chain(&info->pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
     if (targets && !info->renderPass) {
         scale = replace(device, &targets->depthAttachmentFormat);
         replace(device, &targets->stencilAttachmentFormat);

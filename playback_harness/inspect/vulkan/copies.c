@@ -109,20 +109,23 @@ static void note_range(VkImage handle, VkImageSubresourceRange range)
     const HarnessVkImage *image = resources_find_image(handle);
     range = layouts_clamp(image, range);
     for (uint32_t level = range.baseMipLevel; level < range.baseMipLevel + range.levelCount; level++)
-        note_written(box_at(handle, (VkImageSubresourceLayers){range.aspectMask, level, range.baseArrayLayer, range.layerCount},
+        note_written(box_at(handle,
+                            (VkImageSubresourceLayers){range.aspectMask, level, range.baseArrayLayer, range.layerCount},
                             (VkOffset3D){0}, resources_image_extent(image, level)));
 }
 
 static void note_attachment(const HarnessOpenPass *pass, size_t attachment, const VkClearRect *rect)
 {
     uint32_t layers;
-    HarnessVkSurface surface = surfaces_of_view(pass->attachments[attachment].imageView, passes_aspect(attachment), &layers);
+    HarnessVkSurface surface =
+        surfaces_of_view(pass->attachments[attachment].imageView, passes_aspect(attachment), &layers);
     for (uint32_t i = 0; i < layers; i++, surface.layer++)
         if (pass->rendering.viewMask ? passes_has_layer(pass, i) : i - rect->baseArrayLayer < rect->layerCount)
             targets_add_region(surface, rect->rect);
 }
 
-static void note_cleared(VkCommandBuffer commands, const VkClearAttachment *clear, uint32_t count, const VkClearRect *rects)
+static void note_cleared(VkCommandBuffer commands, const VkClearAttachment *clear, uint32_t count,
+                         const VkClearRect *rects)
 {
     const HarnessOpenPass *pass = &recordings_find(commands)->pass;
     for (size_t i = 0; i < COUNT_OF(pass->attachments); i++)
@@ -146,7 +149,7 @@ static void disturb(VkImage image, HarnessCause cause)
         if (is_event)                                                                                                  \
             harness_events_arrive();                                                                                   \
         next_##command arguments;                                                                                      \
-        if (!is_event)                                                                                                           \
+        if (!is_event)                                                                                                 \
             disturb(image, cause);                                                                                     \
     }
 
@@ -159,7 +162,7 @@ static void disturb(VkImage image, HarnessCause cause)
                 box_between(to, (r).dstSubresource, (r).dstOffsets[0], (r).dstOffsets[1]))
 #define UPLOADED(from, to, r) note_written(box_at(to, (r).imageSubresource, (r).imageOffset, (r).imageExtent))
 
-#define WRITER2(command, Info, NOTE)                                                                               \
+#define WRITER2(command, Info, NOTE)                                                                                   \
     WRITER(command, info->dstImage, HARNESS_BY_UPLOAD, info->regionCount,                                              \
            NOTE(info->srcImage, info->dstImage, info->pRegions[i]), (c, info), VkCommandBuffer c, const Info *info)
 #define WRITERS2(command, Info, NOTE) WRITER2(command, Info, NOTE) WRITER2(command##KHR, Info, NOTE)
@@ -187,7 +190,7 @@ WRITERS2(vkCmdResolveImage2, VkResolveImageInfo2, COPIED)
 WRITERS2(vkCmdBlitImage2, VkBlitImageInfo2, BLITTED)
 WRITERS2(vkCmdCopyBufferToImage2, VkCopyBufferToImageInfo2, UPLOADED)
 
-#define HOST_WRITER(command, Info)                                                                                         \
+#define HOST_WRITER(command, Info)                                                                                     \
     WATCHER(VkResult, command, VkDevice device, const Info *info)                                                      \
     {                                                                                                                  \
         VkResult result = next_##command(device, info);                                                                \

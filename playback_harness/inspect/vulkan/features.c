@@ -25,7 +25,8 @@ bool features_for_meshes(void)
 bool features_for_looks(void)
 {
     const HarnessOptions *o = &harness_options;
-    return o->dump || o->pixel || o->changes || o->print_checksums || o->stop_at || o->reads || o->touches || o->values || o->meshes;
+    return o->dump || o->pixel || o->changes || o->print_checksums || o->stop_at || o->reads || o->touches ||
+           o->values || o->meshes;
 }
 
 const HarnessFeatures *features_of(const HarnessDevice *device)
@@ -75,7 +76,8 @@ WATCHER(VkResult, vkCreateDevice, VkPhysicalDevice physical, const VkDeviceCreat
     info.ppEnabledExtensionNames = names;
     HarnessFeatures has = {0};
 
-    VkPhysicalDeviceFeatures offered, core = info.pEnabledFeatures ? *info.pEnabledFeatures : (VkPhysicalDeviceFeatures){0};
+    VkPhysicalDeviceFeatures offered,
+        core = info.pEnabledFeatures ? *info.pEnabledFeatures : (VkPhysicalDeviceFeatures){0};
     VkPhysicalDeviceFeatures2 *chained =
         (void *)commands_find_in_chain(info.pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
     vkGetPhysicalDeviceFeatures(physical, &offered);
@@ -84,9 +86,9 @@ WATCHER(VkResult, vkCreateDevice, VkPhysicalDevice physical, const VkDeviceCreat
     info.pEnabledFeatures = chained ? NULL : &core;
 
     has.depth_resolve = features_for_looks() && enable(physical, &info, "VK_KHR_multiview") &&
-                         enable(physical, &info, "VK_KHR_maintenance2") &&
-                         enable(physical, &info, "VK_KHR_create_renderpass2") &&
-                         enable(physical, &info, "VK_KHR_depth_stencil_resolve");
+                        enable(physical, &info, "VK_KHR_maintenance2") &&
+                        enable(physical, &info, "VK_KHR_create_renderpass2") &&
+                        enable(physical, &info, "VK_KHR_depth_stencil_resolve");
     has.dynamic_state =
         (features_for_probes() || features_for_meshes()) && enable(physical, &info, "VK_EXT_extended_dynamic_state");
     has.feedback = features_for_looks() && enable(physical, &info, "VK_EXT_transform_feedback");

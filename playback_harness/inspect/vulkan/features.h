@@ -5,10 +5,10 @@
 #include "vulkan/devices.h"
 
 typedef struct {
-    bool statistics;    /* pipelineStatisticsQuery */
-    bool depth_resolve; /* VK_KHR_depth_stencil_resolve */
-    bool dynamic_state; /* VK_EXT_extended_dynamic_state */
-    bool feedback;      /* VK_EXT_transform_feedback */
+    bool statistics;          /* pipelineStatisticsQuery */
+    bool depth_resolve;       /* VK_KHR_depth_stencil_resolve */
+    bool dynamic_state;       /* VK_EXT_extended_dynamic_state */
+    bool feedback;            /* VK_EXT_transform_feedback */
     VkDeviceSize most_caught; /* the bytes of a draw's mesh that can be caught and counted; may be 0 */
 } HarnessFeatures;
 

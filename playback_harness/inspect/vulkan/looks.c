@@ -72,13 +72,17 @@ static void describe_texels(HarnessRawImage *raw, VkFormat copied, VkImageAspect
         raw->coding = HARNESS_UINT8;
     } else if (aspect == VK_IMAGE_ASPECT_DEPTH_BIT) {
         raw->image.kind = HARNESS_DEPTH;
-        raw->coding = format->most_bits == 16 ? HARNESS_UNORM16 : format->most_bits == 24 ? HARNESS_UNORM24 : HARNESS_AS_KIND;
+        raw->coding = format->most_bits == 16   ? HARNESS_UNORM16
+                      : format->most_bits == 24 ? HARNESS_UNORM24
+                                                : HARNESS_AS_KIND;
     } else if (format->most_bits <= 8) {
         raw->image.kind = HARNESS_RGBA8;
         raw->coding = *format->channels == 'B' ? HARNESS_BLUE_FIRST : HARNESS_AS_KIND;
     } else {
         raw->image.kind = HARNESS_RGBA_FLOAT;
-        raw->coding = format->numeric == VULKAN_UINT ? HARNESS_UINT32 : format->numeric == VULKAN_SINT ? HARNESS_SINT32 : HARNESS_AS_KIND;
+        raw->coding = format->numeric == VULKAN_UINT   ? HARNESS_UINT32
+                      : format->numeric == VULKAN_SINT ? HARNESS_SINT32
+                                                       : HARNESS_AS_KIND;
     }
 }
 
@@ -87,9 +91,9 @@ static CopySource intermediate_for(VkCommandBuffer commands, CopySource from, Vk
     HarnessDevice *device = from.image->record.device;
     VkExtent3D size = resources_image_extent(from.image, from.layers.mipLevel);
     Intermediate **place = &intermediates;
-    while (*place && ((*place)->image->record.device != device || (*place)->image->info.format != format ||
-                      (*place)->image->info.extent.width < size.width ||
-                      (*place)->image->info.extent.height < size.height))
+    while (*place &&
+           ((*place)->image->record.device != device || (*place)->image->info.format != format ||
+            (*place)->image->info.extent.width < size.width || (*place)->image->info.extent.height < size.height))
         place = &(*place)->next;
     if (!*place) {
         HarnessVkImage model = {.record.device = device, .info = {.extent = size, .samples = VK_SAMPLE_COUNT_1_BIT}};
@@ -102,8 +106,11 @@ static CopySource intermediate_for(VkCommandBuffer commands, CopySource from, Vk
     /* From undefined each time, since the buffer that last used it may never have been submitted. */
     layouts_note((VkImage)image->record.handle, layouts_whole_range(image), VK_IMAGE_LAYOUT_UNDEFINED);
     layouts_transition(commands, image, layouts_whole_range(image), VK_IMAGE_LAYOUT_GENERAL);
-    return (CopySource){
-        image, VK_IMAGE_LAYOUT_GENERAL, {from.layers.aspectMask, 0, 0, 1}, {from.offset.x, from.offset.y, 0}, from.extent};
+    return (CopySource){image,
+                        VK_IMAGE_LAYOUT_GENERAL,
+                        {from.layers.aspectMask, 0, 0, 1},
+                        {from.offset.x, from.offset.y, 0},
+                        from.extent};
 }
 
 static VkImageSubresourceRange range_of(CopySource source)
@@ -132,9 +139,9 @@ static void make_depth_resolve(ImageCopy *copy, const CopySource both[2])
                                       .subresourceRange = range_of(both[i])};
         MUST(vkCreateImageView(copy->device, &view, NULL, &copy->views[i]));
     }
-    VkSubpassDescriptionDepthStencilResolve resolve = {VK_STRUCTURE_TYPE_SUBPASS_DESCRIPTION_DEPTH_STENCIL_RESOLVE, NULL,
-                                                       VK_RESOLVE_MODE_SAMPLE_ZERO_BIT, VK_RESOLVE_MODE_SAMPLE_ZERO_BIT,
-                                                       &references[1]};
+    VkSubpassDescriptionDepthStencilResolve resolve = {VK_STRUCTURE_TYPE_SUBPASS_DESCRIPTION_DEPTH_STENCIL_RESOLVE,
+                                                       NULL, VK_RESOLVE_MODE_SAMPLE_ZERO_BIT,
+                                                       VK_RESOLVE_MODE_SAMPLE_ZERO_BIT, &references[1]};
     VkSubpassDescription2 subpass = {
         .sType = VK_STRUCTURE_TYPE_SUBPASS_DESCRIPTION_2, .pNext = &resolve, .pDepthStencilAttachment = references};
     VkRenderPassCreateInfo2 pass = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO_2,
@@ -158,13 +165,15 @@ static void resolve_depth(VkCommandBuffer commands, CopySource from, CopySource 
 {
     make_depth_resolve(copy, (CopySource[]){from, to});
     VkImageSubresourceLayers other = from.layers;
-    other.aspectMask = from.image->aspects == other.aspectMask ? other.aspectMask : from.image->aspects ^ other.aspectMask;
+    other.aspectMask =
+        from.image->aspects == other.aspectMask ? other.aspectMask : from.image->aspects ^ other.aspectMask;
     HarnessLoan loan = layouts_borrow(commands, from.image, other);
     layouts_transition(commands, from.image, range_of(from), VK_IMAGE_LAYOUT_GENERAL);
-    VkRenderPassBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-                                   .renderPass = copy->pass,
-                                   .framebuffer = copy->framebuffer,
-                                   .renderArea = {{from.offset.x, from.offset.y}, {from.extent.width, from.extent.height}}};
+    VkRenderPassBeginInfo begin = {
+        .sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+        .renderPass = copy->pass,
+        .framebuffer = copy->framebuffer,
+        .renderArea = {{from.offset.x, from.offset.y}, {from.extent.width, from.extent.height}}};
     passes_run_empty(commands, &begin);
     layouts_return(commands, from.image, loan);
 }

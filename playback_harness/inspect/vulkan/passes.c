@@ -124,7 +124,7 @@ static void edit_VkRenderPassCreateInfo2(VkRenderPassCreateInfo2 *info, bool res
         for (uint32_t i = 0; i < info.attachmentCount; i++) {                                                          \
             attachments[i] = given->pAttachments[i];                                                                   \
             attachments[i].storeOp = attachments[i].stencilStoreOp = VK_ATTACHMENT_STORE_OP_STORE;                     \
-            if (!features_for_looks() || !CAN_SETTLE_##Attachment(attachments[i]))                                   \
+            if (!features_for_looks() || !CAN_SETTLE_##Attachment(attachments[i]))                                     \
                 continue;                                                                                              \
             attachments[i].loadOp = settled_load(attachments[i].loadOp);                                               \
             attachments[i].stencilLoadOp = settled_load(attachments[i].stencilLoadOp);                                 \
@@ -136,32 +136,35 @@ static void edit_VkRenderPassCreateInfo2(VkRenderPassCreateInfo2 *info, bool res
         MUST(next_##command(device, &info, allocator, pass));                                                          \
         ResumablePass *resumable = add_resumable(device, *pass, info.attachmentCount, info.subpassCount);              \
         resumable->settled = settled;                                                                                  \
-        for (uint32_t i = 0; i < info.subpassCount; i++) { \
-            const __typeof__(*info.pSubpasses) *it = &info.pSubpasses[i]; \
-            Subpass *subpass = &resumable->subpasses[i]; \
-            check_attachment_count(it->colorAttachmentCount); \
-            for (uint32_t j = 0; j < it->colorAttachmentCount; j++) { \
-                subpass->drawn[j] = it->pColorAttachments[j].attachment; \
-                subpass->resolved[j] = it->pResolveAttachments ? it->pResolveAttachments[j].attachment : VK_ATTACHMENT_UNUSED; \
-            } \
-            if (it->pDepthStencilAttachment) \
-                subpass->drawn[DEPTH_ATTACHMENT] = subpass->drawn[STENCIL_ATTACHMENT] = it->pDepthStencilAttachment->attachment; \
-            note_##Info(&info, i, subpass); \
-        } \
-        for (uint32_t i = 0; i < info.attachmentCount; i++) { \
-            resumable->cleared |= (uint32_t)(attachments[i].loadOp == VK_ATTACHMENT_LOAD_OP_CLEAR || \
-                                             attachments[i].stencilLoadOp == VK_ATTACHMENT_LOAD_OP_CLEAR) << i; \
-            attachments[i].loadOp = attachments[i].stencilLoadOp = VK_ATTACHMENT_LOAD_OP_LOAD; \
-            attachments[i].initialLayout = attachments[i].finalLayout; \
-        } \
-        commands_keep_copies(true); \
-        for (int i = 0; i <= (info.subpassCount == 1 && resolves(resumable->subpasses)); i++) { \
-            Info copy = info; \
-            edit_##Info(&copy, !i); \
-            MUST(next_##command(device, &copy, allocator, i ? &resumable->unresolving : &resumable->loading)); \
-        } \
-        commands_keep_copies(false); \
-        return VK_SUCCESS; \
+        for (uint32_t i = 0; i < info.subpassCount; i++) {                                                             \
+            const __typeof__(*info.pSubpasses) *it = &info.pSubpasses[i];                                              \
+            Subpass *subpass = &resumable->subpasses[i];                                                               \
+            check_attachment_count(it->colorAttachmentCount);                                                          \
+            for (uint32_t j = 0; j < it->colorAttachmentCount; j++) {                                                  \
+                subpass->drawn[j] = it->pColorAttachments[j].attachment;                                               \
+                subpass->resolved[j] =                                                                                 \
+                    it->pResolveAttachments ? it->pResolveAttachments[j].attachment : VK_ATTACHMENT_UNUSED;            \
+            }                                                                                                          \
+            if (it->pDepthStencilAttachment)                                                                           \
+                subpass->drawn[DEPTH_ATTACHMENT] = subpass->drawn[STENCIL_ATTACHMENT] =                                \
+                    it->pDepthStencilAttachment->attachment;                                                           \
+            note_##Info(&info, i, subpass);                                                                            \
+        }                                                                                                              \
+        for (uint32_t i = 0; i < info.attachmentCount; i++) {                                                          \
+            resumable->cleared |= (uint32_t)(attachments[i].loadOp == VK_ATTACHMENT_LOAD_OP_CLEAR ||                   \
+                                             attachments[i].stencilLoadOp == VK_ATTACHMENT_LOAD_OP_CLEAR)              \
+                                  << i;                                                                                \
+            attachments[i].loadOp = attachments[i].stencilLoadOp = VK_ATTACHMENT_LOAD_OP_LOAD;                         \
+            attachments[i].initialLayout = attachments[i].finalLayout;                                                 \
+        }                                                                                                              \
+        commands_keep_copies(true);                                                                                    \
+        for (int i = 0; i <= (info.subpassCount == 1 && resolves(resumable->subpasses)); i++) {                        \
+            Info copy = info;                                                                                          \
+            edit_##Info(&copy, !i);                                                                                    \
+            MUST(next_##command(device, &copy, allocator, i ? &resumable->unresolving : &resumable->loading));         \
+        }                                                                                                              \
+        commands_keep_copies(false);                                                                                   \
+        return VK_SUCCESS;                                                                                             \
     }
 
 CREATE_RESUMABLE(vkCreateRenderPass, VkRenderPassCreateInfo, VkAttachmentDescription)
@@ -208,11 +211,13 @@ static const HarnessVkImage *image_of(VkImageView view)
 static void describe_subpass(HarnessOpenPass *pass)
 {
     const Subpass *subpass = &resumable_of(pass->begin.renderPass)->subpasses[pass->subpass];
-    pass->rendering = (VkRenderingInfo){.renderArea = pass->begin.renderArea, .layerCount = UINT32_MAX, .viewMask = subpass->view_mask};
+    pass->rendering = (VkRenderingInfo){
+        .renderArea = pass->begin.renderArea, .layerCount = UINT32_MAX, .viewMask = subpass->view_mask};
     for (size_t i = 0; i < COUNT_OF(pass->attachments); i++) {
         VkRenderingAttachmentInfo *it = &pass->attachments[i];
         it->imageView = subpass->drawn[i] < MOST_ATTACHMENTS ? pass->views[subpass->drawn[i]] : VK_NULL_HANDLE;
-        it->resolveImageView = subpass->resolved[i] < MOST_ATTACHMENTS ? pass->views[subpass->resolved[i]] : VK_NULL_HANDLE;
+        it->resolveImageView =
+            subpass->resolved[i] < MOST_ATTACHMENTS ? pass->views[subpass->resolved[i]] : VK_NULL_HANDLE;
         uint32_t layers;
         if (surfaces_of_view(it->imageView, passes_aspect(i), &layers).image && layers < pass->rendering.layerCount)
             pass->rendering.layerCount = layers;
@@ -319,7 +324,8 @@ static const VkRenderingInfo *enter_rendering(VkCommandBuffer commands, const Vk
     info->pColorAttachments = pass->attachments;
     for (uint32_t i = 0; i < given->colorAttachmentCount; i++)
         keep_attachment(&pass->attachments[i], &given->pColorAttachments[i], given->flags);
-    info->pDepthAttachment = keep_attachment(&pass->attachments[DEPTH_ATTACHMENT], given->pDepthAttachment, given->flags);
+    info->pDepthAttachment =
+        keep_attachment(&pass->attachments[DEPTH_ATTACHMENT], given->pDepthAttachment, given->flags);
     info->pStencilAttachment =
         keep_attachment(&pass->attachments[STENCIL_ATTACHMENT], given->pStencilAttachment, given->flags);
     if (given->flags & VK_RENDERING_RESUMING_BIT)

@@ -113,7 +113,8 @@ void pauses_end(HarnessRecording *recording)
     if (spans->condition_in_pass)
         next_vkCmdBeginConditionalRenderingEXT(commands, &spans->condition);
     if (spans->feedback_paused)
-        next_vkCmdBeginTransformFeedbackEXT(commands, 0, feedback_count(spans), spans->counters, spans->counter_offsets);
+        next_vkCmdBeginTransformFeedbackEXT(commands, 0, feedback_count(spans), spans->counters,
+                                            spans->counter_offsets);
     spans->feedback_paused = false;
 }
 

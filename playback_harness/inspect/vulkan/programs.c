@@ -9,7 +9,8 @@
 
 #define FRAGMENT VK_SHADER_STAGE_FRAGMENT_BIT
 /* The stages that can feed back, in the order of their bits. */
-#define FEEDING (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT | VK_SHADER_STAGE_GEOMETRY_BIT)
+#define FEEDING                                                                                                        \
+    (VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT | VK_SHADER_STAGE_GEOMETRY_BIT)
 
 /* Older headers lack the name of the type of shader objects. */
 #define SHADER_OBJECT WATCHED(1000482000)
@@ -114,7 +115,8 @@ static VkFlags parts_of(const VkGraphicsPipelineCreateInfo *info)
 {
     const VkGraphicsPipelineLibraryCreateInfoEXT *library =
         commands_find_in_chain(info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
-    bool has_none = info->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR || (links_of(info) && links_of(info)->libraryCount);
+    bool has_none =
+        info->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR || (links_of(info) && links_of(info)->libraryCount);
     return library ? library->flags : has_none ? 0 : ALL_PARTS;
 }
 
@@ -323,7 +325,8 @@ static const Program *shader_at(const HarnessRecording *recording, HarnessBindPo
 /* Only the last of the stages feeds back. */
 static uint64_t shader_variant(const Program *shader, VkShaderStageFlags stages, HarnessVariant variant)
 {
-    return shader->variants[variant == VARIANT_CAUGHT && shader->stages != last_feeding(stages) ? VARIANT_BARE : variant];
+    return shader
+        ->variants[variant == VARIANT_CAUGHT && shader->stages != last_feeding(stages) ? VARIANT_BARE : variant];
 }
 
 HarnessBound programs_bound(const HarnessRecording *recording, HarnessBindPoint point)
@@ -342,7 +345,8 @@ HarnessBound programs_bound(const HarnessRecording *recording, HarnessBindPoint 
                            : bound.stages & (variant == VARIANT_CAUGHT ? FEEDING : VK_SHADER_STAGE_ALL) &&
                                  is_wanted(recording->record.device, variant) && is_harmless(&bound.stores, variant);
         for (size_t i = 0; has && !program && i < SHADER_STAGES; i++)
-            has = !shader_at(recording, point, i) || shader_variant(shader_at(recording, point, i), bound.stages, variant);
+            has = !shader_at(recording, point, i) ||
+                  shader_variant(shader_at(recording, point, i), bound.stages, variant);
         bound.has_variant[variant] = has;
     }
     return bound;

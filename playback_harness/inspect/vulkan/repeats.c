@@ -108,7 +108,8 @@ static Query add_repeat(HarnessVariant variant, const HarnessDrawState *state, C
 static bool can_repeat(const HarnessRecording *recording)
 {
     return (targets_kind() == HARNESS_WRITES_FRAMEBUFFER || targets_kind() == HARNESS_WRITES_MESHES) &&
-           recording->pass.kind != OUTSIDE_PASS && !recording->pass.rendering.viewMask && !pauses_is_counting(recording);
+           recording->pass.kind != OUTSIDE_PASS && !recording->pass.rendering.viewMask &&
+           !pauses_is_counting(recording);
 }
 
 /* Nothing is tested or written, and every scissor is this one. */
@@ -178,7 +179,9 @@ static void answer_probe(void *question)
     for (size_t step = COUNT_OF(probe->steps); step-- > 0;) {
         uint64_t counts[2];
         if (probe->steps[step].pool)
-            outcome = !read_query(probe->steps[step], counts) ? HARNESS_UNKNOWN : *counts ? outcome : (HarnessOutcome)step;
+            outcome = !read_query(probe->steps[step], counts) ? HARNESS_UNKNOWN
+                      : *counts                               ? outcome
+                                                              : (HarnessOutcome)step;
     }
     harness_touches_take(probe->event, outcome);
 }
@@ -235,7 +238,8 @@ void harness_api_catch_mesh(int event)
     float line = is_bounded ? (float)values[STATE_LINE_WIDTH] + 1 : INFINITY;
     bool is_filled = is_bounded && values[STATE_POLYGON_MODE] == VK_POLYGON_MODE_FILL;
     memcpy(caught->reach, (float[]){INFINITY, line, is_filled ? 0 : line}, sizeof caught->reach);
-    HarnessDrawState state = plain_state(&recording->state, (VkRect2D){recording->pass.rendering.renderArea.offset, {0, 0}});
+    HarnessDrawState state =
+        plain_state(&recording->state, (VkRect2D){recording->pass.rendering.renderArea.offset, {0, 0}});
     caught->query = add_repeat(VARIANT_CAUGHT, &state, caught);
 }
 

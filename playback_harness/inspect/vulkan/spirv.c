@@ -29,7 +29,15 @@ enum {
     OP_ATOMIC_FMAX = 5615,
     OP_ATOMIC_FADD = 6035,
 };
-enum { BUILT_IN = 11, NON_WRITABLE = 24, BINDING = 33, DESCRIPTOR_SET = 34, OFFSET = 35, XFB_BUFFER = 36, XFB_STRIDE = 37 };
+enum {
+    BUILT_IN = 11,
+    NON_WRITABLE = 24,
+    BINDING = 33,
+    DESCRIPTOR_SET = 34,
+    OFFSET = 35,
+    XFB_BUFFER = 36,
+    XFB_STRIDE = 37
+};
 enum { CLASS_OUTPUT = 3, CLASS_WORKGROUP = 4, CLASS_PRIVATE = 6, CLASS_FUNCTION = 7, CLASS_TASK_PAYLOAD = 5402 };
 enum { POSITION = 0, MODE_XFB = 11, CAN_FEED_BACK = 53, HAS_STREAMS = 54, IMAGE_FOR_STORAGE = 2 };
 
@@ -57,8 +65,8 @@ static uint32_t length(const uint32_t *at)
 }
 
 #define EACH_INSTRUCTION(at, module)                                                                                   \
-    for (const uint32_t *(at) = (module)->first; (at) < (module)->end && length(at) && (at) + length(at) <= (module)->end;  \
-         (at) += length(at))
+    for (const uint32_t *(at) = (module)->first;                                                                       \
+         (at) < (module)->end && length(at) && (at) + length(at) <= (module)->end; (at) += length(at))
 
 /* Zero if there is no such instruction or word. */
 static uint32_t word(const uint32_t *at, uint32_t index)
@@ -140,7 +148,8 @@ void spirv_find_stores(const uint32_t *code, size_t size, VkShaderStageFlags sta
     }
     for (const Id *id = module.ids; writes_images && id < module.ids + module.bound; id++) {
         const uint32_t *type = opcode(id->made) == OP_VARIABLE ? element_type(&module, id->made)->made : NULL;
-        if (opcode(type) == OP_TYPE_IMAGE && word(type, 7) == IMAGE_FOR_STORAGE && !id->read_only && id->set < MOST_SETS)
+        if (opcode(type) == OP_TYPE_IMAGE && word(type, 7) == IMAGE_FOR_STORAGE && !id->read_only &&
+            id->set < MOST_SETS)
             stores->images[id->set] |= UINT64_C(1) << id->binding % 64;
     }
     free(module.ids);
@@ -151,7 +160,8 @@ static bool is_feedback(const Module *module, const uint32_t *at)
     uint32_t op = opcode(at), decoration = word(at, op == OP_DECORATE ? 2 : 3);
     if (op == OP_DECORATE || (op == OP_MEMBER_DECORATE && id_at(module, at, 1)->output_type))
         return decoration == OFFSET || decoration == XFB_BUFFER || decoration == XFB_STRIDE;
-    return (op == OP_CAPABILITY && word(at, 1) == CAN_FEED_BACK) || (op == OP_EXECUTION_MODE && word(at, 2) == MODE_XFB);
+    return (op == OP_CAPABILITY && word(at, 1) == CAN_FEED_BACK) ||
+           (op == OP_EXECUTION_MODE && word(at, 2) == MODE_XFB);
 }
 
 /* The output variable that is or has the position, among the interface of the entry point. */

@@ -150,7 +150,8 @@ static void note_viewport(VkCommandBuffer commands, uint32_t first, const VkView
         setting(commands, STATE_VIEWPORT)->viewport = *viewports;
 }
 
-#define VALUE(command, state, Type) AFTER(command, setting(c, state)->values[state] = value, (c, value), VkCommandBuffer c, Type value)
+#define VALUE(command, state, Type)                                                                                    \
+    AFTER(command, setting(c, state)->values[state] = value, (c, value), VkCommandBuffer c, Type value)
 
 /* clang-format off */
 #define OF_EXTENDED_DYNAMIC_STATE(EXT)                                                                                 \

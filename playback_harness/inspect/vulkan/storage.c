@@ -138,7 +138,8 @@ void storage_visit(const HarnessRecording *recording, HarnessBindPoint point, co
                    void (*visit)(VkImageView view))
 {
     for (size_t set = MOST_SETS; set-- > 0;)
-        for (const Binding *it = stores->images[set] ? first_binding(recording->sets[point][set]) : NULL; it; it = it->next)
+        for (const Binding *it = stores->images[set] ? first_binding(recording->sets[point][set]) : NULL; it;
+             it = it->next)
             for (uint32_t i = 0; stores->images[set] >> it->number % 64 & 1 && i < it->count; i++)
                 if (it->views[i])
                     visit(it->views[i]);

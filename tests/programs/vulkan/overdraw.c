@@ -50,8 +50,9 @@ static void make_targets(void)
                                                   .samples = samples,
                                                   .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT});
         kit_name(VK_OBJECT_TYPE_IMAGE, images[i].image, NAMES[i]);
-        views[i] = images[i].view = KIT_CREATE(ImageView, .image = images[i].image, .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                                               .format = FORMATS[i], .subresourceRange = {kit_aspects(FORMATS[i]), 0, 1, 0, 1});
+        views[i] = images[i].view =
+            KIT_CREATE(ImageView, .image = images[i].image, .viewType = VK_IMAGE_VIEW_TYPE_2D, .format = FORMATS[i],
+                       .subresourceRange = {kit_aspects(FORMATS[i]), 0, 1, 0, 1});
         VkAttachmentLoadOp load = i == RESOLVED ? VK_ATTACHMENT_LOAD_OP_DONT_CARE : VK_ATTACHMENT_LOAD_OP_CLEAR;
         attachments[i] = (VkAttachmentDescription){.format = FORMATS[i],
                                                    .samples = samples,
@@ -70,7 +71,8 @@ static void make_targets(void)
                       .pSubpasses = &subpass);
     framebuffer = KIT_CREATE(Framebuffer, .renderPass = pass, .attachmentCount = 4, .pAttachments = views,
                              .width = WIDTH, .height = HEIGHT, .layers = 1);
-    large = kit_image((VkImageCreateInfo){.extent = {KIT_WIDTH, KIT_HEIGHT, 1}, .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+    large =
+        kit_image((VkImageCreateInfo){.extent = {KIT_WIDTH, KIT_HEIGHT, 1}, .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT});
     kit_name(VK_OBJECT_TYPE_IMAGE, large.image, "large");
 }
 
@@ -90,7 +92,8 @@ static VkPipeline link_from_libraries(KitPipeline *pipeline)
         parts[i] = kit_pipeline_create(pipeline);
     }
     VkPipelineLibraryCreateInfoKHR links = {VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR, NULL, 4, parts};
-    pipeline->info = (VkGraphicsPipelineCreateInfo){.sType = pipeline->info.sType, .pNext = &links, .layout = kit.layout};
+    pipeline->info =
+        (VkGraphicsPipelineCreateInfo){.sType = pipeline->info.sType, .pNext = &links, .layout = kit.layout};
     return kit_pipeline_create(pipeline);
 }
 
@@ -153,7 +156,8 @@ static void setup(void)
 #endif
     feed = make_pipeline(WHOLE, "feedback.vert", VK_CULL_MODE_NONE);
     show = kit_pipeline("image.frag", kit.layout);
-    arguments = kit_buffer(KIT_BYTES, VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT, 0);
+    arguments =
+        kit_buffer(KIT_BYTES, VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT, 0);
     memcpy(arguments.words, &(VkDrawIndirectCommand){3, 1, 0, 0}, sizeof(VkDrawIndirectCommand));
     kit_name(VK_OBJECT_TYPE_BUFFER, arguments.buffer, "arguments");
     points = kit_buffer(KIT_BYTES, VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT, 1);
@@ -295,11 +299,14 @@ static void draw(VkCommandBuffer commands, int frame)
     kit_show_buffer(commands, 5, points.set);
 }
 
-#define EXTENSIONS "VK_EXT_transform_feedback", "VK_EXT_conditional_rendering", "VK_KHR_pipeline_library", "VK_EXT_graphics_pipeline_library"
+#define EXTENSIONS                                                                                                     \
+    "VK_EXT_transform_feedback", "VK_EXT_conditional_rendering", "VK_KHR_pipeline_library",                            \
+        "VK_EXT_graphics_pipeline_library"
 
 #ifdef VK_EXT_shader_object
 KIT_VULKAN_CASE(.extensions = KIT_LIST(EXTENSIONS, "VK_EXT_shader_object", "VK_EXT_mesh_shader"),
                 .features = kit_shading_features(&libraries), .setup = setup, .prepare = prepare, .draw = draw)
 #else
-KIT_VULKAN_CASE(.extensions = KIT_LIST(EXTENSIONS), .features = &libraries, .setup = setup, .prepare = prepare, .draw = draw)
+KIT_VULKAN_CASE(.extensions = KIT_LIST(EXTENSIONS), .features = &libraries, .setup = setup, .prepare = prepare,
+                .draw = draw)
 #endif
