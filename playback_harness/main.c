@@ -11,6 +11,7 @@
 #include "inspect/meshes.h"
 #include "inspect/profile.h"
 #include "inspect/reads.h"
+#include "inspect/renderdoc.h"
 #include "inspect/survey.h"
 #include "inspect/touches.h"
 #include "inspect/values.h"
@@ -121,6 +122,7 @@ int main(int argc, char **argv)
     harness_device_take_program_name();
     survey_if_needed();
     open_and_set_up();
+    harness_renderdoc_capture();
 
     if (wants_window() && harness_window_open())
         run_in_window();

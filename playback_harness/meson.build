@@ -44,6 +44,8 @@ shared_files = [
   'inspect/profile.h',
   'inspect/reads.c',
   'inspect/reads.h',
+  'inspect/renderdoc.c',
+  'inspect/renderdoc.h',
   'inspect/survey.c',
   'inspect/survey.h',
   'inspect/targets.c',
