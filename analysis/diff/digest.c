@@ -43,7 +43,7 @@ uint64_t digest_value(const DiffInput *input, const Item *item, const Value *val
                    ? arguments_number(input->source, value)
                    : 0;
     case VALUE_OBJECT:
-        return input_object(input, value->object)->key;
+        return input_object(input, input_meant(item, value))->key;
     case VALUE_STRING:
         return hash_bytes(0, value->text, value->length);
     case VALUE_DATA:
@@ -77,6 +77,7 @@ void digest_run(const DiffInput *input, ItemRun run)
     for (uint32_t i = 0; i < run.count; i++) {
         Item *item = run.items[i];
         item->shape = digest_item(input, item, DEPTH_SHAPE);
+        item->form = digest_item(input, item, DEPTH_FORM);
         item->full = item->exact = digest_item(input, item, DEPTH_EXACT);
         for (const BlockView *view = item->views; view; view = view->next)
             item->full = hash_mix(item->full, view->hash);

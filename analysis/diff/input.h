@@ -27,7 +27,8 @@ struct Item {
     uint32_t event; /* that it is, or leads up to */
 
     BlockView *views;            /* buffers: what an action reads through blocks */
-    uint64_t exact, shape, full; /* digest: its hashes; `full` adds the views to `exact` */
+    uint64_t shape, form, exact; /* digest: its hash at each depth */
+    uint64_t full;               /* digest: `exact` and the views */
     Item *partner;               /* pairing: the same call in the other project */
 };
 
@@ -88,6 +89,12 @@ uint64_t input_asset_hash(const DiffInput *input, const Asset *asset);
 static inline ObjectInfo *input_object(const DiffInput *input, const Object *object)
 {
     return &input->objects[object->index];
+}
+
+/* The object that a VALUE_OBJECT of the item's call stands for. A pointer into a mapped buffer stands for the buffer. */
+static inline Object *input_meant(const Item *item, const Value *value)
+{
+    return item->flags & EFFECT_MAPPED ? item->effect->owner : value->object;
 }
 
 static inline Item *input_item(const DiffInput *input, const Statement *statement)

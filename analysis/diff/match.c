@@ -90,6 +90,13 @@ static void find_changing(Object *object, unsigned flags, void *user)
     search->found = search->found || search->all[object->index].changes;
 }
 
+static bool is_in_signature(const Item *item, Signature signature)
+{
+    bool unread = (item->flags & ITEM_DEAD) && !(signature == SIGNATURE_FORM && (item->flags & EFFECT_CONTENTS));
+    return !unread && !(item->flags & EFFECT_DEFAULT) &&
+           !(signature == SIGNATURE_FORM && (item->flags & (EFFECT_UNIFORM | EFFECT_HOST_WRITE)));
+}
+
 static void refine_signatures(DiffInput *input, Signatures *signatures, Signature signature)
 {
     use_keys(input, signatures, signature);
@@ -98,10 +105,7 @@ static void refine_signatures(DiffInput *input, Signatures *signatures, Signatur
         ChangeSearch search = {signatures, signatures[i].changes};
         for (guint j = 0; j < items->len; j++) {
             const Item *item = items->pdata[j];
-            bool unread =
-                (item->flags & ITEM_DEAD) && !(signature == SIGNATURE_FORM && (item->flags & EFFECT_CONTENTS));
-            if (unread || (item->flags & EFFECT_DEFAULT) ||
-                (signature == SIGNATURE_FORM && (item->flags & (EFFECT_UNIFORM | EFFECT_HOST_WRITE))))
+            if (!is_in_signature(item, signature))
                 continue;
             uint64_t hash = digest_item(input, item, signature == SIGNATURE_WHOLE ? DEPTH_EXACT : DEPTH_FORM);
             signatures[i].of[signature] = hash_mix(signatures[i].of[signature], hash);
@@ -153,13 +157,21 @@ static void cast_vote(ObjectMatcher *matcher, ObjectInfo *a, ObjectInfo *b)
         bool same = first->of[SIGNATURE_WHOLE] == second->of[SIGNATURE_WHOLE];
         vote = g_new(Vote, 1);
         *vote = (Vote){key, {a, b}, .first = g_hash_table_size(matcher->votes_by_pair)};
-        vote->rank =
-            (first->of[SIGNATURE_FORM] == second->of[SIGNATURE_FORM]) + (same && !first->changes && !second->changes);
+        bool alike = first->of[SIGNATURE_FORM] == second->of[SIGNATURE_FORM];
+        vote->rank = alike + (alike && a->key == b->key) + (same && !first->changes && !second->changes);
         vote->likeness =
             2 * same + (first->of[SIGNATURE_LABEL] && first->of[SIGNATURE_LABEL] == second->of[SIGNATURE_LABEL]);
         g_hash_table_add(matcher->votes_by_pair, vote);
     }
     vote->count++;
+}
+
+static void suggest_objects(ObjectMatcher *matcher, const Object *a, const Object *b)
+{
+    ObjectInfo *first = input_object(&matcher->sides[0], source_variable(a));
+    ObjectInfo *second = input_object(&matcher->sides[1], source_variable(b));
+    if (can_match(first, second))
+        (matcher->votes_by_pair ? cast_vote : match)(matcher, first, second);
 }
 
 static void suggest(ObjectMatcher *matcher, const Value *a, const Value *b, uint32_t count)
@@ -168,10 +180,7 @@ static void suggest(ObjectMatcher *matcher, const Value *a, const Value *b, uint
         if (a->kind != b->kind)
             continue;
         if (a->kind == VALUE_OBJECT) {
-            ObjectInfo *first = input_object(&matcher->sides[0], a->object->parent ? a->object->parent : a->object);
-            ObjectInfo *second = input_object(&matcher->sides[1], b->object->parent ? b->object->parent : b->object);
-            if (can_match(first, second))
-                (matcher->votes_by_pair ? cast_vote : match)(matcher, first, second);
+            suggest_objects(matcher, a->object, b->object);
         } else if (a->kind == VALUE_CALL && a->call->command == b->call->command) {
             suggest(matcher, a->call->args, b->call->args, a->call->command->parameter_count);
         } else if (a->kind == VALUE_LIST || a->kind == VALUE_STRUCT || a->kind == VALUE_UNION) {
@@ -188,6 +197,8 @@ static void suggest_from(ObjectMatcher *matcher, ItemRun runs[SIDES])
             !(a->flags & b->flags & ITEM_DEAD))
             suggest(matcher, a->call->args, b->call->args,
                     MIN(a->call->command->arguments.field_count, b->call->command->arguments.field_count));
+        if (b && (a->flags & b->flags & EFFECT_MAPPED))
+            suggest_objects(matcher, a->effect->owner, b->effect->owner);
     }
     g_free(runs[0].items);
     g_free(runs[1].items);
@@ -264,6 +275,42 @@ static void use_provisional_keys(ObjectMatcher *matcher, int side)
             info->key = hash_pointer(0, info->object->object_class);
     }
     key_members(input);
+}
+
+/* For each object that is not matched, its key and its set-up's form with the present keys; 0 for the others. */
+static uint64_t *keys_with_parts(const DiffInput *input)
+{
+    uint64_t *keys = g_new0(uint64_t, count_of(input) + 1);
+    for (uint32_t i = 0; i < count_of(input); i++) {
+        const ObjectInfo *info = &input->objects[i];
+        if (info->partner || info->object->parent)
+            continue;
+        keys[i] = info->key;
+        for (guint j = 0; j < info->items->len; j++) {
+            if (is_in_signature(info->items->pdata[j], SIGNATURE_FORM))
+                keys[i] = hash_mix(keys[i], digest_item(input, info->items->pdata[j], DEPTH_FORM));
+        }
+    }
+    return keys;
+}
+
+/* Objects of one form are told apart by what they are made of, where the other side has the same: two vertex arrays by
+ * their meshes, though the positions in each have changed. */
+static void refine_provisional_keys(ObjectMatcher *matcher)
+{
+    uint64_t *keys[SIDES] = {keys_with_parts(&matcher->sides[0]), keys_with_parts(&matcher->sides[1])};
+    for (int side = 0; side < SIDES; side++) {
+        g_autoptr(GHashTable) others = g_hash_table_new(g_int64_hash, g_int64_equal);
+        for (uint32_t i = 0; i < count_of(&matcher->sides[!side]); i++)
+            g_hash_table_add(others, &keys[!side][i]);
+        for (uint32_t i = 0; i < count_of(&matcher->sides[side]); i++) {
+            if (keys[side][i] && g_hash_table_contains(others, &keys[side][i]))
+                matcher->sides[side].objects[i].key = keys[side][i];
+        }
+        key_members(&matcher->sides[side]);
+    }
+    g_free(keys[0]);
+    g_free(keys[1]);
 }
 
 static int compare_votes(gconstpointer left, gconstpointer right)
@@ -349,6 +396,8 @@ void match_objects(DiffInput sides[SIDES])
     match_by_signature(&matcher, SIGNATURE_LABEL, 0);
     for (int side = 0; side < SIDES; side++)
         use_provisional_keys(&matcher, side);
+    for (int round = 0; round < ROUNDS; round++)
+        refine_provisional_keys(&matcher);
     propagate(&matcher);
     match_by_use(&matcher);
 

@@ -1,5 +1,6 @@
 #include "analysis/diff/moves.h"
 
+#include "analysis/reader/arguments.h"
 #include "analysis/util/align.h"
 #include "analysis/util/hash.h"
 
@@ -38,16 +39,20 @@ static uint64_t *keys_of(const MoveCandidates *candidates)
     return (uint64_t *)(void *)candidates->keys->data;
 }
 
+static void pair_items(Item *a, Item *b)
+{
+    a->partner = b;
+    b->partner = a;
+    a->flags |= ITEM_MOVED;
+    b->flags |= ITEM_MOVED;
+}
+
 static void pair_as_moved(const MoveCandidates candidates[SIDES], uint32_t first, uint32_t second)
 {
     ItemRun a = g_array_index(candidates[0].runs, ItemRun, first),
             b = g_array_index(candidates[1].runs, ItemRun, second);
-    for (uint32_t i = 0; i < MIN(a.count, b.count); i++) {
-        a.items[i]->partner = b.items[i];
-        b.items[i]->partner = a.items[i];
-        a.items[i]->flags |= ITEM_MOVED;
-        b.items[i]->flags |= ITEM_MOVED;
-    }
+    for (uint32_t i = 0; i < MIN(a.count, b.count); i++)
+        pair_items(a.items[i], b.items[i]);
 }
 
 /* Each action that has no partner, with the calls before it that have none. */
@@ -63,6 +68,40 @@ static void gather_events(ItemRun run, MoveCandidates *candidates)
             first = i + 1;
             key = 0;
         }
+    }
+}
+
+/* As gather_events(), but whatever their floats, uniforms and data are. */
+static void gather_event_forms(ItemRun run, MoveCandidates *candidates)
+{
+    gather_events(run, candidates);
+    for (guint i = 0; i < candidates->runs->len; i++) {
+        ItemRun event = g_array_index(candidates->runs, ItemRun, i);
+        keys_of(candidates)[i] = 0;
+        for (uint32_t j = 0; j < event.count; j++)
+            keys_of(candidates)[i] = hash_mix(keys_of(candidates)[i], event.items[j]->form);
+    }
+}
+
+static void note_object(G_GNUC_UNUSED Object *object, G_GNUC_UNUSED unsigned flags, void *found)
+{
+    *(bool *)found = true;
+}
+
+/* Each action alone, since the calls that lead up to it may depend on the action before. Its pass and the last call to
+ * name an object keep it from being taken for another that has the same arguments. */
+static void gather_actions(ItemRun run, MoveCandidates *candidates)
+{
+    uint64_t pass = 0, last_named = 0;
+    for (uint32_t i = 0; i < run.count; i++) {
+        const Item *item = run.items[i];
+        pass = item->flags & EFFECT_PASS ? item->shape : pass;
+        bool names = false;
+        if (!input_is_event(item))
+            arguments_visit_objects(item->call, note_object, &names);
+        else if (!item->partner)
+            add_candidate(candidates, run.items + i, 1, hash_mix(hash_mix(item->exact, pass), last_named));
+        last_named = names ? item->shape : last_named;
     }
 }
 
@@ -118,15 +157,27 @@ static void gather_lone_calls(ItemRun run, MoveCandidates *candidates)
     }
 }
 
-/* The calls of one side that are nowhere in the other. */
-static uint64_t count_one_sided(ItemRun own, ItemRun other)
+static uint64_t *exact_of(Item *item)
 {
-    g_autoptr(GHashTable) known = g_hash_table_new(g_int64_hash, g_int64_equal);
-    for (uint32_t i = 0; i < other.count; i++)
-        g_hash_table_add(known, &other.items[i]->exact);
+    return &item->exact;
+}
+
+static uint64_t *form_of(Item *item)
+{
+    return &item->form;
+}
+
+/* The calls whose hash is nowhere on the other side. */
+static uint64_t count_one_sided(const ItemRun runs[SIDES], uint64_t *(*hash_of)(Item *item))
+{
     uint64_t one_sided = 0;
-    for (uint32_t i = 0; i < own.count; i++)
-        one_sided += !g_hash_table_contains(known, &own.items[i]->exact);
+    for (int side = 0; side < SIDES; side++) {
+        g_autoptr(GHashTable) known = g_hash_table_new(g_int64_hash, g_int64_equal);
+        for (uint32_t i = 0; i < runs[!side].count; i++)
+            g_hash_table_add(known, hash_of(runs[!side].items[i]));
+        for (uint32_t i = 0; i < runs[side].count; i++)
+            one_sided += !g_hash_table_contains(known, hash_of(runs[side].items[i]));
+    }
     return one_sided;
 }
 
@@ -165,15 +216,78 @@ static void pair_equal(const ItemRun runs[SIDES], MoveGatherer *gatherer)
     release(candidates);
 }
 
+/* The calls with no partner that lead up to the item at `end`. */
+static GPtrArray *lone_calls_before(ItemRun run, uint32_t end)
+{
+    GPtrArray *calls = g_ptr_array_new();
+    uint32_t first = end;
+    while (first > 0 && !input_is_event(run.items[first - 1]))
+        first--;
+    for (uint32_t i = first; i < end; i++) {
+        if (!run.items[i]->partner && run.items[i]->call)
+            g_ptr_array_add(calls, run.items[i]);
+    }
+    return calls;
+}
+
+static unsigned new_values_cost(uint32_t first, uint32_t second, const void *user)
+{
+    GPtrArray *const *calls = user;
+    return ((Item *)calls[0]->pdata[first])->shape == ((Item *)calls[1]->pdata[second])->shape ? 1 : ALIGN_NEVER;
+}
+
+static void pair_calls_before(const ItemRun runs[SIDES], const uint32_t ends[SIDES])
+{
+    GPtrArray *calls[SIDES];
+    Alignment alignment = {.cost = new_values_cost, .user = calls};
+    for (int side = 0; side < SIDES; side++) {
+        calls[side] = lone_calls_before(runs[side], ends[side]);
+        uint64_t *keys = g_new(uint64_t, calls[side]->len + 1);
+        for (guint i = 0; i < calls[side]->len; i++)
+            keys[i] = ((Item *)calls[side]->pdata[i])->exact;
+        alignment.keys[side] = keys;
+        alignment.counts[side] = calls[side]->len;
+    }
+    g_autofree uint32_t *partners = align_sequences(&alignment);
+    for (guint i = 0; i < calls[0]->len; i++) {
+        if (partners[i] != ALIGN_NONE)
+            pair_items(calls[0]->pdata[i], calls[1]->pdata[partners[i]]);
+    }
+    for (int side = 0; side < SIDES; side++) {
+        g_free((uint64_t *)alignment.keys[side]);
+        g_ptr_array_unref(calls[side]);
+    }
+}
+
+/* An action that moved takes along the calls that lead up to it in both frames, though their values changed. */
+static void take_calls_along(const ItemRun runs[SIDES])
+{
+    g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+    for (uint32_t i = 0; i < runs[1].count; i++) {
+        if ((runs[1].items[i]->flags & ITEM_MOVED) && input_is_event(runs[1].items[i]))
+            g_hash_table_insert(places, runs[1].items[i], GUINT_TO_POINTER(i));
+    }
+    for (uint32_t i = 0; i < runs[0].count; i++) {
+        void *place;
+        if (g_hash_table_lookup_extended(places, runs[0].items[i]->partner, NULL, &place))
+            pair_calls_before(runs, (const uint32_t[]){i, GPOINTER_TO_UINT(place)});
+    }
+}
+
 /* An alignment would sooner call two like draws changed than swapped, so these are taken out first. Where most values
  * differ, the few that do not may be chance. */
 void moves_find_plain(const ItemRun runs[SIDES])
 {
-    uint64_t one_sided = count_one_sided(runs[0], runs[1]) + count_one_sided(runs[1], runs[0]);
+    uint64_t one_sided = count_one_sided(runs, exact_of);
     uint64_t calls = (uint64_t)runs[0].count + runs[1].count;
     if (one_sided <= calls / 5) {
         pair_unique(runs, gather_events);
         pair_unique(runs, gather_bare_actions);
+    }
+    if (count_one_sided(runs, form_of) <= calls / 5) {
+        pair_unique(runs, gather_event_forms);
+        pair_unique(runs, gather_actions);
+        take_calls_along(runs);
     }
     if (one_sided <= 4 + calls / 100)
         pair_unique(runs, gather_calls);
@@ -201,5 +315,6 @@ void moves_find_remaining(const ItemRun runs[SIDES])
         uncross(runs[0].items[i - 1], runs[0].items[i]);
     pair_equal(runs, gather_events);
     pair_equal(runs, gather_distinct_events);
+    take_calls_along(runs);
     pair_equal(runs, gather_lone_calls);
 }

@@ -15,9 +15,11 @@ static gboolean equal_places(gconstpointer left, gconstpointer right)
            g_str_equal(a->statement->place.file, b->statement->place.file);
 }
 
+/* Without the call's effects, which are not known in the reset. */
 static uint64_t hash_call(const DiffInput *input, const Item *item)
 {
-    return item->call ? digest_value(input, item, &(Value){.kind = VALUE_CALL, .call = item->call}, DEPTH_EXACT) : 0;
+    const Value call = {.kind = VALUE_CALL, .call = item->call};
+    return item->call ? digest_value(input, &(Item){0}, &call, DEPTH_EXACT) : 0;
 }
 
 void reset_skip_repeats(DiffInput *input)

@@ -64,6 +64,16 @@ static void add_plain(const ValueWalk *walk, const Value *a, const Value *b, con
     comparison_add_detail(walk->comparison, detail);
 }
 
+/* The pointers' own names say nothing. */
+static void add_mapped_buffers(const ValueWalk *walk)
+{
+    Value buffers[SIDES];
+    for (int side = 0; side < SIDES; side++)
+        buffers[side] = (Value){.kind = VALUE_OBJECT, .object = walk->items[side]->effect->owner};
+    g_autoptr(GString) name = g_string_new("mapped buffer");
+    add_plain(&(ValueWalk){walk->comparison, {walk->items[0], walk->items[1]}, name}, &buffers[0], &buffers[1], NULL);
+}
+
 static bool is_bulk(const Value *value)
 {
     return value->kind == VALUE_DATA || arguments_is_numbers(value);
@@ -218,7 +228,9 @@ static void compare(const ValueWalk *walk, const Value *a, const Value *b, const
         digest_value(&sides[1], walk->items[1], b, DEPTH_EXACT))
         return;
     bool alike = a->kind == b->kind && (a->type == b->type || a->kind == VALUE_LIST);
-    if (is_shader(a) && is_shader(b))
+    if (alike && a->kind == VALUE_OBJECT && (walk->items[0]->flags & walk->items[1]->flags & EFFECT_MAPPED))
+        add_mapped_buffers(walk);
+    else if (is_shader(a) && is_shader(b))
         shaders_compare(walk->comparison, walk->items[0], a->asset, b->asset);
     else if (field->shape == SHAPE_CHAIN && (chained(a) || a->kind == VALUE_NULL) &&
              (chained(b) || b->kind == VALUE_NULL))

@@ -138,8 +138,11 @@ static void note_copy(GlEffectFinder *finder)
 
 static void note_map(GlEffectFinder *finder)
 {
-    if (value_object(call_arg(finder->call, FIELD_result)))
-        add_offset(finder, owner_of_class(finder, GL_CLASS(buffer)));
+    Object *buffer = owner_of_class(finder, GL_CLASS(buffer));
+    if (!buffer || !value_object(call_arg(finder->call, FIELD_result)))
+        return;
+    finder->effect->flags |= EFFECT_MAPPED;
+    add_offset(finder, buffer);
 }
 
 static void note_flush(GlEffectFinder *finder)
@@ -156,7 +159,7 @@ static void note_write_mapped(GlEffectFinder *finder)
     if (!mapped.buffer)
         return;
     finder->effect->owner = mapped.buffer;
-    finder->effect->flags |= EFFECT_HOST_WRITE;
+    finder->effect->flags |= EFFECT_HOST_WRITE | EFFECT_MAPPED;
     effects_add_write(finder->effects, finder->effect, mapped.buffer, mapped.offset + number(finder, FIELD_offset),
                       number(finder, FIELD_size), call_arg(finder->call, FIELD_data));
 }

@@ -23,7 +23,8 @@ enum EffectFlag {
     EFFECT_DEFAULT = 1 << 11,   /* initial state that is the same as having no call */
     EFFECT_ALLOCATES = 1 << 12, /* also gives the contents that it sets their size and format */
     EFFECT_DEFINES = 1 << 13,   /* later calls that name its owner depend on it, as they do on the creation */
-    EFFECT_FLAGS_END = 1 << 14,
+    EFFECT_MAPPED = 1 << 14,    /* each object that it names is its owner, or a pointer into that */
+    EFFECT_FLAGS_END = 1 << 15,
 };
 
 /* Of one statement. */

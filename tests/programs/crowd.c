@@ -1,6 +1,7 @@
 /* A frame for the tests of diff: two passes of tiles, each with its own texture, uniform and slice of a uniform buffer.
  * The buffers take turns, and the slices move along. Only Tile.glow of the fifth tile and `shift` of the ninth change
- * from frame to frame, and with the variant "still" nothing does. With "renumbered" every object has another number. */
+ * from frame to frame, and with the variant "still" nothing does. With "renumbered" every object has another number.
+ * With "drifting" every tile's `shift` changes, and with "reordered" the third and fourth tile change places. */
 #include "tests/kit/gl.h"
 
 enum { TILES = 24, TEXTURES = 3, TURNS = 2, SLICE = 256, SLICES = 3 * TILES, SIDE = 16 };
@@ -46,14 +47,15 @@ static void setup(void)
 static void draw_tiles(int frame, int first, int end, GLuint texture)
 {
     float time = kit_variant("still") ? 0 : (float)frame / 16;
-    for (int i = first; i < end; i++) {
+    for (int turn = first; turn < end; turn++) {
+        int i = kit_variant("reordered") && turn / 2 == 1 ? turn ^ 1 : turn;
         Tile tile = {{1, (float)i / TILES, 1, 1}, {{0}, {0, 0, 1}}, i == 4 ? time : 0};
         GLintptr offset = (frame % 3 * TILES + i) * SLICE;
         glViewport(i % (KIT_WIDTH / SIDE) * SIDE, i / (KIT_WIDTH / SIDE) * SIDE, SIDE, SIDE);
         glBindTexture(GL_TEXTURE_2D, texture && i % 2 ? texture : textures[i % TEXTURES]);
         glBindBufferRange(GL_UNIFORM_BUFFER, 1, buffers[frame % TURNS], offset, SLICE);
         glBufferSubData(GL_UNIFORM_BUFFER, offset, sizeof tile, &tile);
-        glUniform2f(glGetUniformLocation(program, "shift"), (float)i / 64, i == 8 ? time : 0);
+        glUniform2f(glGetUniformLocation(program, "shift"), (float)i / 64, i == 8 || kit_variant("drifting") ? time : 0);
         kit_draw_cover();
     }
 }

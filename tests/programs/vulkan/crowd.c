@@ -35,14 +35,15 @@ static void draw(VkCommandBuffer commands, int frame)
 {
     float time = kit_variant("still") ? 0 : (float)frame / 16;
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-    for (int i = 0; i < TILES; i++) {
+    for (int turn = 0; turn < TILES; turn++) {
+        int i = kit_variant("reordered") && turn / 2 == 1 ? turn ^ 1 : turn;
         Tile tile = {{1, (float)i / TILES, 1, 1}, {{0}, {0, 0, 1}}, i == 4 ? time : 0};
         uint32_t offset = (uint32_t)(frame % 3 * TILES + i) * SLICE;
         memcpy((char *)buffers[frame % TURNS].words + offset, &tile, sizeof tile);
         kit_tile(commands, i);
         vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0, 1, &sets[frame % TURNS], 1,
                                 &offset);
-        kit_push(commands, 0.5F, 0.5F, (float)i / 64, i == 8 ? time : 0);
+        kit_push(commands, 0.5F, 0.5F, (float)i / 64, i == 8 || kit_variant("drifting") ? time : 0);
         vkCmdDraw(commands, 3, 1, 0, 0);
     }
 }
