@@ -13,6 +13,7 @@ typedef enum Signature {
     SIGNATURE_WHOLE,
     SIGNATURE_LABEL,
     SIGNATURE_FORM,
+    SIGNATURE_PARTS, /* only where others have its form: see refine_provisional_keys() */
     SIGNATURE_ROOT,
     SIGNATURE_UNUSED_NAME,
     SIGNATURE_COUNT
@@ -123,7 +124,7 @@ static Signatures *make_signatures(DiffInput *input)
         uint64_t class_hash = hash_pointer(0, info->object->object_class);
         uint64_t name_hash = hash_text(class_hash, info->object->c_name);
         signatures[i] = (Signatures){
-            .of = {class_hash, has_label(info->object) ? name_hash : 0, class_hash,
+            .of = {class_hash, has_label(info->object) ? name_hash : 0, class_hash, 0,
                    info->effects->root ? class_hash : 0, info->named ? 0 : name_hash},
             /* With no set-up, it is made in the frame. */
             .changes = !info->object->parent && (info->effects->rewritten || !info->items->len) && !info->effects->root,
@@ -303,9 +304,14 @@ static void refine_provisional_keys(ObjectMatcher *matcher)
         g_autoptr(GHashTable) others = g_hash_table_new(g_int64_hash, g_int64_equal);
         for (uint32_t i = 0; i < count_of(&matcher->sides[!side]); i++)
             g_hash_table_add(others, &keys[!side][i]);
+        g_autoptr(GHashTable) forms = sort_by_signature(matcher, side, SIGNATURE_FORM, true);
         for (uint32_t i = 0; i < count_of(&matcher->sides[side]); i++) {
-            if (keys[side][i] && g_hash_table_contains(others, &keys[side][i]))
-                matcher->sides[side].objects[i].key = keys[side][i];
+            Signatures *signatures = &matcher->signatures[side][i];
+            if (!keys[side][i] || !g_hash_table_contains(others, &keys[side][i]))
+                continue;
+            const GQueue *alike = g_hash_table_lookup(forms, &signatures->of[SIGNATURE_FORM]);
+            matcher->sides[side].objects[i].key = keys[side][i];
+            signatures->of[SIGNATURE_PARTS] = alike && alike->length > 1 ? keys[side][i] : 0;
         }
         key_members(&matcher->sides[side]);
     }
@@ -398,6 +404,7 @@ void match_objects(DiffInput sides[SIDES])
         use_provisional_keys(&matcher, side);
     for (int round = 0; round < ROUNDS; round++)
         refine_provisional_keys(&matcher);
+    match_by_signature(&matcher, SIGNATURE_PARTS, ALSO_CHANGING);
     propagate(&matcher);
     match_by_use(&matcher);
 

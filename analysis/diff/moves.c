@@ -145,16 +145,27 @@ static void gather_bare_actions(ItemRun run, MoveCandidates *candidates)
 }
 
 /* Leaves out the calls that go with an action which has no partner. */
-static void gather_lone_calls(ItemRun run, MoveCandidates *candidates)
+static void gather_lone(ItemRun run, MoveCandidates *candidates, bool uniforms)
 {
     bool taken = false;
     for (uint32_t i = run.count; i-- > 0;) {
         const Item *item = run.items[i];
         bool action = input_is_event(item);
         taken = !item->partner && (taken || action);
-        if (!item->partner && item->call && !taken)
-            add_candidate(candidates, run.items + i, 1, item->exact);
+        if (!item->partner && item->call && !taken && (!uniforms || (item->flags & EFFECT_UNIFORM)))
+            add_candidate(candidates, run.items + i, 1, uniforms ? item->form : item->exact);
     }
+}
+
+static void gather_lone_calls(ItemRun run, MoveCandidates *candidates)
+{
+    gather_lone(run, candidates, false);
+}
+
+/* Whatever their values: one that is set for several draws stands before whichever comes first. */
+static void gather_lone_uniforms(ItemRun run, MoveCandidates *candidates)
+{
+    gather_lone(run, candidates, true);
 }
 
 static uint64_t *exact_of(Item *item)
@@ -317,4 +328,5 @@ void moves_find_remaining(const ItemRun runs[SIDES])
     pair_equal(runs, gather_distinct_events);
     take_calls_along(runs);
     pair_equal(runs, gather_lone_calls);
+    pair_equal(runs, gather_lone_uniforms);
 }

@@ -325,7 +325,7 @@ static void note_from_rules(GlEffectFinder *finder, const GlRules *rules)
     uint64_t traits = finder->call->command->traits;
     if (rules->edits)
         effect->owner = tracker->last.edited;
-    else if (in_setup(finder) && !(traits & TRAIT_binds))
+    else if (in_setup(finder) && !(traits & TRAIT_binds) && !rules->replaces)
         effect->owner = arguments_main_object(finder->call, NULL);
     effect->owner = effect->owner ? effect->owner : tracker->context;
     effect->scope = tracker->last.scope;
