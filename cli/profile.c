@@ -1,4 +1,5 @@
 #include "analysis/inspect/profile.h"
+#include "analysis/inspect/profile_output.h"
 #include "analysis/util/json.h"
 #include "cli/replaying.h"
 #include "cli/subcommand.h"

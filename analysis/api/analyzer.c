@@ -2,12 +2,14 @@
 
 #include "analysis/gl/cuts.h"
 #include "analysis/gl/effects.h"
+#include "analysis/gl/event_shaders.h"
 #include "analysis/gl/requirements.h"
 #include "analysis/gl/resources.h"
 #include "analysis/gl/tracker.h"
 #include "analysis/vulkan/classic.h"
 #include "analysis/vulkan/cuts.h"
 #include "analysis/vulkan/effects.h"
+#include "analysis/vulkan/event_shaders.h"
 #include "analysis/vulkan/requirements.h"
 #include "analysis/vulkan/resources.h"
 #include "analysis/vulkan/state.h"
@@ -22,6 +24,7 @@ static const Analyzer ANALYZERS[API_COUNT] = {
             .find_resources = gl_resources_find,
             .find_cuts = gl_cuts_find,
             .is_needed_check = gl_requirements_is_needed,
+            .find_shaders = gl_event_shaders_find,
         },
     [API_VULKAN] =
         {
@@ -33,6 +36,7 @@ static const Analyzer ANALYZERS[API_COUNT] = {
             .describe_state = vulkan_state_describe,
             .find_cuts = vulkan_cuts_find,
             .is_needed_check = vulkan_requirements_is_needed,
+            .find_shaders = vulkan_event_shaders_find,
         },
 };
 

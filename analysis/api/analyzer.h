@@ -4,6 +4,7 @@
 #include "analysis/reader/reader.h"
 #include "analysis/tracking/cuts.h"
 #include "analysis/tracking/effects.h"
+#include "analysis/tracking/event_shaders.h"
 #include "analysis/tracking/resource.h"
 #include "analysis/tracking/state.h"
 
@@ -26,6 +27,8 @@ typedef struct Analyzer {
     void (*find_cuts)(const Source *source, Part part, CutHint *hints);
     /* For reduce: whether the call checks the driver for a version or an extension that one of these uses needs. */
     bool (*is_needed_check)(const Call *call, const DriverUses *uses);
+    /* For profile. */
+    void (*find_shaders)(const Source *source, EventShaderVisitor *visit, void *user);
 } Analyzer;
 
 const Analyzer *analyzer_of(const Api *api);

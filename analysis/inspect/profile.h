@@ -30,10 +30,3 @@ void profile_finish(Profile *profile);
 /* The object that docs/profile.md describes. With `against`, which may be null, the frame and each pass and event
  * that both have say how they compare. The caller deletes it. */
 cJSON *profile_describe(const Profile *profile, const Profile *against);
-/* From that object, the trace event format that Perfetto opens. The caller deletes it. */
-cJSON *profile_trace(const cJSON *description);
-
-/* Orders an array of that object's events, passes or targets by a key, largest first. */
-void profile_sort(cJSON *array, const char *key);
-/* That object for a terminal: the first `most` of each of its lists. */
-void profile_print(GString *out, const cJSON *description, const char *group, unsigned most);

@@ -4,13 +4,14 @@
 #include "core/options.h"
 #include "inspect/costs.h"
 #include "inspect/events.h"
+#include "os/base.h"
 #include "os/process.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { DEFAULT_RUNS = 9 };
+enum { DEFAULT_RUNS = 9, TIME_WIDTH = 13 };
 
 static int runs;
 
@@ -48,20 +49,35 @@ static int ascending(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+/* With three digits, in the largest unit that leaves one before the point. */
+static void print_time(double us, double spread_us)
+{
+    static const char *const UNITS[] = {"ns", "µs", "ms", "s "};
+    double scale = 1e3;
+    size_t unit = 0;
+    for (; unit + 1 < sizeof UNITS / sizeof *UNITS && us * scale >= 999.5; unit++)
+        scale /= 1e3;
+    int decimals = unit ? (us * scale < 99.95) + (us * scale < 9.995) : 0;
+    char *digits = harness_format("%.*f ±%.*f", decimals, us * scale, decimals, spread_us * scale);
+    /* The sign takes two bytes. */
+    printf(" %*s %s", TIME_WIDTH + 1, digits, UNITS[unit]);
+    free(digits);
+}
+
 /* The median, and half the range that the middle half of the runs lie in. */
 static void print_median(double *samples)
 {
     qsort(samples, (size_t)runs, sizeof *samples, ascending);
     double median = (samples[(runs - 1) / 2] + samples[runs / 2]) / 2;
     if (median < 0)
-        printf("%10s %9s", "-", "");
+        printf(" %*s", TIME_WIDTH + 3, "-");
     else
-        printf("%10.1f ±%-8.1f", median, (samples[runs - 1 - runs / 4] - samples[runs / 4]) / 2);
+        print_time(median, (samples[runs - 1 - runs / 4] - samples[runs / 4]) / 2);
 }
 
 static void print_table(void)
 {
-    printf("%6s %10s %9s%10s %9s%10s %10s  %s\n", "event", "GPU µs", "", "CPU µs", "", "vertices", "fragments", "call");
+    printf("%6s %*s %*s%10s %10s  %s\n", "event", TIME_WIDTH + 3, "GPU", TIME_WIDTH + 3, "CPU", "vertices", "fragments", "call");
     for (int number = 1; number <= harness_events_count(); number++) {
         const HarnessEvent *event = harness_events_at(number);
         HarnessTiming *timing = harness_costs_of(number);
@@ -78,7 +94,7 @@ static void print_table(void)
     printf("%6s", "frame");
     print_median(harness_costs_of(0)->gpu_us);
     print_median(harness_costs_of(0)->cpu_us);
-    printf("until the device is done, with no event timed; medians of %d runs\n", runs);
+    printf("  until the device is done, with no event timed; medians of %d runs\n", runs);
 }
 
 void harness_profile_run(void)
