@@ -103,7 +103,15 @@ static void compare_buffers(Comparison *comparison)
 
 static void add_note(Comparison *comparison, const char *code, const char *message)
 {
-    g_array_append_vals(comparison->diff->notes, &(Note){code, message}, 1);
+    g_array_append_vals(comparison->diff->notes, &(Note){code, message, message}, 1);
+}
+
+/* One that names a project between two pieces of text. */
+static void add_project_note(Comparison *comparison, const char *code, const char *lead, int side, const char *rest)
+{
+    Note note = {code, comparison_text(comparison, "%s%s%s", lead, comparison->sides[side].source->project->shown, rest),
+                 comparison_text(comparison, "%s%c%s", lead, "AB"[side], rest)};
+    g_array_append_val(comparison->diff->notes, note);
 }
 
 /* A project holds only what its frame reaches, so an object that is used comes and goes with the calls that use it. */
@@ -122,9 +130,8 @@ static void report_lone_objects(Comparison *comparison, int side)
                                    count > MOST_NAMES ? "..." : info->object->c_name);
     }
     if (count)
-        add_note(comparison, "lone-objects",
-                 comparison_text(comparison, "only %s uses %u object%s: %s", input->source->project->shown, count,
-                                 count == 1 ? "" : "s", names->str));
+        add_project_note(comparison, "lone-objects", "only ", side,
+                 comparison_text(comparison, " uses %u object%s: %s", count, count == 1 ? "" : "s", names->str));
 }
 
 static void compare_setups(Comparison *comparison)
@@ -152,19 +159,26 @@ static void compare_resets(Comparison *comparison)
     compare_part(comparison, PART_RESET);
 }
 
-static void note_capture_problems(Comparison *comparison, const DiffInput *input)
+static void note_capture_problems(Comparison *comparison, int side)
 {
-    const Project *project = input->source->project;
+    const Project *project = comparison->sides[side].source->project;
     if (project->incomplete)
-        add_note(comparison, warning_code_text(WARNING_INCOMPLETE_FRAME),
-                 comparison_text(comparison,
-                                 "%s is incomplete: its program ended, or lost its device, within the frame",
-                                 project->shown));
+        add_project_note(comparison, warning_code_text(WARNING_INCOMPLETE_FRAME), "", side,
+                         " is incomplete: its program ended, or lost its device, within the frame");
     if (project->warnings->len)
-        add_note(comparison, "capture-warnings",
-                 comparison_text(comparison, "%s was captured with warnings (%s%s): what they name is not compared",
-                                 project->shown, g_array_index(project->warnings, ProjectWarning, 0).code,
+        add_project_note(comparison, "capture-warnings", "", side,
+                 comparison_text(comparison, " was captured with warnings (%s%s): what they name is not compared",
+                                 g_array_index(project->warnings, ProjectWarning, 0).code,
                                  project->warnings->len > 1 ? ", ..." : ""));
+}
+
+static void note_not_followed(Comparison *comparison, const Statement *statement)
+{
+    const char *lead = "both hold the same code that cannot be followed, first at", *file = statement->place.file;
+    const char *rest = comparison_text(comparison, "%u: %s", statement->place.line, statement->unread);
+    Note note = {"not-followed", comparison_text(comparison, "%s %s:%s", lead, file, rest),
+                 comparison_text(comparison, "%s %s:%s", lead, result_portable_file(file), rest)};
+    g_array_append_val(comparison->diff->notes, note);
 }
 
 static void add_notes(Comparison *comparison)
@@ -176,17 +190,14 @@ static void add_notes(Comparison *comparison)
         while (item < end && !(item->statement->unread && item->partner && item->exact == item->partner->exact))
             item++;
         if (item < end)
-            add_note(comparison, "not-followed",
-                     comparison_text(comparison, "both hold the same code that cannot be followed, first at %s:%u: %s",
-                                     item->statement->place.file, item->statement->place.line,
-                                     item->statement->unread));
+            note_not_followed(comparison, item->statement);
     }
     if (!g_str_equal(a->renderer, b->renderer) || !g_str_equal(a->version, b->version))
         add_note(comparison, "different-drivers",
                  comparison_text(comparison, "captured on different drivers: %s, %s; and %s, %s", a->renderer,
                                  a->version, b->renderer, b->version));
     for (int side = 0; side < SIDES; side++)
-        note_capture_problems(comparison, &sides[side]);
+        note_capture_problems(comparison, side);
     if (comparison->unseen)
         add_note(comparison, "unread-state",
                  comparison_text(comparison, "initial state that the frame replaces unread differs in %zu call%s",

@@ -52,6 +52,11 @@ char *result_summary(const Diff *diff)
     return g_string_free(text, false);
 }
 
+const char *result_portable_file(const char *file)
+{
+    return file && file[0] == '/' ? strrchr(file, '/') + 1 : file;
+}
+
 uint64_t result_likeness(const Change *change)
 {
     if (change->leftover)

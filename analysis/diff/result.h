@@ -54,6 +54,7 @@ typedef struct Change {
 /* What a user should know, and is no change. docs/diff.md lists the codes. */
 typedef struct Note {
     const char *code, *message;
+    const char *portable; /* the message for passing on, with no path of this machine */
 } Note;
 
 /* Bit sets of what --ignore leaves out. */
@@ -87,5 +88,7 @@ void result_finish(Diff *diff);
 bool result_is_identical(const Diff *diff);
 /* One line, with no newline. The caller frees it. */
 char *result_summary(const Diff *diff);
+/* A file of a project as it is; of one outside it, only the last part of its path. */
+const char *result_portable_file(const char *file);
 /* A hash that is the same for changes that are to be folded together. */
 uint64_t result_likeness(const Change *change);

@@ -2,6 +2,7 @@
  *
  *   picture differing A B [X Y WIDTH HEIGHT]   how many pixels differ, leaving out that rectangle
  *   picture distance A B                       the most levels by which a channel differs
+ *   picture line A WIDTH HEIGHT X Y LENGTH     writes a black picture with a white line, rightwards from that pixel
  *   picture pixel A X Y                        its red, green and blue, counted from the top left
  *   picture says A TEXT                        exit 1 unless it has just that, in the HUD's font
  *   picture size A
@@ -10,6 +11,7 @@
 #include <math.h>
 #include <stb_easy_font.h>
 #include <stb_image.h>
+#include <stb_image_write.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -164,10 +166,24 @@ static bool says(const Picture *picture, char *text)
     return false;
 }
 
+static int write_line(const char *path, char **numbers)
+{
+    int width = number(numbers[0]), height = number(numbers[1]);
+    unsigned char *pixels = calloc((size_t)width * height, 3);
+    if (!pixels)
+        refuse(path, "out of memory");
+    memset(pixels + 3 * ((size_t)number(numbers[3]) * width + number(numbers[2])), 255, 3 * (size_t)number(numbers[4]));
+    int written = stbi_write_png(path, width, height, 3, pixels, 0);
+    free(pixels);
+    return !written;
+}
+
 int main(int argc, char **argv)
 {
     if (argc < 3)
         refuse("picture", "too few arguments");
+    if (strcmp(argv[1], "line") == 0 && argc == 8)
+        return write_line(argv[2], argv + 3);
     Picture picture = load(argv[2]);
     int status = 0;
     if (strcmp(argv[1], "differing") == 0 && argc >= 4)

@@ -6,7 +6,8 @@
 extern const char *const export_side_names[SIDES];
 
 cJSON *export_diff(const Diff *diff);
-/* All but the changes. */
-cJSON *export_head(const Diff *diff);
-cJSON *export_change(const Change *change);
+/* All but the changes. What is `portable` has no path of this machine: a project goes by its folder's name. */
+cJSON *export_head(const Diff *diff, bool portable);
+cJSON *export_change(const Change *change, bool portable);
+cJSON *export_box(const PictureDifference *difference);
 cJSON *export_pixels(const Picture pictures[SIDES], const PictureDifference *difference);
