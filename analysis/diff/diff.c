@@ -109,7 +109,8 @@ static void add_note(Comparison *comparison, const char *code, const char *messa
 /* One that names a project between two pieces of text. */
 static void add_project_note(Comparison *comparison, const char *code, const char *lead, int side, const char *rest)
 {
-    Note note = {code, comparison_text(comparison, "%s%s%s", lead, comparison->sides[side].source->project->shown, rest),
+    Note note = {code,
+                 comparison_text(comparison, "%s%s%s", lead, comparison->sides[side].source->project->shown, rest),
                  comparison_text(comparison, "%s%c%s", lead, "AB"[side], rest)};
     g_array_append_val(comparison->diff->notes, note);
 }
@@ -130,8 +131,9 @@ static void report_lone_objects(Comparison *comparison, int side)
                                    count > MOST_NAMES ? "..." : info->object->c_name);
     }
     if (count)
-        add_project_note(comparison, "lone-objects", "only ", side,
-                 comparison_text(comparison, " uses %u object%s: %s", count, count == 1 ? "" : "s", names->str));
+        add_project_note(
+            comparison, "lone-objects", "only ", side,
+            comparison_text(comparison, " uses %u object%s: %s", count, count == 1 ? "" : "s", names->str));
 }
 
 static void compare_setups(Comparison *comparison)
@@ -167,9 +169,10 @@ static void note_capture_problems(Comparison *comparison, int side)
                          " is incomplete: its program ended, or lost its device, within the frame");
     if (project->warnings->len)
         add_project_note(comparison, "capture-warnings", "", side,
-                 comparison_text(comparison, " was captured with warnings (%s%s): what they name is not compared",
-                                 g_array_index(project->warnings, ProjectWarning, 0).code,
-                                 project->warnings->len > 1 ? ", ..." : ""));
+                         comparison_text(comparison,
+                                         " was captured with warnings (%s%s): what they name is not compared",
+                                         g_array_index(project->warnings, ProjectWarning, 0).code,
+                                         project->warnings->len > 1 ? ", ..." : ""));
 }
 
 static void note_not_followed(Comparison *comparison, const Statement *statement)

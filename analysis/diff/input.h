@@ -91,7 +91,8 @@ static inline ObjectInfo *input_object(const DiffInput *input, const Object *obj
     return &input->objects[object->index];
 }
 
-/* The object that a VALUE_OBJECT of the item's call stands for. A pointer into a mapped buffer stands for the buffer. */
+/* The object that a VALUE_OBJECT of the item's call stands for. A pointer into a mapped buffer stands for the buffer.
+ */
 static inline Object *input_meant(const Item *item, const Value *value)
 {
     return item->flags & EFFECT_MAPPED ? item->effect->owner : value->object;

@@ -134,8 +134,9 @@ void profile_print(GString *out, const cJSON *description, const char *group, un
         g_autofree char *was = spell_time(against, "gpu");
         double change = json_number(frame, "gpu_change_us");
         TimeUnit unit = unit_for(fabs(change));
-        g_string_append_printf(out, "That is %.*f %s %s than the %s of %s: %s.\n", unit.decimals, fabs(change) / unit.us,
-                               unit.name, change < 0 ? "less" : "more", was, json_string(description, "against"),
+        g_string_append_printf(out, "That is %.*f %s %s than the %s of %s: %s.\n", unit.decimals,
+                               fabs(change) / unit.us, unit.name, change < 0 ? "less" : "more", was,
+                               json_string(description, "against"),
                                cJSON_IsTrue(json_item(frame, "beyond_noise")) ? "more than noise" : "within noise");
     }
     print_list(out, description, "events", most);

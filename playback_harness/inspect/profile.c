@@ -77,7 +77,8 @@ static void print_median(double *samples)
 
 static void print_table(void)
 {
-    printf("%6s %*s %*s%10s %10s  %s\n", "event", TIME_WIDTH + 3, "GPU", TIME_WIDTH + 3, "CPU", "vertices", "fragments", "call");
+    printf("%6s %*s %*s%10s %10s  %s\n", "event", TIME_WIDTH + 3, "GPU", TIME_WIDTH + 3, "CPU", "vertices", "fragments",
+           "call");
     for (int number = 1; number <= harness_events_count(); number++) {
         const HarnessEvent *event = harness_events_at(number);
         HarnessTiming *timing = harness_costs_of(number);

@@ -26,7 +26,8 @@ typedef struct {
 static const RenderDoc *find_renderdoc(void)
 {
     void *library = dlopen("librenderdoc.so", RTLD_NOW | RTLD_NOLOAD), *table = NULL;
-    int (*get_api)(int version, void **table) = library ? (int (*)(int, void **))dlsym(library, "RENDERDOC_GetAPI") : NULL;
+    int (*get_api)(int version, void **table) =
+        library ? (int (*)(int, void **))dlsym(library, "RENDERDOC_GetAPI") : NULL;
     return get_api && get_api(VERSION_1_0_0, &table) ? table : NULL;
 }
 

@@ -78,7 +78,7 @@ check_pictures() {
     want true 'document.querySelector("#heat").width > document.querySelector("#wipe").clientWidth'
     steps+=(click '#regions button' size 720x900 screenshot page.png)
     want true "$FITS"
-    steps+=(js '[document.querySelector(".mark").getBoundingClientRect()].map(box => `mark ${box.x + 50 | 0} ${box.y | 0}`)[0]')
+    steps+=(js '[document.querySelector(".mark").getBoundingClientRect()].map(box => ["mark", box.x + 50 | 0, box.y | 0].join(" "))[0]')
 }
 
 check_large() {

@@ -1,7 +1,7 @@
-/* A frame for the tests of diff, drawn as an engine does that sorts by shader. Each mesh has a vertex array, vertices of
- * its own, and a position in a buffer that stays mapped. The first shader's `wind` is set before its meshes and zeroed
- * after them. The wind and the positions change from frame to frame.
- * With the variant "shuffled" the meshes are made, and the shaders and their meshes drawn, in the opposite order. */
+/* A frame for the tests of diff, drawn as an engine does that sorts by shader. Each mesh has a vertex array, vertices
+ * of its own, and a position in a buffer that stays mapped. The first shader's `wind` is set before its meshes and
+ * zeroed after them. The wind and the positions change from frame to frame. With the variant "shuffled" the meshes are
+ * made, and the shaders and their meshes drawn, in the opposite order. */
 #include "tests/kit/gl.h"
 
 enum { SHADERS = 3, EACH = 2, MESHES = SHADERS * EACH };

@@ -55,7 +55,8 @@ static void draw_tiles(int frame, int first, int end, GLuint texture)
         glBindTexture(GL_TEXTURE_2D, texture && i % 2 ? texture : textures[i % TEXTURES]);
         glBindBufferRange(GL_UNIFORM_BUFFER, 1, buffers[frame % TURNS], offset, SLICE);
         glBufferSubData(GL_UNIFORM_BUFFER, offset, sizeof tile, &tile);
-        glUniform2f(glGetUniformLocation(program, "shift"), (float)i / 64, i == 8 || kit_variant("drifting") ? time : 0);
+        glUniform2f(glGetUniformLocation(program, "shift"), (float)i / 64,
+                    i == 8 || kit_variant("drifting") ? time : 0);
         kit_draw_cover();
     }
 }

@@ -110,7 +110,8 @@ cJSON *export_head(const Diff *diff, bool portable)
         const Note *note = &g_array_index(diff->notes, Note, i);
         json_add_note(notes, note->code, portable ? note->portable : note->message);
     }
-    cJSON_AddItemToObject(object, "render", diff->rendering ? rendering_to_json(diff->rendering, portable) : cJSON_CreateNull());
+    cJSON_AddItemToObject(object, "render",
+                          diff->rendering ? rendering_to_json(diff->rendering, portable) : cJSON_CreateNull());
     return object;
 }
 

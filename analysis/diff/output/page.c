@@ -157,8 +157,7 @@ bool page_write_diff(const Diff *diff, const char *path, GError **error)
     cJSON *data = export_head(diff, true);
     add_changes(diff, data);
     add_pictures(diff, data);
-    g_autofree char *title =
-        g_strdup_printf("%s against %s", json_string(data, "a"), json_string(data, "b"));
+    g_autofree char *title = g_strdup_printf("%s against %s", json_string(data, "a"), json_string(data, "b"));
     HtmlPage page = {title, "diff", data};
     bool written = html_write(path, &page, error);
     cJSON_Delete(data);
