@@ -106,6 +106,8 @@ gl_files = [
   'inspect/gl/draws.c',
   'inspect/gl/draws.h',
   'inspect/gl/dump.c',
+  'inspect/gl/items.c',
+  'inspect/gl/items.h',
   'inspect/gl/looks.c',
   'inspect/gl/looks.h',
   'inspect/gl/meshes.c',
@@ -115,8 +117,12 @@ gl_files = [
   'inspect/gl/targets.c',
   'inspect/gl/targets.h',
   'inspect/gl/timers.c',
+  'inspect/gl/uniforms.c',
+  'inspect/gl/uniforms.h',
   'inspect/gl/uploads.c',
   'inspect/gl/uploads.h',
+  'inspect/gl/vertices.c',
+  'inspect/gl/vertices.h',
   'inspect/gl/watch.c',
 ]
 vulkan_files = [

@@ -1,6 +1,7 @@
 #include "analysis/api/analyzer.h"
 
 #include "analysis/gl/cuts.h"
+#include "analysis/gl/draws.h"
 #include "analysis/gl/effects.h"
 #include "analysis/gl/event_shaders.h"
 #include "analysis/gl/requirements.h"
@@ -8,11 +9,11 @@
 #include "analysis/gl/tracker.h"
 #include "analysis/vulkan/classic.h"
 #include "analysis/vulkan/cuts.h"
+#include "analysis/vulkan/draws.h"
 #include "analysis/vulkan/effects.h"
 #include "analysis/vulkan/event_shaders.h"
 #include "analysis/vulkan/requirements.h"
 #include "analysis/vulkan/resources.h"
-#include "analysis/vulkan/state.h"
 
 static const Analyzer ANALYZERS[API_COUNT] = {
     [API_GL] =
@@ -22,6 +23,7 @@ static const Analyzer ANALYZERS[API_COUNT] = {
             .runs_now = gl_tracker_runs_now,
             .find_effects = gl_effects_find,
             .find_resources = gl_resources_find,
+            .describe_draws = gl_draws_describe,
             .find_cuts = gl_cuts_find,
             .is_needed_check = gl_requirements_is_needed,
             .find_shaders = gl_event_shaders_find,
@@ -33,7 +35,7 @@ static const Analyzer ANALYZERS[API_COUNT] = {
             .rewrite = vulkan_classic_rewrite,
             .find_effects = vulkan_effects_find,
             .find_resources = vulkan_resources_find,
-            .describe_state = vulkan_state_describe,
+            .describe_draws = vulkan_draws_describe,
             .find_cuts = vulkan_cuts_find,
             .is_needed_check = vulkan_requirements_is_needed,
             .find_shaders = vulkan_event_shaders_find,

@@ -3,10 +3,10 @@
 
 #include "analysis/reader/reader.h"
 #include "analysis/tracking/cuts.h"
+#include "analysis/tracking/draw_data.h"
 #include "analysis/tracking/effects.h"
 #include "analysis/tracking/event_shaders.h"
 #include "analysis/tracking/resource.h"
-#include "analysis/tracking/state.h"
 
 typedef struct Analyzer {
     const char *title;         /* "OpenGL" */
@@ -21,8 +21,8 @@ typedef struct Analyzer {
     void (*find_effects)(Effects *effects);
     /* For info. Fills in zeroed summaries, which are indexed by Object.index. */
     void (*find_resources)(const Source *source, ResourceSummary *resources);
-    /* For report. Null if the replay asks the driver instead. */
-    void (*describe_state)(const Source *source, StateVisitor *visit, void *user);
+    /* For info --event and report. Fills in the answer of data that draw_data_init() has made, and runs the replay. */
+    bool (*describe_draws)(DrawData *data, GError **error);
     /* For reduce. `hints` has an entry for each statement of the part. */
     void (*find_cuts)(const Source *source, Part part, CutHint *hints);
     /* For reduce: whether the call checks the driver for a version or an extension that one of these uses needs. */

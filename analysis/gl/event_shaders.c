@@ -5,16 +5,17 @@
 
 /* In the order in which they run. */
 static const struct {
+    const char *name;
     GLenum type, bit, assembly;
 } STAGES[] = {
-    {GL_TASK_SHADER_NV, GL_TASK_SHADER_BIT_NV, 0},
-    {GL_MESH_SHADER_NV, GL_MESH_SHADER_BIT_NV, 0},
-    {GL_VERTEX_SHADER, GL_VERTEX_SHADER_BIT, GL_VERTEX_PROGRAM_ARB},
-    {GL_TESS_CONTROL_SHADER, GL_TESS_CONTROL_SHADER_BIT, 0},
-    {GL_TESS_EVALUATION_SHADER, GL_TESS_EVALUATION_SHADER_BIT, 0},
-    {GL_GEOMETRY_SHADER, GL_GEOMETRY_SHADER_BIT, 0},
-    {GL_FRAGMENT_SHADER, GL_FRAGMENT_SHADER_BIT, GL_FRAGMENT_PROGRAM_ARB},
-    {GL_COMPUTE_SHADER, GL_COMPUTE_SHADER_BIT, 0},
+    {"task", GL_TASK_SHADER_NV, GL_TASK_SHADER_BIT_NV, 0},
+    {"mesh", GL_MESH_SHADER_NV, GL_MESH_SHADER_BIT_NV, 0},
+    {"vertex", GL_VERTEX_SHADER, GL_VERTEX_SHADER_BIT, GL_VERTEX_PROGRAM_ARB},
+    {"tessellation control", GL_TESS_CONTROL_SHADER, GL_TESS_CONTROL_SHADER_BIT, 0},
+    {"tessellation evaluation", GL_TESS_EVALUATION_SHADER, GL_TESS_EVALUATION_SHADER_BIT, 0},
+    {"geometry", GL_GEOMETRY_SHADER, GL_GEOMETRY_SHADER_BIT, 0},
+    {"fragment", GL_FRAGMENT_SHADER, GL_FRAGMENT_SHADER_BIT, GL_FRAGMENT_PROGRAM_ARB},
+    {"compute", GL_COMPUTE_SHADER, GL_COMPUTE_SHADER_BIT, 0},
 };
 
 enum { STAGE_COUNT = COUNT_OF(STAGES) };
@@ -115,7 +116,7 @@ static void visit_stage(GlShaderFinder *finder, size_t stage, EventShaderVisitor
     bool found = false;
     for (const ShaderFile *file = holder_of(finder, program)->files; file; file = file->next) {
         if (file->type == STAGES[stage].type) {
-            visit(tracker->last.statement, file->asset, user);
+            visit(tracker->last.statement, STAGES[stage].name, file->asset, user);
             found = true;
         }
     }
@@ -123,7 +124,7 @@ static void visit_stage(GlShaderFinder *finder, size_t stage, EventShaderVisitor
         return;
     const Object *assembly = gl_tracker_binding(tracker, GL_CLASS(assembly_program), STAGES[stage].assembly)->object;
     for (const ShaderFile *file = holder_of(finder, assembly)->files; file; file = file->next)
-        visit(tracker->last.statement, file->asset, user);
+        visit(tracker->last.statement, STAGES[stage].name, file->asset, user);
 }
 
 static void visit_event(GlShaderFinder *finder, uint64_t traits, EventShaderVisitor *visit, void *user)

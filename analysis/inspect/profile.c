@@ -265,7 +265,7 @@ static void add_notes(cJSON *description, const Profile *profile)
 }
 
 /* `lists` leads from a Statement to its Assets. */
-static void note_shader(const Statement *event, const Asset *shader, void *lists)
+static void note_shader(const Statement *event, G_GNUC_UNUSED const char *stage, const Asset *shader, void *lists)
 {
     GPtrArray *shaders = g_hash_table_lookup(lists, event);
     if (!shaders)

@@ -1,6 +1,7 @@
 /* The page's data is what `info --json` and `profile --json` print, and the keys that are added here. */
 #include "analysis/inspect/report.h"
 
+#include "analysis/events/draws.h"
 #include "analysis/inspect/images.h"
 #include "analysis/inspect/info.h"
 #include "analysis/inspect/profile.h"
@@ -78,7 +79,8 @@ bool report_write(FrameOutline *outline, const char *path, GError **error)
     g_autofree char *title =
         g_strdup_printf("%s, frame %" G_GUINT64_FORMAT, outline->project.program, outline->project.frame);
     cJSON *data = describe_with_costs(outline, error);
-    bool gathered = data && images_gather(data, outline, error);
+    bool gathered = data && cJSON_AddItemToObject(data, "draws", draws_describe_all(outline, error)) &&
+                    images_gather(data, outline, error);
     if (gathered) {
         add_sources(data, outline);
         add_shader_texts(data, &outline->project);

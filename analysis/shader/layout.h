@@ -4,6 +4,8 @@
 #include "common/ir/value.h"
 
 #define LAYOUT_UNSIZED UINT32_MAX
+/* A length that a shader works out from its specialization constants; only spirv_layout_find_interface() gives it. */
+#define LAYOUT_COMPUTED (UINT32_MAX - 1)
 
 typedef struct BlockMember BlockMember;
 struct BlockMember {

@@ -4,5 +4,5 @@
 #include "analysis/reader/source.h"
 
 /* Is called in the order of the events, and within one in the order of the stages or of their creation. A shader may
- * be given twice. One whose text stands in the C has no Asset, and is left out. */
-typedef void EventShaderVisitor(const Statement *event, const Asset *shader, void *user);
+ * be given twice. One whose text stands in the C has no Asset, and is left out. Only OpenGL names the stage. */
+typedef void EventShaderVisitor(const Statement *event, const char *stage, const Asset *shader, void *user);

@@ -3,10 +3,14 @@
 
 #include "common/ir/value.h"
 
+/* Elements in a row that hold the same descriptor, or bytes of an inline uniform block that one write gave. */
 typedef struct WrittenDescriptor {
-    uint32_t binding, element;
+    uint32_t binding, element, count;
+    uint32_t origin; /* the element that the write began at, before later ones covered some */
     bool is_dynamic; /* a bind adds an offset to it */
-    Value *value;    /* a VkDescriptorImageInfo, a VkDescriptorBufferInfo, a VkBufferView or a structure */
+    /* A VkDescriptorImageInfo, a VkDescriptorBufferInfo, a VkBufferView, a structure or a
+     * VkWriteDescriptorSetInlineUniformBlock. */
+    Value *value;
 } WrittenDescriptor;
 
 typedef struct TrackedSet {
@@ -19,10 +23,10 @@ typedef struct TrackedSet {
 void descriptor_set_init(TrackedSet *set, const Value *layout, const TrackedSet *copied);
 void descriptor_set_finish(TrackedSet *set);
 
-/* Applies a VkWriteDescriptorSet. The descriptors live in the arena. */
-void descriptor_set_write(TrackedSet *set, Arena *arena, const Value *write);
-/* Takes out this many descriptors from the place that a VkWriteDescriptorSet names. */
-void descriptor_set_erase(TrackedSet *set, const Value *write, uint64_t count);
+/* Applies a VkWriteDescriptorSet, each of whose descriptors fills `repeats` elements. They live in the arena. */
+void descriptor_set_write(TrackedSet *set, Arena *arena, const Value *write, uint32_t repeats);
+/* The binding's first descriptor, or with `after` the next. Null at the end. */
+const WrittenDescriptor *descriptor_set_next(const TrackedSet *set, uint32_t binding, const WrittenDescriptor *after);
 /* Null if it was never written. */
 const WrittenDescriptor *descriptor_set_find(const TrackedSet *set, uint32_t binding, uint32_t element);
 /* The buffer of a VkDescriptorBufferInfo; null for any other descriptor, and for null. */

@@ -108,7 +108,7 @@ static void follow_call(VulkanShaderFinder *finder, Call *call)
 static void visit_files(const Statement *event, const GPtrArray *files, EventShaderVisitor *visit, void *user)
 {
     for (guint i = 0; files && i < files->len; i++)
-        visit(event, files->pdata[i], user);
+        visit(event, NULL, files->pdata[i], user);
 }
 
 void vulkan_event_shaders_find(const Source *source, EventShaderVisitor *visit, void *user)

@@ -101,6 +101,11 @@ Call *vulkan_tracker_creation(const VulkanTracker *tracker, const Object *object
     return object && tracker->objects[object->index] ? tracker->objects[object->index]->creation : NULL;
 }
 
+Call *vulkan_tracker_made_by(const TrackedObject *object)
+{
+    return object ? object->creation : NULL;
+}
+
 static const Value *info_of(const Call *creation)
 {
     const Value *info = creation ? call_arg(creation, FIELD_pCreateInfo) : NULL;
@@ -207,13 +212,11 @@ static void create_object(Object *object, unsigned flags, void *user)
 
 static void update_sets(VulkanTracker *tracker, const Call *call)
 {
-    Value *writes = call_arg(call, FIELD_pDescriptorWrites);
+    Value *writes = call_arg(call, FIELD_pDescriptorWrites), *repeats = call_arg(call, FIELD_count);
     for (uint32_t i = 0; i < arguments_count(writes); i++) {
         const Value *write = arguments_element(writes, i);
         TrackedSet *set = set_of(tracker, value_object(value_member(write, FIELD_dstSet)));
-        /* The first of the descriptors that repeat_descriptor() writes stands for them all. */
-        descriptor_set_erase(set, write, value_bits(call_arg(call, FIELD_count)));
-        descriptor_set_write(set, &tracker->arena, write);
+        descriptor_set_write(set, &tracker->arena, write, repeats ? (uint32_t)value_bits(repeats) : 1);
     }
     tracker->bindings_hidden |= value_bits(call_arg(call, FIELD_descriptorCopyCount)) != 0;
 }
@@ -386,7 +389,7 @@ static void push_set(VulkanTracker *tracker, const Call *call)
     descriptor_set_init(set, NULL, before && !before->object ? before->set : NULL);
     Value *writes = call_arg(call, FIELD_pDescriptorWrites);
     for (uint32_t i = 0; i < arguments_count(writes); i++)
-        descriptor_set_write(set, &tracker->arena, arguments_element(writes, i));
+        descriptor_set_write(set, &tracker->arena, arguments_element(writes, i), 1);
     replace_binding(tracker, bound, (TrackedBinding){.number = number, .set = set, .call = call});
 }
 

@@ -28,7 +28,7 @@ struct TrackedBinding {
 typedef struct BindPointState {
     TrackedObject *pipeline; /* or one that stands for all the shaders that can run; may be null */
     TrackedObject *shaders[SHADER_STAGE_COUNT];
-    bool has_shaders; /* they were bound later than any pipeline */
+    bool has_shaders;           /* they were bound later than any pipeline */
     const TrackedBinding *sets; /* a list, in no order */
 } BindPointState;
 
@@ -71,6 +71,8 @@ void vulkan_tracker_follow(VulkanTracker *tracker, const Statement *statement);
 
 /* The call that last made the object. Null if none has, and for null. */
 Call *vulkan_tracker_creation(const VulkanTracker *tracker, const Object *object);
+/* The same of one life; null for one that stands for several. */
+Call *vulkan_tracker_made_by(const TrackedObject *object);
 /* That call's pCreateInfo or pCreateInfos, or null. */
 const Value *vulkan_tracker_info(const VulkanTracker *tracker, const Object *object);
 

@@ -31,7 +31,8 @@ static const char USAGE[] =
     "  --touches X,Y[,IMAGE]  print each event that covers that pixel, followed back through copies\n"
     "  --values DIR           write the exact texels that each event changes\n"
     "  --meshes FILE          write each draw's primitives, in clip space\n"
-    "  --reads FILE           write the parts of buffers that the file lists\n\n"
+    "  --reads FILE           write the parts of buffers that the file lists\n"
+    "  --draws FILE           write the uniforms, textures and vertices of each OpenGL event\n\n"
     "Example: replay --stop-at 12 --screenshot after-12.png --dump after-12\n";
 
 static const struct option OPTIONS[] = {
@@ -52,6 +53,7 @@ static const struct option OPTIONS[] = {
     {"values", required_argument, NULL, 'V'},
     {"meshes", required_argument, NULL, 'M'},
     {"reads", required_argument, NULL, 'R'},
+    {"draws", required_argument, NULL, 'W'},
     {"help", no_argument, NULL, 'h'},
     {0},
 };
@@ -188,6 +190,10 @@ static void read_option(int letter, const char *value)
         break;
     case 'M':
         options->meshes = value;
+        break;
+    case 'W':
+        options->draws = value;
+        options->print_state = true;
         break;
     case 'R':
         options->reads = value;

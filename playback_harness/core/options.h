@@ -14,6 +14,7 @@ typedef struct {
     int skip;                  /* the latest event that a range of --skip begins at, or 0 */
     int device, shrink;
     const char *screenshot, *dump, *changes, *values, *meshes, *reads;
+    const char *draws; /* where the state goes, with all else that events read; it sets print_state */
 } HarnessOptions;
 
 extern HarnessOptions harness_options;

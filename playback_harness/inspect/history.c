@@ -110,7 +110,8 @@ static bool wants_whole_target(int event)
 
 static bool wants_event(int event)
 {
-    return harness_options.pixel || harness_options.print_state || wants_whole_target(event);
+    bool is_alone = harness_options.draws && harness_options.stop_at;
+    return harness_options.pixel || (harness_options.print_state && !is_alone) || wants_whole_target(event);
 }
 
 static void look_at_first_target(int event, bool before)
@@ -158,7 +159,7 @@ static void after_event(int event)
 void harness_history_run(void)
 {
     static HarnessVisit visit = {.wants = wants_event, .before = before_event, .after = after_event};
-    visit.repeats = harness_options.print_state;
+    visit.repeats = harness_options.draws;
     harness_events_visit(&visit);
     for (int number = 1; harness_options.print_events && number <= harness_events_count(); number++) {
         const HarnessEvent *event = harness_events_at(number);

@@ -8,6 +8,7 @@ test_programs += executable('vulkan_trail', 'vulkan/trail.c', dependencies: vulk
 test_programs += executable('vulkan_unruly', 'vulkan/unruly.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_crowd', 'vulkan/crowd.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_tiles', 'vulkan/tiles.c', dependencies: vulkan_kit)
+test_programs += executable('vulkan_draw_data', 'vulkan/draw_data.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_invalid', 'vulkan/invalid.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_offered', 'vulkan/offered.c', dependencies: vulkan_kit)
 test_programs += executable('vulkan_careless', 'vulkan/careless.c', dependencies: vulkan_kit)

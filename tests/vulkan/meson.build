@@ -8,6 +8,8 @@ shaders = files(
   'shaders/colour.frag',
   'shaders/colour.rcall',
   'shaders/cover.vert',
+  'shaders/draw_data.frag',
+  'shaders/draw_data.vert',
   'shaders/embedded.frag',
   'shaders/feedback.vert',
   'shaders/gather.comp',

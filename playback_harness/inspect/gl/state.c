@@ -1,298 +1,251 @@
-/* --print state: what an event depends on, asked of the driver. What a context lacks is left out. */
+/* --print state and --draws: what an event depends on, asked of the driver. What a context lacks is left out. */
+#include "core/options.h"
+#include "core/stage.h"
 #include "gl/pixels.h"
+#include "inspect/actions.h"
 #include "inspect/api.h"
-#include "inspect/history.h"
+#include "inspect/gl/draws.h"
+#include "inspect/gl/targets.h"
+#include "inspect/gl/uniforms.h"
+#include "inspect/gl/vertices.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-/* clang-format off */
-#define NAMED(value) {value, #value}
-/* clang-format on */
+/* Events after these are described in less detail, unless the replay stops at them. */
+enum { MOST_DETAILED_EVENTS = 4096 };
 
-enum { MOST_UNIFORMS = 256, MOST_ATTRIBUTES = 16, FIXED_FUNCTION_UNITS = 8 };
-
-typedef struct {
-    GLenum value;
-    const char *name;
-} Named;
-
-static const Named WORDS[] = {
-    NAMED(GL_ZERO),
-    NAMED(GL_ONE),
-    NAMED(GL_SRC_COLOR),
-    NAMED(GL_ONE_MINUS_SRC_COLOR),
-    NAMED(GL_SRC_ALPHA),
-    NAMED(GL_ONE_MINUS_SRC_ALPHA),
-    NAMED(GL_DST_ALPHA),
-    NAMED(GL_ONE_MINUS_DST_ALPHA),
-    NAMED(GL_DST_COLOR),
-    NAMED(GL_ONE_MINUS_DST_COLOR),
-    NAMED(GL_FUNC_ADD),
-    NAMED(GL_FUNC_SUBTRACT),
-    NAMED(GL_FUNC_REVERSE_SUBTRACT),
-    NAMED(GL_MIN),
-    NAMED(GL_MAX),
-    NAMED(GL_NEVER),
-    NAMED(GL_LESS),
-    NAMED(GL_EQUAL),
-    NAMED(GL_LEQUAL),
-    NAMED(GL_GREATER),
-    NAMED(GL_NOTEQUAL),
-    NAMED(GL_GEQUAL),
-    NAMED(GL_ALWAYS),
-    NAMED(GL_FRONT),
-    NAMED(GL_BACK),
-    NAMED(GL_FRONT_AND_BACK),
-    NAMED(GL_CW),
-    NAMED(GL_CCW),
-    NAMED(GL_KEEP),
-    NAMED(GL_REPLACE),
-    NAMED(GL_INCR),
-    NAMED(GL_DECR),
-    NAMED(GL_INVERT),
-    NAMED(GL_INCR_WRAP),
-    NAMED(GL_DECR_WRAP),
-    NAMED(GL_BYTE),
-    NAMED(GL_UNSIGNED_BYTE),
-    NAMED(GL_SHORT),
-    NAMED(GL_UNSIGNED_SHORT),
-    NAMED(GL_INT),
-    NAMED(GL_UNSIGNED_INT),
-    NAMED(GL_FLOAT),
-    NAMED(GL_HALF_FLOAT),
+/* The kinds of event that a piece of state applies to. */
+enum {
+    FOR_DRAWS = 1,
+    FOR_CLEARS = 2,
+    FOR_BLITS = 4,
+    FOR_DISPATCHES = 8,
+    FOR_PIXELS = FOR_DRAWS | FOR_CLEARS | FOR_BLITS
 };
+/* In the place of a count of floats. */
+enum { A_SWITCH = -1, AN_ENUM = -2, AN_INTEGER = -3, A_MASK = -4 };
 
-/* A switch is listed while it is on, and so is each value that it governs. A count of 0 is an enum. */
+/* A switch is listed while it is on, and so are the values that it governs, which follow it. */
+#define PIECE(name) name, #name
 static const struct {
-    GLenum governor;
-    Named state;
+    GLenum state;
+    const char *name;
     int count;
-} VALUES[] = {
-    {0, NAMED(GL_VIEWPORT), 4},
-    {0, NAMED(GL_COLOR_WRITEMASK), 4},
-    {0, NAMED(GL_COLOR_CLEAR_VALUE), 4},
-    {0, NAMED(GL_FRONT_FACE), 0},
-    {GL_SCISSOR_TEST, NAMED(GL_SCISSOR_BOX), 4},
-    {GL_CULL_FACE, NAMED(GL_CULL_FACE_MODE), 0},
-    {GL_DEPTH_TEST, NAMED(GL_DEPTH_FUNC), 0},
-    {GL_DEPTH_TEST, NAMED(GL_DEPTH_WRITEMASK), 1},
-    {GL_DEPTH_TEST, NAMED(GL_DEPTH_RANGE), 2},
-    {GL_STENCIL_TEST, NAMED(GL_STENCIL_FUNC), 0},
-    {GL_STENCIL_TEST, NAMED(GL_STENCIL_REF), 1},
-    {GL_STENCIL_TEST, NAMED(GL_STENCIL_FAIL), 0},
-    {GL_STENCIL_TEST, NAMED(GL_STENCIL_PASS_DEPTH_FAIL), 0},
-    {GL_STENCIL_TEST, NAMED(GL_STENCIL_PASS_DEPTH_PASS), 0},
-    {GL_BLEND, NAMED(GL_BLEND_EQUATION_RGB), 0},
-    {GL_BLEND, NAMED(GL_BLEND_SRC_RGB), 0},
-    {GL_BLEND, NAMED(GL_BLEND_DST_RGB), 0},
-    {GL_BLEND, NAMED(GL_BLEND_SRC_ALPHA), 0},
-    {GL_BLEND, NAMED(GL_BLEND_DST_ALPHA), 0},
-    {GL_POLYGON_OFFSET_FILL, NAMED(GL_POLYGON_OFFSET_FACTOR), 1},
-    {GL_POLYGON_OFFSET_FILL, NAMED(GL_POLYGON_OFFSET_UNITS), 1},
-    {GL_ALPHA_TEST, NAMED(GL_ALPHA_TEST_FUNC), 0},
-    {GL_ALPHA_TEST, NAMED(GL_ALPHA_TEST_REF), 1},
-    {GL_FOG, NAMED(GL_FOG_COLOR), 4},
+    unsigned kinds; /* 0 for one that is governed */
+} PIECES[] = {
+    {PIECE(GL_VIEWPORT), 4, FOR_DRAWS},
+    {PIECE(GL_COLOR_WRITEMASK), 4, FOR_DRAWS | FOR_CLEARS},
+    {PIECE(GL_COLOR_CLEAR_VALUE), 4, FOR_CLEARS},
+    {PIECE(GL_DEPTH_CLEAR_VALUE), 1, FOR_CLEARS},
+    {PIECE(GL_STENCIL_CLEAR_VALUE), AN_INTEGER, FOR_CLEARS},
+    {PIECE(GL_DEPTH_WRITEMASK), 1, FOR_CLEARS},
+    {PIECE(GL_STENCIL_WRITEMASK), A_MASK, FOR_CLEARS},
+    {PIECE(GL_FRONT_FACE), AN_ENUM, FOR_DRAWS},
+    {PIECE(GL_POLYGON_MODE), AN_ENUM, FOR_DRAWS},
+    {PIECE(GL_SCISSOR_TEST), A_SWITCH, FOR_PIXELS},
+    {PIECE(GL_SCISSOR_BOX), 4, 0},
+    {PIECE(GL_CULL_FACE), A_SWITCH, FOR_DRAWS},
+    {PIECE(GL_CULL_FACE_MODE), AN_ENUM, 0},
+    {PIECE(GL_DEPTH_TEST), A_SWITCH, FOR_DRAWS},
+    {PIECE(GL_DEPTH_FUNC), AN_ENUM, 0},
+    {PIECE(GL_DEPTH_WRITEMASK), 1, 0},
+    {PIECE(GL_DEPTH_RANGE), 2, 0},
+    {PIECE(GL_STENCIL_TEST), A_SWITCH, FOR_DRAWS},
+    {PIECE(GL_STENCIL_FUNC), AN_ENUM, 0},
+    {PIECE(GL_STENCIL_REF), AN_INTEGER, 0},
+    {PIECE(GL_STENCIL_VALUE_MASK), A_MASK, 0},
+    {PIECE(GL_STENCIL_WRITEMASK), A_MASK, 0},
+    {PIECE(GL_STENCIL_FAIL), AN_ENUM, 0},
+    {PIECE(GL_STENCIL_PASS_DEPTH_FAIL), AN_ENUM, 0},
+    {PIECE(GL_STENCIL_PASS_DEPTH_PASS), AN_ENUM, 0},
+    {PIECE(GL_STENCIL_BACK_FUNC), AN_ENUM, 0},
+    {PIECE(GL_STENCIL_BACK_REF), AN_INTEGER, 0},
+    {PIECE(GL_STENCIL_BACK_VALUE_MASK), A_MASK, 0},
+    {PIECE(GL_STENCIL_BACK_WRITEMASK), A_MASK, 0},
+    {PIECE(GL_STENCIL_BACK_FAIL), AN_ENUM, 0},
+    {PIECE(GL_STENCIL_BACK_PASS_DEPTH_FAIL), AN_ENUM, 0},
+    {PIECE(GL_STENCIL_BACK_PASS_DEPTH_PASS), AN_ENUM, 0},
+    {PIECE(GL_BLEND), A_SWITCH, FOR_DRAWS},
+    {PIECE(GL_BLEND_EQUATION_RGB), AN_ENUM, 0},
+    {PIECE(GL_BLEND_EQUATION_ALPHA), AN_ENUM, 0},
+    {PIECE(GL_BLEND_SRC_RGB), AN_ENUM, 0},
+    {PIECE(GL_BLEND_DST_RGB), AN_ENUM, 0},
+    {PIECE(GL_BLEND_SRC_ALPHA), AN_ENUM, 0},
+    {PIECE(GL_BLEND_DST_ALPHA), AN_ENUM, 0},
+    {PIECE(GL_BLEND_COLOR), 4, 0},
+    {PIECE(GL_POLYGON_OFFSET_FILL), A_SWITCH, FOR_DRAWS},
+    {PIECE(GL_POLYGON_OFFSET_FACTOR), 1, 0},
+    {PIECE(GL_POLYGON_OFFSET_UNITS), 1, 0},
+    {PIECE(GL_ALPHA_TEST), A_SWITCH, FOR_DRAWS},
+    {PIECE(GL_ALPHA_TEST_FUNC), AN_ENUM, 0},
+    {PIECE(GL_ALPHA_TEST_REF), 1, 0},
+    {PIECE(GL_FOG), A_SWITCH, FOR_DRAWS},
+    {PIECE(GL_FOG_MODE), AN_ENUM, 0},
+    {PIECE(GL_FOG_COLOR), 4, 0},
+    {PIECE(GL_COLOR_LOGIC_OP), A_SWITCH, FOR_DRAWS},
+    {PIECE(GL_LOGIC_OP_MODE), AN_ENUM, 0},
+    {PIECE(GL_LIGHTING), A_SWITCH, FOR_DRAWS},
+    {PIECE(GL_SHADE_MODEL), AN_ENUM, 0},
+    {PIECE(GL_COLOR_MATERIAL), A_SWITCH, FOR_DRAWS},
+    {PIECE(GL_DEPTH_CLAMP), A_SWITCH, FOR_DRAWS},
+    {PIECE(GL_SAMPLE_ALPHA_TO_COVERAGE), A_SWITCH, FOR_DRAWS},
+    {PIECE(GL_FRAMEBUFFER_SRGB), A_SWITCH, FOR_PIXELS},
+    {PIECE(GL_RASTERIZER_DISCARD), A_SWITCH, FOR_DRAWS | FOR_CLEARS},
 };
 
-static const Named SWITCHES[] = {
-    NAMED(GL_SCISSOR_TEST),
-    NAMED(GL_CULL_FACE),
-    NAMED(GL_DEPTH_TEST),
-    NAMED(GL_STENCIL_TEST),
-    NAMED(GL_BLEND),
-    NAMED(GL_POLYGON_OFFSET_FILL),
-    NAMED(GL_ALPHA_TEST),
-    NAMED(GL_FOG),
-    NAMED(GL_LIGHTING),
-    NAMED(GL_DEPTH_CLAMP),
-    NAMED(GL_FRAMEBUFFER_SRGB),
-    NAMED(GL_RASTERIZER_DISCARD),
-    NAMED(GL_SAMPLE_ALPHA_TO_COVERAGE),
-    NAMED(GL_COLOR_LOGIC_OP),
-};
-
-static const struct {
-    GLenum target, binding;
-    const char *name;
-} TEXTURES[] = {
-    {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D, "2D"},
-    {GL_TEXTURE_1D, GL_TEXTURE_BINDING_1D, "1D"},
-    {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D, "3D"},
-    {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP, "cube"},
-    {GL_TEXTURE_RECTANGLE, GL_TEXTURE_BINDING_RECTANGLE, "rectangle"},
-    {0, GL_TEXTURE_BINDING_2D_ARRAY, "2D array"},
-    {0, GL_TEXTURE_BINDING_CUBE_MAP_ARRAY, "cube array"},
-    {0, GL_TEXTURE_BINDING_2D_MULTISAMPLE, "multisample"},
-    {0, GL_TEXTURE_BINDING_BUFFER, "buffer"},
-};
-
-/* The types of uniform that hold numbers, by how many. The others are samplers and images. */
-static const GLenum NUMERIC[][10] = {
-    [1] = {GL_FLOAT, GL_INT, GL_UNSIGNED_INT, GL_BOOL, GL_DOUBLE},
-    [2] = {GL_FLOAT_VEC2, GL_INT_VEC2, GL_UNSIGNED_INT_VEC2, GL_BOOL_VEC2, GL_DOUBLE_VEC2},
-    [3] = {GL_FLOAT_VEC3, GL_INT_VEC3, GL_UNSIGNED_INT_VEC3, GL_BOOL_VEC3, GL_DOUBLE_VEC3},
-    [4] = {GL_FLOAT_VEC4, GL_INT_VEC4, GL_UNSIGNED_INT_VEC4, GL_BOOL_VEC4, GL_DOUBLE_VEC4, GL_FLOAT_MAT2,
-           GL_DOUBLE_MAT2},
-    [6] = {GL_FLOAT_MAT2x3, GL_FLOAT_MAT3x2, GL_DOUBLE_MAT2x3, GL_DOUBLE_MAT3x2},
-    [8] = {GL_FLOAT_MAT2x4, GL_FLOAT_MAT4x2, GL_DOUBLE_MAT2x4, GL_DOUBLE_MAT4x2},
-    [9] = {GL_FLOAT_MAT3, GL_DOUBLE_MAT3},
-    [12] = {GL_FLOAT_MAT3x4, GL_FLOAT_MAT4x3, GL_DOUBLE_MAT3x4, GL_DOUBLE_MAT4x3},
-    [16] = {GL_FLOAT_MAT4, GL_DOUBLE_MAT4},
-};
-
-static const char *word(GLint value)
+static void describe_floats(GLenum state, const char *name, int count)
 {
-    static char number[16];
-    for (size_t i = 0; i < COUNT_OF(WORDS); i++)
-        if (WORDS[i].value == (GLenum)value)
-            return WORDS[i].name;
-    snprintf(number, sizeof number, "0x%04x", (unsigned)value);
-    return number;
+    GLfloat values[4] = {NAN};
+    char text[4 * 24] = "";
+    glGetFloatv(state, values);
+    for (int i = 0; !isnan(*values) && i < count; i++) {
+        char *at = strcat(text, i ? ", " : "") + strlen(text);
+        sprintf(at, "%g", values[i]);
+        if (strtof(at, NULL) != values[i])
+            sprintf(at, "%.9g", values[i]);
+    }
+    if (*text)
+        harness_items_state(name, text);
 }
 
-static void take_numbers(const char *key, const GLfloat *values, int count)
+static void describe_integer(GLenum state, const char *name, int kind)
 {
-    char text[16 * 16] = "";
-    for (int i = 0, length = 0; i < count; i++)
-        length += snprintf(text + length, sizeof text - (size_t)length, i ? ", %g" : "%g", values[i]);
-    harness_history_take_state(key, "%s", text);
+    GLint values[2] = {INT32_MIN};
+    char text[16];
+    glGetIntegerv(state, values);
+    /* Drivers differ in the bits of a mask that no stencil has. */
+    snprintf(text, sizeof text, kind == A_MASK ? "0x%02x" : "%d", kind == A_MASK ? *values & 0xff : *values);
+    if (*values != INT32_MIN)
+        harness_items_state(name, kind == AN_ENUM ? harness_items_word(*values) : text);
 }
 
-static void describe_value(Named state, int count)
+static void describe_pieces(unsigned kind)
 {
-    GLfloat values[16] = {NAN};
-    glGetFloatv(state.value, values);
-    if (isnan(values[0]))
-        return;
-    if (count)
-        take_numbers(state.name, values, count);
-    else
-        harness_history_take_state(state.name, "%s", word((GLint)values[0]));
+    bool is_on = false;
+    for (size_t i = 0; i < COUNT_OF(PIECES); i++) {
+        if (PIECES[i].kinds)
+            is_on = PIECES[i].kinds & kind && (PIECES[i].count != A_SWITCH || glIsEnabled(PIECES[i].state));
+        if (is_on && PIECES[i].count == A_SWITCH)
+            harness_items_state(PIECES[i].name, "on");
+        else if (is_on)
+            (PIECES[i].count > 0 ? describe_floats : describe_integer)(PIECES[i].state, PIECES[i].name,
+                                                                       PIECES[i].count);
+    }
 }
 
-static void describe_object(const char *key, const char *prefix, GLint object)
+static void describe_binding(const char *key, const char *prefix, GLenum binding)
 {
+    GLint object = harness_driver_integer(binding);
     if (object)
-        harness_history_take_state(key, "%s", harness_pixels_object_name(prefix, (GLuint)object));
+        harness_items_state(key, harness_pixels_object_name(prefix, (GLuint)object));
 }
 
-static void describe_unit(GLint unit, const char *sampler)
+/* A program whose shaders were detached is taken to have the stage. */
+static bool lacks_stage(GLuint program, GLenum stage)
 {
-    GLenum active = (GLenum)harness_driver_integer(GL_ACTIVE_TEXTURE);
-    glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
-    for (size_t i = 0; i < COUNT_OF(TEXTURES); i++) {
-        char key[192];
-        snprintf(key, sizeof key, "texture %d, %s%s%s", unit, TEXTURES[i].name, *sampler ? ", " : "", sampler);
-        if (*sampler || (TEXTURES[i].target && glIsEnabled(TEXTURES[i].target)))
-            describe_object(key, "tex_", harness_driver_integer(TEXTURES[i].binding));
+    GLuint shaders[64];
+    GLsizei count = 0;
+    if (!harness_contexts_fixed_function())
+        return false;
+    if (program)
+        glGetAttachedShaders(program, COUNT_OF(shaders), &count, shaders);
+    for (GLint i = 0, type = 0; i < count; i++) {
+        glGetShaderiv(shaders[i], GL_SHADER_TYPE, &type);
+        if ((GLenum)type == stage)
+            return false;
     }
-    glActiveTexture(active);
+    return count || !program;
 }
 
-static int numbers_in(GLenum type)
+/* Returns whether any reads OpenGL's own uniforms. */
+static bool describe_programs(bool dispatches, size_t most)
 {
-    for (size_t count = 1; count < COUNT_OF(NUMERIC); count++)
-        for (const GLenum *known = NUMERIC[count]; *known; known++)
-            if (*known == type)
-                return (int)count;
-    return 0;
-}
-
-static void describe_uniforms(GLuint program)
-{
-    GLint count = 0;
-    glGetProgramiv(program, GL_ACTIVE_UNIFORMS, &count);
-    for (GLint i = 0; i < count && i < MOST_UNIFORMS; i++) {
-        char key[128] = "uniform ", *name = key + strlen(key);
-        GLint size;
-        GLenum type = 0;
-        glGetActiveUniform(program, (GLuint)i, (GLsizei)(key + sizeof key - name), NULL, &size, &type, name);
-        GLint location = glGetUniformLocation(program, name);
-        GLfloat values[16] = {0};
-        if (location < 0)
+    GLuint programs[HARNESS_STAGES] = {0};
+    bool reads_built_in = false;
+    describe_binding("program", "prog_", GL_CURRENT_PROGRAM);
+    if (!harness_driver_integer(GL_CURRENT_PROGRAM))
+        describe_binding("program pipeline", "pipeline_", GL_PROGRAM_PIPELINE_BINDING);
+    for (size_t stage = 0; stage < HARNESS_STAGES; stage++) {
+        if ((harness_driver_stages[stage] == GL_COMPUTE_SHADER) != dispatches)
             continue;
-        glGetUniformfv(program, location, values);
-        if (numbers_in(type)) {
-            take_numbers(key, values, numbers_in(type));
-        } else if (type >= GL_IMAGE_1D && type <= GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY) {
-            GLint texture = 0;
-            glGetIntegeri_v(GL_IMAGE_BINDING_NAME, (GLuint)values[0], &texture);
-            describe_object(key, "tex_", texture);
-        } else {
-            describe_unit((GLint)values[0], name);
-        }
+        bool is_new = (programs[stage] = harness_driver_program_of(harness_driver_stages[stage]));
+        for (size_t earlier = 0; earlier < stage; earlier++)
+            is_new &= programs[earlier] != programs[stage];
+        if (is_new)
+            reads_built_in |= harness_uniforms_describe(programs[stage], most);
     }
+    return reads_built_in;
 }
 
-static void describe_blocks(GLuint program)
+static void describe_draw(bool reads_built_in, size_t most_vertices)
 {
-    GLint count = 0;
-    glGetProgramiv(program, GL_ACTIVE_UNIFORM_BLOCKS, &count);
-    for (GLuint i = 0; i < (GLuint)count; i++) {
-        char key[128] = "block ", *name = key + strlen(key);
-        GLint binding = 0, buffer = 0, start = 0;
-        glGetActiveUniformBlockName(program, i, (GLsizei)(key + sizeof key - name), NULL, name);
-        glGetActiveUniformBlockiv(program, i, GL_UNIFORM_BLOCK_BINDING, &binding);
-        glGetIntegeri_v(GL_UNIFORM_BUFFER_BINDING, (GLuint)binding, &buffer);
-        glGetIntegeri_v(GL_UNIFORM_BUFFER_START, (GLuint)binding, &start);
-        harness_history_take_state(key, "%s at %d", harness_pixels_object_name("buf_", (GLuint)buffer), start);
+    const char *call = harness_draws_call();
+    GLuint vertex = harness_driver_program_of(GL_VERTEX_SHADER);
+    bool is_fixed = lacks_stage(vertex, GL_VERTEX_SHADER);
+    bool has_assembly = harness_contexts_fixed_function() && epoxy_is_desktop_gl();
+    bool vertex_assembly = is_fixed && has_assembly && glIsEnabled(GL_VERTEX_PROGRAM_ARB), fragment_assembly = false;
+    if (lacks_stage(harness_driver_program_of(GL_FRAGMENT_SHADER), GL_FRAGMENT_SHADER)) {
+        fragment_assembly =
+            has_assembly && (glIsEnabled(GL_FRAGMENT_PROGRAM_ARB) || glIsEnabled(GL_FRAGMENT_SHADER_ATI));
+        if (!fragment_assembly)
+            harness_uniforms_describe_fixed_fragment();
     }
+    if (vertex_assembly || fragment_assembly)
+        harness_items_add(
+            NULL, 0,
+            "missing\twhat an assembly program reads: its parameters, textures and attributes are not asked for");
+    if (harness_draws_calls_lists())
+        harness_items_add(NULL, 0,
+                          "missing\twhat the display list itself sets: the values here are those that it finds. Its "
+                          "vertices are the corners of its triangles, or else of its lines or points");
+    describe_binding("vertex array", "vao_", GL_VERTEX_ARRAY_BINDING);
+    if (strstr(call, "Element"))
+        describe_binding("indices", "buf_", GL_ELEMENT_ARRAY_BUFFER_BINDING);
+    bool has_vertices = harness_draws_has_mode() || harness_draws_calls_lists() || !strcmp(call, "glEnd") ||
+                        strstr(call, "glRect") || strstr(call, "EvalMesh");
+    if (has_vertices && !vertex_assembly && (vertex || is_fixed))
+        reads_built_in |= harness_vertices_describe(is_fixed ? 0 : vertex, most_vertices);
+    if (harness_contexts_fixed_function() && (is_fixed || reads_built_in))
+        harness_uniforms_describe_fixed_vertex();
 }
 
-static GLint attribute_value(GLuint index, GLenum name)
+static void describe_sources(void)
 {
-    GLint value = 0;
-    glGetVertexAttribiv(index, name, &value);
-    return value;
+    static const char *const ASPECTS[] = {"colour", "depth", "stencil"};
+    HarnessTarget sources[HARNESS_MOST_TARGETS];
+    size_t count = harness_targets_sources(sources);
+    for (const HarnessTarget *source = sources; source < sources + count; source++)
+        harness_items_add(NULL, 0, "texture\t%.*s\tsource\t%s\t%d\t1\t%d\t1", (int)strcspn(source->name, "."),
+                          source->name, ASPECTS[source->aspect], source->level, source->layer);
+    if (!count && !strstr(harness_draws_call(), "Clear"))
+        harness_items_add(NULL, 0, "missing\tthe source: it is no image, or is not followed for this command");
 }
 
-static void describe_attributes(void)
+static unsigned kind_of_event(const char *call)
 {
-    for (GLuint i = 0; i < MOST_ATTRIBUTES; i++) {
-        if (!attribute_value(i, GL_VERTEX_ATTRIB_ARRAY_ENABLED))
-            continue;
-        char key[32];
-        snprintf(key, sizeof key, "attribute %u", i);
-        GLuint buffer = (GLuint)attribute_value(i, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING);
-        harness_history_take_state(key, "%d x %s, stride %d, from %s", attribute_value(i, GL_VERTEX_ATTRIB_ARRAY_SIZE),
-                                   word(attribute_value(i, GL_VERTEX_ATTRIB_ARRAY_TYPE)),
-                                   attribute_value(i, GL_VERTEX_ATTRIB_ARRAY_STRIDE),
-                                   buffer ? harness_pixels_object_name("buf_", buffer) : "client memory");
-    }
-}
-
-static void describe_fixed_function(void)
-{
-    describe_value((Named)NAMED(GL_MODELVIEW_MATRIX), 16);
-    describe_value((Named)NAMED(GL_PROJECTION_MATRIX), 16);
-    describe_value((Named)NAMED(GL_CURRENT_COLOR), 4);
-    for (GLint unit = 0; unit < harness_driver_integer(GL_MAX_TEXTURE_UNITS) && unit < FIXED_FUNCTION_UNITS; unit++)
-        describe_unit(unit, "");
+    HarnessWrites writes = harness_actions_writes(call);
+    if (writes != HARNESS_WRITES_FRAMEBUFFER)
+        return writes == HARNESS_WRITES_STORAGE ? FOR_DISPATCHES : 0;
+    return strstr(call, "Clear") ? FOR_CLEARS : strstr(call, "Blit") || strstr(call, "Accum") ? FOR_BLITS : FOR_DRAWS;
 }
 
 void harness_api_describe(int event)
 {
-    (void)event;
-    if (!harness_contexts.current)
+    bool is_alone = harness_options.draws && harness_options.stop_at, is_early = event <= MOST_DETAILED_EVENTS;
+    if (!harness_contexts.current || (is_alone && event < harness_options.stop_at))
         return;
-    GLint program = harness_driver_integer(GL_CURRENT_PROGRAM);
-    describe_object("framebuffer", "fbo_", harness_driver_integer(GL_DRAW_FRAMEBUFFER_BINDING));
-    describe_object("program", "prog_", program);
-    describe_object("program pipeline", "pipeline_", harness_driver_integer(GL_PROGRAM_PIPELINE_BINDING));
-    describe_object("vertex array", "vao_", harness_driver_integer(GL_VERTEX_ARRAY_BINDING));
-    describe_object("indices", "buf_", harness_driver_integer(GL_ELEMENT_ARRAY_BUFFER_BINDING));
-    for (size_t i = 0; i < COUNT_OF(SWITCHES); i++)
-        if (glIsEnabled(SWITCHES[i].value))
-            harness_history_take_state(SWITCHES[i].name, "on");
-    for (size_t i = 0; i < COUNT_OF(VALUES); i++)
-        if (!VALUES[i].governor || glIsEnabled(VALUES[i].governor))
-            describe_value(VALUES[i].state, VALUES[i].count);
-    if (program) {
-        describe_attributes();
-        describe_uniforms((GLuint)program);
-        describe_blocks((GLuint)program);
-    } else {
-        describe_fixed_function();
-    }
+    unsigned kind = kind_of_event(harness_draws_call());
+    if (kind & FOR_PIXELS && !strstr(harness_draws_call(), "Named"))
+        describe_binding("framebuffer", "fbo_", GL_DRAW_FRAMEBUFFER_BINDING);
+    bool reads_built_in = false;
+    if (kind & (FOR_DRAWS | FOR_DISPATCHES))
+        reads_built_in = describe_programs(kind == FOR_DISPATCHES, is_alone ? 65536 : is_early ? 1024 : 64);
+    else if (harness_options.draws)
+        describe_sources();
+    describe_pieces(kind);
+    if (kind == FOR_DRAWS)
+        describe_draw(reads_built_in, is_alone ? SIZE_MAX : is_early ? 16 : 0);
+    harness_items_end_event(event);
 }

@@ -268,6 +268,23 @@ static void name_copy(Surfaces source, Box from, Surfaces destination, Box to, G
     name_targets(destination, to, obeys_scissor);
 }
 
+/* A texture that the call is yet to define takes the first aspect that there is. */
+size_t harness_targets_sources(HarnessTarget sources[HARNESS_MOST_TARGETS])
+{
+    HarnessTarget targets[HARNESS_MOST_TARGETS];
+    size_t count = 0, target_count = harness_api_targets(targets);
+    for (size_t i = 0; i < copied.surfaces.count; i++) {
+        if (!(copied.surfaces.aspects[i] & copied.aspects) ||
+            !harness_looks_target(&copied.surfaces.all[i], &sources[count]))
+            continue;
+        bool is_read = !target_count && !count;
+        for (size_t j = 0; j < target_count; j++)
+            is_read |= targets[j].aspect == sources[count].aspect;
+        count += is_read;
+    }
+    return count;
+}
+
 /* After the call, which may be what gives the destination its size. */
 static void note_copies(void)
 {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gl/pixels.h"
+#include "inspect/targets.h"
 #include "inspect/touches.h"
 
 /* Call once. */
@@ -12,6 +13,8 @@ void harness_targets_begin_event(void);
 /* Whether it arrives once its arguments have been seen here. */
 bool harness_targets_are_named(void);
 HarnessSurface harness_targets_first(void);
+/* What a blit or a copy that has arrived reads. Returns how many. */
+size_t harness_targets_sources(HarnessTarget sources[HARNESS_MOST_TARGETS]);
 /* Once it is made: tells uploads.h what else it may have written. */
 void harness_targets_end_event(void);
 /* For an event that is no draw. The pixel is counted from the bottom left. */

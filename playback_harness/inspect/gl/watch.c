@@ -3,6 +3,7 @@
 #include "core/options.h"
 #include "inspect/api.h"
 #include "inspect/gl/draws.h"
+#include "inspect/gl/items.h"
 #include "inspect/gl/meshes.h"
 #include "inspect/gl/targets.h"
 #include "inspect/gl/uploads.h"
@@ -10,6 +11,7 @@
 void harness_api_watch(void)
 {
     const HarnessOptions *options = &harness_options;
+    harness_items_open();
     harness_draws_track();
     harness_targets_track();
     if (options->values || options->touches)
@@ -39,6 +41,7 @@ bool harness_api_has_room(void)
 
 void harness_api_deliver(void)
 {
+    harness_items_flush();
     harness_api_wait();
 }
 
