@@ -207,6 +207,8 @@ vulkan_files = [
   'inspect/vulkan/states.h',
   'inspect/vulkan/storage.c',
   'inspect/vulkan/storage.h',
+  'inspect/vulkan/subpasses.c',
+  'inspect/vulkan/subpasses.h',
   'inspect/vulkan/surfaces.c',
   'inspect/vulkan/surfaces.h',
   'inspect/vulkan/targets.c',

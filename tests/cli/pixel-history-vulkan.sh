@@ -23,11 +23,14 @@ outcomes() {
 start_x
 KIT_OUTPUT=. expect 0 frame2c capture --no-hud --frame 2 -- "$PROGRAMS/vulkan_overdraw"
 mv frames/*-2 project
-passes=(1 17) blit=26
-! grep -q vkCmdBindShadersEXT project/src/*.c || passes+=(26) blit=35
+passes=(1 19) blit=28
+! grep -q vkCmdBindShadersEXT project/src/*.c || passes+=(28) blit=37
 
 expect 0 frame2c info project --pixel 12,50 --json
-wanted="$(outcomes 1) 10 depth 11 written 12 written 14 written $(for first in "${passes[@]:1}"; do outcomes "$first"; done)"
+wanted="$(outcomes 1) 10 depth 11 written 12 written 14 written 16 written 17 written"
+for first in "${passes[@]:1}"; do
+    wanted+=" $(outcomes "$first")"
+done
 assert_equal "$(jq -r '.touches[] | .event, .outcome' out | xargs)" "$(xargs <<<"$wanted $blit written $((blit + 1)) written")"
 assert_json out "[.touches[] | select(.event == (4, $blit)) | [.x, .y]] == [[6, 6], [12, 50]]"
 assert_json out '[.events[].event][:3] == [4, 9, 11] and .pixel.value == [255, 64, 64]'
@@ -40,6 +43,8 @@ for first in "${passes[@]}"; do
         [\"clear\", [0, 0, 255, 255], \"clear\", [2, 2, 2, 2], \"clear\", [1], \"clear\", [2]]"
 done
 assert_json out "$(value 11 img_depth.stencil) == [4]"
+assert_json out '[.writes[] | select(.target == "img_resolved") | .before_event, .cause] == [16, "resolve"]'
+assert_json out '[.touches[] | select(.event == 17).targets[] | .before, .value] == [[0, 0, 0, 255], [0, 0, 255, 255]]'
 
 # Debian 12's layer wants a linked pipeline to repeat its libraries' state.
 TOLERATED='VUID-VkGraphicsPipelineCreateInfo-renderPass-06053'

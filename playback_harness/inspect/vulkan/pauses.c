@@ -10,6 +10,24 @@ static PFN_vkCmdEndQuery next_vkCmdEndQuery;
 static PFN_vkCmdBeginQueryIndexedEXT next_vkCmdBeginQueryIndexedEXT;
 static PFN_vkCmdEndQueryIndexedEXT next_vkCmdEndQueryIndexedEXT;
 
+static bool miscounted;
+
+static void issue_begin(VkCommandBuffer commands, HarnessQuery it)
+{
+    if (it.stream)
+        next_vkCmdBeginQueryIndexedEXT(commands, it.pool, it.query, it.flags, it.stream);
+    else
+        next_vkCmdBeginQuery(commands, it.pool, it.query, it.flags);
+}
+
+static void issue_end(VkCommandBuffer commands, HarnessQuery it)
+{
+    if (it.stream)
+        next_vkCmdEndQueryIndexedEXT(commands, it.pool, it.query, it.stream);
+    else
+        next_vkCmdEndQuery(commands, it.pool, it.query);
+}
+
 static HarnessSpans *spans_of(VkCommandBuffer commands)
 {
     return &recordings_find(commands)->spans;
@@ -97,8 +115,15 @@ void pauses_end_own_feedback(const HarnessRecording *recording, VkBuffer counter
 
 void pauses_begin(HarnessRecording *recording)
 {
+    HarnessSpans *spans = &recording->spans;
     pauses_stop_feedback(recording);
-    if (recording->spans.condition_in_pass)
+    for (HarnessQuery *it = spans->inner; it < spans->inner + spans->inner_count; it++) {
+        if (it->state == QUERY_BEGUN && recording->pass.rendering.viewMask) {
+            issue_end(recordings_commands(recording), *it);
+            it->state = QUERY_ENDED;
+        }
+    }
+    if (spans->condition_in_pass)
         next_vkCmdEndConditionalRenderingEXT(recordings_commands(recording));
     passes_suspend(recording);
     commands_full_barrier(recordings_commands(recording));
@@ -118,32 +143,11 @@ void pauses_end(HarnessRecording *recording)
     spans->feedback_paused = false;
 }
 
-static void issue_begin(VkCommandBuffer commands, HarnessQuery it)
+/* Only in a multiview pass does a query stay inside, since there it takes a place for each view. */
+static void move_out(HarnessRecording *recording, void (*pause)(HarnessRecording *recording))
 {
-    if (it.stream)
-        next_vkCmdBeginQueryIndexedEXT(commands, it.pool, it.query, it.flags, it.stream);
-    else
-        next_vkCmdBeginQuery(commands, it.pool, it.query, it.flags);
-}
-
-static void issue_end(VkCommandBuffer commands, HarnessQuery it)
-{
-    if (it.stream)
-        next_vkCmdEndQueryIndexedEXT(commands, it.pool, it.query, it.stream);
-    else
-        next_vkCmdEndQuery(commands, it.pool, it.query);
-}
-
-static void issue_waiting(HarnessRecording *recording)
-{
-    for (uint32_t i = 0; i < recording->spans.waiting_count; i++)
-        issue_begin(recordings_commands(recording), recording->spans.waiting[i]);
-    recording->spans.waiting_count = 0;
-}
-
-static bool moves_queries(const HarnessRecording *recording)
-{
-    return harness_watching && features_for_looks() && recording->pass.kind != OUTSIDE_PASS;
+    if (!recording->pass.rendering.viewMask)
+        pause(recording);
 }
 
 static void begin_query(VkCommandBuffer commands, VkQueryPool pool, uint32_t query, VkQueryControlFlags flags,
@@ -151,34 +155,33 @@ static void begin_query(VkCommandBuffer commands, VkQueryPool pool, uint32_t que
 {
     HarnessRecording *recording = recordings_find(commands);
     HarnessSpans *spans = &recording->spans;
+    HarnessQuery it = {pool, query, flags, stream, QUERY_WAITING};
     spans->query_count++;
-    if (spans->waiting_count == MOST_QUERIES)
-        pauses_begin_waiting_queries(recording);
-    if (moves_queries(recording))
-        spans->waiting[spans->waiting_count++] = (HarnessQuery){pool, query, flags, stream};
+    if (harness_watching && features_for_looks() && recording->pass.kind != OUTSIDE_PASS && spans->inner_count < MOST_QUERIES)
+        spans->inner[spans->inner_count++] = it;
     else
-        issue_begin(commands, (HarnessQuery){pool, query, flags, stream});
+        issue_begin(commands, it);
 }
 
 static void end_query(VkCommandBuffer commands, VkQueryPool pool, uint32_t query, uint32_t stream)
 {
     HarnessRecording *recording = recordings_find(commands);
-    HarnessQuery it = {pool, query, 0, stream};
-    recording->spans.query_count--;
-    if (!moves_queries(recording)) {
-        issue_end(commands, it);
+    HarnessSpans *spans = &recording->spans;
+    HarnessQuery *it = spans->inner, *end = it + spans->inner_count;
+    spans->query_count--;
+    while (it < end && (it->pool != pool || it->query != query))
+        it++;
+    if (it == end) {
+        issue_end(commands, (HarnessQuery){.pool = pool, .query = query, .stream = stream});
         return;
     }
-    pauses_begin(recording);
-    issue_waiting(recording);
-    issue_end(commands, it);
-    /* In the pass it would have taken a query for each view, of which only the sum means anything. */
-    for (uint32_t views = recording->pass.rendering.viewMask; views & (views - 1); views &= views - 1) {
-        it.query++;
-        issue_begin(commands, it);
-        issue_end(commands, it);
-    }
-    pauses_end(recording);
+    move_out(recording, pauses_begin);
+    if (it->state == QUERY_WAITING)
+        issue_begin(commands, *it);
+    if (it->state != QUERY_ENDED)
+        issue_end(commands, *it);
+    move_out(recording, pauses_end);
+    *it = spans->inner[--spans->inner_count];
 }
 
 static void own_vkCmdBeginQuery(VkCommandBuffer commands, VkQueryPool pool, uint32_t query, VkQueryControlFlags flags)
@@ -191,18 +194,43 @@ static void own_vkCmdEndQuery(VkCommandBuffer commands, VkQueryPool pool, uint32
     end_query(commands, pool, query, 0);
 }
 
-bool pauses_is_counting(const HarnessRecording *recording)
+static uint32_t count_inner(const HarnessSpans *spans, unsigned state)
 {
-    return recording->spans.query_count > recording->spans.waiting_count;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < spans->inner_count; i++)
+        count += spans->inner[i].state == state;
+    return count;
 }
 
-void pauses_begin_waiting_queries(HarnessRecording *recording)
+bool pauses_is_counting(const HarnessRecording *recording)
 {
-    if (!recording->spans.waiting_count)
+    return recording->spans.query_count > count_inner(&recording->spans, QUERY_WAITING);
+}
+
+void pauses_before_draw(HarnessRecording *recording)
+{
+    HarnessSpans *spans = &recording->spans;
+    miscounted |= count_inner(spans, QUERY_ENDED) != 0;
+    if (!count_inner(spans, QUERY_WAITING))
         return;
-    pauses_begin(recording);
-    issue_waiting(recording);
-    pauses_end(recording);
+    move_out(recording, pauses_begin);
+    for (HarnessQuery *it = spans->inner; it < spans->inner + spans->inner_count; it++) {
+        if (it->state == QUERY_WAITING) {
+            issue_begin(recordings_commands(recording), *it);
+            it->state = QUERY_BEGUN;
+        }
+    }
+    move_out(recording, pauses_end);
+}
+
+bool pauses_have_miscounted(void)
+{
+    return miscounted;
+}
+
+void pauses_end_frame(void)
+{
+    miscounted = false;
 }
 
 void pauses_begin_own_query(const HarnessRecording *recording, VkQueryPool pool, uint32_t query)

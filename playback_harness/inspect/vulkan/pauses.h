@@ -13,7 +13,10 @@ void pauses_end(HarnessRecording *recording);
 
 /* A query that the frame begins within a pass waits for its first draw, so that this may be repeated uncounted. */
 bool pauses_is_counting(const HarnessRecording *recording);
-void pauses_begin_waiting_queries(HarnessRecording *recording);
+void pauses_before_draw(HarnessRecording *recording);
+/* In a multiview pass a pause ends a query early. If that has missed a draw, the rest of this frame may differ. */
+bool pauses_have_miscounted(void);
+void pauses_end_frame(void);
 /* For the harness's own queries, which no pause falls within. */
 void pauses_begin_own_query(const HarnessRecording *recording, VkQueryPool pool, uint32_t query);
 void pauses_end_own_query(const HarnessRecording *recording, VkQueryPool pool, uint32_t query);

@@ -17,6 +17,11 @@
 #define PIPELINE WATCHED(VK_OBJECT_TYPE_PIPELINE)
 #define MODULE WATCHED(VK_OBJECT_TYPE_SHADER_MODULE)
 
+#define UNWANTED_FLAGS (VK_PIPELINE_CREATE_DERIVATIVE_BIT | VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT)
+/* What generated commands can bind may not feed back. Older headers lack the names of these flags. */
+#define BINDABLE_PIPELINE UINT64_C(0x4000000000)
+#define BINDABLE_SHADER UINT32_C(0x80)
+
 enum { COMPUTE_STAGE = 5, ALL_PARTS = 0xf };
 
 typedef struct {
@@ -163,8 +168,13 @@ static VkPipeline make_variant(const Program *program, VkGraphicsPipelineCreateI
     VkPipeline made = VK_NULL_HANDLE;
     commands_keep_copies(true);
     bool possible = link_variants(&info, variant);
-    info.flags &= ~(VkPipelineCreateFlags)(VK_PIPELINE_CREATE_DERIVATIVE_BIT |
-                                           VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT);
+    info.flags &= ~(VkPipelineCreateFlags)UNWANTED_FLAGS;
+#ifdef VK_KHR_maintenance5
+    VkPipelineCreateFlags2CreateInfoKHR *flags =
+        commands_edit_chain(&info.pNext, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR);
+    if (flags) /* they may not be zero */
+        flags->flags = (flags->flags & ~(UNWANTED_FLAGS | BINDABLE_PIPELINE)) | VK_PIPELINE_CREATE_ALLOW_DERIVATIVES_BIT;
+#endif
     states_loosen(&info, parts_of(&info));
     /* With no fragment shader there is no alpha. */
     if (variant != VARIANT_MASKED && info.pMultisampleState) {
@@ -255,6 +265,19 @@ WATCHER(void, vkCmdBindPipeline, VkCommandBuffer commands, VkPipelineBindPoint p
     recording->late_states = 0;
 }
 
+WATCHER(void, vkCmdPushConstants, VkCommandBuffer commands, VkPipelineLayout layout, VkShaderStageFlags stages,
+        uint32_t offset, uint32_t size, const void *values)
+{
+    next_vkCmdPushConstants(commands, layout, stages, offset, size, values);
+    HarnessPushedWord *word = &recordings_find(commands)->pushed;
+    if (stages & FRAGMENT) {
+        *word = (HarnessPushedWord){layout, stages, offset, 0};
+        memcpy(&word->value, values, sizeof word->value);
+    } else if (layout != word->layout) {
+        word->layout = VK_NULL_HANDLE;
+    }
+}
+
 #ifdef HAS_vkCreateShadersEXT
 static PFN_vkCreateShadersEXT next_vkCreateShadersEXT;
 
@@ -263,7 +286,7 @@ static uint64_t make_shader(VkDevice device, VkShaderCreateInfoEXT info, bool fe
 {
     VkShaderEXT made = VK_NULL_HANDLE;
     uint32_t *changed = feeding_back ? spirv_feed_back_position(info.pCode, &info.codeSize, info.pName) : NULL;
-    info.flags &= ~(VkShaderCreateFlagsEXT)VK_SHADER_CREATE_LINK_STAGE_BIT_EXT;
+    info.flags &= ~(VK_SHADER_CREATE_LINK_STAGE_BIT_EXT | BINDABLE_SHADER);
     info.pCode = feeding_back ? changed : info.pCode;
     if (info.pCode)
         MUST(next_vkCreateShadersEXT(device, 1, &info, NULL, &made));
@@ -355,6 +378,10 @@ HarnessBound programs_bound(const HarnessRecording *recording, HarnessBindPoint 
 void programs_bind(const HarnessRecording *recording, HarnessVariant variant)
 {
     VkCommandBuffer commands = recordings_commands(recording);
+    /* After a draw with no fragment shader, lavapipe 26 gives the next one stale constants unless some are pushed. */
+    const HarnessPushedWord *word = &recording->pushed;
+    if (word->layout)
+        next_vkCmdPushConstants(commands, word->layout, word->stages, word->offset, sizeof word->value, &word->value);
     const Program *program = records_lookup(PIPELINE, (uint64_t)recording->pipelines[POINT_GRAPHICS]);
     if (program) {
         uint64_t handle = variant == VARIANTS ? program->record.handle : program->variants[variant];
@@ -389,6 +416,7 @@ void programs_track(void)
     WATCH(vkCreateRayTracingPipelinesKHR);
     WATCH(vkDestroyPipeline);
     WATCH(vkCmdBindPipeline);
+    WATCH(vkCmdPushConstants);
 #ifdef HAS_vkCreateShadersEXT
     WATCH(vkCreateShadersEXT);
     WATCH(vkDestroyShaderEXT);

@@ -41,13 +41,14 @@ typedef struct {
     uint32_t query;
     VkQueryControlFlags flags;
     uint32_t stream;
+    enum { QUERY_WAITING, QUERY_BEGUN, QUERY_ENDED } state; /* for the driver */
 } HarnessQuery;
 
 /* What the frame has begun and not yet ended, besides a pass (pauses.h). */
 typedef struct {
     uint32_t query_count;
-    uint32_t waiting_count; /* those among them that the driver has yet to be told of */
-    HarnessQuery waiting[MOST_QUERIES];
+    uint32_t inner_count; /* those among them that began within the pass */
+    HarnessQuery inner[MOST_QUERIES];
     VkConditionalRenderingBeginInfoEXT condition; /* zeroed for none */
     bool condition_in_pass, feeding_back, feedback_paused;
     /* The buffers that are bound for transform feedback, and where each has got to while it is paused. */
@@ -80,6 +81,13 @@ typedef struct {
     VkViewport viewport; /* the first */
 } HarnessDrawState;
 
+/* The first word of the constants that were last pushed to the fragment stage. */
+typedef struct {
+    VkPipelineLayout layout;
+    VkShaderStageFlags stages;
+    uint32_t offset, value;
+} HarnessPushedWord;
+
 typedef struct {
     HarnessRecord record;
     HarnessOpenPass pass;
@@ -90,6 +98,7 @@ typedef struct {
     /* What is bound: at each point a pipeline, or else shader objects. */
     VkPipeline pipelines[BIND_POINTS];
     uint64_t shaders[SHADER_STAGES];
+    HarnessPushedWord pushed; /* no layout for none */
     VkDescriptorSet sets[BIND_POINTS][MOST_SETS];
 } HarnessRecording;
 

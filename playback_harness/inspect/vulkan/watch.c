@@ -10,6 +10,7 @@
 #include "inspect/vulkan/repeats.h"
 #include "inspect/vulkan/states.h"
 #include "inspect/vulkan/storage.h"
+#include "inspect/vulkan/subpasses.h"
 #include "inspect/vulkan/timers.h"
 #include "inspect/vulkan/undefined.h"
 
@@ -22,6 +23,7 @@ void harness_api_watch(void)
     states_track();
     storage_track();
     passes_track();
+    subpasses_track();
     pauses_track();
     copies_track();
     repeats_track();
@@ -31,7 +33,7 @@ void harness_api_watch(void)
 
 bool harness_api_has_room(void)
 {
-    return readback_has_room();
+    return readback_has_room() && !pauses_have_miscounted();
 }
 
 /* Vulkan cannot be asked for its state. */
@@ -46,4 +48,5 @@ void harness_api_deliver(void)
     readback_deliver();
     timers_deliver();
     repeats_end_frame();
+    pauses_end_frame();
 }

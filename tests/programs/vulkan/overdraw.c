@@ -1,6 +1,6 @@
 /* Draws over the top left quarter of two multisampled attachments, with every outcome that a fragment can have. It does
  * so in a render pass with whole pipelines, in a rendering with libraries, and with shader objects where the headers
- * have them. Each time the first attachment is resolved. That is blitted upside down to twice its size, and shown
+ * have them. Each time the first attachment is resolved, and in the render pass then drawn over. That is blitted upside down to twice its size, and shown
  * beside what a query counted and what was fed back. */
 #include "tests/vulkan/kit/shading.h"
 
@@ -28,7 +28,7 @@ static KitBuffer arguments, points, counted;
 static VkRenderPass pass;
 static VkFramebuffer framebuffer;
 static VkQueryPool queries;
-static VkPipeline pipelines[OBJECTS][2], feed, show; /* the second of each way culls */
+static VkPipeline pipelines[OBJECTS][2], feed, cover, show; /* the second of each way culls */
 
 static VkImageLayout layout_of(int image)
 {
@@ -67,8 +67,12 @@ static void make_targets(void)
         .pColorAttachments = references,
         .pResolveAttachments = (VkAttachmentReference[]){references[RESOLVED], {.attachment = VK_ATTACHMENT_UNUSED}},
         .pDepthStencilAttachment = &references[DEPTH]};
-    pass = KIT_CREATE(RenderPass, .attachmentCount = 4, .pAttachments = attachments, .subpassCount = 1,
-                      .pSubpasses = &subpass);
+    VkSubpassDescription overlay = {.colorAttachmentCount = 1, .pColorAttachments = &references[RESOLVED]};
+    const VkPipelineStageFlags output = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
+    const VkAccessFlags write = VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT;
+    pass = KIT_CREATE(RenderPass, .attachmentCount = 4, .pAttachments = attachments, .subpassCount = 2,
+                      .pSubpasses = (VkSubpassDescription[]){subpass, overlay}, .dependencyCount = 1,
+                      .pDependencies = &(VkSubpassDependency){0, 1, output, output, write, write, 0});
     framebuffer = KIT_CREATE(Framebuffer, .renderPass = pass, .attachmentCount = 4, .pAttachments = views,
                              .width = WIDTH, .height = HEIGHT, .layers = 1);
     large =
@@ -155,6 +159,11 @@ static void setup(void)
     make_shaders();
 #endif
     feed = make_pipeline(WHOLE, "feedback.vert", VK_CULL_MODE_NONE);
+    KitPipeline overlay;
+    kit_pipeline_init(&overlay, "cover.vert", "colour.frag");
+    overlay.info.renderPass = pass;
+    overlay.info.subpass = 1;
+    cover = kit_pipeline_create(&overlay);
     show = kit_pipeline("image.frag", kit.layout);
     arguments =
         kit_buffer(KIT_BYTES, VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT, 0);
@@ -267,6 +276,12 @@ static void prepare(VkCommandBuffer commands, int frame)
     vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
     draw_outcomes(commands, WHOLE);
     draw_within_spans(commands);
+    vkCmdNextSubpass(commands, VK_SUBPASS_CONTENTS_INLINE);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, cover);
+    for (int i = 0; i < 2; i++) {
+        kit_push(commands, 0, 0, (float)i, 1);
+        vkCmdDraw(commands, 3, 1, 0, 0);
+    }
     vkCmdEndRenderPass(commands);
     vkCmdCopyQueryPoolResults(commands, queries, 0, 1, counted.buffer, 0, 4, VK_QUERY_RESULT_WAIT_BIT);
     render(commands, LIBRARIES);
