@@ -90,7 +90,7 @@ static uint32_t chain_VkRenderPassCreateInfo2(VkRenderPassCreateInfo2 *part, uin
     return resolve && resolve->pDepthStencilResolveAttachment ? bit_of(resolve->pDepthStencilResolveAttachment->attachment) : 0;
 }
 
-/* A part keeps the dependencies of its subpass on itself, and a barrier stands for the rest. An attachment's load
+/* A part keeps the dependencies of its subpass on itself, and passes.c orders it among the others. An attachment's load
  * operation is ignored until the first part that uses it. */
 #define CREATE_PARTS(name, Info, Attachment, Subpass, Dependency) \
     static VkResult split_##name(VkDevice device, const Info *given, const VkAllocationCallbacks *allocator, VkRenderPass *pass) \
@@ -198,7 +198,7 @@ static const VkRenderPassBeginInfo *next_part(void)
     return &open_part.begin;
 }
 
-static const VkRenderPassBeginInfo *first_part(VkCommandBuffer commands, const VkRenderPassBeginInfo *given)
+static const VkRenderPassBeginInfo *first_part(const VkRenderPassBeginInfo *given)
 {
     open_part.pass = records_lookup(SPLIT(RENDER_PASS), (uint64_t)given->renderPass);
     if (!open_part.pass)
@@ -218,7 +218,6 @@ static const VkRenderPassBeginInfo *first_part(VkCommandBuffer commands, const V
                                               .renderArea = given->renderArea,
                                               .clearValueCount = count,
                                               .pClearValues = open_part.clears};
-    commands_full_barrier(commands);
     return next_part();
 }
 
@@ -227,14 +226,13 @@ static bool step_to_part(VkCommandBuffer commands)
     if (!open_part.pass || open_part.index == open_part.pass->count)
         return false;
     vkCmdEndRenderPass(commands);
-    commands_full_barrier(commands);
     whole.begin(commands, next_part(), VK_SUBPASS_CONTENTS_INLINE);
     return true;
 }
 
 static void split_begin(VkCommandBuffer commands, const VkRenderPassBeginInfo *given, VkSubpassContents contents)
 {
-    whole.begin(commands, first_part(commands, given), contents);
+    whole.begin(commands, first_part(given), contents);
 }
 
 static void split_step(VkCommandBuffer commands, VkSubpassContents contents)
@@ -246,7 +244,7 @@ static void split_step(VkCommandBuffer commands, VkSubpassContents contents)
 #define RUN_PARTS(begin, step) \
     static void split_##begin(VkCommandBuffer commands, const VkRenderPassBeginInfo *given, const VkSubpassBeginInfo *first) \
     { \
-        whole.begin(commands, first_part(commands, given), first); \
+        whole.begin(commands, first_part(given), first); \
     } \
     static void split_##step(VkCommandBuffer commands, const VkSubpassBeginInfo *later, const VkSubpassEndInfo *end) \
     { \
