@@ -114,24 +114,24 @@ static void edit_VkRenderPassCreateInfo2(VkRenderPassCreateInfo2 *info, bool res
 }
 
 /* Each subpass waits for all before the pass, and all after it wait for each, since a pause may stand at either end. */
-#define ADD_DEPENDENCIES(info, ...) \
-    do { \
-        uint32_t count = (info)->dependencyCount; \
-        (info)->dependencyCount += 2 * (info)->subpassCount; \
-        __typeof__(__VA_ARGS__) *all = commands_copy(NULL, (info)->dependencyCount * sizeof *all); \
-        for (uint32_t i = 0; i < (info)->dependencyCount; i++) { \
-            all[i] = i < count ? (info)->pDependencies[i] : __VA_ARGS__; \
-            if (i < count) \
-                continue; \
-            bool enters = (i - count) % 2; \
-            all[i].srcSubpass = enters ? VK_SUBPASS_EXTERNAL : (i - count) / 2; \
-            all[i].dstSubpass = enters ? (i - count) / 2 : VK_SUBPASS_EXTERNAL; \
-            all[i].srcStageMask = enters ? VK_PIPELINE_STAGE_ALL_COMMANDS_BIT : VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT; \
-            all[i].dstStageMask = enters ? VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT : VK_PIPELINE_STAGE_ALL_COMMANDS_BIT; \
-            all[i].srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT; \
-            all[i].dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT; \
-        } \
-        (info)->pDependencies = all; \
+#define ADD_DEPENDENCIES(info, ...)                                                                                    \
+    do {                                                                                                               \
+        uint32_t count = (info)->dependencyCount;                                                                      \
+        (info)->dependencyCount += 2 * (info)->subpassCount;                                                           \
+        __typeof__(__VA_ARGS__) *all = commands_copy(NULL, (info)->dependencyCount * sizeof *all);                     \
+        for (uint32_t i = 0; i < (info)->dependencyCount; i++) {                                                       \
+            all[i] = i < count ? (info)->pDependencies[i] : __VA_ARGS__;                                               \
+            if (i < count)                                                                                             \
+                continue;                                                                                              \
+            bool enters = (i - count) % 2;                                                                             \
+            all[i].srcSubpass = enters ? VK_SUBPASS_EXTERNAL : (i - count) / 2;                                        \
+            all[i].dstSubpass = enters ? (i - count) / 2 : VK_SUBPASS_EXTERNAL;                                        \
+            all[i].srcStageMask = enters ? VK_PIPELINE_STAGE_ALL_COMMANDS_BIT : VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT;    \
+            all[i].dstStageMask = enters ? VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT : VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;    \
+            all[i].srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT;                                                         \
+            all[i].dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;                             \
+        }                                                                                                              \
+        (info)->pDependencies = all;                                                                                   \
     } while (0)
 
 static void order_VkRenderPassCreateInfo(VkRenderPassCreateInfo *info)
@@ -171,9 +171,9 @@ static void order_VkRenderPassCreateInfo2(VkRenderPassCreateInfo2 *info)
                 attachments[i].initialLayout = VK_IMAGE_LAYOUT_GENERAL;                                                \
         }                                                                                                              \
         info.pAttachments = attachments;                                                                               \
-        commands_keep_copies(true); \
-        if (features_for_looks()) \
-            order_##Info(&info); \
+        commands_keep_copies(true);                                                                                    \
+        if (features_for_looks())                                                                                      \
+            order_##Info(&info);                                                                                       \
         MUST(next_##command(device, &info, allocator, pass));                                                          \
         ResumablePass *resumable = add_resumable(device, *pass, info.attachmentCount, info.subpassCount);              \
         resumable->settled = settled;                                                                                  \

@@ -157,7 +157,8 @@ static void begin_query(VkCommandBuffer commands, VkQueryPool pool, uint32_t que
     HarnessSpans *spans = &recording->spans;
     HarnessQuery it = {pool, query, flags, stream, QUERY_WAITING};
     spans->query_count++;
-    if (harness_watching && features_for_looks() && recording->pass.kind != OUTSIDE_PASS && spans->inner_count < MOST_QUERIES)
+    if (harness_watching && features_for_looks() && recording->pass.kind != OUTSIDE_PASS &&
+        spans->inner_count < MOST_QUERIES)
         spans->inner[spans->inner_count++] = it;
     else
         issue_begin(commands, it);

@@ -173,7 +173,8 @@ static VkPipeline make_variant(const Program *program, VkGraphicsPipelineCreateI
     VkPipelineCreateFlags2CreateInfoKHR *flags =
         commands_edit_chain(&info.pNext, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR);
     if (flags) /* they may not be zero */
-        flags->flags = (flags->flags & ~(UNWANTED_FLAGS | BINDABLE_PIPELINE)) | VK_PIPELINE_CREATE_ALLOW_DERIVATIVES_BIT;
+        flags->flags =
+            (flags->flags & ~(UNWANTED_FLAGS | BINDABLE_PIPELINE)) | VK_PIPELINE_CREATE_ALLOW_DERIVATIVES_BIT;
 #endif
     states_loosen(&info, parts_of(&info));
     /* With no fragment shader there is no alpha. */

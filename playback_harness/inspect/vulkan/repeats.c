@@ -296,7 +296,7 @@ static bool next_repeat(HarnessRecording *recording, uint64_t vertices)
         bool is_event = targets_claim(commandBuffer, #command);                                                        \
         while (is_event && next_repeat(recordings_current(), vertices))                                                \
             next_##command arguments;                                                                                  \
-        pauses_before_draw(recordings_find(commandBuffer));                                                  \
+        pauses_before_draw(recordings_find(commandBuffer));                                                            \
         next_##command arguments;                                                                                      \
     }
 #include "registry.h"

@@ -87,61 +87,66 @@ static uint32_t chain_VkRenderPassCreateInfo2(VkRenderPassCreateInfo2 *part, uin
     }
     const VkSubpassDescriptionDepthStencilResolve *resolve =
         commands_find_in_chain(part->pSubpasses->pNext, VK_STRUCTURE_TYPE_SUBPASS_DESCRIPTION_DEPTH_STENCIL_RESOLVE);
-    return resolve && resolve->pDepthStencilResolveAttachment ? bit_of(resolve->pDepthStencilResolveAttachment->attachment) : 0;
+    return resolve && resolve->pDepthStencilResolveAttachment
+               ? bit_of(resolve->pDepthStencilResolveAttachment->attachment)
+               : 0;
 }
 
 /* A part keeps the dependencies of its subpass on itself, and passes.c orders it among the others. An attachment's load
  * operation is ignored until the first part that uses it. */
-#define CREATE_PARTS(name, Info, Attachment, Subpass, Dependency) \
-    static VkResult split_##name(VkDevice device, const Info *given, const VkAllocationCallbacks *allocator, VkRenderPass *pass) \
-    { \
-        MUST(whole.name(device, given, allocator, pass)); \
-        bool multisampled = false; \
-        for (uint32_t i = 0; i < given->attachmentCount; i++) \
-            multisampled |= given->pAttachments[i].samples > 1; \
-        if (!multisampled || given->subpassCount == 1) \
-            return VK_SUCCESS; \
-        Split *split = add_split(SPLIT(RENDER_PASS), (uint64_t)*pass, device, given->subpassCount); \
-        split->attachment_count = given->attachmentCount; \
-        __typeof__(Dependency) *own = harness_allocate((given->dependencyCount + 1) * sizeof *own); \
-        for (uint32_t index = 0, used = 0; index < split->count; index++) { \
-            Info part = *given; \
-            Attachment attachments[MOST_ATTACHMENTS]; \
-            Subpass it = given->pSubpasses[index]; \
-            for (uint32_t i = 0; i < part.attachmentCount; i++) { \
-                attachments[i] = given->pAttachments[i]; \
-                attachments[i].initialLayout = index ? attachments[i].finalLayout : attachments[i].initialLayout; \
-                if (used & bit_of(i)) \
-                    attachments[i].loadOp = attachments[i].stencilLoadOp = VK_ATTACHMENT_LOAD_OP_LOAD; \
-            } \
-            it.preserveAttachmentCount = part.dependencyCount = 0; \
-            for (uint32_t i = 0; i < given->dependencyCount; i++) { \
-                Dependency dependency = given->pDependencies[i]; \
-                bool is_own = dependency.srcSubpass == index && dependency.dstSubpass == index; \
-                dependency.srcSubpass = dependency.dstSubpass = 0; \
-                own[part.dependencyCount] = dependency; \
-                part.dependencyCount += is_own; \
-            } \
-            part.pAttachments = attachments; \
-            part.pDependencies = own; \
-            part.pSubpasses = &it; \
-            part.subpassCount = 1; \
-            PartChains chains; \
-            used |= chain_##Info(&part, index, &chains); \
-            used |= it.pDepthStencilAttachment ? bit_of(it.pDepthStencilAttachment->attachment) : 0; \
-            for (uint32_t i = 0; i < it.colorAttachmentCount; i++) \
-                used |= bit_of(it.pColorAttachments[i].attachment) | (it.pResolveAttachments ? bit_of(it.pResolveAttachments[i].attachment) : 0); \
-            VkRenderPass made; \
-            MUST(whole.name(device, &part, NULL, &made)); \
-            split->parts[index] = (uint64_t)made; \
-        } \
-        free(own); \
-        return VK_SUCCESS; \
+#define CREATE_PARTS(name, Info, Attachment, Subpass, Dependency)                                                      \
+    static VkResult split_##name(VkDevice device, const Info *given, const VkAllocationCallbacks *allocator,           \
+                                 VkRenderPass *pass)                                                                   \
+    {                                                                                                                  \
+        MUST(whole.name(device, given, allocator, pass));                                                              \
+        bool multisampled = false;                                                                                     \
+        for (uint32_t i = 0; i < given->attachmentCount; i++)                                                          \
+            multisampled |= given->pAttachments[i].samples > 1;                                                        \
+        if (!multisampled || given->subpassCount == 1)                                                                 \
+            return VK_SUCCESS;                                                                                         \
+        Split *split = add_split(SPLIT(RENDER_PASS), (uint64_t)*pass, device, given->subpassCount);                    \
+        split->attachment_count = given->attachmentCount;                                                              \
+        __typeof__(Dependency) *own = harness_allocate((given->dependencyCount + 1) * sizeof *own);                    \
+        for (uint32_t index = 0, used = 0; index < split->count; index++) {                                            \
+            Info part = *given;                                                                                        \
+            Attachment attachments[MOST_ATTACHMENTS];                                                                  \
+            Subpass it = given->pSubpasses[index];                                                                     \
+            for (uint32_t i = 0; i < part.attachmentCount; i++) {                                                      \
+                attachments[i] = given->pAttachments[i];                                                               \
+                attachments[i].initialLayout = index ? attachments[i].finalLayout : attachments[i].initialLayout;      \
+                if (used & bit_of(i))                                                                                  \
+                    attachments[i].loadOp = attachments[i].stencilLoadOp = VK_ATTACHMENT_LOAD_OP_LOAD;                 \
+            }                                                                                                          \
+            it.preserveAttachmentCount = part.dependencyCount = 0;                                                     \
+            for (uint32_t i = 0; i < given->dependencyCount; i++) {                                                    \
+                Dependency dependency = given->pDependencies[i];                                                       \
+                bool is_own = dependency.srcSubpass == index && dependency.dstSubpass == index;                        \
+                dependency.srcSubpass = dependency.dstSubpass = 0;                                                     \
+                own[part.dependencyCount] = dependency;                                                                \
+                part.dependencyCount += is_own;                                                                        \
+            }                                                                                                          \
+            part.pAttachments = attachments;                                                                           \
+            part.pDependencies = own;                                                                                  \
+            part.pSubpasses = &it;                                                                                     \
+            part.subpassCount = 1;                                                                                     \
+            PartChains chains;                                                                                         \
+            used |= chain_##Info(&part, index, &chains);                                                               \
+            used |= it.pDepthStencilAttachment ? bit_of(it.pDepthStencilAttachment->attachment) : 0;                   \
+            for (uint32_t i = 0; i < it.colorAttachmentCount; i++)                                                     \
+                used |= bit_of(it.pColorAttachments[i].attachment) |                                                   \
+                        (it.pResolveAttachments ? bit_of(it.pResolveAttachments[i].attachment) : 0);                   \
+            VkRenderPass made;                                                                                         \
+            MUST(whole.name(device, &part, NULL, &made));                                                              \
+            split->parts[index] = (uint64_t)made;                                                                      \
+        }                                                                                                              \
+        free(own);                                                                                                     \
+        return VK_SUCCESS;                                                                                             \
     }
 
 CREATE_PARTS(create, VkRenderPassCreateInfo, VkAttachmentDescription, VkSubpassDescription, VkSubpassDependency)
 CREATE_PARTS(create2, VkRenderPassCreateInfo2, VkAttachmentDescription2, VkSubpassDescription2, VkSubpassDependency2)
-CREATE_PARTS(create2_khr, VkRenderPassCreateInfo2, VkAttachmentDescription2, VkSubpassDescription2, VkSubpassDependency2)
+CREATE_PARTS(create2_khr, VkRenderPassCreateInfo2, VkAttachmentDescription2, VkSubpassDescription2,
+             VkSubpassDependency2)
 
 static VkResult split_create_framebuffer(VkDevice device, const VkFramebufferCreateInfo *given,
                                          const VkAllocationCallbacks *allocator, VkFramebuffer *framebuffer)
@@ -159,15 +164,15 @@ static VkResult split_create_framebuffer(VkDevice device, const VkFramebufferCre
     return VK_SUCCESS;
 }
 
-#define DESTROY_PARTS(name, type, Handle) \
-    static void split_##name(VkDevice device, Handle handle, const VkAllocationCallbacks *allocator) \
-    { \
-        Split *split = records_lookup(type, (uint64_t)handle); \
-        for (uint32_t i = 0; split && i < split->count; i++) \
-            whole.name(device, (Handle)split->parts[i], NULL); \
-        if (split) \
-            records_remove(split); \
-        whole.name(device, handle, allocator); \
+#define DESTROY_PARTS(name, type, Handle)                                                                              \
+    static void split_##name(VkDevice device, Handle handle, const VkAllocationCallbacks *allocator)                   \
+    {                                                                                                                  \
+        Split *split = records_lookup(type, (uint64_t)handle);                                                         \
+        for (uint32_t i = 0; split && i < split->count; i++)                                                           \
+            whole.name(device, (Handle)split->parts[i], NULL);                                                         \
+        if (split)                                                                                                     \
+            records_remove(split);                                                                                     \
+        whole.name(device, handle, allocator);                                                                         \
     }
 
 DESTROY_PARTS(destroy, SPLIT(RENDER_PASS), VkRenderPass)
@@ -241,15 +246,16 @@ static void split_step(VkCommandBuffer commands, VkSubpassContents contents)
         whole.step(commands, contents);
 }
 
-#define RUN_PARTS(begin, step) \
-    static void split_##begin(VkCommandBuffer commands, const VkRenderPassBeginInfo *given, const VkSubpassBeginInfo *first) \
-    { \
-        whole.begin(commands, first_part(given), first); \
-    } \
-    static void split_##step(VkCommandBuffer commands, const VkSubpassBeginInfo *later, const VkSubpassEndInfo *end) \
-    { \
-        if (!step_to_part(commands)) \
-            whole.step(commands, later, end); \
+#define RUN_PARTS(begin, step)                                                                                         \
+    static void split_##begin(VkCommandBuffer commands, const VkRenderPassBeginInfo *given,                            \
+                              const VkSubpassBeginInfo *first)                                                         \
+    {                                                                                                                  \
+        whole.begin(commands, first_part(given), first);                                                               \
+    }                                                                                                                  \
+    static void split_##step(VkCommandBuffer commands, const VkSubpassBeginInfo *later, const VkSubpassEndInfo *end)   \
+    {                                                                                                                  \
+        if (!step_to_part(commands))                                                                                   \
+            whole.step(commands, later, end);                                                                          \
     }
 
 RUN_PARTS(begin2, step2)

@@ -1,5 +1,5 @@
-/* Makes each subpass of a multisampled render pass a pass of its own, for an option that looks. Otherwise a pass that is
- * begun again (passes.h) would repeat its earlier subpasses' resolves, over what has been drawn there since. */
+/* Makes each subpass of a multisampled render pass a pass of its own, for an option that looks. Otherwise a pass that
+ * is begun again (passes.h) would repeat its earlier subpasses' resolves, over what has been drawn there since. */
 #pragma once
 
 /* Intercepts the commands that it follows. Call once, before the instance is made, and after passes_track() and

@@ -1,7 +1,7 @@
 /* Draws over the top left quarter of two multisampled attachments, with every outcome that a fragment can have. It does
  * so in a render pass with whole pipelines, in a rendering with libraries, and with shader objects where the headers
- * have them. Each time the first attachment is resolved, and in the render pass then drawn over. That is blitted upside down to twice its size, and shown
- * beside what a query counted and what was fed back. */
+ * have them. Each time the first attachment is resolved, and in the render pass then drawn over. That is blitted upside
+ * down to twice its size, and shown beside what a query counted and what was fed back. */
 #include "tests/vulkan/kit/shading.h"
 
 enum { WIDTH = KIT_WIDTH / 2, HEIGHT = KIT_HEIGHT / 2, COLOURS = 2, DEPTH = 2, RESOLVED = 3 };
