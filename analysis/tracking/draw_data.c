@@ -137,7 +137,7 @@ void draw_data_finish(DrawData *data)
 
 size_t draw_data_most_numbers(const DrawData *data)
 {
-    return data->only ? 65536 : data->event_count <= 4096 ? 1024 : 64;
+    return data->only ? 65536 : data->event_count <= 256 ? 8192 : data->event_count <= 4096 ? 1024 : 64;
 }
 
 size_t draw_data_most_rows(const DrawData *data)

@@ -5,7 +5,7 @@
 #include "common/ir/print.h"
 
 /* With every event, no more indices or indirect draws of one are read. A mesh has no more bytes. */
-enum { MOST_READ_FOR_ALL = 1 << 16, MOST_MESH_BYTES = 1 << 30 };
+enum { MOST_READ_FOR_ALL = 1 << 16, MOST_MESH_BYTES = 1 << 30, MOST_LISTED_DRAWS = 8 };
 
 struct FetchedAttribute {
     DrawAttribute shown;
@@ -108,7 +108,7 @@ static const Value *find_description(const VertexFetch *fetch, const VertexBindi
     const Value *all = fetch->assembly.has_dynamic_input && bindings->input ? call_arg(bindings->input, list) : NULL;
     for (guint i = 0; !fetch->assembly.has_dynamic_input && !value_length(all) && i < pipeline->parts->len; i++)
         all = value_member(value_member(pipeline->parts->pdata[i], FIELD_pVertexInputState), list);
-    for (uint32_t i = 0; i < value_length(all); i++)
+    for (uint32_t i = 0; all && i < value_length(all); i++)
         if (arguments_member(&all->items[i], key) == number)
             return &all->items[i];
     return NULL;
@@ -326,8 +326,23 @@ static void read_ranges(VertexReader *reader, const GArray *ranges)
             read_range(reader, &g_array_index(ranges, DrawRange, i));
 }
 
-static void add_vertices(VertexReader *reader, GArray *items)
+/* A shader may index a block by the instance, and an indirect draw's numbers are nowhere in the C. */
+static void add_instances(DrawData *data, const GArray *ranges, GArray *items)
 {
+    g_autoptr(GString) text = g_string_new("");
+    for (guint i = 0; i < MIN(ranges->len, MOST_LISTED_DRAWS); i++) {
+        const DrawRange *range = &g_array_index(ranges, DrawRange, i);
+        g_string_append_printf(text, "%s%u from %u", i ? ", " : "", range->instances, range->first_instance);
+    }
+    if (ranges->len > MOST_LISTED_DRAWS)
+        g_string_append_printf(text, ", and %u more draws", ranges->len - MOST_LISTED_DRAWS);
+    if (text->len)
+        draw_data_add_state(data, items, "instances", text->str);
+}
+
+static void add_vertices(VertexReader *reader, const GArray *ranges, GArray *items)
+{
+    add_instances(reader->data, ranges, items);
     for (guint i = 0; i < reader->vertices.attributes->len; i++) {
         const DrawAttribute *attribute = &g_array_index(reader->vertices.attributes, DrawAttribute, i);
         if (!attribute->components)
@@ -364,7 +379,7 @@ bool vulkan_vertices_read(const VertexFetch *fetch, BufferReads *reads, uint32_t
     if (!reader.waits && reader.trouble)
         draw_data_add_missing(data, items, "the vertices: %s", reader.trouble);
     else if (!reader.waits)
-        add_vertices(&reader, items);
+        add_vertices(&reader, ranges, items);
     draw_vertices_finish(&reader.vertices);
     return !reader.waits;
 }

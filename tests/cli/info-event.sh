@@ -31,7 +31,7 @@ check_draw() {
         and (.[1][2] - 0.2 | fabs) < 1e-7'
     assert_json "$WORK/out" '.state["block Scene"] == "buf_scene at 256" and any(.state[]; endswith("ALPHA_SATURATE"))'
     [[ $api == gl ]] || assert_json "$WORK/out" '.state.cullMode == "VK_CULL_MODE_FRONT_BIT" and
-        .state["scissors[0]"] == "x 16, y 0, width 16, height 16" and .state.lineWidth == "1"'
+        .state["scissors[0]"] == "x 16, y 0, width 16, height 16" and .state.instances == "2 from 1"'
     assert_equal "$(grep '^v' in.obj | paste -sd,)" 'v -1 -1 0,v 1 -1 0,v -1 1 0,v 1 1 0,v -1 1 0,v 1 1 0,v 0 2 0.5'
     # A triangle may begin at any of its corners.
     assert_match '^f 1 2 3,f (2 4 3|3 2 4),f 5 6 7$' <(grep '^f' in.obj | paste -sd,)

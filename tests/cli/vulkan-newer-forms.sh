@@ -22,7 +22,7 @@ use_newer_forms() {
 
 state_in_report() {
     expect 0 frame2c report "$1" -o page.html
-    sed -n 's|^<script id="data"[^>]*>\(.*\)</script>$|\1|p' page.html | jq -c .state
+    sed -n 's|^<script id="data"[^>]*>\(.*\)</script>$|\1|p' page.html | jq -c .draws
 }
 
 calls_left() {
@@ -43,7 +43,7 @@ check() {
     assert_equal "$(jq .changes "$WORK/out")" "$(cat classic.json)"
 
     state_in_report new-a >state.json
-    assert_json state.json 'any(.[1] == "graphics set 0" and (.[2] | test("^set_1: [0-9] = buf_")))'
+    assert_json state.json '[.items[] | objects | .source] | any(. == "push constants") and any(strings | endswith("block"))'
     assert_equal "$(cat state.json)" "$(state_in_report a)"
 
     assert_equal "$(calls_left new-a)" "$(calls_left a)"

@@ -18,7 +18,8 @@ if [[ $variant == video* ]]; then
     assert_no_new_complaints one-buffer
 else
     expect 0 frame2c report "$project" -o report.html
-    assert_match 'set_[0-9]+: 0 = img_[0-9]+, 1 = buf_[0-9]+' report.html
+    assert_match '"name":"img_[0-9]+","sampler":"[a-z_]+","binding":"set 0, binding 0"' report.html
+    assert_match '\["block [A-Za-z]+","buf_[0-9]+ at [0-9]+"\]' report.html
 
     # An edit of a descriptor is seen by diff, and by the replay.
     cp -r "again/${project##*/}" edited

@@ -331,6 +331,8 @@ bool harness_uniforms_describe(GLuint program, size_t most)
         glGetActiveUniform(program, (GLuint)i, NAME_BYTES - 32, NULL, &length, &type, name);
         if (!strncmp(name, "gl_", 3))
             reads_built_in = true;
+        else if (type == GL_UNSIGNED_INT_ATOMIC_COUNTER)
+            harness_items_add(NULL, 0, "missing\t%s: atomic counters are not read", name);
         else if (*name)
             describe_uniform(program, name, type, length, most);
         else

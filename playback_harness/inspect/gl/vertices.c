@@ -334,9 +334,20 @@ static bool catch_records(GLuint program, GLenum mode, size_t stride, size_t mos
     return true;
 }
 
+/* A repeat would add to the count, which a later event may read. */
+static bool counts_primitives(void)
+{
+    GLint query = 0;
+    if (harness_items_has_version(30, 32))
+        glGetQueryiv(GL_PRIMITIVES_GENERATED, GL_CURRENT_QUERY, &query);
+    return query;
+}
+
 /* Returns why it could not, or null. */
 static const char *add_vertices(const VertexInputs *inputs, size_t most)
 {
+    if (!most || (most != SIZE_MAX && counts_primitives()))
+        return "they are left out of a whole frame's data; `frame2c info --event` reads them";
     char shapes[MOST_INPUTS * 2 + 1] = "";
     size_t stride = sizeof(RecordHead);
     for (size_t i = 0; i < inputs->count; i++) {
@@ -389,8 +400,7 @@ bool harness_vertices_describe(GLuint program, size_t most)
     if (!harness_options.draws) {
         print_arrays();
     } else {
-        const char *trouble =
-            most ? add_vertices(&inputs, most) : "the frame has many draws; `frame2c info --event` reads them";
+        const char *trouble = add_vertices(&inputs, most);
         if (trouble)
             harness_items_add(NULL, 0, "missing\tthe vertices: %s", trouble);
     }
