@@ -122,7 +122,7 @@ static void newer_forms_are_followed(G_GNUC_UNUSED void **state)
 #ifdef VK_KHR_maintenance6
     assert_sets("vkCmdPushDescriptorSet2KHR(cmd, &(VkPushDescriptorSetInfoKHR){"
                 "VK_STRUCTURE_TYPE_PUSH_DESCRIPTOR_SET_INFO_KHR, NULL, VK_SHADER_STAGE_ALL, NULL, 3, 1, WRITE(1, b)});",
-                "graphics set 3: 1=b. compute set 3: 1=b. ");
+                "graphics set 3: 1=b. compute set 3: 1=b. ray_tracing set 3: 1=b. ");
     /* With a chain it is not rewritten, and so replaces nothing that is known. */
     const char *binds = "#define BIND(next) vkCmdBindDescriptorSets2KHR(cmd, &(VkBindDescriptorSetsInfoKHR){"
                         "VK_STRUCTURE_TYPE_BIND_DESCRIPTOR_SETS_INFO_KHR, next, VK_SHADER_STAGE_COMPUTE_BIT, "
