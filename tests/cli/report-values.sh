@@ -16,9 +16,9 @@ tidy() {
 
 # dumped: for the lines of a list, the same from the dumps.
 dumped() {
-    local api event image x y
-    while read -r api event image x y _; do
-        echo "$api $event $image $x $y $(picture texel "$api-$event/$image.png" "$x" "$y")"
+    local which event image column row
+    while read -r which event image column row _; do
+        echo "$which $event $image $column $row $(picture texel "$which-$event/$image.png" "$column" "$row")"
     done | tidy
 }
 
