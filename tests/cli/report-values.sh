@@ -69,6 +69,9 @@ for api in gl vulkan; do
     for event in {1..8}; do
         expect 0 "$api/build/replay" --stop-at "$event" --dump "$api-$event"
     done
+    # The page gives this command for a target as an event finds it.
+    expect 0 "$api/build/replay" --stop-at 6 --skip 6 --dump "$api-found"
+    cmp "$api"-{5,found}/"$(image_prefix "$api")glow.pfm" || fail "--skip does not leave the target as the event finds it"
     ask_values
     for ((round = 0; round < rounds; round++)); do
         ask_history 8

@@ -37,7 +37,7 @@ is_wired() {
 edit_data() {
     local start='<script id="data" type="application/json">'
     {
-        sed "/^$start/,\$d" "$1.html"
+        sed "\|^$start|,\$d" "$1.html"
         printf '%s%s</script>\n' "$start" "$(sed -n "s|^$start\(.*\)</script>|\1|p" "$1.html" | jq -c "$2" | sed 's/</\\u003c/g')"
         sed "1,\|^$start|d" "$1.html"
     } >"$3"
@@ -69,18 +69,18 @@ find_the_kart() {
     want "$(text '#details pre')" '*position*|*albedo*'
     act click '#tab [value=state]' click '#lower [value=source]'
     want "$(text '#details')" '*LESS*'
-    want "$(text '#source .here')" '*Draw*(*3*'
-    want "$(text '#event-3')" '3*Draw* surface*.frag*[0-9] [nµm]s'
+    want "$(text '#source .here')" '*Draw*3, *'
+    want "$(text '#event-3')" '3*Draw* *.frag* *.vert*[0-9] [nµm]s'
 }
 
 follow_pixels() {
-    local cleared="The frame's start"
-    [[ $api == gl ]] || cleared+="|The pass's clear"
+    local cause=1
+    [[ $api == gl ]] || cause=2
     # Neither the first event nor a clear of depth is credited with colour that was there.
     act open "$api.html#event=4&pixel=5,5"
-    want "$history" "*${cleared#*|}*"
+    want "$history" "$([[ $api == gl ]] && echo "The frame's start" || echo "*The pass's clear")|1*"
     want "$(text '.step[data-cause="0"] [data-image$=albedo]')" ''
-    want "$(text '.step:not([data-cause="0"]) [data-image$=albedo]')" "*${p}albedo 0, 0, 64, 255"
+    want "$(text ".step[data-cause=\"$cause\"] [data-image\$=albedo]")" "${p}albedo 0, 0, 64, 255"
     # The wall is behind the kart, however depth is shown.
     act open "$api.html#event=4&pixel=52,44" key t key t
     want "[...document.querySelectorAll('[data-cause=\"0\"] [data-image*=far]:not([data-image\$=stencil])')].map(one => one.closest('.step').dataset.event)" 1,2,3
@@ -165,6 +165,8 @@ say_what_is_not_stored() {
     want "$value" 'not stored: build/replay --stop-at 3 --dump DIR'
     act open 'thin.html#event=3&image=tex_glow&before=1&pixel=46,28'
     want "$value" 'not stored: build/replay --stop-at 3 --skip 3 --dump DIR'
+    act open empty.html click '#target' key j key c key t key + key ']'
+    want "$(text '#message')" 'The frame has no events.'
 }
 
 # What a step costs follows the elements that it makes and the images that it unpacks.
@@ -218,6 +220,7 @@ for api in gl vulkan; do
 done
 edit_data gl '(.images[] | select(.name == "tex_paint")) += {width: 32, height: 32, step: 2}
     | (.images[] | select(.name == "tex_glow")).data = null' thin.html
+edit_data gl '(.images, .targets, .copies, .draws.events, .profile.events, .profile.passes) = []' empty.html
 # shellcheck disable=SC2016
 edit_data gl 'def grow: . + [.[-1] as $last | range(25000 - length) | $last];
     (.targets, .draws.events, .profile.events) |= grow | .profile.events |= [to_entries[] | .value + {event: (.key + 1)}]

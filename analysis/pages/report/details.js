@@ -61,7 +61,8 @@ const TABS = {
 
 function drawDetails() {
   const missing = state.tab == "notes" ? [] : listOf(state.event, "missing").map(text => make("p", "warning", text));
-  $("details").replaceChildren(...missing, ...TABS[state.tab](state.event));
+  const hint = make("p", "dim", "Choose an event, or click a pixel to find the events that drew it.");
+  $("details").replaceChildren(...missing, ...state.tab == "notes" || events[state.event - 1] ? TABS[state.tab](state.event) : [hint]);
 }
 
 function drawHeading() {

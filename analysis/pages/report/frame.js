@@ -96,4 +96,5 @@ export function dumpCommand(image, moment) {
   return `build/replay${stop} --dump DIR`;
 }
 
-export const shaderNames = number => listOf(number, "shaders").map(shader => shader.file.replace(/^shaders\//, "")).join(" ");
+// The last stage comes first, since a row may have room for only one.
+export const shaderNames = number => [...events[number - 1]?.shaders ?? []].reverse().join(" ");

@@ -12,7 +12,7 @@ const MOST_SCALE = 128, CLICK_SLACK = 4, CHECKER = 8;
 const canvas = $("target"), shaded = make("canvas");
 let hasContents = false, mouse = null;
 
-const isTarget = () => targetsOf(state.event).includes(state.image);
+const isTarget = () => state.event <= events.length && targetsOf(state.event).includes(state.image);
 const fittingScale = image => Math.min(canvas.clientWidth / image.width, canvas.clientHeight / image.height) || 1;
 
 // Where the image's top left corner is on the canvas, and how wide each of its pixels.
@@ -110,7 +110,7 @@ function whyEmpty() {
 function drawStage() {
   const pen = freshPen(canvas), where = state.image && placement();
   if (hasContents) drawImage(pen, where);
-  const wired = state.wire && isTarget() && state.event <= events.length ? drawMesh(pen, where) : [];
+  const wired = state.wire && isTarget() ? drawMesh(pen, where) : [];
   $("message").replaceChildren(...hasContents ? wired : whyEmpty());
   $("scale").textContent = where ? `${Math.round(100 * where.scale)}%` : "";
   drawMarker(where?.scale);

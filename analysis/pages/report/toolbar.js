@@ -1,6 +1,6 @@
 // The controls around the image: which image, which of its channels and values, and which pixel.
 import { $, button, make } from "../common.js";
-import { imagesOf, objects, targetsOf } from "./frame.js";
+import { imagesOf, objects, picture, targetsOf } from "./frame.js";
 import { CHANNELS, fittedRange, hasColour } from "./shade.js";
 import { zoom, zoomToFullSize } from "./stage.js";
 import { choosePixel, isInside, lookOf, setLook, setView, state, update, watch } from "./state.js";
@@ -15,7 +15,7 @@ function drawTargets() {
   const targets = targetsOf(state.event);
   $("targets").replaceChildren(...targets.map(image =>
     pressed(button("", () => update({ image, before: state.before && targets.includes(state.image) }), image.name), image == state.image)));
-  $("before").disabled = !targets.includes(state.image);
+  $("before").disabled = !targets.includes(state.image) || state.image == picture;
   $("before").checked = state.before && !$("before").disabled;
 }
 
