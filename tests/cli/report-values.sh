@@ -32,12 +32,13 @@ pick() {
 floats='(text => text.split(", ").map(Math.fround).join(" "))'
 steps=()
 
-# Every image that each event writes or samples, as the page shows it.
+# Every image that each event writes or samples, as the page shows it. "poster" has two sizes.
 ask_values() {
     local event image round
     sed -n 's|^<script id="data" type="application/json">\(.*\)</script>|\1|p' "$api.html" | jq -r '. as $data | .targets | keys[] as $i
-        | ($data.images[.[$i][]].name, $data.draws.items[$data.draws.items[$data.draws.events[$i].textures][]].name)
-        | "\($i + 1) \(.)"' | grep -v poster >"$api.used"
+        | [$data.draws.items[$data.draws.items[$data.draws.events[$i].textures][]].name] as $sampled
+        | ($data.images[.[$i][]], ($data.images[] | select(.object | IN($sampled[]))))
+        | "\($i + 1) \(.name)"' | grep -v poster >"$api.used"
     while read -r event image; do
         for ((round = 0; round < rounds; round++)); do
             pick "$api-$event/$image.png"

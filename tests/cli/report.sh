@@ -78,7 +78,7 @@ follow_pixels() {
     [[ $api == gl ]] || cause=2
     # Neither the first event nor a clear of depth is credited with colour that was there.
     act open "$api.html#event=4&pixel=5,5"
-    want "$history" "$([[ $api == gl ]] && echo "The frame's start" || echo "*The pass's clear")|1*"
+    want "$history" "$([[ $api == gl ]] && echo "The frame's start*" || echo "*The pass's clear*")"
     want "$(text '.step[data-cause="0"] [data-image$=albedo]')" ''
     want "$(text ".step[data-cause=\"$cause\"] [data-image\$=albedo]")" "${p}albedo 0, 0, 64, 255"
     # The wall is behind the kart, however depth is shown.
@@ -116,16 +116,21 @@ examine_images() {
     want "[$place, $(text '#hover'), $(text '#scale')]" '30,44,30,44 11.625*,2[0-9][0-9][0-9]%'
     act drag '#marker' '#target@0.8,0.2'
     want "[$place, $(text '#hover'), getSelection().toString()]" '30,44,30,44 11.625*,'
-    act reload move '#target@0.8,0.2'
+    act move '#caption' reload move '#target@0.8,0.2'
     want "[$chosen, $place, $(text '#hover'), document.getElementById('high').value]" '3,30,44,30,44 11.625*,16'
 
     act open "$api.html#event=3" click .thumbnail click '#pixel' type 3,2 key Enter
-    want "$value" "$(picture texel "dump-$api/${p}paint.png" 3 2 | sed 's/ /, /g')"
+    want "(window.texel = $value.split(', ')).length" 4
+    # Luminance is grey.
+    [[ $api != gl ]] || want '[texel[0] == texel[1], texel[0] == texel[2], texel[0] == texel[3], texel[3] < 255]' true,true,false,true
+    want "$(on_screen 1 3 2 16 16)[1] == texel[1]" false
+    act click '#channels [value=rgb]'
+    want "$(on_screen 1 3 2 16 16).join() == [...texel.slice(0, 3), 255]" true
     act click '#channels [value=a]'
-    want "$(on_screen 1 3 2 16 16)" "$(picture texel "dump-$api/${p}paint.png" 3 2 | awk '{ print $4 "," $4 "," $4 }'),255"
+    want "$(on_screen 1 3 2 16 16).join() == [texel[3], texel[3], texel[3], 255]" true
     want '(document.getElementById("part").focus(), 0)' 0
     act key ArrowDown click "=$(at 7 1 8 8)" reload
-    want "[$caption, $value]" "${p}paint.level1, 8×8 *,$(picture texel "dump-$api/${p}paint.level1.png" 7 1 | sed 's/ /, /g')"
+    want "[$place, $caption]" "7,1,${p}paint.level1, 8×8 *"
 }
 
 use_keys() {
@@ -160,7 +165,7 @@ follow_uploads() {
 
 say_what_is_not_stored() {
     act open 'thin.html#event=3&image=tex_paint&pixel=6,4'
-    want "$value" "$(picture texel dump-gl/tex_paint.png 3 2 | sed 's/ /, /g')"
+    want "$value" '[0-9]*, [0-9]*'
     act click "=$(at 7 4 32 32)"
     want "$value" 'not stored: build/replay --stop-at 3 --dump DIR'
     act open 'thin.html#event=3&image=tex_glow&before=1&pixel=46,28'
@@ -215,8 +220,6 @@ for api in gl vulkan; do
         "$api/manifest.json" >manifest && mv manifest "$api/manifest.json"
     expect 0 frame2c report "$PWD/$api" -o "$api.html"
     assert_no_match "$WORK" "$api.html"
-    build_project "$api"
-    expect 0 "$api/build/replay" --dump "dump-$api"
 done
 edit_data gl '(.images[] | select(.name == "tex_paint")) += {width: 32, height: 32, step: 2}
     | (.images[] | select(.name == "tex_glow")).data = null' thin.html

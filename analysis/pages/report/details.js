@@ -35,8 +35,8 @@ function verticesTab(number) {
 const closedStages = new Set();
 function shaderElement({ stage, file }) {
   const lines = Object.hasOwn(DATA.shader_texts, file) ? DATA.shader_texts[file] : null;
-  const details = make("details", "", make("summary", "", file, " ", make("span", "dim", stage)),
-    make("pre", "", lines?.join("\n") ?? "Not text, or too long to show."));
+  const details = make("details", "", make("summary", "", file ?? "", " ", make("span", "dim", stage)),
+    make("pre", "", lines?.join("\n") ?? (file ? "Not text, or too long to show." : "It has no file in shaders/.")));
   details.open = !closedStages.has(stage);
   details.ontoggle = () => (details.open ? closedStages.delete(stage) : closedStages.add(stage));
   return details;

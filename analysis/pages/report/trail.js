@@ -3,7 +3,7 @@
 // A place is `sure` if the pixel's value can come from it: through copies, or as another attachment of the same
 // event. Any other image of the same size is looked at in the same place, which is where a draw that fills the screen
 // usually reads it. playback_harness/inspect/touches.c follows a pixel by the same rules.
-import { after, copies, drawnInputsOf, eventAt, events, images, picture, targetsOf } from "./frame.js";
+import { after, copies, drawnInputsOf, eventAt, events, picture, targetsOf } from "./frame.js";
 import { texelsOf } from "./texels.js";
 
 const CAUSE_START = 1, CAUSE_OTHER = 5;
@@ -89,8 +89,7 @@ export class Trail {
       if (!steps.has(order)) steps.set(order, { event, cause, changes: [], copies: [] });
       return steps.get(order);
     };
-    // Images are numbered as the frame meets them, which puts attachments in their order.
-    for (const change of images.filter(image => this.places.has(image)).flatMap(image => this.changesIn(image))) {
+    for (const change of this.images.flatMap(image => this.changesIn(image))) {
       const { record, cause } = change;
       stepAt(cause == CAUSE_START ? 0 : record.moment + cause / 10, record.event, cause).changes.push(change);
     }
@@ -104,6 +103,10 @@ export class Trail {
     for (const image of this.images) {
       const number = this.hiddenSource(image, [...steps.values()]);
       if (number) stepAt(after(number), number, 0);
+    }
+    for (const { event, changes } of steps.values()) {
+      const attachments = targetsOf(event);
+      changes.sort((a, b) => attachments.indexOf(a.image) - attachments.indexOf(b.image));
     }
     return [...steps].sort(([a], [b]) => a - b).map(([, step]) => step);
   }
