@@ -57,7 +57,7 @@ static bool measure(Profile profiles[2], FrameOutline outlines[2], const char *p
     if (!outline_open(&outlines[0], path, &replaying_options, error))
         return false;
     if (!against)
-        return profile_measure(&profiles[0], &outlines[0], (unsigned)runs, error);
+        return profile_measure(&profiles[0], &outlines[0], (unsigned)runs, 0, error);
     return outline_open(&outlines[1], against, &replaying_options, error) &&
            profile_measure_both(profiles, outlines, (unsigned)runs, error);
 }

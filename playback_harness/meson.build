@@ -227,11 +227,11 @@ harness_generated = {}
 subdir('gl')
 subdir('vulkan')
 
-# Most of the time that a file takes to compile goes on the API's headers, so a project compiles these folders whole.
-foreach folder : ['gl', 'inspect/gl', 'inspect/vulkan']
+# Most of the time that a file takes to compile goes on its headers, so a project compiles these folders whole.
+foreach folder : ['core', 'os', 'inspect', 'gl', 'inspect/gl', 'inspect/vulkan']
   includes = []
   foreach file : harness_files
-    if file.startswith(folder + '/') and file.endswith('.c')
+    if file == folder / file.split('/')[-1] and file.endswith('.c')
       includes += '#include "@0@"'.format(file)
     endif
   endforeach

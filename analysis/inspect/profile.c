@@ -44,13 +44,14 @@ static void take_record(ProfileCost *cost, char **record)
     }
 }
 
-static bool add_runs(Profile *profile, unsigned runs, GError **error)
+static bool add_runs(Profile *profile, unsigned runs, unsigned within_ms, GError **error)
 {
     FrameOutline *outline = profile->outline;
     g_autofree char *loops = g_strdup_printf("--loop=%u", runs);
-    if (!outline_run(outline, (const char *[]){"--print=timings", loops, NULL}, error))
+    g_autofree char *within = within_ms ? g_strdup_printf("--within=%u", within_ms) : NULL;
+    if (!outline_run(outline, (const char *[]){"--print=timings", loops, within, NULL}, error))
         return false;
-    g_autoptr(GPtrArray) records = replay_records(&outline->replay, "cost", SAMPLES + 2 * runs);
+    g_autoptr(GPtrArray) records = replay_records(&outline->replay, "cost", SAMPLES + 2 * (within ? 1 : runs));
     if (records->len != outline->events->len + 1 || (profile->runs && records->len != profile->costs->len))
         return error_set(error,
                          "%s does not make the same events each time it runs, so it cannot be profiled. Undo any "
@@ -59,17 +60,17 @@ static bool add_runs(Profile *profile, unsigned runs, GError **error)
     g_array_set_size(profile->costs, records->len);
     for (guint i = 0; i < records->len; i++)
         take_record(&g_array_index(profile->costs, ProfileCost, i), records->pdata[i]);
-    profile->runs += runs;
+    profile->runs += (g_strv_length(*records->pdata) - SAMPLES) / 2;
     return true;
 }
 
-bool profile_measure(Profile *profile, FrameOutline *outline, unsigned runs, GError **error)
+bool profile_measure(Profile *profile, FrameOutline *outline, unsigned runs, unsigned within_ms, GError **error)
 {
     profile_init(profile, outline, 1);
     if (!outline_build(outline, error))
         return false;
     outline_progress(outline, "timing", 0, 0);
-    return add_runs(profile, runs, error);
+    return add_runs(profile, runs, within_ms, error);
 }
 
 bool profile_measure_both(Profile profiles[2], FrameOutline outlines[2], unsigned runs, GError **error)
@@ -83,7 +84,7 @@ bool profile_measure_both(Profile profiles[2], FrameOutline outlines[2], unsigne
     unsigned turns = 2 * MAX(LEAST_ROUNDS, (runs + RUNS_A_ROUND - 1) / RUNS_A_ROUND);
     for (unsigned turn = 0; turn < turns; turn++) {
         outline_progress(&outlines[0], "timing", turn, turns);
-        if (!add_runs(&profiles[(turn + 1) / 2 % 2], RUNS_A_ROUND, error))
+        if (!add_runs(&profiles[(turn + 1) / 2 % 2], RUNS_A_ROUND, 0, error))
             return false;
     }
     return true;

@@ -20,8 +20,9 @@ typedef struct Profile {
     unsigned round; /* runs in a row that came from one process; 1 if they all did */
 } Profile;
 
-/* Builds and runs the project. The outline must outlive the profile. */
-bool profile_measure(Profile *profile, FrameOutline *outline, unsigned runs, GError **error);
+/* Builds and runs the project. Unless `within_ms` is 0, it makes fewer runs than would take longer than that. The
+ * outline must outlive the profile. */
+bool profile_measure(Profile *profile, FrameOutline *outline, unsigned runs, unsigned within_ms, GError **error);
 /* Measures two projects by turns, in processes of a few runs each, so that what disturbs one disturbs both. */
 bool profile_measure_both(Profile profiles[2], FrameOutline outlines[2], unsigned runs, GError **error);
 /* Accepts a zeroed Profile. */

@@ -13,7 +13,7 @@
 
 #include <string.h>
 
-enum { RUNS = 5, MOST_SHADER_BYTES = 1 << 20 };
+enum { RUNS = 5, WITHIN_MS = 1000, MOST_SHADER_BYTES = 1 << 20 };
 
 /* Null if it is missing, too long or not text. */
 static cJSON *lines_of(const Project *project, const char *file, size_t most_bytes)
@@ -61,7 +61,7 @@ static void add_shader_texts(cJSON *data, const Project *project)
 static cJSON *describe_with_costs(FrameOutline *outline, GError **error)
 {
     Profile profile;
-    cJSON *data = profile_measure(&profile, outline, RUNS, error) ? info_describe(outline) : NULL;
+    cJSON *data = profile_measure(&profile, outline, RUNS, WITHIN_MS, error) ? info_describe(outline) : NULL;
     if (data) {
         cJSON_DeleteItemFromObjectCaseSensitive(data, "events");
         /* The page is made to be passed on, and the path may be the user's home. */

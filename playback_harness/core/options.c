@@ -25,6 +25,7 @@ static const char USAGE[] =
     "  --profile              time each event, over as many frames as --loop says (default 9)\n\n"
     "For scripts:\n"
     "  --print WHAT           events, checksums, state or timings, a line each; may be repeated\n"
+    "  --within MS            with timings, make fewer runs than would take longer than this\n"
     "  --pixel X,Y            print each change to that pixel of each target\n"
     "  --changes FILE         write the pixels that each event changes\n"
     "  --shrink N             with --changes, take every Nth pixel\n"
@@ -54,6 +55,7 @@ static const struct option OPTIONS[] = {
     {"meshes", required_argument, NULL, 'M'},
     {"reads", required_argument, NULL, 'R'},
     {"draws", required_argument, NULL, 'W'},
+    {"within", required_argument, NULL, 'w'},
     {"help", no_argument, NULL, 'h'},
     {0},
 };
@@ -203,6 +205,9 @@ static void read_option(int letter, const char *value)
         break;
     case 'S':
         options->shrink = whole_number("--shrink", value, 1);
+        break;
+    case 'w':
+        options->within_ms = whole_number("--within", value, 1);
         break;
     case 'h':
         fputs(USAGE, stdout);

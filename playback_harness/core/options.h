@@ -12,7 +12,7 @@ typedef struct {
     const char *touched_image; /* null for the picture */
     int loops, stop_at;        /* 0 if not given */
     int skip;                  /* the latest event that a range of --skip begins at, or 0 */
-    int device, shrink;
+    int device, shrink, within_ms;
     const char *screenshot, *dump, *changes, *values, *meshes, *reads;
     const char *draws; /* where the state goes, with all else that events read; it sets print_state */
 } HarnessOptions;

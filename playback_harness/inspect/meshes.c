@@ -15,45 +15,55 @@ typedef struct {
 } Bounds;
 
 static HarnessTable bounds; /* by event, where they are known */
-static FILE *file;
-static size_t written;
+static FILE *mesh_file;
+static size_t positions_written;
 
 size_t harness_meshes_most(void)
 {
     return harness_options.stop_at ? MOST_OF_ONE : MOST_OF_EACH;
 }
 
-/* A primitive with a corner behind the eye may reach anywhere. */
-static void note_bounds(const HarnessMesh *mesh)
+/* In normalized device coordinates. A primitive with a corner behind the eye may reach anywhere in the viewport. */
+static Bounds box_of(const HarnessMesh *mesh)
 {
-    Bounds box = {INFINITY, INFINITY, -INFINITY, -INFINITY};
-    for (size_t i = 0; i < mesh->count; i++) {
+    Bounds box = {1, 1, -1, -1};
+    for (size_t i = 0; i < mesh->count || mesh->cut_short; i++) {
         const float *position = mesh->positions[i];
-        float x = mesh->x + mesh->width * (position[0] / position[3] + 1) / 2;
-        float y = mesh->y + mesh->height * (position[1] / position[3] + 1) / 2;
-        if (!(position[3] > 0 && isfinite(x) && isfinite(y)))
-            return;
+        if (mesh->cut_short || !(position[3] > 0 && isfinite(position[0] + position[1] + position[3])))
+            return (Bounds){-1, -1, 1, 1};
+        float x = position[0] / position[3], y = position[1] / position[3];
         box = (Bounds){x < box.left ? x : box.left, y < box.top ? y : box.top, x > box.right ? x : box.right,
                        y > box.bottom ? y : box.bottom};
     }
-    float more = mesh->reach + MARGIN;
-    *(Bounds *)harness_table_get(&bounds, &mesh->event, sizeof mesh->event, sizeof box) =
-        (Bounds){box.left - more, box.top - more, box.right + more, box.bottom + more};
+    return (Bounds){fmaxf(box.left, -1), fmaxf(box.top, -1), fminf(box.right, 1), fminf(box.bottom, 1)};
+}
+
+static void note_bounds(const HarnessMesh *mesh)
+{
+    Bounds box = box_of(mesh);
+    float x0 = mesh->x + mesh->width * (box.left + 1) / 2, x1 = mesh->x + mesh->width * (box.right + 1) / 2;
+    float y0 = mesh->y + mesh->height * (box.top + 1) / 2, y1 = mesh->y + mesh->height * (box.bottom + 1) / 2;
+    float more = mesh->reach + MARGIN, left = (float)mesh->scissor.x, top = (float)mesh->scissor.y;
+    Bounds *kept = harness_table_get(&bounds, &mesh->event, sizeof mesh->event, sizeof box);
+    if (mesh->count)
+        *kept = (Bounds){fmaxf(fminf(x0, x1) - more, left), fmaxf(fminf(y0, y1) - more, top),
+                         fminf(fmaxf(x0, x1) + more, left + (float)mesh->scissor.width),
+                         fminf(fmaxf(y0, y1) + more, top + (float)mesh->scissor.height)};
 }
 
 void harness_meshes_take(const HarnessMesh *mesh)
 {
-    if (!mesh->cut_short && isfinite(mesh->reach))
+    if (isfinite(mesh->reach) && (mesh->count || !mesh->cut_short))
         note_bounds(mesh);
-    if (!file || (!harness_options.stop_at && written + mesh->count > MOST_IN_FILE))
+    if (!mesh_file || (!harness_options.stop_at && positions_written + mesh->count > MOST_IN_FILE))
         return;
-    written += mesh->count;
+    positions_written += mesh->count;
     const uint32_t numbers[] = {(uint32_t)mesh->event, (uint32_t)mesh->corners, (uint32_t)mesh->count, mesh->cut_short};
     const float viewport[] = {mesh->x, mesh->y, mesh->width, mesh->height};
-    fwrite(numbers, sizeof numbers, 1, file);
-    fwrite(viewport, sizeof viewport, 1, file);
+    fwrite(numbers, sizeof numbers, 1, mesh_file);
+    fwrite(viewport, sizeof viewport, 1, mesh_file);
     if (mesh->count)
-        fwrite(mesh->positions, sizeof *mesh->positions, mesh->count, file);
+        fwrite(mesh->positions, sizeof *mesh->positions, mesh->count, mesh_file);
 }
 
 void harness_meshes_write_bounds(FILE *to)
@@ -83,7 +93,7 @@ HarnessArea harness_meshes_bounds(int event, int width, int height)
     if (!box)
         return (HarnessArea){0, 0, width, height};
     int left = within(box->left, width), top = within(box->top, height);
-    int right = within(box->right + 1, width), bottom = within(box->bottom + 1, height);
+    int right = within(ceilf(box->right), width), bottom = within(ceilf(box->bottom), height);
     return right > left && bottom > top ? (HarnessArea){left, top, right - left, bottom - top} : (HarnessArea){0};
 }
 
@@ -96,8 +106,8 @@ void harness_meshes_run(void)
 {
     static const HarnessVisit VISIT = {.wants = wants_mesh, .before = harness_api_catch_mesh, .repeats = true};
     if (harness_options.meshes)
-        file = harness_files_create(harness_options.meshes);
+        mesh_file = harness_files_create(harness_options.meshes);
     harness_events_visit(&VISIT);
-    if (file)
-        harness_files_close(file, harness_options.meshes);
+    if (mesh_file)
+        harness_files_close(mesh_file, harness_options.meshes);
 }

@@ -16,6 +16,7 @@ typedef struct {
      * height may be negative. */
     float x, y, width, height;
     float reach; /* how many pixels beyond that a fragment may lie, as of a wide line; INFINITY if that is not known */
+    HarnessArea scissor; /* it counts only with a reach that is known */
 } HarnessMesh;
 
 /* How many positions of one draw are worth catching. */

@@ -101,12 +101,16 @@ static void print_table(void)
 void harness_profile_run(void)
 {
     runs = harness_options.loops ? harness_options.loops : DEFAULT_RUNS;
-    harness_costs_begin_run(0, runs);
+    harness_costs_begin_run(HARNESS_COUNTING_RUN, runs);
     harness_events_run_frame(HARNESS_PLAIN);
-    /* A second warm-up: a driver may compile other variants of its shaders once they are being counted. */
     harness_events_run_frame(HARNESS_TIMED);
-    for (int run = 0; run < runs; run++)
-        measure(run);
+    double start = harness_process_now_us(),
+           most_us = harness_options.within_ms ? harness_options.within_ms * 1e3 : INFINITY;
+    int done = 0;
+    do
+        measure(done++);
+    while (done < runs && (harness_process_now_us() - start) / done * (done + 1) <= most_us);
+    runs = done;
     if (harness_options.print_timings)
         print_timings();
     else

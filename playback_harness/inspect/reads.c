@@ -10,15 +10,15 @@
 #include <stdlib.h>
 
 static HarnessPlan plan;
-static FILE *file;
-static size_t written;
+static FILE *bytes_file;
+static size_t bytes_written;
 
 void harness_reads_take(int number, const void *bytes, size_t size)
 {
-    printf("read\t%d\t%zu\t%zu\n", number, written, size);
+    printf("read\t%d\t%zu\t%zu\n", number, bytes_written, size);
     if (size)
-        fwrite(bytes, 1, size, file);
-    written += size;
+        fwrite(bytes, 1, size, bytes_file);
+    bytes_written += size;
 }
 
 static bool has_reads(int event)
@@ -37,8 +37,8 @@ void harness_reads_run(void)
     static const HarnessVisit VISIT = {.wants = has_reads, .before = read_buffers};
     char *path = harness_format("%s.bin", harness_options.reads);
     plan = harness_plan_read(harness_options.reads, true);
-    file = harness_files_create(path);
+    bytes_file = harness_files_create(path);
     harness_events_visit(&VISIT);
-    harness_files_close(file, path);
+    harness_files_close(bytes_file, path);
     free(path);
 }

@@ -250,12 +250,16 @@ static bool feeds_back_position(GLuint *program)
 static float reach_of(int corners, const GLfloat viewport[4])
 {
     GLfloat other[4], width = 1;
-    GLint fill[2] = {GL_FILL, GL_FILL};
+    GLint fill[2] = {GL_FILL, GL_FILL}, scissor[4], other_scissor[4];
+    glGetIntegerv(GL_SCISSOR_BOX, scissor);
     glGetIntegerv(GL_POLYGON_MODE, fill);
     glGetFloatv(GL_LINE_WIDTH, &width);
     for (GLint i = 1; epoxy_is_desktop_gl() && i < harness_driver_integer(GL_MAX_VIEWPORTS); i++) {
         glGetFloati_v(GL_VIEWPORT, (GLuint)i, other);
-        if (memcmp((const void *)other, (const void *)viewport, sizeof other) != 0)
+        glGetIntegeri_v(GL_SCISSOR_BOX, (GLuint)i, other_scissor);
+        if (memcmp((const void *)other, (const void *)viewport, sizeof other) != 0 ||
+            memcmp(other_scissor, scissor, sizeof scissor) != 0 ||
+            glIsEnabledi(GL_SCISSOR_TEST, (GLuint)i) != glIsEnabled(GL_SCISSOR_TEST))
             return INFINITY;
     }
     if (harness_draws_calls_lists() || corners == 1 || fill[0] == GL_POINT || fill[1] == GL_POINT)
@@ -289,6 +293,12 @@ bool harness_meshes_catch(HarnessMesh *mesh)
         .height = flipped ? viewport[3] : -viewport[3],
         .reach = reach_of(caught.corners, viewport),
     };
+    mesh->scissor = (HarnessArea){0, 0, INT32_MAX, INT32_MAX};
+    if (count && glIsEnabled(GL_SCISSOR_TEST)) {
+        GLint box[4];
+        glGetIntegerv(GL_SCISSOR_BOX, box);
+        mesh->scissor = (HarnessArea){box[0], (int)((int64_t)targets->height - box[1] - box[3]), box[2], box[3]};
+    }
     /* Attachments of several sizes meet at their bottom rows. */
     for (size_t i = 1; i < count; i++)
         mesh->reach = targets[i].height == targets->height ? mesh->reach : INFINITY;

@@ -91,11 +91,14 @@ void harness_api_start_timer(int event)
     if (!harness_contexts.current)
         return;
     learn_driver();
+    if (harness_costs_is_counting()) {
+        for (int i = 0; driver.statistics && i < HARNESS_STATISTICS; i++)
+            counters[i] = start_counter(STATISTICS[i]);
+        return;
+    }
     finish_work();
     stamps[0] = driver.timers ? stamp() : 0;
     separate();
-    for (int i = 0; driver.statistics && i < HARNESS_STATISTICS; i++)
-        counters[i] = start_counter(STATISTICS[i]);
 }
 
 void harness_api_stop_timer(int event)
@@ -105,7 +108,8 @@ void harness_api_stop_timer(int event)
     for (int i = 0; i < HARNESS_STATISTICS; i++)
         if (counters[i])
             glEndQuery(STATISTICS[i]);
-    separate();
+    if (stamps[0])
+        separate();
     stamps[1] = stamps[0] ? stamp() : 0;
 
     /* With a query buffer bound, answers would be written into that. */

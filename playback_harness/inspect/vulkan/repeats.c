@@ -234,6 +234,11 @@ void harness_api_catch_mesh(int event)
     Catch *caught = readback_ask(answer_catch, sizeof *caught);
     caught->mesh = (HarnessMesh){
         .event = event, .x = viewport.x, .y = viewport.y, .width = viewport.width, .height = viewport.height};
+    VkRect2D scissor = *recording->state.scissors;
+    caught->mesh.scissor =
+        values[STATE_SCISSOR_COUNT] == 1
+            ? (HarnessArea){scissor.offset.x, scissor.offset.y, (int)scissor.extent.width, (int)scissor.extent.height}
+            : (HarnessArea){0, 0, INT32_MAX, INT32_MAX};
     bool is_bounded = values[STATE_SCISSOR_COUNT] <= 1 && values[STATE_POLYGON_MODE] <= VK_POLYGON_MODE_LINE;
     float line = is_bounded ? (float)values[STATE_LINE_WIDTH] + 1 : INFINITY;
     bool is_filled = is_bounded && values[STATE_POLYGON_MODE] == VK_POLYGON_MODE_FILL;

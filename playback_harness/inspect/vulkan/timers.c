@@ -79,7 +79,7 @@ static Batch *create_batch(HarnessDevice *device)
 static void stamp(uint32_t first)
 {
     VkCommandBuffer commands = recordings_commands(recordings_current());
-    for (uint32_t i = first; open_batch->stamps && i < first + 2; i++)
+    for (uint32_t i = first; open_batch->stamps && !harness_costs_is_counting() && i < first + 2; i++)
         vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, open_batch->stamps,
                             (open_batch->count * STAMPS + i) * VIEWS);
 }
@@ -93,7 +93,8 @@ void harness_api_start_timer(int event)
     Batch *batch = open_batch = *place = *place ? *place : create_batch(recording->record.device);
     batch->timed[batch->count].event = event;
     VkQueryPool counters = targets_kind() == HARNESS_WRITES_MESHES ? batch->mesh_counters : batch->counters;
-    batch->timed[batch->count].counted = recording->spans.query_count ? VK_NULL_HANDLE : counters;
+    batch->timed[batch->count].counted =
+        recording->spans.query_count || !harness_costs_is_counting() ? VK_NULL_HANDLE : counters;
     stamp(0);
     if (batch->timed[batch->count].counted)
         pauses_begin_own_query(recording, counters, batch->count * VIEWS);
