@@ -255,7 +255,11 @@ static void copy_image(const HarnessRecording *recording, const HarnessLook *loo
                                                                   source.extent.width * source.extent.height);
     texels->texels = room.mapped;
 
-    HarnessLoan loan = layouts_borrow(commands, image, source.layers);
+    HarnessLoan loan = {0};
+    if (layout == VK_IMAGE_LAYOUT_GENERAL)
+        source.layout = layout;
+    else
+        loan = layouts_borrow(commands, image, source.layers);
     if (image->info.samples > 1)
         source = convert(commands, source, image->info.format, copy);
     if (image->info.format != format)
