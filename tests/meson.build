@@ -29,6 +29,7 @@ slow_tests = [
   'cli-diff-render',
   'cli-install',
   'cli-reduce',
+  'cli-report',
   'gl-many_draws',
 ]
 
