@@ -95,9 +95,11 @@ static void take_touch(Reading *reading, char **record)
     const char *outcome = record[TOUCH_OUTCOME];
     bool covers = strcmp(outcome, "missed") != 0 && strcmp(outcome, "unknown") != 0, listed = false;
     cJSON *targets = cJSON_CreateArray();
-    for (char **target = record + TOUCH_TARGETS; *target; target++) {
-        const Texel *texel = texel_at(reading, *target, record[TOUCH_X], record[TOUCH_Y]);
-        cJSON_AddItemToArray(targets, add_change(cJSON_CreateObject(), *target, texel, event));
+    for (char **target = record + TOUCH_TARGETS; target[0] && target[1]; target += 2) {
+        const Texel *texel = texel_at(reading, *target, record[TOUCH_X], target[1]);
+        cJSON *change = add_change(cJSON_CreateObject(), *target, texel, event);
+        cJSON_AddNumberToObject(change, "y", number_in(target, 1));
+        cJSON_AddItemToArray(targets, change);
         if (!was_changed(texel, event))
             continue;
         outcome = covers && is_of_kind(texel->now, "stencil") ? outcome : "written";
@@ -109,6 +111,8 @@ static void take_touch(Reading *reading, char **record)
         }
     }
     if (!covers) {
+        if (!strcmp(outcome, "unknown"))
+            cJSON_AddItemToArray(reading->history->untested, cJSON_CreateNumber(event));
         cJSON_Delete(targets);
         return;
     }
@@ -136,7 +140,8 @@ static bool read_history(PixelHistory *history, const FrameOutline *outline, uin
     if (!image && !shown->len)
         return error_set(error, "%s shows no picture, so it has no pixel %u,%u. Name an image with --target.",
                          replay->shown, x, y);
-    *history = (PixelHistory){cJSON_CreateObject(), cJSON_CreateArray(), cJSON_CreateArray(), cJSON_CreateArray()};
+    *history = (PixelHistory){cJSON_CreateObject(), cJSON_CreateArray(), cJSON_CreateArray(), cJSON_CreateArray(),
+                              cJSON_CreateArray()};
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     Reading reading = {history, outline, seen};
     for (guint i = 0, next = 0; i < touches->len && number_in(touches->pdata[i], EVENT) <= outline->events->len; i++) {
@@ -180,5 +185,6 @@ void pixel_finish(PixelHistory *history)
     cJSON_Delete(history->events);
     cJSON_Delete(history->touches);
     cJSON_Delete(history->writes);
+    cJSON_Delete(history->untested);
     *history = (PixelHistory){0};
 }

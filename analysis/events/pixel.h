@@ -5,7 +5,7 @@
 
 /* The members are the keys that docs/inspect.md describes. */
 typedef struct PixelHistory {
-    cJSON *pixel, *events, *touches, *writes;
+    cJSON *pixel, *events, *touches, *writes, *untested;
 } PixelHistory;
 
 /* Builds and runs the project. `image` names a target, or is null for the picture. Fails for a pixel outside that, and

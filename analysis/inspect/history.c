@@ -3,6 +3,7 @@
 #include "analysis/util/json.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 static const char *const WORDS[][2] = {
@@ -26,6 +27,19 @@ static const char *words_for(const char *key)
     return "another write leaves";
 }
 
+/* An integer whole, and else the fewest digits that give the same float. */
+static void print_number(GString *out, double number)
+{
+    char text[32];
+    bool is_integer = ABS(number) <= UINT32_MAX && number == (double)(int64_t)number;
+    for (int digits = is_integer ? 10 : 6; digits <= 10; digits++) {
+        g_snprintf(text, sizeof text, "%.*g", digits, number);
+        if ((float)g_ascii_strtod(text, NULL) == (float)number)
+            break;
+    }
+    g_string_append(out, text);
+}
+
 static void print_value(GString *out, const cJSON *numbers)
 {
     const cJSON *number;
@@ -35,7 +49,7 @@ static void print_value(GString *out, const cJSON *numbers)
         if (cJSON_IsString(number))
             g_string_append(out, number->valuestring);
         else
-            g_string_append_printf(out, "%.7g", number->valuedouble);
+            print_number(out, number->valuedouble);
     }
     g_string_append(out, numbers->child ? ")" : "(unreadable)");
 }
@@ -77,6 +91,21 @@ static void print_touch(GString *out, const cJSON *touch, const cJSON *pixel)
     g_string_append_c(out, '\n');
 }
 
+static void print_untested(GString *out, const cJSON *events)
+{
+    if (!events->child)
+        return;
+    g_string_append(out, "These events change nothing there, and whether they cover it cannot be tested:");
+    for (const cJSON *first = events->child, *last; (last = first); first = last->next) {
+        while (last->next && last->next->valueint == last->valueint + 1)
+            last = last->next;
+        g_string_append_printf(out, "%s %d", first == events->child ? "" : ",", first->valueint);
+        if (last != first)
+            g_string_append_printf(out, "-%d", last->valueint);
+    }
+    g_string_append_c(out, '\n');
+}
+
 void history_print(GString *out, const cJSON *info)
 {
     const cJSON *pixel = json_item(info, "pixel"), *touches = json_item(info, "touches"), *touch;
@@ -84,7 +113,10 @@ void history_print(GString *out, const cJSON *info)
     g_string_append_printf(out, "\nPixel %.0f,%.0f%s%s is ", json_number(pixel, "x"), json_number(pixel, "y"),
                            json_item(pixel, "target") ? " of " : "", json_string(pixel, "target"));
     print_value(out, json_item(pixel, "value"));
-    g_string_append(out, touches->child ? ". These events cover it:\n" : ". No event covers it.\n");
+    const cJSON *untested = json_item(info, "untested");
+    g_string_append(out, touches->child    ? ". These events cover it:\n"
+                         : untested->child ? ". No event changes it.\n"
+                                           : ". No event covers it.\n");
     cJSON_ArrayForEach(touch, touches)
     {
         for (; write && json_number(write, "before_event") <= json_number(touch, "event"); write = write->next)
@@ -93,4 +125,5 @@ void history_print(GString *out, const cJSON *info)
     }
     for (; write; write = write->next)
         print_write(out, write, pixel);
+    print_untested(out, untested);
 }

@@ -94,6 +94,7 @@ void info_add_pixel(cJSON *info, PixelHistory *history)
     cJSON_ReplaceItemInObjectCaseSensitive(info, "events", g_steal_pointer(&history->events));
     cJSON_AddItemToObject(info, "pixel", g_steal_pointer(&history->pixel));
     cJSON_AddItemToObject(info, "touches", g_steal_pointer(&history->touches));
+    cJSON_AddItemToObject(info, "untested", g_steal_pointer(&history->untested));
     cJSON_AddItemToObject(info, "writes", g_steal_pointer(&history->writes));
 }
 

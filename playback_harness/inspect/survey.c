@@ -34,6 +34,7 @@ HarnessKnownImage *harness_survey_image(const HarnessTarget *target)
     if (known.count == harness_survey.image_count)
         return image;
     *image = (HarnessKnownImage){.width = key.width, .height = key.height, .number = harness_survey.image_count++};
+    image->from_bottom = target->from_bottom;
     memcpy(image->name, key.name, sizeof image->name);
     harness_survey.images = harness_grow(harness_survey.images, image->number, sizeof(HarnessKnownImage *));
     return harness_survey.images[image->number] = image;
@@ -93,7 +94,7 @@ static void write_targets(int event)
 {
     (void)event;
     HarnessTarget targets[HARNESS_MOST_TARGETS];
-    for (size_t i = 0, count = harness_api_targets(targets); i < count; i++)
+    for (size_t i = 0, count = harness_targets_followed(targets, NULL); i < count; i++)
         write_entry((Entry){.kind = ENTRY_TARGET, .copy.to = targets[i]});
 }
 

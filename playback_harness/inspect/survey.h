@@ -9,8 +9,9 @@
 typedef struct {
     char name[96];
     int width, height;
-    size_t number;  /* from 0, in the order in which they were met */
-    bool is_target; /* of some event, or a side of some copy */
+    size_t number;    /* from 0, in the order in which they were met */
+    bool is_target;   /* of some event, or a side of some copy */
+    bool from_bottom; /* as in HarnessTarget */
 } HarnessKnownImage;
 
 typedef struct {

@@ -13,6 +13,8 @@ typedef struct {
     int width, height;
     HarnessAspect aspect;
     int level, layer;
+    bool layered;        /* the event may write later layers too */
+    bool from_bottom;    /* an event's targets of several heights meet at their bottom rows, and not their top ones */
     uintptr_t object[2]; /* for the API's own use */
 } HarnessTarget;
 
@@ -43,6 +45,10 @@ typedef struct {
     int from_box[4], to_box[4];
     bool by_event; /* the one under way; else it follows the last that was made */
 } HarnessCopy;
+
+/* harness_api_targets(), but where --touches names a later layer of a layered target, each is that many layers on.
+ * `shifted`, unless null, is set to whether they are. */
+size_t harness_targets_followed(HarnessTarget targets[HARNESS_MOST_TARGETS], bool *shifted);
 
 /* The API calls these two while harness_watching, in the order in which the device works. */
 

@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     bool seen;
-    float value[4];
+    double value[4];
 } Texel;
 
 static Place *of_image, *of_event;
@@ -35,9 +35,21 @@ static Place *place_of_size(const HarnessKnownImage *image)
     return harness_table_get(&of_size, size, sizeof size, sizeof(Place));
 }
 
+static bool is_within(const HarnessKnownImage *image, Place place)
+{
+    return place.x >= 0 && place.y >= 0 && place.x < image->width && place.y < image->height;
+}
+
+/* Between two targets of one event. */
+static Place moved(Place place, const HarnessKnownImage *from, const HarnessKnownImage *to)
+{
+    place.y += to->from_bottom ? to->height - from->height : 0;
+    return place;
+}
+
 static void put_place(const HarnessKnownImage *image, Place place)
 {
-    if (place.x < 0 || place.y < 0 || place.x >= image->width || place.y >= image->height)
+    if (!is_within(image, place))
         return;
     of_image[image->number] = place;
     if (place.found == BY_COPY || !place_of_size(image)->found)
@@ -67,20 +79,22 @@ static void follow_copy(const HarnessKnownCopy *copy)
         put_place(copy->from, from);
 }
 
-/* An event's targets are written at one place. */
+/* An event's targets are written at one place, which is kept as that of the first. */
 static void place_event(int event)
 {
     size_t count;
     const HarnessKnownImage *const *targets = harness_survey_targets(event, &count);
     Place *best = &of_event[event];
-    for (size_t i = 0; i < count; i++)
-        if (of_image[targets[i]->number].found > best->found)
-            *best = of_image[targets[i]->number];
+    for (size_t i = 0; i < count; i++) {
+        Place place = moved(of_image[targets[i]->number], targets[i], *targets);
+        if (place.found > best->found && is_within(*targets, place))
+            *best = place;
+    }
     if (count && !best->found)
         *best = *place_of_size(*targets);
     for (size_t i = 0; i < count; i++)
         if (of_image[targets[i]->number].found < best->found)
-            put_place(targets[i], *best);
+            put_place(targets[i], moved(*best, *targets, targets[i]));
 }
 
 static void follow_back(const HarnessKnownImage *root, int events)
@@ -114,6 +128,21 @@ static const HarnessKnownImage *find_root(void)
     return root;
 }
 
+/* A float does not hold every integer of 32 bits. Returns the digits that tell a value from the next. */
+static int read_texel(const HarnessRawImage *raw, double value[4])
+{
+    bool is_integer =
+        raw->image.kind == HARNESS_RGBA_FLOAT && (raw->coding == HARNESS_UINT32 || raw->coding == HARNESS_SINT32);
+    const uint32_t *words = raw->image.texels;
+    float floats[4];
+    harness_image_value(raw, 0, 0, floats);
+    for (size_t i = 0; i < 4; i++)
+        value[i] = !is_integer                     ? floats[i]
+                   : raw->coding == HARNESS_UINT32 ? (double)words[i]
+                                                   : (double)(int32_t)words[i];
+    return is_integer ? 10 : 9;
+}
+
 static void print_texel(const HarnessLook *look, const HarnessRawImage *raw)
 {
     static const char *const CAUSES[] = {"start", "clear", "resolve", "upload", "other"};
@@ -121,14 +150,16 @@ static void print_texel(const HarnessLook *look, const HarnessRawImage *raw)
         return;
     const size_t key[] = {harness_survey_image(&look->target)->number, (size_t)look->area.x, (size_t)look->area.y};
     Texel *last = harness_table_get(&texels, key, sizeof key, sizeof *last), now = {.seen = true};
-    harness_image_value(raw, 0, 0, now.value);
+    int digits = read_texel(raw, now.value);
     if (last->seen && !memcmp((const void *)last->value, (const void *)now.value, sizeof now.value))
         return;
     const char *cause = !look->before ? "event" : last->seen && !look->cause ? "other" : CAUSES[look->cause];
     *last = now;
-    printf("texel\t%d\t%s\t%s\t%d\t%d\t%s\t%.9g\t%.9g\t%.9g\t%.9g\n", look->event, cause, look->target.name,
-           look->area.x, look->area.y, harness_image_kind_name(raw->image.kind), now.value[0], now.value[1],
-           now.value[2], now.value[3]);
+    printf("texel\t%d\t%s\t%s\t%d\t%d\t%s", look->event, cause, look->target.name, look->area.x, look->area.y,
+           harness_image_kind_name(raw->image.kind));
+    for (size_t i = 0; i < 4; i++)
+        printf("\t%.*g", digits, now.value[i]);
+    putchar('\n');
 }
 
 static bool has_place(int event)
@@ -140,13 +171,15 @@ static void look_at_place(int event, bool before)
 {
     HarnessTarget targets[HARNESS_MOST_TARGETS];
     HarnessLook looks[HARNESS_MOST_TARGETS];
-    HarnessArea pixel = {of_event[event].x, of_event[event].y, 1, 1};
-    size_t count = 0;
-    for (size_t i = 0, all = harness_api_targets(targets); i < all; i++) {
+    size_t count = 0, known;
+    const HarnessKnownImage *first = *harness_survey_targets(event, &known);
+    for (size_t i = 0, all = harness_targets_followed(targets, NULL); i < all; i++) {
         HarnessCause cause;
         harness_targets_version(targets[i].name, &cause);
-        if (pixel.x < targets[i].width && pixel.y < targets[i].height)
-            looks[count++] = (HarnessLook){targets[i], pixel, event, before, cause, print_texel};
+        const HarnessKnownImage *image = harness_survey_image(&targets[i]);
+        Place place = moved(of_event[event], first, image);
+        if (is_within(image, place))
+            looks[count++] = (HarnessLook){targets[i], {place.x, place.y, 1, 1}, event, before, cause, print_texel};
     }
     if (count)
         harness_api_look(looks, count);
@@ -162,17 +195,27 @@ static void look_after(int event)
     look_at_place(event, false);
 }
 
-static HarnessOutcome *outcomes;
+static struct {
+    HarnessOutcome outcome;
+    bool shifted; /* to a later layer, of which a probe tells only whether the event misses it */
+} * probes;       /* by event, during their run */
+
+bool harness_touches_is_probing(void)
+{
+    return probes;
+}
 
 static void probe(int event)
 {
-    outcomes[event] = HARNESS_UNKNOWN;
+    HarnessTarget targets[HARNESS_MOST_TARGETS];
+    harness_targets_followed(targets, &probes[event].shifted);
+    probes[event].outcome = HARNESS_UNKNOWN;
     harness_api_probe(event, of_event[event].x, of_event[event].y);
 }
 
 void harness_touches_take(int event, HarnessOutcome outcome)
 {
-    outcomes[event] = outcome;
+    probes[event].outcome = probes[event].shifted && outcome != HARNESS_MISSED ? HARNESS_UNKNOWN : outcome;
 }
 
 static void print_touch(int event)
@@ -182,10 +225,12 @@ static void print_touch(int event)
     size_t count;
     const HarnessKnownImage *const *targets = harness_survey_targets(event, &count);
     const Place *place = &of_event[event];
-    printf("touch\t%d\t%s\t%d\t%d", event, OUTCOMES[outcomes[event]], place->x, place->y);
-    for (size_t i = 0; i < count; i++)
-        if (place->x < targets[i]->width && place->y < targets[i]->height)
-            printf("\t%s", targets[i]->name);
+    printf("touch\t%d\t%s\t%d\t%d", event, OUTCOMES[probes[event].outcome], place->x, place->y);
+    for (size_t i = 0; i < count; i++) {
+        Place own = moved(*place, *targets, targets[i]);
+        if (is_within(targets[i], own))
+            printf("\t%s\t%d", targets[i]->name, own.y);
+    }
     putchar('\n');
 }
 
@@ -207,10 +252,12 @@ void harness_touches_run(void)
     }
 
     static const HarnessVisit PROBES = {.wants = has_place, .before = probe, .repeats = true};
-    outcomes = harness_allocate((size_t)(harness_survey.event_count + 1) * sizeof *outcomes);
+    probes = harness_allocate((size_t)(harness_survey.event_count + 1) * sizeof *probes);
     harness_output_begin(false);
     harness_events_visit(&PROBES);
     for (int event = 1; event <= harness_survey.event_count; event++)
         if (has_place(event))
             print_touch(event);
+    free(probes);
+    probes = NULL;
 }

@@ -21,6 +21,7 @@ typedef struct {
     int step;         /* every `step`th texel of every `step`th row is kept */
     HarnessTexels kind;
     uint8_t *texels; /* null until it has been read */
+    bool is_mixed;   /* the frame gives it another kind of format at the same size, so it has no records */
 } Kept;
 
 /* A record that is being made, with a run of texels that have changed and are yet to be put in it. */
@@ -100,9 +101,21 @@ static void add_row(Record *record, Kept *kept, HarnessArea area, const uint8_t 
     }
 }
 
+static char *records_path(const HarnessKnownImage *image)
+{
+    return harness_format("%s/%zu", harness_options.values, image->number);
+}
+
+static void drop_records(const HarnessKnownImage *image)
+{
+    char *path = records_path(image);
+    remove(path);
+    free(path);
+}
+
 static void append_record(const HarnessKnownImage *image, const Record *record, bool is_first)
 {
-    char *path = harness_format("%s/%zu", harness_options.values, image->number);
+    char *path = records_path(image);
     FILE *file = fopen(path, is_first ? "wb" : "ab");
     if (!file)
         harness_fail("cannot write %s: %s", path, strerror(errno));
@@ -116,8 +129,10 @@ static void take_texels(const HarnessLook *look, const HarnessRawImage *raw)
     const HarnessKnownImage *image = harness_survey_image(&look->target);
     Kept *kept = kept_of(image);
     bool is_first = !kept->texels;
-    /* The frame has given it another kind of format at the same size. */
-    if (!raw || (!is_first && raw->image.kind != kept->kind))
+    kept->is_mixed |= raw && !is_first && raw->image.kind != kept->kind;
+    if (kept->is_mixed)
+        drop_records(image);
+    if (!raw || kept->is_mixed)
         return;
     size_t columns = steps_in(image->width, kept->step);
     Record record = {.texel_size = harness_image_texel_size(raw->image.kind)};
@@ -217,7 +232,7 @@ static void print_lists(void)
         const HarnessKnownImage *image = harness_survey.images[i];
         const Kept *kept = kept_of(image);
         printf("image\t%zu\t%s\t%d\t%d\t%s\t%d\n", i, image->name, image->width, image->height,
-               kept->texels ? harness_image_kind_name(kept->kind) : "none", kept->step);
+               kept->texels && !kept->is_mixed ? harness_image_kind_name(kept->kind) : "none", kept->step);
     }
     for (int event = 1; event <= harness_events_count(); event++) {
         size_t count;

@@ -59,3 +59,14 @@ assert_equal "$(od -An -tu4 plan.bin | xargs)" '3 1'
 assert_exists dump/img_depth.stencil.pfm
 assert_equal "$(od -An -tu4 -N16 triangle | xargs)" '14 3 3 0'
 assert_equal "$(od -An -tf4 -j16 triangle | xargs printf '%.1f ')" '0.0 0.0 24.0 16.0 -0.6 -0.6 0.0 1.0 -0.1 -0.6 0.0 1.0 -0.6 -0.1 0.0 1.0 '
+
+# A query whose count the frame copies must count its draws and no others, so only its first draw is probed.
+expect 0 frame2c info project --pixel 80,10 --json
+assert_json out '.untested == [11]'
+# Without that copy, and with the query begun before the first draw, every outcome is found within it.
+source=$(grep -l vkCmdBeginQuery project/src/*.c)
+perl -0pi -e 's/vkCmdCopyQueryPoolResults\(.*?\);//s; s/(vkCmdDraw\(.*?)(vkCmdBeginQuery\(.*?\);)/$2\n$1/s' "$source"
+expect 0 frame2c info project --pixel 12,50 --json
+assert_equal "$(jq -r '.touches[] | select(.event < 12) | .event, .outcome' out | xargs)" \
+    "$(outcomes 1 | xargs) 10 depth 11 written"
+assert_json out '.untested == []'

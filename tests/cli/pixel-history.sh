@@ -25,6 +25,8 @@ for profile in es compat; do
         [[9, "upload", "tex_second", [7, 7, 7, 7]]]'
 done
 
+assert_json out '.untested == [14]'
+
 expect 0 frame2c info compat --pixel 8,27 --target tex_second
 assert_match '^Pixel 8,27 of tex_second is \(10, -2, 0, 0.5\)' out
 assert_match '^ +6 +glDrawArrays +src/frame.c:[0-9]+ +failed the depth test$' out
@@ -39,3 +41,17 @@ assert_match 'out of range: tex_first is 48x32' err
 # Probing and catching meshes leave the frame as it was.
 expect 0 compat/build/replay --touches 16,8 --values values --check --dump dump
 assert_exists dump/tex_depth.stencil.pfm
+
+KIT_OUTPUT=. expect 0 frame2c capture --no-hud --frame 3 -- "$PROGRAMS/odd_targets"
+mv frames/*-3 odd
+expect 0 frame2c info odd --pixel 2,13 --target tex_numbers --json
+assert_json out '[.touches[] | select(.outcome == "written").event] == [1, 2, 3, 4, 6, 7, 9, 10] and .untested == [8]'
+assert_json out '[.events[] | select(.target == "tex_numbers").value[0]] == [4000000000, 4000000001]'
+assert_json out '.touches[2].targets[1] | .target == "tex_tall" and .y == 29 and .before == [1] and .value == [0.5]'
+expect 0 frame2c info odd --pixel 2,13 --target tex_array.layer1
+assert_match '^ +tex_array.layer1 \(0, 0, 0, 0\) -> \(255, 255, 255, 255\)$' out
+assert_match '^ +tex_numbers \(4000000000, 0, 0, 1\) -> \(4000000001, 0, 0, 1\)$' out
+# The report has one kind of texel for an image, so it gives no value for this one, and not a stale one.
+expect 0 frame2c report odd -o odd.html
+sed -n 's|^<script id="data" type="application/json">\(.*\)</script>|\1|p' odd.html >data
+assert_json data '[.images[] | select(.data == null).name] == ["tex_redefined"]'

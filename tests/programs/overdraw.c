@@ -5,7 +5,8 @@
  *   2  is written       5  is scissored   8  fails the stencil test  11  blits the scene to the window
  *   3  misses it        6  fails depth    9  is written, after an upload to the second attachment
  *
- * With a compatibility profile, a glBegin and a display list follow in the window. Both fail its depth test. */
+ * With a compatibility profile, a glBegin and a display list follow in the window. Both fail its depth test. A second
+ * list culls itself. */
 #include "tests/kit/gl.h"
 
 enum { WIDTH = KIT_WIDTH / 2, HEIGHT = KIT_HEIGHT / 2 };
@@ -55,7 +56,12 @@ static void setup(void)
     glGenQueries(1, &query);
     if (kit.options.profile != KIT_COMPAT)
         return;
-    list = glGenLists(1);
+    list = glGenLists(2);
+    glNewList(list + 1, GL_COMPILE);
+    glEnable(GL_CULL_FACE);
+    draw_quad();
+    glDisable(GL_CULL_FACE);
+    glEndList();
     glNewList(list, GL_COMPILE);
     glTranslatef(0.01F, 0, 0);
     draw_quad();
@@ -121,6 +127,7 @@ static void draw(int frame)
     glLoadIdentity();
     draw_quad();
     glCallList(list);
+    glCallList(list + 1);
 }
 
 KIT_GL_CASE(.system = KIT_PBUFFER, .profile = KIT_COMPAT, .setup = setup, .draw = draw)

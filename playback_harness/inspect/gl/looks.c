@@ -22,6 +22,7 @@ static bool describe_surface(const HarnessSurface *surface, HarnessTarget *targe
                                      : HARNESS_ASPECT_COLOUR,
         .level = surface->level,
         .layer = surface->layer,
+        .from_bottom = true,
         .object = {surface->window ? (uintptr_t)surface->window : surface->renderbuffer | surface->texture,
                    (surface->window         ? IS_WINDOW
                     : surface->renderbuffer ? IS_RENDERBUFFER

@@ -64,15 +64,27 @@ static ProbedState read_probed_state(void)
     return state;
 }
 
-static void begin_probing(const ProbedState *state, GLint x, GLint y)
+/* A query cannot be taken up again, and conditional rendering asks whether it counted anything. So one that has is left
+ * as it is, and the frame goes on with a spare. Returns the one to begin. */
+static GLuint interrupt_query(GLenum target, GLuint query)
 {
-    for (size_t i = 0; i < COUNT_OF(OCCLUSIONS); i++)
-        if (state->queries[i])
-            glEndQuery(OCCLUSIONS[i]);
-    if (state->paused)
-        glPauseTransformFeedback();
+    GLuint counted = 0;
+    glEndQuery(target);
+    glGetQueryObjectuiv(query, GL_QUERY_RESULT, &counted);
+    if (counted)
+        glGenQueries(1, &query);
+    return query;
+}
+
+static void begin_probing(ProbedState *state, GLint x, GLint y)
+{
     if (state->query_buffer)
         glBindBuffer(GL_QUERY_BUFFER, 0);
+    for (size_t i = 0; i < COUNT_OF(OCCLUSIONS); i++)
+        if (state->queries[i])
+            state->queries[i] = (GLint)interrupt_query(OCCLUSIONS[i], (GLuint)state->queries[i]);
+    if (state->paused)
+        glPauseTransformFeedback();
     glEnable(GL_SCISSOR_TEST);
     glScissor(x, y, 1, 1);
     glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
@@ -84,7 +96,6 @@ static void begin_probing(const ProbedState *state, GLint x, GLint y)
     glDepthFunc(GL_ALWAYS);
 }
 
-/* A query of the frame's begins anew, so it counts only this draw and later ones. */
 static void end_probing(const ProbedState *state)
 {
     const GLint *box = *state->scissors;
@@ -172,11 +183,15 @@ static bool is_shaded(int x, int y)
                   : !glIsEnabled(GL_RASTERIZER_DISCARD) && mesh_holds(x, y);
 }
 
-static HarnessOutcome probe_in_stages(const ProbedState *state, bool scissored, int x, int y)
+static HarnessOutcome probe_in_stages(const ProbedState *state, bool scissored, bool layered, int x, int y)
 {
     bool passed = passes_any();
+    /* A display list may turn on a test of its own. */
     if (!passed && !is_shaded(x, y))
-        return HARNESS_MISSED;
+        return harness_draws_calls_lists() && mesh_holds(x, y) ? HARNESS_UNKNOWN : HARNESS_MISSED;
+    /* A query cannot tell one layer's samples from another's. */
+    if (layered)
+        return HARNESS_UNKNOWN;
     if (state->culls) {
         glEnable(GL_CULL_FACE);
         bool passed_unculled = passed;
@@ -209,6 +224,6 @@ void harness_api_probe(int event, int x, int y)
     bool scissored = harness_targets_scissored(x, row);
     ProbedState state = read_probed_state();
     begin_probing(&state, x, row);
-    harness_touches_take(event, probe_in_stages(&state, scissored, x, y));
+    harness_touches_take(event, probe_in_stages(&state, scissored, targets->layered, x, y));
     end_probing(&state);
 }

@@ -174,7 +174,8 @@ size_t harness_api_targets(HarnessTarget targets[HARNESS_MOST_TARGETS])
     Surfaces surfaces = event_surfaces();
     size_t count = 0;
     for (size_t i = 0; i < surfaces.count; i++)
-        count += harness_looks_target(&surfaces.all[i], &targets[count]);
+        if (harness_looks_target(&surfaces.all[i], &targets[count]))
+            targets[count++].layered = surfaces.layered;
     return count;
 }
 

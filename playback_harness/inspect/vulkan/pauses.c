@@ -1,5 +1,6 @@
 #include "inspect/vulkan/pauses.h"
 
+#include "inspect/touches.h"
 #include "inspect/vulkan/features.h"
 #include "inspect/vulkan/passes.h"
 #include "inspect/vulkan/readback.h"
@@ -10,7 +11,24 @@ static PFN_vkCmdEndQuery next_vkCmdEndQuery;
 static PFN_vkCmdBeginQueryIndexedEXT next_vkCmdBeginQueryIndexedEXT;
 static PFN_vkCmdEndQueryIndexedEXT next_vkCmdEndQueryIndexedEXT;
 
+enum { POOL_BEGUN = 1, POOL_COPIED = 2 };
+
 static bool miscounted;
+static bool uses_counts; /* the frame copies a count into a buffer, from where it may decide what is drawn */
+
+static void note_pool(VkQueryPool pool, unsigned use)
+{
+    static HarnessTable pools;
+    unsigned *uses = harness_table_get(&pools, (const void *)&pool, sizeof(VkQueryPool), sizeof *uses);
+    *uses |= use;
+    uses_counts |= *uses == (POOL_BEGUN | POOL_COPIED);
+}
+
+/* Such a query ends as soon as it begins, which leaves its draws free to be probed. */
+static bool empties_queries(void)
+{
+    return harness_touches_is_probing() && !uses_counts;
+}
 
 static void issue_begin(VkCommandBuffer commands, HarnessQuery it)
 {
@@ -62,6 +80,9 @@ AFTER(vkCmdBeginTransformFeedbackEXT, spans_of(c)->feeding_back = true, (c, firs
       VkCommandBuffer c, uint32_t first, uint32_t n, const VkBuffer *buffers, const VkDeviceSize *offsets)
 AFTER(vkCmdEndTransformFeedbackEXT, spans_of(c)->feeding_back = false, (c, first, n, buffers, offsets),
       VkCommandBuffer c, uint32_t first, uint32_t n, const VkBuffer *buffers, const VkDeviceSize *offsets)
+AFTER(vkCmdCopyQueryPoolResults, note_pool(pool, POOL_COPIED), (c, pool, first, n, buffer, offset, stride, flags),
+      VkCommandBuffer c, VkQueryPool pool, uint32_t first, uint32_t n, VkBuffer buffer, VkDeviceSize offset,
+      VkDeviceSize stride, VkQueryResultFlags flags)
 /* clang-format on */
 
 static uint32_t feedback_count(const HarnessSpans *spans)
@@ -156,6 +177,12 @@ static void begin_query(VkCommandBuffer commands, VkQueryPool pool, uint32_t que
     HarnessRecording *recording = recordings_find(commands);
     HarnessSpans *spans = &recording->spans;
     HarnessQuery it = {pool, query, flags, stream, QUERY_WAITING};
+    note_pool(pool, POOL_BEGUN);
+    if (empties_queries()) {
+        issue_begin(commands, it);
+        issue_end(commands, it);
+        return;
+    }
     spans->query_count++;
     if (harness_watching && features_for_looks() && recording->pass.kind != OUTSIDE_PASS &&
         spans->inner_count < MOST_QUERIES)
@@ -169,6 +196,8 @@ static void end_query(VkCommandBuffer commands, VkQueryPool pool, uint32_t query
     HarnessRecording *recording = recordings_find(commands);
     HarnessSpans *spans = &recording->spans;
     HarnessQuery *it = spans->inner, *end = it + spans->inner_count;
+    if (empties_queries())
+        return;
     spans->query_count--;
     while (it < end && (it->pool != pool || it->query != query))
         it++;
@@ -248,6 +277,7 @@ void pauses_track(void)
 {
     WATCH(vkCmdBeginQuery);
     WATCH(vkCmdEndQuery);
+    WATCH(vkCmdCopyQueryPoolResults);
     INTERCEPT(vkCmdBeginQueryIndexedEXT, begin_query, next_vkCmdBeginQueryIndexedEXT);
     INTERCEPT(vkCmdEndQueryIndexedEXT, end_query, next_vkCmdEndQueryIndexedEXT);
     WATCH(vkCmdBeginConditionalRenderingEXT);

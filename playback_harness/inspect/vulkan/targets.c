@@ -130,14 +130,24 @@ static void list_targets(void)
         add_storage_at(POINT_RAYS);
 }
 
+static bool has_other_write(const HarnessVkImage *image)
+{
+    for (const Region *it = regions; it < regions + event.region_count; it++)
+        if (it->target == HARNESS_MOST_TARGETS && it->image == image)
+            return true;
+    return false;
+}
+
 size_t harness_api_targets(HarnessTarget targets[HARNESS_MOST_TARGETS])
 {
     size_t count = 0;
     list_targets();
     for (VkImageAspectFlags aspect = VK_IMAGE_ASPECT_COLOR_BIT; aspect <= VK_IMAGE_ASPECT_STENCIL_BIT; aspect <<= 1)
         for (size_t i = 0; i < event.count; i++)
-            if (surfaces[i].aspect == aspect)
-                targets[count++] = surfaces_target(surfaces[i]);
+            if (surfaces[i].aspect == aspect) {
+                targets[count] = surfaces_target(surfaces[i]);
+                targets[count++].layered = has_other_write(surfaces[i].image);
+            }
     return count;
 }
 
