@@ -12,7 +12,7 @@ place='document.getElementById("pixel").value'
 value=$(text '#value') caption=$(text '#caption')
 box='JSON.stringify(document.getElementById("target").getBoundingClientRect())'
 # The history's rows: an event's number, or what else wrote the pixel.
-history='[...document.querySelectorAll(".step")].map(row => +row.dataset.cause ? row.firstChild.firstChild.data : row.dataset.event).join("|")'
+history='[...document.querySelectorAll(".step:not(.covers)")].map(row => +row.dataset.cause ? row.firstChild.firstChild.data : row.dataset.event).join("|")'
 
 # at X Y [WIDTH HEIGHT]: an expression for where that pixel is in the window, while the image fits.
 at() {
@@ -45,6 +45,8 @@ edit_data() {
 
 # From one pixel of the picture to the kart's matrix, vertices, texture and shader.
 find_the_kart() {
+    act open "$api.html#event=4&image=${p}albedo&pixel=54,36"
+    want "$(text '.step.covers[data-event="4"] .changes')" 'covers it, and changes nothing'
     act open "$api.html"
     want "$chosen" 9
     want "(window.was = $box, 0)" 0

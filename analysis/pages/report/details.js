@@ -72,7 +72,8 @@ function drawHeading() {
   const { gpu_us: gpu, gpu_spread_us: gpuSpread, cpu_us: cpu, cpu_spread_us: cpuSpread } = event ?? DATA.profile.frame;
   const counts = ["vertices", "primitives", "fragments", "compute_invocations"].filter(key => event?.[key])
     .map(key => `${key.replace("_", " ")} ${event[key].toLocaleString("en")}`);
-  $("cost").replaceChildren(make("div", "", `GPU ${time(gpu)} ± ${time(gpuSpread)}, CPU ${time(cpu)} ± ${time(cpuSpread)}`),
+  $("cost").replaceChildren(make("div", "", DATA.profile.runs > 1 ? `GPU ${time(gpu)} ± ${time(gpuSpread)}, CPU ${time(cpu)} ± ${time(cpuSpread)}`
+    : `GPU ${time(gpu)}, CPU ${time(cpu)}, in one run`),
     make("div", "dim", event ? counts.join(", ") : `all ${count(events.length, "event")}`));
 }
 

@@ -4,6 +4,7 @@ import { after, describeMoment, drawnInputsOf, dumpCommand, eventNumbered, isDra
 import { texelElement } from "./numbers.js";
 import { showInput, state, update, watch } from "./state.js";
 import { areUnpacked, texelsOf } from "./texels.js";
+import { meshOf } from "./wireframe.js";
 
 const MOST_ROWS = 200, MOST_INPUTS = 8;
 const CAUSES = [null, "The frame's start", "The pass's clear", "A pass's resolve", "An upload", "A write that no event has as its target"];
@@ -39,12 +40,13 @@ function inputElements({ event, cause, copies }) {
 }
 
 function stepElement(step) {
-  const { event, cause, changes, copies } = step;
+  const { event, cause, changes, copies, covered } = step;
   const sources = copies.map(({ copy, source }) => make("span", "source dim", `from ${copy.from.name} ${source.x},${source.y}`));
-  const unchanged = changes.length || copies.length ? [] : [make("span", "dim", "changes nothing here")];
+  const unchanged = changes.length || copies.length ? [] : [make("span", "dim", covered ? "covers it, and changes nothing" : "changes nothing here")];
   const row = make("div", "step", make("div", "cause", ...title(step)),
     make("div", "changes", ...changes.map(changeElement), ...sources, ...unchanged, ...inputElements(step)));
-  row.classList.toggle("sure", !changes.length || copies.length > 0 || changes.some(change => change.place.sure));
+  row.classList.toggle("covers", !!covered);
+  row.classList.toggle("sure", covered ? covered.sure : !changes.length || copies.length > 0 || changes.some(change => change.place.sure));
   Object.assign(row.dataset, { event, cause });
   row.onclick = () => {
     const { image, record } = changes.find(change => change.image == state.image) ?? changes[0] ?? {};
@@ -63,13 +65,13 @@ function footer({ pixel, images, places }) {
   else if (unread.length) notes.push(make("p", "warning", `Not stored, and so not listed: ${unread.join(", ")}.`));
   if (isDrawn(image))
     notes.push(make("p", "dim", hasGuesses ? "Rows without a bar are the same place in other images. " : "",
-      "Rejected fragments, and writes of the value that was there, are listed by ", make("code", "", `frame2c info PROJECT --pixel ${x},${y}${target}`)));
+      "Every event that covers it, and why a fragment was rejected: ", make("code", "", `frame2c info PROJECT --pixel ${x},${y}${target}`)));
   return notes;
 }
 
 function drawRows(first) {
   const { trail, steps } = shown, last = Math.min(steps.length, first + MOST_ROWS);
-  const more = (number, word, to) => (number ? [button("more", () => drawRows(to), `${count(number, "change")} ${word}`)] : []);
+  const more = (number, word, to) => (number ? [button("more", () => drawRows(to), `${count(number, "row")} ${word}`)] : []);
   Object.assign(shown, { first, rows: new Map(steps.slice(first, last).map(step => [step, stepElement(step)])) });
   $("history").replaceChildren(...more(first, "earlier", Math.max(0, first - MOST_ROWS)), ...shown.rows.values(),
     ...more(steps.length - last, "later", last), ...footer(trail));
@@ -91,7 +93,7 @@ function reveal(moment) {
 function draw() {
   const { trail } = state, pixel = trail?.pixel;
   $("history-of").textContent = pixel && state.lower == "pixel" ? `${pixel.x},${pixel.y} of ${pixel.image.name}, ${describeMoment(pixel.moment)}` : "";
-  if (!trail || !areUnpacked(trail.images, draw)) {
+  if (!trail || !areUnpacked(trail.images, draw) || meshOf(0, draw) === undefined) {
     shown = { trail: null, steps: [], first: 0, rows: new Map() };
     return $("history").replaceChildren(make("p", "dim", trail ? "Unpacking…" : "Click a pixel, or type its place."));
   }
@@ -103,7 +105,7 @@ function draw() {
 
 // Chooses the event before or after this one that changed the pixel.
 export function stepByChange(direction) {
-  const own = shown.steps.filter(step => step.cause === 0);
+  const own = shown.steps.filter(step => step.cause === 0 && !step.covered);
   const step = direction > 0 ? own.find(({ event }) => event > state.event) : own.findLast(({ event }) => event < state.event);
   if (step) stepElement(step).onclick();
 }

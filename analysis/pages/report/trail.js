@@ -5,6 +5,7 @@
 // usually reads it. playback_harness/inspect/touches.c follows a pixel by the same rules.
 import { after, copies, drawnInputsOf, eventAt, events, picture, targetsOf } from "./frame.js";
 import { texelsOf } from "./texels.js";
+import { coversPixel } from "./wireframe.js";
 
 const CAUSE_START = 1, CAUSE_OTHER = 5;
 const sizeOf = image => `${image.width}x${image.height}`;
@@ -21,7 +22,7 @@ export class Trail {
   // The pixel is {image, x, y, moment}.
   constructor(pixel) {
     // An image's places go back in time. Each holds up to its moment `until`, from that of the next.
-    Object.assign(this, { pixel, places: new Map(), ofSize: new Map(), followed: [] });
+    Object.assign(this, { pixel, places: new Map(), ofSize: new Map(), ofEvent: new Map(), followed: [] });
     this.put(pixel.image, { x: pixel.x, y: pixel.y, sure: true }, Infinity);
     const last = Math.min(events.length, eventAt(pixel.moment - 1));
     for (let number = events.length; number > last; number--)
@@ -65,6 +66,7 @@ export class Trail {
     let best = null;
     for (const image of targets) if (rank(this.earliest(image)) > rank(best)) best = this.earliest(image);
     best ??= targets.length ? this.ofSize.get(sizeOf(targets[0])) : null;
+    if (best) this.ofEvent.set(number, best);
     for (const image of targets) if (rank(this.earliest(image)) < rank(best)) this.put(image, best, after(number));
   }
 
@@ -82,7 +84,8 @@ export class Trail {
   }
 
   // In order: {event, cause, changes: [{image, place, value}], copies: [{copy, place, source}]}. The cause is that of a
-  // record, or "copy" for a copy that no event makes. All of `images` must be unpacked.
+  // record, or "copy" for a copy that no event makes. A draw that lies over the pixel and changes nothing has its
+  // place as `covered`. All of `images`, and the meshes, must be unpacked.
   steps() {
     const steps = new Map();
     const stepAt = (order, event, cause) => {
@@ -104,6 +107,8 @@ export class Trail {
       const number = this.hiddenSource(image, [...steps.values()]);
       if (number) stepAt(after(number), number, 0);
     }
+    for (const [number, place] of this.ofEvent)
+      if (!steps.has(after(number)) && coversPixel(number, place)) stepAt(after(number), number, 0).covered = place;
     for (const { event, changes } of steps.values()) {
       const attachments = targetsOf(event);
       changes.sort((a, b) => attachments.indexOf(a.image) - attachments.indexOf(b.image));

@@ -10,7 +10,7 @@ function readMeshes(buffer) {
   for (let at = 0; at < buffer.byteLength;) {
     const [event, corners, count, cutShort] = new Uint32Array(buffer, at, 4), drawn = Math.min(count, corners * MOST_PRIMITIVES);
     const viewport = new Float32Array(buffer, at + 16, 4), positions = new Float32Array(buffer, at + HEADER_BYTES, 4 * drawn);
-    meshes.set(event, { corners, viewport, positions, isWhole: !cutShort && drawn == count });
+    meshes.set(event, { corners, viewport, positions, all: new Float32Array(buffer, at + HEADER_BYTES, 4 * count), isWhole: !cutShort && drawn == count });
     at += HEADER_BYTES + 16 * count;
   }
 }
@@ -20,6 +20,28 @@ export function meshOf(number, again) {
   if (meshes || !DATA.meshes) return meshes?.get(number) ?? null;
   unpacking ??= inflate(DATA.meshes).then(readMeshes);
   busy(unpacking.then(() => again()));
+}
+
+// Whether the point of normalized device coordinates is within the triangle at `first`, by its weights in clip space.
+// The page cannot tell how the driver rounds at an edge.
+function triangleHolds(all, first, u, v) {
+  const weight = corner => {
+    const a = first + 4 * ((corner + 1) % 3), b = first + 4 * ((corner + 2) % 3);
+    return (all[a] - u * all[a + 3]) * (all[b + 1] - v * all[b + 3]) - (all[a + 1] - v * all[a + 3]) * (all[b] - u * all[b + 3]);
+  };
+  const w0 = weight(0), w1 = weight(1), w2 = weight(2), total = w0 + w1 + w2;
+  const mix = i => (w0 * all[first + i] + w1 * all[first + 4 + i] + w2 * all[first + 8 + i]) / total;
+  return w0 / total >= 0 && w1 / total >= 0 && w2 / total >= 0 && Math.abs(mix(2)) <= mix(3);
+}
+
+// Whether a triangle of the event lies over the pixel's centre. The meshes must be unpacked.
+export function coversPixel(number, pixel) {
+  const mesh = meshes?.get(number);
+  if (mesh?.corners != 3) return false;
+  const [x, y, width, height] = mesh.viewport, u = 2 * (pixel.x + 0.5 - x) / width - 1, v = 2 * (pixel.y + 0.5 - y) / height - 1;
+  if (Math.abs(u) > 1 || Math.abs(v) > 1) return false;
+  for (let first = 0; first < mesh.all.length; first += 12) if (triangleHolds(mesh.all, first, u, v)) return true;
+  return false;
 }
 
 // The part of an edge that lies within the viewport's four planes, and so before the eye: the X/W and Y/W of its ends.
