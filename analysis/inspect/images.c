@@ -11,7 +11,16 @@
 
 /* Before compression. */
 enum { MOST_SAMPLED_BYTES = 128 << 20, MOST_BYTES = 320 << 20, LONGEST_SIDE = 1 << 15 };
-enum { IMAGE_NAME = 2, IMAGE_WIDTH, IMAGE_HEIGHT, IMAGE_KIND, IMAGE_STEP, IMAGE_FIELDS };
+enum {
+    IMAGE_NAME = 2,
+    IMAGE_WIDTH,
+    IMAGE_HEIGHT,
+    IMAGE_KIND,
+    IMAGE_STEP,
+    IMAGE_INTEGERS,
+    IMAGE_FROM_BOTTOM,
+    IMAGE_FIELDS
+};
 enum { COPY_BY_EVENT = 2, COPY_FROM, COPY_TO, COPY_BOXES, COPY_FIELDS = COPY_BOXES + 8 };
 
 static int number_in(char *const *record, int field)
@@ -125,6 +134,8 @@ static cJSON *image_json(const Stored *image)
     cJSON_AddNumberToObject(json, "width", number_in(image->record, IMAGE_WIDTH));
     cJSON_AddNumberToObject(json, "height", number_in(image->record, IMAGE_HEIGHT));
     cJSON_AddStringToObject(json, "kind", strcmp(kind, "none") ? kind : "rgba8");
+    cJSON_AddStringToObject(json, "integers", image->record[IMAGE_INTEGERS]);
+    cJSON_AddBoolToObject(json, "from_bottom", number_in(image->record, IMAGE_FROM_BOTTOM));
     cJSON_AddNumberToObject(json, "step", image->step);
     cJSON_AddItemToObject(json, "data", deflated_json(image->path));
     return json;

@@ -65,6 +65,12 @@ void harness_image_decode_texels(const HarnessRawImage *raw, void *out, const vo
     }
 }
 
+HarnessCoding harness_image_integers(const HarnessRawImage *raw)
+{
+    bool is_wide = raw->coding == HARNESS_UINT32 || raw->coding == HARNESS_SINT32;
+    return is_wide && raw->image.kind == HARNESS_RGBA_FLOAT ? raw->coding : HARNESS_AS_KIND;
+}
+
 void harness_image_value(const HarnessRawImage *raw, int x, int y, float value[4])
 {
     const char *row = harness_image_raw_row(raw, (size_t)y);

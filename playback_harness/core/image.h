@@ -53,6 +53,9 @@ typedef struct {
 size_t harness_image_texel_size(HarnessTexels kind);
 /* "rgba8", "float", "depth" or "stencil". */
 const char *harness_image_kind_name(HarnessTexels kind);
+/* HARNESS_UINT32 or HARNESS_SINT32 for colours that are such integers, which a float may not hold; else
+ * HARNESS_AS_KIND. */
+HarnessCoding harness_image_integers(const HarnessRawImage *raw);
 size_t harness_image_raw_texel_size(const HarnessRawImage *raw);
 /* Counted from the top. */
 const void *harness_image_raw_row(const HarnessRawImage *raw, size_t y);

@@ -128,11 +128,10 @@ static const HarnessKnownImage *find_root(void)
     return root;
 }
 
-/* A float does not hold every integer of 32 bits. Returns the digits that tell a value from the next. */
+/* Returns the digits that tell a value from the next. */
 static int read_texel(const HarnessRawImage *raw, double value[4])
 {
-    bool is_integer =
-        raw->image.kind == HARNESS_RGBA_FLOAT && (raw->coding == HARNESS_UINT32 || raw->coding == HARNESS_SINT32);
+    bool is_integer = harness_image_integers(raw);
     const uint32_t *words = raw->image.texels;
     float floats[4];
     harness_image_value(raw, 0, 0, floats);

@@ -20,8 +20,9 @@ typedef struct {
     unsigned version; /* at which it was last asked for whole, or 0 */
     int step;         /* every `step`th texel of every `step`th row is kept */
     HarnessTexels kind;
-    uint8_t *texels; /* null until it has been read */
-    bool is_mixed;   /* the frame gives it another kind of format at the same size, so it has no records */
+    HarnessCoding integers; /* which are kept as they are */
+    uint8_t *texels;        /* null until it has been read */
+    bool is_mixed;          /* the frame gives it another kind of format at the same size, so it has no records */
 } Kept;
 
 /* A record that is being made, with a run of texels that have changed and are yet to be put in it. */
@@ -129,7 +130,8 @@ static void take_texels(const HarnessLook *look, const HarnessRawImage *raw)
     const HarnessKnownImage *image = harness_survey_image(&look->target);
     Kept *kept = kept_of(image);
     bool is_first = !kept->texels;
-    kept->is_mixed |= raw && !is_first && raw->image.kind != kept->kind;
+    kept->is_mixed |=
+        raw && !is_first && (raw->image.kind != kept->kind || harness_image_integers(raw) != kept->integers);
     if (kept->is_mixed)
         drop_records(image);
     if (!raw || kept->is_mixed)
@@ -139,6 +141,7 @@ static void take_texels(const HarnessLook *look, const HarnessRawImage *raw)
     if (is_first)
         kept->texels = harness_allocate(columns * steps_in(image->height, kept->step) * record.texel_size);
     kept->kind = raw->image.kind;
+    kept->integers = harness_image_integers(raw);
     record.texels = kept->texels;
     add_number(&record, (size_t)look->event);
     add_number(&record, look->before ? 1 + look->cause : 0);
@@ -147,8 +150,9 @@ static void take_texels(const HarnessLook *look, const HarnessRawImage *raw)
     uint8_t *row = harness_allocate((size_t)area.width * record.texel_size);
     for (size_t y = steps_in(area.y, kept->step); y < steps_in(area.y + area.height, kept->step); y++) {
         const void *given = harness_image_raw_row(raw, y * (size_t)kept->step - (size_t)area.y);
-        harness_image_decode_texels(raw, row, given, (size_t)area.width);
-        add_row(&record, kept, area, row, y * columns);
+        if (!kept->integers)
+            harness_image_decode_texels(raw, row, given, (size_t)area.width);
+        add_row(&record, kept, area, kept->integers ? given : row, y * columns);
     }
     add_run(&record);
     add_number(&record, 0);
@@ -231,8 +235,12 @@ static void print_lists(void)
     for (size_t i = 0; i < harness_survey.image_count; i++) {
         const HarnessKnownImage *image = harness_survey.images[i];
         const Kept *kept = kept_of(image);
-        printf("image\t%zu\t%s\t%d\t%d\t%s\t%d\n", i, image->name, image->width, image->height,
-               kept->texels && !kept->is_mixed ? harness_image_kind_name(kept->kind) : "none", kept->step);
+        printf("image\t%zu\t%s\t%d\t%d\t%s\t%d\t%s\t%d\n", i, image->name, image->width, image->height,
+               kept->texels && !kept->is_mixed ? harness_image_kind_name(kept->kind) : "none", kept->step,
+               !kept->integers                    ? "no"
+               : kept->integers == HARNESS_UINT32 ? "uint"
+                                                  : "sint",
+               image->from_bottom);
     }
     for (int event = 1; event <= harness_events_count(); event++) {
         size_t count;

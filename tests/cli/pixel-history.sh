@@ -55,3 +55,6 @@ assert_match '^ +tex_numbers \(4000000000, 0, 0, 1\) -> \(4000000001, 0, 0, 1\)$
 expect 0 frame2c report odd -o odd.html
 sed -n 's|^<script id="data" type="application/json">\(.*\)</script>|\1|p' odd.html >data
 assert_json data '[.images[] | select(.data == null).name] == ["tex_redefined"]'
+expect 0 browser odd.html open 'odd.html#event=3&image=tex_numbers&pixel=2,13' \
+    js "[...document.querySelectorAll('.step[data-event=\"3\"] .change')].map(one => one.textContent).join('; ')"
+assert_match '^tex_numbers 4000000001, 0, 0, 1; tex_tall 2,29 0.5$' out

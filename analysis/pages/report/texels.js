@@ -3,6 +3,7 @@ import { busy } from "../common.js";
 import { after, before } from "./frame.js";
 
 const TEXEL_BYTES = { rgba8: 4, float: 16, depth: 4, stencil: 4 };
+const INTEGER_ARRAYS = { uint: Uint32Array, sint: Int32Array };
 
 export async function inflate(base64) {
   const text = atob(base64), packed = new Uint8Array(text.length);
@@ -63,7 +64,7 @@ class Texels {
   }
 
   typed(bytes) {
-    return this.image.kind == "rgba8" ? bytes : new Float32Array(bytes.buffer);
+    return this.image.kind == "rgba8" ? bytes : new (INTEGER_ARRAYS[this.image.integers] ?? Float32Array)(bytes.buffer);
   }
 
   // Every stored channel at the moment, until the next call; or null. Going on costs only the records between.

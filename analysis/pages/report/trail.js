@@ -9,6 +9,9 @@ import { coversPixel } from "./wireframe.js";
 
 const CAUSE_START = 1, CAUSE_OTHER = 5;
 const sizeOf = image => `${image.width}x${image.height}`;
+const isWithin = (image, { x, y }) => x >= 0 && y >= 0 && x < image.width && y < image.height;
+// Between two targets of one event.
+const moved = (place, from, to) => ({ ...place, y: place.y + (to.from_bottom ? to.height - from.height : 0) });
 const rank = place => (place ? 1 + place.sure : 0);
 
 // -1 if the copy does not write there.
@@ -40,7 +43,7 @@ export class Trail {
   }
 
   put(image, { x, y, sure }, until) {
-    if (x < 0 || y < 0 || x >= image.width || y >= image.height) return;
+    if (!isWithin(image, { x, y })) return;
     if (!this.places.has(image)) this.places.set(image, []);
     const own = this.places.get(image);
     // What a pass resolves is first seen by a later event.
@@ -60,14 +63,18 @@ export class Trail {
     if (source.sure || !this.earliest(from)) this.put(from, source, until);
   }
 
-  // An event's targets are written at one place.
+  // An event's targets are written at one place. `best` is that of the first.
   placeEvent(number) {
     const targets = targetsOf(number);
     let best = null;
-    for (const image of targets) if (rank(this.earliest(image)) > rank(best)) best = this.earliest(image);
+    for (const image of targets) {
+      const place = this.earliest(image) && moved(this.earliest(image), image, targets[0]);
+      if (rank(place) > rank(best) && isWithin(targets[0], place)) best = place;
+    }
     best ??= targets.length ? this.ofSize.get(sizeOf(targets[0])) : null;
     if (best) this.ofEvent.set(number, best);
-    for (const image of targets) if (rank(this.earliest(image)) < rank(best)) this.put(image, best, after(number));
+    for (const image of targets)
+      if (rank(this.earliest(image)) < rank(best)) this.put(image, moved(best, targets[0], image), after(number));
   }
 
   placeAt(image, moment) {
