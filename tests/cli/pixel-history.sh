@@ -25,7 +25,7 @@ for profile in es compat; do
         [[9, "upload", "tex_second", [7, 7, 7, 7]]]'
 done
 
-assert_json out '.untested == [14]'
+assert_json out '.untested == [14, 15, 16]'
 
 expect 0 frame2c info compat --pixel 8,27 --target tex_second
 assert_match '^Pixel 8,27 of tex_second is \(10, -2, 0, 0.5\)' out

@@ -6,7 +6,7 @@
  *   3  misses it        6  fails depth    9  is written, after an upload to the second attachment
  *
  * With a compatibility profile, a glBegin and a display list follow in the window. Both fail its depth test. A second
- * list culls itself. */
+ * list culls itself, and two clears are turned off, by rasterizer discard and by a condition. */
 #include "tests/kit/gl.h"
 
 enum { WIDTH = KIT_WIDTH / 2, HEIGHT = KIT_HEIGHT / 2 };
@@ -128,6 +128,12 @@ static void draw(int frame)
     draw_quad();
     glCallList(list);
     glCallList(list + 1);
+    glEnable(GL_RASTERIZER_DISCARD);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glDisable(GL_RASTERIZER_DISCARD);
+    glBeginConditionalRender(query, GL_QUERY_WAIT_INVERTED);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glEndConditionalRender();
 }
 
 KIT_GL_CASE(.system = KIT_PBUFFER, .profile = KIT_COMPAT, .setup = setup, .draw = draw)

@@ -54,7 +54,7 @@ static void grant(const Claim *claim)
         spool_abandon("memory ran out; try again with more");
     if (resource_is_usable(claim->buffer))
         spans_set(&claim->buffer->memory->shadow->slots, shadow_range(claim->buffer, word_at(claim->offset)), true);
-    if (!claim->position || spans_any(&shadow_addresses, word_at(claim->position)))
+    if (!claim->target || !claim->position || spans_any(&shadow_addresses, word_at(claim->position)))
         return;
     spans_set(&shadow_addresses, word_at(claim->position), shadow_keep(claim->target));
     bool is_buffer = claim->target->object.class_index == CLASS_VkBuffer;

@@ -12,8 +12,8 @@ typedef struct ExecutionSlot {
 typedef struct LayerExecutionSet {
     LayerObject object;
     uint64_t recorded_in; /* a frame's start */
-    bool has_shaders; /* and else pipelines */
-    uint32_t count;   /* no slot from this one on has been written */
+    bool has_shaders;     /* and else pipelines */
+    uint32_t count;       /* no slot from this one on has been written */
     uint32_t capacity;
     ExecutionSlot slots[];
 } LayerExecutionSet;

@@ -31,6 +31,7 @@ static struct {
     Box box;
     bool seen, obeys_scissor;
 } named;
+static bool is_conditional;
 
 static void add_surface(Surfaces *surfaces, HarnessSurface surface, GLbitfield aspect)
 {
@@ -216,7 +217,12 @@ HarnessOutcome harness_targets_outcome(GLint x, GLint y)
         return HARNESS_UNKNOWN;
     if (!box_holds(named.box, x, y))
         return HARNESS_MISSED;
-    return named.obeys_scissor && harness_targets_scissored(x, y) ? HARNESS_SCISSORED : HARNESS_WRITTEN;
+    if (!named.obeys_scissor)
+        return HARNESS_WRITTEN;
+    /* Drivers differ on whether a blit obeys this, as a clear does. */
+    if (is_conditional || glIsEnabled(GL_RASTERIZER_DISCARD))
+        return HARNESS_UNKNOWN;
+    return harness_targets_scissored(x, y) ? HARNESS_SCISSORED : HARNESS_WRITTEN;
 }
 
 static void name_targets(Surfaces surfaces, Box box, bool obeys_scissor)
@@ -385,9 +391,21 @@ static bool is_awaited(const char *call)
 
 NAMING(DEFINE)
 
+#define CONDITION(ending)                                                                                              \
+    INTERCEPTOR(epoxy_glBeginConditionalRender##ending, is_conditional = true;                                         \
+                epoxy_glBeginConditionalRender##ending(query, mode), GLuint query, GLenum mode)                        \
+    INTERCEPTOR(epoxy_glEndConditionalRender##ending, is_conditional = false;                                          \
+                epoxy_glEndConditionalRender##ending(), void)
+CONDITION()
+CONDITION(NV)
+
 void harness_targets_track(void)
 {
     NAMING(INTERCEPT_ROW)
+    INTERCEPT(epoxy_glBeginConditionalRender);
+    INTERCEPT(epoxy_glEndConditionalRender);
+    INTERCEPT(epoxy_glBeginConditionalRenderNV);
+    INTERCEPT(epoxy_glEndConditionalRenderNV);
 }
 
 bool harness_targets_are_named(void)

@@ -5,7 +5,14 @@
 
 enum { REAL_SIZE = 64, SCRAMBLE = 0x5a, TAG = 0x64650000, BINDING_ALIGNMENT = 32, SET_ALIGNMENT = 256 };
 enum { MOST_BUFFERS = 3, MOST_SETS = 8, POINTS = 3, SHADOW_SIZE = 1 << 30, POLL_MICROSECONDS = 50 };
-enum { SAMPLER_SIZE = 72, IMAGE_SIZE = 80, STORAGE_IMAGE_SIZE = 88, TEXELS_SIZE = 96, BUFFER_SIZE = 104, ROBUST_MORE = 16 };
+enum {
+    SAMPLER_SIZE = 72,
+    IMAGE_SIZE = 80,
+    STORAGE_IMAGE_SIZE = 88,
+    TEXELS_SIZE = 96,
+    BUFFER_SIZE = 104,
+    ROBUST_MORE = 16
+};
 
 typedef struct Binding {
     uint32_t number, count;
@@ -109,7 +116,8 @@ static void get_descriptor(VkDevice handle, const VkDescriptorGetInfoEXT *given,
         base_complain("descriptor-size", "a descriptor of type %d does not have %zu bytes", info.type, size);
     } else if (info.type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER) {
         encode(device, info, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, bytes);
-        info.data.pSampler = given->data.pCombinedImageSampler->sampler ? &given->data.pCombinedImageSampler->sampler : NULL;
+        info.data.pSampler =
+            given->data.pCombinedImageSampler->sampler ? &given->data.pCombinedImageSampler->sampler : NULL;
         encode(device, info, VK_DESCRIPTOR_TYPE_SAMPLER, (uint8_t *)bytes + IMAGE_SIZE);
     } else {
         encode(device, info, info.type, bytes);
@@ -121,7 +129,8 @@ static bool decode(const uint8_t *bytes, VkDescriptorType type, uint8_t *real)
 {
     uint32_t tag;
     memcpy(&tag, bytes + REAL_SIZE, sizeof tag);
-    bool fits = type == VK_DESCRIPTOR_TYPE_MUTABLE_EXT ? tag - TAG <= VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT : tag == TAG + (uint32_t)type;
+    bool fits = type == VK_DESCRIPTOR_TYPE_MUTABLE_EXT ? tag - TAG <= VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT
+                                                       : tag == TAG + (uint32_t)type;
     for (size_t i = 0; fits && i < REAL_SIZE; i++)
         real[i] |= bytes[i] ^ SCRAMBLE;
     return fits;
@@ -189,7 +198,8 @@ static VkResult create_layout(VkDevice handle, const VkDescriptorSetLayoutCreate
     for (uint32_t i = 0; i < layout->count; i++) {
         const VkDescriptorSetLayoutBinding *given = &info->pBindings[i];
         Binding *binding = &layout->bindings[i];
-        *binding = (Binding){given->binding, given->descriptorCount, given->descriptorType, .stride = stride_of(device, info, i)};
+        *binding = (Binding){given->binding, given->descriptorCount, given->descriptorType,
+                             .stride = stride_of(device, info, i)};
         device->GetDescriptorSetLayoutBindingOffsetEXT(handle, *made, binding->number, &binding->real_offset);
     }
     qsort(layout->bindings, layout->count, sizeof(Binding), by_place);
@@ -269,7 +279,8 @@ static void add_stop(Recording *recording)
     }
     device->CmdPipelineBarrier(recording->handle, all, all, 0, 0, NULL, 0, NULL, 0, NULL);
     device->CmdSetEvent(recording->handle, device->stopped, all);
-    device->CmdWaitEvents(recording->handle, 1, &device->translated, VK_PIPELINE_STAGE_HOST_BIT, all, 0, NULL, 0, NULL, 0, NULL);
+    device->CmdWaitEvents(recording->handle, 1, &device->translated, VK_PIPELINE_STAGE_HOST_BIT, all, 0, NULL, 0, NULL,
+                          0, NULL);
     device->CmdResetEvent(recording->handle, device->translated, all);
     recording_add_translation(recording, base_copy(&recording->arena, NULL, sizeof(Translation)));
     recording->shadows->has_stopped = true;
@@ -307,7 +318,8 @@ static void bind_buffers(VkCommandBuffer handle, uint32_t count, const VkDescrip
     if (!recording->shadows) {
         recording->on_reset = drop_shadows;
         recording->shadows = base_copy(&recording->arena, NULL, sizeof(Shadows));
-        recording->shadows->bytes = mmap(NULL, SHADOW_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        recording->shadows->bytes =
+            mmap(NULL, SHADOW_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     }
     Shadows *shadows = recording->shadows;
     if (shadows->bytes == MAP_FAILED || count > MOST_BUFFERS)
@@ -319,11 +331,13 @@ static void bind_buffers(VkCommandBuffer handle, uint32_t count, const VkDescrip
         resources += !!(infos[i].usage & VK_BUFFER_USAGE_RESOURCE_DESCRIPTOR_BUFFER_BIT_EXT);
     }
     if (MOST(samplers, resources) > most_of_a_kind())
-        base_complain("descriptor-buffers", "%u buffers of samplers and %u of resources are bound", samplers, resources);
+        base_complain("descriptor-buffers", "%u buffers of samplers and %u of resources are bound", samplers,
+                      resources);
     /* What a secondary command buffer has done since the last stop is not known either. */
     memset(shadows->bound, 0, sizeof shadows->bound);
     shadows->has_stopped = false;
-    VkDescriptorBufferBindingInfoEXT own = {.sType = infos->sType, .address = (uintptr_t)shadows->bytes, .usage = infos->usage};
+    VkDescriptorBufferBindingInfoEXT own = {
+        .sType = infos->sType, .address = (uintptr_t)shadows->bytes, .usage = infos->usage};
     recording_close(recording)->CmdBindDescriptorBuffersEXT(handle, 1, &own);
 }
 
@@ -342,7 +356,8 @@ static void set_offsets(VkCommandBuffer handle, VkPipelineBindPoint point, VkPip
         if (it->source % SET_ALIGNMENT)
             base_complain("descriptor-alignment", "a set in a descriptor buffer is not aligned");
         add_translation(recording, it);
-        recording->device->CmdSetDescriptorBufferOffsetsEXT(handle, point, whole, first + i, 1, &(uint32_t){0}, &(VkDeviceSize){shadows->used});
+        recording->device->CmdSetDescriptorBufferOffsetsEXT(handle, point, whole, first + i, 1, &(uint32_t){0},
+                                                            &(VkDeviceSize){shadows->used});
         shadows->used += (layout->real_size + REAL_SIZE - 1) & -(VkDeviceSize)REAL_SIZE;
     }
     recording_close(recording);
@@ -351,13 +366,16 @@ static void set_offsets(VkCommandBuffer handle, VkPipelineBindPoint point, VkPip
 #ifdef VK_KHR_maintenance6
 static void set_offsets2(VkCommandBuffer handle, const VkSetDescriptorBufferOffsetsInfoEXT *info)
 {
-    const VkShaderStageFlags drawing = VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT;
-    const VkShaderStageFlags stages[POINTS] = {drawing, VK_SHADER_STAGE_COMPUTE_BIT, ~(drawing | VK_SHADER_STAGE_COMPUTE_BIT)};
+    const VkShaderStageFlags drawing =
+        VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT;
+    const VkShaderStageFlags stages[POINTS] = {drawing, VK_SHADER_STAGE_COMPUTE_BIT,
+                                               ~(drawing | VK_SHADER_STAGE_COMPUTE_BIT)};
     const VkPipelineBindPoint points[POINTS] = {VK_PIPELINE_BIND_POINT_GRAPHICS, VK_PIPELINE_BIND_POINT_COMPUTE,
                                                 VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR};
     for (size_t i = 0; i < POINTS; i++)
         if (info->stageFlags & stages[i])
-            set_offsets(handle, points[i], info->layout, info->firstSet, info->setCount, info->pBufferIndices, info->pOffsets);
+            set_offsets(handle, points[i], info->layout, info->firstSet, info->setCount, info->pBufferIndices,
+                        info->pOffsets);
 }
 #endif
 

@@ -28,8 +28,8 @@ typedef struct Memory {
     uint8_t *seen;        /* if not coherent: `bytes` when they were last looked at */
     struct Memory *next_not_coherent;
     struct Memory *next, **link; /* among all */
-    struct Resource *resources; /* that are bound to it */
-    VkBuffer whole;             /* made when it is first needed */
+    struct Resource *resources;  /* that are bound to it */
+    VkBuffer whole;              /* made when it is first needed */
 } Memory;
 
 extern const VkPhysicalDeviceMemoryProperties memory_properties;

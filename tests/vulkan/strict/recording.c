@@ -3,7 +3,7 @@
 typedef struct Step {
     struct Step *next;
     const struct Translation *translation; /* or else: */
-    VkCommandBuffer secondary; /* or else: */
+    VkCommandBuffer secondary;             /* or else: */
     Use use;
 } Step;
 

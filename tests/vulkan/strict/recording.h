@@ -14,8 +14,8 @@ typedef struct Recording {
     struct Step *steps, **end;
     struct Step *after_pass; /* the uses with which the current render pass will end */
     Slot *slots, **free_slot;
-    Slot *slot; /* of the current command, once it has one */
-    struct Shadows *shadows; /* descriptors.h; it lies in the arena */
+    Slot *slot;                                    /* of the current command, once it has one */
+    struct Shadows *shadows;                       /* descriptors.h; it lies in the arena */
     void (*on_reset)(struct Recording *recording); /* may be null */
 } Recording;
 
