@@ -44,6 +44,14 @@ Object *identity_find(Capture *capture, const ObjectClass *object_class, Scopes 
     return g_hash_table_lookup(names(capture), &key);
 }
 
+Object *identity_find_last(Capture *capture, const ObjectClass *object_class, Scopes scopes, uint64_t name)
+{
+    Object key = key_of(object_class, scopes, name);
+    void *last = NULL;
+    g_hash_table_lookup_extended(names(capture), &key, &last, NULL);
+    return last;
+}
+
 Object *identity_invent(Capture *capture, const ObjectClass *object_class, Object *parent, const char *label)
 {
     Object *object = &ARENA_NEW(&capture->arena, Tracked, 1)->object;

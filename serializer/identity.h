@@ -11,6 +11,8 @@ typedef struct Scopes {
 
 /* The object that has this name now, or null. */
 Object *identity_find(Capture *capture, const ObjectClass *object_class, Scopes scopes, uint64_t name);
+/* The same, but also once it has been destroyed. */
+Object *identity_find_last(Capture *capture, const ObjectClass *object_class, Scopes scopes, uint64_t name);
 /* A new object, which takes the name over from any that had it. */
 Object *identity_create(Capture *capture, const ObjectClass *object_class, Scopes scopes, uint64_t name);
 /* A new object that no name leads to. With a parent it is a member of it, and its label becomes the member's name. */

@@ -113,6 +113,11 @@ static void resolve(Capture *capture)
 {
     unsigned kept = 0;
     EACH (Call, call, capture->calls) {
+        /* The layer learns that a resource's bytes matter to another only when that reads them, which may be after the
+         * first is destroyed. */
+        if (call->tag.owner_class && (command_of(call) == CMD_note_alias || command_of(call) == CMD_note_change))
+            call->owner = identity_find_last(capture, &capture->api->classes[call->tag.owner_class - 1], (Scopes){0},
+                                             call->tag.owner);
         identity_resolve(capture, call, (Scopes){0}, omissions_add_object);
         Call *replacement = absorb_note(capture, call);
         if (replacement)

@@ -217,9 +217,9 @@ static void formats_are_in_order_with_their_blocks(void **state)
     (void)state;
     generate("");
     const char *text = emit_formats(&registry)->str;
-    const char *depth = strstr(text, "{129, 6, 4, 1, 1, 24, 0, \"DS\", VULKAN_UNORM}");
+    const char *depth = strstr(text, "{129, 6, 4, 1, 1, 24, 0, \"DS\", VULKAN_UNORM, 0, {{0}}}");
     assert_non_null(depth);
-    assert_non_null(strstr(depth, "{131, 1, 8, 4, 4, 0, 0, \"R\", VULKAN_SRGB}"));
+    assert_non_null(strstr(depth, "{131, 1, 8, 4, 4, 0, 0, \"R\", VULKAN_SRGB, 0, {{0}}}"));
 }
 
 int main(void)

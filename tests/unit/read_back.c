@@ -146,8 +146,10 @@ static char *declare_objects(Maker *maker)
         *holder = (Object){object_class, .c_name = arena_printf(&maker->arena, "holder_%u", i), .has_members = true};
         maker->objects[2 * i] = (Object){object_class, .c_name = arena_printf(&maker->arena, "plain_%u", i)};
         maker->objects[2 * i + 1] = i % 2 ? *holder : (Object){object_class, .c_name = "part", .parent = holder};
+        /* The headers may lack an optional class. */
+        const char *type = object_class->c_type ? object_class->c_type : "int";
         g_string_append_printf(text, "extern %s plain_%u;\nextern struct holder_%u { %s id; %s part; } holder_%u;\n",
-                               object_class->c_type, i, i, object_class->c_type, object_class->c_type, i);
+                               type, i, i, type, type, i);
     }
     return g_string_free(text, false);
 }

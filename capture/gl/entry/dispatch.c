@@ -49,7 +49,9 @@ static bool replaces_object(const GlCall *call)
 static void execute_then_record(GlCall *call, bool asks_for_error)
 {
     GlContext *context = call->context;
-    if (!gl_hooks[call->id].record && call->command->support != SUPPORT_IGNORABLE)
+    /* A recorder of its own may leave the call out, but never a read of pixels. */
+    bool is_kept = !gl_hooks[call->id].record || (call->command->traits & TRAIT_reads_framebuffer);
+    if (is_kept && call->command->support != SUPPORT_IGNORABLE)
         gl_recorder_add_flagged(context->frame, CALL_ATTEMPT, call->id, call->args);
     unsigned errors = asks_for_error ? gl_errors_count(context) : 0;
     execute(call);
