@@ -5,10 +5,14 @@
 // reject: restore_window
 #include "tests/kit/gl_tiles.h"
 
+#include <string.h>
+
 static GLuint kept, cleared, framebuffer, painter;
 
 static void setup(void)
 {
+    if (strstr((const char *)glGetString(GL_RENDERER), "softpipe"))
+        kit_skip("softpipe does not show what glClearBuffer writes to a GLX window");
     kept = kit_texture(8, 8, 1);
     cleared = kit_texture(8, 8, 2);
     framebuffer = kit_framebuffer(kept);

@@ -133,6 +133,8 @@ static void bind_assembly(void)
 
 static void setup(void)
 {
+    if (epoxy_gl_version() < (kit_is_es() ? 31 : 43))
+        kit_skip("what only a binding holds is read by a shader of OpenGL 4.3 or ES 3.1");
     if (!kit_is_es())
         bind_assembly();
     GLuint vertices;
