@@ -1,18 +1,15 @@
 /* The forms of glClearBuffer replace contents as glClear does. The one that clears a second draw buffer leaves the
- * first. */
+ * first. On a pbuffer, Mesa loses a glClearBuffer of GL_BACK. */
 // variants: glx+core
+// display: needed
 // expect: GL_RGBA8?, 8, 8, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL
 // reject: restore_window
 #include "tests/kit/gl_tiles.h"
-
-#include <string.h>
 
 static GLuint kept, cleared, framebuffer, painter;
 
 static void setup(void)
 {
-    if (strstr((const char *)glGetString(GL_RENDERER), "softpipe"))
-        kit_skip("softpipe does not show what glClearBuffer writes to a GLX window");
     kept = kit_texture(8, 8, 1);
     cleared = kit_texture(8, 8, 2);
     framebuffer = kit_framebuffer(kept);
