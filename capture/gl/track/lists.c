@@ -104,20 +104,6 @@ static int step_of(const GlCall *call, size_t scope)
     return (command == scopes[scope].begin) - (command == scopes[scope].end);
 }
 
-static bool splits_scope(GlContext *context, const GlLog *log)
-{
-    int depths[COUNT_OF(scopes)] = {0};
-    bool splits = false;
-    for (const GlLogEntry *entry = NULL; (entry = gl_log_next(log, entry));) {
-        GlCall call = call_of(context, entry);
-        for (size_t i = 0; i < COUNT_OF(scopes); i++)
-            splits |= (depths[i] += step_of(&call, i)) < 0;
-    }
-    for (size_t i = 0; i < COUNT_OF(scopes); i++)
-        splits |= depths[i] != 0;
-    return splits;
-}
-
 static bool is_scope_command(const GlCall *call)
 {
     bool found = false;
@@ -139,19 +125,58 @@ static GlListWatch watch_for(const GlCall *call, bool splits)
     return LISTS_UNWATCHED;
 }
 
+static bool leads_on(const GlCall *call)
+{
+    return call->id == CMD_glCallList || call->id == CMD_glCallLists || call->id == CMD_glListBase ||
+           call->id == CMD_glPushAttrib;
+}
+
+/* Commands that were found to matter to no walk, each plus one at a place that its number gives. Most of a list is a
+ * few such commands, for its vertices. */
+typedef struct PlainCommands {
+    uint32_t seen[61];
+} PlainCommands;
+
+static const GlLogEntry *next_notable(GlContext *context, const GlLog *log, const GlLogEntry *entry,
+                                      PlainCommands *plain)
+{
+    while ((entry = gl_log_next(log, entry))) {
+        uint32_t *seen = &plain->seen[entry->command % COUNT_OF(plain->seen)];
+        if (*seen == entry->command + 1U)
+            continue;
+        GlCall call = call_of(context, entry);
+        if (watch_for(&call, true) || leads_on(&call) || (call.command->traits & TRAIT_action))
+            break;
+        *seen = entry->command + 1U;
+    }
+    return entry;
+}
+
+static bool splits_scope(GlContext *context, const GlLog *log, PlainCommands *plain)
+{
+    int depths[COUNT_OF(scopes)] = {0};
+    bool splits = false;
+    for (const GlLogEntry *entry = NULL; (entry = next_notable(context, log, entry, plain));) {
+        GlCall call = call_of(context, entry);
+        for (size_t i = 0; i < COUNT_OF(scopes); i++)
+            splits |= (depths[i] += step_of(&call, i)) < 0;
+    }
+    for (size_t i = 0; i < COUNT_OF(scopes); i++)
+        splits |= depths[i] != 0;
+    return splits;
+}
+
 /* Returns how many calls a walk visits. They are listed too, if the body has room for them. */
-static size_t find_walked(GlContext *context, GlListBody *body, bool splits)
+static size_t find_walked(GlContext *context, GlListBody *body, bool splits, PlainCommands *plain)
 {
     GlGroupLists *group = context->group->lists;
     size_t count = 0;
     bool has_acted = false;
-    for (const GlLogEntry *entry = NULL; (entry = gl_log_next(&body->log, entry));) {
+    for (const GlLogEntry *entry = NULL; (entry = next_notable(context, &body->log, entry, plain));) {
         GlCall call = call_of(context, entry);
         GlListWatch watch = watch_for(&call, splits);
-        bool leads_on = call.id == CMD_glCallList || call.id == CMD_glCallLists || call.id == CMD_glListBase ||
-                        call.id == CMD_glPushAttrib;
-        bool acts = (call.command->traits & TRAIT_action) && !leads_on;
-        bool is_walked = watch || leads_on || (acts && !has_acted);
+        bool acts = (call.command->traits & TRAIT_action) && !leads_on(&call);
+        bool is_walked = watch || leads_on(&call) || (acts && !has_acted);
         if (is_walked && body->walked)
             body->walked[count] = entry;
         count += is_walked;
@@ -166,10 +191,11 @@ static size_t find_walked(GlContext *context, GlListBody *body, bool splits)
 
 static void list_walked(GlContext *context, GlListBody *body)
 {
-    bool splits = splits_scope(context, &body->log);
-    size_t count = find_walked(context, body, splits);
+    PlainCommands plain = {0};
+    bool splits = splits_scope(context, &body->log, &plain);
+    size_t count = find_walked(context, body, splits, &plain);
     if (count && (body->walked = gl_memory_for_tracking(count * sizeof *body->walked)))
-        body->walked_count = find_walked(context, body, splits);
+        body->walked_count = find_walked(context, body, splits, &plain);
 }
 
 bool gl_lists_are_watched(const GlContext *context, bool in_frame)
