@@ -28,9 +28,7 @@ enum { REFRESH_US = 16667 };
 static bool wants_window(void)
 {
     const HarnessOptions *o = &harness_options;
-    return !(o->headless || o->screenshot || o->check || o->dump || o->profile || o->changes || o->pixel ||
-             o->print_events || o->print_checksums || o->print_state || o->touches || o->values || o->meshes ||
-             o->reads);
+    return !(o->headless || o->screenshot || o->check || harness_options_inspect());
 }
 
 static void run_in_window(void)

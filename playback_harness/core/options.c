@@ -123,6 +123,13 @@ static void read_skip(const char *text)
     } while (take_mark(&rest, ','));
 }
 
+bool harness_options_inspect(void)
+{
+    const HarnessOptions *o = &harness_options;
+    return o->dump || o->profile || o->changes || o->pixel || o->print_events || o->print_checksums || o->print_state ||
+           o->touches || o->values || o->meshes || o->reads;
+}
+
 bool harness_options_skip(int event)
 {
     for (size_t i = 0; i < skipped_count; i++)

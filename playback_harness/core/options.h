@@ -20,5 +20,7 @@ typedef struct {
 extern HarnessOptions harness_options;
 /* Ends the replay after --help, and on a bad option. */
 void harness_options_read(int argc, char **argv);
+/* Whether an option asks for answers about events or their targets, in files or on standard output. */
+bool harness_options_inspect(void);
 /* Whether --skip names this event. */
 bool harness_options_skip(int event);

@@ -27,9 +27,7 @@ static int first_visited, first_put_off;
 
 bool harness_events_wanted(void)
 {
-    const HarnessOptions *o = &harness_options;
-    return o->stop_at || o->skip || o->dump || o->profile || o->changes || o->pixel || o->print_events ||
-           o->print_checksums || o->print_state || o->touches || o->values || o->meshes || o->reads;
+    return harness_options.stop_at || harness_options.skip || harness_options_inspect();
 }
 
 int harness_events_count(void)
